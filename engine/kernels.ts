@@ -1,0 +1,36 @@
+import { type Kernel, KERNELS } from '../native/kernels.ts';
+import { pairId, parseKernelId } from '../solver/kernel-id.ts';
+import { UserError } from './errors.ts';
+
+const REMEDY = '"sha1scope kernels" lists what can run here';
+
+/** The kernel that dispatch picks on this CPU. */
+export function builtInKernel(): Kernel {
+  const kernel = KERNELS.find((candidate) => candidate.default);
+  if (!kernel) throw new Error('the native core names no default kernel');
+  return kernel;
+}
+
+/** The kernel with this id, which may leave out `@BUDGET`. Throws unless this CPU can run it. */
+export function findKernel(id: string): Kernel {
+  const wanted = parseKernelId(id);
+  if (!wanted) {
+    throw new UserError(`${JSON.stringify(id)} is not a kernel id like shani+sse2@32; ${REMEDY}`);
+  }
+  const pair = KERNELS.filter((kernel) => pairId(kernel) === pairId(wanted));
+  if (!pair.some((kernel) => kernel.supported)) {
+    throw new UserError(`this CPU cannot run kernel ${id}; ${REMEDY}`);
+  }
+  const kernel = pair.find(({ budget, pairDefault }) =>
+    wanted.budget === undefined ? pairDefault : budget === wanted.budget,
+  );
+  if (!kernel) {
+    throw new UserError(`${pairId(wanted)} is not compiled for budget ${wanted.budget}; ${REMEDY}`);
+  }
+  return kernel;
+}
+
+/** The named kernel, or this machine's default. */
+export function resolveKernel(id?: string): Kernel {
+  return id === undefined ? builtInKernel() : findKernel(id);
+}

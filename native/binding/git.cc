@@ -1,0 +1,3 @@
+#include "binding/modules.h"
+
+void binding::RegisterGit(Napi::Env, Napi::Object) {}

@@ -1,0 +1,3 @@
+#include "binding/modules.h"
+
+void binding::RegisterHasher(Napi::Env, Napi::Object) {}

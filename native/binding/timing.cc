@@ -1,0 +1,3 @@
+#include "binding/modules.h"
+
+void binding::RegisterTiming(Napi::Env, Napi::Object) {}

@@ -1,0 +1,107 @@
+/* Streaming SHA-1 with collision detection: the core's whole public interface.
+ *
+ * Nothing here allocates, locks or keeps state outside a context, so any number of threads may
+ * hash at once. A call uses up to 24 KiB of stack. */
+#ifndef SHA1SCOPE_H
+#define SHA1SCOPE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SHA1SCOPE_BLOCK_BYTES 64
+#define SHA1SCOPE_DIGEST_BYTES 20
+
+/* A mask has one bit for each disturbance vector (DV), in the order of solver/vectors.ts. */
+#define SHA1SCOPE_DV_COUNT 32
+
+/* One compiled combination of compression function, filter ISA and budget. */
+typedef struct sha1scope_kernel {
+  const char *id; /* "COMPRESS+ISA@BUDGET" */
+  const char *compress;
+  const char *isa;
+  unsigned budget;
+  bool pair_default; /* what "COMPRESS+ISA" means without a budget */
+  const struct sha1scope_code *code;
+} sha1scope_kernel;
+
+size_t sha1scope_kernel_count(void);
+const sha1scope_kernel *sha1scope_kernel_at(size_t index);
+/* Takes an id with or without its "@BUDGET". NULL if this build has no such kernel. */
+const sha1scope_kernel *sha1scope_kernel_find(const char *id);
+bool sha1scope_kernel_supported(const sha1scope_kernel *kernel);
+/* The kernel expected to be fastest on this CPU. Always supported. */
+const sha1scope_kernel *sha1scope_kernel_default(void);
+
+/* Modes, to be or-ed together. With none, hashing behaves as it does in git. */
+enum {
+  SHA1SCOPE_SAFE_HASH = 1,     /* compress an attacked block twice more */
+  SHA1SCOPE_REDUCED_ROUND = 2, /* also accept a partner block with the same chaining input */
+  SHA1SCOPE_NO_FILTER = 4,     /* recompress every block for every DV */
+  SHA1SCOPE_PLAIN = 8          /* no detection: the kernel's compression function alone */
+};
+
+/* A plain struct: copy it to fork a hash. The counters stay readable after sha1scope_final. */
+typedef struct sha1scope_ctx {
+  const sha1scope_kernel *kernel;
+  uint64_t length;         /* bytes taken in */
+  uint64_t blocks;         /* blocks compressed, padding included */
+  uint64_t tail_entries;   /* blocks in which a DV survived the prefix */
+  uint64_t recompressions; /* (block, DV) pairs that survived the whole check */
+  uint64_t attacks;        /* blocks found to be part of a collision attack */
+  uint32_t chaining[5];
+  uint32_t modes;
+  uint8_t buffer[SHA1SCOPE_BLOCK_BYTES];
+} sha1scope_ctx;
+
+/* The kernel must be supported; NULL means the default one. */
+void sha1scope_init(sha1scope_ctx *ctx, const sha1scope_kernel *kernel, unsigned modes);
+/* On return every whole block so far has been checked, and the counters and chaining value say so.
+ * Long pieces are fastest: 16 KiB or more fills the recompression lanes. */
+void sha1scope_update(sha1scope_ctx *ctx, const void *data, size_t length);
+/* Writes the digest and wipes the buffered input. True if the message holds an attack. */
+bool sha1scope_final(sha1scope_ctx *ctx, uint8_t digest[SHA1SCOPE_DIGEST_BYTES]);
+
+/* One DV's partner block, run backwards and forwards from the middle of the block's own run. */
+typedef struct sha1scope_partner {
+  unsigned dv;
+  uint8_t block[SHA1SCOPE_BLOCK_BYTES];
+  uint32_t chaining_in[5];
+  uint32_t chaining_out[5];
+  bool attack;
+} sha1scope_partner;
+
+typedef struct sha1scope_report {
+  uint32_t chaining_out[5]; /* what the next block starts from, safe-hash rounds included */
+  uint32_t prefix_mask;     /* the DVs that survive the kernel's prefix */
+  uint32_t mask;            /* the DVs that survive its tail too */
+  size_t partner_count;     /* one for each bit of mask, lowest first */
+  sha1scope_partner partners[SHA1SCOPE_DV_COUNT];
+} sha1scope_report;
+
+/* Everything detection learns about one block, from the kernel's own filter and the general
+ * recompression. Of the modes, only SAFE_HASH and REDUCED_ROUND apply. */
+void sha1scope_inspect(const sha1scope_kernel *kernel, unsigned modes,
+                       const uint32_t chaining_in[5], const uint8_t block[SHA1SCOPE_BLOCK_BYTES],
+                       sha1scope_report *report);
+
+/* CPU features that both the processor and the operating system support. */
+enum {
+  SHA1SCOPE_CPU_SSE2 = 1,
+  SHA1SCOPE_CPU_SHANI = 2,  /* with SSSE3 and SSE4.1 */
+  SHA1SCOPE_CPU_AVX2 = 4,   /* with BMI1 and BMI2 */
+  SHA1SCOPE_CPU_AVX512 = 8, /* F and VL */
+  SHA1SCOPE_CPU_NEON = 16,
+  SHA1SCOPE_CPU_ARMV8_SHA1 = 32
+};
+unsigned sha1scope_cpu_features(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,30 @@
+import type { Compress, Isa } from '../solver/kernel-id.ts';
+import { addon } from './addon.ts';
+
+export interface Kernel {
+  readonly id: string;
+  readonly compress: Compress;
+  readonly isa: Isa;
+  readonly budget: number;
+  /** Whether this CPU can run it. */
+  readonly supported: boolean;
+  /** Whether it is the one that dispatch picks on this CPU. */
+  readonly default: boolean;
+  /** Whether it is what `COMPRESS+ISA` means without a budget. */
+  readonly pairDefault: boolean;
+}
+
+const core = addon as { listKernels(): Kernel[]; cpuFeatures: number; compiler: string };
+
+/** In the order of their bits in hash/sha1scope.h. */
+const FEATURES = ['sse2', 'shani', 'avx2', 'avx512', 'neon', 'armv8-sha1'];
+
+/** Every kernel compiled for this architecture. */
+export const KERNELS: readonly Kernel[] = core.listKernels();
+
+export const CPU_FEATURES: readonly string[] = FEATURES.filter(
+  (_, bit) => (core.cpuFeatures >>> bit) & 1,
+);
+
+/** The compiler that built the kernels, such as "gcc 12.2". */
+export const COMPILER: string = core.compiler;

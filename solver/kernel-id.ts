@@ -1,0 +1,36 @@
+/** The names that make up a kernel id, `COMPRESS+ISA@BUDGET`. */
+
+export const COMPRESSIONS = ['portable', 'shani', 'armv8'] as const;
+export type Compress = (typeof COMPRESSIONS)[number];
+
+export const ISAS = ['scalar', 'sse2', 'avx2', 'neon'] as const;
+export type Isa = (typeof ISAS)[number];
+
+/** How many conditions one group can test. */
+export const LANES: Readonly<Record<Isa, number>> = { scalar: 1, sse2: 4, avx2: 8, neon: 4 };
+
+export interface KernelPair {
+  readonly compress: Compress;
+  readonly isa: Isa;
+}
+
+export interface KernelSpec extends KernelPair {
+  readonly budget: number;
+}
+
+export function pairId({ compress, isa }: KernelPair): string {
+  return `${compress}+${isa}`;
+}
+
+export function kernelId(spec: KernelSpec): string {
+  return `${pairId(spec)}@${spec.budget}`;
+}
+
+/** Splits an id, whose budget is optional. Undefined if it is not of that form. */
+export function parseKernelId(id: string): (KernelPair & { budget?: number }) | undefined {
+  const match = /^(\w+)\+(\w+)(?:@(\d{1,4}))?$/.exec(id);
+  const compress = COMPRESSIONS.find((name) => name === match?.[1]);
+  const isa = ISAS.find((name) => name === match?.[2]);
+  if (!compress || !isa) return undefined;
+  return match?.[3] === undefined ? { compress, isa } : { compress, isa, budget: Number(match[3]) };
+}

@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll, test } from 'vitest';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+export const CLI = join(ROOT, 'dist/cli/main.js');
+
+export const collisionFile = (name) => join(ROOT, 'assets/collisions', name);
+
+export function installed(tool) {
+  if (isAbsolute(tool)) return existsSync(tool);
+  return (process.env.PATH ?? '').split(delimiter).some((dir) => existsSync(join(dir, tool)));
+}
+
+/** `test`, if these programs or files are there. If not, a skip that names them; in CI, a failure. */
+export function testWith(...tools) {
+  const missing = tools.filter((tool) => !installed(tool)).join(', ');
+  return (name, body, timeout?) => {
+    if (!missing) return test(name, body, timeout);
+    return test(`${name} (needs ${missing})`, (context) => {
+      if (process.env.CI) throw new Error(`not installed: ${missing}`);
+      context.skip(`not installed: ${missing}`);
+    });
+  };
+}
+
+const scratchRoot = mkdtempSync(join(tmpdir(), 'sha1scope-test-'));
+afterAll(() => rmSync(scratchRoot, { recursive: true, force: true }));
+
+/** A new empty folder, removed when the test file ends. */
+export const scratch = () => mkdtempSync(join(scratchRoot, 't-'));
+
+// No test may read or write the user's own saved runs and settings.
+process.env.SHA1SCOPE_HOME = scratch();
+
+/** Runs the built command line. */
+export function sha1scope(args, options = {}) {
+  const spawnOptions = { encoding: 'utf8', maxBuffer: 1 << 28, ...options };
+  return spawnSync(process.execPath, [CLI, ...args], spawnOptions);
+}
