@@ -9,7 +9,10 @@ export interface JobContext<Progress> {
 /** One thing that a front end can ask of the engine. Everything in and out is plain JSON. */
 export interface Job<Schema extends z.ZodType, Result, Progress> {
   readonly input: Schema;
-  readonly run: (input: z.output<Schema>, context: JobContext<Progress>) => Result | Promise<Result>;
+  readonly run: (
+    input: z.output<Schema>,
+    context: JobContext<Progress>,
+  ) => Result | Promise<Result>;
 }
 
 export function defineJob<Schema extends z.ZodType, Result, Progress = never>(

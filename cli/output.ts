@@ -1,0 +1,20 @@
+/** Makes text from outside, such as a file name, safe to show on one line of a terminal. */
+export function printable(text: string): string {
+  return text.replaceAll(/\p{Cc}/gu, (character) =>
+    character === '\n' ? ' ' : `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
+}
+
+export function printError(message: string): void {
+  process.stderr.write(`sha1scope: ${printable(message)}\n`);
+}
+
+export function printJson(document: unknown): void {
+  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+}
+
+/** The help text that ends a command's `--help`. */
+export function examples(...commandLines: string[]): string {
+  const heading = commandLines.length > 1 ? 'Examples' : 'Example';
+  return `\n${heading}:\n${commandLines.map((line) => `  ${line}`).join('\n')}`;
+}
