@@ -1,0 +1,86 @@
+/** What a long command shares with the terminal: one line of progress, and Ctrl-C. */
+import { createRequire } from 'node:module';
+import type * as CliProgress from 'cli-progress';
+import { printable } from './output.ts';
+
+export interface ProgressUpdate {
+  /** What is being done. Time left is estimated afresh when it changes. */
+  readonly label: string;
+  /** From 0 to 1. Left out when the total is unknown. */
+  readonly fraction?: number | undefined;
+  /** Shown last, such as a count or a speed. */
+  readonly detail?: string | undefined;
+  /** The job's own estimate, where it knows better than the fraction does. */
+  readonly secondsLeft?: number | undefined;
+}
+
+const BAR_COLUMNS = 20;
+/** Work that ends sooner than this shows nothing. */
+const QUIET_MILLISECONDS = 250;
+
+function timeLeft(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s left`;
+  return seconds < 5400
+    ? `${Math.round(seconds / 60)} min left`
+    : `${(seconds / 3600).toFixed(1)} h left`;
+}
+
+/** A line on stderr, drawn only if that is a terminal. */
+export class ProgressLine {
+  readonly #shownFrom = performance.now() + QUIET_MILLISECONDS;
+  #bar: CliProgress.SingleBar | undefined;
+  #phase: { label: string; time: number; fraction: number } | undefined;
+  #text = '';
+
+  /** Cheap enough to call as often as there is news. */
+  update({ label, fraction, detail, secondsLeft }: ProgressUpdate): void {
+    if (!process.stderr.isTTY) return;
+    const time = performance.now();
+    if (this.#phase?.label !== label) this.#phase = { label, time, fraction: fraction ?? 0 };
+    if (time < this.#shownFrom) return;
+
+    const parts = [label];
+    if (fraction !== undefined) {
+      const done = Math.min(Math.max(fraction, 0), 1);
+      const bar = '█'.repeat(Math.round(done * BAR_COLUMNS)).padEnd(BAR_COLUMNS, '░');
+      parts.push(`${bar} ${Math.floor(done * 100)}%`);
+      const gained = done - this.#phase.fraction;
+      if (gained > 0) secondsLeft ??= (((time - this.#phase.time) / 1000) * (1 - done)) / gained;
+    }
+    if (secondsLeft !== undefined) parts.push(timeLeft(secondsLeft));
+    if (detail) parts.push(detail);
+    this.#text = printable(parts.join('  '));
+    (this.#bar ??= this.#start()).update(0);
+  }
+
+  /** Erases the line. Call it before printing and at the end; a later update draws it again. */
+  clear(): void {
+    this.#bar?.stop();
+    this.#bar = undefined;
+  }
+
+  #start(): CliProgress.SingleBar {
+    // Loaded here so that short and piped commands do not pay for it.
+    const { SingleBar } = createRequire(import.meta.url)('cli-progress') as typeof CliProgress;
+    // `linewrap` cuts the text at the terminal's width, and leaves no mode to restore on a kill.
+    const bar = new SingleBar({ format: () => this.#text, clearOnComplete: true, linewrap: true });
+    bar.start(1, 0);
+    return bar;
+  }
+}
+
+/** Runs a job with a progress line. Ctrl-C aborts its signal; a second one ends the process. */
+export async function withProgress<Result>(
+  job: (line: ProgressLine, signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const line = new ProgressLine();
+  const controller = new AbortController();
+  const interrupt = (): void => controller.abort();
+  process.once('SIGINT', interrupt);
+  try {
+    return await job(line, controller.signal);
+  } finally {
+    process.off('SIGINT', interrupt);
+    line.clear();
+  }
+}

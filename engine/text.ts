@@ -1,0 +1,18 @@
+/** Text files as editors and shells really save them. */
+
+export type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+
+/**
+ * The encoding of a file that starts with these bytes. UTF-16 without a byte-order mark is known
+ * by the zero half of its first two characters, which are ASCII in every format read here.
+ */
+export function detectEncoding([a, b, c, d]: Uint8Array): TextEncoding {
+  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return 'utf-16be';
+  return 'utf-8';
+}
+
+/** Decodes UTF-8 or UTF-16 of either byte order, and drops a byte-order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder(detectEncoding(bytes)).decode(bytes);
+}
