@@ -1,6 +1,7 @@
 import { type Kernel, KERNELS } from '../native/kernels.ts';
 import { pairId, parseKernelId } from '../solver/kernel-id.ts';
 import { UserError } from './errors.ts';
+import { readSetting, writeSetting } from './settings.ts';
 
 const REMEDY = '"sha1scope kernels" lists what can run here';
 
@@ -30,7 +31,18 @@ export function findKernel(id: string): Kernel {
   return kernel;
 }
 
-/** The named kernel, or this machine's default. */
+/** The user's choice, unless this CPU lacks it: one home folder may serve many machines. */
+export function chosenKernel(): Kernel | undefined {
+  const id = readSetting('kernel');
+  return KERNELS.find((kernel) => kernel.id === id && kernel.supported);
+}
+
+/** Sets this machine's default, or with null clears it. Returns a notice if that was not saved. */
+export function chooseKernel(id: string | null): string | undefined {
+  return writeSetting('kernel', id === null ? null : findKernel(id).id);
+}
+
+/** The named kernel, or this machine's default. Without a name it reads a file, so keep the answer. */
 export function resolveKernel(id?: string): Kernel {
-  return id === undefined ? builtInKernel() : findKernel(id);
+  return id === undefined ? (chosenKernel() ?? builtInKernel()) : findKernel(id);
 }

@@ -1,0 +1,52 @@
+/**
+ * The data folder, and the small values kept in it. Each setting is a file of its own, so two
+ * processes that change different ones cannot undo each other. Every `sha1scope hash` loads this
+ * module: keep its imports light.
+ */
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { describeError } from './errors.ts';
+import { replaceFile } from './replace-file.ts';
+
+export type SettingName = 'kernel' | 'views' | 'window';
+
+/** By path: what could not be written, and so lasts only as long as this process. */
+const unsaved = new Map<string, unknown>();
+
+export function dataFolder(): string {
+  return resolve(process.env.SHA1SCOPE_HOME || envPaths('sha1scope', { suffix: '' }).data);
+}
+
+/** The cause and the remedy, for when the data folder refuses a change. */
+export function dataFolderProblem(error: unknown): string {
+  return `cannot write to ${dataFolder()} (${describeError(error)}); set SHA1SCOPE_HOME to a writable folder`;
+}
+
+function settingPath(name: SettingName): string {
+  return join(dataFolder(), 'settings', `${name}.json`);
+}
+
+/** Undefined if it is unset or unreadable. The caller checks its shape. */
+export function readSetting(name: SettingName): unknown {
+  const path = settingPath(name);
+  if (unsaved.has(path)) return unsaved.get(path);
+  try {
+    return JSON.parse(readFileSync(path, 'utf8').trim());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Never throws. If the value could only be kept in memory, returns a notice that says why. */
+export function writeSetting(name: SettingName, value: unknown): string | undefined {
+  const path = settingPath(name);
+  try {
+    replaceFile(path, `${JSON.stringify(value ?? null)}\n`);
+    unsaved.delete(path);
+    return undefined;
+  } catch (error) {
+    unsaved.set(path, value);
+    return `the setting was not saved: ${dataFolderProblem(error)}`;
+  }
+}
