@@ -1,3 +1,133 @@
+// Hashing and block inspection. A context lives in a Uint8Array that native/hasher.ts keeps to
+// itself: copying one is a memcpy, and no finalizer has to run when it is dropped.
+#include <cstdint>
+#include <span>
+
 #include "binding/modules.h"
 
-void binding::RegisterHasher(Napi::Env, Napi::Object) {}
+namespace binding {
+namespace {
+
+std::span<uint8_t> Bytes(const Napi::Value &value) {
+  void *data = nullptr;
+  size_t length = 0;
+  if (napi_get_buffer_info(value.Env(), value, &data, &length) != napi_ok) {
+    throw Napi::TypeError::New(value.Env(), "expected a Uint8Array");
+  }
+  return {static_cast<uint8_t *>(data), length};
+}
+
+uint8_t *ExactBytes(const Napi::Value &value, size_t length) {
+  const std::span<uint8_t> bytes = Bytes(value);
+  if (bytes.size() != length) throw Napi::RangeError::New(value.Env(), "wrong number of bytes");
+  return bytes.data();
+}
+
+sha1scope_ctx *Context(const Napi::Value &value) {
+  return reinterpret_cast<sha1scope_ctx *>(ExactBytes(value, sizeof(sha1scope_ctx)));
+}
+
+// A chaining value is written as a digest is: five big-endian words.
+Napi::String ChainingHex(Napi::Env env, const uint32_t (&words)[5]) {
+  char text[2 * SHA1SCOPE_DIGEST_BYTES];
+  for (size_t i = 0; i < sizeof text; i++) {
+    text[i] = "0123456789abcdef"[words[i / 8] >> (28 - 4 * (i % 8)) & 15];
+  }
+  return Napi::String::New(env, text, sizeof text);
+}
+
+// (kernel, modes, chaining?) -> context
+Napi::Value Start(const Napi::CallbackInfo &info) {
+  Napi::Uint8Array storage = Napi::Uint8Array::New(info.Env(), sizeof(sha1scope_ctx));
+  sha1scope_ctx *context = Context(storage);
+  sha1scope_init(context, RunnableKernel(info[0]), info[1].As<Napi::Number>().Uint32Value());
+  if (!info[2].IsUndefined()) {
+    const uint8_t *bytes = ExactBytes(info[2], SHA1SCOPE_DIGEST_BYTES);
+    for (uint32_t &word : context->chaining) {
+      for (int i = 0; i < 4; i++) word = word << 8 | *bytes++;
+    }
+  }
+  return storage;
+}
+
+// (context, data) -> attacked blocks so far
+Napi::Value Update(const Napi::CallbackInfo &info) {
+  sha1scope_ctx *context = Context(info[0]);
+  const std::span<uint8_t> data = Bytes(info[1]);
+  if (!data.empty()) sha1scope_update(context, data.data(), data.size());
+  return Napi::Number::New(info.Env(), static_cast<double>(context->attacks));
+}
+
+// (context, digest) -> whether the message holds an attack
+Napi::Value Finish(const Napi::CallbackInfo &info) {
+  sha1scope_ctx *context = Context(info[0]);
+  uint8_t *digest = ExactBytes(info[1], SHA1SCOPE_DIGEST_BYTES);
+  return Napi::Boolean::New(info.Env(), sha1scope_final(context, digest));
+}
+
+// (context, data, digest): Update and Finish in one call, on a copy of the context.
+Napi::Value FinishCopy(const Napi::CallbackInfo &info) {
+  sha1scope_ctx copy = *Context(info[0]);
+  const std::span<uint8_t> data = Bytes(info[1]);
+  uint8_t *digest = ExactBytes(info[2], SHA1SCOPE_DIGEST_BYTES);
+  if (!data.empty()) sha1scope_update(&copy, data.data(), data.size());
+  return Napi::Boolean::New(info.Env(), sha1scope_final(&copy, digest));
+}
+
+Napi::Value Chaining(const Napi::CallbackInfo &info) {
+  return ChainingHex(info.Env(), Context(info[0])->chaining);
+}
+
+Napi::Value Counters(const Napi::CallbackInfo &info) {
+  const sha1scope_ctx *context = Context(info[0]);
+  Napi::Object counters = Napi::Object::New(info.Env());
+  counters["blocks"] = static_cast<double>(context->blocks);
+  counters["tailEntries"] = static_cast<double>(context->tail_entries);
+  counters["recompressions"] = static_cast<double>(context->recompressions);
+  return counters;
+}
+
+Napi::Object Partner(Napi::Env env, const sha1scope_partner &partner) {
+  Napi::Object item = Napi::Object::New(env);
+  item["dv"] = partner.dv;
+  item["block"] = Napi::Buffer<uint8_t>::Copy(env, partner.block, sizeof partner.block);
+  item["chainingIn"] = ChainingHex(env, partner.chaining_in);
+  item["chainingOut"] = ChainingHex(env, partner.chaining_out);
+  item["attack"] = partner.attack;
+  return item;
+}
+
+// (context, block) -> what detection makes of this block, were it the next one
+Napi::Value Inspect(const Napi::CallbackInfo &info) {
+  const Napi::Env env = info.Env();
+  const sha1scope_ctx *context = Context(info[0]);
+  sha1scope_report report;
+  sha1scope_inspect(context->kernel, context->modes, context->chaining,
+                    ExactBytes(info[1], SHA1SCOPE_BLOCK_BYTES), &report);
+
+  Napi::Array partners = Napi::Array::New(env);
+  for (uint32_t i = 0; i < report.partner_count; i++) {
+    partners[i] = Partner(env, report.partners[i]);
+  }
+  Napi::Object result = Napi::Object::New(env);
+  result["chainingOut"] = ChainingHex(env, report.chaining_out);
+  result["prefixMask"] = report.prefix_mask;
+  result["partners"] = partners;
+  return result;
+}
+
+}  // namespace
+
+void RegisterHasher(Napi::Env env, Napi::Object exports) {
+  Napi::Object hasher = Napi::Object::New(env);
+  hasher["start"] = Napi::Function::New<Start>(env);
+  hasher["update"] = Napi::Function::New<Update>(env);
+  hasher["finish"] = Napi::Function::New<Finish>(env);
+  hasher["finishCopy"] = Napi::Function::New<FinishCopy>(env);
+  hasher["chaining"] = Napi::Function::New<Chaining>(env);
+  hasher["counters"] = Napi::Function::New<Counters>(env);
+  hasher["inspect"] = Napi::Function::New<Inspect>(env);
+  exports["hasher"] = hasher;
+}
+
+}  // namespace binding
