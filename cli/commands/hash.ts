@@ -1,3 +1,84 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { FileHasher, type FileHasherOptions } from '../../engine/checksums/file-hasher.ts';
+import { checkLists, type CheckOptions } from '../hash/check-lists.ts';
+import { printDigests, type PrintOptions } from '../hash/print-digests.ts';
+import { rawOperands } from '../hash/raw-operands.ts';
+import { Report } from '../hash/report.ts';
+import { examples } from '../output.ts';
 
-export function define(_command: Command): void {}
+interface Options extends FileHasherOptions, PrintOptions, CheckOptions {
+  readonly check?: boolean;
+  readonly text?: boolean;
+  readonly json?: boolean;
+}
+
+const WRITING = [
+  new Option('-r, --recursive', 'hash every file under a folder'),
+  new Option('-b, --binary', 'put "*" before each name; data is never converted either way'),
+  new Option('-t, --text', 'put a space before each name (the default)'),
+  new Option('--tag', 'write "SHA1 (name) = HEX"'),
+  new Option('-z, --zero', 'end each line with NUL, and do not escape names'),
+];
+
+const CHECKING = [
+  new Option('--ignore-missing', 'pass over listed files that do not exist'),
+  new Option('--quiet', 'print only the files that fail'),
+  new Option('--status', 'print no verdicts; the exit code tells'),
+  new Option('--strict', 'fail on a line that is not a checksum line'),
+  new Option('-w, --warn', 'name each line that is not a checksum line'),
+];
+
+/** As in sha1sum, a flag cancels these if they came before it. */
+const CANCELS = {
+  binary: ['text'],
+  text: ['binary'],
+  tag: ['text'],
+  quiet: ['status', 'warn'],
+  status: ['quiet', 'warn'],
+  warn: ['quiet', 'status'],
+};
+
+function refuseMisplacedFlags(command: Command, { check, tag, text }: Options): void {
+  const misplaced = (check ? WRITING : CHECKING).find((option) =>
+    Boolean(command.getOptionValue(option.attributeName())),
+  );
+  if (misplaced) command.error(`${misplaced.long} ${check ? 'cannot go with' : 'needs'} --check`);
+  if (tag && text) command.error('--tag cannot go with --text');
+}
+
+async function run(operands: string[], options: Options, command: Command): Promise<void> {
+  refuseMisplacedFlags(command, options);
+  const names = rawOperands(operands.length > 0 ? operands : [options.recursive ? '.' : '-']);
+  const report = new Report(options.json ?? false);
+  const hasher = new FileHasher({ ...options, onProgress: (now) => report.progress(now) });
+  await (options.check ? checkLists : printDigests)(names, options, hasher, report);
+  await report.end();
+}
+
+export function define(command: Command): void {
+  command
+    .summary('print or check SHA-1 checksums as sha1sum does, and detect collision attacks')
+    .description(
+      'Print or check SHA-1 checksums as sha1sum does. A file that is part of a collision ' +
+        'attack keeps its ordinary line, is named on stderr, and makes the exit code 3.',
+    )
+    .argument('[file...]', 'files, or lists with --check; "-" or none is standard input')
+    .option('-c, --check', 'read checksum lists and check the files that they name')
+    .option('--kernel <id>', 'the kernel to hash with')
+    .option('--safe-hash', 'give colliding files different digests')
+    .option('--reduced-round', 'also detect attacks on reduced-round SHA-1')
+    .option('--json', 'print a JSON array, with the counts of blocks and filter survivors');
+  for (const option of WRITING) command.addOption(option.helpGroup('Writing a list:'));
+  for (const option of CHECKING) command.addOption(option.helpGroup('Checking a list:'));
+  for (const [flag, others] of Object.entries(CANCELS)) {
+    command.on(`option:${flag}`, () => {
+      for (const other of others) command.setOptionValue(other, false);
+    });
+  }
+  command
+    .addHelpText(
+      'after',
+      examples('sha1scope hash -r release > SHA1SUMS', 'sha1scope hash -c SHA1SUMS'),
+    )
+    .action(run);
+}

@@ -1,0 +1,62 @@
+/** Where the results of `hash` go: sha1sum's lines or JSON on stdout, all else on stderr. */
+import { isUtf8 } from 'node:buffer';
+import type { FileDigest, FileProgress } from '../../engine/checksums/file-hasher.ts';
+import { EXIT, raiseExitCode } from '../exit-code.ts';
+import { printError } from '../output.ts';
+import { ProgressLine } from '../progress.ts';
+import { JsonArray, StreamedOutput } from '../streamed-output.ts';
+
+const MIB = 1 << 20;
+
+export class Report {
+  readonly #progress = new ProgressLine();
+  readonly #output: StreamedOutput;
+  readonly #json: JsonArray | undefined;
+
+  constructor(json: boolean) {
+    this.#output = new StreamedOutput(json ? 'utf8' : 'latin1', this.#progress);
+    this.#json = json ? new JsonArray() : undefined;
+  }
+
+  progress({ input, bytes, size, files }: FileProgress): void {
+    if (input === 'stdin' && size === undefined && bytes < MIB) return; // Somebody may be typing.
+    this.#progress.update({
+      label: `Hashing file ${files + 1}`,
+      fraction: size ? bytes / size : undefined,
+      detail: `${bytes >= MIB ? `${Math.floor(bytes / MIB)} MiB  ` : ''}${input.toString()}`,
+    });
+  }
+
+  /** One file's result: `line`, which is Latin-1, or else its JSON fields. */
+  async result(name: Buffer, line: string, fields: Partial<FileDigest> | object): Promise<void> {
+    if (this.#json) {
+      const exactPath = isUtf8(name) ? {} : { pathBase64: name.toString('base64') };
+      await this.#output.write(this.#json.item({ path: name.toString(), ...exactPath, ...fields }));
+    } else if (line) {
+      await this.#output.write(line);
+    }
+    if ('collision' in fields && fields.collision) {
+      this.note(
+        `${name.toString()}: part of a SHA-1 collision attack; "sha1scope inspect" shows it`,
+      );
+      raiseExitCode(EXIT.collision);
+    }
+  }
+
+  note(message: string): void {
+    this.#output.flush();
+    this.#progress.clear();
+    printError(message);
+  }
+
+  failure(message: string): void {
+    this.note(message);
+    raiseExitCode(EXIT.failure);
+  }
+
+  async end(): Promise<void> {
+    this.#progress.clear();
+    if (this.#json) await this.#output.write(`${this.#json.end()}\n`);
+    this.#output.flush();
+  }
+}

@@ -1,0 +1,47 @@
+/** Standard output for results of any length: few writes, constant memory. */
+import { once } from 'node:events';
+import type { ProgressLine } from './progress.ts';
+
+const BATCH_CHARACTERS = 1 << 16;
+
+/** Collects text until there is a batch, or the command next waits for something. */
+export class StreamedOutput {
+  readonly #encoding: BufferEncoding;
+  readonly #progress: ProgressLine;
+  #pending = '';
+
+  constructor(encoding: BufferEncoding, progress: ProgressLine) {
+    this.#encoding = encoding;
+    this.#progress = progress;
+  }
+
+  /** Resolves once the reader has caught up. */
+  async write(text: string): Promise<void> {
+    if (this.#pending === '') setImmediate(() => this.flush());
+    this.#pending += text;
+    if (this.#pending.length >= BATCH_CHARACTERS) this.flush();
+    if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+  }
+
+  flush(): void {
+    if (this.#pending === '') return;
+    if (process.stdout.isTTY) this.#progress.clear();
+    process.stdout.write(this.#pending, this.#encoding);
+    this.#pending = '';
+  }
+}
+
+/** A JSON array, written one item a line as they come. */
+export class JsonArray {
+  #separator = '';
+
+  item(value: unknown): string {
+    const text = `${this.#separator || '['}\n  ${JSON.stringify(value)}`;
+    this.#separator = ',';
+    return text;
+  }
+
+  end(): string {
+    return this.#separator ? '\n]' : '[]';
+  }
+}

@@ -1,0 +1,46 @@
+/** Splits a checksum list into lines as it arrives, whatever an editor or a shell did to it. */
+import { detectEncoding } from '../text.ts';
+
+/** Far above any path. A longer line is dropped, so that a list's size never decides memory. */
+const MAX_LINE_BYTES = 1 << 20;
+/** Stands for a dropped line; no parser accepts it. */
+const DROPPED = '\0';
+const SNIFFED_BYTES = 4;
+
+/** UTF-16 becomes UTF-8. Anything else stays as it is, because names need not be valid UTF-8. */
+async function* narrowed(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let head = Buffer.alloc(0);
+  let narrow: ((bytes: Buffer) => Buffer) | undefined;
+  for await (const piece of pieces) {
+    if (narrow) {
+      yield narrow(piece);
+      continue;
+    }
+    head = Buffer.concat([head, piece]);
+    if (head.length < SNIFFED_BYTES) continue;
+    const decoder = new TextDecoder(detectEncoding(head));
+    narrow = (bytes) =>
+      decoder.encoding === 'utf-8' ? bytes : Buffer.from(decoder.decode(bytes, { stream: true }));
+    yield narrow(head);
+  }
+  if (!narrow) yield head;
+}
+
+/** Joined lists carry byte-order marks in the middle, so one is dropped from any line. */
+function trimmed(line: string): string {
+  return line.length > MAX_LINE_BYTES ? DROPPED : line.replaceAll(/^\xef\xbb\xbf|\r$/g, '');
+}
+
+/** Latin-1 strings, without their line ends. */
+export async function* listLines(pieces: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const piece of narrowed(pieces)) {
+    const [first = '', ...others] = piece.toString('latin1').split('\n');
+    if (unfinished.length <= MAX_LINE_BYTES) unfinished += first;
+    for (const line of others) {
+      yield trimmed(unfinished);
+      unfinished = line;
+    }
+  }
+  if (unfinished) yield trimmed(unfinished);
+}
