@@ -1,17 +1,30 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { errorCode } from './errors.ts';
+
+/** Makes a folder and those above it. Node's `recursive` spins for ever under /proc. */
+export function makeFolder(path: string): void {
+  if (existsSync(path) || path === dirname(path)) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+  }
+}
 
 /**
  * Writes a file and the folders above it. Whenever the process dies or the disk fills, the file
  * holds its old content or the new. (write-file-atomic would rename a short write into place.)
  */
 export function replaceFile(path: string, content: string): void {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const temporary = `${path}.${crypto.randomUUID()}.tmp`;
   try {
     writeFileSync(temporary, content, { flag: 'wx', flush: true });
     renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    throw error;
   }
 }
