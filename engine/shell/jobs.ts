@@ -1,1 +1,27 @@
-export const shellJobs = {};
+import { z } from 'zod';
+import { defineJob } from '../api/job.ts';
+import { listKernels } from '../measure/machine.ts';
+import { readSetting, writeSetting } from '../settings.ts';
+import { classifyPath } from './classify.ts';
+import { listFolder, locate } from './folder.ts';
+
+const viewStates = z.record(z.string(), z.unknown()).catch({});
+const readViews = (): Record<string, unknown> => viewStates.parse(readSetting('views'));
+
+export const shellJobs = {
+  'shell.status': defineJob(z.object({}), listKernels),
+  'shell.classify': defineJob(z.object({ paths: z.array(z.string()) }), async ({ paths }) => {
+    const classified = [];
+    for (const path of paths) classified.push({ path, kind: await classifyPath(path) });
+    return classified;
+  }),
+  'shell.listFolder': defineJob(z.object({ path: z.string() }), ({ path }) => listFolder(path)),
+  'shell.locate': defineJob(z.object({ path: z.string() }), ({ path }) => locate(path)),
+  'shell.readViews': defineJob(z.object({}), readViews),
+  'shell.writeView': defineJob(
+    z.object({ key: z.string(), state: z.json() }),
+    ({ key, state }) => ({
+      notice: writeSetting('views', { ...readViews(), [key]: state }),
+    }),
+  ),
+};

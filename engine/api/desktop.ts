@@ -1,0 +1,41 @@
+/** Everything that crosses between the window and Electron's main process, as types. */
+import type { Reply, Request } from './protocol.ts';
+
+export interface PickOptions {
+  title: string;
+  kind: 'file' | 'files' | 'folder';
+}
+
+export type ViewId = 'tune' | 'benchmark' | 'repository' | 'collisions' | 'runs' | 'digests';
+
+/** What a native menu item asks of the window. */
+export type MenuCommand =
+  | { type: 'show'; view: ViewId }
+  | { type: 'open'; paths: string[] }
+  | { type: 'measure' }
+  | { type: 'cancel' };
+
+/** Window to main: each channel's signature. */
+export interface Calls {
+  /** Starts a session with the engine, and ends that of the page before a reload. */
+  connect: () => void;
+  request: (request: Request) => void;
+  pick: (options: PickOptions) => string[];
+}
+
+/** Main to window: each channel's payload. */
+export interface Events {
+  reply: Reply;
+  menu: MenuCommand;
+}
+
+/** What the preload script gives the page as `window.desktop`. */
+export interface Desktop {
+  call<Name extends keyof Calls>(
+    channel: Name,
+    ...input: Parameters<Calls[Name]>
+  ): Promise<ReturnType<Calls[Name]>>;
+  on<Name extends keyof Events>(channel: Name, listener: (payload: Events[Name]) => void): void;
+  /** The path of a dropped `File`; empty if it is not on disk. */
+  pathOf(file: File): string;
+}

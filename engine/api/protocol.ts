@@ -1,0 +1,26 @@
+/**
+ * The messages between a page and the engine. A transport only carries them, in order, so
+ * Electron's IPC and `serve`'s HTTP behave alike.
+ */
+import { z } from 'zod';
+
+export const requestSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('run'),
+    id: z.int(),
+    name: z.string().max(100),
+    input: z.unknown().optional(),
+    /** Whether the job needs the CPU to itself. Only one such job runs at a time. */
+    exclusive: z.boolean().optional(),
+  }),
+  z.object({ type: z.literal('cancel'), id: z.int() }),
+]);
+export type Request = z.infer<typeof requestSchema>;
+
+export type JobReply =
+  | { type: 'progress'; id: number; update: unknown }
+  | { type: 'result'; id: number; value: unknown }
+  | { type: 'error'; id: number; message: string };
+
+/** What a page hears: news of its own jobs, and of the engine's death. */
+export type Reply = JobReply | { type: 'died'; reason: string };

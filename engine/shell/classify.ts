@@ -1,0 +1,41 @@
+/** Tells what a dropped path is from its first bytes, so that the app can pick a view for it. */
+import { open, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+
+export type PathKind = 'repository' | 'run' | 'folder' | 'file';
+
+const HEAD_BYTES = 512;
+const GIT_FILE = /^(PACK\0\0\0|# v\d git bundle\n|gitdir: )/;
+const RUN_FILE = /"format"\s*:\s*"sha1scope-run"/;
+
+async function exists(...parts: string[]): Promise<boolean> {
+  return (await stat(join(...parts)).catch(() => undefined)) !== undefined;
+}
+
+async function isRepository(folder: string): Promise<boolean> {
+  if (await exists(folder, '.git')) return true;
+  if (!(await exists(folder, 'HEAD'))) return false;
+  return (await exists(folder, 'objects')) || exists(folder, 'commondir');
+}
+
+async function readHead(path: string): Promise<string> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES));
+    return buffer.toString('latin1', 0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+/** What cannot be read counts as a file: the view that gets it then says what is wrong. */
+export async function classifyPath(path: string): Promise<PathKind> {
+  const status = await stat(path).catch(() => undefined);
+  if (status?.isDirectory()) return (await isRepository(path)) ? 'repository' : 'folder';
+  // A pipe or a device is never opened, since reading one may block or consume it.
+  if (!status?.isFile()) return 'file';
+  const head = await readHead(path).catch(() => '');
+  if (GIT_FILE.test(head) || path.endsWith('.pack')) return 'repository';
+  // Without its zero bytes, ASCII in UTF-16 reads like UTF-8.
+  return RUN_FILE.test(head.replaceAll('\0', '')) ? 'run' : 'file';
+}
