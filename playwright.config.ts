@@ -1,0 +1,14 @@
+import { defineConfig } from '@playwright/test';
+
+/** The same specs run against each way of starting the app; test/e2e/launch.ts has the three. */
+export default defineConfig({
+  testDir: 'test/e2e',
+  testMatch: '*.spec.ts',
+  // The specs time kernels, and would disturb each other.
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  projects: [{ name: 'electron' }, { name: 'serve' }, { name: 'packaged' }],
+});

@@ -1,0 +1,77 @@
+/** Runs the engine's jobs, typed by name. */
+import { create } from 'zustand';
+import type { JobInput, JobName, JobProgress, JobResult } from '../../engine/api/index.ts';
+import type { Reply } from '../../engine/api/protocol.ts';
+import { connect } from './transport.ts';
+
+export interface CallOptions<Name extends JobName> {
+  /** A job with something to keep still resolves after an abort; any other rejects. */
+  signal?: AbortSignal;
+  onProgress?: (update: JobProgress<Name>) => void;
+  /** Refuse to run beside another exclusive job, from whichever window. */
+  exclusive?: boolean;
+}
+
+interface Pending {
+  resolve: (value: never) => void;
+  reject: (error: Error) => void;
+  onProgress: ((update: never) => void) | undefined;
+}
+
+export const useEngineHealth = create<{
+  /** Whether the engine has answered since it last died. */
+  alive: boolean;
+  /** Why it last died, until the user has seen that. */
+  death?: string;
+}>(() => ({ alive: true }));
+
+const pending = new Map<number, Pending>();
+let lastId = 0;
+
+function hear(reply: Reply): void {
+  if (reply.type === 'died') {
+    useEngineHealth.setState({ alive: false, death: reply.reason });
+    for (const job of pending.values())
+      job.reject(new Error(`the engine stopped (${reply.reason})`));
+    return;
+  }
+  if (!useEngineHealth.getState().alive) useEngineHealth.setState({ alive: true });
+  const job = pending.get(reply.id);
+  if (reply.type === 'progress') job?.onProgress?.(reply.update as never);
+  else if (reply.type === 'result') job?.resolve(reply.value as never);
+  else job?.reject(new Error(reply.message));
+}
+
+const send = connect(hear);
+
+export async function call<Name extends JobName>(
+  name: Name,
+  input: JobInput<Name>,
+  { signal, onProgress, exclusive }: CallOptions<Name> = {},
+): Promise<JobResult<Name>> {
+  signal?.throwIfAborted();
+  const id = ++lastId;
+  // If this cannot be delivered the connection is lost, which cancels the job too.
+  const cancel = (): void => void send({ type: 'cancel', id }).catch(() => undefined);
+  signal?.addEventListener('abort', cancel);
+  try {
+    return await new Promise<JobResult<Name>>((resolve, reject) => {
+      pending.set(id, { resolve, reject, onProgress });
+      send({ type: 'run', id, name, input, exclusive }).catch(reject);
+    });
+  } finally {
+    pending.delete(id);
+    signal?.removeEventListener('abort', cancel);
+  }
+}
+
+/** The engine's one-line errors, as a sentence to show. */
+export function errorText(error: unknown): string {
+  return sentence(error instanceof Error ? error.message : String(error));
+}
+
+export function sentence(text: string): string {
+  // A line that opens with a name, such as a path or a kernel id, keeps its case.
+  const capital = text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  return /[.!?]$/.test(capital) ? capital : `${capital}.`;
+}

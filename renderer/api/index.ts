@@ -1,0 +1,5 @@
+export type { JobInput, JobProgress, JobResult } from '../../engine/api/index.ts';
+export { call, errorText, sentence } from './call.ts';
+export { refresh, useQuery } from './query.ts';
+export { remembered } from './remembered.ts';
+export { createTask, type TaskState } from './task.ts';

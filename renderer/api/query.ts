@@ -1,0 +1,48 @@
+/** Light jobs whose answer a component shows. */
+import { useEffect, useState } from 'react';
+import { create } from 'zustand';
+import type { JobInput, JobName, JobResult } from '../../engine/api/index.ts';
+import { call, errorText, useEngineHealth } from './call.ts';
+
+export interface Query<Result> {
+  /** While a new input is loading, the answer to the one before. */
+  data: Result | undefined;
+  error: string | undefined;
+  loading: boolean;
+}
+
+const useVersions = create<Partial<Record<JobName | 'engine', number>>>(() => ({}));
+
+function bump(key: JobName | 'engine'): void {
+  useVersions.setState((versions) => ({ [key]: (versions[key] ?? 0) + 1 }));
+}
+
+/** Makes every `useQuery` of this job ask again. */
+export const refresh: (name: JobName) => void = bump;
+
+useEngineHealth.subscribe((now, before) => {
+  if (now.alive && !before.alive) bump('engine');
+});
+
+/** Runs a job whenever its input changes in value. With no input it runs nothing. */
+export function useQuery<Name extends JobName>(
+  name: Name,
+  input: JobInput<Name> | undefined,
+): Query<JobResult<Name>> {
+  const version = useVersions((versions) => `${versions.engine} ${versions[name]}`);
+  const json = input === undefined ? undefined : JSON.stringify(input);
+  const [answer, setAnswer] = useState<{ to?: string; data?: JobResult<Name>; error?: string }>({});
+  useEffect(() => {
+    if (json === undefined) return;
+    const controller = new AbortController();
+    const { signal } = controller;
+    call(name, JSON.parse(json) as JobInput<Name>, { signal }).then(
+      (data) => signal.aborted || setAnswer({ to: json, data }),
+      (error: unknown) => signal.aborted || setAnswer({ to: json, error: errorText(error) }),
+    );
+    return () => controller.abort();
+  }, [name, json, version]);
+  if (json === undefined) return { data: undefined, error: undefined, loading: false };
+  const loading = answer.to !== json;
+  return { data: answer.data, error: loading ? undefined : answer.error, loading };
+}

@@ -1,0 +1,47 @@
+/** View state that outlives the window. The engine keeps it in the data folder. */
+import { config, type ZodType } from 'zod';
+import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import { call, sentence } from './call.ts';
+import { notify } from '../kit/toasts.tsx';
+
+// Zod would otherwise compile its parsers with eval, which the content security policy forbids.
+config({ jitless: true });
+
+const SAVE_DELAY_MS = 200;
+
+const restorers = new Map<string, (saved: unknown) => void>();
+let warned = false;
+
+async function save(key: string, state: object): Promise<void> {
+  const input = { key, state: JSON.parse(JSON.stringify(state)) as never };
+  // A dead engine is announced elsewhere, and the next change saves the whole state again.
+  const { notice } = await call('shell.writeView', input).catch(() => ({ notice: undefined }));
+  if (notice && !warned) notify(sentence(notice), 'warning');
+  warned ||= notice !== undefined;
+}
+
+/**
+ * A zustand store of plain JSON that is restored before the first render. Saved state that does
+ * not fit the schema, as after an upgrade, gives way to the defaults.
+ */
+export function remembered<State extends object>(
+  key: string,
+  schema: ZodType<State>,
+  defaults: NoInfer<State>,
+): UseBoundStore<StoreApi<State>> {
+  const store = create<State>(() => defaults);
+  let timer: number | undefined;
+  restorers.set(key, (saved) => {
+    store.setState(schema.safeParse({ ...defaults, ...(saved as object) }).data ?? defaults);
+    store.subscribe((state) => {
+      window.clearTimeout(timer);
+      timer = window.setTimeout(() => void save(key, state), SAVE_DELAY_MS);
+    });
+  });
+  return store;
+}
+
+export async function restoreRemembered(): Promise<void> {
+  const saved: Record<string, unknown> = await call('shell.readViews', {}).catch(() => ({}));
+  for (const [key, restore] of restorers) restore(saved[key]);
+}

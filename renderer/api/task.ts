@@ -1,0 +1,119 @@
+/**
+ * Jobs that time something or fill the CPU. Only one runs at a time, since two would spoil each
+ * other's figures. A task lives outside any component, so it goes on while another view is shown.
+ */
+import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import type { JobInput, JobName, JobProgress, JobResult } from '../../engine/api/index.ts';
+import { call, errorText } from './call.ts';
+
+export interface TaskState<Name extends JobName> {
+  /** A cancelled task has a result if its job had something to keep. */
+  status: 'idle' | 'running' | 'done' | 'cancelled' | 'failed';
+  input?: JobInput<Name>;
+  progress?: JobProgress<Name>;
+  result?: JobResult<Name>;
+  error?: string;
+}
+
+/** What the status bar says of a running task. */
+export interface TaskProgress {
+  fraction?: number;
+  detail?: string;
+}
+
+export interface TaskOptions<Name extends JobName> {
+  /** Such as "Verifying". */
+  label: string;
+  describe?: (progress: JobProgress<Name>) => TaskProgress;
+  /** Called when the job really starts, which the user may have declined. */
+  onStart?: (input: JobInput<Name>) => void;
+  /** Called with every update, where the store keeps only the last. */
+  onProgress?: (progress: JobProgress<Name>) => void;
+}
+
+export interface Task<Name extends JobName> {
+  useState: UseBoundStore<StoreApi<TaskState<Name>>>;
+  /** Never rejects. Undefined if the job failed, kept nothing, or the user let another go on. */
+  start: (input: JobInput<Name>) => Promise<JobResult<Name> | undefined>;
+  cancel: () => void;
+}
+
+interface Running extends TaskProgress {
+  label: string;
+  stopping: boolean;
+  controller: AbortController;
+}
+
+export const useRunningTask = create<{
+  running?: Running;
+  /** A task that waits for the user to say whether it may stop the running one. */
+  waiting?: { label: string; answer: (stopTheOther: boolean) => void };
+}>(() => ({}));
+
+function updateRunning(change: Partial<Running>): void {
+  useRunningTask.setState(({ running }) => ({ running: running && { ...running, ...change } }));
+}
+
+export function cancelRunningTask(): void {
+  useRunningTask.getState().running?.controller.abort();
+  updateRunning({ stopping: true });
+}
+
+/** Resolves once the CPU is free, or with false if the user keeps the running task. */
+function waitForTurn(label: string): Promise<boolean> {
+  useRunningTask.getState().waiting?.answer(false);
+  return new Promise((resolve) => {
+    const settle = (mayStart: boolean): void => {
+      unsubscribe();
+      useRunningTask.setState({ waiting: undefined });
+      resolve(mayStart);
+    };
+    const unsubscribe = useRunningTask.subscribe(({ running }) => running ?? settle(true));
+    const answer = (stop: boolean): void => (stop ? cancelRunningTask() : settle(false));
+    useRunningTask.setState({ waiting: { label, answer } });
+  });
+}
+
+export function createTask<Name extends JobName>(
+  name: Name,
+  { label, describe, onStart, onProgress }: TaskOptions<Name>,
+): Task<Name> {
+  const useState = create<TaskState<Name>>(() => ({ status: 'idle' }));
+
+  function report(progress: JobProgress<Name>): void {
+    onProgress?.(progress);
+    useState.setState({ progress });
+    if (describe) updateRunning(describe(progress));
+  }
+
+  async function start(input: JobInput<Name>): Promise<JobResult<Name> | undefined> {
+    while (useRunningTask.getState().running) {
+      if (!(await waitForTurn(label))) return undefined;
+      // The stopped task's caller deals with its result before the new task begins.
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    const controller = new AbortController();
+    const { signal } = controller;
+    useRunningTask.setState({ running: { label, stopping: false, controller } });
+    useState.setState({ status: 'running', input }, true);
+    try {
+      onStart?.(input);
+      const result = await call(name, input, { signal, onProgress: report, exclusive: true });
+      useState.setState({ status: signal.aborted ? 'cancelled' : 'done', result });
+      return result;
+    } catch (error) {
+      useState.setState(
+        signal.aborted ? { status: 'cancelled' } : { status: 'failed', error: errorText(error) },
+      );
+      return undefined;
+    } finally {
+      useRunningTask.setState({ running: undefined });
+    }
+  }
+
+  function cancel(): void {
+    if (useState.getState().status === 'running') cancelRunningTask();
+  }
+
+  return { useState, start, cancel };
+}

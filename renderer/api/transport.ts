@@ -1,0 +1,79 @@
+/** The two ways to reach the engine: Electron's IPC, or HTTP under `serve`. */
+import type { Desktop } from '../../engine/api/desktop.ts';
+import type { Reply, Request } from '../../engine/api/protocol.ts';
+
+/** Undefined in a browser. */
+export const desktop = (window as { desktop?: Desktop }).desktop;
+
+/** Delivers requests in the order given. */
+export type Send = (request: Request) => Promise<void>;
+
+function connectIpc(bridge: Desktop, onReply: (reply: Reply) => void): Send {
+  bridge.on('reply', onReply);
+  void bridge.call('connect');
+  return (request) => bridge.call('request', request);
+}
+
+const UNREACHABLE = 'no answer from "sha1scope serve"; check that it and any tunnel still run';
+
+/** Like `fetch`, but anything except success throws, in the server's own words. */
+export async function fetchApi(path: string, options?: RequestInit): Promise<Response> {
+  const response = await fetch(`api/${path}`, options).catch(() => {
+    throw new Error(UNREACHABLE);
+  });
+  if (!response.ok) throw new Error((await response.text()).trim());
+  return response;
+}
+
+async function readLines(response: Response, onLine: (line: string) => void): Promise<void> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = '';
+  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+    const [first = '', ...others] = chunk.value.split('\n');
+    unfinished += first;
+    for (const next of others) {
+      onLine(unfinished);
+      unfinished = next;
+    }
+  }
+}
+
+function connectHttp(onReply: (reply: Reply) => void): Send {
+  let session: string | undefined;
+  let previous: Promise<unknown> = Promise.resolve();
+
+  function lose(reason: string): void {
+    session = undefined;
+    onReply({ type: 'died', reason });
+  }
+
+  async function openSession(): Promise<string> {
+    const response = await fetchApi('replies').catch((error: Error) => {
+      lose(error.message);
+      throw error;
+    });
+    void readLines(response, (line) => onReply(JSON.parse(line) as Reply))
+      .catch(() => undefined)
+      .then(() => lose(UNREACHABLE));
+    return response.headers.get('sha1scope-session') ?? '';
+  }
+
+  async function post(request: Request): Promise<void> {
+    session ??= await openSession();
+    await fetchApi('request', {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', 'sha1scope-session': session },
+      body: JSON.stringify(request),
+    });
+  }
+
+  return (request) => {
+    const sent = previous.then(() => post(request));
+    previous = sent.catch(() => undefined);
+    return sent;
+  };
+}
+
+export function connect(onReply: (reply: Reply) => void): Send {
+  return desktop ? connectIpc(desktop, onReply) : connectHttp(onReply);
+}

@@ -1,0 +1,6 @@
+import type { ReactElement } from 'react';
+import { View } from '../kit/index.ts';
+
+export function BenchmarkView(): ReactElement {
+  return <View title="Benchmark">{null}</View>;
+}

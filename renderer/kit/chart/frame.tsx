@@ -1,0 +1,75 @@
+import { type ReactElement, type ReactNode, useRef } from 'react';
+import { ResponsiveContainer } from 'recharts';
+import { Button } from '../controls.tsx';
+import { Panel } from '../layout.tsx';
+import { type CsvRows, saveCsv, saveText } from '../save.ts';
+import { type SeriesStyle, Swatch } from './series.tsx';
+import { standaloneSvg } from './svg-export.ts';
+
+export interface LegendEntry extends SeriesStyle {
+  label: string;
+}
+
+interface ChartFrameProps {
+  title: string;
+  /** The exported files' name, without an extension. */
+  fileName: string;
+  csv: () => CsvRows;
+  legend?: readonly LegendEntry[];
+  /** Controls for the header. */
+  actions?: ReactNode;
+  /** Shown under the chart. */
+  footer?: ReactNode;
+  /** The plot fills the panel, and is at least `--chart-height` tall. */
+  className?: string;
+  /** One Recharts chart. */
+  children: ReactElement;
+}
+
+/** A titled chart with its legend, and its export as SVG and CSV. */
+export function ChartFrame(props: ChartFrameProps): ReactElement {
+  const { title, fileName, legend = [] } = props;
+  const figure = useRef<HTMLDivElement>(null);
+  const saveSvg = (): void => {
+    if (figure.current) saveText(`${fileName}.svg`, standaloneSvg(figure.current, title));
+  };
+  const actions = (
+    <>
+      {props.actions}
+      <div className="chart-exports">
+        <Button variant="quiet" aria-label={`Save as SVG: ${title}`} onClick={saveSvg}>
+          SVG
+        </Button>
+        <Button
+          variant="quiet"
+          aria-label={`Save as CSV: ${title}`}
+          onClick={() => saveCsv(`${fileName}.csv`, props.csv())}
+        >
+          CSV
+        </Button>
+      </div>
+    </>
+  );
+  return (
+    <Panel title={title} actions={actions} className={`chart ${props.className ?? ''}`}>
+      <div className="chart-figure" ref={figure}>
+        {legend.length > 0 && (
+          <ul className="chart-legend" aria-label="Legend">
+            {legend.map(({ label, ...series }, index) => (
+              <li key={index}>
+                <Swatch series={series} />
+                <span>{label}</span>
+              </li>
+            ))}
+          </ul>
+        )}
+        <div className="chart-plot">
+          <div>
+            <ResponsiveContainer>{props.children}</ResponsiveContainer>
+          </div>
+        </div>
+      </div>
+      {props.footer}
+    </Panel>
+  );
+}

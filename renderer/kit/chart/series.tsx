@@ -1,0 +1,85 @@
+/** How a series is drawn. Series differ in shape as well as colour. */
+import type { ReactElement, SVGProps } from 'react';
+
+/** Outlines within about one unit of the origin. */
+const SHAPES = {
+  circle: 'M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0',
+  square: 'M-.88-.88h1.76v1.76h-1.76z',
+  triangle: 'M0-1.25 1.15.85h-2.3z',
+  diamond: 'M0-1.25 1.25 0 0 1.25-1.25 0z',
+  wedge: 'M0 1.25 1.15-.85h-2.3z',
+  plus: 'M-.4-1.2h.8v.8h.8v.8h-.8v.8h-.8v-.8h-.8v-.8h.8z',
+};
+export type Shape = keyof typeof SHAPES;
+const COLOURS = 8;
+
+export interface SeriesStyle {
+  colour: string;
+  /** Left out for a bare line. */
+  shape?: Shape;
+  /** An SVG dash array, or "none" for marks with no line between them. */
+  dash?: string;
+  /** A shaded area or a bar in place of a line, at this opacity. */
+  area?: number;
+}
+
+/** The style of the nth series. */
+export function seriesStyle(index: number): SeriesStyle & { shape: Shape } {
+  const shapes = Object.keys(SHAPES) as Shape[];
+  return {
+    colour: `var(--series-${(index % COLOURS) + 1})`,
+    shape: shapes[index % shapes.length] ?? 'circle',
+  };
+}
+
+interface MarkProps extends SVGProps<SVGPathElement> {
+  x: number;
+  y: number;
+  series: SeriesStyle;
+  size?: number;
+}
+
+export function Mark({ x, y, series, size = 3, ...rest }: MarkProps): ReactElement {
+  return (
+    <path
+      d={SHAPES[series.shape ?? 'circle']}
+      transform={`translate(${x} ${y}) scale(${size})`}
+      fill={series.colour}
+      {...rest}
+    />
+  );
+}
+
+/** Props for a Recharts `Line` in this style. */
+export function lineProps(series: SeriesStyle) {
+  const dot =
+    (size: number) =>
+    ({ cx, cy, index }: { cx?: number; cy?: number; index?: number }): ReactElement =>
+      Number.isFinite(cx) && Number.isFinite(cy) ? (
+        <Mark key={index} x={cx as number} y={cy as number} series={series} size={size} />
+      ) : (
+        <g key={index} />
+      );
+  return {
+    stroke: series.colour,
+    strokeWidth: series.dash === 'none' ? 0 : 1.5,
+    strokeDasharray: series.dash,
+    dot: series.shape ? dot(3) : false,
+    activeDot: dot(4.5),
+    isAnimationActive: false,
+  } as const;
+}
+
+/** A sample of a series, for a legend or a control. */
+export function Swatch({ series }: { series: SeriesStyle }): ReactElement {
+  const { colour, shape, dash, area } = series;
+  return (
+    <svg className="swatch" viewBox="0 0 18 10" aria-hidden>
+      {area !== undefined && <rect x={2} width={14} height={10} fill={colour} opacity={area} />}
+      {area === undefined && dash !== 'none' && (
+        <path d="M0 5h18" stroke={colour} strokeWidth={1.5} strokeDasharray={dash} />
+      )}
+      {shape && <Mark x={9} y={5} series={series} size={3.25} />}
+    </svg>
+  );
+}

@@ -1,0 +1,79 @@
+/**
+ * Turns a chart on the screen into a file that looks the same in a slide: the title, legend and
+ * background become SVG, and every style is written out, since the file has no style sheet.
+ */
+
+const NAMESPACE = 'http://www.w3.org/2000/svg';
+const PADDING = 16;
+const TITLE_HEIGHT = 28;
+const FONT = 'Inter, Helvetica, Arial, sans-serif';
+const SHAPE_STYLES = [
+  'fill',
+  'fill-opacity',
+  'stroke',
+  'stroke-width',
+  'stroke-opacity',
+  'stroke-dasharray',
+  'opacity',
+];
+const TEXT_STYLES = ['fill', 'font-size', 'font-weight', 'text-anchor'];
+
+function create(name: string, attributes: Record<string, string | number>): SVGElement {
+  const element = document.createElementNS(NAMESPACE, name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
+  return element;
+}
+
+function copyWithStyles(source: Element): Element {
+  const copy = document.createElementNS(NAMESPACE, source.localName);
+  for (const { name, value } of source.attributes) {
+    if (!/^(class|style|tabindex|role)$/.test(name) && !value.includes('var(')) {
+      copy.setAttribute(name, value);
+    }
+  }
+  const style = getComputedStyle(source);
+  const isText = source instanceof SVGTextContentElement;
+  if (isText || source instanceof SVGGeometryElement) {
+    for (const name of isText ? TEXT_STYLES : SHAPE_STYLES) {
+      copy.setAttribute(name, style.getPropertyValue(name));
+    }
+  }
+  for (const child of source.childNodes) {
+    copy.append(child instanceof Element ? copyWithStyles(child) : child.cloneNode());
+  }
+  return copy;
+}
+
+export function standaloneSvg(figure: HTMLElement, title: string): string {
+  const origin = figure.getBoundingClientRect();
+  const { color, backgroundColor } = getComputedStyle(figure);
+  const width = Math.ceil(origin.width) + 2 * PADDING;
+  const height = Math.ceil(origin.height) + 2 * PADDING + TITLE_HEIGHT;
+  const place = (element: Element): { x: number; y: number; width: number; height: number } => {
+    const box = element.getBoundingClientRect();
+    const x = box.left - origin.left + PADDING;
+    const y = box.top - origin.top + PADDING + TITLE_HEIGHT;
+    return { x, y, width: box.width, height: box.height };
+  };
+
+  const file = create('svg', { width, height, viewBox: `0 0 ${width} ${height}` });
+  file.setAttribute('font-family', FONT);
+  const heading = create('text', { x: PADDING, y: PADDING + 14, fill: color, 'font-size': 15 });
+  heading.setAttribute('font-weight', '600');
+  heading.textContent = title;
+  file.append(create('rect', { width, height, fill: backgroundColor }), heading);
+
+  for (const drawing of figure.querySelectorAll('.chart-legend svg, .recharts-wrapper > svg')) {
+    const copy = copyWithStyles(drawing);
+    for (const [key, value] of Object.entries(place(drawing))) copy.setAttribute(key, `${value}`);
+    file.append(copy);
+  }
+  for (const label of figure.querySelectorAll('.chart-legend span')) {
+    const { x, y, height: lineHeight } = place(label);
+    const { color: fill, fontSize } = getComputedStyle(label);
+    const text = create('text', { x, y: y + lineHeight * 0.75, fill, 'font-size': fontSize });
+    text.textContent = label.textContent;
+    file.append(text);
+  }
+  return `${new XMLSerializer().serializeToString(file)}\n`;
+}

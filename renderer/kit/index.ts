@@ -1,0 +1,11 @@
+export { ChartFrame, type LegendEntry } from './chart/frame.tsx';
+export * from './chart/parts.tsx';
+export * from './chart/series.tsx';
+export * from './controls.tsx';
+export * from './dialog.tsx';
+export * from './format.ts';
+export * from './layout.tsx';
+export * from './save.ts';
+export * from './table.tsx';
+export * from './term.tsx';
+export { notify } from './toasts.tsx';

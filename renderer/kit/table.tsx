@@ -1,0 +1,66 @@
+import type { Key, ReactElement, ReactNode } from 'react';
+
+export interface Column<Row> {
+  header: ReactNode;
+  cell: (row: Row) => ReactNode;
+  /** Right-aligned, with digits of one width. */
+  numeric?: boolean;
+  className?: string;
+}
+
+/** A box that scrolls, and that the keyboard can reach in order to scroll it. */
+export function ScrollBox(props: {
+  label: string;
+  className?: string;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <div
+      className={`table-scroll ${props.className ?? ''}`}
+      // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role, jsx-a11y/no-noninteractive-tabindex
+      {...{ role: 'group', tabIndex: 0 }}
+      aria-label={props.label}
+    >
+      {props.children}
+    </div>
+  );
+}
+
+/** Draws every row it is given: page or cap a long list first. */
+export function Table<Row>(props: {
+  label: string;
+  columns: readonly Column<Row>[];
+  rows: readonly Row[];
+  /** By default, a row's position. */
+  rowKey?: (row: Row) => Key;
+  isCurrent?: (row: Row) => boolean;
+  className?: string;
+}): ReactElement {
+  const { label, columns, rows, rowKey, isCurrent } = props;
+  return (
+    <ScrollBox label={label} className={props.className}>
+      <table className="table" aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map(({ header, numeric }, column) => (
+              <th key={column} scope="col" data-numeric={numeric || undefined}>
+                {header}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={rowKey?.(row) ?? index} aria-current={isCurrent?.(row) || undefined}>
+              {columns.map(({ cell, numeric, className }, column) => (
+                <td key={column} className={className} data-numeric={numeric || undefined}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </ScrollBox>
+  );
+}

@@ -1,0 +1,43 @@
+import { Tooltip } from 'radix-ui';
+import type { ReactElement, ReactNode } from 'react';
+
+/** The terms that several views use. A view keeps the terms that are its alone. */
+export const GLOSSARY = {
+  dv: 'A disturbance vector: a pattern of message differences that a practical SHA-1 attack can be built on. Detection watches for the 32 best known.',
+  prefix:
+    'The part of the filter that runs on every block. It tests the few bit conditions that rule out the most DVs.',
+  tail: 'The rest of the filter. It runs only on a block in which some DV survived the prefix.',
+  tailEntry:
+    'The share of blocks in which some DV survives the prefix, so that the tail must run. On random data it cannot fall below 4.7%.',
+  budget:
+    'How many groups of conditions the prefix may test. More groups cost time on every block, and send fewer blocks to the tail.',
+  recompression:
+    'For a DV that survives the whole filter, SHA-1 is run on the block that an attacker’s other message would hold. Only an equal output is an attack.',
+  kernel:
+    'One compiled build of the hash: a compression function, an instruction set for the filter, and a budget. Every kernel gives the same digests and verdicts.',
+  isa: 'The instruction set that the filter uses. It sets how many conditions one group can test: 1 for scalar, 4 for SSE2 and NEON, 8 for AVX2.',
+  compression:
+    'What runs SHA-1’s 80 steps: portable C, or the CPU’s own SHA instructions (SHA-NI on x86, the ARMv8 extension on Arm).',
+  plain: 'SHA-1 with no detection, timed in the same rounds as the kernels. No kernel can beat it.',
+  noise:
+    'How far repeated timings of one kernel stray from their median. Other programs, shared cores and frequency scaling all add to it.',
+} as const;
+
+/** A word that explains itself on hover or focus. */
+export function Term(props: { meaning: ReactNode; children: ReactNode }): ReactElement {
+  return (
+    <Tooltip.Root>
+      <Tooltip.Trigger asChild>
+        {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex */}
+        <span className="term" tabIndex={0}>
+          {props.children}
+        </span>
+      </Tooltip.Trigger>
+      <Tooltip.Portal>
+        <Tooltip.Content className="popup" sideOffset={4} collisionPadding={8}>
+          {props.meaning}
+        </Tooltip.Content>
+      </Tooltip.Portal>
+    </Tooltip.Root>
+  );
+}

@@ -1,0 +1,50 @@
+/** Short messages about something that has no place of its own on the screen. */
+import { X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { create } from 'zustand';
+import { Button } from './controls.tsx';
+import { Notice, type Tone } from './layout.tsx';
+
+const LINGER_MS = 6000;
+const MOST_SHOWN = 4;
+
+const useToasts = create<{ toasts: { message: string; tone: Tone }[] }>(() => ({ toasts: [] }));
+
+function dismiss(message: string): void {
+  useToasts.setState(({ toasts }) => ({
+    toasts: toasts.filter((toast) => toast.message !== message),
+  }));
+}
+
+/** Good news goes away by itself. A warning or an error stays until it is dismissed. */
+export function notify(message: string, tone: Tone = 'good'): void {
+  dismiss(message);
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts, { message, tone }].slice(-MOST_SHOWN),
+  }));
+  if (tone !== 'bad' && tone !== 'warning') setTimeout(() => dismiss(message), LINGER_MS);
+}
+
+export function Toasts(): ReactElement {
+  const { toasts } = useToasts();
+  return (
+    <div className="toasts stack" aria-live="polite">
+      {toasts.map(({ message, tone }) => (
+        <Notice
+          key={message}
+          tone={tone}
+          action={
+            <Button
+              variant="quiet"
+              icon={X}
+              aria-label="Dismiss"
+              onClick={() => dismiss(message)}
+            />
+          }
+        >
+          {message}
+        </Notice>
+      ))}
+    </div>
+  );
+}

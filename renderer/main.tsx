@@ -1,0 +1,15 @@
+import './kit/styles.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { restoreRemembered } from './api/remembered.ts';
+import { desktop } from './api/transport.ts';
+import { App } from './shell/app.tsx';
+import { obeyMenu } from './shell/menu.ts';
+
+await restoreRemembered();
+desktop?.on('menu', obeyMenu);
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

@@ -1,0 +1,63 @@
+import { Import } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { errorText } from '../api/call.ts';
+import { desktop, fetchApi } from '../api/transport.ts';
+import { EmptyState } from '../kit/layout.tsx';
+import { notify } from '../kit/toasts.tsx';
+import { openPaths } from './open-paths.ts';
+
+/** Under `serve` the engine reads a copy, because a browser hides a file's path. */
+async function upload(file: File): Promise<string> {
+  const request = { method: 'POST', body: file };
+  const response = await fetchApi(`upload?name=${encodeURIComponent(file.name)}`, request).catch(
+    (error: Error) => {
+      throw new Error(`cannot send ${file.name}: ${error.message}; choose it by its path instead`);
+    },
+  );
+  return response.text();
+}
+
+async function droppedPaths({ files, items }: DataTransfer): Promise<string[]> {
+  if (desktop) return Array.from(files, (file) => desktop?.pathOf(file) ?? '').filter(Boolean);
+  if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+    throw new Error('a browser hides where a dropped folder is; choose it with a button instead');
+  }
+  return Promise.all([...files].map(upload));
+}
+
+/** Makes the whole window take files and folders. */
+export function DropTarget(): ReactElement | null {
+  const [hovering, setHovering] = useState(false);
+  useEffect(() => {
+    const controller = new AbortController();
+    const listen = (
+      type: 'dragover' | 'dragleave' | 'drop',
+      handle: (event: DragEvent, data: DataTransfer) => void,
+    ): void => {
+      const listener = (event: DragEvent): void => {
+        if (!event.dataTransfer?.types.includes('Files')) return;
+        event.preventDefault();
+        handle(event, event.dataTransfer);
+      };
+      window.addEventListener(type, listener, { signal: controller.signal });
+    };
+    listen('dragover', () => setHovering(true));
+    listen('dragleave', ({ relatedTarget }) => setHovering(relatedTarget !== null));
+    listen('drop', (_event, data) => {
+      setHovering(false);
+      droppedPaths(data)
+        .then(openPaths)
+        .catch((error: unknown) => notify(errorText(error), 'bad'));
+    });
+    return () => controller.abort();
+  }, []);
+  if (!hovering) return null;
+  return (
+    <div className="drop-target">
+      <EmptyState icon={Import} title="Drop to open">
+        A repository, pack or bundle is verified, and a saved run is imported. Other files are
+        hashed, or inspected if you drop them on Collisions.
+      </EmptyState>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { type ReactElement, useEffect } from 'react';
+import { call, useEngineHealth } from '../api/call.ts';
+import { Button } from '../kit/controls.tsx';
+import { Notice } from '../kit/layout.tsx';
+
+/** Any request starts a new engine, and any answer marks it alive. */
+function revive(): void {
+  call('shell.readViews', {}).catch(() => undefined);
+}
+
+/** Says that the engine died, and restarts it: once by itself, and after that when asked. */
+export function EngineBanner(): ReactElement | null {
+  const { alive, death } = useEngineHealth();
+  useEffect(() => {
+    if (!alive) revive();
+  }, [alive]);
+  if (death === undefined) return null;
+  const dismiss = (): void => useEngineHealth.setState({ death: undefined });
+  return (
+    <div className="engine-banner" role="alert">
+      <Notice
+        tone="warning"
+        action={
+          <Button onClick={alive ? dismiss : revive}>{alive ? 'Dismiss' : 'Try again'}</Button>
+        }
+      >
+        <strong>The engine stopped</strong> ({death}).{' '}
+        {alive
+          ? 'It has been restarted. Saved runs are safe; a job that was running must be started again.'
+          : 'Nothing can be measured or hashed until it is back.'}
+      </Notice>
+    </div>
+  );
+}

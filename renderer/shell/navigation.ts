@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import type { ViewId } from '../../engine/api/desktop.ts';
+import { remembered } from '../api/remembered.ts';
+
+/** In the order of the rail and its number keys. */
+export const VIEW_IDS = [
+  'tune',
+  'benchmark',
+  'repository',
+  'collisions',
+  'runs',
+  'digests',
+] as const satisfies ViewId[];
+
+export const useNavigation = remembered('shell', z.object({ view: z.enum(VIEW_IDS) }), {
+  view: 'tune',
+});
+
+export function showView(view: ViewId): void {
+  useNavigation.setState({ view });
+}

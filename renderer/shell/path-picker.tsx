@@ -1,0 +1,117 @@
+/** Asks for paths: with the native dialog in Electron, and among the server's files under `serve`. */
+import { CornerLeftUp, File, Folder } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { create } from 'zustand';
+import type { PickOptions } from '../../engine/api/desktop.ts';
+import { call, errorText } from '../api/call.ts';
+import { useQuery } from '../api/query.ts';
+import { desktop } from '../api/transport.ts';
+import { Button, Checkbox, TextInput } from '../kit/controls.tsx';
+import { Dialog } from '../kit/dialog.tsx';
+import { plural } from '../kit/format.ts';
+import { Notice } from '../kit/layout.tsx';
+
+interface Question extends PickOptions {
+  answer: (paths: string[]) => void;
+}
+
+const usePicker = create<{ question?: Question; folder: string }>(() => ({ folder: '.' }));
+
+/** Resolves with no paths if the user cancels. A folder to write into need not exist yet. */
+export function pickPaths(options: PickOptions): Promise<string[]> {
+  if (desktop) return desktop.call('pick', options);
+  return new Promise((resolve) => {
+    const answer = (paths: string[]): void => {
+      usePicker.setState({ question: undefined });
+      resolve(paths);
+    };
+    usePicker.setState({ question: { ...options, answer } });
+  });
+}
+
+function ServerPicker({ title, kind, answer }: Question): ReactElement {
+  const folder = usePicker((state) => state.folder);
+  const listing = useQuery('shell.listFolder', { path: folder });
+  const [typed, setTyped] = useState<string>();
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [problem, setProblem] = useState<string>();
+  const { entries = [], omitted = 0, parent, path: here = folder } = listing.data ?? {};
+
+  function enter(path: string): void {
+    usePicker.setState({ folder: path });
+    setTyped(undefined);
+    setProblem(undefined);
+  }
+
+  async function submit(): Promise<void> {
+    if (ticked.length > 0) return answer(ticked);
+    const found = await call('shell.locate', { path: typed ?? here });
+    if (kind === 'folder' ? found.kind !== 'file' : found.kind === 'file') answer([found.path]);
+    else if (found.kind === 'folder') enter(found.path);
+    else
+      setProblem(
+        found.kind === 'file' ? 'That is a file, not a folder.' : 'There is no such file.',
+      );
+  }
+
+  const tick = (path: string, on: boolean): void =>
+    setTicked(on ? [...ticked, path] : ticked.filter((other) => other !== path));
+
+  return (
+    <Dialog
+      title={title}
+      onClose={() => answer([])}
+      onSubmit={() => void submit().catch((error: unknown) => setProblem(errorText(error)))}
+      actions={
+        <>
+          <Button onClick={() => answer([])}>Cancel</Button>
+          <Button type="submit" variant="primary">
+            {ticked.length > 0 ? `Choose ${plural(ticked.length, 'file')}` : 'Choose'}
+          </Button>
+        </>
+      }
+    >
+      <TextInput label="Path on the server" value={typed ?? here} onChange={setTyped} />
+      {(problem ?? listing.error) && <Notice tone="bad">{problem ?? listing.error}</Notice>}
+      <ul className="picker-list" aria-label="Files and folders" aria-busy={listing.loading}>
+        {parent !== here && (
+          <li>
+            <Button
+              variant="quiet"
+              icon={CornerLeftUp}
+              onClick={() => enter(parent ?? `${here}/..`)}
+            >
+              Parent folder
+            </Button>
+          </li>
+        )}
+        {entries.map(({ name, path, isFolder }) => (
+          <li key={path}>
+            {kind === 'files' && !isFolder ? (
+              <Checkbox
+                label={name}
+                value={ticked.includes(path)}
+                onChange={(on) => tick(path, on)}
+              />
+            ) : (
+              <Button
+                variant="quiet"
+                icon={isFolder ? Folder : File}
+                disabled={kind === 'folder' && !isFolder}
+                onClick={() => (isFolder ? enter(path) : answer([path]))}
+              >
+                {name}
+              </Button>
+            )}
+          </li>
+        ))}
+        {omitted > 0 && <li className="muted">And {omitted} more: type the path of one.</li>}
+      </ul>
+    </Dialog>
+  );
+}
+
+export function PathPicker(): ReactElement | undefined {
+  const question = usePicker((state) => state.question);
+  return question && <ServerPicker {...question} />;
+}

@@ -1,0 +1,35 @@
+import type { ReactElement } from 'react';
+import icon from '../../assets/icon.svg';
+import { showView, useNavigation, VIEW_IDS } from './navigation.ts';
+import { useShortcuts } from './shortcuts.ts';
+import { VIEWS } from './views.ts';
+
+const NUMBER_KEYS = Object.fromEntries(
+  VIEW_IDS.map((id, index) => [index + 1, () => showView(id)]),
+);
+
+export function Rail(): ReactElement {
+  const { view } = useNavigation();
+  useShortcuts(NUMBER_KEYS);
+  return (
+    <nav className="rail" aria-label="Views">
+      <img src={icon} alt="sha1scope" />
+      {VIEW_IDS.map((id, index) => {
+        const { title, icon: Icon } = VIEWS[id];
+        return (
+          <button
+            key={id}
+            type="button"
+            aria-current={id === view ? 'page' : undefined}
+            aria-keyshortcuts={String(index + 1)}
+            onClick={() => showView(id)}
+          >
+            <Icon aria-hidden />
+            {title}
+            <span aria-hidden>{index + 1}</span>
+          </button>
+        );
+      })}
+    </nav>
+  );
+}

@@ -1,0 +1,64 @@
+import { Cpu, TriangleAlert } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useQuery } from '../api/query.ts';
+import { cancelRunningTask, useRunningTask } from '../api/task.ts';
+import { Button, ProgressBar } from '../kit/controls.tsx';
+import { formatPercent } from '../kit/format.ts';
+import { GLOSSARY, Term } from '../kit/term.tsx';
+import { useNoise } from './machine.ts';
+import { useShortcuts } from './shortcuts.ts';
+
+function NoiseLevel(): ReactElement {
+  const { noise } = useNoise();
+  if (!noise || noise.level === 'unknown') return <span>not measured</span>;
+  return (
+    <strong data-level={noise.level}>
+      {noise.level === 'high' && <TriangleAlert aria-hidden />}
+      {noise.level} (±{formatPercent(noise.spread)})
+    </strong>
+  );
+}
+
+function RunningJob(): ReactElement {
+  const running = useRunningTask((state) => state.running);
+  useShortcuts(running ? { Escape: cancelRunningTask } : {});
+  return (
+    <div className="status-job">
+      <output>
+        {running ? <strong>{running.stopping ? 'Stopping' : running.label}</strong> : 'Idle'}
+      </output>
+      {running?.fraction !== undefined && (
+        <ProgressBar label={running.label} fraction={running.fraction} />
+      )}
+      {running?.detail && <span className="truncate">{running.detail}</span>}
+      {running && (
+        <Button variant="quiet" aria-label="Stop the running job" onClick={cancelRunningTask}>
+          <kbd>Esc</kbd> Stop
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function StatusBar(): ReactElement {
+  const machine = useQuery('shell.status', {}).data;
+  return (
+    <footer className="status-bar">
+      <div className="status-cpu">
+        <Cpu aria-hidden />
+        <span className="truncate">{machine?.cpu}</span>
+      </div>
+      <div>
+        <Term meaning={`The kernel that hashes and verifies on this machine. ${GLOSSARY.kernel}`}>
+          Kernel
+        </Term>
+        <code>{machine?.active}</code>
+      </div>
+      <div>
+        <Term meaning={GLOSSARY.noise}>Noise</Term>
+        <NoiseLevel />
+      </div>
+      <RunningJob />
+    </footer>
+  );
+}

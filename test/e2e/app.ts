@@ -1,0 +1,95 @@
+/** The `app` fixture: a freshly started app with a data folder of its own. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect } from '@playwright/test';
+import { launch, type Launched, ROOT } from './launch.ts';
+
+export { expect, ROOT };
+
+export class App {
+  /** A scratch folder, removed after the test. */
+  readonly folder = mkdtempSync(join(tmpdir(), 'sha1scope-e2e-'));
+  readonly home = join(this.folder, 'home');
+  /** Uncaught exceptions and violations of the content security policy. Any one fails the test. */
+  readonly faults: string[] = [];
+  readonly project: string;
+  launched!: Launched;
+
+  constructor(project: string) {
+    this.project = project;
+  }
+
+  get page() {
+    return this.launched.page;
+  }
+
+  async start() {
+    this.launched = await launch(this.project, this.home);
+    this.page.on('pageerror', (error) => this.faults.push(error.stack ?? error.message));
+    this.page.on('console', (message) => {
+      if (/Content Security Policy/i.test(message.text())) this.faults.push(message.text());
+    });
+    await this.page.setViewportSize({ width: 1440, height: 900 });
+    await this.page.getByRole('navigation', { name: 'Views' }).waitFor();
+  }
+
+  /** Closes the app and opens it again on the same data folder. `page` is then a new one. */
+  async restart() {
+    await this.launched.close();
+    await this.start();
+  }
+
+  async show(view: string) {
+    await this.page.getByRole('navigation').getByRole('button', { name: view }).click();
+  }
+
+  pick(paths: string[], trigger: () => Promise<unknown>) {
+    return this.launched.pick(paths, trigger);
+  }
+
+  saved(trigger: () => Promise<unknown>) {
+    return this.launched.saved(trigger);
+  }
+
+  /** Drops real files on the window, as a file manager does. */
+  async drop(...files: string[]) {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+      await devtools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+    }
+    await devtools.detach();
+  }
+
+  /** Fails on any serious or critical finding of axe in what is shown now, light or dark. */
+  async expectAccessible() {
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await this.page.emulateMedia({ colorScheme });
+      // Legacy mode runs in the page itself; the default opens a tab, which Electron cannot.
+      const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+      const serious = violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .flatMap(({ id, nodes }) =>
+          nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+        );
+      expect(serious, `axe, ${colorScheme}`).toEqual([]);
+    }
+  }
+}
+
+export const test = base.extend<{ app: App }>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  app: async ({}, provide, info) => {
+    const app = new App(info.project.name);
+    await app.start();
+    await provide(app);
+    if (info.status !== info.expectedStatus) {
+      await app.page.screenshot({ path: info.outputPath('failure.png') }).catch(() => undefined);
+    }
+    await app.launched.close();
+    rmSync(app.folder, { recursive: true, force: true });
+    expect(app.faults).toEqual([]);
+  },
+});
