@@ -11,7 +11,7 @@ export default defineConfig({
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
-    // The content security policy refuses data: URLs.
+    // The content security policy refuses fonts and scripts in data: URLs.
     assetsInlineLimit: 0,
     // The app is read from the local disk, so one bundle starts sooner than many.
     chunkSizeWarningLimit: 2000,
