@@ -1,0 +1,113 @@
+/** Writes all the C that native/hash needs beside it, for a chosen set of kernels. */
+import { range } from '../bits.ts';
+import { kernelId, type KernelSpec, pairId } from '../kernel-id.ts';
+import { type Architecture, compiledBudgets, KERNEL_PAIRS } from '../shipped.ts';
+import { DVS } from '../vectors.ts';
+import { GENERATED_NOTE, hex } from './c-text.ts';
+import { emitKernel, kernelSymbol } from './kernel.ts';
+
+const GUARDS: Record<Architecture, string | undefined> = {
+  any: undefined,
+  x64: 'SHA1SCOPE_X64',
+  arm64: 'SHA1SCOPE_ARM64',
+};
+
+/** Kernels share a compiler run, since reading the intrinsics' headers costs more than a kernel. */
+const KERNELS_PER_UNIT = 16;
+
+/** Each pair's default kernel, best first. */
+export const DEFAULT_KERNELS: readonly KernelSpec[] = KERNEL_PAIRS.map(
+  ({ compress, isa, defaultBudget }) => ({ compress, isa, budget: defaultBudget }),
+);
+
+/** Every budget of every pair, or for secondary builds only each default and the two ends. */
+export function kernelsToBuild(budgets: 'all' | 'few'): KernelSpec[] {
+  return KERNEL_PAIRS.flatMap(({ compress, isa, defaultBudget }) => {
+    const all = compiledBudgets(isa);
+    const chosen = budgets === 'all' ? all : [0, defaultBudget, all.at(-1)!];
+    return chosen.map((budget) => ({ compress, isa, budget }));
+  });
+}
+
+/** One line for each kernel, seen only by compilers for its architecture. */
+function guardedLines(
+  kernels: readonly KernelSpec[],
+  line: (spec: KernelSpec) => string,
+): string[] {
+  const guards = kernels.map((spec) => {
+    const pair = KERNEL_PAIRS.find((candidate) => pairId(candidate) === pairId(spec));
+    return GUARDS[pair!.architecture];
+  });
+  return kernels.flatMap((spec, at) => [
+    ...(guards[at] && guards[at] !== guards[at - 1] ? [`#ifdef ${guards[at]}`] : []),
+    line(spec),
+    ...(guards[at] && guards[at] !== guards[at + 1] ? ['#endif'] : []),
+  ]);
+}
+
+function cFile(purpose: string, header: string, lines: readonly string[]): string {
+  const top = [`/* ${purpose}`, ` * ${GENERATED_NOTE} */`, `#include "${header}"`, ''];
+  return `${[...top, ...lines].join('\n')}\n`;
+}
+
+function vectorTable(): string {
+  const rows = DVS.flatMap(({ name, difference, pivot }) => {
+    const downFrom = (t: number): string =>
+      range(16)
+        .map((back) => hex(difference[t - back]!))
+        .join(', ');
+    return [`  /* ${name} */`, `  {{${downFrom(67)}},`, `   {${downFrom(15)}},`, `   ${pivot}},`];
+  });
+  return cFile('The message difference and pivot of each disturbance vector.', 'recompress.h', [
+    'const sha1scope_dv sha1scope_dvs[SHA1SCOPE_DV_COUNT] = {',
+    ...rows,
+    '};',
+  ]);
+}
+
+function kernelList(kernels: readonly KernelSpec[], preferred: readonly KernelSpec[]): string {
+  const pointer = (spec: KernelSpec): string => `  &${kernelSymbol(spec)},`;
+  return cFile('The kernels of this build.', 'kernel.h', [
+    ...guardedLines(kernels, (spec) => `extern const sha1scope_kernel ${kernelSymbol(spec)};`),
+    '',
+    'const sha1scope_kernel *const sha1scope_kernels[] = {',
+    ...guardedLines(kernels, pointer),
+    '};',
+    'const size_t sha1scope_kernels_length = sizeof sha1scope_kernels / sizeof *sha1scope_kernels;',
+    '',
+    'const sha1scope_kernel *const sha1scope_preferred_kernels[] = {',
+    ...guardedLines(preferred, pointer),
+    '};',
+  ]);
+}
+
+export function kernelPath(spec: KernelSpec): string {
+  return `kernels/${kernelId(spec).replaceAll(/\W/g, '-')}.inc`;
+}
+
+/**
+ * File contents by relative path. Every `.c` among them is to be compiled, for any architecture.
+ * Dispatch takes the first of `preferred` that the CPU can run.
+ */
+export function emitLibrary(
+  kernels: readonly KernelSpec[],
+  preferred: readonly KernelSpec[] = DEFAULT_KERNELS,
+): Map<string, string> {
+  const files = new Map([
+    ['vectors.c', vectorTable()],
+    ['kernel-list.c', kernelList(kernels, preferred)],
+    ...kernels.map((spec) => [kernelPath(spec), emitKernel(spec).source] as const),
+  ]);
+  for (const pair of KERNEL_PAIRS) {
+    const ofPair = kernels.filter((spec) => pairId(spec) === pairId(pair));
+    for (const unit of range(Math.ceil(ofPair.length / KERNELS_PER_UNIT))) {
+      const members = ofPair.slice(unit * KERNELS_PER_UNIT, (unit + 1) * KERNELS_PER_UNIT);
+      const includes = guardedLines(members, (spec) => `#include "${kernelPath(spec)}"`);
+      files.set(
+        `kernels-${pair.compress}-${pair.isa}-${unit}.c`,
+        cFile(`Compiles ${pairId(pair)} kernels.`, 'kernel.h', includes),
+      );
+    }
+  }
+  return files;
+}

@@ -1,0 +1,29 @@
+/**
+ * The solver, in reading order:
+ *
+ *   vectors, condition-table   the two things that come from the literature
+ *   conditions, coverage       the tests that a filter could make, and what each is worth
+ *   groups, search             packing them into vector loads
+ *   tail-entry, padding        how often a prefix lets a block through
+ *   plan, plan-file, shipped   the results, and how they are kept
+ *   witness                    blocks that exercise them
+ *   emit/                      C for each ISA
+ */
+export { FULL_RANKS } from './conditions.ts';
+export { type EmittedKernel, emitKernel } from './emit/kernel.ts';
+export type { Shape } from './groups.ts';
+export * from './kernel-id.ts';
+export { paddedTailEntry, tailEntryForMessages } from './padding.ts';
+export {
+  type Condition,
+  FLOOR,
+  formatCondition,
+  type ModelPoint,
+  type Plan,
+  solveCurve,
+} from './plan.ts';
+export { type Random, seededRandom, shuffled } from './random.ts';
+export { type Effort, MAX_LANES, type SearchOptions } from './search.ts';
+export { compiledBudgets, KERNEL_PAIRS, shippedCurve, shippedPlan } from './shipped.ts';
+export { dvNames, DVS } from './vectors.ts';
+export { crowdedBlocks, witnessBlock } from './witness.ts';

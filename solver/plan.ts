@@ -1,0 +1,85 @@
+/** A plan: a prefix of groups that runs on every block, and the tail that completes it. */
+import { countBits } from './bits.ts';
+import { type Test, TESTS } from './conditions.ts';
+import { Coverage, FEWEST_SURVIVORS } from './coverage.ts';
+import { type Group, loadsOf, placeInLanes, testsOf } from './groups.ts';
+import { type Prefix, type SearchOptions, searchPrefixes } from './search.ts';
+import { tailEntry } from './tail-entry.ts';
+import { dvNames, DVS } from './vectors.ts';
+
+/** `a ^ b = xor`, between two [word, bit] of the schedule, keeps these DVs alive. */
+export interface Condition {
+  a: [number, number];
+  b: [number, number];
+  xor: 0 | 1;
+  dvs: string[];
+}
+
+/** What the model says of one budget, for a random block. */
+export interface ModelPoint {
+  budget: number;
+  tailEntry: number;
+  expectedSurvivors: number;
+}
+
+export interface Plan extends ModelPoint {
+  lanes: number;
+  groups: (Condition | null)[][];
+  tail: Condition[];
+  /** A DV survives the prefix with probability 2^-rank. */
+  ranks: Record<string, number>;
+}
+
+/** A test of the tail, with only those DVs that still need it. */
+export type TailTest = Pick<Test, 'a' | 'b' | 'xor' | 'mask'>;
+
+/** What is left after the whole check, which no prefix can beat. */
+export const FLOOR = { tailEntry: tailEntry(TESTS), expectedSurvivors: FEWEST_SURVIVORS } as const;
+
+export function formatCondition({ a, b, xor }: Pick<Test, 'a' | 'b' | 'xor'>): string {
+  return `W${a[0]}[${a[1]}] ^ W${b[0]}[${b[1]}] = ${xor}`;
+}
+
+/** Lays a prefix out in lanes, with groups that load the same words next to each other. */
+export function groupsOf(prefix: Prefix, lanes: number): Group[] {
+  const order = (group: Group): number => loadsOf(group)[0] * 100 + loadsOf(group)[1];
+  return prefix.map((tests) => placeInLanes(tests, lanes)).sort((a, b) => order(a) - order(b));
+}
+
+/** The conditions that the groups leave open, those that most DVs share first. */
+export function tailOf(groups: readonly Group[]): TailTest[] {
+  const coverage = new Coverage(testsOf(groups));
+  return TESTS.toSorted((one, other) => countBits(other.mask) - countBits(one.mask))
+    .map((test) => ({ ...test, mask: coverage.add(test) }))
+    .filter(({ mask }) => mask !== 0);
+}
+
+export function modelOf(prefix: Prefix): ModelPoint {
+  const tests = prefix.flat();
+  const { expectedSurvivors } = new Coverage(tests);
+  return { budget: prefix.length, tailEntry: tailEntry(tests), expectedSurvivors };
+}
+
+/** Searches every budget in turn. */
+export function* solveCurve(options: SearchOptions): Generator<ModelPoint> {
+  for (const prefix of searchPrefixes(options)) yield modelOf(prefix);
+}
+
+export function describePlan(groups: readonly Group[], lanes: number, model: ModelPoint): Plan {
+  const coverage = new Coverage(testsOf(groups));
+  const describe = ({ a, b, xor, mask }: TailTest): Condition => ({
+    a: [...a],
+    b: [...b],
+    xor,
+    dvs: dvNames(mask),
+  });
+  return {
+    lanes,
+    budget: model.budget,
+    groups: groups.map((group) => group.map((test) => test && describe(test))),
+    tail: tailOf(groups).map(describe),
+    ranks: Object.fromEntries(DVS.map(({ name, index }) => [name, coverage.rank(index)])),
+    expectedSurvivors: model.expectedSurvivors,
+    tailEntry: model.tailEntry,
+  };
+}

@@ -1,0 +1,71 @@
+/** The plans that are compiled into kernels. `npm run plans` writes them. */
+import { range } from './bits.ts';
+import type { Group } from './groups.ts';
+import { type Isa, type KernelPair, LANES } from './kernel-id.ts';
+import { type PlanStep, prefixAfter } from './plan-file.ts';
+import { describePlan, groupsOf, type ModelPoint, type Plan } from './plan.ts';
+import oneLane from './plans/lanes-1.json' with { type: 'json' };
+import fourLanes from './plans/lanes-4.json' with { type: 'json' };
+import eightLanes from './plans/lanes-8.json' with { type: 'json' };
+
+const STEPS: Record<Isa, readonly PlanStep[]> = {
+  scalar: oneLane,
+  sse2: fourLanes,
+  neon: fourLanes,
+  avx2: eightLanes,
+};
+
+export type Architecture = 'any' | 'x64' | 'arm64';
+
+export interface ShippedPair extends KernelPair {
+  readonly architecture: Architecture;
+  readonly defaultBudget: number;
+}
+
+/** Dispatch takes the first that the CPU can run. */
+export const KERNEL_PAIRS: readonly ShippedPair[] = [
+  { compress: 'shani', isa: 'sse2', architecture: 'x64', defaultBudget: 24 },
+  { compress: 'shani', isa: 'avx2', architecture: 'x64', defaultBudget: 14 },
+  { compress: 'shani', isa: 'scalar', architecture: 'x64', defaultBudget: 60 },
+  { compress: 'portable', isa: 'avx2', architecture: 'x64', defaultBudget: 14 },
+  { compress: 'portable', isa: 'sse2', architecture: 'x64', defaultBudget: 20 },
+  { compress: 'armv8', isa: 'neon', architecture: 'arm64', defaultBudget: 22 },
+  { compress: 'armv8', isa: 'scalar', architecture: 'arm64', defaultBudget: 60 },
+  { compress: 'portable', isa: 'neon', architecture: 'arm64', defaultBudget: 20 },
+  { compress: 'portable', isa: 'scalar', architecture: 'any', defaultBudget: 60 },
+];
+
+const SCALAR_STEP = 10;
+
+export function compiledBudgets(isa: Isa): number[] {
+  const full = STEPS[isa].length - 1;
+  return range(full + 1).filter(
+    (budget) => isa !== 'scalar' || budget % SCALAR_STEP === 0 || budget === full,
+  );
+}
+
+/** From budget 0 to the first at which the prefix holds all conditions. */
+export function shippedCurve(isa: Isa): ModelPoint[] {
+  return STEPS[isa].map(({ budget, tailEntry, expectedSurvivors }) => ({
+    budget,
+    tailEntry,
+    expectedSurvivors,
+  }));
+}
+
+function stepsUpTo(isa: Isa, budget: number): PlanStep[] {
+  if (!Number.isInteger(budget) || budget < 0) {
+    throw new RangeError(`a budget is a whole number of 0 or more, not ${budget}`);
+  }
+  return STEPS[isa].slice(0, budget + 1);
+}
+
+export function shippedGroups(isa: Isa, budget: number): Group[] {
+  return groupsOf(prefixAfter(stepsUpTo(isa, budget)), LANES[isa]);
+}
+
+/** A budget past the full one is left partly unspent. */
+export function shippedPlan(isa: Isa, budget: number): Plan {
+  const model = { ...stepsUpTo(isa, budget).at(-1)!, budget };
+  return describePlan(shippedGroups(isa, budget), LANES[isa], model);
+}

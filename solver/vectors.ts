@@ -1,0 +1,71 @@
+/**
+ * The 32 disturbance vectors (DVs) on which a feasible attack on SHA-1 can be built.
+ *
+ * A DV marks the bits at which an attack starts a local collision: a disturbance in one step that
+ * the next five steps correct. It is itself a message schedule, so 16 words define it.
+ */
+import { range, rotateLeft } from './bits.ts';
+import { extendSchedule, STEPS } from './schedule.ts';
+
+export interface DisturbanceVector {
+  /** Such as "II(52,0)". */
+  readonly name: string;
+  /** Its bit in a mask. */
+  readonly index: number;
+  /** The b of I(K,b): the bit position that it disturbs. */
+  readonly bit: number;
+  /** What the two blocks of an attack differ by, in each of the 80 schedule words. */
+  readonly difference: Uint32Array;
+  /**
+   * A step before which both blocks have the same state, so that recompression can start there.
+   * It is a multiple of 4, since the SHA instructions show the state only every fourth step.
+   */
+  readonly pivot: number;
+}
+
+type Definition = readonly [type: 'I' | 'II', k: number, bit: number];
+
+function family(type: 'I' | 'II', first: number, last: number, alsoBit2: number[]): Definition[] {
+  return range(last - first + 1, first).flatMap((k) =>
+    (alsoBit2.includes(k) ? [0, 2] : [0]).map((bit): Definition => [type, k, bit]),
+  );
+}
+
+function derive([type, k, bit]: Definition, index: number): DisturbanceVector {
+  const window = new Uint32Array(16);
+  window[15] = 1 << bit;
+  if (type === 'II') window[1] = window[3] = rotateLeft(2 ** 31, bit);
+
+  // Step 0 corrects disturbances from up to five steps before it.
+  const words = extendSchedule(window, k, -5);
+  const d = (t: number): number => words[t + 5]!;
+  const difference = Uint32Array.from(
+    range(STEPS),
+    (t) =>
+      d(t) ^ rotateLeft(d(t - 1), 5) ^ d(t - 2) ^ rotateLeft(d(t - 3) ^ d(t - 4) ^ d(t - 5), 30),
+  );
+
+  // Words K+4 to K+14 are zero, so no local collision is open before steps K+9 to K+15.
+  const pivot = k + 15 - ((k + 15) % 4);
+  return { name: `${type}(${k},${bit})`, index, bit, difference, pivot };
+}
+
+/** In mask-bit order. */
+export const DVS: readonly DisturbanceVector[] = [
+  ...family('I', 43, 52, [46, 47, 48, 49, 50, 51]),
+  ...family('II', 45, 56, [46, 49, 50, 51]),
+].map(derive);
+
+export function dvsOf(mask: number): DisturbanceVector[] {
+  return DVS.filter(({ index }) => (mask >>> index) & 1);
+}
+
+export function dvNames(mask: number): string[] {
+  return dvsOf(mask).map(({ name }) => name);
+}
+
+export function dvNamed(name: string): DisturbanceVector {
+  const dv = DVS.find((candidate) => candidate.name === name);
+  if (!dv) throw new RangeError(`${name} is not a disturbance vector; a name looks like II(52,0)`);
+  return dv;
+}

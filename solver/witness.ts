@@ -1,0 +1,104 @@
+/**
+ * Witnesses: blocks that keep chosen DVs alive through the whole check, without being attacks.
+ *
+ * Every condition is a linear equation in the 512 bits of the block, so a witness is a solution of
+ * a small linear system over GF(2), with random values for the bits that are left free.
+ */
+import { parity, range } from './bits.ts';
+import { type Test, TESTS } from './conditions.ts';
+import { testsByDv } from './coverage.ts';
+import { type Random, seededRandom, shuffled } from './random.ts';
+import { messageBitsOf } from './schedule.ts';
+import { dvNamed, DVS } from './vectors.ts';
+
+type Equation = Pick<Test, 'a' | 'b' | 'xor'>;
+
+/** The XOR of these bits of the block is `value`. No later row contains its `pivot` bit. */
+interface Row {
+  readonly bits: Uint32Array;
+  readonly value: number;
+  readonly pivot: { readonly word: number; readonly mask: number };
+}
+
+/** Each DV's conditions, with none implied by the others. */
+const CONDITIONS: readonly (readonly Equation[])[] = testsByDv(TESTS);
+
+/** The system with more equations, or undefined if they contradict it. */
+function extend(system: readonly Row[], equations: readonly Equation[]): Row[] | undefined {
+  const rows = [...system];
+  for (const { a, b, xor } of equations) {
+    const other = messageBitsOf(...b);
+    const bits = messageBitsOf(...a).map((word, t) => word ^ other[t]!);
+    let value: number = xor;
+    for (const row of rows) {
+      if ((bits[row.pivot.word]! & row.pivot.mask) === 0) continue;
+      for (let t = 0; t < 16; t++) bits[t]! ^= row.bits[t]!;
+      value ^= row.value;
+    }
+    const word = bits.findIndex((mask) => mask !== 0);
+    if (word >= 0) rows.push({ bits, value, pivot: { word, mask: bits[word]! & -bits[word]! } });
+    else if (value !== 0) return undefined;
+  }
+  return rows;
+}
+
+function solve(system: readonly Row[], random: Random): Uint8Array {
+  const words = new Uint32Array(16).map(random);
+  for (let at = system.length - 1; at >= 0; at--) {
+    const { bits, value, pivot } = system[at]!;
+    let sum = 0;
+    for (let t = 0; t < 16; t++) sum ^= words[t]! & bits[t]!;
+    if (parity(sum) !== value) words[pivot.word]! ^= pivot.mask;
+  }
+  const block = new DataView(new ArrayBuffer(64));
+  words.forEach((word, t) => block.setUint32(4 * t, word));
+  return new Uint8Array(block.buffer);
+}
+
+function solveAll(equations: readonly Equation[], seed: number): Uint8Array {
+  const system = extend([], equations);
+  if (!system) throw new RangeError('no block keeps all of these disturbance vectors alive');
+  return solve(system, seededRandom(seed));
+}
+
+export function witnessBlock(dvs: readonly string[], seed: number): Uint8Array {
+  return solveAll(
+    dvs.flatMap((name) => CONDITIONS[dvNamed(name).index]!),
+    seed,
+  );
+}
+
+/** One block for each condition of a DV, which fails that condition and meets the others. */
+export function nearMisses(dv: string, seed: number): Uint8Array[] {
+  const conditions = CONDITIONS[dvNamed(dv).index]!;
+  return conditions.map((missed, at) =>
+    solveAll(conditions.with(at, { ...missed, xor: missed.xor ? 0 : 1 }), seed + at),
+  );
+}
+
+const CROWD_ATTEMPTS = 64;
+
+/** Systems for the largest sets of DVs that can live together, of those found greedily. */
+function largestCrowds(random: Random): (readonly Row[])[] {
+  const crowds = range(CROWD_ATTEMPTS).map(() => {
+    const crowd = { system: [] as readonly Row[], size: 0 };
+    for (const { index } of shuffled(DVS, random)) {
+      const system = extend(crowd.system, CONDITIONS[index]!);
+      if (system) Object.assign(crowd, { system, size: crowd.size + 1 });
+    }
+    return crowd;
+  });
+  const largest = Math.max(...crowds.map(({ size }) => size));
+  return crowds.filter(({ size }) => size === largest).map(({ system }) => system);
+}
+
+/** The worst input there is: distinct blocks, in each of which as many DVs as possible survive. */
+export function crowdedBlocks(count: number, seed: number): Uint8Array {
+  const random = seededRandom(seed);
+  const crowds = largestCrowds(random);
+  const blocks = new Uint8Array(count * 64);
+  for (let at = 0; at < count; at++) {
+    blocks.set(solve(crowds[random() % crowds.length]!, random), at * 64);
+  }
+  return blocks;
+}
