@@ -1,0 +1,70 @@
+/* Finds out what the processor has and the operating system allows. */
+#include <stdatomic.h>
+
+#include "compiler.h"
+#include "sha1scope.h"
+
+#if defined(SHA1SCOPE_X64)
+#include <cpuid.h>
+
+static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
+
+static unsigned detect_features(void) {
+  unsigned eax, ebx, edx, basic = 0, extended = 0, saved_state = 0;
+  __get_cpuid(1, &eax, &ebx, &basic, &edx);
+  __get_cpuid_count(7, 0, &eax, &extended, &ebx, &edx);
+  if (basic & bit_OSXSAVE) __asm__ volatile("xgetbv" : "=a"(saved_state), "=d"(edx) : "c"(0));
+  const unsigned ymm_state = 0x06, zmm_state = 0xe6;
+
+  unsigned features = SHA1SCOPE_CPU_SSE2;
+  if (has_all(basic, bit_SSSE3 | bit_SSE4_1) && (extended & bit_SHA)) {
+    features |= SHA1SCOPE_CPU_SHANI;
+  }
+  if ((basic & bit_AVX) && has_all(saved_state, ymm_state) &&
+      has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2)) {
+    features |= SHA1SCOPE_CPU_AVX2;
+    if (has_all(saved_state, zmm_state) && has_all(extended, bit_AVX512F | bit_AVX512VL)) {
+      features |= SHA1SCOPE_CPU_AVX512;
+    }
+  }
+  return features;
+}
+
+#elif defined(SHA1SCOPE_ARM64)
+#if defined(__linux__)
+#include <sys/auxv.h>
+#elif defined(_WIN32)
+#include <windows.h>
+#endif
+
+static bool has_sha1_instructions(void) {
+#if defined(__linux__)
+  const unsigned long hwcap_sha1 = 1 << 5;
+  return getauxval(AT_HWCAP) & hwcap_sha1;
+#elif defined(_WIN32)
+  return IsProcessorFeaturePresent(PF_ARM_V8_CRYPTO_INSTRUCTIONS_AVAILABLE);
+#elif defined(__APPLE__) || defined(__ARM_FEATURE_SHA2)
+  return true;
+#else
+  return false;
+#endif
+}
+
+static unsigned detect_features(void) {
+  return SHA1SCOPE_CPU_NEON | (has_sha1_instructions() ? SHA1SCOPE_CPU_ARMV8_SHA1 : 0);
+}
+
+#else
+static unsigned detect_features(void) { return 0; }
+#endif
+
+unsigned sha1scope_cpu_features(void) {
+  const unsigned known = 1u << 31;
+  static atomic_uint cache; /* Threads that race store the same value. */
+  unsigned features = atomic_load_explicit(&cache, memory_order_relaxed);
+  if (!features) {
+    features = detect_features() | known;
+    atomic_store_explicit(&cache, features, memory_order_relaxed);
+  }
+  return features & ~known;
+}

@@ -1,0 +1,52 @@
+/* A template for the message schedule in 128-bit vectors, to go with compress-portable.h. It works
+ * sixteen words ahead of the steps, on units that they leave idle.
+ *
+ * The including file defines TARGET, the type `vector` of four words with the first in the highest
+ * lane, and:
+ *   load_words(bytes)          four big-endian words
+ *   FOLLOWING(x, y, n)         the four words that start n words into x and run on into y */
+#include "kernel.h"
+#include "steps.h"
+
+typedef struct schedule {
+  vector words[20];
+  union {
+    vector vectors[20];
+    uint32_t words[80];
+  } with_constant;
+} schedule;
+
+/* Words 4n to 4n + 3. */
+TARGET INLINE vector next_words(const vector *w, int n) {
+  const vector zero = {0};
+  if (n >= 8) {
+    /* The recurrence applied to itself: W[t] = rol(W[t-6] ^ W[t-16] ^ W[t-28] ^ W[t-32], 2). */
+    const vector sum = FOLLOWING(w[n - 2], w[n - 1], 2) ^ w[n - 4] ^ w[n - 7] ^ w[n - 8];
+    return ROL(sum, 2);
+  }
+  /* The last word depends on the first, whose share is therefore added afterwards. */
+  const vector sum =
+      FOLLOWING(w[n - 1], zero, 1) ^ w[n - 2] ^ FOLLOWING(w[n - 4], w[n - 3], 2) ^ w[n - 4];
+  const vector first = FOLLOWING(zero, sum, 1);
+  return ROL(sum, 1) ^ ROL(first, 2);
+}
+
+TARGET INLINE void set_words(schedule *s, int n, vector words) {
+  s->words[n] = words;
+  s->with_constant.vectors[n] = words + STEP_CONSTANT(4 * n);
+  /* The steps must load their words: taking them out of the vector is slower. */
+  SETTLE(s->with_constant.vectors[n]);
+}
+
+TARGET INLINE void begin_schedule(schedule *s, const uint8_t *block) {
+  UNROLLED for (int n = 0; n < 4; n++) set_words(s, n, load_words(block + 16 * n));
+}
+
+TARGET INLINE uint32_t step_input(schedule *s, int t, sha1scope_slot *slot, bool keep) {
+  if (t % 4 == 0 && t < 64) {
+    const vector words = next_words(s->words, t / 4 + 4);
+    set_words(s, t / 4 + 4, words);
+    if (keep && KEEPS_WORD(t + 16)) __builtin_memcpy(&slot->words[WORD_INDEX(t + 19)], &words, 16);
+  }
+  return s->with_constant.words[t ^ 3];
+}

@@ -1,0 +1,44 @@
+/* The screen on the ARMv8 SHA instructions, by the forward-only method of screen-shani.c. */
+#include "recompress.h"
+
+#ifdef SHA1SCOPE_ARM64
+#include "rounds-armv8.h"
+
+/* Whether the partner gets from the chaining value in `s` to the candidate's a, b, c and d. */
+TARGET_ARMV8 INLINE bool reaches_pivot(rounds_state s, const sha1scope_candidate *candidate) {
+  const uint32_t *difference = sha1scope_dvs[candidate->dv].message;
+  begin_block(&s, candidate->block, NULL, false);
+  UNROLLED for (int i = 0; i < 4; i++) s.words[i] ^= mirror(vld1q_u32(difference + 12 - 4 * i));
+  UNROLLED for (int n = 0; n < 17; n++) {
+    if (n >= 14 && candidate->pivot == 4u * n) break;
+    four_steps(&s, n);
+  }
+  return vminvq_u32(vceqq_u32(mirror(s.abcd), vld1q_u32(candidate->dcba))) != 0;
+}
+
+TARGET_ARMV8 static unsigned suspects(const sha1scope_candidate *candidate, size_t count,
+                                      bool reduced_round) {
+  (void)count;
+  uint32x4_t w[20];
+  UNROLLED for (int n = 13; n < 20; n++) {
+    w[n] = n < 17 ? mirror(vld1q_u32(&candidate->window[WORD_INDEX(4 * n + 3)]))
+                  : next_words(w[n - 4], w[n - 3], w[n - 2], w[n - 1]);
+  }
+  rounds_state end, needed;
+  end.abcd = mirror(vld1q_u32(candidate->dcba));
+  end.e = candidate->e;
+  UNROLLED for (int n = 14; n < 20; n++) {
+    if (n >= 17 || candidate->pivot <= 4u * n) run_round(&end, w[n], n);
+  }
+
+  load_chaining(&needed, candidate->chaining_out);
+  needed.abcd -= end.abcd;
+  needed.e -= end.e;
+  if (reaches_pivot(needed, candidate)) return 1;
+  if (!reduced_round) return 0;
+  load_chaining(&needed, candidate->chaining_in);
+  return reaches_pivot(needed, candidate);
+}
+
+const sha1scope_screen sha1scope_screen_armv8 = {suspects, 1};
+#endif

@@ -1,0 +1,62 @@
+/* The steps of SHA-1 (FIPS 180-4), forwards and backwards.
+ *
+ * These are macros so that they serve words and vectors of words alike. A state is an array of
+ * a, b, c, d, e. In an unrolled loop `t` is a constant and the moves within a state cost nothing.
+ */
+#ifndef SHA1SCOPE_STEPS_H
+#define SHA1SCOPE_STEPS_H
+
+#include <stdint.h>
+
+#include "compiler.h"
+
+#ifndef ROL
+#define ROL(x, n) (((x) << (n)) | ((x) >> (32 - (n))))
+#endif
+
+#define STEP_CONSTANT(t) \
+  ((t) < 20 ? 0x5a827999u : (t) < 40 ? 0x6ed9eba1u : (t) < 60 ? 0x8f1bbcdcu : 0xca62c1d6u)
+
+#define STEP_FUNCTION(t, b, c, d)                              \
+  ((t) < 20                ? (d) ^ ((b) & ((c) ^ (d)))         \
+   : (t) >= 40 && (t) < 60 ? ((c) & (d)) ^ ((b) & ((c) ^ (d))) \
+                           : (b) ^ ((c) ^ (d)))
+
+/* Word t of a schedule from the words before it, and from the words after it. */
+#define WORD_FROM_EARLIER(w, t) ROL((w)[(t)-3] ^ (w)[(t)-8] ^ (w)[(t)-14] ^ (w)[(t)-16], 1)
+#define WORD_FROM_LATER(w, t) (ROL((w)[(t) + 16], 31) ^ (w)[(t) + 13] ^ (w)[(t) + 8] ^ (w)[(t) + 2])
+
+/* Runs step t. `wk` is its schedule word plus its constant. */
+#define STEP_FORWARDS(type, s, t, wk)                                                    \
+  do {                                                                                   \
+    const type newest = s[4] + (wk) + STEP_FUNCTION(t, s[1], s[2], s[3]) + ROL(s[0], 5); \
+    s[4] = s[3];                                                                         \
+    s[3] = s[2];                                                                         \
+    s[2] = ROL(s[1], 30);                                                                \
+    s[1] = s[0];                                                                         \
+    s[0] = newest;                                                                       \
+  } while (0)
+
+/* Undoes step t. */
+#define STEP_BACKWARDS(type, s, t, wk)                                      \
+  do {                                                                      \
+    const type newest = s[0];                                               \
+    s[0] = s[1];                                                            \
+    s[1] = ROL(s[2], 2);                                                    \
+    s[2] = s[3];                                                            \
+    s[3] = s[4];                                                            \
+    s[4] = newest - (wk)-ROL(s[0], 5) - STEP_FUNCTION(t, s[1], s[2], s[3]); \
+  } while (0)
+
+INLINE uint32_t load_big_endian(const uint8_t *bytes) {
+  return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+INLINE void store_big_endian(uint8_t *bytes, uint32_t word) {
+  bytes[0] = (uint8_t)(word >> 24);
+  bytes[1] = (uint8_t)(word >> 16);
+  bytes[2] = (uint8_t)(word >> 8);
+  bytes[3] = (uint8_t)word;
+}
+
+#endif

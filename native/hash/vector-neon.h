@@ -1,0 +1,30 @@
+/* Moving words about in NEON registers. */
+#ifndef SHA1SCOPE_VECTOR_NEON_H
+#define SHA1SCOPE_VECTOR_NEON_H
+
+#include <arm_neon.h>
+
+#include "kernel.h"
+
+INLINE uint32x4_t load_message(const uint8_t *bytes) {
+  return vreinterpretq_u32_u8(vrev32q_u8(vld1q_u8(bytes)));
+}
+
+INLINE uint32x4_t mirror(uint32x4_t words) {
+  const uint8x16_t order = {12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3};
+  return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(words), order));
+}
+
+/* For filters: schedule words t to t + 3, and a constant with its lanes in that same order. */
+INLINE uint32x4_t words4(const sha1scope_slot *slot, int t) {
+  return vld1q_u32(&slot->words[WORD_INDEX(t + 3)]);
+}
+#define LANES4(a, b, c, d) ((uint32x4_t){d, c, b, a})
+
+INLINE uint32_t or_lanes4(uint32x4_t lanes) {
+  const uint64_t halves =
+      vget_lane_u64(vreinterpret_u64_u32(vorr_u32(vget_low_u32(lanes), vget_high_u32(lanes))), 0);
+  return (uint32_t)(halves | halves >> 32);
+}
+
+#endif
