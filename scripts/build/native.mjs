@@ -1,0 +1,53 @@
+// Emits the kernels from the solver's plans, and compiles them with the rest of the addon.
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { checkBuildTools } from './prerequisites.mjs';
+import { fail, ROOT, run, runPackage } from './run.mjs';
+import { filesIn, whenChanged } from './stamps.mjs';
+
+const GENERATED = 'build/generated';
+
+/** Leaves unchanged files alone, so that make compiles only what it must. */
+async function emitKernels() {
+  const { emitLibrary, kernelsToBuild } = await import('../../dist/solver/emit/library.js');
+  const budgets = process.env.SHA1SCOPE_BUDGETS || 'all';
+  if (budgets !== 'all' && budgets !== 'few') fail('SHA1SCOPE_BUDGETS must be "all" or "few"');
+  const files = emitLibrary(kernelsToBuild(budgets));
+  for (const path of filesIn(GENERATED)) {
+    if (!files.has(path.slice(GENERATED.length + 1))) rmSync(join(ROOT, path));
+  }
+  for (const [name, text] of files) {
+    const path = join(ROOT, GENERATED, name);
+    if (existsSync(path) && readFileSync(path, 'utf8') === text) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
+}
+
+function compile() {
+  const args = ['configure', 'build', '--jobs=max', '--loglevel=error'];
+  const options = { env: { ...process.env, MAKEFLAGS: '--silent --no-print-directory' } };
+  // An installed package has no development tools, but npm lends its own node-gyp to scripts.
+  if (existsSync(join(ROOT, 'node_modules/node-gyp'))) runPackage('node-gyp', args, options);
+  else run('node-gyp', args, { ...options, shell: process.platform === 'win32' });
+}
+
+/** @param {{ force?: boolean }} [options] `force` looks for compilers and libraries again. */
+export async function buildNative({ force = false } = {}) {
+  const { CC, CXX, CFLAGS, CXXFLAGS, LDFLAGS } = process.env;
+  const own = Object.entries(process.env).filter(([name]) =>
+    /^SHA1SCOPE_(BUDGETS|INFLATE)$/.test(name),
+  );
+  const inputs = {
+    stamp: 'build/Release/.stamp',
+    files: filesIn('binding.gyp', 'native', 'dist/solver').filter((file) => !file.endsWith('.ts')),
+    settings: [CC, CXX, CFLAGS, CXXFLAGS, LDFLAGS, own],
+  };
+  if (force) rmSync(join(ROOT, inputs.stamp), { force: true });
+  await whenChanged(inputs, async () => {
+    checkBuildTools();
+    console.error('Compiling the native core. The first time takes a minute or two.');
+    await emitKernels();
+    compile();
+  });
+}
