@@ -1,3 +1,50 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { BENCH_SECONDS } from '../../engine/measure/bench.ts';
+import {
+  benchCsv,
+  benchMarkdown,
+  benchTables,
+  CALL_OVERHEAD_NOTE,
+} from '../../engine/measure/bench-table.ts';
+import { measureJobs } from '../../engine/measure/jobs.ts';
+import type { BenchRun } from '../../engine/runs/schema.ts';
+import {
+  commonOptions,
+  describeRun,
+  measureAndReport,
+  type MeasurementFlags,
+  measurementFlags,
+} from '../measurement.ts';
+import { examples } from '../output.ts';
+import { formatTable } from '../table.ts';
 
-export function define(_command: Command): void {}
+function benchText(run: BenchRun): string {
+  const tables = benchTables(run).map(
+    ({ title, header, rows }) => `${title}\n${formatTable(header, rows)}`,
+  );
+  return [...tables, CALL_OVERHEAD_NOTE, `${describeRun(run)}\n`].join('\n');
+}
+
+const FORMATS = { text: benchText, markdown: benchMarkdown, csv: benchCsv };
+
+export function define(command: Command): void {
+  measurementFlags(command, BENCH_SECONDS.quick)
+    .description('time the best kernels, plain SHA-1, SHA-2 and SHA-3 by message size')
+    .addOption(
+      new Option('--format <FORMAT>', 'how to print the table')
+        .choices(Object.keys(FORMATS))
+        .default('text')
+        .conflicts('json'),
+    )
+    .addHelpText(
+      'after',
+      examples('sha1scope bench --quick', 'sha1scope bench --format markdown > bench.md'),
+    )
+    .action((flags: MeasurementFlags & { format: keyof typeof FORMATS }) =>
+      measureAndReport<BenchRun>(
+        flags,
+        (context) => measureJobs['measure.bench'].run(commonOptions(flags), context),
+        FORMATS[flags.format],
+      ),
+    );
+}

@@ -1,1 +1,42 @@
-export const measureJobs = {};
+import { z } from 'zod';
+import { defineJob, type JobContext } from '../api/job.ts';
+import { UserError } from '../errors.ts';
+import { chooseKernel } from '../kernels.ts';
+import { runsJobs } from '../runs/jobs.ts';
+import type { Run } from '../runs/schema.ts';
+import { loadRun, type SavedRun, saveRun } from '../runs/store.ts';
+import { bench, estimateBench } from './bench.ts';
+import { benchCsv, benchMarkdown } from './bench-table.ts';
+import { listKernels } from './machine.ts';
+import { benchOptions, type MeasureProgress, sweepOptions } from './options.ts';
+import { alone } from './rounds.ts';
+import { estimateSweep, sweep } from './sweep.ts';
+
+/** A measurement as users get it: with the CPU to itself, and saved however it ends. */
+function saved<Options, Result extends Run>(
+  measure: (options: Options, context: JobContext<MeasureProgress<Result>>) => Promise<Result>,
+) {
+  return (...call: Parameters<typeof measure>): Promise<SavedRun<Result>> =>
+    alone(async () => saveRun(await measure(...call)));
+}
+
+export const measureJobs = {
+  'measure.kernels': defineJob(z.object({}), listKernels),
+  'measure.useKernel': defineJob(z.object({ kernel: z.string().nullable() }), ({ kernel }) => {
+    const notice = chooseKernel(kernel);
+    return { ...listKernels(), notice };
+  }),
+  'measure.estimate': defineJob(sweepOptions, estimateSweep),
+  'measure.tune': defineJob(sweepOptions, saved(sweep)),
+  'measure.estimateBench': defineJob(benchOptions, estimateBench),
+  'measure.bench': defineJob(benchOptions, saved(bench)),
+  'measure.benchText': defineJob(
+    z.object({ id: z.string(), format: z.enum(['markdown', 'csv']) }),
+    async ({ id, format }) => {
+      const run = await loadRun(id);
+      if (run.kind !== 'bench') throw new UserError(`${id} is a sweep; choose a benchmark`);
+      return format === 'csv' ? benchCsv(run) : benchMarkdown(run);
+    },
+  ),
+  ...runsJobs,
+};

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { COMPILER, CPU_FEATURES, type Kernel, KERNELS } from '../../native/kernels.ts';
+import { packageFile } from '../../native/package-root.ts';
 import { builtInKernel, resolveKernel } from '../kernels.ts';
 import type { Machine } from '../runs/schema.ts';
 
@@ -11,6 +13,11 @@ export interface KernelList {
   readonly builtIn: string;
   /** `default` marks the active one. */
   readonly kernels: readonly Kernel[];
+}
+
+export function productVersion(): string {
+  const manifest = readFileSync(packageFile('package.json'), 'utf8');
+  return (JSON.parse(manifest) as { version: string }).version;
 }
 
 export function describeMachine(): Machine {

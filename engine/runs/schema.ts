@@ -48,15 +48,19 @@ const workload = z.object({
   blocks: count,
 });
 
-const point = z.object({
-  kernel,
-  isa: z.enum(ISAS),
-  budget: count,
-  /** What the solver expects of random data. */
-  tailEntryPredicted: rate,
-  tailEntryCounted: rate,
-  ...throughput.shape,
-});
+const point = z
+  .object({
+    kernel,
+    isa: z.enum(ISAS),
+    budget: count,
+    /** What the solver expects of random data. */
+    tailEntryPredicted: rate,
+    tailEntryCounted: rate,
+    ...throughput.shape,
+  })
+  .refine((at) => at.kernel.endsWith(`+${at.isa}@${at.budget}`), {
+    error: 'expected the ISA and budget of its kernel',
+  });
 
 const tuneRun = z.object({
   format: z.literal(RUN_FORMAT),
@@ -103,7 +107,12 @@ const benchRun = tuneRun.extend({
   rows: z.array(row).max(2_000),
 });
 
-export const runSchema = z.discriminatedUnion('kind', [tuneRun, benchRun]);
+export const runSchema = z
+  .discriminatedUnion('kind', [tuneRun, benchRun])
+  .refine((run) => run.points.some((each) => each.kernel === run.recommended.kernel), {
+    path: ['recommended', 'kernel'],
+    error: 'expected the kernel of one of the points',
+  });
 
 export type Run = z.output<typeof runSchema>;
 export type TuneRun = z.output<typeof tuneRun>;

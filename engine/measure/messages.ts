@@ -1,0 +1,58 @@
+/** Making and dividing the lists of messages that the timing loop hashes. */
+import { createCipheriv } from 'node:crypto';
+import type { Messages } from '../../native/timing.ts';
+import { MIB } from './options.ts';
+
+/** Exact, so that equal words mean equal sizes. */
+export function describeSize(bytes: number): string {
+  if (bytes % MIB === 0) return `${bytes / MIB} MiB`;
+  return bytes % 1024 === 0 ? `${bytes / 1024} KiB` : `${bytes} B`;
+}
+
+/** The same incompressible bytes on every machine, so that all meet the same rare slow blocks. */
+export function randomData(bytes: number): Uint8Array {
+  const zero = new Uint8Array(16);
+  return createCipheriv('aes-128-ctr', zero, zero).update(new Uint8Array(bytes));
+}
+
+/** Cuts data into messages of one size, and a shorter last one if need be. */
+export function cut(data: Uint8Array, messageBytes: number): Messages {
+  const lengths = new Uint32Array(Math.ceil(data.length / messageBytes)).fill(messageBytes);
+  lengths[lengths.length - 1] = data.length % messageBytes || messageBytes;
+  return { data, lengths };
+}
+
+export function countBlocks({ lengths }: Messages): number {
+  // Padding is one byte or more, and then eight for the length.
+  return lengths.reduce((sum, length) => sum + Math.ceil((length + 9) / 64), 0);
+}
+
+export function repeat({ data, lengths }: Messages, times: number): Messages {
+  const repeated = {
+    data: new Uint8Array(data.length * times),
+    lengths: new Uint32Array(lengths.length * times),
+  };
+  for (let copy = 0; copy < times; copy++) {
+    repeated.data.set(data, copy * data.length);
+    repeated.lengths.set(lengths, copy * lengths.length);
+  }
+  return repeated;
+}
+
+/** Up to `count` stretches of whole messages, of about equal size, that together are the whole. */
+export function divide({ data, lengths }: Messages, count: number): Messages[] {
+  const parts: Messages[] = [];
+  let start = { message: 0, byte: 0 };
+  let byte = 0;
+  lengths.forEach((length, index) => {
+    byte += length;
+    const full = byte - start.byte >= data.length / count && byte < data.length;
+    if (!full && index < lengths.length - 1) return;
+    parts.push({
+      data: data.subarray(start.byte, byte),
+      lengths: lengths.subarray(start.message, index + 1),
+    });
+    start = { message: index + 1, byte };
+  });
+  return parts;
+}

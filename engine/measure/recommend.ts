@@ -1,0 +1,34 @@
+/**
+ * Near its peak the curve is flat, and which kernel has the highest median is a matter of luck.
+ * Advice that follows that luck changes with every run, so the choice among near-ties is made by
+ * a rule that the noise has no part in.
+ */
+import { type KernelSpec, pairId } from '../../solver/kernel-id.ts';
+import type { Point, TuneRun } from '../runs/schema.ts';
+import { medianInterval, pairedRatios } from './statistics.ts';
+
+/** Two processes differ by about this much on the same kernel, however many rounds each runs. */
+export const TIE = 0.01;
+
+export function fastest<Measured extends { mibPerSec: number }>(
+  all: readonly Measured[],
+): Measured {
+  return all.reduce((best, next) => (next.mibPerSec > best.mibPerSec ? next : best));
+}
+
+/** `usual` is the kernel to stay closest to when nothing measured says otherwise. */
+export function recommend(points: readonly Point[], usual: KernelSpec): TuneRun['recommended'] {
+  const leader = fastest(points);
+  const ties = points.filter((point) => point.mibPerSec >= leader.mibPerSec * (1 - TIE));
+  const withinNoise = (point: Point): boolean =>
+    ties.includes(point) || medianInterval(pairedRatios(point, leader))[1] >= 1;
+
+  const ofUsualPair = ties.filter((point) => point.kernel.startsWith(`${pairId(usual)}@`));
+  const [nearestUsual] = ofUsualPair.toSorted(
+    (a, b) => Math.abs(a.budget - usual.budget) - Math.abs(b.budget - usual.budget),
+  );
+  return {
+    kernel: (nearestUsual ?? ties[Math.floor(ties.length / 2)]!).kernel,
+    plateau: points.filter(withinNoise).map((point) => point.kernel),
+  };
+}

@@ -1,0 +1,48 @@
+/**
+ * A machine's speed drifts. Timing everything once a round, in a new order each time, spreads
+ * that drift evenly, where timing one kernel after another would turn it into a difference.
+ */
+import { randomInt } from 'node:crypto';
+
+/** However little time is given. A median of fewer samples has no useful interval. */
+export const FEWEST_ROUNDS = 8;
+const MOST_ROUNDS = 500;
+
+export interface Pace {
+  readonly fraction: number;
+  readonly secondsLeft: number;
+}
+
+export function shuffled<Item>(items: readonly Item[]): Item[] {
+  const pool = [...items];
+  return items.flatMap(() => pool.splice(randomInt(pool.length), 1));
+}
+
+/** Calls `round` until another would overrun `seconds`, and yields the pace after each call. */
+export async function* rounds(
+  seconds: number,
+  signal: AbortSignal,
+  round: (index: number) => Promise<void>,
+): AsyncGenerator<Pace> {
+  const start = performance.now();
+  for (let done = 0, left = FEWEST_ROUNDS; left > 0 && !signal.aborted;) {
+    await round(done++);
+    const secondsEach = (performance.now() - start) / 1000 / done;
+    const total = Math.min(Math.max(Math.floor(seconds / secondsEach), FEWEST_ROUNDS), MOST_ROUNDS);
+    left = Math.max(total - done, 0);
+    if (signal.aborted) return;
+    yield { fraction: done / (done + left), secondsLeft: left * secondsEach };
+  }
+}
+
+let lastMeasurement: Promise<unknown> = Promise.resolve();
+
+/** Two measurements at once would each time the other, so they take turns. */
+export function alone<Result>(measure: () => Promise<Result>): Promise<Result> {
+  const result = lastMeasurement.then(measure);
+  lastMeasurement = result.then(
+    () => undefined,
+    () => undefined,
+  );
+  return result;
+}

@@ -1,0 +1,80 @@
+/**
+ * Timing samples have a long slow tail, because anything else on the machine can only delay a
+ * kernel. So everything here rests on medians, which ignore that tail.
+ */
+import type { Noise, Throughput } from '../runs/schema.ts';
+
+const CONFIDENCE = 0.95;
+/** With fewer samples than this, even their whole range is short of that confidence. */
+export const FEWEST_USEFUL_SAMPLES = 6;
+const NOISE_LIMITS = { low: 0.01, moderate: 0.03 };
+
+const ascending = (values: readonly number[]): number[] => values.toSorted((a, b) => a - b);
+
+export function median(values: readonly number[]): number {
+  const sorted = ascending(values);
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
+}
+
+/** The chance of `wanted` or more successes. It works in logarithms so that no term underflows. */
+function binomialTail(trials: number, chance: number, wanted: number): number {
+  let logTerm = trials * Math.log(chance);
+  let sum = 0;
+  for (let successes = trials; successes >= wanted; successes--) {
+    sum += Math.exp(logTerm);
+    logTerm += Math.log((successes / (trials - successes + 1)) * ((1 - chance) / chance));
+  }
+  return sum;
+}
+
+/**
+ * The percentile bootstrap interval of the median, as infinitely many resamples would give it.
+ * A resample's median is among the k smallest of n values just when half of its n draws are, and
+ * that is a binomial event. So nothing is drawn, and the same samples give the same interval.
+ */
+export function medianInterval(values: readonly number[]): [number, number] {
+  const sorted = ascending(values);
+  const n = sorted.length;
+  let k = 1;
+  while (binomialTail(n, k / n, Math.ceil(n / 2)) < (1 - CONFIDENCE) / 2) k++;
+  return [sorted[k - 1]!, sorted[n - k]!];
+}
+
+/** Six digits are far more than a clock can tell, and keep saved runs readable. */
+export function rounded(value: number): number {
+  return Number(value.toPrecision(6));
+}
+
+export function summarize(mibPerSec: readonly number[]): Throughput {
+  const samples = mibPerSec.map(rounded);
+  return { mibPerSec: rounded(median(samples)), interval: medianInterval(samples), samples };
+}
+
+/** One series over another, round by round, which cancels drift in the machine's speed. */
+export function pairedRatios(series: Throughput, reference: Throughput): number[] {
+  return series.samples
+    .slice(0, reference.samples.length)
+    .map((sample, round) => sample / reference.samples[round]!);
+}
+
+/** How far all the samples together stray from their own series' medians. */
+export function measureNoise(series: readonly Throughput[]): Noise {
+  const strays = series.flatMap(({ mibPerSec, samples }) =>
+    samples.map((sample) => Math.abs(sample / mibPerSec - 1)),
+  );
+  const spread = rounded(median(strays));
+  if (series.some(({ samples }) => samples.length < FEWEST_USEFUL_SAMPLES)) {
+    return { level: 'unknown', spread };
+  }
+  if (spread <= NOISE_LIMITS.low) return { level: 'low', spread };
+  return { level: spread <= NOISE_LIMITS.moderate ? 'moderate' : 'high', spread };
+}
+
+export function noiseWarnings({ level, spread }: Noise): string[] {
+  if (level === 'unknown') return ['Too few rounds finished for these figures to be trusted.'];
+  if (level !== 'high') return [];
+  return [
+    `This machine is noisy: a typical sample is ${(spread * 100).toFixed(1)}% from its median. Stop other work and measure again.`,
+  ];
+}

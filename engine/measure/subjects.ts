@@ -1,0 +1,66 @@
+/** What the benchmark sets side by side, and how each of those is timed. */
+import { getHashes, hash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { type Messages, timeTrials, type Trial } from '../../native/timing.ts';
+import { builtInKernel } from '../kernels.ts';
+import type { Subject } from '../runs/schema.ts';
+import { plainTrial } from './sweep.ts';
+
+export interface Contestant {
+  readonly subject: Subject;
+  /** The seconds that one pass takes. Undefined if it was aborted first. */
+  readonly time: (messages: Messages, signal: AbortSignal) => Promise<number | undefined>;
+}
+
+/**
+ * A digest that is the function's whole state can be extended by anyone. SHA-224 holds back only
+ * 32 bits of its state, few enough to guess; the SHA-512 truncations and SHA-3 hold back plenty.
+ */
+const RUNTIME_HASHES = [
+  ['SHA-224', 'sha224', 'partly'],
+  ['SHA-256', 'sha256', 'no'],
+  ['SHA-512', 'sha512', 'no'],
+  ['SHA-512/224', 'sha512-224', 'yes'],
+  ['SHA-512/256', 'sha512-256', 'yes'],
+  ['SHA3-224', 'sha3-224', 'yes'],
+  ['SHA3-256', 'sha3-256', 'yes'],
+  ['SHA3-384', 'sha3-384', 'yes'],
+  ['SHA3-512', 'sha3-512', 'yes'],
+] as const;
+
+function native(name: string, family: Subject['family'], trial: Trial): Contestant {
+  return {
+    subject: { name, family, available: true, resistsLengthExtension: 'no' },
+    time: async (messages, signal) => (await timeTrials(messages, [trial], signal))[0]?.seconds,
+  };
+}
+
+/** This runs on the event loop, which it frees before every pass of a few milliseconds. */
+function timeRuntimeHash(algorithm: string): Contestant['time'] {
+  return async ({ data, lengths }, signal) => {
+    await setImmediate();
+    if (signal.aborted) return undefined;
+    const start = performance.now();
+    let offset = 0;
+    for (const length of lengths) hash(algorithm, data.subarray(offset, (offset += length)));
+    return (performance.now() - start) / 1000;
+  };
+}
+
+/** Plain SHA-1 comes first. */
+export function contestants(kernels: readonly string[], algorithms = getHashes()): Contestant[] {
+  return [
+    native('plain SHA-1', 'plain', plainTrial()),
+    ...kernels.map((kernel) => native(kernel, 'kernel', { kernel, mode: 'detect' })),
+    native('detection, no filter', 'no-filter', { kernel: builtInKernel().id, mode: 'no-filter' }),
+    ...RUNTIME_HASHES.map(([name, algorithm, resistsLengthExtension]): Contestant => ({
+      subject: {
+        name,
+        family: 'runtime',
+        available: algorithms.includes(algorithm),
+        resistsLengthExtension,
+      },
+      time: timeRuntimeHash(algorithm),
+    })),
+  ];
+}

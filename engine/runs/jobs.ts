@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { defineJob } from '../api/job.ts';
+import { describeMachine } from '../measure/machine.ts';
+import { compareRuns } from './compare.ts';
+import { readRun } from './read.ts';
+import { type Run, runName } from './schema.ts';
+import { deleteRun, importRun, listRuns, loadRun, renameRun } from './store.ts';
+import { shareCurve, summarizeRun } from './summary.ts';
+
+const byId = z.object({ id: z.string() });
+
+async function list() {
+  const here = describeMachine();
+  const { runs, damaged } = await listRuns((id, run) => ({
+    id,
+    ...summarizeRun(run),
+    // A run holds nothing that identifies a machine, so one of the same kind counts too.
+    thisMachine: run.machine.cpu === here.cpu && run.machine.compiler === here.compiler,
+  }));
+  return { runs: runs.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt)), damaged };
+}
+
+export const runsJobs = {
+  'runs.list': defineJob(z.object({}), list),
+  'runs.load': defineJob(byId, ({ id }) => loadRun(id)),
+  'runs.rename': defineJob(byId.extend({ name: runName }), ({ id, name }) => renameRun(id, name)),
+  'runs.delete': defineJob(byId, ({ id }) => {
+    deleteRun(id);
+    return { id };
+  }),
+  'runs.import': defineJob(z.object({ path: z.string() }), async ({ path }) =>
+    importRun(await readRun(path)),
+  ),
+  'runs.compare': defineJob(z.object({ ids: z.array(z.string()).min(1) }), async ({ ids }) => {
+    const runs: Run[] = [];
+    for (const id of ids) runs.push(await loadRun(id));
+    return { ...compareRuns(runs), curves: runs.map(shareCurve) };
+  }),
+};

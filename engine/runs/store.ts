@@ -1,0 +1,108 @@
+/**
+ * Saved runs: one file each, replaced atomically, with no index to keep in step. So a kill can
+ * harm no run but the one being written, and processes need no lock between them.
+ */
+import { hash } from 'node:crypto';
+import { existsSync, rmSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describeError, errorCode, UserError } from '../errors.ts';
+import { replaceFile } from '../replace-file.ts';
+import { dataFolder, dataFolderProblem } from '../settings.ts';
+import { readRun } from './read.ts';
+import type { Run } from './schema.ts';
+import { serializeRun } from './write.ts';
+
+export interface SavedRun<Kind extends Run = Run> {
+  readonly id: string;
+  readonly run: Kind;
+  /** Set if the run could only be kept in memory. */
+  readonly notice?: string;
+}
+
+export interface DamagedFile {
+  readonly file: string;
+  readonly message: string;
+}
+
+/** By id: runs that the data folder refused. They stay usable until the process ends. */
+const unsaved = new Map<string, Run>();
+
+const runsFolder = (): string => join(dataFolder(), 'runs');
+
+export function runPath(id: string): string {
+  if (/[/\\\0]/.test(id)) throw new UserError(`${id} is not a saved run's id; list the runs again`);
+  return join(runsFolder(), `${id}.json`);
+}
+
+/** From the samples, so that two measurements never share an id and two copies of one always do. */
+function runId({ createdAt, kind, points }: Run): string {
+  const samples = JSON.stringify(points.map((point) => point.samples));
+  const time = createdAt.slice(0, 19).replaceAll(':', '');
+  return `${time}-${kind}-${hash('sha256', samples).slice(0, 12)}`;
+}
+
+function write<Kind extends Run>(id: string, run: Kind): SavedRun<Kind> {
+  const path = runPath(id);
+  try {
+    replaceFile(path, serializeRun(run));
+    unsaved.delete(id);
+    return { id, run };
+  } catch (error) {
+    unsaved.set(id, run);
+    return { id, run, notice: `the run was not saved: ${dataFolderProblem(error)}` };
+  }
+}
+
+/** Never throws: a result is worth more than the place it was to be kept. */
+export function saveRun<Kind extends Run>(run: Kind): SavedRun<Kind> {
+  return write(runId(run), run);
+}
+
+/** A run that is here already keeps the name it has been given, and a damaged file is not touched. */
+export async function importRun(run: Run): Promise<SavedRun> {
+  const id = runId(run);
+  return existsSync(runPath(id)) ? { id, run: await loadRun(id) } : write(id, run);
+}
+
+export async function loadRun(id: string): Promise<Run> {
+  return unsaved.get(id) ?? readRun(runPath(id), `${id}.json`);
+}
+
+export async function renameRun(id: string, name: string): Promise<SavedRun> {
+  return write(id, { ...(await loadRun(id)), name });
+}
+
+export function deleteRun(id: string): void {
+  const path = runPath(id);
+  unsaved.delete(id);
+  try {
+    if (existsSync(path)) rmSync(path);
+  } catch (error) {
+    throw new UserError(`the run was not deleted: ${dataFolderProblem(error)}`);
+  }
+}
+
+/** `summarize` of every run. They are read one at a time, so that many need little memory. */
+export async function listRuns<Summary>(
+  summarize: (id: string, run: Run) => Summary,
+): Promise<{ runs: Summary[]; damaged: DamagedFile[] }> {
+  const runs: Summary[] = [];
+  const damaged: DamagedFile[] = [];
+  const files = await readdir(runsFolder()).catch((error: unknown) => {
+    if (!['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) {
+      const message = `cannot read ${runsFolder()}: ${describeError(error)}; check its permissions`;
+      damaged.push({ file: 'runs', message });
+    }
+    return [];
+  });
+  const ids = files.flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
+  for (const id of new Set([...ids, ...unsaved.keys()])) {
+    try {
+      runs.push(summarize(id, await loadRun(id)));
+    } catch (error) {
+      damaged.push({ file: `${id}.json`, message: describeError(error) });
+    }
+  }
+  return { runs, damaged };
+}

@@ -1,0 +1,48 @@
+import { addon } from './addon.ts';
+
+/** Messages laid end to end. */
+export interface Messages {
+  readonly data: Uint8Array;
+  readonly lengths: Uint32Array;
+}
+
+/** As in hash/sha1scope.h. */
+const MODES = { detect: 0, 'no-filter': 4, plain: 8 };
+
+export interface Trial {
+  readonly kernel: string;
+  readonly mode: keyof typeof MODES;
+}
+
+/** The time and the kernel's own counts for one pass over the messages. */
+export interface Outcome {
+  readonly seconds: number;
+  readonly blocks: number;
+  readonly tailEntries: number;
+  readonly recompressions: number;
+}
+
+const core = addon as {
+  startTrials(
+    data: Uint8Array,
+    lengths: Uint32Array,
+    trials: { kernel: string; modes: number }[],
+  ): { outcomes: Promise<Outcome[]>; stop: () => void };
+};
+
+/** Times each trial in turn on a native thread. When aborted, resolves with those that finished. */
+export async function timeTrials(
+  { data, lengths }: Messages,
+  trials: readonly Trial[],
+  signal: AbortSignal,
+): Promise<Outcome[]> {
+  if (signal.aborted) return [];
+  const requests = trials.map(({ kernel, mode }) => ({ kernel, modes: MODES[mode] }));
+  const { outcomes, stop } = core.startTrials(data, lengths, requests);
+  signal.addEventListener('abort', stop);
+  try {
+    return await outcomes;
+  } finally {
+    signal.removeEventListener('abort', stop);
+  }
+}

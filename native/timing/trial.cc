@@ -1,0 +1,27 @@
+#include "timing/trial.h"
+
+#include <chrono>
+
+namespace timing {
+
+Outcome Run(const Trial &trial, const Messages &messages) {
+  using Clock = std::chrono::steady_clock;
+  Outcome outcome;
+  const uint8_t *message = messages.data.data();
+  const Clock::time_point start = Clock::now();
+  for (const uint32_t length : messages.lengths) {
+    sha1scope_ctx ctx;
+    uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
+    sha1scope_init(&ctx, trial.kernel, trial.modes);
+    sha1scope_update(&ctx, message, length);
+    sha1scope_final(&ctx, digest);
+    outcome.blocks += ctx.blocks;
+    outcome.tail_entries += ctx.tail_entries;
+    outcome.recompressions += ctx.recompressions;
+    message += length;
+  }
+  outcome.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+  return outcome;
+}
+
+}  // namespace timing
