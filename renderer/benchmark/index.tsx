@@ -1,6 +1,167 @@
-import type { ReactElement } from 'react';
-import { View } from '../kit/index.ts';
+import { ChartSpline, Download, Play, Square } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import type { BenchRun } from '../../engine/runs/schema.ts';
+import { useQuery } from '../api/index.ts';
+import {
+  Button,
+  EmptyState,
+  formatDate,
+  formatDuration,
+  Notice,
+  ProgressBar,
+  Segmented,
+  Select,
+  View,
+} from '../kit/index.ts';
+import './benchmark.css';
+import { ResultsTable } from './results-table.tsx';
+import { SizeChart } from './size-chart.tsx';
+import { benchmark, exportBenchmark, runBenchmark, useOptions } from './state.ts';
+
+function Toolbar({ running, children }: { running: boolean; children: ReactNode }): ReactElement {
+  const { effort, scale } = useOptions();
+  const { data: seconds } = useQuery('measure.estimateBench', { effort });
+  return (
+    <>
+      <Segmented
+        label="Show"
+        value={scale}
+        choices={[
+          { value: 'absolute', label: 'MiB/s' },
+          { value: 'relative', label: 'Share of plain SHA-1' },
+        ]}
+        onChange={(scale) => useOptions.setState({ scale })}
+      />
+      {children}
+      <span className="spacer" />
+      <Segmented
+        label="Effort"
+        value={effort}
+        disabled={running}
+        choices={[
+          { value: 'quick', label: 'Quick' },
+          { value: 'thorough', label: 'Thorough' },
+        ]}
+        onChange={(effort) => useOptions.setState({ effort })}
+      />
+      <Button
+        variant={running ? undefined : 'primary'}
+        icon={running ? Square : Play}
+        onClick={running ? benchmark.cancel : () => void runBenchmark()}
+      >
+        {running ? 'Stop' : `Run benchmark${seconds ? ` (${formatDuration(seconds)})` : ''}`}
+      </Button>
+    </>
+  );
+}
+
+/** `id` is missing while the run is still being measured. */
+function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactElement {
+  const { scale } = useOptions();
+  const exportButton = (format: 'markdown' | 'csv', label: string): ReactElement => (
+    <Button
+      variant="quiet"
+      icon={Download}
+      disabled={!id}
+      onClick={() => id && exportBenchmark(id, format)}
+    >
+      {label}
+    </Button>
+  );
+  const actions = (
+    <>
+      {exportButton('markdown', 'Export Markdown')}
+      {exportButton('csv', 'Export CSV')}
+    </>
+  );
+  return (
+    <>
+      {run.cancelled && <Notice>This benchmark was stopped early. It holds what was timed.</Notice>}
+      {id &&
+        run.warnings.map((warning) => (
+          <Notice key={warning} tone="warning">
+            {warning}
+          </Notice>
+        ))}
+      <div className="benchmark-charts">
+        <SizeChart
+          title="SHA-1 with detection"
+          fileName="detection-by-size"
+          families={['kernel', 'no-filter']}
+          {...{ run, scale }}
+        />
+        <SizeChart
+          title="Hash functions that could replace it"
+          fileName="replacements-by-size"
+          families={['runtime']}
+          {...{ run, scale }}
+        />
+      </div>
+      <ResultsTable {...{ run, scale, actions }} />
+    </>
+  );
+}
+
+function Waiting({ fraction }: { fraction: number }): ReactElement {
+  return (
+    <EmptyState
+      icon={ChartSpline}
+      title="Finding each pair’s best budget"
+      actions={<ProgressBar label="Benchmark progress" fraction={fraction} />}
+    >
+      The table then fills in round by round. Other work on this machine adds noise.
+    </EmptyState>
+  );
+}
 
 export function BenchmarkView(): ReactElement {
-  return <View title="Benchmark">{null}</View>;
+  const { status, progress, result, error } = benchmark.useState();
+  const running = status === 'running';
+  const wanted = useOptions((options) => options.id);
+  const list = useQuery('runs.list', {});
+  const saved = list.data?.runs.filter((run) => run.kind === 'bench') ?? [];
+  const id = (saved.find((run) => run.id === wanted) ?? saved[0])?.id;
+  const loaded = useQuery('runs.load', id === undefined ? undefined : { id });
+  const failure = error ?? list.error ?? loaded.error;
+  // A run that has just ended is shown at once, while the list catches up with it.
+  const shown = result && result.id === wanted ? result : { id, run: loaded.data };
+  const run = running ? progress?.run : shown.run;
+
+  const picker = saved.length > 0 && !running && (
+    <Select
+      label="Benchmark"
+      value={id ?? ''}
+      choices={saved.map(({ id, name, createdAt }) => ({
+        value: id,
+        label: `${name}, ${formatDate(createdAt)}`,
+      }))}
+      onChange={(id) => useOptions.setState({ id })}
+    />
+  );
+  const body = (): ReactNode => {
+    if (run?.kind === 'bench' && run.rows.length > 0) {
+      return <Results run={run} id={running ? undefined : shown.id} />;
+    }
+    if (running) return <Waiting fraction={progress?.fraction ?? 0} />;
+    if (list.loading || loaded.loading) return null;
+    return (
+      <EmptyState
+        icon={ChartSpline}
+        title={run ? 'Stopped before any message size was timed' : 'No benchmark yet'}
+      >
+        A benchmark times the best kernels on messages of 16 B to 1 MiB, beside plain SHA-1, SHA-2
+        and SHA-3.
+      </EmptyState>
+    );
+  };
+  return (
+    <View
+      title="Benchmark"
+      className="benchmark"
+      toolbar={<Toolbar running={running}>{picker}</Toolbar>}
+    >
+      {failure && <Notice tone="bad">{failure}</Notice>}
+      {body()}
+    </View>
+  );
 }

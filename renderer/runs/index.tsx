@@ -1,9 +1,80 @@
+import { History, Upload } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { View } from '../kit/index.ts';
+import { sentence, useQuery } from '../api/index.ts';
+import { Button, EmptyState, Notice, Panel, plural, View } from '../kit/index.ts';
+import { chooseRunsToImport, useOptions } from './actions.ts';
+import { OverlayChart } from './overlay-chart.tsx';
+import { RunList } from './run-list.tsx';
+import './runs.css';
+import type { ListedRun } from './types.ts';
+import { Differences, Fleet } from './verdicts.tsx';
 
-/** The shell calls this with dropped runs. */
-export function importRuns(_paths: string[]): void {}
+export { importRuns } from './actions.ts';
+
+function Compared({ runs }: { runs: ListedRun[] }): ReactElement | null {
+  const { data: comparison, error } = useQuery('runs.compare', { ids: runs.map((run) => run.id) });
+  if (error) return <Notice tone="bad">{error}</Notice>;
+  if (!comparison) return null;
+  const labels = comparison.runs.map((run, index) => `${index + 1}. ${run.name}`);
+  const several = labels.length > 1;
+  return (
+    <>
+      {comparison.warnings.length > 0 && (
+        <Notice tone="warning">
+          {comparison.warnings.map((warning) => (
+            <div key={warning}>{warning}</div>
+          ))}
+        </Notice>
+      )}
+      <div className="runs-comparison">
+        <OverlayChart {...{ comparison, labels }} />
+        {several && (
+          <div className="stack">
+            <Differences {...{ comparison, labels }} />
+            {comparison.best.length > 0 && <Fleet {...{ comparison, labels }} />}
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
 
 export function RunsView(): ReactElement {
-  return <View title="Runs">{null}</View>;
+  const { data, error } = useQuery('runs.list', {});
+  const runs = data?.runs ?? [];
+  const ids = useOptions((options) => options.selected);
+  const selected = ids.flatMap((id) => runs.find((run) => run.id === id) ?? []);
+  const importButton = (
+    <Button icon={Upload} onClick={() => void chooseRunsToImport()}>
+      Import…
+    </Button>
+  );
+  return (
+    <View title="Runs">
+      {error && <Notice tone="bad">{error}</Notice>}
+      {data?.damaged.map(({ file, message }) => (
+        <Notice key={file} tone="warning">
+          {sentence(message)} It has been left as it is.
+        </Notice>
+      ))}
+      {data && runs.length === 0 && (
+        <EmptyState icon={History} title="No saved runs" actions={importButton}>
+          Every sweep and benchmark is kept here with its raw samples. To choose one kernel for a
+          fleet, run <span className="mono">sha1scope tune -o FILE</span> on each kind of server and
+          drop the files here.
+        </EmptyState>
+      )}
+      {runs.length > 0 && (
+        <Panel title={plural(runs.length, 'saved run')} actions={importButton}>
+          <RunList runs={runs} selected={selected} />
+          {selected.length < 2 && (
+            <p className="muted small">
+              Tick two or more to overlay them, and to find one kernel for all of their machines.
+            </p>
+          )}
+        </Panel>
+      )}
+      {selected.length > 0 && <Compared runs={selected} />}
+    </View>
+  );
 }

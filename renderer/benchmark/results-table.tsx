@@ -1,0 +1,67 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { BenchRun, Subject } from '../../engine/runs/schema.ts';
+import {
+  type Column,
+  formatBytes,
+  formatNumber,
+  GLOSSARY,
+  Panel,
+  Table,
+  Term,
+} from '../kit/index.ts';
+import { labelOf, rowAt, SCALES, sizesOf } from './figures.ts';
+import type { Scale } from './state.ts';
+
+const LENGTH_EXTENSION =
+  'Given only the digest of a secret message, working out the digest of that message with more appended. It works where the digest is the hash’s whole state. SHA-224 holds back just 32 bits of it.';
+
+const MEANINGS: Partial<Record<Subject['family'], string>> = {
+  plain: GLOSSARY.plain,
+  'no-filter':
+    'Detection with the filter switched off, so that every block is recompressed for all 32 DVs. It shows what the filter saves.',
+};
+
+export function ResultsTable(props: {
+  run: BenchRun;
+  scale: Scale;
+  actions: ReactNode;
+}): ReactElement {
+  const { run } = props;
+  const { title, value, format } = SCALES[props.scale];
+  const name = (subject: Subject): ReactNode => {
+    const meaning = MEANINGS[subject.family];
+    if (meaning) return <Term meaning={meaning}>{subject.name}</Term>;
+    return subject.available ? labelOf(run, subject) : `${subject.name} (unavailable)`;
+  };
+  const figure = (subject: Subject, size: number): ReactNode => {
+    const row = rowAt(run, subject, size);
+    if (!row) return <span className="muted">–</span>;
+    const interval = `95% interval: ${row.interval.map(formatNumber).join(' to ')} MiB/s`;
+    return <span title={interval}>{format(value(row))}</span>;
+  };
+  const columns: Column<Subject>[] = [
+    { header: 'Hash', cell: name, className: 'benchmark-name' },
+    ...sizesOf(run).map((size) => ({
+      header: formatBytes(size),
+      cell: (subject: Subject) => figure(subject, size),
+      numeric: true,
+    })),
+    {
+      header: <Term meaning={LENGTH_EXTENSION}>Resists length extension</Term>,
+      cell: (subject) => subject.resistsLengthExtension,
+      numeric: true,
+    },
+  ];
+  return (
+    <Panel title={title} actions={props.actions}>
+      <Table label="Benchmark results" columns={columns} rows={run.subjects} />
+      <p className="muted small">
+        Each <Term meaning={GLOSSARY.kernel}>kernel</Term> has the budget that measured best here on{' '}
+        {run.workload.description}. † From the crypto of {run.machine.runtime}: each message also
+        pays for a call from JavaScript, which weighs most on small ones.
+        {run.subjects.some((subject) => !subject.available) &&
+          ' That runtime lacks the unavailable functions; “sha1scope bench” under Node has them.'}
+      </p>
+    </Panel>
+  );
+}

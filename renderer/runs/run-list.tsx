@@ -1,0 +1,156 @@
+import { Download, type LucideIcon, Pencil, SquareArrowOutUpRight, Trash2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import {
+  Badge,
+  Button,
+  Checkbox,
+  type Column,
+  Dialog,
+  formatDate,
+  formatPercent,
+  GLOSSARY,
+  Table,
+  Term,
+  TextInput,
+} from '../kit/index.ts';
+import { deleteRun, exportRun, openRun, renameRun, select } from './actions.ts';
+import type { ListedRun } from './types.ts';
+
+interface DialogProps {
+  run: ListedRun;
+  onClose: () => void;
+}
+
+function RenameDialog({ run, onClose }: DialogProps): ReactElement {
+  const [name, setName] = useState(run.name);
+  return (
+    <Dialog
+      title="Rename run"
+      onClose={onClose}
+      onSubmit={() => void renameRun(run.id, name).then(onClose)}
+      actions={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={name.trim() === ''}>
+            Rename
+          </Button>
+        </>
+      }
+    >
+      <TextInput
+        label="Name"
+        value={name}
+        maxLength={120}
+        onChange={setName}
+        onFocus={({ target }) => target.select()}
+      />
+    </Dialog>
+  );
+}
+
+function DeleteDialog({ run, onClose }: DialogProps): ReactElement {
+  return (
+    <Dialog
+      title="Delete this run?"
+      onClose={onClose}
+      onSubmit={() => void deleteRun(run.id).then(onClose)}
+      actions={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="danger">
+            Delete
+          </Button>
+        </>
+      }
+    >
+      <p className="runs-name">
+        “{run.name}” of {formatDate(run.createdAt)} and its raw samples will be gone for good.
+      </p>
+    </Dialog>
+  );
+}
+
+export function RunList(props: { runs: ListedRun[]; selected: ListedRun[] }): ReactElement {
+  const { runs, selected } = props;
+  const [asking, setAsking] = useState<{ Ask: typeof RenameDialog; run: ListedRun }>();
+  const actions: [string, LucideIcon, (run: ListedRun) => unknown][] = [
+    ['Open', SquareArrowOutUpRight, (run) => openRun(run.id)],
+    ['Rename', Pencil, (run) => setAsking({ Ask: RenameDialog, run })],
+    ['Export', Download, (run) => exportRun(run.id)],
+    ['Delete', Trash2, (run) => setAsking({ Ask: DeleteDialog, run })],
+  ];
+  const columns: Column<ListedRun>[] = [
+    {
+      header: (
+        <Checkbox
+          label="Compare all"
+          hideLabel
+          value={selected.length === runs.length}
+          onChange={(on) =>
+            select(
+              runs.map((run) => run.id),
+              on,
+            )
+          }
+        />
+      ),
+      cell: (run) => (
+        <Checkbox
+          label={`Compare ${run.name}`}
+          hideLabel
+          value={selected.includes(run)}
+          onChange={(on) => select([run.id], on)}
+        />
+      ),
+    },
+    {
+      header: 'Run',
+      className: 'runs-name',
+      cell: (run) => (
+        <>
+          {run.name} {run.kind === 'bench' && <Badge>benchmark</Badge>}{' '}
+          {run.cancelled && <Badge tone="warning">cancelled</Badge>}
+          <div className="muted small">
+            {run.name === run.cpu ? run.compiler : `${run.cpu}, ${run.compiler}`}
+          </div>
+        </>
+      ),
+    },
+    { header: 'Measured', cell: (run) => formatDate(run.createdAt) },
+    { header: 'Workload', cell: (run) => run.workload },
+    { header: 'Recommended', className: 'mono', cell: (run) => run.recommended },
+    {
+      header: <Term meaning={GLOSSARY.plain}>Of plain</Term>,
+      numeric: true,
+      cell: (run) => formatPercent(run.ofPlain),
+    },
+    {
+      header: <span className="visually-hidden">Actions</span>,
+      numeric: true,
+      cell: (run) =>
+        actions.map(([verb, icon, act]) => (
+          <Button
+            key={verb}
+            variant="quiet"
+            icon={icon}
+            title={verb}
+            aria-label={`${verb} ${run.name}`}
+            onClick={() => act(run)}
+          />
+        )),
+    },
+  ];
+  return (
+    <>
+      <Table
+        label="Saved runs"
+        className="runs-list"
+        columns={columns}
+        rows={runs}
+        rowKey={(run) => run.id}
+        isCurrent={(run) => selected.includes(run)}
+      />
+      {asking && <asking.Ask run={asking.run} onClose={() => setAsking(undefined)} />}
+    </>
+  );
+}
