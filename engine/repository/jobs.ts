@@ -1,1 +1,22 @@
-export const repositoryJobs = {};
+import { z } from 'zod';
+import { INFLATERS } from '../../native/git.ts';
+import { defineJob, type JobContext } from '../api/job.ts';
+import { compareKernels, type ComparisonProgress } from './compare.ts';
+import { settingsSchema } from './options.ts';
+import { verify, type VerifyProgress } from './verify.ts';
+
+const request = settingsSchema.extend({ path: z.string().min(1) });
+
+export const repositoryJobs = {
+  'repository.reader': defineJob(z.object({}), () => ({ inflater: INFLATERS[0] })),
+  'repository.verify': defineJob(
+    request,
+    ({ path, ...options }, { signal, progress }: JobContext<VerifyProgress>) =>
+      verify(path, { ...options, signal, onProgress: progress }),
+  ),
+  'repository.compareKernels': defineJob(
+    request,
+    ({ path, ...options }, { signal, progress }: JobContext<ComparisonProgress>) =>
+      compareKernels(path, { ...options, signal, onProgress: progress }),
+  ),
+};

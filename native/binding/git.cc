@@ -1,3 +1,168 @@
-#include "binding/modules.h"
+// GitReader: a git::Session whose tasks run on a thread of their own and settle a promise.
+//
+// The thread is not one of libuv's. Those are few, and a process cannot exit while one is busy.
+#include <thread>
 
-void binding::RegisterGit(Napi::Env, Napi::Object) {}
+#include "binding/git-values.h"
+
+namespace binding {
+namespace {
+
+struct Reader {
+  explicit Reader(git::Settings settings) : session(std::move(settings)) {}
+  git::Session session;
+  bool busy = false;
+};
+
+// Deletes itself when it is over.
+class Task {
+ public:
+  using Work = std::function<void(git::Session &)>;
+  using Result = std::function<Napi::Value(Napi::Env)>;
+
+  // A cancelled task still resolves, with what it has.
+  static Napi::Promise Start(Napi::Env env, std::shared_ptr<Reader> reader, Work work,
+                             Result result) {
+    Task *task = new Task(env, std::move(reader), std::move(result));
+    const auto signal = Signal::New(env, "GitReader", 0, 1, task,
+                                    [](Napi::Env, void *, Task *self) { delete self; });
+    try {
+      task->thread_ = std::thread([task, signal, work = std::move(work)] {
+        task->Run(work);
+        if (signal.BlockingCall() == napi_ok) signal.Release();
+      });
+    } catch (...) {
+      signal.Release();
+      throw;
+    }
+    task->reader_->busy = true;
+    return task->deferred_.Promise();
+  }
+
+ private:
+  Task(Napi::Env env, std::shared_ptr<Reader> reader, Result result)
+      : reader_(std::move(reader)), result_(std::move(result)), deferred_(env) {}
+
+  // The work is unfinished only if a worker thread is being ended in the middle of it.
+  ~Task() {
+    if (!finished_) reader_->session.Cancel();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  void Run(const Work &work) {
+    try {
+      work(reader_->session);
+    } catch (const git::Cancelled &) {
+    } catch (const std::bad_alloc &) {
+      error_ = "out of memory; lower --memory or --threads";
+    } catch (const std::exception &error) {
+      error_ = error.what();
+    }
+    finished_ = true;
+  }
+
+  static void Settle(Napi::Env env, Napi::Function, Task *self, void *) {
+    if (env == nullptr) return;
+    self->reader_->busy = false;
+    try {
+      if (self->error_.empty()) return self->deferred_.Resolve(self->result_(env));
+      self->deferred_.Reject(Napi::Error::New(env, self->error_).Value());
+    } catch (const Napi::Error &) {
+      // JavaScript can no longer run here, so nobody is waiting.
+    }
+  }
+
+  using Signal = Napi::TypedThreadSafeFunction<Task, void, Settle>;
+
+  const std::shared_ptr<Reader> reader_;
+  const Result result_;
+  const Napi::Promise::Deferred deferred_;
+  std::thread thread_;
+  std::string error_;
+  std::atomic<bool> finished_ = false;
+};
+
+class GitReader : public Napi::ObjectWrap<GitReader> {
+ public:
+  explicit GitReader(const Napi::CallbackInfo &info)
+      : ObjectWrap(info), reader_(std::make_shared<Reader>(ToSettings(info[0]))) {}
+
+  static Napi::Function Define(Napi::Env env) {
+    return DefineClass(env, "GitReader",
+                       {InstanceMethod<&GitReader::CheckPack>("checkPack"),
+                        InstanceMethod<&GitReader::CheckLoose>("checkLoose"),
+                        InstanceMethod<&GitReader::SamplePack>("samplePack"),
+                        InstanceMethod<&GitReader::SampleLoose>("sampleLoose"),
+                        InstanceMethod<&GitReader::Statistics>("statistics"),
+                        InstanceMethod<&GitReader::Progress>("progress"),
+                        InstanceMethod<&GitReader::Cancel>("cancel")});
+  }
+
+ private:
+  const std::shared_ptr<Reader> &Idle(Napi::Env env) const {
+    if (reader_->busy) throw Napi::Error::New(env, "the reader is still busy");
+    return reader_;
+  }
+
+  // `check(session, findings)` returns the object format.
+  Napi::Value StartCheck(Napi::Env env, auto check) {
+    const auto findings = std::make_shared<git::Findings>();
+    const auto format = std::make_shared<std::optional<git::ObjectFormat>>();
+    return Task::Start(
+        env, Idle(env), [=](git::Session &session) { *format = check(session, *findings); },
+        [=](Napi::Env env) { return FromFindings(env, *findings, *format); });
+  }
+
+  Napi::Value StartSample(const Napi::CallbackInfo &info, auto files, auto take) {
+    const auto sample =
+        std::make_shared<git::Sample>(git::Sample{ToSize(info[1]), ToSize(info[2])});
+    return Task::Start(
+        info.Env(), Idle(info.Env()), [=](git::Session &session) { take(session, files, *sample); },
+        [=](Napi::Env env) { return FromSample(env, *sample); });
+  }
+
+  Napi::Value CheckPack(const Napi::CallbackInfo &info) {
+    const git::PackFiles files = ToPackFiles(info[0]);
+    const std::string new_index = info[1].IsString() ? info[1].As<Napi::String>() : std::string();
+    return StartCheck(info.Env(), [=](git::Session &session, git::Findings &findings) {
+      return git::CheckPack(session, files, new_index, findings);
+    });
+  }
+
+  Napi::Value CheckLoose(const Napi::CallbackInfo &info) {
+    const auto files = std::make_shared<git::LooseFiles>(ToLooseFiles(info[0]));
+    return StartCheck(info.Env(), [=](git::Session &session, git::Findings &findings) {
+      git::CheckLoose(session, *files, findings);
+      return files->format;
+    });
+  }
+
+  Napi::Value SamplePack(const Napi::CallbackInfo &info) {
+    return StartSample(info, ToPackFiles(info[0]), git::SamplePack);
+  }
+
+  Napi::Value SampleLoose(const Napi::CallbackInfo &info) {
+    return StartSample(info, ToLooseFiles(info[0]), git::SampleLoose);
+  }
+
+  Napi::Value Statistics(const Napi::CallbackInfo &info) {
+    return FromStatistics(info.Env(), Idle(info.Env())->session);
+  }
+
+  Napi::Value Progress(const Napi::CallbackInfo &info) {
+    return FromProgress(info.Env(), reader_->session.progress);
+  }
+
+  void Cancel(const Napi::CallbackInfo &) { reader_->session.Cancel(); }
+
+  const std::shared_ptr<Reader> reader_;
+};
+
+}  // namespace
+
+void RegisterGit(Napi::Env env, Napi::Object exports) {
+  exports["GitReader"] = GitReader::Define(env);
+  exports["builtWithLibdeflate"] = git::BuiltWithLibdeflate();
+}
+
+}  // namespace binding

@@ -1,0 +1,115 @@
+/** Times a whole verification under plain SHA-1 and under several kernels. */
+import { type Kernel, KERNELS } from '../../native/kernels.ts';
+import { pairId } from '../../solver/kernel-id.ts';
+import { UserError } from '../errors.ts';
+import { resolveKernel } from '../kernels.ts';
+import { median } from '../measure/statistics.ts';
+import { discover } from './discover.ts';
+import { locate } from './locate.ts';
+import { readerSettings, type VerifyOptions } from './options.ts';
+import type { VerifyReport } from './report.ts';
+import { runVerification } from './verification.ts';
+
+export interface KernelTiming {
+  readonly kernel: string;
+  /** False for plain SHA-1, which is this kernel's compression function alone. */
+  readonly detect: boolean;
+  /** The median of `samples`. */
+  readonly seconds: number;
+  /** The median time spent hashing, summed over the threads. */
+  readonly hashingSeconds: number;
+  readonly samples: number[];
+}
+
+export interface Comparison {
+  /** Plain SHA-1 first. After a cancellation, those that had a turn. */
+  readonly timings: KernelTiming[];
+  readonly bytesHashed: number;
+  readonly threads: number;
+}
+
+export interface ComparisonProgress extends Comparison {
+  readonly fraction: number;
+  readonly secondsLeft?: number;
+}
+
+/** A small repository gets more rounds, as many as fit in about this time. */
+const AIM_SECONDS = 10;
+const MOST_ROUNDS = 9;
+
+/** The kernel in use, its rivals with the same compression, and what a CPU without that would run. */
+function contenders(active: Kernel): Kernel[] {
+  const defaults = KERNELS.filter((kernel) => kernel.supported && kernel.pairDefault);
+  const rivals = defaults.filter(({ compress }) => compress === active.compress);
+  const portable = defaults.findLast(({ compress }) => compress === 'portable') ?? active;
+  const others = [...new Set([...rivals, portable])];
+  return [active, ...others.filter((kernel) => pairId(kernel) !== pairId(active))];
+}
+
+export async function compareKernels(
+  path: string,
+  options: Omit<VerifyOptions, 'onProgress'> & {
+    onProgress?: (update: ComparisonProgress) => void;
+  },
+): Promise<Comparison> {
+  const { onProgress, ...verifyOptions } = options;
+  const { signal } = options;
+  const settings = readerSettings(verifyOptions);
+  const location = await locate(path);
+  const active = resolveKernel(options.kernel);
+  const subjects = [
+    { kernel: active.id, detect: false },
+    ...contenders(active).map(({ id }) => ({ kernel: id, detect: true })),
+  ].map((subject) => ({ ...subject, reports: [] as VerifyReport[] }));
+
+  const comparison = (): Comparison => ({
+    timings: subjects
+      .filter(({ reports }) => reports.length > 0)
+      .map(({ reports, ...subject }) => ({
+        ...subject,
+        seconds: median(reports.map(({ seconds }) => seconds)),
+        hashingSeconds: median(reports.map(({ statistics }) => statistics.threadSeconds.hashing)),
+        samples: reports.map(({ seconds }) => seconds),
+      })),
+    bytesHashed: subjects[0]?.reports[0]?.bytesHashed ?? 0,
+    threads: settings.threads,
+  });
+
+  const started = performance.now();
+  let rounds = 1;
+  let runsDone = 0;
+  const run = async (kernel: string, detect: boolean): Promise<VerifyReport> => {
+    const plan = {
+      location,
+      settings: { ...settings, kernel, detect },
+      list: () => discover(location, signal),
+    };
+    const report = await runVerification(plan, {
+      signal,
+      onProgress: (progress) => {
+        const fraction = (runsDone + progress.fraction) / (1 + rounds * subjects.length);
+        const secondsLeft = ((performance.now() - started) / 1000) * (1 / fraction - 1);
+        onProgress?.({ ...comparison(), fraction, ...(runsDone > 0 && { secondsLeft }) });
+      },
+    });
+    runsDone++;
+    return report;
+  };
+
+  // An untimed run first, so that no kernel is charged for bringing the files into memory.
+  const warmUp = await run(active.id, false);
+  if (warmUp.objectFormat !== 'sha1') {
+    throw new UserError(`${path} uses SHA-256, which no kernel hashes; choose a SHA-1 repository`);
+  }
+  const affordable = Math.floor(AIM_SECONDS / (warmUp.seconds * subjects.length));
+  rounds = Math.min(Math.max(affordable, 1), MOST_ROUNDS);
+  for (let round = 0; round < rounds; round++) {
+    // Every other round goes backwards, so that a drift in the machine's speed favours nobody.
+    for (const { kernel, detect, reports } of round % 2 ? subjects.toReversed() : subjects) {
+      if (signal?.aborted) return comparison();
+      const report = await run(kernel, detect);
+      if (!report.cancelled) reports.push(report);
+    }
+  }
+  return comparison();
+}

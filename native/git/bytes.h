@@ -1,0 +1,40 @@
+// Byte ranges, and the big-endian numbers of git's file formats.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+namespace git {
+
+using Bytes = std::span<const uint8_t>;
+
+// Takes a long run of bytes piece by piece. A piece is valid only during the call.
+using Sink = std::function<void(Bytes)>;
+
+inline constexpr uint64_t kKiB = 1 << 10;
+inline constexpr uint64_t kMiB = 1 << 20;
+inline constexpr uint64_t kGiB = 1 << 30;
+
+// The size of such a piece: long enough for the hash kernels, short enough to stay in cache.
+inline constexpr size_t kPieceBytes = 128 * kKiB;
+
+inline uint32_t Load32(const uint8_t *from) {
+  return uint32_t{from[0]} << 24 | uint32_t{from[1]} << 16 | uint32_t{from[2]} << 8 | from[3];
+}
+
+inline uint64_t Load64(const uint8_t *from) {
+  return uint64_t{Load32(from)} << 32 | Load32(from + 4);
+}
+
+inline void Store32(uint8_t *to, uint32_t value) {
+  for (int i = 0; i < 4; i++) to[i] = static_cast<uint8_t>(value >> (24 - 8 * i));
+}
+
+inline void Store64(uint8_t *to, uint64_t value) {
+  Store32(to, static_cast<uint32_t>(value >> 32));
+  Store32(to + 4, static_cast<uint32_t>(value));
+}
+
+}  // namespace git

@@ -1,0 +1,43 @@
+#include "git/delta-forest.h"
+
+namespace git {
+
+DeltaForest::DeltaForest(Pack &pack)
+    : first_child_(pack.entries.size(), kNone), next_sibling_(pack.entries.size(), kNone) {
+  // A base comes before its offset deltas, so going backwards finishes each tree's size in time.
+  std::vector<uint32_t> tree_size(pack.entries.size(), 1);
+  for (auto position = static_cast<uint32_t>(pack.entries.size()); position-- > 0;) {
+    pack.session.ThrowIfCancelled();
+    Entry &entry = pack.entries[position];
+    if (entry.state == Entry::State::kFailed || !IsDelta(entry.type)) continue;
+    if (entry.type == Type::kRefDelta) {
+      refs_.push_back({entry.id, position});
+      continue;
+    }
+    const std::optional<uint32_t> base = pack.Find(entry.base_offset, position);
+    if (!base) {
+      pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
+                                            std::to_string(entry.base_offset)});
+      continue;
+    }
+    tree_size[*base] += tree_size[position];
+    uint32_t &first = first_child_[*base];
+    const bool largest = first == kNone || tree_size[position] >= tree_size[first];
+    uint32_t &link = largest ? first : next_sibling_[first];
+    next_sibling_[position] = link;
+    link = position;
+  }
+  std::sort(refs_.begin(), refs_.end(), [&pack](const Ref &a, const Ref &b) {
+    pack.session.ThrowIfCancelled();
+    return a.base < b.base;
+  });
+  taken_ = std::vector<std::atomic<bool>>(refs_.size());
+}
+
+size_t DeltaForest::FindRefs(const Id &id) const {
+  const auto found = std::partition_point(refs_.begin(), refs_.end(),
+                                          [&id](const Ref &ref) { return ref.base < id; });
+  return found != refs_.end() && found->base == id ? found - refs_.begin() : refs_.size();
+}
+
+}  // namespace git

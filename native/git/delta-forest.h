@@ -1,0 +1,47 @@
+// Which entries of a pack are deltas on which.
+#pragma once
+
+#include "git/pack.h"
+
+namespace git {
+
+class DeltaForest {
+ public:
+  // Fails the offset deltas whose base is not an entry.
+  explicit DeltaForest(Pack &pack);
+
+  bool HasOffsetDeltas(uint32_t entry) const { return first_child_[entry] != kNone; }
+  bool HasRefDeltas(const Id &id) const { return FindRefs(id) != refs_.size(); }
+
+  // Calls visit(entry) for each delta on an entry that is hashed. The one with the most
+  // descendants comes first, so a stack takes it last, when the base is no longer needed. That
+  // keeps the bases in memory down to the logarithm of the tree's size.
+  template <typename Visit>
+  void TakeChildren(uint32_t entry, const Id &id, Visit visit) {
+    for (uint32_t child = first_child_[entry]; child != kNone; child = next_sibling_[child]) {
+      visit(child);
+    }
+    // Only the first object with an id gets its ref deltas. Were each duplicate to, a chain of
+    // duplicates would take exponential time, and a delta that remakes its base would never end.
+    size_t ref = FindRefs(id);
+    if (ref == refs_.size() || taken_[ref].exchange(true)) return;
+    for (; ref < refs_.size() && refs_[ref].base == id; ref++) visit(refs_[ref].entry);
+  }
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  struct Ref {
+    Id base;
+    uint32_t entry;
+  };
+
+  size_t FindRefs(const Id &id) const;
+
+  std::vector<uint32_t> first_child_;
+  std::vector<uint32_t> next_sibling_;
+  std::deque<Ref> refs_;  // by base
+  std::vector<std::atomic<bool>> taken_;
+};
+
+}  // namespace git

@@ -1,0 +1,69 @@
+// Files, read and written at an offset so that threads can share one.
+//
+// Nothing is mapped. A mapped file that shrinks kills the process with SIGBUS, where a read just
+// comes back short, and copying costs a few percent of a verification.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "git/bytes.h"
+
+namespace git {
+
+// Every failure is a FileFault.
+class File {
+ public:
+  enum class Mode {
+    kRead,     // an existing regular file: a pipe or a device is refused without blocking
+    kCreate,   // a new file
+    kScratch,  // a new private file that is gone once it is closed
+  };
+
+  // The path is UTF-8.
+  File(std::string path, Mode mode);
+  ~File();
+  File(const File &) = delete;
+  File &operator=(const File &) = delete;
+
+  const std::string &path() const { return path_; }
+  // As it was when the file was opened.
+  uint64_t size() const { return size_; }
+
+  void Read(uint64_t offset, std::span<uint8_t> into) const;
+  void Write(uint64_t offset, Bytes from) const;
+  // Returns once what was written is on the disk.
+  void Sync() const;
+
+ private:
+  // Each of these moves some bytes and says how many, or returns -1.
+  int64_t ReadSome(uint64_t offset, std::span<uint8_t> into) const;
+  int64_t WriteSome(uint64_t offset, Bytes from) const;
+  // Throws for the system's last error.
+  [[noreturn]] void Fail(const char *action) const;
+
+  std::string path_;
+  intptr_t handle_;
+  uint64_t size_ = 0;
+};
+
+// One thread's buffered view of a file.
+class Window {
+ public:
+  Window(const File &file, size_t read_ahead) : file_(file), read_ahead_(read_ahead) {}
+
+  // The bytes from `offset` up to `limit`: at least `wanted` of them, if there are that many.
+  // They are valid until the next call.
+  Bytes At(uint64_t offset, size_t wanted, uint64_t limit);
+  Bytes At(uint64_t offset, size_t wanted) { return At(offset, wanted, file_.size()); }
+
+ private:
+  const File &file_;
+  const size_t read_ahead_;
+  std::unique_ptr<uint8_t[]> buffer_;
+  size_t capacity_ = 0;
+  uint64_t start_ = 0;
+  uint64_t end_ = 0;
+};
+
+}  // namespace git

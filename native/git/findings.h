@@ -1,0 +1,67 @@
+// What can go wrong, as it is thrown and as it is reported.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace git {
+
+// Gravest first.
+enum class Kind { kCollision, kCorrupt, kUnchecked, kVanished };
+
+// Ends the work on one object. The rest of its file is still read.
+struct Fault {
+  Kind kind;
+  std::string message;
+};
+
+struct Finding {
+  Kind kind;
+  std::string message;
+  std::string file;
+  std::optional<uint64_t> offset = {};
+  std::string id = {};  // in hex, or empty where it is not known
+};
+
+// Ends the work on a whole file.
+struct FileFault : Finding {
+  FileFault(Kind kind, std::string message, std::string file)
+      : Finding{kind, std::move(message), std::move(file)} {}
+};
+
+// Ends all work.
+struct Cancelled {};
+
+[[noreturn]] void ThrowCorrupt(std::string message);
+
+// Such as "the object is 9 GiB, past the limit of 8 GiB; raise it with --max-delta-size".
+std::string PastLimit(const std::string &subject, uint64_t bytes, uint64_t limit, const char *flag);
+
+// Any thread may add. A hostile file can have a fault every few bytes, so past a number of each
+// kind they are only counted.
+class Findings {
+ public:
+  static constexpr uint64_t kMostOfAKind = 1000;
+
+  void Add(Finding finding);
+
+  // The rest is for when the threads have ended.
+  bool Has(Kind kind) const { return counts_[static_cast<size_t>(kind)] > 0; }
+  bool empty() const { return listed_.empty(); }
+  // Vanished files are left out: they are looked for again.
+  uint64_t unlisted() const;
+  std::vector<Finding> &listed() { return listed_; }
+  void Clear();
+
+ private:
+  std::mutex mutex_;
+  std::array<uint64_t, 4> counts_{};
+  std::vector<Finding> listed_;
+};
+
+}  // namespace git

@@ -1,0 +1,114 @@
+#include "git/first-pass.h"
+
+#include <utility>
+
+#include "git/delta.h"
+
+namespace git {
+
+EntryReader::EntryReader(Pack &pack, Worker &worker)
+    : pack_(pack),
+      worker_(worker),
+      window_(pack.file, 2 * kPieceBytes),
+      room_for_all_(pack.end - pack.first <= pack.session.settings.CacheBytes() / 4),
+      fair_share_(pack.session.settings.CacheBytes() / std::max(pack.declared_count, 1u)) {}
+
+// Where room is short it goes to small deltas. Every delta is needed again, most whole objects are
+// not, and a short stream takes the longest to inflate for its size.
+bool EntryReader::WorthKeeping(const Entry &entry) const {
+  if (entry.size > pack_.session.settings.WholeBytes()) return false;
+  return room_for_all_ || (IsDelta(entry.type) && entry.size <= 8 * fair_share_);
+}
+
+uint64_t EntryReader::Read(Entry &entry, uint64_t limit) {
+  pack_.session.ThrowIfCancelled();
+  ReadHeader(window_, entry, limit, pack_.format);
+  EntryData data(worker_, window_, entry, limit);
+  const bool listed = entry.end != 0;
+  // A listed delta is inflated early only if that is not done twice. It shows a bomb up at once.
+  if (WorthKeeping(entry) && (!listed || IsDelta(entry.type))) {
+    entry.kept = pack_.cache.Allocate(entry.size);
+  }
+  uint64_t result_size = 0;
+  if (!listed || entry.kept) {
+    if (IsDelta(entry.type)) {
+      result_size = InflateDelta(entry, data);
+    } else {
+      InflateWhole(entry, data);
+    }
+  }
+  TakeCrc(entry);
+  return result_size;
+}
+
+uint64_t EntryReader::InflateDelta(Entry &entry, EntryData &data) {
+  std::optional<DeltaHeader> header;
+  if (entry.kept) {
+    data.Fill(entry.kept);
+    header = DeltaHeader::Parse({entry.kept, entry.size});
+  } else if (std::optional<Content> content = data.InMemory(worker_)) {
+    header = DeltaHeader::Parse({content->data(), entry.size});
+  } else {
+    bool at_start = true;
+    data.Stream([&](Bytes piece) {
+      if (std::exchange(at_start, false)) header = DeltaHeader::Parse(piece);
+    });
+  }
+  entry.state = Entry::State::kInflated;
+  // The second pass says what is wrong with the others.
+  const bool plausible = header && header->result_size <= pack_.session.settings.max_delta_size;
+  return plausible ? header->result_size : 0;
+}
+
+void EntryReader::InflateWhole(Entry &entry, EntryData &data) {
+  ObjectHasher hasher(worker_, pack_.format, entry.type, entry.size, 0);
+  if (entry.kept) data.Fill(entry.kept);
+  std::optional<Content> content =
+      entry.kept ? Content({entry.kept, entry.size}) : data.InMemory(worker_);
+  if (content) {
+    Object object{std::move(*content), entry.type};
+    entry.SetHashed(hasher.Whole(object, /*is_base=*/false));
+  } else {
+    data.Stream([&](Bytes piece) { hasher.Update(piece); });
+    entry.SetHashed(hasher.Finish());
+  }
+}
+
+void EntryReader::TakeCrc(Entry &entry) {
+  for (uint64_t offset = entry.offset; offset < entry.end;) {
+    pack_.session.ThrowIfCancelled();
+    const Bytes piece = window_.At(offset, 1, entry.end);
+    entry.crc = Crc32(entry.crc, piece);
+    offset += piece.size();
+  }
+  worker_.Lap(kReading);
+}
+
+void ReadListedEntries(Pack &pack) {
+  constexpr size_t kBatch = 4096;
+  std::deque<Entry> &entries = pack.entries;
+  for (size_t i = 0; i < entries.size(); i++) {
+    entries[i].end = std::min(i + 1 < entries.size() ? entries[i + 1].offset : pack.end, pack.end);
+  }
+  std::atomic_flag trailer_taken;
+  std::atomic<size_t> next = 0;
+  pack.session.Run(1 + pack.file.size() / (256 * kKiB), [&](Worker &worker) {
+    if (!trailer_taken.test_and_set()) {
+      pack.trailer = Trailer::Check(worker, pack.file, pack.start, pack.format);
+    }
+    EntryReader reader(pack, worker);
+    for (size_t from; (from = next.fetch_add(kBatch)) < entries.size();) {
+      for (size_t i = from; i < std::min(from + kBatch, entries.size()); i++) {
+        Entry &entry = entries[i];
+        try {
+          if (entry.offset >= pack.end) ThrowCorrupt("the pack ends before this object");
+          pack.Expand(reader.Read(entry, entry.end));
+        } catch (const Fault &fault) {
+          pack.Fail(entry, fault);
+        }
+      }
+    }
+  });
+}
+
+}  // namespace git

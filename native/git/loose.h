@@ -1,0 +1,41 @@
+// Loose objects: one file each, a zlib stream of "blob 12\0" and the bytes.
+#pragma once
+
+#include "git/hasher.h"
+
+namespace git {
+
+class LooseObject {
+ public:
+  // Reads the header. Throws a Fault if that is damaged or declares too much.
+  LooseObject(Worker &worker, const File &file);
+
+  Type type() const { return type_; }
+  uint64_t size() const { return size_; }
+  // How far the file has been read.
+  uint64_t offset() const { return stream_.offset(); }
+
+  // Gives exactly size() bytes, or throws.
+  void Stream(const Sink &sink);
+
+ private:
+  const File &file_;
+  Window window_;
+  ZlibStream stream_;
+  Bytes first_piece_;
+  Type type_;
+  uint64_t size_;
+};
+
+// The objects with these ids, in hex, in an objects folder.
+struct LooseFiles {
+  std::string directory;
+  ObjectFormat format;
+  std::vector<std::string> ids;
+
+  std::string Path(const std::string &id) const;
+};
+
+void CheckLoose(Session &session, const LooseFiles &files, Findings &findings);
+
+}  // namespace git

@@ -1,0 +1,74 @@
+// What git calls an object, and how it names one.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "git/bytes.h"
+
+namespace git {
+
+enum class ObjectFormat { kSha1, kSha256 };
+
+constexpr size_t IdBytes(ObjectFormat format) { return format == ObjectFormat::kSha1 ? 20 : 32; }
+
+// The numbers are those in a pack.
+enum class Type : uint8_t { kCommit = 1, kTree, kBlob, kTag, kOffsetDelta = 6, kRefDelta };
+
+constexpr bool IsDelta(Type type) { return type >= Type::kOffsetDelta; }
+
+inline constexpr std::string_view kTypeNames[] = {"commit", "tree", "blob", "tag"};
+
+constexpr size_t TypeIndex(Type type) { return static_cast<size_t>(type) - 1; }
+
+// An object's id or a file's checksum. A SHA-1 is padded with zeros.
+struct Id {
+  std::array<uint8_t, 32> bytes{};
+
+  static Id From(Bytes raw) {
+    Id id;
+    std::copy(raw.begin(), raw.end(), id.bytes.begin());
+    return id;
+  }
+
+  Bytes Raw(ObjectFormat format) const { return {bytes.data(), IdBytes(format)}; }
+
+  std::string Hex(ObjectFormat format) const {
+    std::string hex;
+    for (const uint8_t byte : Raw(format)) {
+      hex += "0123456789abcdef"[byte >> 4];
+      hex += "0123456789abcdef"[byte & 15];
+    }
+    return hex;
+  }
+
+  bool operator==(const Id &) const = default;
+  bool operator<(const Id &other) const {
+    return std::memcmp(bytes.data(), other.bytes.data(), bytes.size()) < 0;
+  }
+};
+
+// The "blob 12\0" that is hashed ahead of an object's bytes.
+class ObjectHeader {
+ public:
+  static constexpr size_t kMaxBytes = 32;
+
+  ObjectHeader(Type type, uint64_t size) {
+    const std::string_view name = kTypeNames[TypeIndex(type)];
+    char *next = std::copy(name.begin(), name.end(), text_);
+    *next++ = ' ';
+    length_ = std::to_chars(next, text_ + kMaxBytes, size).ptr - text_ + 1;
+  }
+
+  Bytes bytes() const { return {reinterpret_cast<const uint8_t *>(text_), length_}; }
+
+ private:
+  char text_[kMaxBytes]{};
+  size_t length_;
+};
+
+}  // namespace git

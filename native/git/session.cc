@@ -1,0 +1,56 @@
+#include "git/session.h"
+
+#include <exception>
+#include <system_error>
+#include <thread>
+
+namespace git {
+
+void Session::StartTask(Phase phase, uint64_t work) {
+  progress.phase = phase;
+  progress.objects = counts.objects;
+  progress.bytes_hashed = counts.bytes_hashed;
+  progress.work_done = 0;
+  progress.work_total = work;
+}
+
+void Session::Run(uint64_t most_threads, const std::function<void(Worker &)> &work) {
+  std::mutex mutex;
+  std::exception_ptr first_failure;
+  const auto guarded = [&](auto &&action) {
+    try {
+      action();
+    } catch (...) {
+      const std::lock_guard lock(mutex);
+      if (!first_failure) first_failure = std::current_exception();
+      stop_ |= kByFailedThread;
+    }
+  };
+  const auto run_worker = [&] {
+    guarded([&] {
+      Worker worker(*this);
+      guarded([&] { work(worker); });
+      worker.Lap(kOther);
+      const std::lock_guard lock(mutex);
+      counts += worker.counts;
+      for (size_t activity = 0; activity < kActivityCount; activity++) {
+        seconds[activity] += std::chrono::duration<double>(worker.spent[activity]).count();
+      }
+    });
+  };
+
+  std::vector<std::thread> threads;
+  try {
+    while (threads.size() + 1 < std::min<uint64_t>(most_threads, settings.threads)) {
+      threads.emplace_back(run_worker);
+    }
+  } catch (const std::system_error &) {
+    // The system allows no more threads. Those that did start share the work.
+  }
+  run_worker();
+  for (std::thread &thread : threads) thread.join();
+  stop_ &= ~kByFailedThread;
+  if (first_failure) std::rethrow_exception(first_failure);
+}
+
+}  // namespace git

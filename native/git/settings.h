@@ -1,0 +1,57 @@
+// What a caller chooses. The defaults are in engine/repository/options.ts.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "git/bytes.h"
+#include "git/findings.h"
+#include "hash/sha1scope.h"
+
+namespace git {
+
+struct Settings {
+  const sha1scope_kernel *kernel;
+  bool detect;      // false for plain SHA-1, the baseline
+  bool contents;    // also hash each blob without its header
+  bool libdeflate;  // use it, if the build has it
+  unsigned threads;
+
+  uint64_t memory;  // for inflated data; what does not fit goes to a file in scratch_directory
+  std::string scratch_directory;
+
+  uint64_t max_objects;        // in one pack
+  uint64_t max_object_size;    // of any object
+  uint64_t max_delta_size;     // of a delta, its base and its result
+  uint64_t max_expanded_size;  // of all results in one pack; 0 to go by the pack's size
+
+  // No public git object holds an attack. To test what follows from one, name a digest in hex
+  // here, and the hasher reports it as attacked.
+  std::string planted_attack;
+
+  // Up to this size an object is inflated and hashed in one go; a larger one is streamed. Each
+  // thread's window on the file grows to match, which takes an eighth of the memory in all.
+  uint64_t WholeBytes() const { return std::min(memory / 8 / threads, 16 * kMiB); }
+  uint64_t ContentBytes() const { return memory / 8 * 7; }
+  // The part of ContentBytes() that may go to what the first pass keeps for the second.
+  uint64_t CacheBytes() const { return memory / 8 * 5; }
+
+  // git's own history expands 28 times. A delta bomb expands a billion times.
+  uint64_t MostExpansion(uint64_t pack_bytes) const {
+    return max_expanded_size != 0 ? max_expanded_size : std::max(16 * kGiB, 10'000 * pack_bytes);
+  }
+
+  // Throws unless an object of this size may be read.
+  void CheckSize(uint64_t size, bool of_delta) const {
+    if (size > max_object_size) {
+      throw Fault{Kind::kUnchecked,
+                  PastLimit("the object is", size, max_object_size, "--max-object-size")};
+    }
+    if (of_delta && size > max_delta_size) {
+      throw Fault{Kind::kUnchecked, PastLimit("a delta, its base or its result is", size,
+                                              max_delta_size, "--max-delta-size")};
+    }
+  }
+};
+
+}  // namespace git

@@ -1,0 +1,22 @@
+// SHA-256 (FIPS 180-4), for repositories of that object format. Electron exports no OpenSSL.
+#pragma once
+
+#include "git/bytes.h"
+
+namespace git {
+
+class Sha256 {
+ public:
+  // `sha_instructions` must be false on a CPU that has none.
+  explicit Sha256(bool sha_instructions);
+  void Update(Bytes data);
+  void Finish(uint8_t digest[32]);
+
+ private:
+  void (*compress_)(uint32_t state[8], const uint8_t *blocks, size_t count);
+  uint64_t length_ = 0;
+  uint32_t state_[8];
+  uint8_t buffer_[64];
+};
+
+}  // namespace git

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <numeric>
+
+namespace git {
+
+// Visits 0 to count - 1 once each, in an order of which every beginning is spread evenly.
+class Stride {
+ public:
+  explicit Stride(uint32_t count) : count_(count), step_(static_cast<uint32_t>(count * 0.618)) {
+    while (count > 1 && std::gcd(step_, count) != 1) step_++;
+  }
+
+  uint32_t count() const { return count_; }
+  uint32_t operator[](uint32_t turn) const { return uint64_t{turn} * step_ % count_; }
+
+ private:
+  uint32_t count_;
+  uint32_t step_;
+};
+
+}  // namespace git
