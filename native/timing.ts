@@ -12,6 +12,7 @@ const MODES = { detect: 0, 'no-filter': 4, plain: 8 };
 export interface Trial {
   readonly kernel: string;
   readonly mode: keyof typeof MODES;
+  readonly messages: Messages;
 }
 
 /** The time and the kernel's own counts for one pass over the messages. */
@@ -23,22 +24,21 @@ export interface Outcome {
 }
 
 const core = addon as {
-  startTrials(
-    data: Uint8Array,
-    lengths: Uint32Array,
-    trials: { kernel: string; modes: number }[],
-  ): { outcomes: Promise<Outcome[]>; stop: () => void };
+  startTrials(trials: (Messages & { kernel: string; modes: number })[]): {
+    outcomes: Promise<Outcome[]>;
+    stop: () => void;
+  };
 };
 
 /** Times each trial in turn on a native thread. When aborted, resolves with those that finished. */
 export async function timeTrials(
-  { data, lengths }: Messages,
   trials: readonly Trial[],
   signal: AbortSignal,
 ): Promise<Outcome[]> {
   if (signal.aborted) return [];
-  const requests = trials.map(({ kernel, mode }) => ({ kernel, modes: MODES[mode] }));
-  const { outcomes, stop } = core.startTrials(data, lengths, requests);
+  const { outcomes, stop } = core.startTrials(
+    trials.map(({ kernel, mode, messages }) => ({ kernel, modes: MODES[mode], ...messages })),
+  );
   signal.addEventListener('abort', stop);
   try {
     return await outcomes;

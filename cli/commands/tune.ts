@@ -67,7 +67,7 @@ function format(run: TuneRun): string {
       [...rows, ['plain SHA-1', ...speed(plain)]],
     ),
     describeRun(run),
-    `${run.points.length} kernels, ${plain.samples.length} rounds, ${run.workload.description}`,
+    `${run.points.length} kernels on ${run.workload.description}`,
     '',
     `Use ${best.kernel}: ${best.mibPerSec.toFixed(0)} MiB/s, ${share} of plain SHA-1.`,
     `Within noise of the fastest: ${formatPlateau(run)}.`,

@@ -18,7 +18,10 @@ export const BENCH_SECONDS = { quick: 15, thorough: 60 };
 const SEARCH_SHARE = 0.4;
 /** Budgets are chosen at a size in the middle of the range. */
 const SEARCH_MESSAGE_BYTES = 16 * 1024;
-const SAMPLE_SECONDS = 0.002;
+const PASSES_A_ROUND = 4;
+/** A sample's part of the whole time: under a millisecond in a quick benchmark. */
+const SAMPLE_SHARE = 1 / 30_000;
+const SHORTEST_SAMPLE_SECONDS = 0.0002;
 
 /** One contestant at one message size. */
 interface Cell extends Contestant {
@@ -38,11 +41,17 @@ function messageSource(): (size: number, bytes: number) => Messages {
   };
 }
 
-/** Speeds differ a thousandfold, so each cell's sample grows until it is long enough to time. */
-async function warmUp(cell: Cell, time: (bytes: number) => Promise<number | undefined>) {
-  await time(cell.size);
+/** Speeds differ a thousandfold, so a cell's first sample grows until it is long enough. */
+async function calibrate(
+  cell: Cell,
+  seconds: number,
+  time: (bytes: number) => Promise<number | undefined>,
+): Promise<number> {
+  // A pass that was interrupted would look long enough, so it takes two.
+  const long = async (bytes: number): Promise<boolean> =>
+    ((await time(bytes)) ?? Infinity) >= seconds;
   let bytes = cell.size;
-  while (bytes < DISTINCT_BYTES && ((await time(bytes)) ?? Infinity) < SAMPLE_SECONDS) bytes *= 2;
+  while (bytes < DISTINCT_BYTES && !((await long(bytes)) && (await long(bytes)))) bytes *= 2;
   return bytes;
 }
 
@@ -101,10 +110,14 @@ export async function bench(
     .filter(({ subject }) => subject.available)
     .flatMap((contestant) => SIZES.map((size): Cell => ({ ...contestant, size, samples: [] })));
   const nextMessages = messageSource();
+  const sampleSeconds = Math.max(estimateBench(options) * SAMPLE_SHARE, SHORTEST_SAMPLE_SECONDS);
+  // Cells of one size stay together, so that a ratio is of samples that were close in time.
+  const pass = (): Cell[] =>
+    shuffled(SIZES).flatMap((size) => shuffled(cells.filter((cell) => cell.size === size)));
   const timeRound = async (): Promise<void> => {
-    for (const cell of shuffled(cells)) {
+    for (const cell of Array.from({ length: PASSES_A_ROUND }, pass).flat()) {
       const time = (bytes: number) => cell.time(nextMessages(cell.size, bytes), signal);
-      cell.bytes ??= await warmUp(cell, time);
+      cell.bytes ??= await calibrate(cell, sampleSeconds, time);
       const seconds = await time(cell.bytes);
       if (seconds === undefined) return;
       cell.samples.push(cell.bytes / MIB / seconds);

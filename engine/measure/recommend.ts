@@ -5,10 +5,9 @@
  */
 import { type KernelSpec, pairId } from '../../solver/kernel-id.ts';
 import type { Point, TuneRun } from '../runs/schema.ts';
-import { medianInterval, pairedRatios } from './statistics.ts';
 
-/** Two processes differ by about this much on the same kernel, however many rounds each runs. */
-export const TIE = 0.01;
+/** A kernel's standing moves by about this much from run to run, however many samples each has. */
+export const TIE = 0.015;
 
 export function fastest<Measured extends { mibPerSec: number }>(
   all: readonly Measured[],
@@ -21,7 +20,7 @@ export function recommend(points: readonly Point[], usual: KernelSpec): TuneRun[
   const leader = fastest(points);
   const ties = points.filter((point) => point.mibPerSec >= leader.mibPerSec * (1 - TIE));
   const withinNoise = (point: Point): boolean =>
-    ties.includes(point) || medianInterval(pairedRatios(point, leader))[1] >= 1;
+    ties.includes(point) || point.interval[1] >= leader.interval[0];
 
   const ofUsualPair = ties.filter((point) => point.kernel.startsWith(`${pairId(usual)}@`));
   const [nearestUsual] = ofUsualPair.toSorted(

@@ -6,7 +6,8 @@ import { randomInt } from 'node:crypto';
 
 /** However little time is given. A median of fewer samples has no useful interval. */
 export const FEWEST_ROUNDS = 8;
-const MOST_ROUNDS = 500;
+/** More would only swell the saved run. */
+const MOST_ROUNDS = 40;
 
 export interface Pace {
   readonly fraction: number;
@@ -24,14 +25,17 @@ export async function* rounds(
   signal: AbortSignal,
   round: (index: number) => Promise<void>,
 ): AsyncGenerator<Pace> {
-  const start = performance.now();
-  for (let done = 0, left = FEWEST_ROUNDS; left > 0 && !signal.aborted;) {
+  const now = (): number => performance.now() / 1000;
+  const start = now();
+  for (let done = 0, left = FEWEST_ROUNDS; left > 0;) {
+    const roundStart = now();
     await round(done++);
-    const secondsEach = (performance.now() - start) / 1000 / done;
-    const total = Math.min(Math.max(Math.floor(seconds / secondsEach), FEWEST_ROUNDS), MOST_ROUNDS);
-    left = Math.max(total - done, 0);
     if (signal.aborted) return;
-    yield { fraction: done / (done + left), secondsLeft: left * secondsEach };
+    const [elapsed, secondsEach] = [now() - start, now() - roundStart];
+    const fitting = Math.floor((seconds - elapsed) / secondsEach);
+    left = Math.min(Math.max(fitting, FEWEST_ROUNDS - done, 0), MOST_ROUNDS - done);
+    const secondsLeft = left * secondsEach;
+    yield { fraction: elapsed / (elapsed + secondsLeft), secondsLeft };
   }
 }
 

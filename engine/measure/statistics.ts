@@ -51,17 +51,10 @@ export function summarize(mibPerSec: readonly number[]): Throughput {
   return { mibPerSec: rounded(median(samples)), interval: medianInterval(samples), samples };
 }
 
-/** One series over another, round by round, which cancels drift in the machine's speed. */
-export function pairedRatios(series: Throughput, reference: Throughput): number[] {
-  return series.samples
-    .slice(0, reference.samples.length)
-    .map((sample, round) => sample / reference.samples[round]!);
-}
-
-/** How far all the samples together stray from their own series' medians. */
+/** How far a typical sample of a typical series strays from that series' median. */
 export function measureNoise(series: readonly Throughput[]): Noise {
-  const strays = series.flatMap(({ mibPerSec, samples }) =>
-    samples.map((sample) => Math.abs(sample / mibPerSec - 1)),
+  const strays = series.map(({ mibPerSec, samples }) =>
+    median(samples.map((sample) => Math.abs(sample / mibPerSec - 1))),
   );
   const spread = rounded(median(strays));
   if (series.some(({ samples }) => samples.length < FEWEST_USEFUL_SAMPLES)) {

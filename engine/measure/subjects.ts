@@ -4,7 +4,6 @@ import { setImmediate } from 'node:timers/promises';
 import { type Messages, timeTrials, type Trial } from '../../native/timing.ts';
 import { builtInKernel } from '../kernels.ts';
 import type { Subject } from '../runs/schema.ts';
-import { plainTrial } from './sweep.ts';
 
 export interface Contestant {
   readonly subject: Subject;
@@ -28,10 +27,16 @@ const RUNTIME_HASHES = [
   ['SHA3-512', 'sha3-512', 'yes'],
 ] as const;
 
-function native(name: string, family: Subject['family'], trial: Trial): Contestant {
+function native(
+  name: string,
+  family: Subject['family'],
+  mode: Trial['mode'],
+  kernel = builtInKernel().id,
+): Contestant {
   return {
     subject: { name, family, available: true, resistsLengthExtension: 'no' },
-    time: async (messages, signal) => (await timeTrials(messages, [trial], signal))[0]?.seconds,
+    time: async (messages, signal) =>
+      (await timeTrials([{ kernel, mode, messages }], signal))[0]?.seconds,
   };
 }
 
@@ -50,9 +55,9 @@ function timeRuntimeHash(algorithm: string): Contestant['time'] {
 /** Plain SHA-1 comes first. */
 export function contestants(kernels: readonly string[], algorithms = getHashes()): Contestant[] {
   return [
-    native('plain SHA-1', 'plain', plainTrial()),
-    ...kernels.map((kernel) => native(kernel, 'kernel', { kernel, mode: 'detect' })),
-    native('detection, no filter', 'no-filter', { kernel: builtInKernel().id, mode: 'no-filter' }),
+    native('plain SHA-1', 'plain', 'plain'),
+    ...kernels.map((kernel) => native(kernel, 'kernel', 'detect', kernel)),
+    native('detection, no filter', 'no-filter', 'no-filter'),
     ...RUNTIME_HASHES.map(([name, algorithm, resistsLengthExtension]): Contestant => ({
       subject: {
         name,

@@ -49,20 +49,20 @@ function chooseForFleet(runs: readonly Run[], isa: Isa): FleetChoice | undefined
 }
 
 /** The interval takes the worst case of both medians, since whole runs vary more than rounds do. */
-function shareOfPlain(run: Run): { share: number; low: number; high: number; rounds: number } {
+function shareOfPlain(run: Run): { share: number; low: number; high: number; count: number } {
   const { mibPerSec, interval, samples } = recommendedPoint(run);
   return {
     share: mibPerSec / run.plain.mibPerSec,
     low: interval[0] / run.plain.interval[1],
     high: interval[1] / run.plain.interval[0],
-    rounds: samples.length,
+    count: samples.length,
   };
 }
 
 function judge(first: Run, other: Run): Omit<Difference, 'run'> {
   const [a, b] = [shareOfPlain(first), shareOfPlain(other)];
   const change = b.share - a.share;
-  if (Math.min(a.rounds, b.rounds) < FEWEST_USEFUL_SAMPLES) return { change, verdict: 'unknown' };
+  if (Math.min(a.count, b.count) < FEWEST_USEFUL_SAMPLES) return { change, verdict: 'unknown' };
   const apart = Math.max(a.low, b.low) > Math.min(a.high, b.high) * (1 + TIE);
   return { change, verdict: apart ? 'real' : 'noise' };
 }

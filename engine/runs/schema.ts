@@ -20,7 +20,7 @@ const throughput = z.object({
   mibPerSec: speed,
   /** The median's 95% bootstrap interval. */
   interval: z.tuple([speed, speed]),
-  /** MiB/s in each round, in run order. */
+  /** MiB/s, in run order. Kernels near the lead have many more than the rest. */
   samples: z.array(speed).min(1).max(10_000),
 });
 

@@ -5,8 +5,10 @@ import { describeError, UserError } from '../errors.ts';
 import { replaceFile } from '../replace-file.ts';
 import type { Run } from './schema.ts';
 
+/** Indented, but for each list of numbers, which takes one line. */
 export function serializeRun(run: Run): string {
-  return `${JSON.stringify(run, null, 2)}\n`;
+  const fold = (list: string): string => list.replaceAll(/\s/g, '');
+  return `${JSON.stringify(run, null, 2).replaceAll(/\[\n[\d\s.,e+-]+\]/g, fold)}\n`;
 }
 
 function explained<Result>(path: string, step: () => Result): Result {

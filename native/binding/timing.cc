@@ -33,7 +33,8 @@ std::vector<timing::Trial> ReadTrials(const Napi::Array &list) {
   std::vector<timing::Trial> trials;
   for (uint32_t i = 0; i < list.Length(); i++) {
     const Napi::Object trial = list.Get(i).ToObject();
-    trials.push_back({RunnableKernel(trial.Get("kernel")), trial.Get("modes").ToNumber()});
+    trials.push_back({RunnableKernel(trial.Get("kernel")), trial.Get("modes").ToNumber(),
+                      ReadMessages(trial.Get("data"), trial.Get("lengths"))});
   }
   return trials;
 }
@@ -42,10 +43,8 @@ class TrialWorker : public Napi::AsyncWorker {
  public:
   explicit TrialWorker(const Napi::CallbackInfo &info)
       : AsyncWorker(info.Env(), "sha1scope:timing"),
-        messages_(ReadMessages(info[0], info[1])),
-        trials_(ReadTrials(info[2].As<Napi::Array>())),
-        data_(Napi::Persistent(info[0].ToObject())),
-        lengths_(Napi::Persistent(info[1].ToObject())),
+        trials_(ReadTrials(info[0].As<Napi::Array>())),
+        request_(Napi::Persistent(info[0].ToObject())),
         outcomes_promise_(info.Env()) {}
 
   // `{outcomes, stop}`. Stopping lets the present trial finish and drops the rest.
@@ -61,7 +60,7 @@ class TrialWorker : public Napi::AsyncWorker {
   void Execute() override {
     for (const timing::Trial &trial : trials_) {
       if (*stopped_) return;
-      outcomes_.push_back(timing::Run(trial, messages_));
+      outcomes_.push_back(timing::Run(trial));
     }
   }
 
@@ -80,9 +79,8 @@ class TrialWorker : public Napi::AsyncWorker {
 
   void OnError(const Napi::Error &error) override { outcomes_promise_.Reject(error.Value()); }
 
-  const timing::Messages messages_;
   const std::vector<timing::Trial> trials_;
-  const Napi::ObjectReference data_, lengths_;  // keep the memory behind messages_ alive
+  const Napi::ObjectReference request_;  // keeps the trials' messages alive
   const Napi::Promise::Deferred outcomes_promise_;
   const std::shared_ptr<std::atomic<bool>> stopped_ = std::make_shared<std::atomic<bool>>(false);
   std::vector<timing::Outcome> outcomes_;

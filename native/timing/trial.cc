@@ -4,12 +4,12 @@
 
 namespace timing {
 
-Outcome Run(const Trial &trial, const Messages &messages) {
+Outcome Run(const Trial &trial) {
   using Clock = std::chrono::steady_clock;
   Outcome outcome;
-  const uint8_t *message = messages.data.data();
+  const uint8_t *message = trial.messages.data.data();
   const Clock::time_point start = Clock::now();
-  for (const uint32_t length : messages.lengths) {
+  for (const uint32_t length : trial.messages.lengths) {
     sha1scope_ctx ctx;
     uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
     sha1scope_init(&ctx, trial.kernel, trial.modes);

@@ -17,6 +17,7 @@ struct Messages {
 struct Trial {
   const sha1scope_kernel *kernel;
   unsigned modes;
+  Messages messages;
 };
 
 struct Outcome {
@@ -27,6 +28,6 @@ struct Outcome {
 };
 
 // Hashes each message once, from init to final, between two readings of the monotonic clock.
-Outcome Run(const Trial &trial, const Messages &messages);
+Outcome Run(const Trial &trial);
 
 }  // namespace timing

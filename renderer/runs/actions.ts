@@ -66,9 +66,7 @@ export async function deleteRun(id: string): Promise<void> {
 }
 
 export async function exportRun(id: string): Promise<void> {
-  await attempt(async () => {
-    saveText(`${id}.json`, `${JSON.stringify(await call('runs.load', { id }), null, 2)}\n`);
-  });
+  await attempt(async () => saveText(`${id}.json`, await call('runs.export', { id })));
 }
 
 export async function openRun(id: string): Promise<void> {

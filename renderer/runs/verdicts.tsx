@@ -24,7 +24,7 @@ const VERDICTS = {
 };
 
 const REAL =
-  'Each run’s recommended kernel as a share of its own plain SHA-1, in percentage points. A difference is real when the two 95% intervals are more than 1% apart.';
+  'Each run’s recommended kernel as a share of its own plain SHA-1, in percentage points. A difference is real when the two 95% intervals are clearly apart.';
 const LOSS =
   'The speed that a machine gives up by running this kernel in place of its own best one of the same ISA.';
 
