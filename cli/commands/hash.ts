@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { FileHasher, type FileHasherOptions } from '../../engine/checksums/file-hasher.ts';
 import { checkLists, type CheckOptions } from '../hash/check-lists.ts';
 import { printDigests, type PrintOptions } from '../hash/print-digests.ts';
-import { rawOperands } from '../hash/raw-operands.ts';
+import { rawOperands } from '../raw-operands.ts';
 import { Report } from '../hash/report.ts';
 import { examples } from '../output.ts';
 

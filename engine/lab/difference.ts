@@ -1,0 +1,40 @@
+import { BLOCK_BYTES } from '../../native/hasher.ts';
+import { blockPieces } from './message.ts';
+import { type Content, type Source, withContent } from './source.ts';
+
+/** The blocks that two files both have, and that are not the same in both. */
+export interface Differing {
+  readonly blocks: readonly number[];
+  /** Whether there are more than those. Unrelated files differ everywhere, so the list is short. */
+  readonly more: boolean;
+}
+
+const MAX_LISTED = 12;
+
+async function compare(first: Content, second: Content, signal: AbortSignal): Promise<Differing> {
+  const blocks: number[] = [];
+  const others = blockPieces(second, 'file');
+  let position = 0;
+  try {
+    for await (const piece of blockPieces(first, 'file')) {
+      signal.throwIfAborted();
+      const next = await others.next();
+      if (next.done) break;
+      const other = next.value;
+      const length = piece.equals(other) ? 0 : Math.min(piece.length, other.length);
+      for (let at = 0; at < length; at += BLOCK_BYTES) {
+        if (piece.compare(other, at, at + BLOCK_BYTES, at, at + BLOCK_BYTES) === 0) continue;
+        if (blocks.length === MAX_LISTED) return { blocks, more: true };
+        blocks.push((position + at) / BLOCK_BYTES);
+      }
+      position += piece.length;
+    }
+    return { blocks, more: false };
+  } finally {
+    await others.return(undefined);
+  }
+}
+
+export function differingBlocks(a: Source, b: Source, signal: AbortSignal): Promise<Differing> {
+  return withContent(a, (first) => withContent(b, (second) => compare(first, second, signal)));
+}

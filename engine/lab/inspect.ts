@@ -1,0 +1,75 @@
+/** What detection makes of each block in a range, from the kernel's filter and the core's recompression. */
+import { BLOCK_BYTES, Hasher, type Modes } from '../../native/hasher.ts';
+import { dvNames } from '../../solver/index.ts';
+import { blockPieces, type Framing } from './message.ts';
+import type { Content } from './source.ts';
+import type { Checkpoint } from './trace.ts';
+
+/** A DV that survived the whole check, and the partner block that it stands for. */
+export interface Candidate {
+  readonly dv: string;
+  readonly partnerIn: string;
+  readonly partnerOut: string;
+  readonly attack: boolean;
+  /** In hex. */
+  readonly partnerBlock: string;
+}
+
+export interface BlockFacts {
+  readonly index: number;
+  readonly chainingIn: string;
+  readonly chainingOut: string;
+  readonly prefixSurvivors: readonly string[];
+  readonly candidates: readonly Candidate[];
+  /** In hex. */
+  readonly data: string;
+}
+
+export interface InspectOptions extends Modes {
+  readonly kernel: string;
+  readonly from: number;
+  readonly count: number;
+  readonly framing: Framing;
+  /** At or before `from`. Saves hashing everything before it. */
+  readonly checkpoint?: Checkpoint | undefined;
+  /** Called after each piece, with the number of blocks that lie behind. */
+  readonly onProgress?: (blocks: number) => void;
+}
+
+function factsOf(hasher: Hasher, block: Buffer, index: number): BlockFacts {
+  const { chainingOut, prefixMask, partners } = hasher.inspect(block);
+  return {
+    index,
+    chainingIn: hasher.chaining,
+    chainingOut,
+    prefixSurvivors: dvNames(prefixMask),
+    candidates: partners.map((partner) => ({
+      dv: dvNames(1 << partner.dv).join(),
+      partnerIn: partner.chainingIn,
+      partnerOut: partner.chainingOut,
+      attack: partner.attack,
+      partnerBlock: partner.block.toString('hex'),
+    })),
+    data: block.toString('hex'),
+  };
+}
+
+export async function* inspectBlocks(
+  content: Content,
+  options: InspectOptions,
+): AsyncGenerator<BlockFacts> {
+  const { kernel, from, count, framing, checkpoint, onProgress } = options;
+  const hasher = Hasher.start(kernel, options, checkpoint?.chaining);
+  let index = checkpoint?.block ?? 0;
+  for await (const piece of blockPieces(content, framing, index, from + count)) {
+    const skipped = piece.subarray(0, Math.max(0, from - index) * BLOCK_BYTES);
+    hasher.update(skipped);
+    index += skipped.length / BLOCK_BYTES;
+    for (let at = skipped.length; at < piece.length; at += BLOCK_BYTES) {
+      const block = piece.subarray(at, at + BLOCK_BYTES);
+      yield factsOf(hasher, block, index++);
+      hasher.update(block);
+    }
+    onProgress?.(index);
+  }
+}

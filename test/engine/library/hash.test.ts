@@ -1,0 +1,126 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { Worker } from 'node:worker_threads';
+import { expect, test } from 'vitest';
+import { CollisionError, createHash, hash } from '../../../engine/index.ts';
+import { ROOT } from '../../tools.ts';
+import { KNOWN_COLLISIONS, openssl, seededBytes } from '../known-answers.ts';
+
+const [SHATTERED] = KNOWN_COLLISIONS;
+const withCode = (code) => expect.objectContaining({ code });
+
+test('strings and every kind of view hash as they do in node:crypto', () => {
+  const { buffer } = new Uint8Array(seededBytes(256));
+  const shared = new Uint8Array(new SharedArrayBuffer(9)).fill(7);
+  const views = [new DataView(buffer, 3, 70), new Float64Array(buffer, 8, 9), shared];
+  for (const data of ['', 'naïve 𝄞', new Uint8Array(0), ...views]) {
+    expect(hash(data).toString('hex')).toBe(openssl(data));
+  }
+  expect(createHash().update('616263', 'hex').digest('hex')).toBe(openssl('abc'));
+});
+
+test('a copy goes its own way, and remembers an attack', () => {
+  const original = createHash().update('ab');
+  const copy = original.copy().update('d');
+  expect(original.update('c').digest('hex')).toBe(openssl('abc'));
+  expect(copy.digest('hex')).toBe(openssl('abd'));
+  expect(() => createHash().update(SHATTERED.bytes).copy().digest()).toThrow(CollisionError);
+});
+
+test('an attack throws an error that holds the digest, and the next call is unaffected', () => {
+  const holding = (hex) =>
+    expect.objectContaining({ name: 'CollisionError', digest: Buffer.from(hex, 'hex') });
+  expect(() => hash(SHATTERED.bytes)).toThrow(holding(SHATTERED.sha1));
+  expect(() => hash(SHATTERED.bytes, { safeHash: true })).toThrow(holding(SHATTERED.safeHash));
+  expect(hash('abc').toString('hex')).toBe(openssl('abc'));
+});
+
+test('a hash cannot be used after digest', () => {
+  const running = createHash();
+  running.digest();
+  for (const use of [() => running.update('a'), () => running.copy(), () => running.digest()]) {
+    expect(use).toThrow(withCode('ERR_CRYPTO_HASH_FINALIZED'));
+  }
+});
+
+test('an unknown encoding is refused without ending the hash', () => {
+  const running = createHash().update('abc');
+  expect(() => running.digest('hexx')).toThrow(withCode('ERR_UNKNOWN_ENCODING'));
+  expect(running.digest('hex')).toBe(openssl('abc'));
+});
+
+test.each([
+  () => hash(),
+  () => hash(null),
+  () => hash(42),
+  () => hash([1, 2]),
+  () => hash(new ArrayBuffer(4)),
+  () => hash('sha1', Buffer.from('data')),
+  () => hash('a', 'hex'),
+  () => hash('a', null),
+  () => hash('a', { kernel: 3 }),
+  () => createHash('sha256'),
+  () => createHash({ safeHash: 'false' }),
+  () => createHash().update({}),
+])('a wrong argument is a TypeError: %s', (call) => {
+  expect(call).toThrow(TypeError);
+  expect(call).toThrow(withCode('ERR_INVALID_ARG_TYPE'));
+});
+
+test.each([Uint8Array, Uint32Array, DataView])('a detached %o is not taken for empty', (View) => {
+  const buffer = new ArrayBuffer(8);
+  const view = new View(buffer);
+  structuredClone(buffer, { transfer: [buffer] });
+  expect(() => hash(view)).toThrow(/detached/);
+  expect(() => createHash().update(view)).toThrow(/detached/);
+});
+
+test('a kernel that cannot run here is an error that names it', () => {
+  const foreign = process.arch === 'arm64' ? 'shani+sse2' : 'armv8+neon';
+  expect(() => hash('a', { kernel: foreign })).toThrow(foreign);
+  expect(() => createHash({ kernel: 'fast' })).toThrow(/"fast" is not a kernel id/);
+});
+
+test('in a pipeline it gives the digest downstream, or from digest afterwards', async () => {
+  const pieces = () => Readable.from(['a', Buffer.from('b'), new Uint8Array([99])]);
+  expect(await pipeline(pieces(), createHash().setEncoding('hex'), text)).toBe(openssl('abc'));
+  const last = createHash();
+  await pipeline(pieces(), last);
+  expect(last.digest('hex')).toBe(openssl('abc'));
+});
+
+test('an attack rejects the pipeline', async () => {
+  const piped = pipeline(createReadStream(SHATTERED.path), createHash());
+  await expect(piped).rejects.toThrow(CollisionError);
+});
+
+test('worker threads hash at the same time as each other', async () => {
+  const code = `
+    const { parentPort, workerData } = require('node:worker_threads');
+    const { hash } = require(workerData.library);
+    parentPort.postMessage(hash(workerData.data).toString('hex'));`;
+  const inputs = [1, 2, 3].map((seed) => seededBytes(1 << 20, seed));
+  const library = `${ROOT}/dist/engine/index.js`;
+  const answers = inputs.map((data) =>
+    once(new Worker(code, { eval: true, workerData: { library, data } }), 'message'),
+  );
+  expect((await Promise.all(answers)).flat()).toEqual(inputs.map((data) => openssl(data)));
+});
+
+test('hashing loads no Electron, React or schema library', () => {
+  const hook = `export function resolve(name, context, next) {
+    if (/^(electron|react|zod)/.test(name)) throw new Error('loaded ' + name);
+    return next(name, context);
+  }`;
+  const script = `
+    import { register } from 'node:module';
+    register('data:text/javascript,' + ${JSON.stringify(encodeURIComponent(hook))});
+    console.log((await import('sha1scope')).hash('abc').toString('hex'));`;
+  const options = { cwd: ROOT, encoding: 'utf8' };
+  const run = spawnSync(process.execPath, ['--input-type=module', '-e', script], options);
+  expect(run).toMatchObject({ stdout: `${openssl('abc')}\n`, status: 0 });
+});
