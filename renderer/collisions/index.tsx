@@ -1,9 +1,125 @@
-import type { ReactElement } from 'react';
-import { View } from '../kit/index.ts';
+import { GitCompareArrows } from 'lucide-react';
+import { type ComponentType, type ReactElement, useEffect } from 'react';
+import { Button, EmptyState, formatBytes, Notice, ProgressBar, View } from '../kit/index.ts';
+import { useShortcuts } from '../shell/index.ts';
+import {
+  chooseFiles,
+  flip,
+  makeWitness,
+  openExample,
+  resetFlips,
+  stepBy,
+  toggleLargeType,
+  usePreferences,
+} from './actions.ts';
+import './collisions.css';
+import { Narration } from './guide.tsx';
+import { BytesPanel } from './panels/bytes.tsx';
+import { DifferencePanel } from './panels/difference.tsx';
+import { DigestsPanel } from './panels/digests.tsx';
+import { FilesPanel } from './panels/files.tsx';
+import './panels/panels.css';
+import { PartnerPanel } from './panels/partner.tsx';
+import { SievePanel } from './panels/sieve.tsx';
+import { StripPanel } from './panels/strip.tsx';
+import { WitnessPanel } from './panels/witness.tsx';
+import type { Scene } from './scene.ts';
+import { move, opening, useLab } from './store.ts';
+import { type PanelId, panelsOf } from './story.ts';
+import { Openers, Toolbar } from './toolbar.tsx';
+import { Verdict } from './verdict.tsx';
 
-/** The shell calls this with the files dropped on this view. */
-export function openFiles(_paths: string[]): void {}
+export { openFiles } from './actions.ts';
+
+const PANELS: Record<PanelId, ComponentType<{ scene: Scene }>> = {
+  verdict: Verdict,
+  files: FilesPanel,
+  digests: DigestsPanel,
+  strip: StripPanel,
+  bytes: BytesPanel,
+  difference: DifferencePanel,
+  sieve: SievePanel,
+  partner: PartnerPanel,
+  witness: WitnessPanel,
+};
+
+const SHORTCUTS = {
+  PageDown: () => stepBy(1),
+  PageUp: () => stepBy(-1),
+  n: () => stepBy(1),
+  p: () => stepBy(-1),
+  ArrowRight: () => move(({ block }) => ({ block: block + 1 })),
+  ArrowLeft: () => move(({ block }) => ({ block: block - 1 })),
+  a: () => move(() => ({ subject: 0 })),
+  b: () => move(({ opened }) => ({ subject: opened.files.length - 1 })),
+  f: () => flip('subject'),
+  F: () => flip('both'),
+  r: resetFlips,
+  w: makeWitness,
+  s: () => openExample('SHAttered'),
+  m: () => openExample('Shambles'),
+  o: () => void chooseFiles(),
+  l: toggleLargeType,
+};
+
+/** Nothing for a small file, which is scanned before its first report. */
+function ScanProgress(): ReactElement | null {
+  const { status, progress } = opening.useState();
+  if (status !== 'running' || !progress) return null;
+  const { name, bytes, size } = progress;
+  return (
+    <Notice action={<Button onClick={opening.cancel}>Cancel</Button>}>
+      Scanning {name}: {formatBytes(bytes)} of {formatBytes(size)}
+      <ProgressBar label="Scanning" fraction={bytes / size} />
+    </Notice>
+  );
+}
+
+function Welcome(): ReactElement {
+  return (
+    <EmptyState
+      icon={GitCompareArrows}
+      title="See a SHA-1 collision, block by block"
+      actions={<Openers />}
+    >
+      Start with SHAttered, two different PDFs with one SHA-1, and press Page Down to walk through
+      it. Or drop one or two files of your own.
+    </EmptyState>
+  );
+}
 
 export function CollisionsView(): ReactElement {
-  return <View title="Collisions">{null}</View>;
+  const scene = useLab((lab) => lab.scene);
+  const error = useLab((lab) => lab.error);
+  const { step, largeType } = usePreferences();
+  useShortcuts(SHORTCUTS);
+  useEffect(() => {
+    const { example } = usePreferences.getState();
+    if (example && opening.useState.getState().status === 'idle') openExample(example);
+  }, []);
+
+  return (
+    <View
+      title="Collisions"
+      toolbar={scene && <Toolbar scene={scene} />}
+      className={largeType ? 'collisions collisions-large' : 'collisions'}
+    >
+      <ScanProgress />
+      {error && <Notice tone="bad">{error}</Notice>}
+      {scene ? (
+        <>
+          <Narration scene={scene} step={step} />
+
+          <div className="collisions-panels" data-step={step}>
+            {panelsOf(step, scene).map((id) => {
+              const Shown = PANELS[id];
+              return <Shown key={id} scene={scene} />;
+            })}
+          </div>
+        </>
+      ) : (
+        <Welcome />
+      )}
+    </View>
+  );
 }

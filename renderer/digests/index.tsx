@@ -1,9 +1,125 @@
+/** The digests of dropped files and folders, with any attack at the top. */
+import { Download, FileDigit, Files, FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { View } from '../kit/index.ts';
+import type { DigestList } from '../../engine/checksums/digest-list.ts';
+import { createTask } from '../api/index.ts';
+import {
+  baseName,
+  Button,
+  EmptyState,
+  formatBytes,
+  formatCount,
+  Notice,
+  plural,
+  ProgressBar,
+  saveCsv,
+  saveText,
+  View,
+} from '../kit/index.ts';
+import { pickPaths } from '../shell/index.ts';
+import './digests.css';
+import { DigestTable } from './table.tsx';
 
-/** The shell calls this with dropped files and folders that no other view takes. */
-export function listDigests(_paths: string[]): void {}
+const listing = createTask('lab.digests', {
+  label: 'Hashing',
+  describe: ({ files, fraction }) => ({ fraction, detail: `${plural(files, 'file')} done` }),
+});
+
+export async function listDigests(paths: string[]): Promise<void> {
+  if (paths.length > 0) await listing.start({ paths });
+}
+
+function Choosers(): ReactElement {
+  const choose = (kind: 'files' | 'folder') => () =>
+    void pickPaths({ title: kind === 'files' ? 'Hash files' : 'Hash a folder', kind }).then(
+      listDigests,
+    );
+  return (
+    <div className="row">
+      <Button icon={Files} onClick={choose('files')}>
+        Choose files…
+      </Button>
+      <Button icon={FolderOpen} onClick={choose('folder')}>
+        Choose a folder…
+      </Button>
+    </div>
+  );
+}
+
+function Exports({ list: { rows } }: { list: DigestList }): ReactElement {
+  const saveList = (): void =>
+    saveText('SHA1SUMS', rows.map((row) => ('line' in row ? row.line : '')).join(''));
+  const saveTable = (): void =>
+    saveCsv('digests.csv', [
+      ['name', 'status', 'sha1', 'bytes', 'reason'],
+      ...rows.map((row) =>
+        'sha1' in row
+          ? [row.name, row.status, row.sha1, row.bytes, '']
+          : [row.name, row.status, '', '', row.reason],
+      ),
+    ]);
+  return (
+    <div className="row">
+      <Button icon={Download} onClick={saveList}>
+        Save checksum list
+      </Button>
+      <Button icon={Download} onClick={saveTable}>
+        Save as CSV
+      </Button>
+    </div>
+  );
+}
+
+const STOPPED = {
+  cancelled: 'Cancelled: the files after these were not checked.',
+  limit: 'The list stops here, and the rest were not checked; “sha1scope hash -r” has no limit.',
+};
+
+function Summary({ list: { rows, stopped } }: { list: DigestList }): ReactElement {
+  const hashed = rows.filter((row) => 'sha1' in row);
+  const attacks = hashed.filter(({ status }) => status === 'attack').length;
+  const left = rows.length - hashed.length;
+  const bytes = hashed.reduce((sum, row) => sum + row.bytes, 0);
+  const complete = hashed.length > 0 && left === 0 && !stopped;
+  const clean = complete ? 'No attack.' : 'No attack in what was read.';
+  return (
+    <Notice tone={attacks > 0 ? 'bad' : complete ? 'good' : 'warning'}>
+      <output aria-label="Summary">
+        <strong>{attacks > 0 ? `Collision attack in ${plural(attacks, 'file')}.` : clean}</strong>{' '}
+        Hashed {plural(hashed.length, 'file')}, {formatBytes(bytes)}.{' '}
+        {left > 0 && `${formatCount(left)} skipped or unreadable. `}
+        {stopped && STOPPED[stopped]}
+      </output>
+    </Notice>
+  );
+}
 
 export function DigestsView(): ReactElement {
-  return <View title="Digests">{null}</View>;
+  const { status, progress, result, error } = listing.useState();
+  const toolbar = status !== 'idle' && (
+    <>
+      <Choosers />
+      <span className="spacer" />
+      {result && <Exports list={result} />}
+    </>
+  );
+  return (
+    <View title="Digests" toolbar={toolbar}>
+      {status === 'idle' && (
+        <EmptyState icon={FileDigit} title="Drop files or a folder" actions={<Choosers />}>
+          Each file gets its SHA-1, and any that is half of a collision is flagged.
+        </EmptyState>
+      )}
+      {status === 'running' && (
+        <Notice action={<Button onClick={listing.cancel}>Cancel</Button>}>
+          Hashing
+          {progress && ` file ${formatCount(progress.files + 1)}: ${baseName(progress.path)}`}
+          <ProgressBar label="This file" fraction={progress?.fraction ?? 0} />
+        </Notice>
+      )}
+      {error && <Notice tone="bad">{error}</Notice>}
+      {result && <Summary list={result} />}
+      {result && result.rows.length > 0 && <DigestTable rows={result.rows} />}
+    </View>
+  );
 }

@@ -1,0 +1,68 @@
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Button, Term } from '../kit/index.ts';
+import { goToStep, stepBy } from './actions.ts';
+import { NARRATORS } from './narration.ts';
+import type { Scene } from './scene.ts';
+import { STEP_IDS, type StepId, STEPS } from './story.ts';
+
+const KEYS = (
+  <dl className="collisions-keys">
+    {Object.entries({
+      'Page Down, Page Up': 'Next or previous step',
+      '←, →': 'Previous or next block',
+      'A, B': 'Look at that file',
+      'F, Shift+F, R': 'Flip a byte, in both, reset',
+      'S, M, O': 'SHAttered, Shambles, open',
+      W: 'Make a witness',
+      L: 'Large type',
+    }).flatMap(([keys, action]) => [<dt key={keys}>{keys}</dt>, <dd key={action}>{action}</dd>])}
+  </dl>
+);
+
+/** Not a tab list, which would keep Page Up and Page Down, the keys that a clicker sends. */
+export function StepBar({ step }: { step: StepId }): ReactElement {
+  return (
+    <fieldset className="collisions-steps" aria-label="Lesson">
+      {STEP_IDS.map((id) => (
+        <button
+          key={id}
+          type="button"
+          aria-current={id === step && 'step'}
+          onClick={() => goToStep(id)}
+        >
+          {STEPS[id].label}
+        </button>
+      ))}
+      <span className="spacer" />
+      <span className="small muted">
+        <Term meaning={KEYS}>Keys</Term>
+      </span>
+      <Button
+        variant="quiet"
+        icon={ChevronLeft}
+        aria-label="Previous step"
+        title="Previous step (Page Up)"
+        onClick={() => stepBy(-1)}
+      />
+      <Button
+        variant="quiet"
+        icon={ChevronRight}
+        aria-label="Next step"
+        title="Next step (Page Down)"
+        onClick={() => stepBy(1)}
+      />
+    </fieldset>
+  );
+}
+
+export function Narration({ scene, step }: { scene: Scene; step: StepId }): ReactElement | null {
+  if (step === 'overview') return null;
+  const [heading, text] = NARRATORS[step](scene);
+  return (
+    <header className="collisions-narration" aria-live="polite">
+      <h2>{heading}</h2>
+      <p>{text}</p>
+    </header>
+  );
+}

@@ -1,0 +1,110 @@
+import type { KeyboardEvent, ReactElement } from 'react';
+import { Button, formatCount, Panel } from '../../kit/index.ts';
+import { flip } from '../actions.ts';
+import { hexBytes, Letter } from '../hex.tsx';
+import { blocksAt, fileOffset, type LabFile, type Scene } from '../scene.ts';
+import { move, useLab } from '../store.ts';
+
+/** In a grid of 16 bytes a row. */
+const ARROWS: Partial<Record<string, number>> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  ArrowUp: -16,
+  ArrowDown: 16,
+};
+
+function moveFocus(event: KeyboardEvent<HTMLButtonElement>, byte: number): void {
+  const distance = ARROWS[event.key];
+  if (distance === undefined) return;
+  event.preventDefault();
+  event.currentTarget.parentElement?.querySelectorAll('button')[byte + distance]?.focus();
+}
+
+function FileBytes({
+  scene,
+  file,
+  side,
+}: {
+  scene: Scene;
+  file: LabFile;
+  side: number;
+}): ReactElement {
+  const cursor = useLab((lab) => lab.cursor);
+  const blocks = blocksAt(scene);
+  const others = hexBytes(blocks[1 - side]?.data ?? '');
+  const bytes = hexBytes(blocks[side]?.data ?? '');
+  const start = fileOffset(file, scene.framing, scene.block, 0);
+  const point = (byte: number): void => {
+    useLab.setState({ cursor: byte });
+    move(() => ({ subject: side }));
+  };
+  const outside = [
+    start < 0 && 'git’s header',
+    start + bytes.length > file.size && 'padding',
+  ].filter(Boolean);
+
+  return (
+    <fieldset className="collisions-block" aria-label={`Bytes of ${file.name}`}>
+      <h3>
+        <Letter>{file.letter}</Letter> <span className="truncate">{file.name}</span>
+        <small className="muted">
+          {bytes.length === 0 && 'ends before this block'}
+          {bytes.length > 0 && start < file.size && `from byte ${formatCount(Math.max(0, start))}`}
+          {bytes.length > 0 && outside.length > 0 && <i> {outside.join(' and ')} in italics</i>}
+        </small>
+      </h3>
+      <div className="collisions-hex mono">
+        {bytes.map((value, byte) => {
+          const offset = start + byte;
+          const inFile = offset >= 0 && offset < file.size;
+          const differs = others.length > 0 && value !== others[byte];
+          return (
+            <button
+              key={byte}
+              type="button"
+              aria-label={`${inFile ? `Flip byte ${offset}` : 'Not in the file'}: ${value}${differs ? ', differs' : ''}`}
+              aria-pressed={file.source.flips.includes(offset)}
+              tabIndex={byte === cursor ? 0 : -1}
+              data-cursor={(byte === cursor && side === scene.subject) || undefined}
+              data-differs={differs || undefined}
+              data-outside={!inFile || undefined}
+              onFocus={() => point(byte)}
+              onKeyDown={(event) => moveFocus(event, byte)}
+              onClick={() => {
+                point(byte);
+                flip('subject');
+              }}
+            >
+              {value}
+            </button>
+          );
+        })}
+      </div>
+    </fieldset>
+  );
+}
+
+export function BytesPanel({ scene }: { scene: Scene }): ReactElement {
+  const { files } = scene.opened;
+  const actions = (
+    <>
+      <Button variant="quiet" onClick={() => flip('subject')}>
+        Flip the boxed byte <kbd aria-hidden>F</kbd>
+      </Button>
+      {files.length === 2 && (
+        <Button variant="quiet" onClick={() => flip('both')}>
+          Flip it in both <kbd aria-hidden>⇧F</kbd>
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Panel title={`Bytes of block ${formatCount(scene.block)}`} actions={actions}>
+      <div className="collisions-pair">
+        {files.map((file, side) => (
+          <FileBytes key={file.letter} scene={scene} file={file} side={side} />
+        ))}
+      </div>
+    </Panel>
+  );
+}

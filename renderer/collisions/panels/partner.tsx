@@ -1,0 +1,114 @@
+import { CircleCheck } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { BlockFacts, Candidate } from '../../../engine/lab/inspect.ts';
+import { Badge, formatCount, Panel, Select } from '../../kit/index.ts';
+import { Chaining, Letter, Sameness, StaticBlock } from '../hex.tsx';
+import { attackIn, blocksAt, type LabFile, type Scene } from '../scene.ts';
+import { SubjectSwitch } from './subject.tsx';
+
+type Run = Pick<BlockFacts, 'chainingIn' | 'data' | 'chainingOut'>;
+
+/** One run of the compression function, top to bottom, marked where it differs from another. */
+function Compression({
+  title,
+  run,
+  beside,
+}: {
+  title: ReactNode;
+  run: Run;
+  beside: Run;
+}): ReactElement {
+  return (
+    <div className="collisions-block">
+      <h3>{title}</h3>
+      <p>
+        <span>In</span>
+        <Chaining value={run.chainingIn} beside={beside.chainingIn} />
+      </p>
+      <StaticBlock data={run.data} beside={beside.data} />
+      <p>
+        <span>Out</span>
+        <Chaining value={run.chainingOut} beside={beside.chainingOut} />
+      </p>
+    </div>
+  );
+}
+
+function Recompression(props: {
+  scene: Scene;
+  file: LabFile;
+  block: BlockFacts;
+  candidate: Candidate;
+}): ReactElement {
+  const { scene, file, block, candidate } = props;
+  const partner = {
+    chainingIn: candidate.partnerIn,
+    data: candidate.partnerBlock,
+    chainingOut: candidate.partnerOut,
+  };
+  const other = 1 - scene.subject;
+  const isOthers = blocksAt(scene)[other]?.data === partner.data;
+  return (
+    <>
+      <div className="collisions-pair">
+        <Compression
+          title={
+            <>
+              <Letter>{file.letter}</Letter> <span className="truncate">{file.name}</span>
+            </>
+          }
+          run={block}
+          beside={partner}
+        />
+        <Compression
+          title={`Rebuilt from ${file.letter} alone, with ${candidate.dv}`}
+          run={partner}
+          beside={block}
+        />
+      </div>
+      <p className="row">
+        Inputs <Sameness same={partner.chainingIn === block.chainingIn} />
+        Outputs <Sameness same={partner.chainingOut === block.chainingOut} />
+        <strong>{candidate.attack ? 'Attack.' : 'Not an attack.'}</strong>
+        <span className="spacer" />
+        {isOthers && (
+          <Badge tone="good" icon={CircleCheck}>
+            Byte for byte block {block.index} of {scene.opened.files[other]?.name}
+          </Badge>
+        )}
+      </p>
+    </>
+  );
+}
+
+export function PartnerPanel({ scene }: { scene: Scene }): ReactElement {
+  const [chosenDv, chooseDv] = useState<string>();
+  const file = scene.opened.files[scene.subject];
+  const block = blocksAt(scene)[scene.subject];
+  const candidates = block?.candidates ?? [];
+  const candidate =
+    candidates.find(({ dv }) => dv === chosenDv) ?? attackIn(block) ?? candidates[0];
+  const actions = (
+    <>
+      {candidate && candidates.length > 1 && (
+        <Select
+          label="DV to recompress"
+          hideLabel
+          value={candidate.dv}
+          choices={candidates.map(({ dv }) => ({ value: dv, label: dv }))}
+          onChange={chooseDv}
+        />
+      )}
+      <SubjectSwitch scene={scene} />
+    </>
+  );
+  return (
+    <Panel title={`Partner of block ${formatCount(scene.block)}`} actions={actions}>
+      {file && block && candidate ? (
+        <Recompression scene={scene} file={file} block={block} candidate={candidate} />
+      ) : (
+        <p className="collisions-note">No DV passes the filter here, so no partner is tried.</p>
+      )}
+    </Panel>
+  );
+}

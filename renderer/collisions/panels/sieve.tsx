@@ -1,0 +1,132 @@
+/** The 32 DVs as lines that fall through the three stages, each ending where it is ruled out. */
+import { OctagonX, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { BlockFacts } from '../../../engine/lab/inspect.ts';
+import { DVS } from '../../../solver/index.ts';
+import { formatCount, GLOSSARY, Panel, plural, Term } from '../../kit/index.ts';
+import { ORDINARY_ODDS } from '../narration.ts';
+import { attackIn, blocksAt, differingBits, type Scene } from '../scene.ts';
+import { SubjectSwitch } from './subject.tsx';
+
+const STAGES = [
+  { name: 'Prefix', meaning: GLOSSARY.prefix },
+  { name: 'Tail', meaning: GLOSSARY.tail },
+  { name: 'Recompression', meaning: GLOSSARY.recompression },
+];
+
+/** By the number of stages passed. */
+const FATES = [
+  'ruled out by the prefix',
+  'ruled out by the tail',
+  'cleared by recompression',
+  'attack',
+];
+
+/** By chance a partner's input is about 80 bits from the block's, and this near less than once in 10^14. */
+const NEAR_BITS = 30;
+
+function stagesPassed({ prefixSurvivors, candidates }: BlockFacts, dv: string): number {
+  const candidate = candidates.find((each) => each.dv === dv);
+  if (candidate) return candidate.attack ? 3 : 2;
+  return prefixSurvivors.includes(dv) ? 1 : 0;
+}
+
+function Conclusion({ block }: { block: BlockFacts }): ReactElement {
+  const attack = attackIn(block);
+  if (attack)
+    return (
+      <>
+        <strong>Attack.</strong> Recompression confirms {attack.dv}.
+      </>
+    );
+  const bits = Math.min(
+    ...block.candidates.map(({ partnerIn }) => differingBits(partnerIn, block.chainingIn)),
+  );
+  if (bits <= NEAR_BITS) {
+    return (
+      <>
+        <strong>Not flagged:</strong> the outputs differ. But the partner starts only{' '}
+        {plural(bits, 'bit')} away, so this is a near-collision, a step towards an attack.
+      </>
+    );
+  }
+  return (
+    <>
+      <strong>Ordinary block.</strong>{' '}
+      {block.candidates.length > 0
+        ? `It passes the filter, as ${ORDINARY_ODDS} does. Recompression clears it.`
+        : 'The filter rules out all 32 DVs.'}
+    </>
+  );
+}
+
+function Sieve({ block }: { block: BlockFacts }): ReactElement {
+  const lines = DVS.map(({ name }) => ({ name, passed: stagesPassed(block, name) }));
+  return (
+    <div className="collisions-sieve">
+      <div>
+        <span>
+          <Term meaning={GLOSSARY.dv}>32 DVs</Term>
+        </span>
+        {STAGES.map(({ name, meaning }, stage) => (
+          <span key={name}>
+            <Term meaning={meaning}>{name}</Term>
+            <b>{lines.filter(({ passed }) => passed > stage).length} left</b>
+          </span>
+        ))}
+      </div>
+      <ul aria-label="DVs">
+        {lines.map(({ name, passed }) => (
+          <li
+            key={name}
+            data-passed={passed}
+            aria-label={`${name}: ${FATES[passed]}`}
+            title={`${name}: ${FATES[passed]}`}
+          >
+            <span>{name}</span>
+            {STAGES.map((_, stage) => (
+              <i
+                key={stage}
+                data-line={stage < passed ? 'through' : stage === passed ? 'ends' : undefined}
+              >
+                {stage === passed && <X aria-hidden />}
+                {stage === STAGES.length - 1 && passed === STAGES.length && (
+                  <OctagonX aria-hidden />
+                )}
+              </i>
+            ))}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function SievePanel({ scene }: { scene: Scene }): ReactElement {
+  const block = blocksAt(scene)[scene.subject];
+  return (
+    <Panel
+      title={`Detection in block ${formatCount(scene.block)}`}
+      actions={
+        <>
+          <span className="small muted">
+            <Term meaning={GLOSSARY.kernel}>{scene.opened.files[scene.subject]?.kernel}</Term>
+          </span>
+          <SubjectSwitch scene={scene} />
+        </>
+      }
+      className="collisions-detection"
+    >
+      {block ? (
+        <>
+          <Sieve block={block} />
+          <p>
+            <Conclusion block={block} />
+          </p>
+        </>
+      ) : (
+        <p className="collisions-note">This file ends before this block.</p>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,170 @@
+import { ChevronsLeft, ChevronsRight, CircleDot, Dot, EqualNot, OctagonX } from 'lucide-react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import type { BlockFacts } from '../../../engine/lab/inspect.ts';
+import { Button, formatCount, Panel, TextInput } from '../../kit/index.ts';
+import { Letter } from '../hex.tsx';
+import {
+  attackedBlocks,
+  attackIn,
+  blocksAt,
+  blockTotal,
+  PAGE_BLOCKS,
+  pageIndices,
+  type Scene,
+} from '../scene.ts';
+import { move } from '../store.ts';
+
+const KINDS = {
+  plain: { Icon: Dot, text: 'ordinary' },
+  passes: { Icon: CircleDot, text: 'passes the filter, no attack' },
+  attack: { Icon: OctagonX, text: 'attack' },
+};
+
+function kindOf(block: BlockFacts): keyof typeof KINDS {
+  if (attackIn(block)) return 'attack';
+  return block.candidates.length > 0 ? 'passes' : 'plain';
+}
+
+const goTo = (block: number): void => move(() => ({ block }));
+const skip = (blocks: number): void => move(({ block }) => ({ block: block + blocks }));
+
+function Cell({ block }: { block: BlockFacts | undefined }): ReactElement {
+  if (!block) return <span />;
+  const { Icon } = KINDS[kindOf(block)];
+  return (
+    <span data-kind={kindOf(block)}>
+      <Icon aria-hidden />
+    </span>
+  );
+}
+
+function BlockButton({ scene, index }: { scene: Scene; index: number }): ReactElement {
+  const blocks = blocksAt(scene, index);
+  const differs = new Set(blocks.map((block) => block?.data)).size > 1;
+  const kinds = new Set(blocks.flatMap((block) => (block ? KINDS[kindOf(block)].text : [])));
+  const label = `Block ${index}: ${[...kinds].join(' and ')}${differs ? '; differs' : ''}`;
+  // Long numbers do not fit a block's width. The heading has them in full.
+  const number = index < 10_000 ? index : `…${String(index).slice(-3)}`;
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      aria-current={index === scene.block}
+      tabIndex={index === scene.block ? 0 : -1}
+      data-differs={differs || undefined}
+      onClick={() => goTo(index)}
+    >
+      <small>
+        {number}
+        {differs && <EqualNot aria-hidden />}
+      </small>
+      {blocks.map((block, file) => (
+        <Cell key={file} block={block} />
+      ))}
+    </button>
+  );
+}
+
+function Jump({
+  label,
+  blocks,
+}: {
+  label: string;
+  blocks: readonly number[];
+}): ReactElement | null {
+  if (blocks.length === 0) return null;
+  return (
+    <fieldset aria-label={label}>
+      {label}
+      {blocks.map((block) => (
+        <Button key={block} variant="quiet" onClick={() => goTo(block)}>
+          {block}
+        </Button>
+      ))}
+    </fieldset>
+  );
+}
+
+function Pager(): ReactElement {
+  const [typed, setTyped] = useState('');
+  return (
+    <form
+      className="row"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (typed) goTo(Number(typed));
+        setTyped('');
+      }}
+    >
+      <TextInput
+        label="Go to block"
+        hideLabel
+        placeholder="Go to block"
+        inputMode="numeric"
+        size={10}
+        value={typed}
+        onChange={(text) => setTyped(text.replaceAll(/\D/g, ''))}
+      />
+      <Button
+        variant="quiet"
+        icon={ChevronsLeft}
+        aria-label="Earlier blocks"
+        onClick={() => skip(-PAGE_BLOCKS)}
+      />
+      <Button
+        variant="quiet"
+        icon={ChevronsRight}
+        aria-label="Later blocks"
+        onClick={() => skip(PAGE_BLOCKS)}
+      />
+    </form>
+  );
+}
+
+export function StripPanel({ scene }: { scene: Scene }): ReactElement {
+  const { opened, framing, from, block } = scene;
+  const indices = pageIndices(scene);
+  const total = blockTotal(scene);
+  const strip = useRef<HTMLDivElement>(null);
+  // The arrow keys move the choice from anywhere. If the focus was in the strip, it goes along.
+  useEffect(() => {
+    const chosen = strip.current?.querySelectorAll('button')[block - from];
+    if (strip.current?.matches(':focus-within')) chosen?.focus();
+  }, [block, from]);
+
+  const title = `Blocks ${formatCount(from)} to ${formatCount(from + indices.length - 1)} of ${formatCount(total)}`;
+  return (
+    <Panel title={title} actions={total > PAGE_BLOCKS && <Pager />}>
+      <div className="collisions-strip" ref={strip}>
+        <div aria-hidden>
+          <small />
+          {opened.files.map(({ letter }) => (
+            <Letter key={letter}>{letter}</Letter>
+          ))}
+        </div>
+        {indices.map((index) => (
+          <BlockButton key={index - from} scene={scene} index={index} />
+        ))}
+      </div>
+      <div className="collisions-legend small muted">
+        {opened.files.length === 2 && (
+          <span>
+            <EqualNot aria-hidden /> differs
+          </span>
+        )}
+        {Object.values(KINDS).map(({ Icon, text }) => (
+          <span key={text}>
+            <Icon aria-hidden /> {text}
+          </span>
+        ))}
+        <span className="spacer" />
+        <Jump
+          label={opened.differing.more ? 'First to differ' : 'Differing'}
+          blocks={framing === 'file' ? opened.differing.blocks : []}
+        />
+        <Jump label="Attacked" blocks={attackedBlocks(scene)} />
+      </div>
+    </Panel>
+  );
+}

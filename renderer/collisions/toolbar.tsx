@@ -1,0 +1,67 @@
+import { ALargeSmall, FolderOpen } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Button, Checkbox } from '../kit/index.ts';
+import {
+  chooseFiles,
+  EXAMPLE_NAMES,
+  openExample,
+  showsExample,
+  toggleLargeType,
+  usePreferences,
+} from './actions.ts';
+import { StepBar } from './guide.tsx';
+import type { Scene } from './scene.ts';
+import { move, revise, useLab } from './store.ts';
+
+export function Openers(): ReactElement {
+  const opened = useLab(({ scene }) => scene?.opened);
+  return (
+    <div className="row">
+      {EXAMPLE_NAMES.map((name) => (
+        <Button
+          key={name}
+          aria-pressed={opened && showsExample(opened, name)}
+          onClick={() => openExample(name)}
+        >
+          {name}
+        </Button>
+      ))}
+      <Button
+        icon={FolderOpen}
+        title="Open one or two files (O)"
+        onClick={() => void chooseFiles()}
+      >
+        Open…
+      </Button>
+    </div>
+  );
+}
+
+export function Toolbar({ scene }: { scene: Scene }): ReactElement {
+  const { step, largeType } = usePreferences();
+  return (
+    <>
+      <Openers />
+      <span className="spacer" />
+      <Checkbox
+        label="As git blobs"
+        value={scene.framing === 'blob'}
+        onChange={(blob) => move(() => ({ framing: blob ? 'blob' : 'file' }))}
+      />
+      <Checkbox
+        label="Reduced-round mode"
+        value={scene.opened.reducedRound}
+        onChange={(reducedRound) => revise(() => ({ reducedRound }))}
+      />
+      <Button
+        icon={ALargeSmall}
+        aria-pressed={largeType}
+        title="Large type, for a projector (L)"
+        onClick={toggleLargeType}
+      >
+        <span className="collisions-optional">Large type</span>
+      </Button>
+      <StepBar step={step} />
+    </>
+  );
+}

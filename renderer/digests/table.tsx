@@ -1,0 +1,125 @@
+import { ChevronLeft, ChevronRight, OctagonX, TriangleAlert } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import type { DigestRow } from '../../engine/checksums/digest-list.ts';
+import { openFiles } from '../collisions/index.tsx';
+import {
+  Badge,
+  Button,
+  type Column,
+  formatBytes,
+  formatCount,
+  Panel,
+  Table,
+  TextInput,
+} from '../kit/index.ts';
+import { showView } from '../shell/index.ts';
+
+const PAGE_ROWS = 200;
+
+/** In the order of the table: what needs attention comes first. */
+const BADGES: Record<DigestRow['status'], ReactElement> = {
+  attack: (
+    <Badge tone="bad" icon={OctagonX}>
+      attack
+    </Badge>
+  ),
+  unreadable: (
+    <Badge tone="warning" icon={TriangleAlert}>
+      unreadable
+    </Badge>
+  ),
+  skipped: <Badge>skipped</Badge>,
+  clean: <Badge tone="good">no attack</Badge>,
+};
+
+/** Opens an attacked file beside its other half, if that is in the list too. */
+function inspect(row: DigestRow & { sha1: string }, rows: readonly DigestRow[]): void {
+  const twin = rows.find((other) => other !== row && 'sha1' in other && other.sha1 === row.sha1);
+  showView('collisions');
+  void openFiles(twin ? [row.path, twin.path] : [row.path]);
+}
+
+function matching(rows: readonly DigestRow[], search: string): DigestRow[] {
+  const text = search.trim().toLowerCase();
+  const found = rows.filter(
+    (row) => row.name.toLowerCase().includes(text) || ('sha1' in row && row.sha1.startsWith(text)),
+  );
+  return Object.keys(BADGES).flatMap((status) => found.filter((row) => row.status === status));
+}
+
+export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElement {
+  const [{ search, first }, setRange] = useState({ search: '', first: 0 });
+  const found = useMemo(() => matching(rows, search), [rows, search]);
+  const shown = found.slice(first, first + PAGE_ROWS);
+  const columns: Column<DigestRow>[] = [
+    {
+      header: 'File',
+      className: 'digests-name',
+      cell: ({ name, path }) => <span title={path}>{name}</span>,
+    },
+    { header: 'Size', numeric: true, cell: (row) => 'bytes' in row && formatBytes(row.bytes) },
+    {
+      header: 'SHA-1',
+      cell: (row) =>
+        'sha1' in row ? <code>{row.sha1}</code> : <span className="muted">{row.reason}</span>,
+    },
+    {
+      header: 'Detection',
+      className: 'digests-status',
+      cell: (row) => (
+        <>
+          {BADGES[row.status]}{' '}
+          {row.status === 'attack' && (
+            <Button
+              variant="quiet"
+              aria-label={`Inspect ${row.name}`}
+              onClick={() => inspect(row, rows)}
+            >
+              Inspect
+            </Button>
+          )}
+        </>
+      ),
+    },
+  ];
+  const turn = (pages: number): void => setRange({ search, first: first + pages * PAGE_ROWS });
+  const actions = (
+    <>
+      <TextInput
+        label="Find a name or digest"
+        hideLabel
+        placeholder="Find a name or digest"
+        value={search}
+        onChange={(text) => setRange({ search: text, first: 0 })}
+      />
+      {found.length > PAGE_ROWS && (
+        <>
+          <Button
+            variant="quiet"
+            icon={ChevronLeft}
+            aria-label="Previous page"
+            disabled={first === 0}
+            onClick={() => turn(-1)}
+          />
+          <Button
+            variant="quiet"
+            icon={ChevronRight}
+            aria-label="Next page"
+            disabled={first + PAGE_ROWS >= found.length}
+            onClick={() => turn(1)}
+          />
+        </>
+      )}
+    </>
+  );
+  const range = `${formatCount(first + 1)} to ${formatCount(first + shown.length)} of ${formatCount(found.length)}`;
+  return (
+    <Panel
+      title={shown.length > 0 ? `Files ${range}` : 'No file matches'}
+      actions={actions}
+      className="digests-list"
+    >
+      <Table label="Digests" columns={columns} rows={shown} />
+    </Panel>
+  );
+}
