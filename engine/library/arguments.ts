@@ -5,7 +5,7 @@ export function coded(error: Error, code: string): Error {
   return Object.assign(error, { code });
 }
 
-export function wrongType(name: string, expected: string, actual: unknown): Error {
+function wrongType(name: string, expected: string, actual: unknown): Error {
   const received = inspect(actual, { depth: -1, maxStringLength: 30, maxArrayLength: 0 });
   const message = `${name} must be ${expected}; received ${received}`;
   return coded(new TypeError(message), 'ERR_INVALID_ARG_TYPE');
@@ -19,11 +19,7 @@ export function checkOptions(options: unknown): void {
   }
 }
 
-export function checkOptional(
-  name: string,
-  value: unknown,
-  type: 'boolean' | 'function' | 'number' | 'string',
-): void {
+export function checkOptional(name: string, value: unknown, type: 'boolean' | 'string'): void {
   if (value !== undefined && typeof value !== type) throw wrongType(name, `a ${type}`, value);
 }
 

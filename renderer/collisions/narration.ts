@@ -11,6 +11,7 @@ import {
   flipCount,
   nameBlocks,
   type Scene,
+  traces,
 } from './scene.ts';
 import type { StepId } from './story.ts';
 
@@ -36,7 +37,7 @@ const blocks: Narrator = ({ opened: { differing, files } }) => {
   const how = 'SHA-1 reads 64 bytes at a time.';
   if (differing.blocks.length === 0)
     return ['A file is a row of blocks', `${how} The last block ends in padding and the length.`];
-  const total = formatCount(Math.min(...files.map(({ traces }) => traces.file.blocks)));
+  const total = formatCount(Math.min(...files.map((file) => file.traces.file.blocks)));
   return differing.more
     ? [`The files differ from block ${differing.blocks[0]}`, `${how} The marked bytes differ.`]
     : [
@@ -68,7 +69,7 @@ const filter: Narrator = (scene) => {
   const attack = attackIn(block);
   if (attack) return [`${attack.dv} passes the filter, and it is an attack`, how];
   return block?.candidates.length
-    ? ['This block passes the filter, and is ordinary', how]
+    ? ['This block passes the filter, and is no attack', how]
     : ['The filter rules out every DV for this block', how];
 };
 
@@ -132,12 +133,16 @@ const flip: Narrator = (scene) => {
       'They still collide',
       `Once the states are equal, the same change to both files keeps them equal. ${next}`,
     ];
-  return attackedBlocks(scene).length > 0 && scene.opened.files.length === 1
-    ? ['The attack is still there', `It lies before the flipped byte. ${next}`]
-    : [
-        scene.opened.files.length === 2 ? 'They do not collide' : 'No attack is found',
-        `An attack holds only for the exact bytes that it was computed for. ${next} Then try a later block, with Shift+F to flip both files.`,
-      ];
+  if (traces(scene).every(({ attacks }) => attacks > 0)) {
+    return [
+      'The attack is still there',
+      `Detection finds it in the blocks before the flipped byte. ${next}`,
+    ];
+  }
+  return [
+    'One byte leaves no collision',
+    `An attack holds only for the exact bytes that it was computed for. ${next} Then move to a later block, and flip both files with Shift+F.`,
+  ];
 };
 
 const witness: Narrator = () => [

@@ -62,7 +62,7 @@ export const STEPS: Record<StepId, Step> = {
   difference: { label: 'Difference', panels: ['difference'], arrive: atAttack },
   filter: { label: 'Detection', panels: ['sieve', 'strip'], arrive: atAttack },
   partner: { label: 'Partner', panels: ['partner'], arrive: atAttack },
-  safe: { label: 'Safe hash', panels: ['digests'], arrive: atAttack },
+  safe: { label: 'Safe hash', panels: ['digests', 'files'], arrive: atAttack },
   git: { label: 'In git', panels: ['verdict', 'difference', 'digests'], arrive: asBlobs },
   flip: { label: 'Flip', panels: ['verdict', 'bytes', 'difference'], arrive: atAttack },
   witness: { label: 'Witness', panels: ['witness', 'sieve', 'verdict'], arrive: atAttack },

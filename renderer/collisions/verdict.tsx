@@ -20,7 +20,8 @@ function verdictOf(scene: Scene): readonly [Tone, headline: string, detail: stri
   const flagged = scene.opened.files.filter((file) => file.traces[scene.framing].attacks > 0);
   const identical = agree(scene.opened, (file) => file.sha256);
   const where = attacked.length > MAX_NAMED_BLOCKS ? 'many blocks' : nameBlocks(attacked);
-  const whose = flagged.length === 2 ? 'both files' : flagged[0]?.name;
+  const one = identical === undefined ? flagged[0]?.name : `file ${flagged[0]?.letter}`;
+  const whose = flagged.length === 2 ? 'both files' : one;
   const found = flagged.length > 0 ? `Detection flags ${where} of ${whose}.` : '';
 
   if (collides(scene)) {
@@ -50,7 +51,7 @@ export function Verdict({ scene }: { scene: Scene }): ReactElement {
   const flips = flipCount(scene.opened);
   const reset = flips > 0 && (
     <Button icon={RotateCcw} onClick={resetFlips}>
-      Reset {plural(flips, 'flipped byte')} <kbd aria-hidden>R</kbd>
+      Reset {plural(flips, 'flip')} <kbd aria-hidden>R</kbd>
     </Button>
   );
   return (

@@ -1,0 +1,128 @@
+import { appendFileSync, copyFileSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, ROOT, test } from './app.ts';
+
+const asset = (name) => join(ROOT, 'assets/collisions', name);
+const SHA1 = '38762cf7f55934b34d179ae6a4c80cadccbb7f0a';
+
+function partsOf({ page }) {
+  return {
+    verdict: page.getByRole('status', { name: 'Verdict' }),
+    heading: (name) => page.getByRole('heading', { name, exact: true }),
+    digest: (name) => page.locator('.collisions-digests dl > div', { hasText: name }),
+    button: (name) => page.getByRole('button', { name }),
+  };
+}
+
+test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the collision', async ({
+  app,
+}) => {
+  const { page } = app;
+  const { verdict, heading, digest, button } = partsOf(app);
+  const next = async (title) => {
+    await page.keyboard.press('PageDown');
+    await expect(heading(title)).toBeVisible();
+  };
+  const chart = async () =>
+    (await app.saved(() => button(/Save as CSV/).click()))
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((row) => Number(row.split(',')[1]));
+
+  await app.show('Collisions');
+  await expect(button('SHAttered')).toBeVisible();
+  await page.keyboard.press('s');
+  await expect(verdict).toHaveText(/^Collision\..* block 4 of both files/);
+  await app.expectAccessible();
+  await page.keyboard.press('l');
+
+  await next('Two different files, one SHA-1');
+  await expect(digest('SHA-1')).toContainText(`A ${SHA1}B ${SHA1}same`);
+  await expect(digest('SHA-256')).toContainText('different');
+  await expect(page.getByAltText('The page in shattered-2.pdf')).toHaveJSProperty(
+    'naturalWidth',
+    1024,
+  );
+
+  await next('The files differ in blocks 3 and 4');
+  await expect(button('Flip byte 192: 73, differs')).toBeVisible();
+  await expect(button('Flip byte 192: 7f, differs')).toBeVisible();
+
+  await next('The difference goes to zero');
+  expect((await chart()).slice(3, 7)).toEqual([0, 14, 0, 0]);
+
+  await next('II(52,0) passes the filter, and it is an attack');
+  await expect(page.getByLabel('ruled out by the prefix')).not.toHaveCount(0);
+  await expect(page.getByLabel('II(52,0): attack')).toBeVisible();
+  await button(/^Block 8/).click();
+  await expect(heading('This block passes the filter, and is no attack')).toBeVisible();
+
+  await next('One file gives away the other');
+  const otherBlock = readFileSync(asset('shattered-2.pdf')).toString('hex', 256, 320);
+  await expect(page.locator('.collisions-block', { hasText: 'from A alone' })).toContainText(
+    otherBlock,
+  );
+
+  await next('The safe hashes differ');
+  await expect(digest('Safe hash')).toContainText('e1761773e6a35916d99f891b77663e6405313587');
+
+  await next('As git blobs, they do not collide');
+  await expect(verdict).toHaveText(/^No collision in git/);
+  expect(Math.min(...(await chart()).slice(4))).toBeGreaterThan(50);
+
+  await next('Flip a byte');
+  await expect(verdict).toHaveText(/^Collision/);
+  await page.keyboard.press('f');
+  await expect(verdict).toHaveText(/^No collision\. The SHA-1s differ\..* of file B/);
+  await app.expectAccessible();
+  await page.keyboard.press('r');
+  await expect(verdict).toHaveText(/^Collision/);
+  await page.keyboard.press('ArrowRight');
+  await page.keyboard.press('Shift+F');
+  await expect(heading('They still collide')).toBeVisible();
+
+  await next('Passing the filter is not an attack');
+  await page.getByLabel('DV of the witness').selectOption('I(43,0)');
+  await button('Make a witness').click();
+  await expect(page.getByLabel('I(43,0): cleared by recompression')).toBeVisible();
+  await expect(verdict).toHaveText(/^No attack/);
+  await page.keyboard.press('PageUp');
+  await expect(heading('They still collide')).toBeVisible();
+});
+
+test('Shambles collides, and the reduced-round example is an attack only in its mode', async ({
+  app,
+}) => {
+  const { verdict, button } = partsOf(app);
+  await app.show('Collisions');
+  await button('Shambles').click();
+  await expect(app.page.getByText('Byte for byte block 9 of sha-mbles-2.bin')).toBeVisible();
+  await button('Reduced-round').click();
+  await expect(verdict).toHaveText(/^Attack\. Detection flags block 1/);
+  await app.page.getByLabel('Reduced-round mode').click();
+  await expect(verdict).toHaveText(/^No attack/);
+});
+
+test("a large file of the user's is paged, and is refused once it has changed", async ({ app }) => {
+  const { verdict, heading, button } = partsOf(app);
+  const path = join(app.folder, '<b>=mine');
+  const empty = join(app.folder, 'empty');
+  copyFileSync(asset('shattered-1.pdf'), path);
+  truncateSync(path, 64 << 20);
+  writeFileSync(empty, '');
+  await app.show('Collisions');
+  await app.pick([path], () => button('Open…').click());
+  await expect(verdict).toHaveText('Attack. Detection flags block 4 of <b>=mine.');
+
+  await app.page.getByLabel('Go to block').fill('99999999');
+  await app.page.keyboard.press('Enter');
+  await expect(heading('Bytes of block 1,048,576')).toBeVisible();
+  await expect(button('Not in the file: 80')).toBeVisible();
+
+  appendFileSync(path, 'more');
+  await button('Earlier blocks').click();
+  await expect(app.page.getByText('changed while it was open; open it again')).toBeVisible();
+  await app.drop(empty);
+  await expect(verdict).toHaveText('No attack. Checked 1 block.');
+});
