@@ -1,11 +1,13 @@
 /** Throughput by message size: each pair's best kernel, against plain SHA-1 and its successors. */
 import type { Messages } from '../../native/timing.ts';
+import { pairId } from '../../solver/kernel-id.ts';
 import type { JobContext } from '../api/job.ts';
+import { findKernel } from '../kernels.ts';
 import type { BenchRun, Row, TuneRun } from '../runs/schema.ts';
-import { byPair, candidates } from './candidates.ts';
+import { byPair } from './candidates.ts';
 import { cut, randomData } from './messages.ts';
 import { type BenchOptions, type MeasureProgress, MIB, type SweepOptions } from './options.ts';
-import { fastest } from './recommend.ts';
+import { recommend } from './recommend.ts';
 import { rounds, shuffled } from './rounds.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
 import { type Contestant, contestants } from './subjects.ts';
@@ -55,6 +57,18 @@ async function calibrate(
   return bytes;
 }
 
+/** What `tune` would recommend from each pair alone, fastest first. */
+function bestOfEachPair({ points }: TuneRun): string[] {
+  const best = byPair(points.map((point) => findKernel(point.kernel))).map((pair) => {
+    const curve = points.filter((point) => pair.some(({ id }) => id === point.kernel));
+    return recommend(curve, findKernel(pairId(pair[0]!))).kernel;
+  });
+  return points
+    .filter((point) => best.includes(point.kernel))
+    .sort((a, b) => b.mibPerSec - a.mibPerSec)
+    .map((point) => point.kernel);
+}
+
 function toRows(cells: readonly Cell[]): Row[] {
   const timed = cells.filter(({ samples }) => samples.length > 0);
   return timed.flatMap(({ subject, size, samples }) => {
@@ -100,12 +114,7 @@ export async function bench(
   });
   if (search.cancelled) return toBenchRun(search, [], []);
 
-  const winners = byPair(candidates(searchOptions)).map((pair) =>
-    fastest(search.points.filter((point) => pair.some(({ id }) => id === point.kernel))),
-  );
-  const all = contestants(
-    winners.toSorted((a, b) => b.mibPerSec - a.mibPerSec).map((point) => point.kernel),
-  );
+  const all = contestants(bestOfEachPair(search));
   const cells = all
     .filter(({ subject }) => subject.available)
     .flatMap((contestant) => SIZES.map((size): Cell => ({ ...contestant, size, samples: [] })));

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Messages } from '../../native/timing.ts';
 import { crowdedBlocks } from '../../solver/index.ts';
 import { describeError, UserError } from '../errors.ts';
+import { isRepository, sampleObjects } from '../repository/sample.ts';
 import type { WorkloadSummary } from '../runs/schema.ts';
 import { countBlocks, cut, describeSize, randomData, repeat } from './messages.ts';
 import { MIB, type WorkloadChoice } from './options.ts';
@@ -73,7 +74,11 @@ async function pathWorkload(path: string, signal: AbortSignal): Promise<Workload
   // Opening a pipe would block, so this comes before anything looks inside.
   if (!stats.isFile() && !stats.isDirectory()) refuse('it is a device, pipe or socket');
 
-  signal.throwIfAborted();
+  if (await isRepository(path)) {
+    const { data, lengths } = await sampleObjects(path, { bytes: DISTINCT_BYTES, signal });
+    const description = `${lengths.length} of a repository's objects`;
+    return toWorkload('repository', description, { data, lengths: Uint32Array.from(lengths) });
+  }
   if (stats.isDirectory()) refuse('it is a folder with no repository');
   const data = await sampleFile(path, stats.size).catch(unreadable);
   if (data.length === 0) refuse('it is empty');

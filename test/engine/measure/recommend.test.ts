@@ -1,0 +1,44 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { recommend } from '../../../engine/measure/recommend.ts';
+import { point } from '../runs/made-up-run.ts';
+
+const USUAL = { compress: 'shani', isa: 'sse2', budget: 30 };
+const curve = (speeds, pair = 'shani+sse2') =>
+  Object.entries(speeds).map(([budget, speed]) => point(`${pair}@${budget}`, speed));
+
+test('luck among near-ties does not move the recommendation', () => {
+  const luck = fc.array(fc.integer({ min: -4, max: 4 }), { minLength: 9, maxLength: 9 });
+  fc.assert(
+    fc.property(luck, (offsets) => {
+      const flat = Object.fromEntries(offsets.map((offset, index) => [26 + index, 1000 + offset]));
+      expect(recommend(curve({ 10: 700, ...flat }), USUAL).kernel).toBe('shani+sse2@30');
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a kernel that is really faster beats the usual one', () => {
+  expect(recommend(curve({ 20: 1030, 30: 1000 }), USUAL)).toEqual({
+    kernel: 'shani+sse2@20',
+    plateau: ['shani+sse2@20'],
+  });
+});
+
+test("another pair's plateau is entered in its middle, away from both slopes", () => {
+  const other = curve({ 8: 900, 12: 1100, 14: 1097, 16: 1095, 24: 900 }, 'shani+avx2');
+  expect(recommend([...curve({ 30: 1000 }), ...other], USUAL)).toEqual({
+    kernel: 'shani+avx2@14',
+    plateau: ['shani+avx2@12', 'shani+avx2@14', 'shani+avx2@16'],
+  });
+});
+
+test("the plateau takes in a slower kernel only if its interval reaches the leader's", () => {
+  const plateau = (spread) =>
+    recommend([point('shani+sse2@20', 950, spread), point('shani+sse2@30', 1000, spread)], USUAL);
+  expect(plateau(0.01).plateau).toEqual(['shani+sse2@30']);
+  expect(plateau(0.05)).toEqual({
+    kernel: 'shani+sse2@30',
+    plateau: ['shani+sse2@20', 'shani+sse2@30'],
+  });
+});

@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import { builtInKernel, findKernel } from '../../../engine/kernels.ts';
+import { byPair, candidates } from '../../../engine/measure/candidates.ts';
+import { MIB, sweepOptions } from '../../../engine/measure/options.ts';
+import { FEWEST_ROUNDS } from '../../../engine/measure/rounds.ts';
+import { sweep } from '../../../engine/measure/sweep.ts';
+import { runSchema } from '../../../engine/runs/schema.ts';
+import { KERNELS } from '../../../native/kernels.ts';
+import '../../tools.ts';
+
+const supported = KERNELS.filter((kernel) => kernel.supported);
+const { compress, isa } = builtInKernel();
+const ownPair = supported.filter((kernel) => kernel.compress === compress && kernel.isa === isa);
+const lowMiddleHigh = [ownPair[2].id, builtInKernel().id, ownPair.at(-1).id];
+
+function shortSweep(options, progress = () => {}, signal = new AbortController().signal) {
+  const parsed = sweepOptions.parse({ seconds: 0, kernels: lowMiddleHigh, ...options });
+  return sweep(parsed, { signal, progress });
+}
+
+test("a quick sweep has both ends of every pair's curve, and every budget around its default", () => {
+  const quick = candidates(sweepOptions.parse({}));
+  for (const pair of byPair(supported)) {
+    const centre = pair.findIndex((kernel) => kernel.pairDefault);
+    const wanted = [pair[0], ...pair.slice(Math.max(centre - 3, 0), centre + 4), pair.at(-1)];
+    expect(quick).toEqual(expect.arrayContaining(wanted));
+  }
+  expect(candidates(sweepOptions.parse({ effort: 'thorough' }))).toHaveLength(supported.length);
+});
+
+test('asking for an ISA that this CPU lacks says so', () => {
+  const lacking = process.arch === 'arm64' ? 'sse2' : 'neon';
+  expect(() => candidates(sweepOptions.parse({ isa: lacking }))).toThrow(
+    `cannot run any ${lacking}`,
+  );
+});
+
+test('a sweep reports a valid run after every round, with more samples of every kernel', async () => {
+  const updates = [];
+  const run = await shortSweep({}, (update) => updates.push(update));
+  expect(updates).toHaveLength(FEWEST_ROUNDS);
+  updates.forEach(({ run: partial }, index) => {
+    expect(runSchema.parse(partial)).toEqual(partial);
+    for (const { samples } of [partial.plain, ...partial.points]) {
+      expect(samples.length).toBeGreaterThan(index);
+    }
+  });
+  expect(run).toEqual(updates.at(-1).run);
+  expect(run.points.map((point) => point.kernel)).toEqual(lowMiddleHigh);
+  expect(run.recommended.plateau).toContain(run.recommended.kernel);
+});
+
+test.each([MIB, 1024, 64, 20])(
+  'on %i-byte messages, counted tail entry is within sampling error of the prediction',
+  async (messageBytes) => {
+    const kernels = [...lowMiddleHigh, findKernel(`${compress}+scalar`).id];
+    const run = await shortSweep({ kernels, workload: { kind: 'random', messageBytes } });
+    for (const { tailEntryCounted, tailEntryPredicted: rate } of run.points) {
+      const error = Math.sqrt((rate * (1 - rate)) / run.workload.blocks);
+      expect(Math.abs(tailEntryCounted - rate)).toBeLessThanOrEqual(4 * error + 1e-4);
+    }
+  },
+);
+
+test('every crowded block enters the tail, even at the highest budget', async () => {
+  const run = await shortSweep({ kernels: [ownPair.at(-1).id], workload: { kind: 'crowded' } });
+  expect(run.points[0].tailEntryCounted).toBeGreaterThan(0.999);
+});
+
+test('a cancelled sweep keeps its rounds, and says that they are too few', async () => {
+  const controller = new AbortController();
+  const stopAtTwo = ({ run }) => run.plain.samples.length === 2 && controller.abort();
+  const run = await shortSweep({}, stopAtTwo, controller.signal);
+  expect(run).toMatchObject({ cancelled: true, noise: { level: 'unknown' } });
+  expect(run.points.map((point) => point.samples.length)).toEqual([2, 2, 2]);
+});
+
+test('a sweep cancelled before its first sample rejects', async () => {
+  await expect(shortSweep({}, undefined, AbortSignal.abort())).rejects.toMatchObject({
+    name: 'AbortError',
+  });
+});

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { compareRuns } from '../../../engine/runs/compare.ts';
+import { madeUpRun } from './made-up-run.ts';
+
+const near = (value) => expect.closeTo(value, 9);
+
+test("the fleet's kernel has the smallest worst loss, though it is best on no machine", () => {
+  const { best } = compareRuns([
+    madeUpRun({ 'shani+sse2@10': 1000, 'shani+sse2@20': 950, 'shani+sse2@30': 500 }),
+    madeUpRun({ 'shani+sse2@10': 470, 'shani+sse2@20': 480, 'shani+sse2@30': 500 }),
+  ]);
+  expect(best).toEqual([
+    {
+      isa: 'sse2',
+      kernel: 'shani+sse2@20',
+      worstLoss: near(0.05),
+      losses: [near(0.05), near(0.04)],
+      worstLossOverall: near(0.05),
+    },
+  ]);
+});
+
+test('each ISA is judged among the machines that have it', () => {
+  const { best } = compareRuns([
+    madeUpRun({ 'shani+sse2@30': 1000, 'shani+avx2@16': 800 }),
+    madeUpRun({ 'armv8+neon@20': 700 }),
+  ]);
+  expect(best).toMatchObject([
+    { kernel: 'shani+sse2@30', losses: [0, null] },
+    { kernel: 'shani+avx2@16', losses: [0, null], worstLossOverall: near(0.2) },
+    { kernel: 'armv8+neon@20', losses: [null, 0] },
+  ]);
+});
+
+test('a kernel that one machine could not run is never chosen', () => {
+  const { best, warnings } = compareRuns([
+    madeUpRun({ 'shani+sse2@30': 1000, 'portable+sse2@20': 400, 'shani+avx2@9': 900 }),
+    madeUpRun({ 'portable+sse2@20': 300, 'portable+avx2@9': 310 }),
+  ]);
+  expect(best).toMatchObject([{ kernel: 'portable+sse2@20', losses: [near(0.6), 0] }]);
+  expect(warnings).toEqual([
+    'The compression functions differ: portable and shani; portable.',
+    expect.stringContaining('No avx2 kernel was timed in all'),
+  ]);
+});
+
+test.each([
+  [950, 0.001, 'real'],
+  [905, 0.001, 'noise'],
+  [950, 0.1, 'noise'],
+])('900 against %i MiB/s with a spread of %f is %s', (speed, spread, verdict) => {
+  const runs = [900, speed].map((each) => madeUpRun({ 'shani+sse2@30': each }, { spread }));
+  expect(compareRuns(runs).differences).toEqual([
+    { run: 1, change: near((speed - 900) / 1000), verdict },
+  ]);
+});
+
+test('different workloads and compilers are warned of, and like runs are not', () => {
+  const run = madeUpRun({ 'shani+sse2@30': 900 });
+  expect(compareRuns([run, run]).warnings).toEqual([]);
+  const other = {
+    ...run,
+    machine: { ...run.machine, compiler: 'clang 16.0' },
+    workload: { ...run.workload, description: 'crowded blocks' },
+  };
+  expect(compareRuns([run, other]).warnings).toEqual([
+    expect.stringMatching(/workloads differ.*crowded blocks/),
+    expect.stringMatching(/compilers differ.*clang 16/),
+  ]);
+});

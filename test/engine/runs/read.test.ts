@@ -1,0 +1,56 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseRun, readRun } from '../../../engine/runs/read.ts';
+import { scratch, testWith } from '../../tools.ts';
+import { fixture } from './made-up-run.ts';
+
+const text = readFileSync(fixture('tune-version-1.json'), 'utf8');
+const parse = (content) => parseRun(Buffer.from(content), 'a.json');
+
+function edited(edit) {
+  const run = JSON.parse(text);
+  edit(run);
+  return JSON.stringify(run);
+}
+
+test.each(['tune', 'bench'])('a version 1 %s file reads with nothing lost', async (kind) => {
+  const path = fixture(`${kind}-version-1.json`);
+  expect(await readRun(path)).toEqual({ ...JSON.parse(readFileSync(path, 'utf8')), kind });
+});
+
+test.each([
+  ['a BOM', `\ufeff${text}`],
+  ['CRLF', text.replaceAll('\n', '\r\n')],
+  ['UTF-16LE', Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['UTF-16BE', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+  ['UTF-16 and no BOM', Buffer.from(text, 'utf16le')],
+  ['a field from a later release', edited((run) => (run.governor = 'performance'))],
+])('a run saved with %s reads the same', (_, content) => {
+  expect(parse(content)).toEqual(JSON.parse(text));
+});
+
+test.each([
+  ['', /a\.json.*empty/],
+  [text.slice(0, -20), /a\.json.*cut short/],
+  ['{"name": "a package"}', /a\.json.*lacks the format/],
+  ['{"format": "sha1scope-run", "version": 2}', /a\.json.*2, is newer.*upgrade sha1scope/],
+  [edited((run) => (run.points[1].mibPerSec = -1)), /damaged at points\[1\]\.mibPerSec/],
+  [edited((run) => (run.points[0].kernel = '<b>')), /damaged at points\[0\]\.kernel/],
+  [edited((run) => (run.points[0].budget += 1)), /damaged at points\[0\]/],
+  [edited((run) => (run.recommended.kernel = 'armv8+neon@1')), /damaged at recommended\.kernel/],
+])('unusable file %# is refused with its name and the cause', (content, message) => {
+  expect(() => parse(content)).toThrow(message);
+});
+
+testWith('mkfifo')('a pipe, a device, a folder and a huge file are refused unread', async () => {
+  const [pipe, huge] = [join(scratch(), 'pipe'), join(scratch(), 'huge')];
+  execFileSync('mkfifo', [pipe]);
+  writeFileSync(huge, '');
+  truncateSync(huge, 5 * 2 ** 30);
+  await expect(readRun(pipe)).rejects.toThrow('device, pipe or socket');
+  await expect(readRun('/dev/zero')).rejects.toThrow('device, pipe or socket');
+  await expect(readRun(scratch())).rejects.toThrow('it is a folder');
+  await expect(readRun(huge)).rejects.toThrow('over 32 MiB');
+});
