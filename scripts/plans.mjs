@@ -1,13 +1,16 @@
-// Searches every budget of every shipped lane count again, and rewrites solver/plans/.
+// npm run plans [-- ISA...]: searches every budget again, and rewrites solver/plans/.
 import { writeFileSync } from 'node:fs';
-import { LANES } from '../dist/solver/kernel-id.js';
+import { searchPrefixes } from '../dist/solver/packing.js';
 import { stepBetween } from '../dist/solver/plan-file.js';
-import { searchPrefixes } from '../dist/solver/search.js';
+import { PLAN_SETS } from '../dist/solver/shipped.js';
 
-for (const lanes of new Set(Object.values(LANES))) {
-  const prefixes = [...searchPrefixes({ lanes, shape: 'per-lane-bits', effort: 'thorough' })];
-  const steps = prefixes.map((prefix, budget) => stepBetween(prefixes[budget - 1] ?? [], prefix));
-  const file = new URL(`../solver/plans/lanes-${lanes}.json`, import.meta.url);
-  writeFileSync(file, `${JSON.stringify(steps, null, 2)}\n`);
-  console.log(`${lanes} a group: all conditions fit in ${steps.length - 1} groups`);
+const wanted = process.argv.slice(2);
+const sets = Object.entries(PLAN_SETS).filter(([isa]) => !wanted.length || wanted.includes(isa));
+
+for (const [file, packing] of new Map(sets.map(([, set]) => [set.file, set.packing]))) {
+  const prefixes = [...searchPrefixes(packing)];
+  const steps = prefixes.map((prefix, at) => stepBetween(prefixes[at - 1] ?? [], prefix, packing));
+  const path = new URL(`../solver/plans/${file}`, import.meta.url);
+  writeFileSync(path, `${JSON.stringify(steps, null, 2)}\n`);
+  console.log(`${file}: all conditions fit in ${steps.length - 1} groups`);
 }

@@ -65,6 +65,11 @@ export const FEWEST_SURVIVORS: number = new Coverage(TESTS).expectedSurvivors;
 /** For each DV, those of the tests that count for it, taken in order. */
 export function testsByDv(tests: readonly Test[]): Test[][] {
   const coverage = new Coverage();
-  const masks = tests.map((test) => coverage.add(test));
-  return DVS.map(({ index }) => tests.filter((_, at) => (masks[at]! >>> index) & 1));
+  const byDv = DVS.map((): Test[] => []);
+  for (const test of tests) {
+    for (let mask = coverage.add(test); mask !== 0; mask &= mask - 1) {
+      byDv[31 - Math.clz32(mask & -mask)]!.push(test);
+    }
+  }
+  return byDv;
 }

@@ -5,10 +5,8 @@
 import { range } from './bits.ts';
 import { type Test, TESTS } from './conditions.ts';
 import { Coverage } from './coverage.ts';
+import type { Group } from './packing.ts';
 import type { Random } from './random.ts';
-
-/** One test a lane, or null for an empty lane. At least one lane is in use. */
-export type Group = readonly (Test | null)[];
 
 /** Whether all lanes of a group must test the same two bit positions. */
 export type Shape = 'shared-bits' | 'per-lane-bits';
@@ -18,17 +16,6 @@ export type Window = readonly (readonly Test[])[];
 
 /** Kernels keep these schedule words of each block. Conditions lie on words 35 to 64. */
 export const KEPT_WORDS = { first: 32, last: 67 } as const;
-
-export function testsOf(groups: readonly Group[]): Test[] {
-  return groups.flat().filter((test) => test !== null);
-}
-
-/** The words that the two loads of a group start at. */
-export function loadsOf(group: Group): [first: number, second: number] {
-  const lane = group.findIndex((test) => test !== null);
-  const { a, b } = group[lane]!;
-  return [a[0] - lane, b[0] - lane];
-}
 
 /** Puts tests of one gap into their lanes, so that neither load leaves the kept words. */
 export function placeInLanes(tests: readonly Test[], lanes: number): Group {

@@ -3,9 +3,11 @@
  *
  *   vectors, condition-table   the two things that come from the literature
  *   conditions, coverage       the tests that a filter could make, and what each is worth
- *   groups, search             packing them into vector loads
+ *   packing, groups, search    packing them into vector loads
+ *   bitslice/                  packing them into bit planes instead
  *   tail-entry, padding        how often a prefix lets a block through
  *   plan, plan-file, shipped   the results, and how they are kept
+ *   predictions                what they should do on whole messages
  *   witness                    blocks that exercise them
  *   emit/                      C for each ISA
  */
@@ -13,7 +15,7 @@ export { FULL_RANKS } from './conditions.ts';
 export { type EmittedKernel, emitKernel } from './emit/kernel.ts';
 export type { Shape } from './groups.ts';
 export * from './kernel-id.ts';
-export { paddedTailEntry, tailEntryForMessages } from './padding.ts';
+export { paddedTailEntry, tailEntryForMessages } from './predictions.ts';
 export {
   type Condition,
   FLOOR,

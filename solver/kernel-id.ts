@@ -3,11 +3,17 @@
 export const COMPRESSIONS = ['portable', 'shani', 'armv8'] as const;
 export type Compress = (typeof COMPRESSIONS)[number];
 
-export const ISAS = ['scalar', 'sse2', 'avx2', 'neon'] as const;
+export const ISAS = ['scalar', 'sse2', 'avx2', 'neon', 'bitslice'] as const;
 export type Isa = (typeof ISAS)[number];
 
 /** How many conditions one group can test. */
-export const LANES: Readonly<Record<Isa, number>> = { scalar: 1, sse2: 4, avx2: 8, neon: 4 };
+export const LANES: Readonly<Record<Isa, number>> = {
+  scalar: 1,
+  sse2: 4,
+  avx2: 8,
+  neon: 4,
+  bitslice: 14,
+};
 
 export interface KernelPair {
   readonly compress: Compress;

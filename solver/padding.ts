@@ -6,10 +6,8 @@
 import { countBits, range } from './bits.ts';
 import type { Test } from './conditions.ts';
 import { testsByDv } from './coverage.ts';
-import { KEPT_WORDS, testsOf } from './groups.ts';
-import type { Isa } from './kernel-id.ts';
+import { STEPS } from './schedule.ts';
 import { seededRandom } from './random.ts';
-import { shippedGroups, shippedPlan } from './shipped.ts';
 
 /** A block as its fixed bytes, after some random ones. */
 interface BlockShape {
@@ -18,9 +16,10 @@ interface BlockShape {
 }
 
 /** For each schedule bit, its value in each sampled block. */
-type Sample = Int32Array[];
+export type Sample = readonly Int32Array[];
 
-function paddedShapes(messageBytes: number): BlockShape[] {
+/** The one or two blocks that end a message. */
+export function paddedShapes(messageBytes: number): BlockShape[] {
   const randomBytes = messageBytes % 64;
   const bytes = new Uint8Array(randomBytes < 56 ? 64 : 128);
   bytes[randomBytes] = 0x80;
@@ -29,30 +28,33 @@ function paddedShapes(messageBytes: number): BlockShape[] {
   return bytes.length === 64 ? [first] : [first, { randomBytes: 0, bytes: bytes.subarray(64) }];
 }
 
-function sampleOf({ randomBytes, bytes }: BlockShape, blocks: number): Sample {
-  const words = randomBytes === 0 ? 1 : blocks / 32;
-  const random = seededRandom(randomBytes);
-  const sample: Sample = range(512).map((at) => {
+/** Takes `blocks` of each shape, a multiple of 32. */
+export function sampleOf(shapes: readonly BlockShape[], blocks: number): Sample {
+  const words = blocks / 32;
+  const random = seededRandom(blocks);
+  const sample = range(512).map((at) => {
     const byte = (at >> 5) * 4 + 3 - ((at & 31) >> 3);
-    const plane = new Int32Array(words).fill(-((bytes[byte]! >> (at & 7)) & 1));
-    return byte < randomBytes ? plane.map(random) : plane;
+    return new Int32Array(shapes.length * words).map((_, word) => {
+      const { randomBytes, bytes } = shapes[Math.floor(word / words)]!;
+      return byte < randomBytes ? random() : -((bytes[byte]! >> (at & 7)) & 1);
+    });
   });
-  for (let at = 512; at < KEPT_WORDS.last * 32; at++) {
+  for (let at = 512; at < STEPS * 32; at++) {
     const rotated = (at & ~31) + ((at - 1) & 31);
     const [a, b, c, d] = [3, 8, 14, 16].map((back) => sample[rotated - 32 * back]!);
-    const plane = new Int32Array(words);
-    for (let i = 0; i < words; i++) plane[i] = a![i]! ^ b![i]! ^ c![i]! ^ d![i]!;
+    const plane = new Int32Array(a!.length);
+    for (let i = 0; i < plane.length; i++) plane[i] = a![i]! ^ b![i]! ^ c![i]! ^ d![i]!;
     sample.push(plane);
   }
   return sample;
 }
 
-function shareEntering(byDv: readonly Test[][], sample: Sample): number {
+export function shareEntering(tests: readonly Test[], sample: Sample): number {
   const entering = new Int32Array(sample[0]!.length);
   const alive = entering.slice();
-  for (const tests of byDv) {
+  for (const own of testsByDv(tests)) {
     alive.fill(-1);
-    for (const { a, b, xor } of tests) {
+    for (const { a, b, xor } of own) {
       const [left, right] = [sample[a[0] * 32 + a[1]]!, sample[b[0] * 32 + b[1]]!];
       for (let i = 0; i < alive.length; i++) alive[i]! &= left[i]! ^ right[i]! ^ (xor - 1);
     }
@@ -61,30 +63,16 @@ function shareEntering(byDv: readonly Test[][], sample: Sample): number {
   return entering.reduce((sum, word) => sum + countBits(word), 0) / (32 * entering.length);
 }
 
-/** A sweep asks about one size for every plan. */
-let remembered: { messageBytes: number; samples: Sample[] } | undefined;
-
-/** The share of all blocks that enter the tail, over random messages of one size. */
-export function tailEntryForMessages(isa: Isa, budget: number, messageBytes: number): number {
-  if (remembered?.messageBytes !== messageBytes) {
-    const samples = paddedShapes(messageBytes).map((shape) => sampleOf(shape, 2 ** 17));
-    remembered = { messageBytes, samples };
-  }
-  const byDv = testsByDv(testsOf(shippedGroups(isa, budget)));
-  const whole = Math.floor(messageBytes / 64);
-  const padded = remembered.samples.reduce((sum, sample) => sum + shareEntering(byDv, sample), 0);
-  return (
-    (whole * shippedPlan(isa, budget).tailEntry + padded) / (whole + remembered.samples.length)
-  );
-}
-
-/** Small objects are the common case in git: about half of them are under this size. */
+/** In some real packs, half of the objects are smaller than this. */
 const SMALL_BYTES = 512;
 
-/** The share of padded blocks that enter the tail, over one message of each small size. */
-export function paddedTailEntry(isa: Isa, budget: number): number {
-  const byDv = testsByDv(testsOf(shippedGroups(isa, budget)));
-  const shapes = range(SMALL_BYTES).flatMap(paddedShapes);
-  const sum = shapes.reduce((all, shape) => all + shareEntering(byDv, sampleOf(shape, 256)), 0);
-  return sum / shapes.length;
+/** What a padded block weighs in a search, beside a random one: its share in a 1 KiB message. */
+export const PADDED_WEIGHT = 1 / 16;
+
+let smallMessages: Sample | undefined;
+
+/** The share of padded blocks that enter the tail, over messages of every small size. */
+export function paddedEntry(tests: readonly Test[]): number {
+  smallMessages ??= sampleOf(range(SMALL_BYTES).flatMap(paddedShapes), 32);
+  return shareEntering(tests, smallMessages);
 }

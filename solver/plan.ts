@@ -2,8 +2,15 @@
 import { countBits } from './bits.ts';
 import { type Test, TESTS } from './conditions.ts';
 import { Coverage, FEWEST_SURVIVORS } from './coverage.ts';
-import { type Group, loadsOf, placeInLanes, testsOf } from './groups.ts';
-import { type Prefix, type SearchOptions, searchPrefixes } from './search.ts';
+import {
+  type Group,
+  loadsOf,
+  type Packing,
+  type Prefix,
+  searchPrefixes,
+  testsOf,
+} from './packing.ts';
+import { type SearchOptions, vectorPacking } from './search.ts';
 import { tailEntry } from './tail-entry.ts';
 import { dvNames, DVS } from './vectors.ts';
 
@@ -41,9 +48,9 @@ export function formatCondition({ a, b, xor }: Pick<Test, 'a' | 'b' | 'xor'>): s
 }
 
 /** Lays a prefix out in lanes, with groups that load the same words next to each other. */
-export function groupsOf(prefix: Prefix, lanes: number): Group[] {
+export function groupsOf(prefix: Prefix, packing: Packing): Group[] {
   const order = (group: Group): number => loadsOf(group)[0] * 100 + loadsOf(group)[1];
-  return prefix.map((tests) => placeInLanes(tests, lanes)).sort((a, b) => order(a) - order(b));
+  return prefix.map((tests) => packing.place(tests)).sort((a, b) => order(a) - order(b));
 }
 
 /** The conditions that the groups leave open, those that most DVs share first. */
@@ -62,7 +69,7 @@ export function modelOf(prefix: Prefix): ModelPoint {
 
 /** Searches every budget in turn. */
 export function* solveCurve(options: SearchOptions): Generator<ModelPoint> {
-  for (const prefix of searchPrefixes(options)) yield modelOf(prefix);
+  for (const prefix of searchPrefixes(vectorPacking(options))) yield modelOf(prefix);
 }
 
 export function describePlan(groups: readonly Group[], lanes: number, model: ModelPoint): Plan {

@@ -2,12 +2,14 @@
  * Chooses a prefix: greedy first, then local search.
  *
  * The search steers by the expected number of survivors, which is cheap to update and still has a
- * slope while nearly every block enters the tail. The true tail-entry rate picks the winner from
- * the best prefixes that it met.
+ * slope while nearly every block enters the tail. The true tail-entry rate, on random and on padded
+ * blocks, picks the winner from the best prefixes that it met.
  */
-import { type Test, testName } from './conditions.ts';
-import { Coverage, FEWEST_SURVIVORS } from './coverage.ts';
-import { bestGroup, type Shape, type Window, windowsOf } from './groups.ts';
+import { testName, TESTS_BY_NAME } from './conditions.ts';
+import { Coverage } from './coverage.ts';
+import { bestGroup, placeInLanes, type Shape, type Window, windowsOf } from './groups.ts';
+import { excessOf, type Packing, type Prefix } from './packing.ts';
+import { PADDED_WEIGHT, paddedEntry } from './padding.ts';
 import { type Random, seededRandom } from './random.ts';
 import { tailEntry } from './tail-entry.ts';
 
@@ -18,9 +20,6 @@ export interface SearchOptions {
   readonly shape: Shape;
   readonly effort: Effort;
 }
-
-/** A prefix, as the tests of each group. */
-export type Prefix = readonly (readonly Test[])[];
 
 export const MAX_LANES = 16;
 
@@ -39,7 +38,6 @@ const RANKING_DEPTH = 14;
 
 interface Scored {
   readonly prefix: Prefix;
-  /** The expected survivors that the tail would remove. Zero once the prefix is complete. */
   readonly excess: number;
 }
 
@@ -52,20 +50,10 @@ function grow(from: Prefix, budget: number, windows: Window[], random?: Random):
     for (const test of tests) coverage.add(test);
     prefix.push(tests);
   }
-  return { prefix, excess: coverage.expectedSurvivors - FEWEST_SURVIVORS };
+  return { prefix, excess: excessOf(coverage) };
 }
 
-export function groupName(tests: readonly Test[]): string {
-  return tests.map(testName).join(' ');
-}
-
-/** One fixed order, so that a prefix read from a file leads to the same next one. */
-export function inOrder(prefix: Prefix): Prefix {
-  return prefix.toSorted((one, other) => (groupName(one) < groupName(other) ? -1 : 1));
-}
-
-/** The best prefix found for one more group than `smaller` has. It is never worse than that. */
-export function nextPrefix(smaller: Prefix, { lanes, shape, effort }: SearchOptions): Prefix {
+function nextPrefix(smaller: Prefix, { lanes, shape, effort }: SearchOptions): Prefix {
   const { moves, finalists } = EFFORTS[effort];
   const budget = smaller.length + 1;
   const windows = windowsOf(lanes, shape);
@@ -85,24 +73,35 @@ export function nextPrefix(smaller: Prefix, { lanes, shape, effort }: SearchOpti
     met.set(current.excess, current);
   }
 
+  if (moves === 0) return greedy.prefix;
+
   const best = [...met.values()].sort((one, other) => one.excess - other.excess);
-  const field = [greedy, ...best.slice(0, finalists)].map((scored) => ({
-    ...scored,
-    rate: moves === 0 ? 0 : tailEntry(scored.prefix.flat(), RANKING_DEPTH),
-  }));
-  field.sort((one, other) => one.rate - other.rate || one.excess - other.excess);
-  return inOrder(field[0]!.prefix);
+  const field = [greedy, ...best.slice(0, finalists)].map(({ prefix, excess }) => {
+    const rate = tailEntry(prefix.flat(), RANKING_DEPTH);
+    return { prefix, excess, rate, padded: paddedEntry(prefix.flat()) };
+  });
+  const worst = field[0]!.rate;
+  const [winner] = field
+    .filter(({ rate }) => rate <= worst)
+    .sort(
+      (one, other) =>
+        one.rate - other.rate + PADDED_WEIGHT * (one.padded - other.padded) ||
+        one.excess - other.excess,
+    );
+  return winner!.prefix;
 }
 
-/** The prefix of every budget, from 0 to the first at which it holds all conditions. */
-export function* searchPrefixes(options: SearchOptions): Generator<Prefix> {
-  if (!Number.isInteger(options.lanes) || options.lanes < 1 || options.lanes > MAX_LANES) {
+/** Groups that are pairs of vector loads, of any width. */
+export function vectorPacking(options: SearchOptions): Packing {
+  const { lanes } = options;
+  if (!Number.isInteger(lanes) || lanes < 1 || lanes > MAX_LANES) {
     throw new RangeError(`the lane count must be a whole number from 1 to ${MAX_LANES}`);
   }
-  let prefix: Prefix = [];
-  yield prefix;
-  while (new Coverage(prefix.flat()).expectedSurvivors > FEWEST_SURVIVORS) {
-    prefix = nextPrefix(prefix, options);
-    yield prefix;
-  }
+  return {
+    lanes,
+    next: (smaller) => nextPrefix(smaller, options),
+    place: (tests) => placeInLanes(tests, lanes),
+    name: (tests) => tests.map(testName).join(' '),
+    parse: (name) => name.split(' ').map((test) => TESTS_BY_NAME.get(test)!),
+  };
 }

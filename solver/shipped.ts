@@ -1,18 +1,34 @@
 /** The plans that are compiled into kernels. `npm run plans` writes them. */
 import { range } from './bits.ts';
-import type { Group } from './groups.ts';
+import { SLICE_PACKING } from './bitslice/search.ts';
 import { type Isa, type KernelPair, LANES } from './kernel-id.ts';
+import type { Group, Packing } from './packing.ts';
 import { type PlanStep, prefixAfter } from './plan-file.ts';
 import { describePlan, groupsOf, type ModelPoint, type Plan } from './plan.ts';
+import slices from './plans/bitslice.json' with { type: 'json' };
 import oneLane from './plans/lanes-1.json' with { type: 'json' };
 import fourLanes from './plans/lanes-4.json' with { type: 'json' };
 import eightLanes from './plans/lanes-8.json' with { type: 'json' };
+import { vectorPacking } from './search.ts';
 
-const STEPS: Record<Isa, readonly PlanStep[]> = {
-  scalar: oneLane,
-  sse2: fourLanes,
-  neon: fourLanes,
-  avx2: eightLanes,
+export interface PlanSet {
+  /** Its name in plans/. */
+  readonly file: string;
+  readonly packing: Packing;
+  readonly steps: readonly PlanStep[];
+}
+
+function vectorPlans(lanes: number, steps: readonly PlanStep[]): PlanSet {
+  const packing = vectorPacking({ lanes, shape: 'per-lane-bits', effort: 'thorough' });
+  return { file: `lanes-${lanes}.json`, packing, steps };
+}
+
+export const PLAN_SETS: Readonly<Record<Isa, PlanSet>> = {
+  scalar: vectorPlans(LANES.scalar, oneLane),
+  sse2: vectorPlans(LANES.sse2, fourLanes),
+  avx2: vectorPlans(LANES.avx2, eightLanes),
+  neon: vectorPlans(LANES.neon, fourLanes),
+  bitslice: { file: 'bitslice.json', packing: SLICE_PACKING, steps: slices },
 };
 
 export type Architecture = 'any' | 'x64' | 'arm64';
@@ -24,9 +40,11 @@ export interface ShippedPair extends KernelPair {
 
 /** Dispatch takes the first that the CPU can run. */
 export const KERNEL_PAIRS: readonly ShippedPair[] = [
-  { compress: 'shani', isa: 'sse2', architecture: 'x64', defaultBudget: 24 },
+  { compress: 'shani', isa: 'bitslice', architecture: 'x64', defaultBudget: 39 },
   { compress: 'shani', isa: 'avx2', architecture: 'x64', defaultBudget: 14 },
+  { compress: 'shani', isa: 'sse2', architecture: 'x64', defaultBudget: 26 },
   { compress: 'shani', isa: 'scalar', architecture: 'x64', defaultBudget: 60 },
+  { compress: 'portable', isa: 'bitslice', architecture: 'x64', defaultBudget: 39 },
   { compress: 'portable', isa: 'avx2', architecture: 'x64', defaultBudget: 14 },
   { compress: 'portable', isa: 'sse2', architecture: 'x64', defaultBudget: 20 },
   { compress: 'armv8', isa: 'neon', architecture: 'arm64', defaultBudget: 22 },
@@ -38,7 +56,7 @@ export const KERNEL_PAIRS: readonly ShippedPair[] = [
 const SCALAR_STEP = 10;
 
 export function compiledBudgets(isa: Isa): number[] {
-  const full = STEPS[isa].length - 1;
+  const full = PLAN_SETS[isa].steps.length - 1;
   return range(full + 1).filter(
     (budget) => isa !== 'scalar' || budget % SCALAR_STEP === 0 || budget === full,
   );
@@ -46,7 +64,7 @@ export function compiledBudgets(isa: Isa): number[] {
 
 /** From budget 0 to the first at which the prefix holds all conditions. */
 export function shippedCurve(isa: Isa): ModelPoint[] {
-  return STEPS[isa].map(({ budget, tailEntry, expectedSurvivors }) => ({
+  return PLAN_SETS[isa].steps.map(({ budget, tailEntry, expectedSurvivors }) => ({
     budget,
     tailEntry,
     expectedSurvivors,
@@ -57,11 +75,12 @@ function stepsUpTo(isa: Isa, budget: number): PlanStep[] {
   if (!Number.isInteger(budget) || budget < 0) {
     throw new RangeError(`a budget is a whole number of 0 or more, not ${budget}`);
   }
-  return STEPS[isa].slice(0, budget + 1);
+  return PLAN_SETS[isa].steps.slice(0, budget + 1);
 }
 
 export function shippedGroups(isa: Isa, budget: number): Group[] {
-  return groupsOf(prefixAfter(stepsUpTo(isa, budget)), LANES[isa]);
+  const { packing } = PLAN_SETS[isa];
+  return groupsOf(prefixAfter(stepsUpTo(isa, budget), packing), packing);
 }
 
 /** A budget past the full one is left partly unspent. */

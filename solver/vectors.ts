@@ -12,7 +12,9 @@ export interface DisturbanceVector {
   readonly name: string;
   /** Its bit in a mask. */
   readonly index: number;
-  /** The b of I(K,b): the bit position that it disturbs. */
+  readonly type: 'I' | 'II';
+  /** The K and b of I(K,b): the word that its definition starts at, and the bit it disturbs. */
+  readonly k: number;
   readonly bit: number;
   /** What the two blocks of an attack differ by, in each of the 80 schedule words. */
   readonly difference: Uint32Array;
@@ -47,7 +49,7 @@ function derive([type, k, bit]: Definition, index: number): DisturbanceVector {
 
   // Words K+4 to K+14 are zero, so no local collision is open before steps K+9 to K+15.
   const pivot = k + 15 - ((k + 15) % 4);
-  return { name: `${type}(${k},${bit})`, index, bit, difference, pivot };
+  return { name: `${type}(${k},${bit})`, index, type, k, bit, difference, pivot };
 }
 
 /** In mask-bit order. */

@@ -1,5 +1,5 @@
-/* The block loop: compression and prefix for a chunk of blocks, then the tail for those that
- * survived, and recompression whenever enough candidates have gathered to fill the lanes. */
+/* From whole blocks to a verdict: a kernel's loop compresses them and runs its prefix, the tail
+ * takes the survivors, and recompression runs whenever enough candidates fill its lanes. */
 #include "blocks.h"
 
 #include "recompress.h"
@@ -11,10 +11,15 @@
 #define SPAN_BLOCKS 4096
 
 typedef struct candidate_queue {
-  sha1scope_candidate waiting[MOST_LANES];
   size_t count;
   const uint8_t *first_attack, *last_attack;
+  sha1scope_candidate waiting[MOST_LANES];
 } candidate_queue;
+
+INLINE void open_queue(candidate_queue *queue) {
+  queue->count = 0;
+  queue->first_attack = queue->last_attack = NULL;
+}
 
 static void recompress_waiting(sha1scope_ctx *ctx, candidate_queue *queue) {
   const sha1scope_screen *screen = sha1scope_choose_screen(ctx->kernel->code, queue->count);
@@ -28,6 +33,12 @@ static void recompress_waiting(sha1scope_ctx *ctx, candidate_queue *queue) {
   }
   ctx->recompressions += queue->count;
   queue->count = 0;
+}
+
+/* Returns the first attacked block, or NULL. */
+INLINE const uint8_t *close_queue(sha1scope_ctx *ctx, candidate_queue *queue) {
+  if (queue->count) recompress_waiting(ctx, queue);
+  return queue->first_attack;
 }
 
 /* Queues those DVs of `mask` that also pass the tail. */
@@ -62,15 +73,15 @@ static size_t run_in_turn(sha1scope_ctx *ctx, const uint8_t *data, uint32_t firs
   return count;
 }
 
-/* Hashes and checks from 1 to SPAN_BLOCKS blocks. Returns the first attacked one, or NULL. */
-static const uint8_t *check_span(sha1scope_ctx *ctx, const uint8_t *data, uint32_t blocks) {
+/* A span with the prefix a block behind the compression, and the tail a chunk behind. */
+NOINLINE static const uint8_t *check_in_chunks(sha1scope_ctx *ctx, const uint8_t *data,
+                                               uint32_t blocks) {
   const sha1scope_code *code = ctx->kernel->code;
   const bool overlap = code->overlapped && !(ctx->modes & SHA1SCOPE_NO_FILTER);
   sha1scope_slot ring[RING_SLOTS];
   sha1scope_survivor survivors[CHUNK_BLOCKS];
   candidate_queue queue;
-  queue.count = 0;
-  queue.first_attack = queue.last_attack = NULL;
+  open_queue(&queue);
 
   code->compressor->keep(ctx->chaining, data, &ring[0]);
   for (uint32_t first = 1, end; first < blocks; first = end) {
@@ -91,8 +102,33 @@ static const uint8_t *check_span(sha1scope_ctx *ctx, const uint8_t *data, uint32
     enter_tail(ctx, &queue, &ring[last % RING_SLOTS], data + last * SHA1SCOPE_BLOCK_BYTES,
                ctx->chaining, mask);
   }
-  if (queue.count) recompress_waiting(ctx, &queue);
-  return queue.first_attack;
+  return close_queue(ctx, &queue);
+}
+
+/* The rest of a scanned span, from its first survivor on. Most short messages have none. */
+NOINLINE static const uint8_t *check_from_survivor(sha1scope_ctx *ctx, const uint8_t *data,
+                                                   uint32_t blocks, sha1scope_slot *slot,
+                                                   sha1scope_survivor survivor) {
+  candidate_queue queue;
+  open_queue(&queue);
+  do {
+    const uint8_t *block = data + survivor.block * SHA1SCOPE_BLOCK_BYTES;
+    enter_tail(ctx, &queue, slot, block, ctx->chaining, survivor.mask);
+    data = block + SHA1SCOPE_BLOCK_BYTES;
+    blocks -= survivor.block + 1;
+    if (blocks == 0) break;
+    survivor = ctx->kernel->code->scan(ctx->chaining, data, blocks, slot);
+  } while (survivor.mask);
+  return close_queue(ctx, &queue);
+}
+
+/* Hashes and checks from 1 to SPAN_BLOCKS blocks. Returns the first attacked one, or NULL. */
+INLINE const uint8_t *check_span(sha1scope_ctx *ctx, const uint8_t *data, uint32_t blocks) {
+  sha1scope_scan *scan = ctx->kernel->code->scan;
+  if (!scan || (ctx->modes & SHA1SCOPE_NO_FILTER)) return check_in_chunks(ctx, data, blocks);
+  sha1scope_slot slot;
+  const sha1scope_survivor survivor = scan(ctx->chaining, data, blocks, &slot);
+  return survivor.mask ? check_from_survivor(ctx, data, blocks, &slot, survivor) : NULL;
 }
 
 /* The verdict on a block comes after later blocks are hashed, but in safe-hash mode it changes
@@ -108,12 +144,7 @@ static uint32_t check_span_safely(sha1scope_ctx *ctx, const uint8_t *data, uint3
   return blocks;
 }
 
-void sha1scope_process(sha1scope_ctx *ctx, const uint8_t *data, size_t blocks) {
-  ctx->blocks += blocks;
-  if (ctx->modes & SHA1SCOPE_PLAIN) {
-    ctx->kernel->code->compressor->plain(ctx->chaining, data, blocks);
-    return;
-  }
+NOINLINE static void check_spans(sha1scope_ctx *ctx, const uint8_t *data, size_t blocks) {
   while (blocks > 0) {
     uint32_t span = blocks < SPAN_BLOCKS ? (uint32_t)blocks : SPAN_BLOCKS;
     if (ctx->modes & SHA1SCOPE_SAFE_HASH) {
@@ -123,5 +154,16 @@ void sha1scope_process(sha1scope_ctx *ctx, const uint8_t *data, size_t blocks) {
     }
     data += span * SHA1SCOPE_BLOCK_BYTES;
     blocks -= span;
+  }
+}
+
+void sha1scope_process(sha1scope_ctx *ctx, const uint8_t *data, size_t blocks) {
+  ctx->blocks += blocks;
+  if (ctx->modes == 0 && blocks <= SPAN_BLOCKS) {
+    check_span(ctx, data, (uint32_t)blocks);
+  } else if (ctx->modes & SHA1SCOPE_PLAIN) {
+    ctx->kernel->code->compressor->plain(ctx->chaining, data, blocks);
+  } else {
+    check_spans(ctx, data, blocks);
   }
 }

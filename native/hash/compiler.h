@@ -11,6 +11,9 @@
 #define UNROLLED _Pragma("GCC unroll 80")
 /* Makes the compiler finish its stores to an object, and forget what it knows of the contents. */
 #define SETTLE(object) __asm__ volatile("" : "+m"(object))
+/* Makes the compiler have a value ready here. */
+#define FINISH(value) __asm__ volatile("" : SCALAR_REGISTER(value))
+#define SCALAR_REGISTER "+r"
 #if defined(__x86_64__)
 #define SHA1SCOPE_X64 1
 #elif defined(__aarch64__) && !defined(__AARCH64EB__)

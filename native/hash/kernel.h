@@ -54,12 +54,19 @@ typedef size_t sha1scope_overlapped(uint32_t chaining[5], const uint8_t *data, u
                                     uint32_t end, sha1scope_slot *ring,
                                     sha1scope_survivor *survivors);
 
+/* Compresses one block after another until a DV survives the prefix of one, or none is left.
+ * Returns that last block, whose slot is filled if its mask is not zero. */
+typedef sha1scope_survivor sha1scope_scan(uint32_t chaining[5], const uint8_t *data,
+                                          uint32_t blocks, sha1scope_slot *slot);
+
 typedef struct sha1scope_code {
   unsigned needs; /* SHA1SCOPE_CPU_ features */
   const sha1scope_compressor *compressor;
   uint32_t (*prefix)(const sha1scope_slot *slot);
-  sha1scope_overlapped *overlapped; /* NULL without SHA instructions to hide the prefix under */
-  const sha1scope_test *tail;       /* sorted by DV */
+  /* With SHA instructions to hide the prefix under, one of these two; see loops.h. */
+  sha1scope_overlapped *overlapped;
+  sha1scope_scan *scan;
+  const sha1scope_test *tail; /* sorted by DV */
   uint16_t tail_starts[SHA1SCOPE_DV_COUNT + 1];
 } sha1scope_code;
 

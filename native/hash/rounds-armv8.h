@@ -3,7 +3,7 @@
 #ifndef SHA1SCOPE_ROUNDS_ARMV8_H
 #define SHA1SCOPE_ROUNDS_ARMV8_H
 
-#include "overlap.h"
+#include "loops.h"
 #include "steps.h"
 #include "vector-neon.h"
 
@@ -50,7 +50,6 @@ TARGET_ARMV8 INLINE void begin_block(rounds_state *s, const uint8_t *block, sha1
   s->abcd_in = s->abcd;
   s->e_in = s->e;
   UNROLLED for (int i = 0; i < 4; i++) s->words[i] = load_message(block + 16 * i);
-  if (keep) store_chaining(s, slot->chaining_in);
 }
 
 TARGET_ARMV8 INLINE void four_steps(rounds_state *s, int n) {

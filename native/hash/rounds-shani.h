@@ -8,7 +8,7 @@
 
 #include <immintrin.h>
 
-#include "overlap.h"
+#include "loops.h"
 
 #define VECTOR_REGISTER "+x"
 
@@ -33,12 +33,31 @@ TARGET_SHANI INLINE __m128i next_words(__m128i w0, __m128i w1, __m128i w2, __m12
   return _mm_sha1msg2_epu32(_mm_xor_si128(_mm_sha1msg1_epu32(w0, w1), w2), w3);
 }
 
-/* Steps 4n to 4n + 3. `words` has e added to its first. */
-TARGET_SHANI INLINE __m128i run_round(__m128i abcd, __m128i words, int n) {
-  return n < 5    ? _mm_sha1rnds4_epu32(abcd, words, 0)
-         : n < 10 ? _mm_sha1rnds4_epu32(abcd, words, 1)
-         : n < 15 ? _mm_sha1rnds4_epu32(abcd, words, 2)
-                  : _mm_sha1rnds4_epu32(abcd, words, 3);
+/* The round overwrites abcd, which the next one still needs for its e. Left to themselves,
+ * compilers make up to three copies for that, some of them on the chain. */
+#define SHA1_ROUND(function)                                                                \
+  __asm__ volatile("movdqa %[abcd], %[copy]\n\tsha1rnds4 $" #function ", %[words], %[abcd]" \
+                   : [abcd] "+x"(s->abcd), [copy] "=&x"(s->earlier)                         \
+                   : [words] "x"(with_e))
+
+/* Steps 4n to 4n + 3. */
+TARGET_SHANI INLINE void run_round(rounds_state *s, __m128i words, int n) {
+  const __m128i with_e =
+      n == 0 ? _mm_add_epi32(s->e_in, words) : _mm_sha1nexte_epu32(s->earlier, words);
+  if (n < 5) {
+    SHA1_ROUND(0);
+  } else if (n < 10) {
+    SHA1_ROUND(1);
+  } else if (n < 15) {
+    SHA1_ROUND(2);
+  } else {
+    SHA1_ROUND(3);
+  }
+}
+
+/* Volatile, so that the compiler stores now rather than hold a register for later. */
+TARGET_SHANI INLINE void keep_vector(uint32_t *at, __m128i words) {
+  *(volatile __m128i *)at = words;
 }
 
 TARGET_SHANI INLINE void load_chaining(rounds_state *s, const uint32_t chaining[5]) {
@@ -57,22 +76,16 @@ TARGET_SHANI INLINE void begin_block(rounds_state *s, const uint8_t *block, sha1
   s->keep = keep;
   s->abcd_in = s->abcd;
   UNROLLED for (int i = 0; i < 4; i++) s->words[i] = load_message(block + 16 * i);
-  if (keep) store_chaining(s, slot->chaining_in);
 }
 
 TARGET_SHANI INLINE void four_steps(rounds_state *s, int n) {
   __m128i *w = s->words;
-  const __m128i with_e =
-      n == 0 ? _mm_add_epi32(s->e_in, w[0]) : _mm_sha1nexte_epu32(s->earlier, w[n % 4]);
-  if (s->keep && KEEPS_STATE(4 * n)) {
-    _mm_store_si128((__m128i *)s->slot->states[STATE_INDEX(4 * n)], s->abcd);
-  }
-  s->earlier = s->abcd;
-  s->abcd = run_round(s->abcd, with_e, n);
+  if (s->keep && KEEPS_STATE(4 * n)) keep_vector(s->slot->states[STATE_INDEX(4 * n)], s->abcd);
+  run_round(s, w[n % 4], n);
   if (n >= 16) return;
   w[n % 4] = next_words(w[n % 4], w[(n + 1) % 4], w[(n + 2) % 4], w[(n + 3) % 4]);
   if (s->keep && KEEPS_WORD(4 * n + 16)) {
-    _mm_store_si128((__m128i *)&s->slot->words[WORD_INDEX(4 * n + 19)], w[n % 4]);
+    keep_vector(&s->slot->words[WORD_INDEX(4 * n + 19)], w[n % 4]);
   }
 }
 

@@ -34,19 +34,16 @@ TARGET_SHANI static unsigned suspects(const sha1scope_candidate *candidate, size
     w[n] = n < 17 ? load4(&candidate->window[WORD_INDEX(4 * n + 3)])
                   : next_words(w[n - 4], w[n - 3], w[n - 2], w[n - 1]);
   }
-  __m128i abcd = load4(candidate->dcba);
-  __m128i earlier = _mm_slli_si128(_mm_cvtsi32_si128((int)ROL(candidate->e, 2)), 12);
+  rounds_state end, needed;
+  end.abcd = load4(candidate->dcba);
+  end.earlier = _mm_slli_si128(_mm_cvtsi32_si128((int)ROL(candidate->e, 2)), 12);
   UNROLLED for (int n = 14; n < 20; n++) {
-    if (n < 17 && candidate->pivot > 4u * n) continue;
-    const __m128i with_e = _mm_sha1nexte_epu32(earlier, w[n]);
-    earlier = abcd;
-    abcd = run_round(abcd, with_e, n);
+    if (n >= 17 || candidate->pivot <= 4u * n) run_round(&end, w[n], n);
   }
 
-  rounds_state needed;
   load_chaining(&needed, candidate->chaining_out);
-  needed.abcd = _mm_sub_epi32(needed.abcd, abcd);
-  needed.e_in = _mm_sub_epi32(needed.e_in, _mm_sha1nexte_epu32(earlier, _mm_setzero_si128()));
+  needed.abcd = _mm_sub_epi32(needed.abcd, end.abcd);
+  needed.e_in = _mm_sub_epi32(needed.e_in, _mm_sha1nexte_epu32(end.earlier, _mm_setzero_si128()));
   if (reaches_pivot(needed, candidate)) return 1;
   if (!reduced_round) return 0;
   load_chaining(&needed, candidate->chaining_in);

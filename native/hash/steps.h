@@ -53,10 +53,12 @@ INLINE uint32_t load_big_endian(const uint8_t *bytes) {
 }
 
 INLINE void store_big_endian(uint8_t *bytes, uint32_t word) {
-  bytes[0] = (uint8_t)(word >> 24);
-  bytes[1] = (uint8_t)(word >> 16);
-  bytes[2] = (uint8_t)(word >> 8);
-  bytes[3] = (uint8_t)word;
+#if defined(SHA1SCOPE_X64) || defined(SHA1SCOPE_ARM64)
+  word = __builtin_bswap32(word);
+  __builtin_memcpy(bytes, &word, sizeof word);
+#else
+  for (int i = 0; i < 4; i++) bytes[i] = (uint8_t)(word >> (24 - 8 * i));
+#endif
 }
 
 #endif

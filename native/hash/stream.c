@@ -1,10 +1,16 @@
-/* Buffering and padding: from bytes in any pieces to whole blocks. */
+/* Buffering and padding: from bytes in any pieces to whole blocks.
+ *
+ * The buffer always holds the message's last block as if the message ended here, padding and all,
+ * and an update writes it before it hashes anything. A vector load of bytes that were just stored
+ * one by one has to wait for all earlier work; this way the stores have long landed by the end. */
 #include <string.h>
 
 #include "blocks.h"
 #include "steps.h"
 
 #define BLOCK SHA1SCOPE_BLOCK_BYTES
+#define LENGTH_AT (BLOCK - 8)
+#define END_MARK 0x80
 
 void sha1scope_init(sha1scope_ctx *ctx, const sha1scope_kernel *kernel, unsigned modes) {
   static const uint32_t initial[5] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0};
@@ -13,41 +19,63 @@ void sha1scope_init(sha1scope_ctx *ctx, const sha1scope_kernel *kernel, unsigned
   memcpy(ctx->chaining, initial, sizeof initial);
   ctx->modes = modes;
   memset(ctx->buffer, 0, BLOCK);
+  ctx->buffer[0] = END_MARK;
 }
 
-/* Past the buffered input the buffer is always zero, so padding is nearly in place. */
-static void process_buffer(sha1scope_ctx *ctx) {
+INLINE void store_length(uint8_t block[BLOCK], uint64_t bytes) {
+  store_big_endian(block + LENGTH_AT, (uint32_t)(bytes >> 29));
+  store_big_endian(block + LENGTH_AT + 4, (uint32_t)(bytes << 3));
+}
+
+/* Adds bytes that leave the buffer short of full. */
+INLINE void buffer_and_pad(sha1scope_ctx *ctx, size_t buffered, const uint8_t *bytes,
+                           size_t count) {
+  const size_t end = buffered + count;
+  if (buffered < LENGTH_AT) store_length(ctx->buffer, end < LENGTH_AT ? ctx->length : 0);
+  ctx->buffer[end] = END_MARK;
+  if (count) memcpy(ctx->buffer + buffered, bytes, count);
+}
+
+INLINE void update_from_boundary(sha1scope_ctx *ctx, const uint8_t *bytes, size_t length) {
+  buffer_and_pad(ctx, 0, bytes + length / BLOCK * BLOCK, length % BLOCK);
+  if (length >= BLOCK) sha1scope_process(ctx, bytes, length / BLOCK);
+}
+
+NOINLINE static void update_within_block(sha1scope_ctx *ctx, size_t buffered, const uint8_t *bytes,
+                                         size_t length) {
+  const size_t room = BLOCK - buffered;
+  if (length < room) {
+    buffer_and_pad(ctx, buffered, bytes, length);
+    return;
+  }
+  memcpy(ctx->buffer + buffered, bytes, room);
   sha1scope_process(ctx, ctx->buffer, 1);
   memset(ctx->buffer, 0, BLOCK);
+  update_from_boundary(ctx, bytes + room, length - room);
 }
 
 void sha1scope_update(sha1scope_ctx *ctx, const void *data, size_t length) {
   if (length == 0) return;
-  const uint8_t *bytes = data;
   const size_t buffered = ctx->length % BLOCK;
   ctx->length += length;
   if (buffered) {
-    const size_t taken = length < BLOCK - buffered ? length : BLOCK - buffered;
-    memcpy(ctx->buffer + buffered, bytes, taken);
-    if (buffered + taken < BLOCK) return;
-    process_buffer(ctx);
-    bytes += taken;
-    length -= taken;
+    update_within_block(ctx, buffered, data, length);
+  } else {
+    update_from_boundary(ctx, data, length);
   }
-  const size_t rest = length % BLOCK;
-  if (length >= BLOCK) sha1scope_process(ctx, bytes, length / BLOCK);
-  if (rest) memcpy(ctx->buffer, bytes + length - rest, rest);
 }
 
 bool sha1scope_final(sha1scope_ctx *ctx, uint8_t digest[SHA1SCOPE_DIGEST_BYTES]) {
-  const size_t buffered = ctx->length % BLOCK;
-  const uint64_t bits = ctx->length * 8;
-  ctx->buffer[buffered] = 0x80;
-  if (buffered >= BLOCK - 8) process_buffer(ctx);
-  store_big_endian(ctx->buffer + BLOCK - 8, (uint32_t)(bits >> 32));
-  store_big_endian(ctx->buffer + BLOCK - 4, (uint32_t)bits);
-  process_buffer(ctx);
+  if (ctx->length % BLOCK < LENGTH_AT) {
+    sha1scope_process(ctx, ctx->buffer, 1);
+  } else {
+    uint8_t only_length[BLOCK] = {0};
+    store_length(only_length, ctx->length);
+    sha1scope_process(ctx, ctx->buffer, 1);
+    sha1scope_process(ctx, only_length, 1);
+  }
+  memset(ctx->buffer, 0, BLOCK);
   SETTLE(ctx->buffer); /* The wipe must happen even if nobody reads the context again. */
-  for (int i = 0; i < 5; i++) store_big_endian(digest + 4 * i, ctx->chaining[i]);
+  UNROLLED for (int i = 0; i < 5; i++) store_big_endian(digest + 4 * i, ctx->chaining[i]);
   return ctx->attacks > 0;
 }

@@ -26,6 +26,11 @@ async function emitKernels() {
 
 function compile() {
   const args = ['configure', 'build', '--jobs=max', '--loglevel=error'];
+  // Without this, node-gyp downloads the headers even where Node came with them.
+  const prefix = dirname(dirname(process.execPath));
+  if (!process.env.npm_config_nodedir && existsSync(join(prefix, 'include/node/common.gypi'))) {
+    args.push(`--nodedir=${prefix}`);
+  }
   const options = { env: { ...process.env, MAKEFLAGS: '--silent --no-print-directory' } };
   // An installed package has no development tools, but npm lends its own node-gyp to scripts.
   if (existsSync(join(ROOT, 'node_modules/node-gyp'))) runPackage('node-gyp', args, options);

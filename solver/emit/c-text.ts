@@ -1,15 +1,24 @@
 /** Small pieces of C that the emitters share. */
 import type { Test } from '../conditions.ts';
-import type { Group } from '../groups.ts';
+import type { Group } from '../packing.ts';
 
 export const GENERATED_NOTE = 'Emitted by the sha1scope solver (solver/emit). Do not edit.';
+
+/** The SHA instructions run four steps a round. */
+export const ROUNDS = 20;
 
 export function hex(word: number): string {
   return word === 0 ? '0' : `0x${(word >>> 0).toString(16).padStart(8, '0')}`;
 }
 
-export function indent(lines: readonly string[]): string[] {
-  return lines.map((line) => (line === '' ? line : `  ${line}`));
+export function indent(line: string): string {
+  return line === '' ? line : `  ${line}`;
+}
+
+/** A line of a filter's body, with the groups that it belongs to. */
+export interface Line {
+  readonly text: string;
+  readonly groups?: readonly number[];
 }
 
 /** A vector constant with one value for each lane's test, and zero in the empty lanes. */
@@ -29,7 +38,6 @@ export function shared<Value>(group: Group, value: (test: Test) => Value): Value
 
 /** How one ISA writes a filter. It gathers the DVs that are ruled out in a variable `dead`. */
 export interface Dialect {
-  readonly include?: string;
   /** The declarations of `dead`, and of what the groups use. */
   readonly accumulator: string;
   readonly temporaries?: string;

@@ -1,11 +1,13 @@
 /** Writes one kernel: a plan's prefix as code, its tail as a table, and the record that lists it. */
 import { range } from '../bits.ts';
-import type { Group } from '../groups.ts';
-import { type Isa, kernelId, type KernelSpec, pairId } from '../kernel-id.ts';
-import { formatCondition, tailOf } from '../plan.ts';
+import { type Compress, type Isa, kernelId, type KernelSpec, pairId } from '../kernel-id.ts';
+import type { Group } from '../packing.ts';
+import { tailOf } from '../plan.ts';
 import { KERNEL_PAIRS, shippedGroups, shippedPlan } from '../shipped.ts';
-import { dvNames, DVS } from '../vectors.ts';
-import { type Dialect, GENERATED_NOTE, indent } from './c-text.ts';
+import { DVS } from '../vectors.ts';
+import { bitsliceBody } from './bitslice.ts';
+import { GENERATED_NOTE, indent, type Line } from './c-text.ts';
+import { groupsBody } from './groups.ts';
 import { neon } from './neon.ts';
 import { scalar } from './scalar.ts';
 import { avx2, avx2InHalves, sse2 } from './x64.ts';
@@ -16,63 +18,68 @@ export interface EmittedKernel {
   readonly groupLines: number[][];
 }
 
-interface Line {
-  readonly text: string;
-  readonly group?: number;
+/** The block loops of native/hash/loops.h, in which a prefix runs beside SHA instructions. */
+type Loop = 'overlapped' | 'scan';
+
+interface IsaEmitter {
+  /** What it needs of the CPU, which is also the name of its portable compressor. */
+  readonly feature?: 'sse2' | 'avx2' | 'neon';
+  readonly header: string;
+  readonly loop: Loop;
+  body(groups: readonly Group[], overlapped: boolean): Line[];
 }
 
-const DIALECTS: Record<Isa, Dialect> = { scalar, sse2, avx2, neon };
-const FEATURES: Record<string, string> = {
-  shani: 'SHA1SCOPE_CPU_SHANI',
-  armv8: 'SHA1SCOPE_CPU_ARMV8_SHA1',
-  sse2: 'SHA1SCOPE_CPU_SSE2',
-  avx2: 'SHA1SCOPE_CPU_AVX2',
-  neon: 'SHA1SCOPE_CPU_NEON',
+const EMITTERS: Record<Isa, IsaEmitter> = {
+  scalar: {
+    header: 'kernel.h',
+    loop: 'overlapped',
+    body: (groups, overlapped) => groupsBody(groups, scalar, overlapped),
+  },
+  sse2: {
+    feature: 'sse2',
+    header: 'vector-x64.h',
+    loop: 'overlapped',
+    body: (groups, overlapped) => groupsBody(groups, sse2, overlapped),
+  },
+  avx2: {
+    feature: 'avx2',
+    header: 'vector-x64.h',
+    loop: 'overlapped',
+    body: (groups, overlapped) => groupsBody(groups, overlapped ? avx2InHalves : avx2, overlapped),
+  },
+  neon: {
+    feature: 'neon',
+    header: 'vector-neon.h',
+    loop: 'overlapped',
+    body: (groups, overlapped) => groupsBody(groups, neon, overlapped),
+  },
+  bitslice: { feature: 'avx2', header: 'planes.h', loop: 'scan', body: bitsliceBody },
 };
-const ROUNDS = 20;
+
+const COMPRESS_FEATURES: Record<Compress, string | undefined> = {
+  portable: undefined,
+  shani: 'shani',
+  armv8: 'armv8_sha1',
+};
+
+function loopOf({ compress, isa }: KernelSpec): Loop | undefined {
+  return compress === 'portable' ? undefined : EMITTERS[isa].loop;
+}
+
+/** What the C names of a kernel begin with. */
+function nameOf({ compress, isa, budget }: KernelSpec): string {
+  return `${compress}_${isa}_${budget}`;
+}
 
 /** The C name of a kernel's record. */
-export function kernelSymbol({ compress, isa, budget }: KernelSpec): string {
-  return `sha1scope_${compress}_${isa}_${budget}`;
+export function kernelSymbol(spec: KernelSpec): string {
+  return `sha1scope_${nameOf(spec)}`;
 }
 
 /** The function attribute, from native/hash/compiler.h. */
 function targetOf({ compress, isa }: KernelSpec): string {
-  const parts = [compress === 'portable' ? '' : compress, isa === 'avx2' ? isa : ''];
+  const parts = [compress !== 'portable' && compress, EMITTERS[isa].feature === 'avx2' && 'avx2'];
   return `TARGET_${parts.filter(Boolean).join('_').toUpperCase() || 'BASELINE'}`;
-}
-
-function groupComment(group: Group, number: number): string[] {
-  const lanes = group.flatMap((test) =>
-    test
-      ? [`${formatCondition(test).padEnd(21)}  or it rules out ${dvNames(test.mask).join(' ')}`]
-      : [],
-  );
-  if (group.length === 1) return [`/* Group ${number}: ${lanes.join('')} */`];
-  return [`/* Group ${number}`, ...lanes.map((lane) => ` *   ${lane}`), ' */'];
-}
-
-/** The groups in order, with the next block's rounds spread evenly among them if `overlapped`. */
-function filterBody(groups: readonly Group[], dialect: Dialect, overlapped: boolean): Line[] {
-  const pieces = groups.flatMap((group, index) =>
-    dialect.pieces(group).map((statements, at) => ({
-      group: index,
-      lines: at === 0 ? [...groupComment(group, index), ...statements] : statements,
-    })),
-  );
-  const body: Line[] = [];
-  let round = 0;
-  const runRoundsUpTo = (end: number): void => {
-    for (; overlapped && round < end; round++) {
-      body.push({ text: `  ROUND(${round}, ${dialect.register});` });
-    }
-  };
-  for (const [at, { group, lines }] of pieces.entries()) {
-    runRoundsUpTo(Math.floor((at * ROUNDS) / pieces.length) + 1);
-    body.push({ text: '' }, ...indent(lines).map((text) => ({ text, group })));
-  }
-  runRoundsUpTo(ROUNDS);
-  return body;
 }
 
 function tailTable(name: string, groups: readonly Group[]): { lines: string[]; starts: number[] } {
@@ -86,13 +93,16 @@ function tailTable(name: string, groups: readonly Group[]): { lines: string[]; s
   });
   const comment = '/* The tail: what each DV must still meet, as word, bit, word, bit and XOR. */';
   const opening = `static const sha1scope_test ${name}_tail[] = {`;
-  return { lines: [comment, opening, ...indent(rows), '};', ''], starts };
+  return { lines: [comment, opening, ...rows.map(indent), '};', ''], starts };
 }
 
-function records(spec: KernelSpec, name: string, groups: readonly Group[]): string[] {
+function records(spec: KernelSpec, groups: readonly Group[]): string[] {
   const { compress, isa, budget } = spec;
+  const [name, loop, { feature }] = [nameOf(spec), loopOf(spec), EMITTERS[isa]];
   const tail = tailTable(name, groups);
-  const needs = [compress, isa].flatMap((part) => FEATURES[part] ?? []);
+  const needs = [COMPRESS_FEATURES[compress], feature].flatMap((need) =>
+    need ? [`SHA1SCOPE_CPU_${need.toUpperCase()}`] : [],
+  );
   const isDefault = KERNEL_PAIRS.some(
     (pair) => pairId(pair) === pairId(spec) && pair.defaultBudget === budget,
   );
@@ -100,10 +110,10 @@ function records(spec: KernelSpec, name: string, groups: readonly Group[]): stri
     ...tail.lines,
     `static const sha1scope_code ${name}_code = {`,
     `  .needs = ${needs.join(' | ') || 0},`,
-    `  .compressor = &sha1scope_${compress === 'portable' ? `portable_${isa}` : compress},`,
+    `  .compressor = &sha1scope_${loop ? compress : `portable_${feature ?? 'scalar'}`},`,
     `  .prefix = ${name}_prefix,`,
-    `  .overlapped = ${compress === 'portable' ? 'NULL' : `${name}_overlapped`},`,
-    `  .tail = ${tail.lines.length > 0 ? `${name}_tail` : 'NULL'},`,
+    ...(loop ? [`  .${loop} = ${name}_${loop},`] : []),
+    ...(tail.lines.length > 0 ? [`  .tail = ${name}_tail,`] : []),
     `  .tail_starts = {${tail.starts.join(', ')}},`,
     '};',
     '',
@@ -115,39 +125,31 @@ function records(spec: KernelSpec, name: string, groups: readonly Group[]): stri
 
 export function emitKernel(spec: KernelSpec): EmittedKernel {
   const { compress, isa, budget } = spec;
-  const overlapped = compress !== 'portable';
-  const dialect = overlapped && isa === 'avx2' ? avx2InHalves : DIALECTS[isa];
+  const [name, loop, target] = [nameOf(spec), loopOf(spec), targetOf(spec)];
   const groups = shippedGroups(isa, budget);
-  const name = `${compress}_${isa}_${budget}`;
-  const target = targetOf(spec);
   const tailEntry = (100 * shippedPlan(isa, budget).tailEntry).toFixed(2);
-  const includes = [overlapped ? `rounds-${compress}.h` : 'kernel.h', dialect.include];
+  const parameters = `const sha1scope_slot *slot${loop ? ', rounds_state *rounds' : ''}`;
 
   const head = [
     `/* Kernel ${kernelId(spec)}: ${tailEntry}% of random blocks enter its tail.`,
     ` * ${GENERATED_NOTE} */`,
-    ...includes.flatMap((file) => (file ? [`#include "${file}"`] : [])),
+    `#include "${EMITTERS[isa].header}"`,
+    ...(loop ? [`#include "rounds-${compress}.h"`] : []),
     '',
     '/* The prefix. Returns the DVs that the block in `slot` leaves alive. */',
-    overlapped
-      ? `${target} INLINE uint32_t ${name}_filter(const sha1scope_slot *slot, rounds_state *next) {`
-      : `${target} static uint32_t ${name}_prefix(const sha1scope_slot *slot) {`,
-    `  ${dialect.accumulator}`,
-    ...(groups.length === 0 ? ['  (void)slot;'] : []),
-    ...(groups.length > 0 && dialect.temporaries ? [`  ${dialect.temporaries}`] : []),
+    `${target} ${loop ? `INLINE uint32_t ${name}_filter` : `static uint32_t ${name}_prefix`}(${parameters}) {`,
   ];
+  const body = EMITTERS[isa].body(groups, loop !== undefined);
   const foot = [
-    `  return ~${dialect.deadMask};`,
     '}',
     '',
-    ...(overlapped ? [`DEFINE_OVERLAPPED(${name}, ${target})`, ''] : []),
-    ...records(spec, name, groups),
+    ...(loop ? [`DEFINE_${loop.toUpperCase()}(${name}, ${target})`, ''] : []),
+    ...records(spec, groups),
   ];
-  const body = filterBody(groups, dialect, overlapped);
   return {
-    source: `${[...head, ...body.map(({ text }) => text), ...foot].join('\n')}\n`,
+    source: `${[...head, ...body.map(({ text }) => indent(text)), ...foot].join('\n')}\n`,
     groupLines: groups.map((_, group) =>
-      body.flatMap((line, at) => (line.group === group ? [head.length + at] : [])),
+      body.flatMap((line, at) => (line.groups?.includes(group) ? [head.length + at] : [])),
     ),
   };
 }

@@ -1,5 +1,6 @@
 /** Writes all the C that native/hash needs beside it, for a chosen set of kernels. */
 import { range } from '../bits.ts';
+import { FAMILIES, familyOf, FIRST_K } from '../bitslice/slices.ts';
 import { kernelId, type KernelSpec, pairId } from '../kernel-id.ts';
 import { type Architecture, compiledBudgets, KERNEL_PAIRS } from '../shipped.ts';
 import { DVS } from '../vectors.ts';
@@ -61,6 +62,14 @@ function vectorTable(): string {
   return cFile('The message difference and pivot of each disturbance vector.', 'recompress.h', [
     'const sha1scope_dv sha1scope_dvs[SHA1SCOPE_DV_COUNT] = {',
     ...rows,
+    '};',
+    '',
+    '/* The DV of each lane of a bit-sliced filter: sixteen lanes a family. */',
+    'const uint8_t sha1scope_lane_dvs[64] = {',
+    ...DVS.map((dv) => {
+      const lane = 16 * FAMILIES.indexOf(familyOf(dv)) + dv.k - FIRST_K;
+      return `  [${lane}] = ${dv.index}, /* ${dv.name} */`;
+    }),
     '};',
   ]);
 }

@@ -1,9 +1,8 @@
 /** NEON's cmtst turns any bit of each lane into a mask in one instruction. */
-import { loadsOf } from '../groups.ts';
+import { loadsOf } from '../packing.ts';
 import { bitConstant, type Dialect, hex, laneConstant, shared } from './c-text.ts';
 
 export const neon: Dialect = {
-  include: 'vector-neon.h',
   accumulator: 'uint32x4_t dead = vdupq_n_u32(0);',
   temporaries: 'uint32x4_t x, y;',
   register: 'VECTOR_REGISTER',

@@ -3,7 +3,7 @@
  * the two, and turns that bit into a mask. One shift does the first part if all lanes move their
  * bit equally far. If not, a compare spreads the bit over the lane: per-lane shifts are slow on AMD.
  */
-import { type Group, loadsOf } from '../groups.ts';
+import { type Group, loadsOf } from '../packing.ts';
 import { bitConstant, type Dialect, hex, laneConstant, shared } from './c-text.ts';
 
 function statements(group: Group): string[] {
@@ -37,7 +37,6 @@ function statements(group: Group): string[] {
 }
 
 export const sse2: Dialect = {
-  include: 'vector-x64.h',
   accumulator: '__m128i dead = _mm_setzero_si128();',
   temporaries: '__m128i x;',
   register: 'VECTOR_REGISTER',
