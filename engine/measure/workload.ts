@@ -1,6 +1,5 @@
 /** The data that a sweep hashes. Its description goes into saved runs, so it names no path. */
 import { open, stat } from 'node:fs/promises';
-import { setImmediate } from 'node:timers/promises';
 import type { Messages } from '../../native/timing.ts';
 import { crowdedBlocks } from '../../solver/index.ts';
 import { describeError, UserError } from '../errors.ts';
@@ -39,12 +38,8 @@ function randomWorkload(messageBytes: number): Workload {
   return toWorkload('random', description, cut(data, messageBytes));
 }
 
-async function crowdedWorkload(signal: AbortSignal): Promise<Workload> {
-  const data = new Uint8Array(DISTINCT_BYTES);
-  for (let offset = 0; offset < data.length; offset += CROWDED_MESSAGE_BYTES) {
-    data.set(crowdedBlocks(CROWDED_MESSAGE_BYTES / 64, offset + 1), offset);
-    await setImmediate(undefined, { signal });
-  }
+function crowdedWorkload(): Workload {
+  const data = crowdedBlocks(DISTINCT_BYTES / 64, 1);
   return toWorkload('crowded', 'crowded blocks', cut(data, CROWDED_MESSAGE_BYTES));
 }
 
@@ -88,5 +83,5 @@ async function pathWorkload(path: string, signal: AbortSignal): Promise<Workload
 
 export async function loadWorkload(choice: WorkloadChoice, signal: AbortSignal): Promise<Workload> {
   if (choice.kind === 'random') return randomWorkload(choice.messageBytes);
-  return choice.kind === 'crowded' ? crowdedWorkload(signal) : pathWorkload(choice.path, signal);
+  return choice.kind === 'crowded' ? crowdedWorkload() : pathWorkload(choice.path, signal);
 }

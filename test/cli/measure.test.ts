@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { beforeEach, expect, test } from 'vitest';
 import { formatBudgets } from '../../cli/table.ts';
 import { madeUpRun } from '../engine/runs/made-up-run.ts';
-import { CLI, scratch, sha1scope } from '../tools.ts';
+import { CLI, scratch, sha1scope, testWith } from '../tools.ts';
 
 beforeEach(() => void (process.env.SHA1SCOPE_HOME = scratch()));
 
@@ -50,10 +50,14 @@ test('tune prints, saves and writes the same run, which names no path, host or u
   for (const name of [hostname(), userInfo().username]) expect(content).not.toContain(`"${name}"`);
 });
 
-test.each(['no-such-folder/run.json', '.', '/dev/null'])('-o %s is refused up front', (output) => {
-  const { status, stdout, stderr } = sha1scope(['tune', '-o', output], { cwd: scratch() });
-  expect({ status, stdout }).toEqual({ status: 1, stdout: '' });
-  expect(stderr).toMatch(/^sha1scope: cannot write .*\n$/);
+testWith('mkfifo')('a file that -o could not replace is refused before the sweep', () => {
+  const cwd = scratch();
+  execFileSync('mkfifo', ['pipe'], { cwd });
+  for (const output of ['no-such-folder/run.json', '.', 'pipe']) {
+    const { status, stdout, stderr } = sha1scope(['tune', '-o', output], { cwd });
+    expect({ status, stdout }).toEqual({ status: 1, stdout: '' });
+    expect(stderr).toMatch(/^sha1scope: cannot write .*\n$/);
+  }
 });
 
 test('with an unwritable data folder, tune still answers and keeps its samples elsewhere', () => {
