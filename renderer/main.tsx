@@ -4,9 +4,10 @@ import { createRoot } from 'react-dom/client';
 import { restoreRemembered } from './api/remembered.ts';
 import { desktop } from './api/transport.ts';
 import { App } from './shell/app.tsx';
+import { loadMachine } from './shell/machine.ts';
 import { obeyMenu } from './shell/menu.ts';
 
-await restoreRemembered();
+await Promise.all([restoreRemembered(), loadMachine()]);
 desktop?.on('menu', obeyMenu);
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

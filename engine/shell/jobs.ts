@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { defineJob } from '../api/job.ts';
-import { listKernels } from '../measure/machine.ts';
 import { readSetting, writeSetting } from '../settings.ts';
 import { classifyPath } from './classify.ts';
 import { listFolder, locate } from './folder.ts';
@@ -9,7 +8,6 @@ const viewStates = z.record(z.string(), z.unknown()).catch({});
 const readViews = (): Record<string, unknown> => viewStates.parse(readSetting('views'));
 
 export const shellJobs = {
-  'shell.status': defineJob(z.object({}), listKernels),
   'shell.classify': defineJob(z.object({ paths: z.array(z.string()) }), async ({ paths }) => {
     const classified = [];
     for (const path of paths) classified.push({ path, kind: await classifyPath(path) });

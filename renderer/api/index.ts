@@ -2,4 +2,4 @@ export type { JobInput, JobProgress, JobResult } from '../../engine/api/index.ts
 export { call, errorText, sentence } from './call.ts';
 export { refresh, useQuery } from './query.ts';
 export { remembered } from './remembered.ts';
-export { createTask, type TaskState } from './task.ts';
+export { createTask, useRunningTask, type TaskState } from './task.ts';

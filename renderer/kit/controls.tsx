@@ -1,6 +1,12 @@
 /** Native form controls in the app's dress. Each has a visible label, which is also its name. */
 import type { LucideIcon } from 'lucide-react';
-import { type ComponentProps, type ReactElement, type ReactNode, useId } from 'react';
+import {
+  type ComponentProps,
+  type CSSProperties,
+  type ReactElement,
+  type ReactNode,
+  useId,
+} from 'react';
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'primary' | 'quiet' | 'danger';
@@ -109,12 +115,14 @@ interface SliderProps extends ControlProps<number> {
 }
 
 export function Slider(props: SliderProps): ReactElement {
+  const filled = `${(100 * (props.value - props.min)) / (props.max - props.min || 1)}%`;
   return (
     <Field {...props}>
       {(id) => (
         <div className="slider">
           <input
             type="range"
+            style={{ '--filled': filled } as CSSProperties}
             aria-labelledby={id}
             aria-valuetext={props.valueText}
             min={props.min}

@@ -18,7 +18,7 @@ export const GLOSSARY = {
   isa: 'The instruction set that the filter uses. It sets how many conditions one group can test: 1 for scalar, 4 for SSE2 and NEON, 8 for AVX2.',
   compression:
     'What runs SHA-1’s 80 steps: portable C, or the CPU’s own SHA instructions (SHA-NI on x86, the ARMv8 extension on Arm).',
-  plain: 'SHA-1 with no detection, timed in the same rounds as the kernels. No kernel can beat it.',
+  plain: 'SHA-1 with no detection, timed in the same rounds as the kernels.',
   noise:
     'How far repeated timings of one kernel stray from their median. Other programs, shared cores and frequency scaling all add to it.',
 } as const;

@@ -1,12 +1,11 @@
 import { type ReactElement, useEffect } from 'react';
-import { call, useEngineHealth } from '../api/call.ts';
+import { useEngineHealth } from '../api/call.ts';
 import { Button } from '../kit/controls.tsx';
 import { Notice } from '../kit/layout.tsx';
+import { loadMachine } from './machine.ts';
 
 /** Any request starts a new engine, and any answer marks it alive. */
-function revive(): void {
-  call('shell.readViews', {}).catch(() => undefined);
-}
+const revive = (): void => void loadMachine();
 
 /** Says that the engine died, and restarts it: once by itself, and after that when asked. */
 export function EngineBanner(): ReactElement | null {

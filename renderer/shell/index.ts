@@ -1,5 +1,5 @@
 /** What a view may ask of the shell. */
-export { reportNoise } from './machine.ts';
+export { activateKernel, reportNoise, useMachine } from './machine.ts';
 export { showView } from './navigation.ts';
 export { pickPaths } from './path-picker.tsx';
 export { useShortcuts } from './shortcuts.ts';

@@ -1,9 +1,32 @@
+/** What the window knows of the machine that the engine runs on. */
 import { create } from 'zustand';
+import type { KernelList } from '../../engine/measure/machine.ts';
 import type { Noise } from '../../engine/runs/schema.ts';
+import { call, errorText, sentence } from '../api/call.ts';
+import { notify } from '../kit/toasts.tsx';
 
-export const useNoise = create<{ noise?: Noise }>(() => ({}));
+/** `list` is there before the first render, unless the engine could not start. */
+export const useMachine = create<{ list?: KernelList; noise?: Noise }>(() => ({}));
+
+/** Never rejects: a dead engine is announced by the shell's banner. */
+export async function loadMachine(): Promise<void> {
+  const list = await call('measure.kernels', {}).catch(() => undefined);
+  if (list) useMachine.setState({ list });
+}
+
+/** Makes a kernel this machine's default. Null goes back to the built-in one. */
+export async function activateKernel(kernel: string | null): Promise<void> {
+  try {
+    const { notice, ...list } = await call('measure.useKernel', { kernel });
+    useMachine.setState({ list });
+    if (notice) notify(sentence(notice), 'warning');
+    else notify(`This machine now hashes and verifies with ${list.active}.`);
+  } catch (error) {
+    notify(errorText(error), 'bad');
+  }
+}
 
 /** Shows the noise of this machine's latest measurement in the status bar. */
 export function reportNoise(noise: Noise): void {
-  useNoise.setState({ noise });
+  useMachine.setState({ noise });
 }

@@ -1,15 +1,14 @@
 import { Cpu, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useQuery } from '../api/query.ts';
 import { cancelRunningTask, useRunningTask } from '../api/task.ts';
 import { Button, ProgressBar } from '../kit/controls.tsx';
 import { formatPercent } from '../kit/format.ts';
 import { GLOSSARY, Term } from '../kit/term.tsx';
-import { useNoise } from './machine.ts';
+import { useMachine } from './machine.ts';
 import { useShortcuts } from './shortcuts.ts';
 
 function NoiseLevel(): ReactElement {
-  const { noise } = useNoise();
+  const noise = useMachine((state) => state.noise);
   if (!noise || noise.level === 'unknown') return <span>not measured</span>;
   return (
     <strong data-level={noise.level}>
@@ -41,7 +40,7 @@ function RunningJob(): ReactElement {
 }
 
 export function StatusBar(): ReactElement {
-  const machine = useQuery('shell.status', {}).data;
+  const machine = useMachine((state) => state.list);
   return (
     <footer className="status-bar">
       <div className="status-cpu">

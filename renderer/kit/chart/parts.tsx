@@ -1,7 +1,8 @@
 /** Props that give Recharts' own components the app's look: `<XAxis {...xAxis('Budget')} />`. */
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 
-const AXIS = { stroke: 'var(--line-strong)', tickSize: 4, tick: { className: 'chart-tick' } };
+const TEXT = { fill: 'var(--ink-muted)', fontSize: '0.6875rem' };
+const AXIS = { stroke: 'var(--line-strong)', tickSize: 4, tick: TEXT };
 
 export const CHART_MARGIN = { top: 8, right: 12, bottom: 2, left: 2 };
 export const GRID = { stroke: 'var(--grid)' };
@@ -13,7 +14,7 @@ export const TOOLTIP = {
 
 /** The label names the quantity and its unit. */
 export function xAxis(value: string) {
-  const label = { value, position: 'insideBottom', offset: 2, className: 'chart-label' } as const;
+  const label = { value, position: 'insideBottom', offset: 2, ...TEXT } as const;
   return { ...AXIS, height: 38, label };
 }
 
@@ -24,7 +25,7 @@ export function yAxis(value: string) {
     position: 'insideLeft',
     offset: 6,
     textAnchor: 'middle',
-    className: 'chart-label',
+    ...TEXT,
   } as const;
   return { ...AXIS, width: 60, label };
 }

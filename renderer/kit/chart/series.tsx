@@ -51,7 +51,7 @@ export function Mark({ x, y, series, size = 3, ...rest }: MarkProps): ReactEleme
 }
 
 /** Props for a Recharts `Line` in this style. */
-export function lineProps(series: SeriesStyle) {
+export function lineProps(series: SeriesStyle, markSize = 3) {
   const dot =
     (size: number) =>
     ({ cx, cy, index }: { cx?: number; cy?: number; index?: number }): ReactElement =>
@@ -64,8 +64,8 @@ export function lineProps(series: SeriesStyle) {
     stroke: series.colour,
     strokeWidth: series.dash === 'none' ? 0 : 1.5,
     strokeDasharray: series.dash,
-    dot: series.shape ? dot(3) : false,
-    activeDot: dot(4.5),
+    dot: series.shape ? dot(markSize) : false,
+    activeDot: dot(markSize * 1.5),
     isAnimationActive: false,
   } as const;
 }

@@ -16,7 +16,7 @@ const SHAPE_STYLES = [
   'stroke-dasharray',
   'opacity',
 ];
-const TEXT_STYLES = ['fill', 'font-size', 'font-weight', 'text-anchor'];
+const TEXT_STYLES = [...SHAPE_STYLES, 'paint-order', 'font-size', 'font-weight', 'text-anchor'];
 
 function create(name: string, attributes: Record<string, string | number>): SVGElement {
   const element = document.createElementNS(NAMESPACE, name);

@@ -1,0 +1,48 @@
+/** Everything about the selected kernel. */
+import { Maximize2, Minimize2 } from 'lucide-react';
+import { type ReactElement, useMemo } from 'react';
+import { shippedPlan } from '../../../solver/index.ts';
+import { Button, Tabs } from '../../kit/index.ts';
+import { useSelection } from '../selection.ts';
+import { useSettings } from '../settings.ts';
+import { WhatIfPanel } from '../what-if/panel.tsx';
+import { DvSurvival } from './dv-survival.tsx';
+import { PlanBrowser } from './plan-browser.tsx';
+import { Samples } from './samples.tsx';
+import { Summary } from './summary.tsx';
+
+const TABS = [
+  { value: 'dvs', label: 'DVs' },
+  { value: 'plan', label: 'Groups and C' },
+  { value: 'samples', label: 'Samples' },
+  { value: 'what-if', label: 'What-if' },
+] as const;
+
+export function Inspector(): ReactElement {
+  const spec = useSelection();
+  const tab = useSettings((settings) => settings.tab);
+  const wide = useSettings((settings) => settings.wide);
+  const plan = useMemo(() => shippedPlan(spec.isa, spec.budget), [spec.isa, spec.budget]);
+  return (
+    <section className="panel tune-inspector" aria-label="Selected kernel">
+      <Summary spec={spec} plan={plan} />
+      <Button
+        variant="quiet"
+        icon={wide ? Minimize2 : Maximize2}
+        aria-label={wide ? 'Narrow the inspector' : 'Widen the inspector'}
+        onClick={() => useSettings.setState({ wide: !wide })}
+      />
+      <Tabs
+        label="Inspector"
+        tabs={TABS}
+        value={tab}
+        onChange={(value) => useSettings.setState({ tab: value })}
+      >
+        {tab === 'dvs' && <DvSurvival plan={plan} />}
+        {tab === 'plan' && <PlanBrowser spec={spec} plan={plan} />}
+        {tab === 'samples' && <Samples spec={spec} />}
+        {tab === 'what-if' && <WhatIfPanel />}
+      </Tabs>
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+import { memo, type ReactElement, type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { emitKernel, kernelId, type KernelSpec } from '../../../solver/index.ts';
+import { ScrollBox } from '../../kit/index.ts';
+
+const COMMENT = /(\/\*[^]*?\*\/|\/\/.*)/;
+
+/** Runs of lines, cut wherever a group's lines begin or end. */
+function cut(source: string, groupLines: number[][]): { text: string; group?: number }[] {
+  const owners = new Map(groupLines.flatMap((lines, group) => lines.map((line) => [line, group])));
+  const pieces: { text: string; group?: number }[] = [];
+  for (const [number, line] of source.split('\n').entries()) {
+    const [group, last] = [owners.get(number), pieces.at(-1)];
+    if (last && last.group === group) last.text += `${line}\n`;
+    else pieces.push({ text: `${line}\n`, group });
+  }
+  return pieces;
+}
+
+const Piece = memo(function Piece({ text, lit }: { text: string; lit: boolean }): ReactElement {
+  const parts: ReactNode[] = text
+    .split(COMMENT)
+    .map((part, index) => (index % 2 === 1 ? <i key={index}>{part}</i> : part));
+  return lit ? <mark>{parts}</mark> : <span>{parts}</span>;
+});
+
+/** The C that is compiled for a kernel, with one group's lines lit and in view. */
+export const KernelSource = memo(function KernelSource(props: {
+  spec: KernelSpec;
+  group: number;
+}): ReactElement {
+  const { spec, group } = props;
+  const listing = useRef<HTMLPreElement>(null);
+  const pieces = useMemo(() => {
+    const { source, groupLines } = emitKernel(spec);
+    return cut(source, groupLines);
+  }, [spec]);
+  useEffect(() => {
+    const top = listing.current?.querySelector('mark')?.offsetTop ?? 0;
+    listing.current?.parentElement?.scrollTo({ top: top - 24 });
+  }, [pieces, group]);
+  return (
+    <ScrollBox label={`C source of ${kernelId(spec)}`} className="tune-source">
+      <pre ref={listing}>
+        {pieces.map((piece, index) => (
+          <Piece key={index} text={piece.text} lit={piece.group === group} />
+        ))}
+      </pre>
+    </ScrollBox>
+  );
+});

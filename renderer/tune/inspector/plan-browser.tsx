@@ -1,0 +1,76 @@
+/** The prefix as a grid of groups and lanes, above the C that is compiled from it. */
+import { type CSSProperties, type ReactElement, useDeferredValue, useState } from 'react';
+import {
+  type Condition,
+  formatCondition,
+  type KernelSpec,
+  type Plan,
+} from '../../../solver/index.ts';
+import { GLOSSARY, plural, Term } from '../../kit/index.ts';
+import { TERMS } from '../names.ts';
+import { KernelSource } from './kernel-source.tsx';
+
+type Group = (Condition | null)[];
+
+function GroupGrid(props: {
+  groups: Group[];
+  current: number;
+  onPick: (group: number) => void;
+}): ReactElement {
+  return (
+    <div className="tune-groups" role="radiogroup" aria-label="Groups">
+      {props.groups.map((group, index) => (
+        <label key={index} onPointerMove={() => props.onPick(index)}>
+          <input
+            type="radio"
+            name="group"
+            aria-label={`Group ${index}`}
+            checked={index === props.current}
+            onChange={() => props.onPick(index)}
+          />
+          {group.map((condition, lane) => (
+            <i
+              key={lane}
+              data-empty={condition ? undefined : true}
+              style={{ '--dvs': condition?.dvs.length } as CSSProperties}
+            />
+          ))}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+function GroupLanes({ group, index }: { group: Group; index: number }): ReactElement {
+  return (
+    <ol className="tune-lanes mono" aria-label={`Lanes of group ${index}`}>
+      {group.map((condition, lane) => (
+        <li key={lane} className="truncate" title={condition?.dvs.join(' ')}>
+          {condition && <span>{formatCondition(condition)}</span>}
+          <span className="muted">{condition?.dvs.join(' ') ?? 'empty lane'}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function PlanBrowser({ spec, plan }: { spec: KernelSpec; plan: Plan }): ReactElement {
+  const [picked, setPicked] = useState(0);
+  const current = Math.min(picked, plan.groups.length - 1);
+  const group = plan.groups[current];
+  const lanes = plan.groups.flat();
+  const empty = lanes.filter((condition) => !condition).length;
+  return (
+    <>
+      <p className="muted small">
+        <Term meaning={TERMS.group}>{plural(plan.groups.length, 'group')}</Term> of{' '}
+        {plural(plan.lanes, 'lane')} test {plural(lanes.length - empty, 'condition')}, with{' '}
+        {plural(empty, 'lane')} empty. The <Term meaning={GLOSSARY.tail}>tail</Term> has{' '}
+        {plan.tail.length} more. A stronger colour rules out more DVs.
+      </p>
+      {group && <GroupGrid groups={plan.groups} current={current} onPick={setPicked} />}
+      {group && <GroupLanes group={group} index={current} />}
+      <KernelSource spec={useDeferredValue(spec)} group={current} />
+    </>
+  );
+}
