@@ -1,0 +1,79 @@
+// Opens the desktop app from a checkout, or says in one line why that cannot be done here.
+import { execFile, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+
+const DOWNLOAD_LIMIT_MS = 300_000;
+const LAUNCH_LIMIT_MS = 30_000;
+
+/**
+ * The electron package downloads its binary when it is first required. It does that in another
+ * process here, so that a failure's stack trace stays off the terminal.
+ * @param {string} root
+ * @param {NodeJS.ProcessEnv} env
+ * @returns {Promise<string>} the executable
+ */
+async function findElectron(root, env) {
+  const folder = join(root, 'node_modules', 'electron');
+  if (!existsSync(folder)) throw new Error('the electron package is not installed');
+  if (!env.ELECTRON_OVERRIDE_DIST_PATH && !existsSync(join(folder, 'path.txt'))) {
+    console.error('Downloading Electron, once…');
+  }
+  const options = { cwd: root, env, timeout: DOWNLOAD_LIMIT_MS };
+  try {
+    const { stdout } = await promisify(execFile)(
+      process.execPath,
+      ['--print', 'require("electron")'],
+      options,
+    );
+    return stdout.trim().split('\n').at(-1) ?? '';
+  } catch (error) {
+    const { stderr } = /** @type {{ stderr?: string }} */ (error);
+    const cause = /^\w*Error.*?: (.+)$/m.exec(stderr ?? '')?.[1] ?? 'no answer in time';
+    throw new Error(`Electron could not be downloaded (${cause})`);
+  }
+}
+
+/** @param {string} log what Electron printed before it ended */
+function launchFailure(log) {
+  const library = /error while loading shared libraries: ([^:]+)/.exec(log)?.[1];
+  if (library) return `Electron needs the library ${library}, which is not installed`;
+  if (/X server|\$DISPLAY|platform failed to init/i.test(log)) {
+    return 'Electron cannot reach the display';
+  }
+  if (/sandbox|namespace/i.test(log)) return "Electron's sandbox cannot start on this system";
+  const last = log.trim().split('\n').at(-1);
+  return `Electron would not start${last ? ` (${last})` : ''}`;
+}
+
+/**
+ * Resolves once the window is showing. Otherwise rejects with the reason, as one line.
+ * @param {string} root the checkout
+ * @param {NodeJS.ProcessEnv} env
+ * @returns {Promise<import('node:child_process').ChildProcess>}
+ */
+export async function openDesktop(root, env) {
+  if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
+    throw new Error('there is no display');
+  }
+  // Chromium refuses to run its sandbox as root.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const child = spawn(await findElectron(root, env), [root, ...flags], {
+    // An editor's terminal may set this, and Electron would then be a plain Node.
+    env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
+    stdio: ['ignore', 'inherit', 'pipe', 'ipc'],
+  });
+  let log = '';
+  child.stderr?.on('data', (text) => (log = (log + text).slice(-10_000)));
+  const timer = setTimeout(() => child.kill('SIGKILL'), LAUNCH_LIMIT_MS);
+  try {
+    return await new Promise((resolve, reject) => {
+      child.once('message', () => resolve(child));
+      child.once('error', (error) => reject(new Error(launchFailure(error.message))));
+      child.once('close', () => reject(new Error(launchFailure(log))));
+    });
+  } finally {
+    clearTimeout(timer);
+  }
+}

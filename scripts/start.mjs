@@ -1,0 +1,17 @@
+// `npm start`: installs and builds what is missing, then opens the app, in a browser if need be.
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { build } from './build/index.mjs';
+import { ROOT } from './build/run.mjs';
+import { openDesktop } from './desktop.mjs';
+
+await build();
+const app = await openDesktop(ROOT, process.env).catch((/** @type {Error} */ error) => {
+  console.error(`sha1scope: ${error.message}; serving the app to a browser instead.`);
+  const serve = [join(ROOT, 'dist', 'cli', 'main.js'), 'serve', ...process.argv.slice(2)];
+  return spawn(process.execPath, serve, { stdio: 'inherit' });
+});
+for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) {
+  process.on(signal, () => app.kill(signal));
+}
+app.on('exit', (code) => process.exit(code ?? 1));
