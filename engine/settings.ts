@@ -4,8 +4,8 @@
  * module: keep its imports light.
  */
 import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { describeError } from './errors.ts';
 import { replaceFile } from './replace-file.ts';
 
@@ -14,8 +14,16 @@ export type SettingName = 'kernel' | 'views' | 'window';
 /** By path: what could not be written, and so lasts only as long as this process. */
 const unsaved = new Map<string, unknown>();
 
+/** By hand: env-paths imports `node:process`, which opens standard input and slows start-up. */
+function platformDataFolder(): string {
+  const { LOCALAPPDATA, XDG_DATA_HOME } = process.env;
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  if (process.platform === 'win32') return LOCALAPPDATA || join(homedir(), 'AppData', 'Local');
+  return XDG_DATA_HOME || join(homedir(), '.local', 'share');
+}
+
 export function dataFolder(): string {
-  return resolve(process.env.SHA1SCOPE_HOME || envPaths('sha1scope', { suffix: '' }).data);
+  return resolve(process.env.SHA1SCOPE_HOME || join(platformDataFolder(), 'sha1scope'));
 }
 
 /** The cause and the remedy, for when the data folder refuses a change. */
@@ -29,10 +37,9 @@ function settingPath(name: SettingName): string {
 
 /** Undefined if it is unset or unreadable. The caller checks its shape. */
 export function readSetting(name: SettingName): unknown {
-  const path = settingPath(name);
-  if (unsaved.has(path)) return unsaved.get(path);
   try {
-    return JSON.parse(readFileSync(path, 'utf8').trim());
+    const path = settingPath(name);
+    return unsaved.has(path) ? unsaved.get(path) : JSON.parse(readFileSync(path, 'utf8').trim());
   } catch {
     return undefined;
   }

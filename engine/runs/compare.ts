@@ -63,7 +63,9 @@ function judge(first: Run, other: Run): Omit<Difference, 'run'> {
   const [a, b] = [shareOfPlain(first), shareOfPlain(other)];
   const change = b.share - a.share;
   if (Math.min(a.count, b.count) < FEWEST_USEFUL_SAMPLES) return { change, verdict: 'unknown' };
-  const apart = Math.max(a.low, b.low) > Math.min(a.high, b.high) * (1 + TIE);
+  // A busy neighbour slows detection more than plain SHA-1, so noise can shift a whole run.
+  const margin = Math.max(TIE, first.noise.spread, other.noise.spread);
+  const apart = Math.max(a.low, b.low) > Math.min(a.high, b.high) * (1 + margin);
   return { change, verdict: apart ? 'real' : 'noise' };
 }
 
@@ -79,15 +81,20 @@ const SHOULD_MATCH: Record<string, (run: Run) => string> = {
   'compression functions': compressions,
 };
 
+const DOUBTFUL: Record<string, (run: Run) => boolean> = {
+  'Cancelled before the end': (run) => run.cancelled,
+  'Measured on a noisy machine': (run) => run.noise.level === 'high',
+};
+
 function cautions(runs: readonly Run[]): string[] {
   const mismatches = Object.entries(SHOULD_MATCH).flatMap(([what, describe]) => {
     const values = [...new Set(runs.map(describe))];
     return values.length > 1 ? [`The ${what} differ: ${values.join('; ')}.`] : [];
   });
-  const doubts = runs.flatMap((run, index) => [
-    ...(run.cancelled ? [`Run ${index + 1} was cancelled before its end.`] : []),
-    ...(run.noise.level === 'high' ? [`Run ${index + 1} comes from a noisy machine.`] : []),
-  ]);
+  const doubts = Object.entries(DOUBTFUL).flatMap(([doubt, applies]) => {
+    const numbers = runs.flatMap((run, index) => (applies(run) ? [index + 1] : []));
+    return numbers.length > 0 ? [`${doubt}: run ${numbers.join(', run ')}.`] : [];
+  });
   return [...mismatches, ...doubts];
 }
 

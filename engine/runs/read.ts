@@ -26,9 +26,11 @@ function unusable(label: string, cause: string, remedy = REMEDY): UserError {
 function parseJson(text: string, label: string): unknown {
   if (text.trim() === '') throw unusable(label, 'it is empty');
   try {
-    return JSON.parse(text.trim());
-  } catch {
-    throw unusable(label, 'it is not JSON, or is cut short');
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /at position (\d+)/.exec(describeError(error))?.[1];
+    const line = position && text.slice(0, Number(position)).split('\n').length;
+    throw unusable(label, `it is not JSON, or is cut short${line ? ` (line ${line})` : ''}`);
   }
 }
 

@@ -67,7 +67,8 @@ const tuneRun = z.object({
   version: z.literal(RUN_VERSION),
   kind: z.literal('tune'),
   name: runName,
-  createdAt: z.iso.datetime(),
+  /** Tools that parse dates, as PowerShell does, write them back in local time. */
+  createdAt: z.iso.datetime({ offset: true }).overwrite((time) => new Date(time).toJSON() ?? time),
   productVersion: text,
   effort: z.enum(['quick', 'thorough']),
   cancelled: z.boolean(),

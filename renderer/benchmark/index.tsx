@@ -8,7 +8,6 @@ import {
   formatDate,
   formatDuration,
   Notice,
-  ProgressBar,
   Segmented,
   Select,
   View,
@@ -102,20 +101,8 @@ function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactE
   );
 }
 
-function Waiting({ fraction }: { fraction: number }): ReactElement {
-  return (
-    <EmptyState
-      icon={ChartSpline}
-      title="Finding each pair’s best budget"
-      actions={<ProgressBar label="Benchmark progress" fraction={fraction} />}
-    >
-      The table then fills in round by round. Other work on this machine adds noise.
-    </EmptyState>
-  );
-}
-
 export function BenchmarkView(): ReactElement {
-  const { status, progress, result, error } = benchmark.useState();
+  const { status, progress, error } = benchmark.useState();
   const running = status === 'running';
   const wanted = useOptions((options) => options.id);
   const list = useQuery('runs.list', {});
@@ -123,9 +110,7 @@ export function BenchmarkView(): ReactElement {
   const id = (saved.find((run) => run.id === wanted) ?? saved[0])?.id;
   const loaded = useQuery('runs.load', id === undefined ? undefined : { id });
   const failure = error ?? list.error ?? loaded.error;
-  // A run that has just ended is shown at once, while the list catches up with it.
-  const shown = result && result.id === wanted ? result : { id, run: loaded.data };
-  const run = running ? progress?.run : shown.run;
+  const run = running ? progress?.run : loaded.data;
 
   const picker = saved.length > 0 && !running && (
     <Select
@@ -140,9 +125,15 @@ export function BenchmarkView(): ReactElement {
   );
   const body = (): ReactNode => {
     if (run?.kind === 'bench' && run.rows.length > 0) {
-      return <Results run={run} id={running ? undefined : shown.id} />;
+      return <Results run={run} id={running ? undefined : id} />;
     }
-    if (running) return <Waiting fraction={progress?.fraction ?? 0} />;
+    if (running) {
+      return (
+        <EmptyState icon={ChartSpline} title="Finding each pair’s best budget">
+          The table then fills in round by round. Other work on this machine adds noise.
+        </EmptyState>
+      );
+    }
     if (list.loading || loaded.loading) return null;
     return (
       <EmptyState

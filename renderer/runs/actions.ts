@@ -22,15 +22,12 @@ export function select(ids: readonly string[], on: boolean): void {
   }));
 }
 
-/** True if it worked. */
-async function attempt(action: () => Promise<{ notice?: string } | void>): Promise<boolean> {
+async function attempt(action: () => Promise<{ notice?: string } | void>): Promise<void> {
   try {
     const notice = (await action())?.notice;
     if (notice) notify(sentence(notice), 'warning');
-    return true;
   } catch (error) {
     notify(errorText(error), 'bad');
-    return false;
   }
 }
 
@@ -61,7 +58,10 @@ export async function renameRun(id: string, name: string): Promise<void> {
 }
 
 export async function deleteRun(id: string): Promise<void> {
-  if (await attempt(async () => void (await call('runs.delete', { id })))) select([id], false);
+  await attempt(async () => {
+    await call('runs.delete', { id });
+    select([id], false);
+  });
   refresh('runs.list');
 }
 

@@ -79,6 +79,8 @@ export function OverlayChart(props: { comparison: Comparison; labels: string[] }
           {...xAxis(`Budget of ${pair} (groups)`)}
           dataKey="budget"
           type="number"
+          domain={[0, 'dataMax']}
+          tickCount={9}
           allowDecimals={false}
         />
         <YAxis

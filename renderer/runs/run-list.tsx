@@ -108,6 +108,7 @@ export function RunList(props: { runs: ListedRun[]; selected: ListedRun[] }): Re
       className: 'runs-name',
       cell: (run) => (
         <>
+          {selected.includes(run) && `${selected.indexOf(run) + 1}. `}
           {run.name} {run.kind === 'bench' && <Badge>benchmark</Badge>}{' '}
           {run.cancelled && <Badge tone="warning">cancelled</Badge>}
           <div className="muted small">

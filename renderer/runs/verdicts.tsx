@@ -10,6 +10,7 @@ interface Props {
 }
 
 const VERDICTS = {
+  reference: <span className="muted">the reference</span>,
   real: (
     <Badge tone="info" icon={EqualNot}>
       real
@@ -24,22 +25,18 @@ const VERDICTS = {
 };
 
 const REAL =
-  'Each run’s recommended kernel as a share of its own plain SHA-1, in percentage points. A difference is real when the two 95% intervals are clearly apart.';
+  'Each run’s recommended kernel as a share of its own plain SHA-1, in percentage points. A difference is real when the two 95% intervals are further apart than either machine’s noise.';
 const LOSS =
   'The speed that a machine gives up by running this kernel in place of its own best one of the same ISA.';
 
 export function Differences({ comparison, labels }: Props): ReactElement {
   const { runs, differences } = comparison;
-  const against = (index: number): ReactElement => {
-    const difference = differences.find(({ run }) => run === index);
-    if (!difference) return <span className="muted">the reference</span>;
-    const { change, verdict } = difference;
-    return (
-      <>
-        {change < 0 ? '−' : '+'}
-        {Math.abs(change * 100).toFixed(1)} {VERDICTS[verdict]}
-      </>
-    );
+  const against = (index: number) => differences.find(({ run }) => run === index);
+  const points = (index: number): string => {
+    const change = against(index)?.change;
+    return change === undefined
+      ? ''
+      : `${change < 0 ? '−' : '+'}${Math.abs(change * 100).toFixed(1)}`;
   };
   return (
     <Panel title="Is the difference real?">
@@ -53,7 +50,8 @@ export function Differences({ comparison, labels }: Props): ReactElement {
             numeric: true,
             cell: (index) => formatPercent(runs[index]!.ofPlain),
           },
-          { header: <Term meaning={REAL}>Against run 1</Term>, numeric: true, cell: against },
+          { header: <Term meaning={REAL}>Against run 1</Term>, numeric: true, cell: points },
+          { header: 'Verdict', cell: (index) => VERDICTS[against(index)?.verdict ?? 'reference'] },
         ]}
       />
     </Panel>

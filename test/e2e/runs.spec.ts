@@ -22,7 +22,7 @@ test("two servers' runs are overlaid, and give one kernel for both", async ({ ap
 
   await expect(app.page.getByRole('columnheader', { name: 'shani+sse2@20' })).toBeVisible();
   await expect(rowsOf(app, 'Fleet')).toHaveText([/=new5\.0%/, /old4\.0%/, /loss5\.0%/, /ISA5\.0%/]);
-  await expect(rowsOf(app, 'Differences')).toHaveText([/90\.0%/, /50\.0%−40\.0 real/]);
+  await expect(rowsOf(app, 'Differences')).toHaveText([/90\.0%/, /50\.0%−40\.0real/]);
   await expect(app.page.getByText('The compilers differ: gcc 12.2; clang 16.0.')).toBeVisible();
   const csv = await app.saved(() => app.page.getByRole('button', { name: /Save as CSV/ }).click());
   expect(csv).toBe('Budget of shani+sse2,1. =new,2. old\n10,0.9,0.4\n20,0.855,0.48\n30,0.45,0.5\n');

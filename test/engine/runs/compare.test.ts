@@ -68,3 +68,10 @@ test('different workloads and compilers are warned of, and like runs are not', (
     expect.stringMatching(/compilers differ.*clang 16/),
   ]);
 });
+
+test("a difference smaller than one machine's noise is not called real, and that run is named", () => {
+  const noisy = madeUpRun({ 'shani+sse2@30': 900 }, { noise: { level: 'high', spread: 0.09 } });
+  const { differences, warnings } = compareRuns([madeUpRun({ 'shani+sse2@30': 950 }), noisy]);
+  expect(differences[0].verdict).toBe('noise');
+  expect(warnings).toEqual(['Measured on a noisy machine: run 2.']);
+});

@@ -26,6 +26,7 @@ test.each([
   ['UTF-16LE', Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['UTF-16BE', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
   ['UTF-16 and no BOM', Buffer.from(text, 'utf16le')],
+  ['its time in another zone', text.replace('T06:33:51.844Z', 'T12:03:51.844+05:30')],
   ['a field from a later release', edited((run) => (run.governor = 'performance'))],
 ])('a run saved with %s reads the same', (_, content) => {
   expect(parse(content)).toEqual(JSON.parse(text));
@@ -34,6 +35,8 @@ test.each([
 test.each([
   ['', /a\.json.*empty/],
   [text.slice(0, -20), /a\.json.*cut short/],
+  [text.replace('"tune",', '"tune",,'), /not JSON.*line 4/],
+  [edited((run) => (run.createdAt = 'yesterday')), /damaged at createdAt/],
   ['{"name": "a package"}', /a\.json.*lacks the format/],
   ['{"format": "sha1scope-run", "version": 2}', /a\.json.*2, is newer.*upgrade sha1scope/],
   [edited((run) => (run.points[1].mibPerSec = -1)), /damaged at points\[1\]\.mibPerSec/],

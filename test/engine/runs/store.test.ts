@@ -26,7 +26,7 @@ const names = () => listRuns((_, run) => run.name);
 const otherProcess = (code) => [
   '--input-type=module',
   '--eval',
-  `import * as store from '${pathToFileURL(join(ROOT, 'dist/engine/runs/store.js'))}';
+  `import * as store from '${pathToFileURL(join(ROOT, 'dist/engine/runs/store.js')).href}';
    const run = JSON.parse(fs.readFileSync(process.argv[1], 'utf8'));
    ${code}`,
   fixture('bench-version-1.json'),
