@@ -1,0 +1,139 @@
+/** The package as others get it. Run with `npx vitest run -c test/install/vitest.config.ts`. */
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { collisionFile, ROOT, scratch } from '../tools.ts';
+
+const ABC = 'a9993e364706816aba3e25717850c26c9cd0d89d';
+
+/** Without what `npx` adds, through which an install could lean on the checkout's packages. */
+const env = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'NODE_PATH')),
+  PATH: process.env.PATH.split(':')
+    .filter((folder) => !folder.startsWith(ROOT))
+    .join(':'),
+  SHA1SCOPE_BUDGETS: process.env.SHA1SCOPE_BUDGETS ?? 'few',
+};
+
+function run(cwd, program, ...args) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    cwd,
+    env,
+    encoding: 'utf8',
+  });
+  expect(status, `${program} ${args.join(' ')}\n${error ?? stdout + stderr}`).toBe(0);
+  return stdout;
+}
+
+/** The working tree, committed or not, as a repository with nothing built. */
+function snapshot() {
+  const folder = scratch();
+  const files = run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  for (const file of files.split('\0').filter((name) => name && existsSync(join(ROOT, name)))) {
+    cpSync(join(ROOT, file), join(folder, file));
+  }
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
+  run(folder, 'git', 'init', '--quiet');
+  run(folder, 'git', 'add', '--all');
+  run(folder, 'git', ...identity, 'commit', '--quiet', '--no-gpg-sign', '--message=Snapshot');
+  return folder;
+}
+
+function tarballOf(source) {
+  const destination = scratch();
+  symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
+  run(source, 'npm', 'pack', '--pack-destination', destination);
+  return join(destination, readdirSync(destination)[0]);
+}
+
+describe.each([
+  ["npm pack's tarball", tarballOf],
+  ['a git URL', (source) => `git+${pathToFileURL(source).href}`],
+])('installed from %s', (_, specifierOf) => {
+  const project = scratch();
+  const bin = join(project, 'node_modules/.bin/sha1scope');
+  const json = (...args) => JSON.parse(run(project, bin, ...args, '--json'));
+  let repository;
+
+  beforeAll(() => {
+    repository = snapshot();
+    writeFileSync(join(project, 'package.json'), '{ "private": true }');
+    run(project, 'npm', 'install', '--no-audit', '--prefer-offline', specifierOf(repository));
+  });
+
+  test('it brings no Electron, React or build tools', () => {
+    const packages = readdirSync(join(project, 'node_modules'));
+    expect(packages).toContain('sha1scope');
+    expect(packages.filter((name) => /electron|react|vite|typescript/.test(name))).toEqual([]);
+  });
+
+  test('tune recommends a kernel that it measured', () => {
+    const { points, recommended } = json('tune', '--quick', '--isa', 'scalar');
+    expect(points.map(({ kernel }) => kernel)).toContain(recommended.kernel);
+  });
+
+  test('verify checks every object of a repository', () => {
+    const objects = Number.parseInt(run(repository, 'git', 'count-objects'));
+    expect(json('verify', repository)).toMatchObject({ verdict: 'verified', objects });
+  });
+
+  test('export writes a library that passes its self-test', () => {
+    expect(json('export', '-o', 'exported').files).toContain('Makefile');
+    run(join(project, 'exported'), 'make', '-j2', 'check');
+  });
+
+  test('serve gives the app and its script', async () => {
+    const server = spawn(bin, ['serve', '--port', '0', '--no-open'], { cwd: project, env });
+    onTestFinished(() => void server.kill());
+    const [url] = await once(createInterface(server.stdout), 'line');
+    const page = await fetch(url);
+    const [, script] = /<script[^>]* src="([^"]+)"/.exec(await page.text());
+    const response = await fetch(new URL(script, page.url));
+    expect(response.headers.get('content-type')).toContain('javascript');
+  });
+
+  test.each([
+    ['module', "import * as library from 'sha1scope'; import fs from 'node:fs';"],
+    ['commonjs', "const library = require('sha1scope'), fs = require('node:fs');"],
+  ])('the library works from %s code', (type, imports) => {
+    const script = `${imports}
+      const [attack, repository] = process.argv.slice(1);
+      console.log(library.hash('abc').toString('hex'));
+      try {
+        library.createHash().update(fs.readFileSync(attack)).copy().digest();
+      } catch (error) {
+        console.log(error instanceof library.CollisionError);
+      }
+      library.verify(repository).then(({ verdict }) => console.log(verdict));`;
+    const args = [
+      `--input-type=${type}`,
+      '-e',
+      script,
+      collisionFile('sha-mbles-1.bin'),
+      repository,
+    ];
+    expect(run(project, process.execPath, ...args)).toBe(`${ABC}\ntrue\nverified\n`);
+  });
+
+  test('its types accept right use and refuse wrong use', () => {
+    writeFileSync(
+      join(project, 'use.mts'),
+      `import { CollisionError, createHash, hash, verify, type Verdict } from 'sha1scope';
+      export const bytes: Buffer = hash(new Uint8Array(1), { kernel: 'portable+scalar', safeHash: true });
+      export const text: string = createHash().update('a').copy().digest('hex');
+      export const digestOf = (error: CollisionError): Buffer => error.digest;
+      export const verdict: Verdict = (await verify('.', { threads: 1 })).verdict;
+      // @ts-expect-error
+      hash(42);
+      // @ts-expect-error
+      await verify('.', { threads: 'all' });`,
+    );
+    const nodeTypes = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
+    const flags = ['--noEmit', '--strict', '--module', 'nodenext', ...nodeTypes];
+    run(project, join(ROOT, 'node_modules/.bin/tsc'), ...flags, 'use.mts');
+  });
+});
