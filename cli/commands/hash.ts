@@ -1,6 +1,6 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { FileHasher, type FileHasherOptions } from '../../engine/checksums/file-hasher.ts';
-import { checkLists, type CheckOptions } from '../hash/check-lists.ts';
+import type { CheckOptions } from '../hash/check-lists.ts';
 import { printDigests, type PrintOptions } from '../hash/print-digests.ts';
 import { rawOperands } from '../raw-operands.ts';
 import { Report } from '../hash/report.ts';
@@ -12,21 +12,23 @@ interface Options extends FileHasherOptions, PrintOptions, CheckOptions {
   readonly json?: boolean;
 }
 
-const WRITING = [
-  new Option('-r, --recursive', 'hash every file under a folder'),
-  new Option('-b, --binary', 'put "*" before each name; data is never converted either way'),
-  new Option('-t, --text', 'put a space before each name (the default)'),
-  new Option('--tag', 'write "SHA1 (name) = HEX"'),
-  new Option('-z, --zero', 'end each line with NUL, and do not escape names'),
-];
+const WRITING = 'Writing a list:';
+const WRITING_FLAGS = [
+  ['-r, --recursive', 'hash every file under a folder'],
+  ['-b, --binary', 'put "*" before each name; data is never converted either way'],
+  ['-t, --text', 'put a space before each name (the default)'],
+  ['--tag', 'write "SHA1 (name) = HEX"'],
+  ['-z, --zero', 'end each line with NUL, and do not escape names'],
+] as const;
 
-const CHECKING = [
-  new Option('--ignore-missing', 'pass over listed files that do not exist'),
-  new Option('--quiet', 'print only the files that fail'),
-  new Option('--status', 'print no verdicts; the exit code tells'),
-  new Option('--strict', 'fail on a line that is not a checksum line'),
-  new Option('-w, --warn', 'name each line that is not a checksum line'),
-];
+const CHECKING = 'Checking a list:';
+const CHECKING_FLAGS = [
+  ['--ignore-missing', 'pass over listed files that do not exist'],
+  ['--quiet', 'print only the files that fail'],
+  ['--status', 'print no verdicts; the exit code tells'],
+  ['--strict', 'fail on a line that is not a checksum line'],
+  ['-w, --warn', 'name each line that is not a checksum line'],
+] as const;
 
 /** As in sha1sum, a flag cancels these if they came before it. */
 const CANCELS = {
@@ -39,8 +41,10 @@ const CANCELS = {
 };
 
 function refuseMisplacedFlags(command: Command, { check, tag, text }: Options): void {
-  const misplaced = (check ? WRITING : CHECKING).find((option) =>
-    Boolean(command.getOptionValue(option.attributeName())),
+  const otherGroup = check ? WRITING : CHECKING;
+  const misplaced = command.options.find(
+    (option) =>
+      option.helpGroupHeading === otherGroup && command.getOptionValue(option.attributeName()),
   );
   if (misplaced) command.error(`${misplaced.long} ${check ? 'cannot go with' : 'needs'} --check`);
   if (tag && text) command.error('--tag cannot go with --text');
@@ -51,7 +55,9 @@ async function run(operands: string[], options: Options, command: Command): Prom
   const names = rawOperands(operands.length > 0 ? operands : [options.recursive ? '.' : '-']);
   const report = new Report(options.json ?? false);
   const hasher = new FileHasher({ ...options, onProgress: (now) => report.progress(now) });
-  await (options.check ? checkLists : printDigests)(names, options, hasher, report);
+  // Start-up is most of a small file's time, so what only checking needs is loaded only for it.
+  const work = options.check ? (await import('../hash/check-lists.ts')).checkLists : printDigests;
+  await work(names, options, hasher, report);
   await report.end();
 }
 
@@ -68,8 +74,8 @@ export function define(command: Command): void {
     .option('--safe-hash', 'give colliding files different digests')
     .option('--reduced-round', 'also detect attacks on reduced-round SHA-1')
     .option('--json', 'print a JSON array, with the counts of blocks and filter survivors');
-  for (const option of WRITING) command.addOption(option.helpGroup('Writing a list:'));
-  for (const option of CHECKING) command.addOption(option.helpGroup('Checking a list:'));
+  for (const [flags, help] of WRITING_FLAGS) command.optionsGroup(WRITING).option(flags, help);
+  for (const [flags, help] of CHECKING_FLAGS) command.optionsGroup(CHECKING).option(flags, help);
   for (const [flag, others] of Object.entries(CANCELS)) {
     command.on(`option:${flag}`, () => {
       for (const other of others) command.setOptionValue(other, false);

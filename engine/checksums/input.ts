@@ -1,6 +1,6 @@
 /** Opening what a checksum tool is given: a file, a pipe, a device or standard input. */
 import { closeSync, constants, fstatSync, openSync, read, readSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
+
 import { promisify } from 'node:util';
 import { errorCode } from '../errors.ts';
 import { PIECE_BYTES, readAhead } from './read-ahead.ts';
@@ -48,18 +48,17 @@ export class OpenInput {
     return false;
   }
 
-  pieces(): AsyncGenerator<Buffer> {
-    return readAhead(async (buffer) => {
-      for (;;) {
-        try {
-          return (await readAsync(this.#descriptor, buffer, 0, buffer.length, null)).bytesRead;
-        } catch (error) {
-          // Another program that shares our standard input may have made it non-blocking.
-          if (errorCode(error) !== 'EAGAIN') throw error;
-          await setTimeout(1);
-        }
-      }
-    });
+  async *pieces(): AsyncGenerator<Buffer> {
+    try {
+      yield* readAhead(
+        async (buffer) =>
+          (await readAsync(this.#descriptor, buffer, 0, buffer.length, null)).bytesRead,
+      );
+    } catch (error) {
+      // Standard input may be a non-blocking pipe or terminal, which only its stream can wait for.
+      if (this.#owned || errorCode(error) !== 'EAGAIN') throw error;
+      yield* process.stdin as AsyncIterable<Buffer>;
+    }
   }
 
   close(): void {

@@ -39,7 +39,7 @@ export interface Content {
 type Work<Result> = (content: Content) => Promise<Result>;
 
 export function changedError(name: string): UserError {
-  return new UserError(`${name} changed while it was open; open it again`);
+  return new UserError(`the file ${name} changed while it was open; open it again`);
 }
 
 function stampOf({ ino, size, mtimeNs }: BigIntStats): string {
@@ -63,13 +63,15 @@ async function withFile<Result>(path: string | Buffer, work: Work<Result>): Prom
   const file = await open(path, READ_WITHOUT_WAITING).catch(unreadable);
   try {
     const status = await file.stat({ bigint: true });
-    if (status.isDirectory()) throw new UserError(`${name} is a folder; choose a file in it`);
+    if (status.isDirectory())
+      throw new UserError(`cannot open ${name}: it is a folder; choose a file in it`);
     const size = Number(status.size);
     // Files under /proc claim to be regular and empty, and are neither.
     const regular =
       status.isFile() &&
       (size > 0 || !(await readFully(file, Buffer.alloc(1), 0).catch(unreadable)));
-    if (!regular) throw new UserError(`${name} is not a regular file; save its bytes to one first`);
+    if (!regular)
+      throw new UserError(`cannot open ${name}: not a regular file; save its bytes to one first`);
 
     const stamp = stampOf(status);
     const fill: Content['fill'] = async (buffer, position) => {

@@ -1,5 +1,6 @@
 import { GitCompareArrows } from 'lucide-react';
 import { type ComponentType, type ReactElement, useEffect } from 'react';
+import type { ScanProgress } from '../../engine/lab/scan.ts';
 import { Button, EmptyState, formatBytes, Notice, ProgressBar, View } from '../kit/index.ts';
 import { useShortcuts } from '../shell/index.ts';
 import {
@@ -62,11 +63,7 @@ const SHORTCUTS = {
   l: toggleLargeType,
 };
 
-/** Nothing for a small file, which is scanned before its first report. */
-function ScanProgress(): ReactElement | null {
-  const { status, progress } = opening.useState();
-  if (status !== 'running' || !progress) return null;
-  const { name, bytes, size } = progress;
+function Scanning({ name, bytes, size }: ScanProgress): ReactElement {
   return (
     <Notice action={<Button onClick={opening.cancel}>Cancel</Button>}>
       Scanning {name}: {formatBytes(bytes)} of {formatBytes(size)}
@@ -88,10 +85,27 @@ function Welcome(): ReactElement {
   );
 }
 
+function Lesson({ scene }: { scene: Scene }): ReactElement {
+  const step = usePreferences((preferences) => preferences.step);
+  return (
+    <>
+      <Narration scene={scene} step={step} />
+      <div className="collisions-panels" data-step={step}>
+        {panelsOf(step, scene).map((id) => {
+          const Shown = PANELS[id];
+          return <Shown key={id} scene={scene} />;
+        })}
+      </div>
+    </>
+  );
+}
+
 export function CollisionsView(): ReactElement {
   const scene = useLab((lab) => lab.scene);
   const error = useLab((lab) => lab.error);
-  const { step, largeType } = usePreferences();
+  // A small file is scanned before its first report, so a flip does not blank the view.
+  const progress = opening.useState((task) => task.status === 'running' && task.progress);
+  const largeType = usePreferences((preferences) => preferences.largeType);
   useShortcuts(SHORTCUTS);
   useEffect(() => {
     const { example } = usePreferences.getState();
@@ -104,21 +118,13 @@ export function CollisionsView(): ReactElement {
       toolbar={scene && <Toolbar scene={scene} />}
       className={largeType ? 'collisions collisions-large' : 'collisions'}
     >
-      <ScanProgress />
-      {error && <Notice tone="bad">{error}</Notice>}
-      {scene ? (
-        <>
-          <Narration scene={scene} step={step} />
-
-          <div className="collisions-panels" data-step={step}>
-            {panelsOf(step, scene).map((id) => {
-              const Shown = PANELS[id];
-              return <Shown key={id} scene={scene} />;
-            })}
-          </div>
-        </>
+      {progress ? (
+        <Scanning {...progress} />
       ) : (
-        <Welcome />
+        <>
+          {error && <Notice tone="bad">{error}</Notice>}
+          {scene ? <Lesson scene={scene} /> : <Welcome />}
+        </>
       )}
     </View>
   );

@@ -125,7 +125,7 @@ const flip: Narrator = (scene) => {
   if (flipCount(scene.opened) === 0)
     return [
       'Flip a byte',
-      'Click any byte, or press F. It is inverted in memory only, and everything is hashed again.',
+      'Click any byte, or press F. It is inverted in memory only, and everything is hashed again. Try before, in and after the attack; Shift+F flips it in both files.',
     ];
   const next = 'Press R to reset.';
   if (collides(scene))
@@ -140,8 +140,8 @@ const flip: Narrator = (scene) => {
     ];
   }
   return [
-    'One byte leaves no collision',
-    `An attack holds only for the exact bytes that it was computed for. ${next} Then move to a later block, and flip both files with Shift+F.`,
+    'With this flip, there is no collision',
+    `An attack holds only for the exact bytes that it was computed for. ${next}`,
   ];
 };
 

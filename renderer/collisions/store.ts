@@ -82,7 +82,9 @@ async function scanFiles(request: Request): Promise<Opened | undefined> {
   if (wantedRequest !== request) return undefined;
   wantedRequest = undefined;
   if (!result) {
-    useLab.setState({ error: opening.useState.getState().error });
+    const { error } = opening.useState.getState();
+    const kept = wantedPlace ? ' What was open before is still shown.' : '';
+    useLab.setState({ error: error && error + kept });
     return undefined;
   }
   const files = request.sources.flatMap((source, i) => {
@@ -116,7 +118,9 @@ export function revise(change: (request: Request, place: Place) => Partial<Reque
   if (!wantedPlace) return;
   const { files, reducedRound } = wantedPlace.opened;
   const request = wantedRequest ?? { sources: files.map(({ source }) => source), reducedRound };
-  void open({ ...request, ...change(request, wantedPlace) }, ({ opened }) => ({
+  const revised = { ...request, ...change(request, wantedPlace) };
+  if (JSON.stringify(revised) === JSON.stringify(request)) return;
+  void open(revised, ({ opened }) => ({
     ...wantedPlace,
     subject: Math.min(wantedPlace?.subject ?? 0, opened.files.length - 1),
     opened,

@@ -79,6 +79,7 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
         <CartesianGrid {...GRID} verticalValues={indices} />
         <XAxis
           {...xAxis('Block (64 bytes each)')}
+          height="auto"
           type="number"
           dataKey="boundary"
           domain={[scene.from, scene.from + indices.length]}
@@ -86,7 +87,7 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
           tickFormatter={(middle: number) => String(Math.floor(middle))}
           tickLine={false}
         />
-        <YAxis {...yAxis('Bits, of 160')} domain={[0, top]} />
+        <YAxis {...yAxis('Bits, of 160')} width="auto" domain={[0, top]} />
         <ReferenceArea
           x1={scene.block}
           x2={scene.block + 1}

@@ -46,6 +46,8 @@ function Recompression(props: {
     data: candidate.partnerBlock,
     chainingOut: candidate.partnerOut,
   };
+  const sameOutput = partner.chainingOut === block.chainingOut;
+  const attack = sameOutput ? 'Attack.' : 'An attack, in reduced-round mode.';
   const other = 1 - scene.subject;
   const isOthers = blocksAt(scene)[other]?.data === partner.data;
   return (
@@ -68,8 +70,8 @@ function Recompression(props: {
       </div>
       <p className="row">
         Inputs <Sameness same={partner.chainingIn === block.chainingIn} />
-        Outputs <Sameness same={partner.chainingOut === block.chainingOut} />
-        <strong>{candidate.attack ? 'Attack.' : 'Not an attack.'}</strong>
+        Outputs <Sameness same={sameOutput} />
+        <strong>{candidate.attack ? attack : 'Not an attack.'}</strong>
         <span className="spacer" />
         {isOthers && (
           <Badge tone="good" icon={CircleCheck}>

@@ -22,8 +22,8 @@ const FATES = [
   'attack',
 ];
 
-/** By chance a partner's input is about 80 bits from the block's, and this near less than once in 10^14. */
-const NEAR_BITS = 30;
+/** By chance a partner's input is about 80 bits from the block's, and this near less than once in 10^9. */
+const NEAR_BITS = 40;
 
 function stagesPassed({ prefixSurvivors, candidates }: BlockFacts, dv: string): number {
   const candidate = candidates.find((each) => each.dv === dv);

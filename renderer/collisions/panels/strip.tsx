@@ -1,7 +1,7 @@
 import { ChevronsLeft, ChevronsRight, CircleDot, Dot, EqualNot, OctagonX } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { BlockFacts } from '../../../engine/lab/inspect.ts';
-import { Button, formatCount, Panel, TextInput } from '../../kit/index.ts';
+import { Button, formatCount, Panel, plural, TextInput } from '../../kit/index.ts';
 import { Letter } from '../hex.tsx';
 import {
   attackedBlocks,
@@ -133,9 +133,10 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
     if (strip.current?.matches(':focus-within')) chosen?.focus();
   }, [block, from]);
 
-  const title = `Blocks ${formatCount(from)} to ${formatCount(from + indices.length - 1)} of ${formatCount(total)}`;
+  const paged = total > PAGE_BLOCKS;
+  const range = `Blocks ${formatCount(from)} to ${formatCount(from + indices.length - 1)} of ${formatCount(total)}`;
   return (
-    <Panel title={title} actions={total > PAGE_BLOCKS && <Pager />}>
+    <Panel title={paged ? range : plural(total, 'block')} actions={paged && <Pager />}>
       <div className="collisions-strip" ref={strip}>
         <div aria-hidden>
           <small />
@@ -161,7 +162,7 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
         <span className="spacer" />
         <Jump
           label={opened.differing.more ? 'First to differ' : 'Differing'}
-          blocks={framing === 'file' ? opened.differing.blocks : []}
+          blocks={paged && framing === 'file' ? opened.differing.blocks : []}
         />
         <Jump label="Attacked" blocks={attackedBlocks(scene)} />
       </div>
