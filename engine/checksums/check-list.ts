@@ -1,7 +1,7 @@
 import { describeError, errorCode } from '../errors.ts';
 import type { FileDigest, FileHasher } from './file-hasher.ts';
 import { type Input, inputNamed, OpenInput } from './input.ts';
-import { diagnoseLine, type LineParser, type ListEntry } from './list-format.ts';
+import { diagnoseLine, diagnoseName, type LineParser, type ListEntry } from './list-format.ts';
 import { listLines } from './list-lines.ts';
 
 export type CheckedLine =
@@ -19,7 +19,8 @@ async function checkEntry(entry: ListEntry, hasher: FileHasher): Promise<Checked
     return { status: digest.sha1 === entry.sha1 ? 'ok' : 'mismatch', entry, digest };
   } catch (error) {
     const status = errorCode(error) === 'ENOENT' ? 'missing' : 'unreadable';
-    return { status, entry, reason: describeError(error) };
+    const hint = status === 'missing' && diagnoseName(entry.name);
+    return { status, entry, reason: describeError(error) + (hint ? `; ${hint}` : '') };
   }
 }
 

@@ -92,8 +92,16 @@ export function diagnoseLine(line: string): string | undefined {
   const digits = /^[ \t]*\\?([\da-fA-F]+)(?:[ \t]|$)/.exec(line)?.[1]?.length ?? 0;
   const algorithm = ALGORITHM_BY_DIGITS.get(digits);
   if (algorithm) return `${digits}-digit checksums such as ${algorithm}'s, not SHA-1`;
+  if (TAGGED.test(line.trimEnd())) return 'blanks after a checksum; remove them';
   if (/[\da-f]{40}/i.test(line) && line.includes('\0')) {
     return 'lines that end in NUL; write it without --zero';
   }
   return undefined;
+}
+
+/** What an editor may have done to a name that is not found. Both are legal in one, so neither is undone. */
+export function diagnoseName(name: Buffer): string | undefined {
+  const raw = name.toString('latin1');
+  if (raw.includes('\r')) return 'the name holds a CR, so save the list with LF or CRLF line ends';
+  return /[ \t]$/.test(raw) ? 'the name in the list ends in a blank' : undefined;
 }

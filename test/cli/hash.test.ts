@@ -58,6 +58,15 @@ test('a list of another algorithm is called that', () => {
   expect(run).toMatchObject({ status: 1, stderr: expect.stringMatching(/SHA-256.*not SHA-1/) });
 });
 
+test('a name that an editor has spoilt fails as in sha1sum, with the likely cause', () => {
+  const input = `${openssl('1')}  a \n${openssl('1')}  a\r${openssl('1')}  a\r`;
+  const run = sha1scope(['hash', '-c'], { cwd: folderWith({ a: '1' }), input });
+  expect(run).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/ends in a blank.*holds a CR/s),
+  });
+});
+
 testWith('mkfifo')('-r is sorted, and names the loops and pipes that it passes over', () => {
   const cwd = folderWith({ 'top/b': '1', 'top/a/z': '2', 'top/B': '', 'top/c/<i>=x': '3' });
   symlinkSync('..', join(cwd, 'top/a/up'));

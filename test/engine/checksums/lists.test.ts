@@ -46,6 +46,7 @@ test.each([
   [`${openssl('', 'sha512')} *a`, /SHA-512/],
   [`SHA2-256(a)= ${openssl('', 'sha256')}`, /SHA2-256/],
   [`RMD160 (a) = ${sha1}`, /RMD160/],
+  [`SHA1 (a) = ${sha1} `, /blanks after/],
   [`${sha1}  a\0${sha1}  b\0`, /--zero/],
 ])('%j is refused with a hint', (line, hint) => {
   expect(new LineParser().parse(line)).toBeUndefined();
