@@ -13,7 +13,8 @@ const KEYS = (
       '←, →': 'Previous or next block',
       'A, B': 'Look at that file',
       'F, Shift+F, R': 'Flip a byte, in both, reset',
-      'S, M, O': 'SHAttered, Shambles, open',
+      'S, M, D': 'SHAttered, Shambles, reduced-round',
+      O: 'Open files',
       W: 'Make a witness',
       L: 'Large type',
     }).flatMap(([keys, action]) => [<dt key={keys}>{keys}</dt>, <dd key={action}>{action}</dd>])}
@@ -24,16 +25,18 @@ const KEYS = (
 export function StepBar({ step }: { step: StepId }): ReactElement {
   return (
     <fieldset className="collisions-steps" aria-label="Lesson">
-      {STEP_IDS.map((id) => (
-        <button
-          key={id}
-          type="button"
-          aria-current={id === step && 'step'}
-          onClick={() => goToStep(id)}
-        >
-          {STEPS[id].label}
-        </button>
-      ))}
+      <div className="tab-list">
+        {STEP_IDS.map((id) => (
+          <button
+            key={id}
+            type="button"
+            aria-current={id === step && 'step'}
+            onClick={() => goToStep(id)}
+          >
+            {STEPS[id].label}
+          </button>
+        ))}
+      </div>
       <span className="spacer" />
       <span className="small muted">
         <Term meaning={KEYS}>Keys</Term>

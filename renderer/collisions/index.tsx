@@ -25,7 +25,7 @@ import { SievePanel } from './panels/sieve.tsx';
 import { StripPanel } from './panels/strip.tsx';
 import { WitnessPanel } from './panels/witness.tsx';
 import type { Scene } from './scene.ts';
-import { move, opening, useLab } from './store.ts';
+import { isUntouched, move, opening, useLab } from './store.ts';
 import { type PanelId, panelsOf } from './story.ts';
 import { Openers, Toolbar } from './toolbar.tsx';
 import { Verdict } from './verdict.tsx';
@@ -59,6 +59,7 @@ const SHORTCUTS = {
   w: makeWitness,
   s: () => openExample('SHAttered'),
   m: () => openExample('Shambles'),
+  d: () => openExample('Reduced-round'),
   o: () => void chooseFiles(),
   l: toggleLargeType,
 };
@@ -109,7 +110,7 @@ export function CollisionsView(): ReactElement {
   useShortcuts(SHORTCUTS);
   useEffect(() => {
     const { example } = usePreferences.getState();
-    if (example && opening.useState.getState().status === 'idle') openExample(example);
+    if (example && isUntouched()) openExample(example);
   }, []);
 
   return (

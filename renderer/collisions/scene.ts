@@ -6,7 +6,7 @@ import type { Framing } from '../../engine/lab/message.ts';
 import type { Scan } from '../../engine/lab/scan.ts';
 import type { Trace } from '../../engine/lab/trace.ts';
 
-export const BLOCK_BYTES = 64;
+const BLOCK_BYTES = 64;
 export const PAGE_BLOCKS = 16;
 
 export type Request = JobInput<'lab.open'>;

@@ -32,6 +32,11 @@ let wantedPlace: Place | undefined;
 let wantedRequest: Request | undefined;
 let lastOpening: Promise<unknown> = Promise.resolve();
 
+/** Whether nothing has been asked for since the app started. */
+export function isUntouched(): boolean {
+  return !wantedRequest && opening.useState.getState().status === 'idle';
+}
+
 async function fetchBlocks(place: Place, from: number, file: LabFile): Promise<BlockFacts[]> {
   const { source, stamp, kernel, traces } = file;
   const {

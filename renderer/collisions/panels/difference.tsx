@@ -26,6 +26,11 @@ import { attackIn, blocksAt, differingBits, pageIndices, type Scene } from '../s
 
 const TITLE = 'Chaining-value difference';
 const STATE_BITS = 160;
+const CHANCE = {
+  label: 'Unrelated states: 80 bits on average',
+  colour: 'var(--ink-muted)',
+  dash: '4 4',
+};
 
 /** Block k spans k to k + 1 on the axis, so a chaining value sits on the line between two blocks. */
 interface Point {
@@ -70,6 +75,7 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
       title={`${TITLE}${alone ? ' from the partner' : ''}${scene.framing === 'blob' ? ' in git' : ''}`}
       fileName="chaining-difference"
       className="collisions-difference"
+      legend={top >= STATE_BITS / 2 ? [CHANCE] : []}
       csv={() => [
         ['blocks hashed', 'differing bits'],
         ...points.map(({ boundary, bits }) => [boundary, bits]),
@@ -94,16 +100,7 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
           fill="var(--accent)"
           fillOpacity={0.12}
         />
-        <ReferenceLine
-          y={STATE_BITS / 2}
-          stroke="var(--ink-muted)"
-          strokeDasharray="4 4"
-          label={{
-            value: 'unrelated states',
-            position: 'insideBottomLeft',
-            className: 'chart-label',
-          }}
-        />
+        <ReferenceLine y={STATE_BITS / 2} stroke={CHANCE.colour} strokeDasharray={CHANCE.dash} />
         <Tooltip
           {...TOOLTIP}
           content={({ payload, label }) => (
