@@ -13,7 +13,7 @@ const KEYS = (
       '←, →': 'Previous or next block',
       'A, B': 'Look at that file',
       'F, Shift+F, R': 'Flip a byte, in both, reset',
-      'S, M, D': 'SHAttered, Shambles, reduced-round',
+      'S, M, D': 'The three examples',
       O: 'Open files',
       W: 'Make a witness',
       L: 'Large type',

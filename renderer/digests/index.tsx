@@ -71,7 +71,7 @@ function Exports({ list: { rows } }: { list: DigestList }): ReactElement {
 }
 
 const STOPPED = {
-  cancelled: 'Cancelled: the files after these were not checked.',
+  cancelled: 'Cancelled: the rest were not checked.',
   limit: 'The list stops here, and the rest were not checked; “sha1scope hash -r” has no limit.',
 };
 
@@ -81,7 +81,8 @@ function Summary({ list: { rows, stopped } }: { list: DigestList }): ReactElemen
   const left = rows.length - hashed.length;
   const bytes = hashed.reduce((sum, row) => sum + row.bytes, 0);
   const complete = hashed.length > 0 && left === 0 && !stopped;
-  const clean = complete ? 'No attack.' : 'No attack in what was read.';
+  const partial = hashed.length > 0 ? 'No attack in what was read.' : 'Nothing was checked.';
+  const clean = complete ? 'No attack.' : partial;
   return (
     <Notice tone={attacks > 0 ? 'bad' : complete ? 'good' : 'warning'}>
       <output aria-label="Summary">
@@ -114,7 +115,9 @@ export function DigestsView(): ReactElement {
         <Notice action={<Button onClick={listing.cancel}>Cancel</Button>}>
           Hashing
           {progress && ` file ${formatCount(progress.files + 1)}: ${baseName(progress.path)}`}
-          <ProgressBar label="This file" fraction={progress?.fraction ?? 0} />
+          {progress?.fraction !== undefined && (
+            <ProgressBar label="This file" fraction={progress.fraction} />
+          )}
         </Notice>
       )}
       {error && <Notice tone="bad">{error}</Notice>}

@@ -56,7 +56,10 @@ test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the c
   await expect(page.getByLabel('ruled out by the prefix')).not.toHaveCount(0);
   await expect(page.getByLabel('II(52,0): attack')).toBeVisible();
   await button(/^Block 8/).click();
-  await expect(heading('This block passes the filter, and is no attack')).toBeVisible();
+  await expect(page.getByText('Ordinary block. It passes the filter')).toBeVisible();
+
+  await button(/^Block 3/).click();
+  await expect(page.getByText('this is a near-collision')).toBeVisible();
 
   await next('One file gives away the other');
   const otherBlock = readFileSync(asset('shattered-2.pdf')).toString('hex', 256, 320);
