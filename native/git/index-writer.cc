@@ -1,5 +1,6 @@
 #include "git/index-writer.h"
 
+#include <bit>
 #include <numeric>
 
 #include "git/pack-index.h"
@@ -51,10 +52,13 @@ class ChecksummedWriter {
 };
 
 // Positions of entries, by id and among duplicates by offset. `ends` gets the end of each run of
-// ids with the same first two bytes: counting those first leaves only short runs to sort.
+// ids with the same first 8 to 16 bits: counting those first leaves only short runs to sort.
 std::vector<uint32_t> SortById(const Pack &pack, std::vector<uint32_t> &ends) {
-  const auto run_of = [](const Entry &entry) { return entry.id.bytes[0] << 8 | entry.id.bytes[1]; };
-  ends.assign(0x10000, 0);
+  const int bits = std::clamp<int>(std::bit_width(pack.entries.size()), 8, 16);
+  const auto run_of = [&](const Entry &entry) {
+    return Load32(entry.id.bytes.data()) >> (32 - bits);
+  };
+  ends.assign(1 << bits, 0);
   for (const Entry &entry : pack.entries) ends[run_of(entry)]++;
   std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0u);
 
@@ -63,6 +67,7 @@ std::vector<uint32_t> SortById(const Pack &pack, std::vector<uint32_t> &ends) {
   for (const Entry &entry : pack.entries) order[ends[run_of(entry)]++] = position++;
   uint32_t start = 0;
   for (const uint32_t end : ends) {
+    if (end == start) continue;
     pack.session.ThrowIfCancelled();
     std::stable_sort(order.begin() + start, order.begin() + end, [&pack](uint32_t a, uint32_t b) {
       return pack.entries[a].id < pack.entries[b].id;
@@ -82,7 +87,8 @@ void WriteIndex(Pack &pack, const std::string &path) {
     ChecksummedWriter writer(pack, path);
     writer.Put32(kIndexMagic);
     writer.Put32(2);
-    for (size_t byte = 0; byte < 256; byte++) writer.Put32(run_ends[byte << 8 | 0xff]);
+    for (size_t byte = 1; byte <= 256; byte++)
+      writer.Put32(run_ends[byte * run_ends.size() / 256 - 1]);
     for (const uint32_t position : order) writer.Put(pack.entries[position].id.Raw(pack.format));
     for (const uint32_t position : order) writer.Put32(pack.entries[position].crc);
     std::deque<uint64_t> large_offsets;
