@@ -17,8 +17,8 @@ export const DEFAULT_LIMITS = {
 
 export const MOST_THREADS = 1024;
 export const LEAST_MEMORY = MIB;
-/** A table with four bytes an object must stay under the 2 GiB that Electron can allocate. */
-export const MOST_OBJECTS = 500_000_000;
+/** A table with eight bytes an object must stay under the 2 GiB that Electron can allocate. */
+export const MOST_OBJECTS = 250_000_000;
 
 /** Sizes are in bytes. Past a limit the verdict is `incomplete`. */
 export interface VerifyOptions {

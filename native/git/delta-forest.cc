@@ -1,9 +1,45 @@
 #include "git/delta-forest.h"
 
+#include <bit>
+#include <numeric>
+
 namespace git {
+
+namespace {
+
+// Finds entries by offset. Each slot knows the first entry of its slice of the file, and there
+// are about as many slots as entries.
+class OffsetTable {
+ public:
+  explicit OffsetTable(const Pack &pack)
+      : entries_(pack.entries),
+        shift_(std::bit_width(pack.end / (entries_.size() + 1))),
+        slots_((pack.end >> shift_) + 2) {
+    for (const Entry &entry : entries_) slots_[(std::min(entry.offset, pack.end) >> shift_) + 1]++;
+    std::partial_sum(slots_.begin(), slots_.end(), slots_.begin());
+  }
+
+  // The offset must be inside the pack.
+  std::optional<uint32_t> Find(uint64_t offset) const {
+    const auto end = entries_.begin() + slots_[(offset >> shift_) + 1];
+    const auto found =
+        std::partition_point(entries_.begin() + slots_[offset >> shift_], end,
+                             [&](const Entry &entry) { return entry.offset < offset; });
+    if (found == end || found->offset != offset) return std::nullopt;
+    return static_cast<uint32_t>(found - entries_.begin());
+  }
+
+ private:
+  const std::deque<Entry> &entries_;
+  const int shift_;
+  std::vector<uint32_t> slots_;
+};
+
+}  // namespace
 
 DeltaForest::DeltaForest(Pack &pack)
     : first_child_(pack.entries.size(), kNone), next_sibling_(pack.entries.size(), kNone) {
+  const OffsetTable offsets(pack);
   // A base comes before its offset deltas, so going backwards finishes each tree's size in time.
   std::vector<uint32_t> tree_size(pack.entries.size(), 1);
   for (auto position = static_cast<uint32_t>(pack.entries.size()); position-- > 0;) {
@@ -14,7 +50,7 @@ DeltaForest::DeltaForest(Pack &pack)
       refs_.push_back({entry.id, position});
       continue;
     }
-    const std::optional<uint32_t> base = pack.Find(entry.base_offset, position);
+    const std::optional<uint32_t> base = offsets.Find(entry.base_offset);
     if (!base) {
       pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
                                             std::to_string(entry.base_offset)});

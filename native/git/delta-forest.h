@@ -13,14 +13,19 @@ class DeltaForest {
   bool HasOffsetDeltas(uint32_t entry) const { return first_child_[entry] != kNone; }
   bool HasRefDeltas(const Id &id) const { return FindRefs(id) != refs_.size(); }
 
+  template <typename Visit>
+  void ForOffsetDeltas(uint32_t entry, Visit visit) const {
+    for (uint32_t child = first_child_[entry]; child != kNone; child = next_sibling_[child]) {
+      visit(child);
+    }
+  }
+
   // Calls visit(entry) for each delta on an entry that is hashed. The one with the most
   // descendants comes first, so a stack takes it last, when the base is no longer needed. That
   // keeps the bases in memory down to the logarithm of the tree's size.
   template <typename Visit>
   void TakeChildren(uint32_t entry, const Id &id, Visit visit) {
-    for (uint32_t child = first_child_[entry]; child != kNone; child = next_sibling_[child]) {
-      visit(child);
-    }
+    ForOffsetDeltas(entry, visit);
     // Only the first object with an id gets its ref deltas. Were each duplicate to, a chain of
     // duplicates would take exponential time, and a delta that remakes its base would never end.
     size_t ref = FindRefs(id);

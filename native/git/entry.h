@@ -32,6 +32,11 @@ struct Entry {
   // Reads the header at `offset`, from the bytes there. Returns what is wrong with it, or null.
   const char *ParseHeader(Bytes bytes, ObjectFormat format);
 
+  void Prefetch() const {
+    __builtin_prefetch(&offset);
+    __builtin_prefetch(&state);
+  }
+
   void SetHashed(const Digest &digest) {
     id = digest.id;
     attack = digest.attack;

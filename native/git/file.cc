@@ -1,6 +1,8 @@
 #include "git/file.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "git/findings.h"
 
@@ -31,12 +33,17 @@ Bytes Window::At(uint64_t offset, size_t wanted, uint64_t limit) {
   wanted = std::min<uint64_t>(wanted, limit - offset);
   if (offset < start_ || offset + wanted > end_) {
     const size_t length = std::min<uint64_t>(wanted + read_ahead_, file_.size() - offset);
-    end_ = start_;
+    // What is here already is still in the CPU's cache, and moves faster than it could be read.
+    const size_t held = offset >= start_ && offset < end_ ? end_ - offset : 0;
+    std::unique_ptr<uint8_t[]> smaller;
     if (length > capacity_) {
-      buffer_.reset(new uint8_t[length]);
+      smaller = std::exchange(buffer_, std::unique_ptr<uint8_t[]>(new uint8_t[length]));
       capacity_ = length;
     }
-    file_.Read(offset, {buffer_.get(), length});
+    if (held > 0)
+      std::memmove(buffer_.get(), &(smaller ? smaller : buffer_)[offset - start_], held);
+    end_ = start_;
+    file_.Read(offset + held, {buffer_.get() + held, length - held});
     start_ = offset;
     end_ = offset + length;
   }

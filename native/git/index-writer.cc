@@ -1,6 +1,5 @@
 #include "git/index-writer.h"
 
-#include <bit>
 #include <numeric>
 
 #include "git/pack-index.h"
@@ -51,53 +50,61 @@ class ChecksummedWriter {
   uint64_t written_ = 0;
 };
 
-// Positions of entries, by id and among duplicates by offset. `ends` gets the end of each run of
-// ids with the same first 8 to 16 bits: counting those first leaves only short runs to sort.
-std::vector<uint32_t> SortById(const Pack &pack, std::vector<uint32_t> &ends) {
-  const int bits = std::clamp<int>(std::bit_width(pack.entries.size()), 8, 16);
-  const auto run_of = [&](const Entry &entry) {
-    return Load32(entry.id.bytes.data()) >> (32 - bits);
-  };
-  ends.assign(1 << bits, 0);
-  for (const Entry &entry : pack.entries) ends[run_of(entry)]++;
-  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0u);
+// An entry's position, with enough of its id that sorting seldom has to look at the entry.
+struct Key {
+  uint32_t id_start;
+  uint32_t position;
+};
 
-  std::vector<uint32_t> order(pack.entries.size());
+// By id, and among duplicates by offset. `fan_out` gets the end of each first byte's run.
+std::vector<Key> SortById(const Pack &pack, std::array<uint32_t, 256> &fan_out) {
+  for (const Entry &entry : pack.entries) fan_out[entry.id.bytes[0]]++;
+  std::exclusive_scan(fan_out.begin(), fan_out.end(), fan_out.begin(), 0u);
+  std::vector<Key> keys(pack.entries.size());
   uint32_t position = 0;
-  for (const Entry &entry : pack.entries) order[ends[run_of(entry)]++] = position++;
+  for (const Entry &entry : pack.entries) {
+    keys[fan_out[entry.id.bytes[0]]++] = {Load32(entry.id.bytes.data()), position++};
+  }
+
   uint32_t start = 0;
-  for (const uint32_t end : ends) {
-    if (end == start) continue;
+  for (const uint32_t end : fan_out) {
     pack.session.ThrowIfCancelled();
-    std::stable_sort(order.begin() + start, order.begin() + end, [&pack](uint32_t a, uint32_t b) {
-      return pack.entries[a].id < pack.entries[b].id;
+    std::sort(keys.begin() + start, keys.begin() + end, [&pack](Key a, Key b) {
+      if (a.id_start != b.id_start) return a.id_start < b.id_start;
+      const Id &first = pack.entries[a.position].id, &second = pack.entries[b.position].id;
+      return first == second ? a.position < b.position : first < second;
     });
     start = end;
   }
-  return order;
+  return keys;
 }
 
 }  // namespace
 
 void WriteIndex(Pack &pack, const std::string &path) {
   pack.session.Run(1, [&](Worker &) {
-    std::vector<uint32_t> run_ends;
-    const std::vector<uint32_t> order = SortById(pack, run_ends);
+    std::array<uint32_t, 256> fan_out{};
+    const std::vector<Key> keys = SortById(pack, fan_out);
 
     ChecksummedWriter writer(pack, path);
     writer.Put32(kIndexMagic);
     writer.Put32(2);
-    for (size_t byte = 1; byte <= 256; byte++)
-      writer.Put32(run_ends[byte * run_ends.size() / 256 - 1]);
-    for (const uint32_t position : order) writer.Put(pack.entries[position].id.Raw(pack.format));
-    for (const uint32_t position : order) writer.Put32(pack.entries[position].crc);
+    for (const uint32_t end : fan_out) writer.Put32(end);
+
+    // Each visit to an entry misses the cache, so one visit fills all the tables.
+    std::deque<uint32_t> crcs, offsets;
     std::deque<uint64_t> large_offsets;
-    for (const uint32_t position : order) {
-      const uint64_t offset = pack.entries[position].offset;
-      const bool large = offset >= kLargeOffsetBit;
-      writer.Put32(static_cast<uint32_t>(large ? kLargeOffsetBit | large_offsets.size() : offset));
-      if (large) large_offsets.push_back(offset);
+    for (size_t i = 0; i < keys.size(); i++) {
+      if (i + 8 < keys.size()) pack.entries[keys[i + 8].position].Prefetch();
+      const Entry &entry = pack.entries[keys[i].position];
+      const bool large = entry.offset >= kLargeOffsetBit;
+      writer.Put(entry.id.Raw(pack.format));
+      crcs.push_back(entry.crc);
+      offsets.push_back(large ? kLargeOffsetBit | large_offsets.size() : entry.offset);
+      if (large) large_offsets.push_back(entry.offset);
     }
+    for (const uint32_t crc : crcs) writer.Put32(crc);
+    for (const uint32_t offset : offsets) writer.Put32(offset);
     for (const uint64_t offset : large_offsets) {
       writer.Put32(static_cast<uint32_t>(offset >> 32));
       writer.Put32(static_cast<uint32_t>(offset));

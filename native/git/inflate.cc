@@ -24,9 +24,7 @@ std::optional<size_t> Inflater::TryWhole(Bytes input, std::span<uint8_t> output)
   size_t length = 0;
   const libdeflate_result result = libdeflate_zlib_decompress_ex(
       libdeflate_, input.data(), input.size(), output.data(), output.size(), &length, nullptr);
-  if (result == LIBDEFLATE_SUCCESS) return length;
-  effort_ += input.size();
-  return std::nullopt;
+  return result == LIBDEFLATE_SUCCESS ? std::optional(length) : std::nullopt;
 }
 
 #else

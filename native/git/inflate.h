@@ -38,7 +38,7 @@ class Inflater {
   // Needs libdeflate.
   std::optional<size_t> TryWhole(Bytes input, std::span<uint8_t> output);
 
-  // The bytes that have gone into and come out of streams, good or bad.
+  // The bytes that have gone into and come out of ZlibStreams, good or bad.
   uint64_t effort() const { return effort_; }
 
  private:

@@ -53,20 +53,6 @@ Pack::Pack(Session &session, const File &file, uint64_t start, ObjectFormat form
   if (declared_count <= (end - first) / kShortestEntry) CheckCount(declared_count);
 }
 
-std::optional<uint32_t> Pack::Find(uint64_t offset, size_t near) const {
-  // A base is seldom far before its delta, so the range is found in doubling steps.
-  size_t low = near;
-  for (size_t step = 1; low > 0 && (low == near || entries[low].offset > offset); step *= 2) {
-    near = low;
-    low -= std::min(low, step);
-  }
-  const auto found =
-      std::partition_point(entries.begin() + low, entries.begin() + near,
-                           [&](const Entry &entry) { return entry.offset < offset; });
-  if (found == entries.end() || found->offset != offset) return std::nullopt;
-  return static_cast<uint32_t>(found - entries.begin());
-}
-
 void Pack::Fail(Entry &entry, const Fault &fault) {
   entry.state = Entry::State::kFailed;
   findings.Add({fault.kind, fault.message, file.path(), entry.offset});

@@ -47,10 +47,6 @@ struct Pack {
   EntryCache cache;
   std::atomic<uint64_t> expanded_bytes = 0;
 
-  // The position of the entry at `offset`, which is looked for backwards from `near`.
-  std::optional<uint32_t> Find(uint64_t offset, size_t near) const;
-  std::optional<uint32_t> Find(uint64_t offset) const { return Find(offset, entries.size()); }
-
   void Fail(Entry &entry, const Fault &fault);
   void CheckCount(uint64_t count) const;
   // Adds to what the deltas make, and gives up on the pack once that is past the limit.

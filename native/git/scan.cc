@@ -64,20 +64,26 @@ class Scanner {
   void Guess(Worker &worker, EntryReader &reader, size_t index, Segment &segment) {
     const uint64_t end = SegmentStart(index + 1);
     auto patience = static_cast<int64_t>(segment_bytes_);
-    const std::optional<uint64_t> start =
-        GuessEntryStart(worker, reader.window(), pack_.format, SegmentStart(index), end, patience);
-    worker.Lap(kReading);
     std::swap(worker.counts, segment.counts);
-    try {
-      for (uint64_t offset = start.value_or(end); offset < end && chain_ <= *start;) {
-        Entry entry;
-        entry.offset = offset;
-        // A false start must not run on through the whole file.
-        segment.expanded_bytes += reader.Read(entry, SegmentStart(index + 2));
-        offset = segment.entries.emplace_back(entry).end;
+    for (uint64_t from = SegmentStart(index); segment.entries.empty() && chain_ <= from;) {
+      const std::optional<uint64_t> start =
+          GuessEntryStart(worker, reader.window(), pack_.format, from, end, patience);
+      worker.Lap(kReading);
+      if (!start) break;
+      const uint64_t effort = worker.inflater.effort();
+      try {
+        for (uint64_t offset = *start; offset < end;) {
+          Entry entry;
+          entry.offset = offset;
+          // A false start must not run on through the whole file.
+          segment.expanded_bytes += reader.Read(entry, SegmentStart(index + 2));
+          offset = segment.entries.emplace_back(entry).end;
+        }
+      } catch (const Fault &) {
+        // If the fault is real, the chain meets it again and reports it.
       }
-    } catch (const Fault &) {
-      // If the fault is real, the chain meets it again and reports it.
+      patience -= 1 + worker.inflater.effort() - effort;
+      from = *start + 1;
     }
     std::swap(worker.counts, segment.counts);
   }

@@ -17,7 +17,7 @@ struct Task {
 class Walker {
  public:
   Walker(Pack &pack, DeltaForest &forest, TaskPool<Task> &pool, Worker &worker)
-      : pack_(pack), forest_(forest), worker_(worker), window_(pack.file, 4 * kKiB), stack_(pool) {}
+      : pack_(pack), forest_(forest), worker_(worker), window_(pack.file, kKiB), stack_(pool) {}
 
   void WalkRoots(size_t from, size_t to) {
     for (auto position = static_cast<uint32_t>(to); position-- > from;) {
@@ -47,6 +47,8 @@ class Walker {
       pack_.session.ThrowIfCancelled();
       const Task task = stack_.Pop();
       Entry &entry = pack_.entries[task.entry];
+      // The children are far away in memory, and have the time of one hash to arrive.
+      forest_.ForOffsetDeltas(task.entry, [&](uint32_t child) { pack_.entries[child].Prefetch(); });
       try {
         std::optional<Object> object = task.base ? Resolve(task, entry) : Load(task, entry);
         if (!object || !IsBase(task.entry)) continue;
