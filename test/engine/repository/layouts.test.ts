@@ -1,0 +1,396 @@
+import { execFileSync } from 'node:child_process';
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { discover } from '../../../engine/repository/discover.ts';
+import { parseConfig } from '../../../engine/repository/git-text.ts';
+import { readerSettings } from '../../../engine/repository/options.ts';
+import { runVerification } from '../../../engine/repository/verification.ts';
+import { verify } from '../../../engine/repository/verify.ts';
+import { scratch, testWith } from '../../tools.ts';
+import {
+  copyOf,
+  git,
+  gitAccepts,
+  gitBytes,
+  lazily,
+  loosePath,
+  makeRepository,
+  objectIds,
+  repack,
+  testWithGit,
+} from './git.ts';
+import { saved } from './pack-writer.ts';
+
+const original = lazily(() => makeRepository());
+const count = lazily(() => objectIds(original()).length);
+const noticesOf = ({ notices }) => notices.map(({ message }) => message).join('\n');
+
+/** git finds the repository sound from there, and we hash as many objects as it lists. */
+async function expectVerified(path, objects = objectIds(path).length) {
+  const report = await verify(path);
+  expect(report.problems).toEqual([]);
+  expect(report).toMatchObject({ verdict: 'verified', objects });
+  return report;
+}
+
+function clone(...flags) {
+  const folder = scratch();
+  git(folder, 'clone', '--template=', ...flags, pathToFileURL(original()).href, '.');
+  return folder;
+}
+
+function write(path, text) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+describe('where the objects are', () => {
+  testWithGit('a working tree, any folder inside it, or its .git', async () => {
+    const tree = clone();
+    for (const inside of ['.', 'docs', '.git', '.git/objects/pack']) {
+      await expectVerified(join(tree, inside));
+    }
+  });
+
+  testWithGit('a bare repository', () => expectVerified(clone('--bare')));
+
+  testWithGit('a path with spaces, accents and a symbolic link', async () => {
+    const folder = copyOf(original(), join(scratch(), 'dépôt <b>=1 "x"'));
+    const link = join(scratch(), 'link');
+    symlinkSync(folder, link);
+    await expectVerified(link);
+  });
+
+  testWithGit('a gitdir file and then commondir, absolute or relative', async () => {
+    const main = copyOf(original());
+    const linked = join(scratch(), 'linked');
+    git(main, 'worktree', 'add', '--no-checkout', linked);
+    await expectVerified(linked);
+    const gitDir = join(main, '.git/worktrees/linked');
+    write(join(linked, '.git'), `gitdir: ${relative(linked, gitDir)}\r\n`);
+    write(join(gitDir, 'commondir'), `${join(main, '.git')}\n`);
+    await expectVerified(linked);
+    await expectVerified(join(linked, '.git'), count());
+    await expectVerified(gitDir);
+  });
+
+  testWithGit('nested submodules, absorbed or not', async () => {
+    const middle = clone();
+    git(middle, 'submodule', 'add', original(), 'deep/inner');
+    git(middle, 'commit', '-m', 'Add a submodule');
+    const outer = clone();
+    git(outer, 'submodule', 'add', pathToFileURL(middle).href, 'libs/middle');
+    git(outer, 'submodule', 'update', '--init', '--recursive');
+    copyOf(original(), join(outer, 'in place'));
+    git(outer, 'submodule', 'add', './in place', 'in place');
+    const stores = ['.', 'libs/middle', 'libs/middle/deep/inner', 'in place'];
+    await expectVerified(outer, stores.flatMap((path) => objectIds(join(outer, path))).length);
+  });
+
+  testWithGit(
+    'alternates: relative, quoted, commented, chained, in a diamond and a cycle',
+    async () => {
+      const root = realpathSync(scratch());
+      const names = ['top', 'left', 'right\té', 'bottom'];
+      for (const name of names) {
+        git(root, 'init', '--bare', '--template=', name);
+        gitBytes(join(root, name), ['hash-object', '-w', '--stdin'], name);
+      }
+      const link = (name, text) => write(join(root, name, 'objects/info/alternates'), text);
+      link('top', '# two of them\n../../left/objects\n\n"../../right\\t\\303\\251/objects"\n');
+      link('left', `${root}/bottom/objects/`);
+      link('right\té', '../../bottom/objects\n');
+      link('bottom', '../../top/objects\n');
+      await expectVerified(join(root, 'top'));
+      expect(objectIds(join(root, 'top'))).toHaveLength(4);
+      link('top', '\ufeff../../left/objects\r\n');
+      await expectVerified(join(root, 'top'), 3);
+    },
+  );
+
+  testWithGit('a read-only repository, which is left as it was', async () => {
+    const folder = copyOf(original());
+    repack(folder);
+    const state = () =>
+      readdirSync(folder, { recursive: true }).map((name) => [
+        name,
+        statSync(join(folder, name)).mtimeMs,
+      ]);
+    execFileSync('chmod', ['-R', 'a-w', folder]);
+    const before = state();
+    await expectVerified(folder).finally(() => execFileSync('chmod', ['-R', 'u+w', folder]));
+    expect(state()).toEqual(before);
+  });
+});
+
+describe('kinds of repository', () => {
+  testWithGit('empty', async () => {
+    const folder = scratch();
+    git(folder, 'init');
+    expect((await expectVerified(folder, 0)).notices).toEqual([]);
+  });
+
+  testWithGit('shallow', async () => {
+    expect(noticesOf(await expectVerified(clone('--depth=1')))).toMatch(/shallow.*connectivity/);
+  });
+
+  testWithGit('partial, with a promisor pack', async () => {
+    const folder = clone(
+      '--bare',
+      '--filter=blob:none',
+      '-u',
+      'git -c uploadpack.allowFilter upload-pack',
+    );
+    const report = await expectVerified(folder);
+    expect(report.statistics.types.blob).toBe(0);
+    expect(noticesOf(report)).toMatch(/partial.*connectivity/);
+  });
+
+  testWithGit('with reftable and an unknown extension', async () => {
+    const folder = copyOf(original());
+    const settings =
+      '[core]\nrepositoryformatversion = 1\n[extensions]\nrefStorage = reftable\nfuture\n';
+    appendFileSync(join(folder, '.git/config'), settings);
+    write(join(folder, '.git/HEAD'), 'ref: refs/heads/.invalid\n');
+    write(join(folder, '.git/reftable/tables.list'), '');
+    await expectVerified(folder, count());
+  });
+
+  testWithGit('SHA-256, loose and packed, with and without the SHA instructions', async () => {
+    const folder = makeRepository({ format: 'sha256' });
+    // Every length around the padding's limits.
+    const files = Array.from({ length: 130 }, (_, size) => saved('x'.repeat(size)));
+    repack(folder);
+    git(folder, 'hash-object', '-w', ...files);
+    const report = await expectVerified(folder);
+    expect(report.objectFormat).toBe('sha256');
+    expect(noticesOf(report)).toMatch(/detection does not apply/);
+    const portable = await verify(folder, { kernel: 'portable+scalar' });
+    expect(portable).toMatchObject({ verdict: 'verified', objects: report.objects });
+  });
+
+  testWithGit('with a cruft pack, renamed packs, and files that hold no objects', async () => {
+    const folder = copyOf(original());
+    gitBytes(folder, ['hash-object', '-w', '--stdin'], 'unreachable');
+    git(folder, 'repack', '--cruft', '-db');
+    const packs = join(folder, '.git/objects/pack');
+    for (const name of readdirSync(packs)) {
+      renameSync(join(packs, name), join(packs, name.replace(/^pack-(...)\w+/, 'loose-$1')));
+    }
+    git(folder, 'multi-pack-index', 'write');
+    git(folder, 'commit-graph', 'write', '--reachable');
+    const report = await expectVerified(folder);
+    expect(report.packs).toBe(2);
+    for (const kind of ['.bitmap', '.mtimes', 'multi-pack-index', 'commit-graph']) {
+      expect(noticesOf(report)).toMatch(new RegExp(`^Not checked.*${kind}`, 'm'));
+    }
+  });
+
+  testWithGit('an object that is loose and packed counts twice, with its real size', async () => {
+    const folder = copyOf(original());
+    git(folder, 'repack', '-an');
+    const report = await expectVerified(folder, 2 * count());
+    const sizes = git(
+      folder,
+      'cat-file',
+      '--batch-all-objects',
+      '--batch-check=%(objecttype) %(objectsize)',
+    );
+    const bytes = sizes
+      .split('\n')
+      .map((header) => header.length + 1 + Number(header.split(' ')[1]));
+    expect(report.bytesHashed).toBe(2 * bytes.reduce((a, b) => a + b));
+  });
+
+  testWithGit('litter is a notice', async () => {
+    const folder = copyOf(original());
+    const name = relative(folder, repack(folder).pack).split('/').at(-1);
+    const litter = [
+      'pack/tmp_pack_AbCdEf',
+      'pack/.tmp-77-pack-1.pack',
+      'pack/pack-gone.idx',
+      `pack/._${name}`,
+      'ab/tmp_obj_AbCdEf',
+      `ab/._${'c'.repeat(38)}`,
+      '.DS_Store',
+      'tmp_objdir-incoming-AbCdEf',
+    ];
+    for (const path of litter.slice(0, -1)) write(join(folder, '.git/objects', path), 'junk');
+    write(join(folder, '.git/objects', litter.at(-1), 'ab', 'c'.repeat(38)), 'junk');
+    const report = await expectVerified(folder, count());
+    for (const path of litter) expect(noticesOf(report)).toContain(path);
+  });
+
+  testWithGit('objects that git gc moves during the run are found again', async () => {
+    const folder = copyOf(original());
+    const some = `${objectIds(folder).slice(0, 5).join('\n')}\n`;
+    gitBytes(folder, ['pack-objects', '.git/objects/pack/pack'], some);
+    git(folder, 'prune-packed');
+    const location = { kind: 'repository', path: join(folder, '.git') };
+    let listings = 0;
+    const list = async () => {
+      const inventory = await discover(location);
+      if (listings++ === 0) git(folder, 'gc');
+      return inventory;
+    };
+    const report = await runVerification({ location, settings: readerSettings({}), list }, {});
+    expect(report).toMatchObject({ verdict: 'verified', objects: count(), packs: 1 });
+    expect(listings).toBe(2);
+  });
+});
+
+describe('bundles', () => {
+  const bundle = (repository, ...args) => {
+    const path = join(scratch(), 'backup');
+    git(repository, 'bundle', 'create', ...args.map((arg) => (arg === 'FILE' ? path : arg)));
+    return path;
+  };
+
+  testWithGit('of version 2 and 3, SHA-1 and SHA-256, verify', async () => {
+    await expectVerified(bundle(original(), 'FILE', '--all'), count());
+    await expectVerified(bundle(original(), '--version=3', 'FILE', '--all'), count());
+    const sha256 = bundle(makeRepository({ format: 'sha256' }), 'FILE', '--all');
+    expect((await expectVerified(sha256, count())).objectFormat).toBe('sha256');
+  });
+
+  testWithGit('an incremental one is incomplete, as it is for git', async () => {
+    const path = bundle(original(), 'FILE', 'main~1..main');
+    const empty = scratch();
+    git(empty, 'init');
+    expect(gitAccepts(empty, 'bundle', 'verify', path)).toBe(false);
+    const { verdict, problems } = await verify(path);
+    expect([verdict, problems[0].message]).toEqual([
+      'incomplete',
+      expect.stringMatching(/incremental/),
+    ]);
+  });
+
+  testWithGit('one that is cut anywhere is corrupt', async () => {
+    const bytes = readFileSync(bundle(original(), 'FILE', '--all'));
+    const headerEnd = bytes.indexOf('\n\n');
+    for (const length of [
+      0,
+      5,
+      16,
+      30,
+      headerEnd + 1,
+      headerEnd + 2,
+      headerEnd + 99,
+      bytes.length - 1,
+    ]) {
+      expect((await verify(saved(bytes.subarray(0, length), 'cut.bundle'))).verdict).toBe(
+        'corrupt',
+      );
+    }
+  });
+});
+
+describe('incomplete', () => {
+  async function expectIncomplete(path, file, message) {
+    const { verdict, problems } = await verify(path);
+    expect(problems).toMatchObject([
+      { kind: 'unchecked', file, message: expect.stringMatching(message) },
+    ]);
+    expect(verdict).toBe('incomplete');
+  }
+
+  testWithGit('a thin pack', async () => {
+    const thin = saved(
+      gitBytes(original(), ['pack-objects', '--thin', '--revs', '--stdout'], 'main\n^main~1\n'),
+    );
+    expect(gitAccepts(scratch(), 'index-pack', thin)).toBe(false);
+    const { verdict, problems } = await verify(thin);
+    expect([verdict, problems[0].message]).toEqual([
+      'incomplete',
+      expect.stringMatching(/thin pack/),
+    ]);
+  });
+
+  testWithGit('a missing alternate', async () => {
+    const folder = realpathSync(copyOf(original()));
+    const file = join(folder, '.git/objects/info/alternates');
+    write(file, '../../gone\n');
+    await expectIncomplete(folder, file, /gone does not exist/);
+  });
+
+  testWith('git', 'mkfifo')(
+    'a pipe, a device, a folder or a broken link in place of a file',
+    async () => {
+      const folder = realpathSync(copyOf(original()));
+      const objects = join(folder, '.git/objects');
+      const places = [loosePath(folder, objectIds(folder)[0]), join(objects, 'pack/x.pack')];
+      for (const file of places) {
+        for (const [make, message] of [
+          [() => execFileSync('mkfifo', [file]), /not a regular file/],
+          [() => symlinkSync('/dev/zero', file), /not a regular file/],
+          [() => mkdirSync(file), /not a regular file/],
+          [() => symlinkSync('nowhere', file), /No such file/],
+          [() => symlinkSync(file, file), /symbolic links/],
+        ]) {
+          rmSync(file, { force: true });
+          make();
+          await expectIncomplete(folder, file, message);
+          rmSync(file, { recursive: true });
+        }
+      }
+      execFileSync('mkfifo', [join(objects, 'info/alternates')]);
+      await expectIncomplete(folder, join(objects, 'info/alternates'), /not a regular file/);
+    },
+  );
+
+  testWithGit('a run that is cancelled before it starts', async () => {
+    const report = await verify(original(), { signal: AbortSignal.abort() });
+    expect(report).toMatchObject({ verdict: 'incomplete', cancelled: true, objects: 0 });
+  });
+});
+
+describe('what is no repository is refused', () => {
+  test('with the cause', async () => {
+    await expect(verify(join(scratch(), 'missing'))).rejects.toThrow(/missing: no such file/);
+    await expect(verify(scratch())).rejects.toThrow(/is not a git repository, pack or bundle/);
+    await expect(verify(saved('', 'empty'))).rejects.toThrow(/is not a git repository/);
+    await expect(verify('/dev/zero')).rejects.toThrow(/not a regular file/);
+  });
+
+  testWithGit('even inside another repository, if its own .git is broken', async () => {
+    const inner = join(copyOf(original()), 'inner');
+    write(join(inner, '.git'), 'gitdir: ../gone\n');
+    expect(gitAccepts(inner, 'fsck')).toBe(false);
+    await expect(verify(inner)).rejects.toThrow(/no objects folder in .*gone/);
+  });
+
+  test('and so are wrong arguments', async () => {
+    await expect(verify(7)).rejects.toThrow(TypeError);
+    await expect(verify('.', null)).rejects.toThrow(TypeError);
+    await expect(verify('.', { signal: 1 })).rejects.toThrow(/options.signal/);
+    await expect(verify('.', { threads: 0 })).rejects.toThrow(RangeError);
+    await expect(verify('.', { kernel: 'fast' })).rejects.toThrow(/not a kernel id/);
+  });
+});
+
+testWithGit('a config file reads as it does for git', () => {
+  const text = [
+    '[Extensions] ObjectFormat = "sha256" ; why not',
+    '# objectformat = sha1',
+    '[submodule "a]\\"b"]\r',
+    '\tpath = "dé; #1"\\',
+    'x\\ty  # two lines',
+  ].join('\n');
+  const listed = git(scratch(), 'config', '-f', saved(text, 'config'), '--list').split('\n');
+  expect(parseConfig(text).map(({ name, value }) => `${name}=${value}`)).toEqual(
+    listed.map((line) => line.replace('.a]"b', '')),
+  );
+});
