@@ -7,8 +7,6 @@ import { notify } from '../kit/toasts.tsx';
 // Zod would otherwise compile its parsers with eval, which the content security policy forbids.
 config({ jitless: true });
 
-const SAVE_DELAY_MS = 200;
-
 const restorers = new Map<string, (saved: unknown) => void>();
 let warned = false;
 
@@ -30,13 +28,19 @@ export function remembered<State extends object>(
   defaults: NoInfer<State>,
 ): UseBoundStore<StoreApi<State>> {
   const store = create<State>(() => defaults);
-  let timer: number | undefined;
+  let saving = false;
+  // At once, since the window may close next; but one save at a time, since a slider sends many.
+  async function saveLatest(): Promise<void> {
+    if (saving) return;
+    saving = true;
+    const state = store.getState();
+    await save(key, state);
+    saving = false;
+    if (store.getState() !== state) await saveLatest();
+  }
   restorers.set(key, (saved) => {
     store.setState(schema.safeParse({ ...defaults, ...(saved as object) }).data ?? defaults);
-    store.subscribe((state) => {
-      window.clearTimeout(timer);
-      timer = window.setTimeout(() => void save(key, state), SAVE_DELAY_MS);
-    });
+    store.subscribe(() => void saveLatest());
   });
   return store;
 }

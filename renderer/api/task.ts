@@ -81,8 +81,8 @@ export function createTask<Name extends JobName>(
   const useState = create<TaskState<Name>>(() => ({ status: 'idle' }));
 
   function report(progress: JobProgress<Name>): void {
-    onProgress?.(progress);
     useState.setState({ progress });
+    onProgress?.(progress);
     if (describe) updateRunning(describe(progress));
   }
 

@@ -15,7 +15,7 @@ export const GLOSSARY = {
     'For a DV that survives the whole filter, SHA-1 is run on the block that an attacker’s other message would hold. Only an equal output is an attack.',
   kernel:
     'One compiled build of the hash: a compression function, an instruction set for the filter, and a budget. Every kernel gives the same digests and verdicts.',
-  isa: 'The instruction set that the filter uses. It sets how many conditions one group can test: 1 for scalar, 4 for SSE2 and NEON, 8 for AVX2.',
+  isa: 'The instruction set that the filter uses. It sets how many conditions one group can test: 1 for scalar, 4 for SSE2 and NEON, 8 for AVX2, and 14 for bitslice, which packs them into integer registers.',
   compression:
     'What runs SHA-1’s 80 steps: portable C, or the CPU’s own SHA instructions (SHA-NI on x86, the ARMv8 extension on Arm).',
   plain: 'SHA-1 with no detection, timed in the same rounds as the kernels.',

@@ -22,7 +22,7 @@ import { TERMS } from './names.ts';
 import { plateauRanges, pointOf, specOf } from './points.ts';
 import { select, useSelection } from './selection.ts';
 import { useSettings } from './settings.ts';
-import { measure, sweep, sweepInput, useRun } from './sweep.ts';
+import { measure, sweep, sweepInput, useMeasuring, useRun } from './sweep.ts';
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -131,7 +131,7 @@ function Recommendation({ run }: { run: Run }): ReactElement {
 }
 
 export function Headline(): ReactElement {
-  const running = sweep.useState(({ status }) => status === 'running');
+  const running = useMeasuring();
   const error = sweep.useState((state) => state.error);
   const run = useRun();
   if (running) return <Measuring />;

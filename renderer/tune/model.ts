@@ -1,6 +1,9 @@
 import type { Run } from '../../engine/runs/schema.ts';
 import { type KernelSpec, shippedCurve, tailEntryForMessages } from '../../solver/index.ts';
 
+/** A prediction takes milliseconds, and a chart asks for dozens after every round. */
+const solved = new Map<string, number>();
+
 /** The solver's prediction, for messages as long as those of the run's random workload. */
 export function predictedTailEntry(
   { isa, budget }: Pick<KernelSpec, 'isa' | 'budget'>,
@@ -8,8 +11,9 @@ export function predictedTailEntry(
 ): number {
   const recorded = run?.points.find((point) => point.isa === isa && point.budget === budget);
   if (recorded) return recorded.tailEntryPredicted;
-  if (run?.workload.kind === 'random') {
-    return tailEntryForMessages(isa, budget, run.workload.messageBytes);
-  }
-  return shippedCurve(isa)[budget]?.tailEntry ?? 1;
+  if (run?.workload.kind !== 'random') return shippedCurve(isa)[budget]?.tailEntry ?? 1;
+  const key = `${isa} ${budget} ${run.workload.messageBytes}`;
+  const rate = solved.get(key) ?? tailEntryForMessages(isa, budget, run.workload.messageBytes);
+  solved.set(key, rate);
+  return rate;
 }

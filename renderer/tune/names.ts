@@ -1,7 +1,7 @@
 import type { Compress, Isa } from '../../solver/index.ts';
 import { type SeriesStyle, seriesStyle } from '../kit/index.ts';
 
-export const ISA_NAMES: Record<Isa | 'bitslice', string> = {
+export const ISA_NAMES: Record<Isa, string> = {
   scalar: 'Scalar',
   sse2: 'SSE2',
   avx2: 'AVX2',
@@ -16,7 +16,7 @@ export const COMPRESS_NAMES: Record<Compress, string> = {
 };
 
 /** An ISA has one colour and one shape everywhere in the view. */
-export const ISA_STYLES: Record<Isa | 'bitslice', SeriesStyle> = {
+export const ISA_STYLES: Record<Isa, SeriesStyle> = {
   bitslice: seriesStyle(0),
   sse2: seriesStyle(1),
   avx2: seriesStyle(2),
@@ -36,12 +36,14 @@ export const TERMS = {
   survivors:
     'The mean number of DVs that a random block leaves alive after the prefix. The whole filter leaves 0.0495.',
   group:
-    'One pair of loads, which tests a condition in each lane. The conditions must lie at consecutive words, with one gap between their two words.',
+    'A few instructions that test one condition in each lane. The conditions lie at consecutive words, so a lane with no useful condition stays empty.',
   workload:
     'What the kernels hash while they are timed. Crowded blocks keep as many DVs alive as can be: the worst input that an attacker can send.',
   effort: 'Quick times a spread of budgets. Thorough times every one, in more rounds.',
   shape:
     'With shared bits, all lanes of a group test the same two bit positions. With per-lane bits, each lane has its own mask.',
+  change: 'What this step does to the tail entry of the one above, in percentage points.',
+  goal: 'The least budget that brings tail entry down to this rate. A dash means none so far.',
   search:
     'Greedy adds the best next group and never looks back. Local search then swaps groups for as long as that helps.',
 };

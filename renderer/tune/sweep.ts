@@ -8,31 +8,59 @@ import { specOf } from './points.ts';
 import { select } from './selection.ts';
 import { type Settings, useSettings } from './settings.ts';
 
-const useFinished = create<{ run?: Run; restored: boolean }>(() => ({ restored: false }));
+/**
+ * After each round the parts of the view are drawn one after another, with a pause between them.
+ * Drawn together they would hold up the slider.
+ */
+const PARTS = ['text', 'survival', 'throughput', 'tail'] as const;
+type Part = (typeof PARTS)[number];
+const PAUSE_MS = 100;
+
+const useRuns = create<{ finished?: Run; live: Partial<Record<Part, Run>>; restored: boolean }>(
+  () => ({ live: {}, restored: false }),
+);
 
 let selectionAtStart: Settings['selection'];
+let drawing = false;
+
+async function drawProgress(): Promise<void> {
+  if (drawing) return;
+  drawing = true;
+  for (const part of PARTS) {
+    const { status, progress } = sweep.useState.getState();
+    if (status !== 'running') break;
+    useRuns.setState(({ live }) => ({ live: { ...live, [part]: progress?.run } }));
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  }
+  drawing = false;
+}
 
 export const sweep = createTask('measure.tune', {
   label: 'Measuring',
   describe: ({ fraction, secondsLeft }) => ({ fraction, detail: formatTimeLeft(secondsLeft) }),
   onStart: () => (selectionAtStart = useSettings.getState().selection),
-  onProgress: ({ run }) => reportNoise(run.noise),
+  onProgress({ run }) {
+    reportNoise(run.noise);
+    void drawProgress();
+  },
 });
 
 /** The points of a running sweep, or else the last finished run. */
-export function useRun(): Run | undefined {
-  const live = sweep.useState(({ status, progress }) => status === 'running' && progress?.run);
-  const finished = useFinished((state) => state.run);
-  return live || finished;
+export function useRun(part: Part = 'text'): Run | undefined {
+  return useRuns(({ live, finished }) => live[part] ?? finished);
+}
+
+export function useMeasuring(): boolean {
+  return sweep.useState(({ status }) => status === 'running');
 }
 
 /** False for the moment it takes to look for a saved run. */
 export function useRestored(): boolean {
-  return useFinished((state) => state.restored);
+  return useRuns((state) => state.restored);
 }
 
 function keep(run: Run): void {
-  useFinished.setState({ run, restored: true });
+  useRuns.setState({ finished: run, restored: true });
   useSettings.setState({ shownRun: run.createdAt });
 }
 
@@ -46,6 +74,7 @@ export function sweepInput(
 
 export async function measure(): Promise<void> {
   const result = await sweep.start(sweepInput(useSettings.getState()));
+  if (sweep.useState.getState().status !== 'running') useRuns.setState({ live: {} });
   if (!result) return;
   const { run, notice } = result;
   keep(run);
@@ -80,8 +109,8 @@ async function findLastRun(): Promise<Run | undefined> {
 
 /** Brings back the run that was on show when the app closed, or this machine's newest. */
 export async function restoreRun(): Promise<void> {
-  if (useFinished.getState().restored) return;
+  if (useRuns.getState().restored) return;
   // The Runs view is the one that names a file that cannot be read.
   const saved = await findLastRun().catch(() => undefined);
-  useFinished.setState(({ run }) => ({ run: run ?? saved, restored: true }));
+  useRuns.setState(({ finished }) => ({ finished: finished ?? saved, restored: true }));
 }

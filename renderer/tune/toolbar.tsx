@@ -24,7 +24,7 @@ import {
   useSelection,
 } from './selection.ts';
 import { useSettings } from './settings.ts';
-import { measure, sweep, useRun } from './sweep.ts';
+import { measure, sweep, useMeasuring, useRun } from './sweep.ts';
 
 const MESSAGE_SIZES = [64, 256, 1024, 4096, 16_384, 65_536, 2 ** 20];
 
@@ -101,7 +101,7 @@ function SweepControls(): ReactElement {
       effort,
     })),
   );
-  const running = sweep.useState(({ status }) => status === 'running');
+  const running = useMeasuring();
   const hasRun = useRun() !== undefined;
   const workloads = [
     ...MESSAGE_SIZES.map((size) => ({ value: `${size}`, label: `Random, ${formatBytes(size)}` })),

@@ -91,7 +91,7 @@ function ZoomToggle(): ReactElement {
 }
 
 export function SurvivalChart(): ReactElement {
-  const run = useRun();
+  const run = useRun('survival');
   const { compress, isa: selectedIsa } = useSelectedPair();
   const curves = ISAS.map((isa) => ({ isa, points: pointsOf(run, { compress, isa }) })).filter(
     ({ points }) => points.length > 0,

@@ -69,7 +69,7 @@ function otherIsaSeries({ isa: selected }: KernelPair): Series[] {
 }
 
 export function TailChart(): ReactElement {
-  const run = useRun();
+  const run = useRun('tail');
   const pair = useSelectedPair();
   const whatIfs = useWhatIfCurves().map(({ label, style, points }): Series => ({
     label: `${label} (model only)`,

@@ -15,7 +15,7 @@ import { ChartFrame, GRID, lineProps, TOOLTIP, TooltipCard } from '../../kit/ind
 import { ISA_NAMES, ISA_STYLES, PLAIN_STYLE } from '../names.ts';
 import { plateauRanges, pointsOf } from '../points.ts';
 import { canRun, useSelectedPair } from '../selection.ts';
-import { sweep, useRun } from '../sweep.ts';
+import { useMeasuring, useRun } from '../sweep.ts';
 import { budgetChart, budgetRows } from './budget-sync.ts';
 import { BudgetMarker, EmptyNote } from './overlays.tsx';
 import { pointRows, PointTooltip } from './point-facts.tsx';
@@ -25,13 +25,13 @@ const PLATEAU = { colour: 'var(--good)', area: 0.14 };
 const BAND_OPACITY = 0.25;
 
 export function ThroughputChart(): ReactElement {
-  const run = useRun();
+  const run = useRun('throughput');
   const pair = useSelectedPair();
-  const settled = sweep.useState(({ status }) => status !== 'running');
+  const measuring = useMeasuring();
   const points = pointsOf(run, pair);
   const at = (budget: number) => points.find((point) => point.budget === budget);
   const plain = run && points.length > 0 ? run.plain.mibPerSec : undefined;
-  const plateau = run && settled ? plateauRanges(run, pair) : [];
+  const plateau = run && !measuring ? plateauRanges(run, pair) : [];
   const speedAxis = useKernelSpeedAxis(points, plain);
   const style = ISA_STYLES[pair.isa];
   const title = `Throughput by budget: ${ISA_NAMES[pair.isa]}`;

@@ -1,25 +1,24 @@
 /** The prefix as a grid of groups and lanes, above the C that is compiled from it. */
 import { type CSSProperties, type ReactElement, useDeferredValue, useState } from 'react';
-import {
-  type Condition,
-  formatCondition,
-  type KernelSpec,
-  type Plan,
-} from '../../../solver/index.ts';
+import type { KernelSpec, Plan } from '../../../solver/index.ts';
 import { GLOSSARY, plural, Term } from '../../kit/index.ts';
 import { TERMS } from '../names.ts';
 import { KernelSource } from './kernel-source.tsx';
 
-type Group = (Condition | null)[];
-
 function GroupGrid(props: {
-  groups: Group[];
+  plan: Plan;
   current: number;
   onPick: (group: number) => void;
 }): ReactElement {
   return (
-    <div className="tune-groups" role="radiogroup" aria-label="Groups">
-      {props.groups.map((group, index) => (
+    <div
+      className="tune-groups"
+      data-lanes={props.plan.lanes}
+      style={{ '--lanes': props.plan.lanes } as CSSProperties}
+      role="radiogroup"
+      aria-label="Groups"
+    >
+      {props.plan.groups.map((group, index) => (
         <label key={index} onPointerMove={() => props.onPick(index)}>
           <input
             type="radio"
@@ -41,23 +40,9 @@ function GroupGrid(props: {
   );
 }
 
-function GroupLanes({ group, index }: { group: Group; index: number }): ReactElement {
-  return (
-    <ol className="tune-lanes mono" aria-label={`Lanes of group ${index}`}>
-      {group.map((condition, lane) => (
-        <li key={lane} className="truncate" title={condition?.dvs.join(' ')}>
-          {condition && <span>{formatCondition(condition)}</span>}
-          <span className="muted">{condition?.dvs.join(' ') ?? 'empty lane'}</span>
-        </li>
-      ))}
-    </ol>
-  );
-}
-
 export function PlanBrowser({ spec, plan }: { spec: KernelSpec; plan: Plan }): ReactElement {
   const [picked, setPicked] = useState(0);
   const current = Math.min(picked, plan.groups.length - 1);
-  const group = plan.groups[current];
   const lanes = plan.groups.flat();
   const empty = lanes.filter((condition) => !condition).length;
   return (
@@ -66,10 +51,10 @@ export function PlanBrowser({ spec, plan }: { spec: KernelSpec; plan: Plan }): R
         <Term meaning={TERMS.group}>{plural(plan.groups.length, 'group')}</Term> of{' '}
         {plural(plan.lanes, 'lane')} test {plural(lanes.length - empty, 'condition')}, with{' '}
         {plural(empty, 'lane')} empty. The <Term meaning={GLOSSARY.tail}>tail</Term> has{' '}
-        {plan.tail.length} more. A stronger colour rules out more DVs.
+        {plan.tail.length} more. A stronger colour rules out more DVs. Point at a group to find its
+        code.
       </p>
-      {group && <GroupGrid groups={plan.groups} current={current} onPick={setPicked} />}
-      {group && <GroupLanes group={group} index={current} />}
+      {current >= 0 && <GroupGrid plan={plan} current={current} onPick={setPicked} />}
       <KernelSource spec={useDeferredValue(spec)} group={current} />
     </>
   );

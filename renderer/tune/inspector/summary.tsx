@@ -20,7 +20,7 @@ import { predictedTailEntry } from '../model.ts';
 import { TERMS } from '../names.ts';
 import { pointOf } from '../points.ts';
 import { canRun } from '../selection.ts';
-import { sweep, useRun } from '../sweep.ts';
+import { useMeasuring, useRun } from '../sweep.ts';
 
 const UNKNOWN = <span className="muted">–</span>;
 
@@ -39,7 +39,7 @@ async function exportKernel(kernel: string): Promise<void> {
 
 function Standing({ spec, run }: { spec: KernelSpec; run: Run | undefined }): ReactElement | null {
   const id = kernelId(spec);
-  const running = sweep.useState(({ status }) => status === 'running');
+  const running = useMeasuring();
   if (!run || !pointOf(run, spec)) {
     const modelOnly = <Term meaning={TERMS.modelOnly}>model only</Term>;
     return <Badge>{canRun(spec) ? 'not timed' : modelOnly}</Badge>;

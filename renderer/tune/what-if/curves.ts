@@ -51,7 +51,9 @@ function stepsTo(wanted: SearchOptions): Step[] {
 export function useWantedSearch(): SearchOptions {
   const whatIf = useSettings((settings) => settings.whatIf);
   const { isa } = useSelectedPair();
-  return useMemo(() => ({ ...whatIf, lanes: whatIf.lanes ?? LANES[isa] }), [whatIf, isa]);
+  // Bit planes have a search of their own, and budgets on about the scale of four vector lanes.
+  const lanes = whatIf.lanes ?? LANES[isa === 'bitslice' ? 'sse2' : isa];
+  return useMemo(() => ({ ...whatIf, lanes }), [whatIf, lanes]);
 }
 
 /** None unless the what-if panel is open. */

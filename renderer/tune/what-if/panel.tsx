@@ -1,10 +1,9 @@
 import type { ReactElement } from 'react';
-import { LANES, MAX_LANES, shippedCurve } from '../../../solver/index.ts';
+import { MAX_LANES, type ModelPoint, shippedCurve } from '../../../solver/index.ts';
 import {
   Badge,
   formatPercent,
   GLOSSARY,
-  plural,
   Segmented,
   type SeriesStyle,
   Slider,
@@ -17,12 +16,16 @@ import { useSelection } from '../selection.ts';
 import { type Settings, useSettings } from '../settings.ts';
 import { type Curve, useSolver, useWantedSearch, useWhatIfCurves } from './curves.ts';
 
+/** A tail entry near the floor. The budget that reaches it compares whole curves. */
+const GOAL = 0.06;
+
 interface Row {
   label: string;
   style: SeriesStyle;
   tailEntry: number | undefined;
   /** The tail entry of the step before. */
   before?: number;
+  points: readonly ModelPoint[];
 }
 
 function change(part: Partial<Settings['whatIf']>): void {
@@ -37,7 +40,7 @@ function tailEntryAt({ points, done }: Curve, budget: number): number | undefine
 function gain({ tailEntry, before }: Row): string {
   if (tailEntry === undefined || before === undefined) return '';
   const points = (tailEntry - before) * 100;
-  return `${points > 0.005 ? '+' : points < -0.005 ? '−' : ''}${Math.abs(points).toFixed(2)} points`;
+  return `${points > 0.005 ? '+' : points < -0.005 ? '−' : ''}${Math.abs(points).toFixed(2)}`;
 }
 
 export function WhatIfPanel(): ReactElement {
@@ -53,9 +56,10 @@ export function WhatIfPanel(): ReactElement {
       before: rates[index - 1],
     })),
     {
-      label: `Shipped ${ISA_NAMES[isa]}, ${plural(LANES[isa], 'lane')}`,
+      label: `Shipped ${ISA_NAMES[isa]}`,
       style: { colour: ISA_STYLES[isa].colour },
       tailEntry: shippedCurve(isa)[budget]?.tailEntry,
+      points: shippedCurve(isa),
     },
   ];
   const solving = paused ? 'The solver waits for the running job.' : 'Solving…';
@@ -96,7 +100,7 @@ export function WhatIfPanel(): ReactElement {
         rows={rows}
         columns={[
           {
-            header: `At budget ${budget}, ${plural(lanes, 'lane')}`,
+            header: `At budget ${budget}`,
             cell: ({ label, style }) => (
               <>
                 <Swatch series={style} /> {label}
@@ -108,7 +112,12 @@ export function WhatIfPanel(): ReactElement {
             cell: ({ tailEntry }) => (tailEntry === undefined ? '…' : formatPercent(tailEntry, 2)),
             numeric: true,
           },
-          { header: 'Change', cell: gain, numeric: true },
+          { header: <Term meaning={TERMS.change}>Change</Term>, cell: gain, numeric: true },
+          {
+            header: <Term meaning={TERMS.goal}>To {formatPercent(GOAL, 0)}</Term>,
+            cell: ({ points }) => points.find(({ tailEntry }) => tailEntry <= GOAL)?.budget ?? '–',
+            numeric: true,
+          },
         ]}
       />
       <output className="muted small">{curves.every(({ done }) => done) ? '' : solving}</output>
