@@ -1,0 +1,51 @@
+// `npm run dev`: the desktop app on Vite's server. An edit to the renderer shows at once, and any
+// other edit rebuilds and reopens the app.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { build } from './build/index.mjs';
+import { fail, ROOT } from './build/run.mjs';
+import { openDesktop } from './desktop.mjs';
+
+const REBUILT = ['electron', 'engine', 'native', 'solver'].map((folder) => join(ROOT, folder));
+
+await build(['packages', 'typescript', 'native']);
+const { createServer } = await import('vite');
+const vite = await createServer({ configFile: join(ROOT, 'vite.config.ts'), clearScreen: false });
+await vite.listen();
+const env = { ...process.env, SHA1SCOPE_DEV_URL: vite.resolvedUrls?.local[0] };
+
+function quit() {
+  process.exit();
+}
+
+async function open() {
+  const opened = await openDesktop(ROOT, env).catch((error) => fail(error.message));
+  opened.stderr?.pipe(process.stderr);
+  return opened.once('exit', quit);
+}
+
+let app = await open();
+process.once('exit', () => app.kill());
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, quit);
+
+/** In another process, so that a compile error leaves this one and the open app running. */
+async function rebuild() {
+  const args = [join(ROOT, 'scripts', 'build.mjs'), 'typescript', 'native'];
+  const [code] = await once(spawn(process.execPath, args, { stdio: 'inherit' }), 'exit');
+  if (code !== 0) return;
+  app.off('exit', quit).kill();
+  await once(app, 'exit');
+  app = await open();
+}
+
+let rebuilding = Promise.resolve();
+let queued = false;
+vite.watcher.add(REBUILT).on('change', (path) => {
+  if (queued || !REBUILT.some((folder) => path.startsWith(folder))) return;
+  queued = true;
+  rebuilding = rebuilding.then(() => {
+    queued = false;
+    return rebuild();
+  });
+});

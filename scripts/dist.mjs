@@ -1,0 +1,23 @@
+// `npm run dist`: packages the desktop app for this platform into release/. Arguments go to
+// electron-builder, so `npm run dist -- --dir` makes only the unpacked app.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from './build/index.mjs';
+import { runPackage } from './build/run.mjs';
+
+/**
+ * With an Electron supplied for working offline, the default is the unpacked app, since the
+ * installers' tools are downloads too.
+ * @param {string} folder
+ * @param {string[]} args
+ */
+function withLocalElectron(folder, args) {
+  const version = readFileSync(join(folder, 'version'), 'utf8').trim().replace(/^v/, '');
+  const targets = args.length > 0 ? args : ['--dir'];
+  return [...targets, `--config.electronDist=${folder}`, `--config.electronVersion=${version}`];
+}
+
+await build();
+const args = process.argv.slice(2);
+const local = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+runPackage('electron-builder', local ? withLocalElectron(local, args) : args);
