@@ -6,9 +6,13 @@ export default defineConfig({
   testMatch: '*.spec.ts',
   // The specs time kernels, and would disturb each other.
   workers: 1,
-  timeout: 90_000,
+  timeout: 120_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  projects: [{ name: 'electron' }, { name: 'serve' }, { name: 'packaged' }],
+  projects: [
+    { name: 'electron', testIgnore: 'packaged.spec.ts' },
+    { name: 'serve', testIgnore: ['packaged.spec.ts', 'desktop.spec.ts'] },
+    { name: 'packaged' },
+  ],
 });

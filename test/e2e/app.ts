@@ -25,20 +25,20 @@ export class App {
     return this.launched.page;
   }
 
-  async start() {
+  async start({ resize = true } = {}) {
     this.launched = await launch(this.project, this.home);
     this.page.on('pageerror', (error) => this.faults.push(error.stack ?? error.message));
     this.page.on('console', (message) => {
       if (/Content Security Policy/i.test(message.text())) this.faults.push(message.text());
     });
-    await this.page.setViewportSize({ width: 1440, height: 900 });
+    if (resize) await this.page.setViewportSize({ width: 1440, height: 900 });
     await this.page.getByRole('navigation', { name: 'Views' }).waitFor();
   }
 
   /** Closes the app and opens it again on the same data folder. `page` is then a new one. */
-  async restart() {
+  async restart(options?: { resize: boolean }) {
     await this.launched.close();
-    await this.start();
+    await this.start(options);
   }
 
   async show(view: string) {

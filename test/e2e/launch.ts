@@ -7,6 +7,7 @@ import { basename, delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { _electron, chromium, type ElectronApplication, type Page } from '@playwright/test';
+import { inspectableApp } from './packaged.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -107,12 +108,8 @@ async function launchServe(home: string): Promise<Launched> {
   };
 }
 
-export function launch(project: string, home: string): Promise<Launched> {
+export async function launch(project: string, home: string): Promise<Launched> {
   if (project === 'serve') return launchServe(home);
-  if (project === 'electron') {
-    return launchElectron(createRequire(import.meta.url)('electron'), [ROOT], home);
-  }
-  const packaged = process.env.SHA1SCOPE_APP ?? join(ROOT, 'release/linux-unpacked/sha1scope');
-  if (!existsSync(packaged)) throw new Error('run "npm run dist", or set SHA1SCOPE_APP to the app');
-  return launchElectron(packaged, [], home);
+  if (project === 'packaged') return launchElectron(await inspectableApp(), [], home);
+  return launchElectron(createRequire(import.meta.url)('electron'), [ROOT], home);
 }

@@ -1,8 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from './app.ts';
+import { expect, ROOT, test } from './app.ts';
 
 const VIEWS = ['Tune', 'Benchmark', 'Repository', 'Collisions', 'Runs', 'Digests'];
+const SHA1_OF_ABC = 'a9993e364706816aba3e25717850c26c9cd0d89d';
+
 const heading = (app) => app.page.getByRole('heading', { level: 1 });
 
 test('number keys reach every view, and each is accessible in both themes', async ({ app }) => {
@@ -12,15 +14,60 @@ test('number keys reach every view, and each is accessible in both themes', asyn
     await expect(heading(app)).toHaveText(view);
     await app.expectAccessible();
   }
+  await app.page.getByRole('contentinfo').getByText('Noise').focus();
+  await expect(app.page.getByRole('tooltip')).toContainText('repeated timings');
 });
 
-test('a dropped file goes to the digest list', async ({ app }) => {
-  writeFileSync(join(app.folder, 'note.txt'), 'abc');
-  await app.drop(join(app.folder, 'note.txt'));
+test('a drop goes to the view that is made for it', async ({ app }) => {
+  const file = join(app.folder, '=<img src=x>.txt');
+  writeFileSync(file, 'abc');
+  await app.drop(file);
   await expect(heading(app)).toHaveText('Digests');
+  await expect(app.page.getByRole('row', { name: SHA1_OF_ABC })).toContainText('=<img src=x>.txt');
+
+  const run = join(app.folder, 'measured-elsewhere');
+  copyFileSync(join(ROOT, 'test/engine/runs/fixtures/tune-version-1.json'), run);
+  await app.show('Benchmark');
+  await app.drop(run);
+  await expect(heading(app)).toHaveText('Runs');
+
+  const pack = join(app.folder, 'unnamed');
+  writeFileSync(pack, 'PACK\0\0\0\x02\0\0\0\0');
+  await app.show('Benchmark');
+  await app.drop(pack);
+  await expect(heading(app)).toHaveText('Repository');
 });
 
-test('the window says when the engine dies, and recovers', async ({ app }) => {
+test('a dropped folder is hashed, or under serve is refused in words', async ({ app }) => {
+  const folder = join(app.folder, 'notes');
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'note.txt'), 'abc');
+  await app.drop(folder);
+  const outcome = app.project === 'serve' ? 'hides where a dropped folder is' : SHA1_OF_ABC;
+  await expect(app.page.getByRole('main')).toContainText(outcome);
+});
+
+test('when the engine dies in a sweep, the window says so and measures again', async ({ app }) => {
+  const { page } = app;
+  const measure = page.getByRole('button', { name: /^Measure this CPU/ });
+  await page.getByRole('radio', { name: 'Thorough' }).check();
+  await measure.click();
+  await expect(page.locator('.tune-point').first()).toBeAttached();
   process.kill(await app.launched.enginePid(), 'SIGKILL');
-  await expect(app.page.getByRole('alert').first()).toContainText(/engine stopped.*restarted/);
+  await expect(page.getByRole('alert').first()).toContainText(/engine stopped.*restarted/);
+  await expect(page.getByRole('contentinfo')).toContainText('Idle');
+  await measure.click();
+  await expect(page.locator('.tune-point').first()).toBeAttached();
+});
+
+test('the page can run no injected script, and has no Node', async ({ app }) => {
+  const escapes = await app.page.evaluate(() => {
+    const script = document.createElement('script');
+    script.textContent = 'window.injected = true';
+    document.head.append(script);
+    return ['injected', 'require', 'process'].filter((name) => name in window);
+  });
+  expect(escapes).toEqual([]);
+  await expect.poll(() => app.faults.join()).toContain('script-src');
+  app.faults.length = 0;
 });

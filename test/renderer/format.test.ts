@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { baseName, formatBytes, formatDuration } from '../../renderer/kit/format.ts';
+
+test('a size takes the largest unit that it fills', () => {
+  const sizes = [0, 1023, 1024, 1536, 2 ** 20, 14.1 * 2 ** 30];
+  expect(sizes.map(formatBytes)).toEqual([
+    '0 B',
+    '1,023 B',
+    '1 KiB',
+    '1.5 KiB',
+    '1 MiB',
+    '14.1 GiB',
+  ]);
+});
+
+test('a duration that rounds up moves to the next unit', () => {
+  const seconds = [0.04, 0.9999, 9.96, 59.6, 3599.7];
+  expect(seconds.map(formatDuration)).toEqual(['40 ms', '1.0 s', '10 s', '1 min 0 s', '1 h 0 min']);
+});
+
+test('a backslash separates names only in a Windows path', () => {
+  const paths = ['/srv/a\\b', 'C:\\work\\repo\\', '/srv/repo.git/', '/'];
+  expect(paths.map(baseName)).toEqual(['a\\b', 'repo', 'repo.git', '/']);
+});
