@@ -1,0 +1,79 @@
+import { Download } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Problem, VerifyReport } from '../../engine/repository/report.ts';
+import { sentence } from '../api/index.ts';
+import {
+  Badge,
+  baseName,
+  Button,
+  type Column,
+  formatCount,
+  Panel,
+  saveCsv,
+  Table,
+} from '../kit/index.ts';
+
+const MOST_ROWS = 200;
+
+const KINDS = {
+  collision: <Badge tone="bad">Collision</Badge>,
+  corrupt: <Badge tone="bad">Corrupt</Badge>,
+  unchecked: <Badge tone="warning">Not checked</Badge>,
+};
+
+/** Within the repository where it lies there, and just its name if it is the thing checked. */
+function shortPath(file: string, root: string): string {
+  if (file === root) return baseName(file);
+  return file.startsWith(root) && /[/\\]/.test(file.charAt(root.length))
+    ? file.slice(root.length + 1)
+    : file;
+}
+
+export function Problems({ report }: { report: VerifyReport }): ReactElement {
+  const { problems } = report;
+  const total = problems.length + report.unlistedProblems;
+  const columns: Column<Problem>[] = [
+    { header: 'Kind', cell: ({ kind }) => KINDS[kind] },
+    { header: 'Problem', cell: ({ message }) => sentence(message) },
+    { header: 'Object', className: 'mono small', cell: ({ oid }) => oid },
+    {
+      header: 'File',
+      className: 'mono small repository-file',
+      cell: ({ file }) => <span title={file}>{shortPath(file, report.path)}</span>,
+    },
+    { header: 'Offset', numeric: true, cell: ({ offset }) => offset },
+  ];
+  const save = (): void =>
+    saveCsv('problems.csv', [
+      ['kind', 'problem', 'object', 'file', 'offset'],
+      ...problems.map(({ kind, message, oid = '', file, offset = '' }) => [
+        kind,
+        message,
+        oid,
+        file,
+        offset,
+      ]),
+    ]);
+  return (
+    <Panel
+      title={`Problems (${formatCount(total)})`}
+      actions={
+        <Button variant="quiet" icon={Download} onClick={save}>
+          Save problems as CSV
+        </Button>
+      }
+    >
+      <Table
+        label="Problems"
+        className="repository-problems"
+        columns={columns}
+        rows={problems.slice(0, MOST_ROWS)}
+      />
+      {total > MOST_ROWS && (
+        <p className="muted small">
+          These are the first {MOST_ROWS}. The CSV file has {formatCount(problems.length)}.
+        </p>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,122 @@
+import {
+  CircleCheck,
+  CircleDashed,
+  OctagonX,
+  Scale,
+  ShieldAlert,
+  SlidersHorizontal,
+} from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { VerifyReport } from '../../engine/repository/report.ts';
+import {
+  Button,
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatNumber,
+  Notice,
+  plural,
+  Stat,
+  Stats,
+  Term,
+} from '../kit/index.ts';
+import { tuneOn } from '../tune/sweep.ts';
+import { DepthChart, SizeChart, TimeChart } from './charts.tsx';
+import { KernelComparison } from './comparison.tsx';
+import { Funnel } from './funnel.tsx';
+import { Problems } from './problems.tsx';
+import { comparison } from './state.ts';
+import { TERMS } from './terms.ts';
+
+const VERDICTS = {
+  verified: { word: 'Verified', tone: 'good', Icon: CircleCheck },
+  incomplete: { word: 'Incomplete', tone: 'warning', Icon: CircleDashed },
+  corrupt: { word: 'Corrupt', tone: 'bad', Icon: OctagonX },
+  collision: { word: 'Collision', tone: 'bad', Icon: ShieldAlert },
+} as const;
+
+function Verdict({ report }: { report: VerifyReport }): ReactElement {
+  const { word, tone, Icon } = VERDICTS[report.verdict];
+  return (
+    <section
+      className="repository-verdict"
+      data-tone={tone}
+      aria-label="Verdict"
+      aria-live="polite"
+    >
+      <Icon aria-hidden />
+      <h2>{word}</h2>
+      <p>{report.summary}</p>
+    </section>
+  );
+}
+
+function Figures({ report }: { report: VerifyReport }): ReactElement {
+  const { path, objects, bytesHashed, seconds } = report;
+  const comparing = comparison.useState(({ status }) => status === 'running');
+  const sha1 = report.objectFormat === 'sha1';
+  const nothingToTime = !sha1 || objects === 0;
+  return (
+    <div className="repository-figures">
+      <Stats>
+        <Stat label="Objects" value={formatCount(objects)} />
+        <Stat
+          label="Stored in"
+          value={plural(report.packs, 'pack')}
+          unit={report.looseObjects > 0 && `and ${formatCount(report.looseObjects)} loose`}
+        />
+        <Stat label={<Term meaning={TERMS.hashed}>Hashed</Term>} value={formatBytes(bytesHashed)} />
+        <Stat
+          label="Time"
+          value={formatDuration(seconds)}
+          unit={plural(report.threads, 'thread')}
+        />
+        <Stat label="Speed" value={formatNumber(bytesHashed / 2 ** 20 / seconds)} unit="MiB/s" />
+        <Stat label="Hashed with" value={sha1 ? report.kernel : 'SHA-256'} />
+      </Stats>
+      <div className="row">
+        <Button icon={SlidersHorizontal} disabled={nothingToTime} onClick={() => tuneOn(path)}>
+          Tune on this repository
+        </Button>
+        <Button
+          icon={Scale}
+          disabled={nothingToTime || comparing}
+          onClick={() => void comparison.start({ path })}
+        >
+          Compare kernels
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export function Report({ report }: { report: VerifyReport }): ReactElement {
+  return (
+    <>
+      <Verdict report={report} />
+      <Figures report={report} />
+      {report.verdict === 'collision' && report.contents && (
+        <Notice>
+          An attack in a blob’s contents does not harm the repository. git hashes each file behind a
+          header, so the two halves of such a collision get different ids. Checked out, they have
+          the same SHA-1, and can fool whatever compares files by it.
+        </Notice>
+      )}
+      {report.problems.length > 0 && <Problems report={report} />}
+      <KernelComparison />
+      {report.objects > 0 && (
+        <div className="repository-charts">
+          <TimeChart report={report} />
+          <Funnel report={report} />
+          <SizeChart report={report} />
+          <DepthChart report={report} />
+        </div>
+      )}
+      {report.notices.map(({ message }) => (
+        <Notice key={message} tone="neutral">
+          {message}
+        </Notice>
+      ))}
+    </>
+  );
+}

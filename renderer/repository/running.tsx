@@ -1,0 +1,30 @@
+import type { ReactElement } from 'react';
+import type { VerifyProgress } from '../../engine/repository/progress.ts';
+import {
+  formatBytes,
+  formatCount,
+  formatNumber,
+  formatTimeLeft,
+  Panel,
+  ProgressBar,
+  Stat,
+  Stats,
+} from '../kit/index.ts';
+
+export function Running({ progress }: { progress: VerifyProgress | undefined }): ReactElement {
+  const { objects = 0, bytesHashed = 0, mibPerSec = 0, fraction = 0, secondsLeft } = progress ?? {};
+  return (
+    <Panel title={progress?.label ?? 'Starting'} className="repository-running">
+      <ProgressBar label="Verification" fraction={fraction} />
+      <Stats>
+        <Stat label="Objects" value={formatCount(objects)} />
+        <Stat label="Hashed" value={formatBytes(bytesHashed)} />
+        <Stat label="Speed" value={formatNumber(mibPerSec)} unit="MiB/s" />
+        <Stat
+          label="Time"
+          value={secondsLeft === undefined ? 'estimating' : formatTimeLeft(secondsLeft)}
+        />
+      </Stats>
+    </Panel>
+  );
+}

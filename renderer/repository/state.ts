@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { createTask, remembered } from '../api/index.ts';
+import { formatTimeLeft } from '../kit/index.ts';
+
+const options = z.object({
+  contents: z.boolean(),
+  /** The last one that was chosen. */
+  path: z.string().optional(),
+});
+
+export const useOptions = remembered('repository', options, { contents: false });
+
+const describe = ({ fraction, secondsLeft }: { fraction: number; secondsLeft?: number }) => ({
+  fraction,
+  detail: secondsLeft === undefined ? undefined : formatTimeLeft(secondsLeft),
+});
+
+export const comparison = createTask('repository.compareKernels', {
+  label: 'Comparing kernels',
+  describe,
+});
+
+export const verification = createTask('repository.verify', {
+  label: 'Verifying',
+  describe,
+  onStart: ({ path }) => {
+    useOptions.setState({ path });
+    comparison.useState.setState({ status: 'idle' }, true);
+  },
+});
+
+export function verifyPath(path: string): void {
+  void verification.start({ path, contents: useOptions.getState().contents });
+}

@@ -1,0 +1,108 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { expect, ROOT, test } from './app.ts';
+
+const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
+const git = (cwd, ...args) => execFileSync('git', args, { cwd, env, encoding: 'utf8' }).trim();
+
+/** Five objects in one pack: a commit, a tree, a note and the two SHAttered PDFs. */
+function makeRepository(folder) {
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'note'), 'a note that will be damaged\n');
+  for (const name of ['shattered-1.pdf', 'shattered-2.pdf']) {
+    cpSync(join(ROOT, 'assets/collisions', name), join(folder, name));
+  }
+  git(folder, 'init', '-q');
+  git(folder, 'add', '.');
+  git(folder, '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Add');
+  git(folder, 'gc', '-q');
+  return folder;
+}
+
+const button = (app, name) => app.page.getByRole('button', { name, exact: true });
+const verdict = (app) => app.page.getByRole('region', { name: 'Verdict' });
+const problems = (app) => app.page.getByRole('table', { name: 'Problems' });
+
+async function open(app, folder) {
+  await app.show('Repository');
+  await app.pick([folder], () => button(app, 'Repository…').click());
+}
+
+test('a repository verifies, and the object in a damaged copy is found', async ({ app }) => {
+  const { page } = app;
+  const sound = makeRepository(join(app.folder, 'sound'));
+  await open(app, sound);
+  await expect(verdict(app)).toContainText('Verified5 stored objects were hashed');
+  await expect(page.getByText(/^(libdeflate|zlib)$/)).toBeVisible();
+  await expect(page.getByRole('row', { name: /^Attacks/ })).toContainText('00.00%');
+  const sizes = await app.saved(() => button(app, 'Save as CSV: Object sizes').click());
+  expect(String(sizes)).toMatch(/^262144,524287,2\r?$/m);
+
+  await button(app, 'Compare kernels').click();
+  const compared = page.getByRole('region', { name: 'Kernels compared' });
+  await expect(compared).toContainText(/plain SHA-1.*portable\+/);
+  await expect(button(app, 'Compare kernels')).toBeEnabled();
+  await app.expectAccessible();
+
+  const damaged = join(app.folder, '=<b>damaged');
+  cpSync(sound, damaged, { recursive: true });
+  const packs = join(damaged, '.git/objects/pack');
+  const pack = join(
+    packs,
+    readdirSync(packs).find((name) => name.endsWith('.pack')),
+  );
+  const note = git(sound, 'rev-parse', 'HEAD:note');
+  const listed = git(sound, 'verify-pack', '-v', pack).split('\n');
+  const offset = Number(
+    listed
+      .find((line) => line.startsWith(note))
+      .split(' ')
+      .at(-1),
+  );
+  const bytes = readFileSync(pack);
+  bytes[offset + 10] ^= 1;
+  chmodSync(pack, 0o644);
+  writeFileSync(pack, bytes);
+
+  await open(app, damaged);
+  await expect(verdict(app)).toContainText('Corrupt4 stored objects');
+  await expect(page.getByText(damaged, { exact: true })).toBeVisible();
+  const row = problems(app).getByRole('row').filter({ hasText: note });
+  await expect(row.getByRole('cell')).toContainText([
+    /Corrupt/,
+    /data/,
+    note,
+    /\.pack$/,
+    `${offset}`,
+  ]);
+  await expect(compared).toBeHidden();
+  await app.expectAccessible();
+});
+
+test('checking contents finds the SHAttered PDFs, and the objects can be tuned on', async ({
+  app,
+}) => {
+  const { page } = app;
+  const folder = makeRepository(join(app.folder, 'pdfs'));
+  await app.show('Repository');
+  await page.getByRole('checkbox', { name: 'Also check file contents' }).check();
+  await open(app, folder);
+  await expect(verdict(app)).toContainText('Collision');
+  for (const name of ['shattered-1.pdf', 'shattered-2.pdf']) {
+    await expect(problems(app)).toContainText(git(folder, 'rev-parse', `HEAD:${name}`));
+  }
+  await expect(page.getByText(/git hashes each file behind a header/)).toBeVisible();
+
+  await button(app, 'Tune on this repository').click();
+  await expect(page.getByRole('heading', { name: 'Tune', exact: true })).toBeAttached();
+  await page.keyboard.press('Escape');
+});
+
+test('a folder that is no repository is refused in words', async ({ app }) => {
+  await open(app, app.folder);
+  await expect(app.page.getByRole('alert')).toContainText(
+    'is not a git repository, pack or bundle',
+  );
+});
