@@ -16,7 +16,7 @@ test('verify --json prints one report, and exits by the verdict', () => {
     [[shambles.path, '--contents'], 'collision', 3],
     [[path, '--max-delta-size', '4'], 'incomplete', 4],
   ]) {
-    const result = sha1scope(['verify', '--json', ...args]);
+    const result = sha1scope(['verify', '--json', args].flat());
     expect([result.status, result.stderr]).toEqual([status, '']);
     expect(JSON.parse(result.stdout)).toMatchObject({
       verdict,
