@@ -17,18 +17,24 @@ export interface Trial {
 
 /** The time and the kernel's own counts for one pass over the messages. */
 export interface Outcome {
+  /** By the thread's own clock. */
   readonly seconds: number;
+  readonly wallSeconds: number;
   readonly blocks: number;
   readonly tailEntries: number;
   readonly recompressions: number;
 }
 
 const core = addon as {
+  threadSeconds: () => number;
   startTrials(trials: (Messages & { kernel: string; modes: number })[]): {
     outcomes: Promise<Outcome[]>;
     stop: () => void;
   };
 };
+
+/** The clock of timing/clock.h, for timing JavaScript on the same terms as the kernels. */
+export const threadSeconds: () => number = core.threadSeconds;
 
 /** Times each trial in turn on a native thread. When aborted, resolves with those that finished. */
 export async function timeTrials(

@@ -83,7 +83,7 @@ function toRows(cells: readonly Cell[]): Row[] {
 
 function toBenchRun(search: TuneRun, cells: readonly Cell[], all: Contestant[]): BenchRun {
   const rows = toRows(cells);
-  const noise = rows.length > 0 ? measureNoise(rows) : search.noise;
+  const noise = rows.length > 0 ? measureNoise(rows, search.noise.waiting) : search.noise;
   const subjects = all.map(({ subject }) => subject);
   return { ...search, kind: 'bench', noise, warnings: noiseWarnings(noise), subjects, rows };
 }

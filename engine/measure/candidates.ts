@@ -40,7 +40,7 @@ export function candidates({ effort, isa, compress, kernels }: SweepOptions): Ke
     const wanted = [compress, isa].filter(Boolean).join('+');
     throw new UserError(
       kernels
-        ? `none of the named kernels is a ${wanted} one; name kernels or a kind, not both`
+        ? `none of the named kernels uses ${wanted}; name kernels or a kind, not both`
         : `this CPU cannot run any ${wanted} kernel; "sha1scope kernels" lists what can run here`,
     );
   }

@@ -20,7 +20,7 @@ const FIRST_LOOK_ROUNDS = 3;
 const CONTENDING = 0.8;
 const PLANNED_ROUNDS = 16;
 /** How many times a round visits each contender. */
-const LAPS = { min: 4, max: 32 };
+const LAPS = { min: 2, max: 32 };
 
 export interface Series {
   readonly kernel: string;
@@ -46,11 +46,17 @@ export class Sampler {
   #parts: Messages[] = [];
   #contenders: Series[] = [];
   #laps = 1;
+  #spent = { seconds: 0, wallSeconds: 0 };
 
   constructor(kernels: readonly string[], seconds: number, signal: AbortSignal) {
     this.kernels = kernels.map((kernel) => newSeries(kernel, 'detect'));
     this.#seconds = seconds;
     this.#signal = signal;
+  }
+
+  /** The share of the time so far in which something else had the core. */
+  get waiting(): number {
+    return Math.max(1 - this.#spent.seconds / this.#spent.wallSeconds, 0);
   }
 
   /** Wakes the core, pages in every kernel's code, and learns how much data makes a sample. */
@@ -96,13 +102,15 @@ export class Sampler {
     for (const [index, outcome] of (await timeTrials(trials, this.#signal)).entries()) {
       const series = order[index]!;
       series.samples.push(trials[index]!.messages.data.length / MIB / outcome.seconds);
+      this.#spent.seconds += outcome.seconds;
+      this.#spent.wallSeconds += outcome.wallSeconds;
       if (series.samples.length > this.#parts.length) continue;
       series.blocks += outcome.blocks;
       series.tailEntries += outcome.tailEntries;
     }
   }
 
-  /** Once and for all: a kernel that joined later would be sampled in other weather than the rest. */
+  /** Once and for all: a kernel that joined later would not meet the same noise as the rest. */
   #pickContenders(): void {
     const best = ({ samples }: Series): number => Math.max(...samples);
     const bar = Math.max(...this.kernels.map(best)) * CONTENDING;
@@ -111,7 +119,7 @@ export class Sampler {
     const mibASample = this.#parts[0]!.data.length / MIB;
     const lapSeconds = (all: readonly Series[]): number =>
       all.reduce((sum, { samples }) => sum + mibASample / median(samples), 0);
-    const spare = this.#seconds / PLANNED_ROUNDS - lapSeconds(this.kernels);
+    const spare = (this.#seconds * (1 - this.waiting)) / PLANNED_ROUNDS - lapSeconds(this.kernels);
     const laps = Math.floor(spare / lapSeconds([this.baseline, ...this.#contenders]));
     this.#laps = Math.min(Math.max(laps, LAPS.min), LAPS.max);
   }

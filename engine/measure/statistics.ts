@@ -7,7 +7,9 @@ import type { Noise, Throughput } from '../runs/schema.ts';
 const CONFIDENCE = 0.95;
 /** With fewer samples than this, even their whole range is short of that confidence. */
 export const FEWEST_USEFUL_SAMPLES = 6;
-const NOISE_LIMITS = { low: 0.01, moderate: 0.03 };
+/** The most that each level of noise allows. */
+const SPREAD = { low: 0.01, moderate: 0.03 };
+const MOST_WAITING = 0.1;
 
 const ascending = (values: readonly number[]): number[] => values.toSorted((a, b) => a - b);
 
@@ -51,23 +53,25 @@ export function summarize(mibPerSec: readonly number[]): Throughput {
   return { mibPerSec: rounded(median(samples)), interval: medianInterval(samples), samples };
 }
 
-/** How far a typical sample of a typical series strays from that series' median. */
-export function measureNoise(series: readonly Throughput[]): Noise {
+export function measureNoise(series: readonly Throughput[], waiting: number): Noise {
   const strays = series.map(({ mibPerSec, samples }) =>
     median(samples.map((sample) => Math.abs(sample / mibPerSec - 1))),
   );
-  const spread = rounded(median(strays));
-  if (series.some(({ samples }) => samples.length < FEWEST_USEFUL_SAMPLES)) {
-    return { level: 'unknown', spread };
-  }
-  if (spread <= NOISE_LIMITS.low) return { level: 'low', spread };
-  return { level: spread <= NOISE_LIMITS.moderate ? 'moderate' : 'high', spread };
+  const spread = median(strays);
+  const level = (): Noise['level'] => {
+    if (series.some(({ samples }) => samples.length < FEWEST_USEFUL_SAMPLES)) return 'unknown';
+    if (spread > SPREAD.moderate || waiting > MOST_WAITING) return 'high';
+    return spread > SPREAD.low ? 'moderate' : 'low';
+  };
+  return { level: level(), spread: rounded(spread), waiting: rounded(waiting) };
 }
 
-export function noiseWarnings({ level, spread }: Noise): string[] {
+export function noiseWarnings({ level, spread, waiting }: Noise): string[] {
   if (level === 'unknown') return ['Too few rounds finished for these figures to be trusted.'];
   if (level !== 'high') return [];
-  return [
-    `This machine is noisy: a typical sample is ${(spread * 100).toFixed(1)}% from its median. Stop other work and measure again.`,
-  ];
+  const cause =
+    waiting > MOST_WAITING
+      ? `other work had the core ${(waiting * 100).toFixed(0)}% of the time`
+      : `a typical sample is ${(spread * 100).toFixed(1)}% from its median`;
+  return [`This machine is noisy: ${cause}. If you can, stop other work and measure again.`];
 }

@@ -1,7 +1,7 @@
 /** What the benchmark sets side by side, and how each of those is timed. */
 import { getHashes, hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { type Messages, timeTrials, type Trial } from '../../native/timing.ts';
+import { type Messages, threadSeconds, timeTrials, type Trial } from '../../native/timing.ts';
 import { builtInKernel } from '../kernels.ts';
 import type { Subject } from '../runs/schema.ts';
 
@@ -45,10 +45,10 @@ function timeRuntimeHash(algorithm: string): Contestant['time'] {
   return async ({ data, lengths }, signal) => {
     await setImmediate();
     if (signal.aborted) return undefined;
-    const start = performance.now();
+    const start = threadSeconds();
     let offset = 0;
     for (const length of lengths) hash(algorithm, data.subarray(offset, (offset += length)));
-    return (performance.now() - start) / 1000;
+    return threadSeconds() - start;
   };
 }
 

@@ -19,7 +19,7 @@ import { Sampler } from './sampler.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
 import { loadWorkload } from './workload.ts';
 
-export const SWEEP_SECONDS = { quick: 12, thorough: 60 };
+export const SWEEP_SECONDS = { quick: 14, thorough: 60 };
 
 export function estimateSweep(options: SweepOptions): { seconds: number; kernels: number } {
   return {
@@ -73,7 +73,7 @@ export async function sweep(
     });
     if (points.length === 0) signal.throwIfAborted();
     const plain = summarize(sampler.baseline.samples);
-    const noise = measureNoise([plain, ...points]);
+    const noise = measureNoise([plain, ...points], sampler.waiting);
     const warnings = [...workload.warnings, ...noiseWarnings(noise)];
     const recommended = recommend(points, builtInKernel());
     return { ...header, cancelled: signal.aborted, noise, warnings, recommended, plain, points };

@@ -74,8 +74,13 @@ const tuneRun = z.object({
   cancelled: z.boolean(),
   machine,
   workload,
-  /** `spread` is how far a typical sample strays from its kernel's median, as a fraction. */
-  noise: z.object({ level: z.enum(['low', 'moderate', 'high', 'unknown']), spread: z.number() }),
+  noise: z.object({
+    level: z.enum(['low', 'moderate', 'high', 'unknown']),
+    /** How far a typical sample strays from its kernel's median, as a fraction. */
+    spread: z.number().nonnegative(),
+    /** The share of the time in which other work had the core. Samples leave that time out. */
+    waiting: rate,
+  }),
   /** Sentences to show with the result, such as the warning of a noisy machine. */
   warnings: z.array(text),
   plain: throughput,

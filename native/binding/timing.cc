@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "binding/modules.h"
+#include "timing/clock.h"
 #include "timing/trial.h"
 
 namespace binding {
@@ -69,6 +70,7 @@ class TrialWorker : public Napi::AsyncWorker {
     for (uint32_t i = 0; i < outcomes_.size(); i++) {
       Napi::Object item = Napi::Object::New(Env());
       item["seconds"] = outcomes_[i].seconds;
+      item["wallSeconds"] = outcomes_[i].wall_seconds;
       item["blocks"] = static_cast<double>(outcomes_[i].blocks);
       item["tailEntries"] = static_cast<double>(outcomes_[i].tail_entries);
       item["recompressions"] = static_cast<double>(outcomes_[i].recompressions);
@@ -92,10 +94,15 @@ Napi::Value StartTrials(const Napi::CallbackInfo &info) {
   return worker->Handle();
 }
 
+Napi::Value ThreadSeconds(const Napi::CallbackInfo &info) {
+  return Napi::Number::New(info.Env(), timing::ThreadSeconds());
+}
+
 }  // namespace
 
 void RegisterTiming(Napi::Env env, Napi::Object exports) {
   exports["startTrials"] = Napi::Function::New(env, StartTrials);
+  exports["threadSeconds"] = Napi::Function::New(env, ThreadSeconds);
 }
 
 }  // namespace binding

@@ -1,14 +1,14 @@
 #include "timing/trial.h"
 
-#include <chrono>
+#include "timing/clock.h"
 
 namespace timing {
 
 Outcome Run(const Trial &trial) {
-  using Clock = std::chrono::steady_clock;
   Outcome outcome;
   const uint8_t *message = trial.messages.data.data();
-  const Clock::time_point start = Clock::now();
+  const double wall_start = WallSeconds();
+  const double start = ThreadSeconds();
   for (const uint32_t length : trial.messages.lengths) {
     sha1scope_ctx ctx;
     uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
@@ -20,7 +20,8 @@ Outcome Run(const Trial &trial) {
     outcome.recompressions += ctx.recompressions;
     message += length;
   }
-  outcome.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+  outcome.seconds = ThreadSeconds() - start;
+  outcome.wall_seconds = WallSeconds() - wall_start;
   return outcome;
 }
 

@@ -21,13 +21,14 @@ struct Trial {
 };
 
 struct Outcome {
-  double seconds = 0;
+  double seconds = 0;  // by the thread's own clock
+  double wall_seconds = 0;
   uint64_t blocks = 0;
   uint64_t tail_entries = 0;
   uint64_t recompressions = 0;
 };
 
-// Hashes each message once, from init to final, between two readings of the monotonic clock.
+// Hashes each message once, from init to final.
 Outcome Run(const Trial &trial);
 
 }  // namespace timing

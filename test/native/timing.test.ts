@@ -16,6 +16,7 @@ test('each mode does the work that it is named for', async () => {
   expect(detect.recompressions).toBeGreaterThan(0);
   expect(detect.recompressions).toBeLessThan(blocks);
   expect(detect.seconds).toBeGreaterThan(0);
+  expect(detect.wallSeconds).toBeGreaterThan(0);
 });
 
 test('an abort drops the trials that have not started', async () => {

@@ -7,11 +7,15 @@ const { timed } = vi.hoisted(() => ({ timed: [] }));
 vi.mock('../../../native/timing.ts', () => ({
   timeTrials: async (trials) => {
     timed.push(trials);
-    return trials.map(({ kernel, messages: { data } }) => ({
-      seconds: data.length / 2 ** 20 / (Number(kernel) || 1600),
-      blocks: data.length / 64,
-      tailEntries: data[0],
-    }));
+    return trials.map(({ kernel, messages: { data } }) => {
+      const seconds = data.length / 2 ** 20 / (Number(kernel) || 1600);
+      return {
+        seconds,
+        wallSeconds: seconds * 1.25,
+        blocks: data.length / 64,
+        tailEntries: data[0],
+      };
+    });
   },
 }));
 
@@ -27,6 +31,7 @@ test('contenders are sampled often, the rest once a round, and each block is cou
   expect(sampler.kernels.map(({ samples }) => samples.length)).toEqual([8, 8, often, often, often]);
   expect(sampler.baseline.samples).toHaveLength(often);
   expect(sampler.kernels[0].samples[0]).toBeCloseTo(100);
+  expect(sampler.waiting).toBeCloseTo(0.2);
 
   const { data } = workload.messages;
   const tailEntries = [0, 1, 2, 3].reduce((sum, part) => sum + data[part << 20], 0);

@@ -57,7 +57,7 @@ test('a summary keeps the samples in order, and its interval holds its median', 
 });
 
 test('only a noisy machine gets the warning', () => {
-  const noise = (spread) => measureNoise([throughput(1000, spread), throughput(300, spread)]);
+  const noise = (spread) => measureNoise([throughput(1000, spread), throughput(300, spread)], 0);
   expect([0.004, 0.04, 0.2].map((spread) => noise(spread).level)).toEqual([
     'low',
     'moderate',
@@ -67,8 +67,14 @@ test('only a noisy machine gets the warning', () => {
   expect(noiseWarnings(noise(0.2))).toEqual([expect.stringMatching(/noisy.*10\.0%/)]);
 });
 
+test('a machine that keeps taking the core away is noisy, however steady its samples', () => {
+  const noise = measureNoise([throughput(1000)], 0.4);
+  expect(noise.level).toBe('high');
+  expect(noiseWarnings(noise)).toEqual([expect.stringContaining('had the core 40% of the time')]);
+});
+
 test('one round is not mistaken for a quiet machine', () => {
-  const noise = measureNoise([summarize([1000])]);
+  const noise = measureNoise([summarize([1000])], 0);
   expect(noise.level).toBe('unknown');
   expect(noiseWarnings(noise)).toEqual([expect.stringContaining('Too few rounds')]);
 });

@@ -24,7 +24,7 @@ export function madeUpRun(speeds, { spread = 0.001, ...changes } = {}) {
   const points = Object.entries(speeds).map(([kernel, speed]) => point(kernel, speed, spread));
   return {
     ...JSON.parse(readFileSync(fixture('tune-version-1.json'), 'utf8')),
-    noise: { level: 'low', spread },
+    noise: { level: 'low', spread, waiting: 0 },
     plain: throughput(1000, spread),
     points,
     recommended: { kernel: points[0].kernel, plateau: [points[0].kernel] },

@@ -9,6 +9,8 @@ import { fixture } from './made-up-run.ts';
 const text = readFileSync(fixture('tune-version-1.json'), 'utf8');
 const parse = (content) => parseRun(Buffer.from(content), 'a.json');
 
+const anHourEast = (time) => new Date(Date.parse(time) + 3_600_000).toJSON().replace('Z', '+01:00');
+
 function edited(edit) {
   const run = JSON.parse(text);
   edit(run);
@@ -26,7 +28,7 @@ test.each([
   ['UTF-16LE', Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['UTF-16BE', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
   ['UTF-16 and no BOM', Buffer.from(text, 'utf16le')],
-  ['its time in another zone', text.replace('T06:33:51.844Z', 'T12:03:51.844+05:30')],
+  ['its time in another zone', edited((run) => (run.createdAt = anHourEast(run.createdAt)))],
   ['a field from a later release', edited((run) => (run.governor = 'performance'))],
 ])('a run saved with %s reads the same', (_, content) => {
   expect(parse(content)).toEqual(JSON.parse(text));
