@@ -61,7 +61,7 @@ async function calibrate(
 function bestOfEachPair({ points }: TuneRun): string[] {
   const best = byPair(points.map((point) => findKernel(point.kernel))).map((pair) => {
     const curve = points.filter((point) => pair.some(({ id }) => id === point.kernel));
-    return recommend(curve, findKernel(pairId(pair[0]!))).kernel;
+    return recommend(curve, findKernel(pairId(pair[0]!)).id).kernel;
   });
   return points
     .filter((point) => best.includes(point.kernel))

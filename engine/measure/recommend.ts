@@ -3,7 +3,6 @@
  * Advice that follows that luck changes with every run, so the choice among near-ties is made by
  * a rule that the noise has no part in.
  */
-import { type KernelSpec, pairId } from '../../solver/kernel-id.ts';
 import type { Point, TuneRun } from '../runs/schema.ts';
 
 /** A kernel's standing moves by about this much from run to run, however many samples each has. */
@@ -15,17 +14,17 @@ export function fastest<Measured extends { mibPerSec: number }>(
   return all.reduce((best, next) => (next.mibPerSec > best.mibPerSec ? next : best));
 }
 
-/** `usual` is the kernel to stay closest to when nothing measured says otherwise. */
-export function recommend(points: readonly Point[], usual: KernelSpec): TuneRun['recommended'] {
+/** `usual` is the id of the kernel to stay closest to when nothing measured says otherwise. */
+export function recommend(points: readonly Point[], usual: string): TuneRun['recommended'] {
   const leader = fastest(points);
   const ties = points.filter((point) => point.mibPerSec >= leader.mibPerSec * (1 - TIE));
   const withinNoise = (point: Point): boolean =>
     ties.includes(point) || point.interval[1] >= leader.interval[0];
 
-  const ofUsualPair = ties.filter((point) => point.kernel.startsWith(`${pairId(usual)}@`));
-  const [nearestUsual] = ofUsualPair.toSorted(
-    (a, b) => Math.abs(a.budget - usual.budget) - Math.abs(b.budget - usual.budget),
-  );
+  const [usualPair, usualBudget] = usual.split('@');
+  const distance = (point: Point): number => Math.abs(point.budget - Number(usualBudget));
+  const ofUsualPair = ties.filter((point) => point.kernel.startsWith(`${usualPair}@`));
+  const [nearestUsual] = ofUsualPair.toSorted((a, b) => distance(a) - distance(b));
   return {
     kernel: (nearestUsual ?? ties[Math.floor(ties.length / 2)]!).kernel,
     plateau: points.filter(withinNoise).map((point) => point.kernel),

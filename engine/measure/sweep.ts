@@ -75,7 +75,7 @@ export async function sweep(
     const plain = summarize(sampler.baseline.samples);
     const noise = measureNoise([plain, ...points], sampler.waiting);
     const warnings = [...workload.warnings, ...noiseWarnings(noise)];
-    const recommended = recommend(points, builtInKernel());
+    const recommended = recommend(points, builtInKernel().id);
     return { ...header, cancelled: signal.aborted, noise, warnings, recommended, plain, points };
   };
 

@@ -2,6 +2,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { describeError, UserError } from '../errors.ts';
+import { recommend } from '../measure/recommend.ts';
 import { decodeText } from '../text.ts';
 import { type Run, RUN_FORMAT, RUN_VERSION, runSchema } from './schema.ts';
 
@@ -34,6 +35,13 @@ function parseJson(text: string, label: string): unknown {
   }
 }
 
+/** A file cut down to some of its points, as with jq, may have lost the one it recommends. */
+function withItsOwnAdvice(run: Run): Run {
+  const { kernel } = run.recommended;
+  if (run.points.some((point) => point.kernel === kernel)) return run;
+  return { ...run, recommended: recommend(run.points, kernel) };
+}
+
 /** `label` is how errors name the file. */
 export function parseRun(bytes: Uint8Array, label: string): Run {
   const { data: document } = envelope.safeParse(parseJson(decodeText(bytes), label));
@@ -44,7 +52,7 @@ export function parseRun(bytes: Uint8Array, label: string): Run {
   }
   const upgrades = UPGRADERS.slice(document.version - 1);
   const parsed = runSchema.safeParse(upgrades.reduce((older, step) => step(older), document));
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return withItsOwnAdvice(parsed.data);
   const { path, message } = parsed.error.issues[0]!;
   const cause = `it is damaged at ${z.core.toDotPath(path)} (${message})`;
   throw unusable(label, cause, 'copy it again or measure afresh');

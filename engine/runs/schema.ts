@@ -113,12 +113,7 @@ const benchRun = tuneRun.extend({
   rows: z.array(row).max(2_000),
 });
 
-export const runSchema = z
-  .discriminatedUnion('kind', [tuneRun, benchRun])
-  .refine((run) => run.points.some((each) => each.kernel === run.recommended.kernel), {
-    path: ['recommended', 'kernel'],
-    error: 'expected the kernel of one of the points',
-  });
+export const runSchema = z.discriminatedUnion('kind', [tuneRun, benchRun]);
 
 export type Run = z.output<typeof runSchema>;
 export type TuneRun = z.output<typeof tuneRun>;

@@ -35,11 +35,11 @@ export function runPath(id: string): string {
   return join(runsFolder(), `${id}.json`);
 }
 
-/** From the samples, so that two measurements never share an id and two copies of one always do. */
-function runId({ createdAt, kind, points }: Run): string {
-  const samples = JSON.stringify(points.map((point) => point.samples));
+/** From the figures, so that two measurements never share an id and two copies of one always do. */
+function runId({ createdAt, kind, machine, points }: Run): string {
+  const figures = JSON.stringify([machine.cpu, points.map((at) => [at.mibPerSec, at.samples])]);
   const time = createdAt.slice(0, 19).replaceAll(':', '');
-  return `${time}-${kind}-${hash('sha256', samples).slice(0, 12)}`;
+  return `${time}-${kind}-${hash('sha256', figures).slice(0, 12)}`;
 }
 
 function write<Kind extends Run>(id: string, run: Kind): SavedRun<Kind> {

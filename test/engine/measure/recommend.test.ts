@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { recommend } from '../../../engine/measure/recommend.ts';
 import { point } from '../runs/made-up-run.ts';
 
-const USUAL = { compress: 'shani', isa: 'sse2', budget: 30 };
+const USUAL = 'shani+sse2@30';
 const curve = (speeds, pair = 'shani+sse2') =>
   Object.entries(speeds).map(([budget, speed]) => point(`${pair}@${budget}`, speed));
 

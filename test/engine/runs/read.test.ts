@@ -44,9 +44,14 @@ test.each([
   [edited((run) => (run.points[1].mibPerSec = -1)), /damaged at points\[1\]\.mibPerSec/],
   [edited((run) => (run.points[0].kernel = '<b>')), /damaged at points\[0\]\.kernel/],
   [edited((run) => (run.points[0].budget += 1)), /damaged at points\[0\]/],
-  [edited((run) => (run.recommended.kernel = 'armv8+neon@1')), /damaged at recommended\.kernel/],
 ])('unusable file %# is refused with its name and the cause', (content, message) => {
   expect(() => parse(content)).toThrow(message);
+});
+
+test('a run cut down to some of its points recommends one of those', () => {
+  const portable = (point) => point.kernel.startsWith('portable');
+  const run = parse(edited((whole) => (whole.points = whole.points.filter(portable))));
+  expect(run.recommended).toEqual({ kernel: 'portable+sse2@20', plateau: ['portable+sse2@20'] });
 });
 
 testWith('mkfifo')('a pipe, a device, a folder and a huge file are refused unread', async () => {
