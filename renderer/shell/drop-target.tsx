@@ -25,13 +25,16 @@ async function droppedPaths({ files, items }: DataTransfer): Promise<string[]> {
   return Promise.all([...files].map(upload));
 }
 
-/** Makes the whole window take files and folders. */
+/**
+ * Makes the whole window take files and folders. It covers the window during a drag, because a drop
+ * on an element that a redraw has just removed would be lost.
+ */
 export function DropTarget(): ReactElement | null {
   const [hovering, setHovering] = useState(false);
   useEffect(() => {
     const controller = new AbortController();
     const listen = (
-      type: 'dragover' | 'dragleave' | 'drop',
+      type: 'dragenter' | 'dragover' | 'dragleave' | 'drop',
       handle: (event: DragEvent, data: DataTransfer) => void,
     ): void => {
       const listener = (event: DragEvent): void => {
@@ -41,6 +44,7 @@ export function DropTarget(): ReactElement | null {
       };
       window.addEventListener(type, listener, { signal: controller.signal });
     };
+    listen('dragenter', () => setHovering(true));
     listen('dragover', () => setHovering(true));
     listen('dragleave', ({ relatedTarget }) => setHovering(relatedTarget !== null));
     listen('drop', (_event, data) => {
@@ -53,7 +57,7 @@ export function DropTarget(): ReactElement | null {
   }, []);
   if (!hovering) return null;
   return (
-    <div className="drop-target">
+    <div className="drop-target" onPointerMove={() => setHovering(false)}>
       <EmptyState icon={Import} title="Drop to open">
         A repository, pack or bundle is verified, and a saved run is imported. Other files are
         hashed, or inspected if you drop them on Collisions.

@@ -1,6 +1,9 @@
 import type { Run } from '../../engine/runs/schema.ts';
 import { type KernelSpec, shippedCurve, tailEntryForMessages } from '../../solver/index.ts';
 
+/** From here on, one padding block moves the rate by less than the two decimals shown. */
+const LONG_MESSAGE_BYTES = 2 ** 20;
+
 /** A prediction takes milliseconds, and a chart asks for dozens after every round. */
 const solved = new Map<string, number>();
 
@@ -11,7 +14,9 @@ export function predictedTailEntry(
 ): number {
   const recorded = run?.points.find((point) => point.isa === isa && point.budget === budget);
   if (recorded) return recorded.tailEntryPredicted;
-  if (run?.workload.kind !== 'random') return shippedCurve(isa)[budget]?.tailEntry ?? 1;
+  if (run?.workload.kind !== 'random' || run.workload.messageBytes >= LONG_MESSAGE_BYTES) {
+    return shippedCurve(isa)[budget]?.tailEntry ?? 1;
+  }
   const key = `${isa} ${budget} ${run.workload.messageBytes}`;
   const rate = solved.get(key) ?? tailEntryForMessages(isa, budget, run.workload.messageBytes);
   solved.set(key, rate);

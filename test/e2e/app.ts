@@ -57,9 +57,11 @@ export class App {
   async drop(...files: string[]) {
     const devtools = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files, dragOperationsMask: 1 };
-    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-      await devtools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
-    }
+    const drag = (type) => devtools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+    await drag('dragEnter');
+    await this.page.getByText('Drop to open').waitFor();
+    await drag('dragOver');
+    await drag('drop');
     await devtools.detach();
   }
 
