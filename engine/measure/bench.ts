@@ -9,6 +9,7 @@ import { cut, randomData } from './messages.ts';
 import { type BenchOptions, type MeasureProgress, MIB, type SweepOptions } from './options.ts';
 import { recommend } from './recommend.ts';
 import { rounds, shuffled } from './rounds.ts';
+import { SAMPLE_SECONDS } from './sampler.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
 import { type Contestant, contestants } from './subjects.ts';
 import { sweep } from './sweep.ts';
@@ -21,9 +22,6 @@ const SEARCH_SHARE = 0.4;
 /** Budgets are chosen at a size in the middle of the range. */
 const SEARCH_MESSAGE_BYTES = 16 * 1024;
 const PASSES_A_ROUND = 4;
-/** A sample's part of the whole time: under a millisecond in a quick benchmark. */
-const SAMPLE_SHARE = 1 / 30_000;
-const SHORTEST_SAMPLE_SECONDS = 0.0002;
 
 /** One contestant at one message size. */
 interface Cell extends Contestant {
@@ -46,12 +44,11 @@ function messageSource(): (size: number, bytes: number) => Messages {
 /** Speeds differ a thousandfold, so a cell's first sample grows until it is long enough. */
 async function calibrate(
   cell: Cell,
-  seconds: number,
   time: (bytes: number) => Promise<number | undefined>,
 ): Promise<number> {
   // A pass that was interrupted would look long enough, so it takes two.
   const long = async (bytes: number): Promise<boolean> =>
-    ((await time(bytes)) ?? Infinity) >= seconds;
+    ((await time(bytes)) ?? Infinity) >= SAMPLE_SECONDS;
   let bytes = cell.size;
   while (bytes < DISTINCT_BYTES && !((await long(bytes)) && (await long(bytes)))) bytes *= 2;
   return bytes;
@@ -119,14 +116,13 @@ export async function bench(
     .filter(({ subject }) => subject.available)
     .flatMap((contestant) => SIZES.map((size): Cell => ({ ...contestant, size, samples: [] })));
   const nextMessages = messageSource();
-  const sampleSeconds = Math.max(estimateBench(options) * SAMPLE_SHARE, SHORTEST_SAMPLE_SECONDS);
   // Cells of one size stay together, so that a ratio is of samples that were close in time.
   const pass = (): Cell[] =>
     shuffled(SIZES).flatMap((size) => shuffled(cells.filter((cell) => cell.size === size)));
   const timeRound = async (): Promise<void> => {
     for (const cell of Array.from({ length: PASSES_A_ROUND }, pass).flat()) {
       const time = (bytes: number) => cell.time(nextMessages(cell.size, bytes), signal);
-      cell.bytes ??= await calibrate(cell, sampleSeconds, time);
+      cell.bytes ??= await calibrate(cell, time);
       const seconds = await time(cell.bytes);
       if (seconds === undefined) return;
       cell.samples.push(cell.bytes / MIB / seconds);

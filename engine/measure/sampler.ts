@@ -13,8 +13,8 @@ import type { Workload } from './workload.ts';
 
 /** Long enough for a sleeping core to reach its working clock. */
 const WARM_UP_MILLISECONDS = 150;
-/** A sample's part of the whole time: under a millisecond in a quick sweep. */
-const SAMPLE_SHARE = 1 / 20_000;
+/** The error of a median falls with the number of samples, not with their length. */
+export const SAMPLE_SECONDS = 0.0007;
 const FIRST_LOOK_ROUNDS = 3;
 /** A contender's best sample in the first look is at least this much of the best of all. */
 const CONTENDING = 0.8;
@@ -78,7 +78,7 @@ export class Sampler {
 
     // One stretch of a user's data does not stand for another, so there a sample is a whole pass.
     const uniform = summary.kind === 'random' || summary.kind === 'crowded';
-    const wanted = Math.ceil(passSeconds / (this.#seconds * SAMPLE_SHARE));
+    const wanted = Math.ceil(passSeconds / SAMPLE_SECONDS);
     this.#parts = divide(messages, uniform ? Math.min(wanted, FEWEST_ROUNDS) : 1);
   }
 

@@ -63,7 +63,7 @@ export function Fleet({ comparison, labels }: Props): ReactElement {
   const rows: [ReactElement | string, (choice: Choice) => number | null | undefined][] = [
     ...labels.map((label, index): (typeof rows)[number] => [label, ({ losses }) => losses[index]]),
     [<strong key="worst">Worst loss</strong>, (choice) => choice.worstLoss],
-    ['Worst loss against any ISA', (choice) => choice.worstLossOverall],
+    ['Worst against any ISA', (choice) => choice.worstLossOverall],
   ];
   return (
     <Panel title="One kernel for the whole fleet">
