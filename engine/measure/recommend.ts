@@ -18,8 +18,11 @@ export function fastest<Measured extends { mibPerSec: number }>(
 export function recommend(points: readonly Point[], usual: string): TuneRun['recommended'] {
   const leader = fastest(points);
   const ties = points.filter((point) => point.mibPerSec >= leader.mibPerSec * (1 - TIE));
+  // Where two intervals as wide as the leader's would touch. A kernel's own interval would let
+  // in slow ones, just for having had few samples.
+  const lowestAlike = 2 * leader.interval[0] - leader.mibPerSec;
   const withinNoise = (point: Point): boolean =>
-    ties.includes(point) || point.interval[1] >= leader.interval[0];
+    ties.includes(point) || point.mibPerSec >= lowestAlike;
 
   const [usualPair, usualBudget] = usual.split('@');
   const distance = (point: Point): number => Math.abs(point.budget - Number(usualBudget));

@@ -33,7 +33,7 @@ test("another pair's plateau is entered in its middle, away from both slopes", (
   });
 });
 
-test("the plateau takes in a slower kernel only if its interval reaches the leader's", () => {
+test('the plateau widens with the noise', () => {
   const plateau = (spread) =>
     recommend([point('shani+sse2@20', 950, spread), point('shani+sse2@30', 1000, spread)], USUAL);
   expect(plateau(0.01).plateau).toEqual(['shani+sse2@30']);
@@ -41,4 +41,9 @@ test("the plateau takes in a slower kernel only if its interval reaches the lead
     kernel: 'shani+sse2@30',
     plateau: ['shani+sse2@20', 'shani+sse2@30'],
   });
+});
+
+test('a slow kernel does not reach the plateau by being roughly measured', () => {
+  const points = [point('shani+sse2@30', 1000), point('shani+sse2@43', 850, 0.3)];
+  expect(recommend(points, USUAL).plateau).toEqual(['shani+sse2@30']);
 });
