@@ -25,8 +25,13 @@ async function main(): Promise<void> {
   const stop = (): void => void dispatcher.cancelAll().then(() => process.exit(0));
   const receive = (message: ToHost): void =>
     message.type === 'stop' ? stop() : dispatcher.receive(message);
-  if (parentPort) parentPort.on('message', ({ data }) => receive(data));
-  else process.on('message', receive).on('disconnect', stop).on('SIGINT', stop);
+  if (parentPort) {
+    parentPort.on('message', ({ data }) => receive(data));
+  } else {
+    process.on('message', receive);
+    // A terminal's signals reach the whole process group, and a running sweep is still saved.
+    for (const end of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(end, stop);
+  }
   post({ type: 'ready' });
 }
 

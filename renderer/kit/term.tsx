@@ -8,7 +8,7 @@ export const GLOSSARY = {
     'The part of the filter that runs on every block. It tests the few bit conditions that rule out the most DVs.',
   tail: 'The rest of the filter. It runs only on a block in which some DV survived the prefix.',
   tailEntry:
-    'The share of blocks in which some DV survives the prefix, so that the tail must run. On random data it cannot fall below 4.7%.',
+    'The share of blocks in which some DV survives the prefix, so that the tail must run. On random blocks it cannot fall below 4.7%.',
   budget:
     'How many groups of conditions the prefix may test. More groups cost time on every block, and send fewer blocks to the tail.',
   recompression:

@@ -117,7 +117,7 @@ function Recommendation({ run }: { run: Run }): ReactElement {
         {formatNumber(speed)} against {formatSpeed(run.plain.mibPerSec)}.{' '}
         {plateau.length > 1 ? (
           <>
-            Also {noise}: {describePlateau(run)}.
+            Equally fast, {noise}: {describePlateau(run)}.
           </>
         ) : (
           <>No other kernel is {noise} of it.</>
@@ -139,11 +139,9 @@ export function Headline(): ReactElement {
     <>
       {error && <Notice tone="bad">The sweep failed. {error}</Notice>}
       {run ? <Recommendation run={run} /> : <Invitation />}
-      {run?.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {sentence(warning)}
-        </Notice>
-      ))}
+      {run && run.warnings.length > 0 && (
+        <Notice tone="warning">{run.warnings.map(sentence).join(' ')}</Notice>
+      )}
     </>
   );
 }

@@ -10,9 +10,9 @@ const LINE_HEIGHT = 10;
 const MARK_RADIUS = 3.5;
 /** From a mark to its label's middle: above it, below it, then to its left. */
 const OFFSETS = [
-  [0, -12],
-  [0, 12],
-  [-14, 0],
+  [0, -13],
+  [0, 13],
+  [-15, 0],
 ] as const;
 
 function around(x: number, y: number, width: number, height: number): Box {

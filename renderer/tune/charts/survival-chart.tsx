@@ -115,7 +115,7 @@ export function SurvivalChart(): ReactElement {
       <ScatterChart margin={CHART_MARGIN} aria-label={TITLE}>
         <CartesianGrid {...GRID} />
         <XAxis
-          {...xAxis('Survival probability (% of random blocks that enter the tail, log scale)')}
+          {...xAxis('Survival probability on random data (% of blocks, log scale)')}
           {...rateScale(points.map(survival), 1.08)}
           dataKey={survival}
         />

@@ -32,7 +32,7 @@ interface Series extends LegendEntry {
 
 const FLOOR_STYLE = { colour: 'var(--ink-muted)', dash: '1 3' };
 
-function shippedSeries(pair: KernelPair, run: Run | undefined): Series[] {
+function shippedSeries(pair: KernelPair, run: Run | undefined): [Series, ...Series[]] {
   const { isa } = pair;
   const { colour, shape } = ISA_STYLES[isa];
   const curve = shippedCurve(isa);
@@ -76,11 +76,12 @@ export function TailChart(): ReactElement {
     ...style,
     at: (budget) => points[budget]?.tailEntry,
   }));
-  const shipped = shippedSeries(pair, run);
   const comparing = whatIfs.length > 0;
+  // The solver's live curves are for random blocks, so beside them the run's workload is left out.
+  const [predicted, ...others] = shippedSeries(pair, comparing ? undefined : run);
   const series = comparing
-    ? [...shipped.filter(({ isCount }) => !isCount), ...whatIfs]
-    : [...shipped, ...(run ? [] : otherIsaSeries(pair))];
+    ? [{ ...predicted, label: 'Shipped' }, ...whatIfs]
+    : [predicted, ...others, ...(run ? [] : otherIsaSeries(pair))];
   const rows = budgetRows(pair, (budget) => ({ values: series.map(({ at }) => at(budget)) }));
   type Row = (typeof rows)[number];
   const rates = rows.flatMap(({ values }) => values.filter((value) => value !== undefined));
@@ -136,7 +137,7 @@ export function TailChart(): ReactElement {
             }
           />
         ))}
-        <BudgetMarker valueAt={(budget) => shipped[0]?.at(budget)} />
+        <BudgetMarker valueAt={predicted.at} />
       </LineChart>
     </ChartFrame>
   );
