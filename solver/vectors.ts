@@ -18,12 +18,12 @@ export interface DisturbanceVector {
   readonly bit: number;
   /** What the two blocks of an attack differ by, in each of the 80 schedule words. */
   readonly difference: Uint32Array;
-  /**
-   * A step before which both blocks have the same state, so that recompression can start there.
-   * It is a multiple of 4, since the SHA instructions show the state only every fourth step.
-   */
+  /** A step before which both blocks have the same state, so that recompression can start there. */
   readonly pivot: number;
 }
+
+/** Kernels keep the state before step 60, which suits all the DVs that survive often. */
+const PIVOTS = [60, 59, 58, 61, 62, 63, 64, 65];
 
 type Definition = readonly [type: 'I' | 'II', k: number, bit: number];
 
@@ -47,8 +47,8 @@ function derive([type, k, bit]: Definition, index: number): DisturbanceVector {
       d(t) ^ rotateLeft(d(t - 1), 5) ^ d(t - 2) ^ rotateLeft(d(t - 3) ^ d(t - 4) ^ d(t - 5), 30),
   );
 
-  // Words K+4 to K+14 are zero, so no local collision is open before steps K+9 to K+15.
-  const pivot = k + 15 - ((k + 15) % 4);
+  // The states agree wherever no local collision is open: five steps after the last disturbance.
+  const pivot = PIVOTS.find((t) => range(5, t - 5).every((earlier) => d(earlier) === 0))!;
   return { name: `${type}(${k},${bit})`, index, type, k, bit, difference, pivot };
 }
 

@@ -36,14 +36,16 @@ const sha1scope_kernel *sha1scope_kernel_default(void) {
   return *preferred;
 }
 
-/* Lanes cost the same however few are filled: as much as two or three runs on the SHA instructions.
+/* Lanes cost the same however few are filled: as much as four or five runs on the SHA instructions.
  */
 const sha1scope_screen *sha1scope_choose_screen(const sha1scope_code *code, size_t count) {
   if (code->needs == 0) return &sha1scope_screen_scalar;
 #if defined(SHA1SCOPE_X64)
   const unsigned features = sha1scope_cpu_features();
   const bool shani = code->needs & SHA1SCOPE_CPU_SHANI;
-  if (shani && count <= (features & SHA1SCOPE_CPU_AVX512 ? 1 : 2)) return &sha1scope_screen_shani;
+  if (shani && count <= (features & SHA1SCOPE_CPU_AVX512 ? 4 : 5)) return &sha1scope_screen_shani;
+  /* CPUs old enough to slow down for 512-bit code have no SHA instructions. */
+  if (shani && count > 8 && (features & SHA1SCOPE_CPU_AVX512)) return &sha1scope_screen_avx512_wide;
   if (features & SHA1SCOPE_CPU_AVX512) return &sha1scope_screen_avx512;
   if (features & SHA1SCOPE_CPU_AVX2) return &sha1scope_screen_avx2;
   if (shani) return &sha1scope_screen_shani;

@@ -1,5 +1,5 @@
 /* One block's way through the check, with nothing thrown away. */
-#include "blocks.h"
+#include "check.h"
 #include "recompress.h"
 
 void sha1scope_inspect(const sha1scope_kernel *kernel, unsigned modes,
@@ -19,6 +19,8 @@ void sha1scope_inspect(const sha1scope_kernel *kernel, unsigned modes,
     sha1scope_candidate candidate;
     sha1scope_partner *partner = &report->partners[report->partner_count++];
     make_candidate(&candidate, &slot, block, report->chaining_out, dv);
+    memcpy(candidate.chaining_in, slot.chaining_in, sizeof candidate.chaining_in);
+    sha1scope_cross_at_pivot(&candidate);
     sha1scope_recompress(&candidate, modes & SHA1SCOPE_REDUCED_ROUND, partner);
     report->mask |= 1u << dv;
     attacked |= partner->attack;

@@ -10,17 +10,20 @@
  * The schedule and the states are mirrored, last word first, because that is how SHA-NI holds them
  * in its registers. The other compression functions follow suit, so all share one filter. */
 typedef struct sha1scope_slot {
-  _Alignas(64) uint32_t words[36]; /* schedule words 67 down to 32 */
-  uint32_t states[5][4];           /* d, c, b, a before steps 52, 56, 60, 64 and 68 */
+  _Alignas(16) uint32_t words[36]; /* schedule words 67 down to 32 */
+  uint32_t states[2][4];           /* d, c, b, a before steps MIDDLE - 4 and MIDDLE */
   uint32_t chaining_in[5];
 } sha1scope_slot;
 
 #define WORD_INDEX(t) (67 - (t))
 #define KEEPS_WORD(t) ((t) >= 32 && (t) <= 67)
-#define STATE_INDEX(t) (((t)-52) / 4)
-#define KEEPS_STATE(t) ((t) >= 52 && (t) <= 68 && (t) % 4 == 0)
 
-/* Block n of a run uses slot n % RING_SLOTS. The ring takes half of a small L1 cache. */
+/* The step from which recompression runs backwards and forwards. */
+#define MIDDLE 60
+#define STATE_INDEX(t) ((t) == MIDDLE)
+#define KEEPS_STATE(t) ((t) == MIDDLE - 4 || (t) == MIDDLE)
+
+/* Block n of a run uses slot n % RING_SLOTS. The ring takes under half of a small L1 cache. */
 #define RING_SLOTS 64
 
 typedef struct sha1scope_compressor {
@@ -47,6 +50,10 @@ typedef struct sha1scope_test {
 #define TEST(a_word, a_bit, b_word, b_bit, differ) \
   { WORD_INDEX(a_word), a_bit, WORD_INDEX(b_word), b_bit, differ }
 
+/* The tail runs two tests at a time, so each DV's are filled up with this one, which always holds.
+ */
+#define NO_TEST TEST(35, 0, 35, 0, 0)
+
 /* Compresses blocks `first` to `end - 1` of `data` into the ring, and with each runs the prefix of
  * the block before it. Lists the survivors, for which it needs room for every block, and returns
  * how many there are. */
@@ -54,10 +61,21 @@ typedef size_t sha1scope_overlapped(uint32_t chaining[5], const uint8_t *data, u
                                     uint32_t end, sha1scope_slot *ring,
                                     sha1scope_survivor *survivors);
 
-/* Compresses one block after another until a DV survives the prefix of one, or none is left.
- * Returns that last block, whose slot is filled if its mask is not zero. */
-typedef sha1scope_survivor sha1scope_scan(uint32_t chaining[5], const uint8_t *data,
-                                          uint32_t blocks, sha1scope_slot *slot);
+/* A block that survived a bit-sliced prefix. */
+typedef struct sha1scope_hit {
+  sha1scope_slot
+      slot; /* but chaining_in is set only in the first hit, to what the scan began with */
+  uint32_t chaining_out[5];
+  const uint8_t *block;
+  uint64_t lanes; /* see dvs_in_lanes */
+} sha1scope_hit;
+
+#define MOST_HITS 32
+
+/* Compresses and filters blocks from `data` on, until it reaches `end` or has MOST_HITS hits.
+ * Returns the end of the hits. */
+typedef sha1scope_hit *sha1scope_scan(uint32_t chaining[5], const uint8_t *data, const uint8_t *end,
+                                      sha1scope_hit hits[MOST_HITS]);
 
 typedef struct sha1scope_code {
   unsigned needs; /* SHA1SCOPE_CPU_ features */
@@ -83,25 +101,42 @@ INLINE uint32_t bits_differ(const sha1scope_slot *slot, int a_word, int a_bit, i
   return 0u - ((a << (31 - a_bit) ^ b << (31 - b_bit)) >> 31);
 }
 
-/* Whether a DV that survived the prefix meets the rest of its conditions. */
-INLINE bool passes_tail(const sha1scope_code *code, const sha1scope_slot *slot, unsigned dv) {
-  uint32_t failed = 0;
-  for (unsigned i = code->tail_starts[dv]; i < code->tail_starts[dv + 1]; i++) {
-    const sha1scope_test *test = &code->tail[i];
-    failed |= (slot->words[test->a_index] >> test->a_bit) ^
-              (slot->words[test->b_index] >> test->b_bit) ^ test->differ;
-  }
-  return !(failed & 1);
+/* In its lowest bit, whether a test fails. */
+INLINE uint32_t run_test(const sha1scope_test *test, const sha1scope_slot *slot) {
+  return (slot->words[test->a_index] >> test->a_bit) ^ (slot->words[test->b_index] >> test->b_bit) ^
+         test->differ;
 }
 
-INLINE unsigned lowest_bit(uint32_t mask) {
+/* Whether a DV that survived the prefix meets the rest of its conditions. At useful budgets the
+ * first two tests nearly always settle it, so the one branch here is predictable. */
+INLINE bool passes_tail(const sha1scope_code *code, const sha1scope_slot *slot, unsigned dv) {
+  const sha1scope_test *test = &code->tail[code->tail_starts[dv]];
+  uint32_t left = code->tail_starts[dv + 1] - code->tail_starts[dv], failed;
+  do {
+    failed = (run_test(test, slot) | run_test(test + 1, slot)) & 1;
+    test += 2;
+    left = (left - 2) & (failed - 1);
+  } while (left);
+  return !failed;
+}
+
+INLINE unsigned lowest_bit(uint64_t mask) {
 #if defined(__GNUC__) || defined(__clang__)
-  return (unsigned)__builtin_ctz(mask);
+  return (unsigned)__builtin_ctzll(mask);
 #else
   unsigned bit = 0;
   while (!(mask >> bit & 1)) bit++;
   return bit;
 #endif
+}
+
+/* Emitted. A bit-sliced prefix has sixteen lanes for each of four families of DVs. */
+extern const uint8_t sha1scope_lane_dvs[64];
+
+INLINE uint32_t dvs_in_lanes(uint64_t lanes) {
+  uint32_t mask = 0;
+  for (; lanes; lanes &= lanes - 1) mask |= 1u << sha1scope_lane_dvs[lowest_bit(lanes)];
+  return mask;
 }
 
 #endif

@@ -10,6 +10,9 @@
 
 #include "kernel.h"
 
+/* With a filter in it, the loop is too long for the CPU to reach the next blocks' loads early. */
+#define PREFETCH_AFTER(block) __builtin_prefetch((const void *)((uintptr_t)(block) + 1024))
+
 #define FIRST_ROUNDS(state, count) UNROLLED for (int n = 0; n < (count); n++) four_steps(state, n)
 
 /* Within a filter: runs steps 4n to 4n + 3 of the block that is being compressed, if there is one.
@@ -36,6 +39,7 @@
     rounds_state next;                                                                       \
     load_chaining(&next, chaining);                                                          \
     for (uint32_t block = first; block < end; block++) {                                     \
+      PREFETCH_AFTER(data + (size_t)block * SHA1SCOPE_BLOCK_BYTES);                          \
       sha1scope_slot *slot = &ring[block % RING_SLOTS];                                      \
       store_chaining(&next, slot->chaining_in);                                              \
       begin_block(&next, data + (size_t)block * SHA1SCOPE_BLOCK_BYTES, slot, true);          \
@@ -49,34 +53,36 @@
     return count;                                                                            \
   }
 
-/* Defines NAME_prefix and NAME_scan from an inline NAME_filter(slot, rounds).
+/* Defines NAME_prefix and NAME_scan from an inline NAME_filter(slot, rounds) that returns lanes.
  *
- * This filter works from registers and needs only the schedule, which is ready long before the
- * rounds are. So it runs on the block itself, and even a mispredicted branch on its answer is over
- * before the chain needs the next block. */
-#define DEFINE_SCAN(name, target)                                                                \
-  target static uint32_t name##_prefix(const sha1scope_slot *slot) {                             \
-    return name##_filter(slot, NULL);                                                            \
-  }                                                                                              \
-  target static sha1scope_survivor name##_scan(uint32_t chaining[5], const uint8_t *data,        \
-                                               uint32_t blocks, sha1scope_slot *restrict slot) { \
-    sha1scope_survivor last = {0, 0};                                                            \
-    rounds_state state;                                                                          \
-    load_chaining(&state, chaining);                                                             \
-    for (;; last.block++, data += SHA1SCOPE_BLOCK_BYTES) {                                       \
-      const rounds_state before = state;                                                         \
-      begin_block(&state, data, slot, true);                                                     \
-      FIRST_ROUNDS(&state, 13);                                                                  \
-      last.mask = name##_filter(slot, &state);                                                   \
-      end_block(&state);                                                                         \
-      if (__builtin_expect(last.mask != 0, 0)) {                                                 \
-        store_chaining(&before, slot->chaining_in);                                              \
-        break;                                                                                   \
-      }                                                                                          \
-      if (last.block + 1 == blocks) break;                                                       \
-    }                                                                                            \
-    store_chaining(&state, chaining);                                                            \
-    return last;                                                                                 \
+ * This filter works from registers, so it can run between the block's own last seven rounds, once
+ * the schedule has reached word 67. Nothing is left over when a message ends, which is what makes
+ * short ones fast. Every block is written as a hit, and the next overwrites it unless it was one.
+ */
+#define DEFINE_SCAN(name, target)                                                               \
+  target static uint32_t name##_prefix(const sha1scope_slot *slot) {                            \
+    return dvs_in_lanes(name##_filter(slot, NULL));                                             \
+  }                                                                                             \
+  target static sha1scope_hit *name##_scan(uint32_t chaining[5], const uint8_t *block,          \
+                                           const uint8_t *end, sha1scope_hit hits[MOST_HITS]) { \
+    sha1scope_hit *restrict hit = hits;                                                         \
+    rounds_state state;                                                                         \
+    load_chaining(&state, chaining);                                                            \
+    __builtin_memcpy(hits->slot.chaining_in, chaining, 20);                                     \
+    do {                                                                                        \
+      hit->block = block;                                                                       \
+      PREFETCH_AFTER(block);                                                                    \
+      begin_block(&state, block, &hit->slot, true);                                             \
+      FIRST_ROUNDS(&state, 13);                                                                 \
+      const uint64_t lanes = name##_filter(&hit->slot, &state);                                 \
+      end_block(&state);                                                                        \
+      store_chaining(&state, hit->chaining_out);                                                \
+      hit->lanes = lanes;                                                                       \
+      hit += lanes != 0;                                                                        \
+      block += SHA1SCOPE_BLOCK_BYTES;                                                           \
+    } while (block != end && hit != hits + MOST_HITS);                                          \
+    store_chaining(&state, chaining);                                                           \
+    return hit;                                                                                 \
   }
 
 /* Defines the compressor: the same rounds with no filter. */

@@ -9,7 +9,13 @@
 
 #include "kernel.h"
 
-#define ROR(x, n) ((x) >> (n) | (x) << (-(n)&31))
+/* Written in C, clang merges this with a plane's two halves into shld, which is slow on AMD. */
+#define ROR(x, n)                                                \
+  __extension__({                                                \
+    uint32_t rotated;                                            \
+    __asm__("rorx %2, %1, %0" : "=r"(rotated) : "r"(x), "i"(n)); \
+    rotated;                                                     \
+  })
 
 /* The bottom and top bytes of sixteen words. */
 typedef struct sixteen_words {
@@ -53,18 +59,6 @@ TARGET_AVX2 INLINE uint32_t low_half(const schedule_bytes *bytes, int bit) {
 
 TARGET_AVX2 INLINE uint32_t high_half(const schedule_bytes *bytes, int bit) {
   return sixteen_bits(&bytes->high, bit) << 16;
-}
-
-/* Emitted. */
-extern const uint8_t sha1scope_lane_dvs[64];
-
-/* From the lanes that are alive in each of the four families to a mask of DVs. */
-INLINE uint32_t dvs_in_lanes(uint64_t first, uint64_t second, uint64_t third, uint64_t fourth) {
-  uint64_t lanes = first | second << 16 | third << 32 | fourth << 48;
-  uint32_t mask = 0;
-  do mask |= 1u << sha1scope_lane_dvs[__builtin_ctzll(lanes)];
-  while (lanes &= lanes - 1);
-  return mask;
 }
 
 #endif

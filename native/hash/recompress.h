@@ -1,7 +1,7 @@
 /* Recompression: deciding whether a block that passed a DV's conditions is really an attack.
  *
  * In an attack the block and its partner, which differs from it by the DV's message difference,
- * share their state at a middle step, the pivot. So the partner can be run from this block's own
+ * share their state at some step, the DV's pivot. So the partner can be run from this block's own
  * state: backwards to its chaining input, and forwards to its output. If that output is this
  * block's too, they collide.
  *
@@ -19,7 +19,7 @@
 typedef struct sha1scope_dv {
   _Alignas(16) uint32_t window[16]; /* words 67 down to 52 */
   uint32_t message[16];             /* words 15 down to 0 */
-  uint32_t pivot;                   /* 56, 60, 64 or 68 */
+  uint32_t pivot;                   /* from 52 to 68; for all the DVs that survive often, MIDDLE */
 } sha1scope_dv;
 
 /* Emitted from the definition of the vectors. */
@@ -27,26 +27,30 @@ extern const sha1scope_dv sha1scope_dvs[SHA1SCOPE_DV_COUNT];
 
 typedef struct sha1scope_candidate {
   _Alignas(16) uint32_t window[16]; /* the partner's words 67 down to 52 */
-  uint32_t dcba[4], e;              /* the state before the pivot */
-  uint32_t pivot;
-  uint32_t chaining_in[5], chaining_out[5]; /* the block's own */
+  uint32_t dcba[4], e;              /* the partner's state before step MIDDLE */
+  uint32_t chaining_out[5];         /* the block's own */
+  uint32_t chaining_in[5];          /* the block's own; only reduced-round mode reads it */
+  uint32_t dv;
   const uint8_t *block;
-  unsigned dv;
 } sha1scope_candidate;
 
+/* Fills in all but chaining_in, with the block's own state: see sha1scope_cross_at_pivot. */
 INLINE void make_candidate(sha1scope_candidate *restrict candidate, const sha1scope_slot *slot,
                            const uint8_t *block, const uint32_t chaining_out[5], unsigned dv) {
-  const uint32_t pivot = sha1scope_dvs[dv].pivot;
-  for (int i = 0; i < 16; i++) candidate->window[i] = slot->words[i] ^ sha1scope_dvs[dv].window[i];
-  memcpy(candidate->dcba, slot->states[STATE_INDEX(pivot)], sizeof candidate->dcba);
-  const uint32_t earlier_a = slot->states[STATE_INDEX(pivot) - 1][3];
+  const sha1scope_dv *difference = &sha1scope_dvs[dv];
+  UNROLLED for (int i = 0; i < 16; i++) candidate->window[i] =
+      slot->words[i] ^ difference->window[i];
+  memcpy(candidate->dcba, slot->states[STATE_INDEX(MIDDLE)], sizeof candidate->dcba);
+  const uint32_t earlier_a = slot->states[STATE_INDEX(MIDDLE - 4)][3];
   candidate->e = earlier_a << 30 | earlier_a >> 2;
-  candidate->pivot = pivot;
-  memcpy(candidate->chaining_in, slot->chaining_in, sizeof candidate->chaining_in);
   memcpy(candidate->chaining_out, chaining_out, sizeof candidate->chaining_out);
   candidate->block = block;
   candidate->dv = dv;
 }
+
+/* Turns a new candidate's state into the partner's, by running the block to the pivot and the
+ * partner back from it. That changes nothing, and may be left out, if the pivot is MIDDLE. */
+void sha1scope_cross_at_pivot(sha1scope_candidate *candidate);
 
 /* The general routine. In reduced-round mode, equal chaining inputs are an attack too. */
 void sha1scope_recompress(const sha1scope_candidate *candidate, bool reduced_round,
@@ -58,10 +62,11 @@ typedef struct sha1scope_screen {
   size_t lanes;
 } sha1scope_screen;
 
-#define MOST_LANES 8
+#define MOST_LANES 16
 
 extern const sha1scope_screen sha1scope_screen_scalar, sha1scope_screen_sse2, sha1scope_screen_avx2,
-    sha1scope_screen_avx512, sha1scope_screen_neon, sha1scope_screen_shani, sha1scope_screen_armv8;
+    sha1scope_screen_avx512, sha1scope_screen_avx512_wide, sha1scope_screen_neon,
+    sha1scope_screen_shani, sha1scope_screen_armv8;
 
 /* The fastest screen for this many candidates among those in keeping with a kernel: portable+scalar
  * stays plain C, and no portable kernel uses the SHA instructions. */

@@ -5,14 +5,11 @@
 #include "rounds-armv8.h"
 
 /* Whether the partner gets from the chaining value in `s` to the candidate's a, b, c and d. */
-TARGET_ARMV8 INLINE bool reaches_pivot(rounds_state s, const sha1scope_candidate *candidate) {
+TARGET_ARMV8 INLINE bool reaches_middle(rounds_state s, const sha1scope_candidate *candidate) {
   const uint32_t *difference = sha1scope_dvs[candidate->dv].message;
   begin_block(&s, candidate->block, NULL, false);
   UNROLLED for (int i = 0; i < 4; i++) s.words[i] ^= mirror(vld1q_u32(difference + 12 - 4 * i));
-  UNROLLED for (int n = 0; n < 17; n++) {
-    if (n >= 14 && candidate->pivot == 4u * n) break;
-    four_steps(&s, n);
-  }
+  FIRST_ROUNDS(&s, MIDDLE / 4);
   return vminvq_u32(vceqq_u32(mirror(s.abcd), vld1q_u32(candidate->dcba))) != 0;
 }
 
@@ -27,17 +24,15 @@ TARGET_ARMV8 static unsigned suspects(const sha1scope_candidate *candidate, size
   rounds_state end, needed;
   end.abcd = mirror(vld1q_u32(candidate->dcba));
   end.e = candidate->e;
-  UNROLLED for (int n = 14; n < 20; n++) {
-    if (n >= 17 || candidate->pivot <= 4u * n) run_round(&end, w[n], n);
-  }
+  UNROLLED for (int n = MIDDLE / 4; n < 20; n++) run_round(&end, w[n], n);
 
   load_chaining(&needed, candidate->chaining_out);
   needed.abcd -= end.abcd;
   needed.e -= end.e;
-  if (reaches_pivot(needed, candidate)) return 1;
+  if (reaches_middle(needed, candidate)) return 1;
   if (!reduced_round) return 0;
   load_chaining(&needed, candidate->chaining_in);
-  return reaches_pivot(needed, candidate);
+  return reaches_middle(needed, candidate);
 }
 
 const sha1scope_screen sha1scope_screen_armv8 = {suspects, 1};

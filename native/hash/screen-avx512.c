@@ -1,5 +1,5 @@
-/* The screen with AVX-512's rotate, three-input logic and 32 registers. It keeps to eight lanes,
- * which short messages fill sooner and which cost no clock speed. */
+/* The screen with AVX-512's rotate, three-input logic and 32 registers. It has eight lanes,
+ * which cost no clock speed on any CPU. */
 #include "compiler.h"
 
 #ifdef SHA1SCOPE_X64

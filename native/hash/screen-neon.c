@@ -16,8 +16,9 @@ INLINE void load_columns(const uint32_t *const rows[LANES], int at, vector colum
   }
 }
 
-#define EQUAL vceqq_u32
-INLINE unsigned lane_bits(vector x) { return vaddvq_u32(vandq_u32(x, (vector){1, 2, 4, 8})); }
+INLINE unsigned equal_lanes(vector x, vector y) {
+  return vaddvq_u32(vceqq_u32(x, y) & (vector){1, 2, 4, 8});
+}
 
 #define SCREEN sha1scope_screen_neon
 #define TARGET TARGET_BASELINE

@@ -8,8 +8,7 @@ INLINE void load_columns(const uint32_t *const rows[LANES], int at, vector colum
   UNROLLED for (int i = 0; i < 4; i++) columns[i] = rows[0][at + i];
 }
 
-#define EQUAL(x, y) (0u - ((x) == (y)))
-INLINE unsigned lane_bits(vector x) { return x >> 31; }
+INLINE unsigned equal_lanes(vector x, vector y) { return x == y; }
 
 #define SCREEN sha1scope_screen_scalar
 #define TARGET TARGET_BASELINE

@@ -15,8 +15,9 @@ INLINE void load_columns(const uint32_t *const rows[LANES], int at, vector colum
   UNROLLED for (int i = 0; i < 4; i++) columns[i] = (vector)x[i];
 }
 
-#define EQUAL(x, y) (vector)((x) == (y))
-INLINE unsigned lane_bits(vector x) { return (unsigned)_mm_movemask_ps((__m128)x); }
+INLINE unsigned equal_lanes(vector x, vector y) {
+  return (unsigned)_mm_movemask_ps((__m128)(x == y));
+}
 
 #define SCREEN sha1scope_screen_sse2
 #define TARGET TARGET_BASELINE

@@ -26,5 +26,6 @@ TARGET INLINE void load_columns(const uint32_t *const rows[LANES], int at, vecto
   columns[3] = (vector)_mm256_unpackhi_epi64(high01, high23);
 }
 
-#define EQUAL(x, y) (vector)((x) == (y))
-TARGET INLINE unsigned lane_bits(vector x) { return (unsigned)_mm256_movemask_ps((__m256)x); }
+TARGET INLINE unsigned equal_lanes(vector x, vector y) {
+  return (unsigned)_mm256_movemask_ps((__m256)(x == y));
+}

@@ -1,7 +1,7 @@
 /* Streaming SHA-1 with collision detection: the core's whole public interface.
  *
  * Nothing here allocates, locks or keeps state outside a context, so any number of threads may
- * hash at once. A call uses up to 24 KiB of stack. */
+ * hash at once. A call uses up to 40 KiB of stack. */
 #ifndef SHA1SCOPE_H
 #define SHA1SCOPE_H
 

@@ -5,21 +5,26 @@
  * one by one has to wait for all earlier work; this way the stores have long landed by the end. */
 #include <string.h>
 
-#include "blocks.h"
+#include "check.h"
 #include "steps.h"
 
 #define BLOCK SHA1SCOPE_BLOCK_BYTES
 #define LENGTH_AT (BLOCK - 8)
 #define END_MARK 0x80
 
+NOINLINE static void take_default_kernel(sha1scope_ctx *ctx) {
+  ctx->kernel = sha1scope_kernel_default();
+}
+
 void sha1scope_init(sha1scope_ctx *ctx, const sha1scope_kernel *kernel, unsigned modes) {
   static const uint32_t initial[5] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0};
-  ctx->kernel = kernel ? kernel : sha1scope_kernel_default();
+  ctx->kernel = kernel;
   ctx->length = ctx->blocks = ctx->tail_entries = ctx->recompressions = ctx->attacks = 0;
   memcpy(ctx->chaining, initial, sizeof initial);
   ctx->modes = modes;
   memset(ctx->buffer, 0, BLOCK);
   ctx->buffer[0] = END_MARK;
+  if (!kernel) take_default_kernel(ctx);
 }
 
 INLINE void store_length(uint8_t block[BLOCK], uint64_t bytes) {
@@ -38,7 +43,7 @@ INLINE void buffer_and_pad(sha1scope_ctx *ctx, size_t buffered, const uint8_t *b
 
 INLINE void update_from_boundary(sha1scope_ctx *ctx, const uint8_t *bytes, size_t length) {
   buffer_and_pad(ctx, 0, bytes + length / BLOCK * BLOCK, length % BLOCK);
-  if (length >= BLOCK) sha1scope_process(ctx, bytes, length / BLOCK);
+  if (length >= BLOCK) process_blocks(ctx, bytes, length / BLOCK);
 }
 
 NOINLINE static void update_within_block(sha1scope_ctx *ctx, size_t buffered, const uint8_t *bytes,
@@ -49,7 +54,7 @@ NOINLINE static void update_within_block(sha1scope_ctx *ctx, size_t buffered, co
     return;
   }
   memcpy(ctx->buffer + buffered, bytes, room);
-  sha1scope_process(ctx, ctx->buffer, 1);
+  process_blocks(ctx, ctx->buffer, 1);
   memset(ctx->buffer, 0, BLOCK);
   update_from_boundary(ctx, bytes + room, length - room);
 }
@@ -65,14 +70,19 @@ void sha1scope_update(sha1scope_ctx *ctx, const void *data, size_t length) {
   }
 }
 
+/* For a last block that has no room for the length. */
+NOINLINE static void end_in_two_blocks(sha1scope_ctx *ctx) {
+  uint8_t only_length[BLOCK] = {0};
+  store_length(only_length, ctx->length);
+  process_blocks(ctx, ctx->buffer, 1);
+  process_blocks(ctx, only_length, 1);
+}
+
 bool sha1scope_final(sha1scope_ctx *ctx, uint8_t digest[SHA1SCOPE_DIGEST_BYTES]) {
   if (ctx->length % BLOCK < LENGTH_AT) {
-    sha1scope_process(ctx, ctx->buffer, 1);
+    process_blocks(ctx, ctx->buffer, 1);
   } else {
-    uint8_t only_length[BLOCK] = {0};
-    store_length(only_length, ctx->length);
-    sha1scope_process(ctx, ctx->buffer, 1);
-    sha1scope_process(ctx, only_length, 1);
+    end_in_two_blocks(ctx);
   }
   memset(ctx->buffer, 0, BLOCK);
   SETTLE(ctx->buffer); /* The wipe must happen even if nobody reads the context again. */

@@ -17,8 +17,8 @@ export interface Statement {
 
 export interface Program {
   readonly statements: Statement[];
-  /** For each family, its variable, and the bit of it at which lane 0 lies. */
-  readonly families: { name: string; variable: string; firstBit: number }[];
+  /** Each family's variable. Its lanes start at bit 0 or, for every second family, at bit 16. */
+  readonly families: string[];
 }
 
 /** A named mask over words, whose set bits mean that tests passed, or that one failed. */
@@ -33,8 +33,7 @@ const rotated = (name: string, by: number): string =>
 const shapeOf = ({ aBit, bBit, gap }: Slice): string => `w${aBit}_w${bBit}_gap${gap}`;
 
 function laneMask(lanes: number, firstBit: number): string {
-  const mask = (lanes << firstBit) | (firstBit ? lanes >>> (32 - firstBit) : 0);
-  return `0x${(mask >>> 0).toString(16).padStart(8, '0')}u`;
+  return `0x${(lanes << firstBit).toString(16).padStart(8, '0')}u`;
 }
 
 const FAMILY_LANES = new Map<string, number>();
@@ -116,11 +115,10 @@ export function compileSlices(slices: readonly Slice[]): Program {
   };
 
   const bundles = bundlesOf(slices);
-  const families = FAMILIES.map((name) => {
+  const families = FAMILIES.map((name, index) => {
     const own = bundles.filter(([slice]) => slice!.family === name);
     const allLanes = FAMILY_LANES.get(name)!;
-    const anchor = own[0]?.[0]?.offset ?? 0;
-    const firstBit = wrap(FIRST_K + anchor);
+    const firstBit = 16 * (index % 2);
     const variable = `alive_${name.replace('(K,', '_').replace(')', '')}`;
     statements.push({
       code: `uint32_t ${variable} = ${laneMask(allLanes, firstBit)};`,
@@ -132,17 +130,17 @@ export function compileSlices(slices: readonly Slice[]): Program {
       const { name: value, passed } = bundle
         .slice(1)
         .reduce((sofar, slice) => both(sofar, difference(slice)), difference(bundle[0]!));
-      const moved = rotated(value, offset - anchor);
+      const moved = rotated(value, FIRST_K + offset - firstBit);
       const mask = laneMask(lanes, firstBit);
       const partial = passed ? `${moved} | ~${mask}` : `~(${moved} & ${mask})`;
       statements.push({
         code: `${variable} &= ${lanes === allLanes ? `${passed ? '' : '~'}${moved}` : partial};`,
-        instructions: 1 + Number(offset !== anchor) + Number(lanes !== allLanes),
+        instructions: 1 + Number(moved !== value) + Number(lanes !== allLanes),
         variable,
         slices: bundle,
       });
     }
-    return { name, variable, firstBit };
+    return variable;
   });
   return { statements, families };
 }

@@ -34,10 +34,7 @@ export function bitsliceBody(groups: readonly Group[], overlapped: boolean): Lin
     if (numbers.length > 0) body.push({ text: '' });
   }
 
-  const lanes = families.map(({ variable, firstBit }) => `ROR(${variable}, ${firstBit})`);
-  return [
-    ...body,
-    { text: `if (!(${families.map(({ variable }) => variable).join(' | ')})) return 0;` },
-    { text: `return dvs_in_lanes(${lanes.join(', ')});` },
-  ];
+  const [first, second, third, fourth] = families;
+  const lanes = `(uint64_t)(${third} | ${fourth}) << 32 | ${first} | ${second}`;
+  return [...body, { text: `return ${overlapped ? lanes : `dvs_in_lanes(${lanes})`};` }];
 }

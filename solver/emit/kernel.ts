@@ -84,13 +84,14 @@ function targetOf({ compress, isa }: KernelSpec): string {
 
 function tailTable(name: string, groups: readonly Group[]): { lines: string[]; starts: number[] } {
   const tail = tailOf(groups);
-  const byDv = DVS.map(({ index }) => tail.filter(({ mask }) => (mask >>> index) & 1));
-  const starts = range(DVS.length + 1).map((dv) => byDv.slice(0, dv).flat().length);
-  if (tail.length === 0) return { lines: [], starts };
-  const rows = byDv.flatMap((tests, dv) => {
+  const byDv = DVS.map(({ index }) => {
+    const tests = tail.filter(({ mask }) => (mask >>> index) & 1);
     const entries = tests.map(({ a, b, xor }) => `TEST(${[...a, ...b, xor].join(', ')}),`);
-    return entries.length === 0 ? [] : [`/* ${DVS[dv]!.name} */ ${entries.join(' ')}`];
+    while (entries.length === 0 || entries.length % 2 === 1) entries.push('NO_TEST,');
+    return entries;
   });
+  const starts = range(DVS.length + 1).map((dv) => byDv.slice(0, dv).flat().length);
+  const rows = byDv.map((entries, dv) => `/* ${DVS[dv]!.name} */ ${entries.join(' ')}`);
   const comment = '/* The tail: what each DV must still meet, as word, bit, word, bit and XOR. */';
   const opening = `static const sha1scope_test ${name}_tail[] = {`;
   return { lines: [comment, opening, ...rows.map(indent), '};', ''], starts };
@@ -113,7 +114,7 @@ function records(spec: KernelSpec, groups: readonly Group[]): string[] {
     `  .compressor = &sha1scope_${loop ? compress : `portable_${feature ?? 'scalar'}`},`,
     `  .prefix = ${name}_prefix,`,
     ...(loop ? [`  .${loop} = ${name}_${loop},`] : []),
-    ...(tail.lines.length > 0 ? [`  .tail = ${name}_tail,`] : []),
+    `  .tail = ${name}_tail,`,
     `  .tail_starts = {${tail.starts.join(', ')}},`,
     '};',
     '',
@@ -137,7 +138,7 @@ export function emitKernel(spec: KernelSpec): EmittedKernel {
     ...(loop ? [`#include "rounds-${compress}.h"`] : []),
     '',
     '/* The prefix. Returns the DVs that the block in `slot` leaves alive. */',
-    `${target} ${loop ? `INLINE uint32_t ${name}_filter` : `static uint32_t ${name}_prefix`}(${parameters}) {`,
+    `${target} ${loop ? `INLINE uint${loop === 'scan' ? 64 : 32}_t ${name}_filter` : `static uint32_t ${name}_prefix`}(${parameters}) {`,
   ];
   const body = EMITTERS[isa].body(groups, loop !== undefined);
   const foot = [
