@@ -1,0 +1,100 @@
+// Builds the harness around the addon's own core, or around one from another compiler.
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { REFERENCE } from '../../../scripts/build/reference.mjs';
+import { emitLibrary, kernelsToBuild } from '../../../solver/emit/library.ts';
+import { ROOT, scratch } from '../../tools.ts';
+
+export const CORE = join(ROOT, 'native/hash');
+export const ADDON_CORE = join(ROOT, 'build/Release/hash.a');
+export const CC = process.env.CC ?? 'cc';
+const HERE = join(ROOT, 'test/native/core');
+const FLAGS = ['-std=c11', '-O2', '-Wall', '-Wextra', '-Werror'];
+const SANITIZE = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all', '-O1'];
+
+/** `npm test` runs "addon". SHA1SCOPE_TEST_BUILDS names others, with commas between. */
+export const BUILDS = {
+  addon: { cc: CC },
+  clang: { cc: 'clang-16', budgets: 'all' },
+  sanitized: { cc: 'clang-16', budgets: 'few', flags: SANITIZE },
+  aarch64: {
+    cc: 'aarch64-linux-gnu-gcc',
+    budgets: 'all',
+    flags: ['-static'],
+    emulator: ['qemu-aarch64', '-cpu', 'max'],
+  },
+  nehalem: { cc: CC, emulator: ['qemu-x86_64', '-cpu', 'Nehalem'] },
+  haswell: { cc: CC, emulator: ['qemu-x86_64', '-cpu', 'Haswell'] },
+};
+
+const sourcesIn = (folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith('.c'))
+    .map((name) => join(folder, name));
+
+export function fixtureFile(bytes) {
+  const path = join(scratch(), 'fixture');
+  writeFileSync(path, bytes);
+  return path;
+}
+
+/** The path of an archive of the core. */
+export async function buildCore({ cc, budgets, flags = [] }) {
+  if (!budgets) return ADDON_CORE;
+  const folder = scratch();
+  for (const [name, text] of emitLibrary(kernelsToBuild(budgets))) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  const sources = [...sourcesIn(CORE), ...sourcesIn(folder)];
+  const compileFlags = [...FLAGS, ...flags, `-I${CORE}`, '-c'];
+  await Promise.all(
+    [0, 1].map((half) =>
+      promisify(execFile)(cc, [...compileFlags, ...sources.filter((_, at) => at % 2 === half)], {
+        cwd: folder,
+      }),
+    ),
+  );
+  const objects = readdirSync(folder).filter((name) => name.endsWith('.o'));
+  execFileSync('ar', ['rcs', 'core.a', ...objects], { cwd: folder });
+  return join(folder, 'core.a');
+}
+
+const harnessObjects = new Map();
+
+/** Links the harness, and gives a function that runs it. Earlier `inputs` override later ones. */
+export function linkHarness(build, ...inputs) {
+  const { cc, flags = [], emulator = [] } = build;
+  const compile = (args, cwd?) =>
+    execFileSync(cc, [...FLAGS, ...flags, `-I${CORE}`, ...args], { cwd });
+  if (!harnessObjects.has(build)) {
+    const folder = scratch();
+    compile(['-c', ...sourcesIn(HERE).filter((path) => !path.includes('reference'))], folder);
+    harnessObjects.set(
+      build,
+      readdirSync(folder).map((name) => join(folder, name)),
+    );
+  }
+  const program = join(scratch(), 'harness');
+  compile([...harnessObjects.get(build), ...inputs, '-o', program]);
+  return (...args) => {
+    const [command, ...rest] = [...emulator, program, ...args.map(String)];
+    const { status, signal, stdout, stderr } = spawnSync(command, rest, { encoding: 'utf8' });
+    if (status !== 0) throw new Error(`the harness failed (${signal ?? status}): ${stderr}`);
+    return stdout.trimEnd().split('\n');
+  };
+}
+
+let oracle;
+
+/** Runs reference-masks.c. */
+export function askReference(args, input?) {
+  if (!oracle) {
+    oracle = join(scratch(), 'reference');
+    const sources = [join(HERE, 'reference-masks.c'), join(REFERENCE, 'lib/ubc_check.c')];
+    execFileSync(CC, ['-O1', `-I${CORE}`, `-I${REFERENCE}/lib`, ...sources, '-o', oracle]);
+  }
+  return execFileSync(oracle, args, { input });
+}

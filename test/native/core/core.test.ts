@@ -1,0 +1,157 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { beforeAll, describe, expect } from 'vitest';
+import { REFERENCE } from '../../../scripts/build/reference.mjs';
+import { range } from '../../../solver/bits.ts';
+import {
+  DVS,
+  KERNEL_PAIRS,
+  kernelId,
+  pairId,
+  parseKernelId,
+  shippedPlan,
+} from '../../../solver/index.ts';
+import { collisionFile, installed, testWith } from '../../tools.ts';
+import { askReference, buildCore, BUILDS, fixtureFile, linkHarness } from './builds.ts';
+import { BLOCK_SETS, blocksOf, entersTail, plants, randomBytes, tableMask } from './fixtures.ts';
+
+const [SAFE_HASH, REDUCED_ROUND, NO_FILTER, PLAIN] = [1, 2, 4, 8];
+const SLOW = 600_000;
+
+const sha1 = (bytes) => createHash('sha1').update(bytes).digest('hex');
+
+/** What each emulated CPU must get: its default pair, and its screens. */
+const EMULATED = {
+  aarch64: ['armv8+neon', ['scalar', 'neon', 'armv8']],
+  nehalem: ['portable+sse2', ['scalar', 'sse2']],
+  haswell: ['portable+bitslice', ['scalar', 'sse2', 'avx2']],
+};
+
+describe.each((process.env.SHA1SCOPE_TEST_BUILDS ?? 'addon').split(','))('the %s build', (name) => {
+  const build = BUILDS[name];
+  const tools = [build.cc, ...(build.emulator?.slice(0, 1) ?? [])];
+  const test = (title, body, ...more) => testWith(...tools, ...more)(title, body, SLOW);
+  let archive, harness;
+
+  beforeAll(async () => {
+    if (!tools.every(installed)) return;
+    archive = await buildCore(build);
+    harness = linkHarness(build, archive);
+  }, SLOW);
+
+  const digests = (bytes, modes, shortest = bytes.length) =>
+    harness('digests', fixtureFile(bytes), modes, shortest);
+
+  test('dispatch picks the first pair that the CPU can run', () => {
+    const [chosen, ...supported] = harness('kernels');
+    const defaults = KERNEL_PAIRS.map((pair) => kernelId({ ...pair, budget: pair.defaultBudget }));
+    expect(chosen).toBe(defaults.find((id) => supported.includes(id)));
+    if (name in EMULATED) expect(pairId(parseKernelId(chosen))).toBe(EMULATED[name][0]);
+  });
+
+  test("every kernel gives OpenSSL's digest for lengths 0 to 300, whole or split", () => {
+    const bytes = randomBytes(300, 2);
+    const expected = range(301).map((length) => `${sha1(bytes.subarray(0, length))} clean`);
+    expect(digests(bytes, 0, 0)).toEqual(expected);
+    expect(digests(bytes, PLAIN, 0)).toEqual(expected);
+    expect(digests(bytes, NO_FILTER | SAFE_HASH, 300)).toEqual(expected.slice(300));
+  });
+
+  test('every kernel flags the real collisions, and defuses them in safe-hash mode', () => {
+    for (const [file, safeHash] of [
+      ['sha-mbles-1.bin', '4f3d9be4a472c4dae83c6314aa6c36a064c1fd14'],
+      ['sha-mbles-2.bin', '9ed5d77a4f48be1dbf3e9e15650733eb850897f2'],
+      ['shattered-1.pdf', '16e96b70000dd1e7c85b8368ee197754400e58ec'],
+      ['shattered-2.pdf', 'e1761773e6a35916d99f891b77663e6405313587'],
+    ]) {
+      const bytes = readFileSync(collisionFile(file));
+      expect(digests(bytes, 0)).toEqual([`${sha1(bytes)} attack`]);
+      expect(digests(bytes, SAFE_HASH)).toEqual([`${safeHash} attack`]);
+      expect(digests(bytes.subarray(0, 640), NO_FILTER)[0]).toMatch(/attack$/);
+    }
+  });
+
+  test('the reduced-round collision is an attack only in reduced-round mode', () => {
+    const bytes = readFileSync(collisionFile('sha1_reducedsha_coll.bin'));
+    expect(digests(bytes, SAFE_HASH)).toEqual([`${sha1(bytes)} clean`]);
+    expect(digests(bytes, SAFE_HASH | REDUCED_ROUND)).toEqual([
+      'dd39885a2a5d8f59030b451e00cb45da9f9d3828 attack',
+    ]);
+  });
+
+  for (const [title, make] of Object.entries(BLOCK_SETS)) {
+    // Without the reference library the table stands in; reference.test.ts ties the two together.
+    const oracle = installed(REFERENCE) ? 'reference library' : 'table of conditions';
+    test(`every kernel's mask is that of the ${oracle} on ${title}`, () => {
+      const bytes = make();
+      const masks = installed(REFERENCE)
+        ? askReference([], bytes)
+        : Uint32Array.from(blocksOf(bytes), tableMask);
+      const checked = harness('masks', fixtureFile(bytes), fixtureFile(masks));
+      expect(checked).toHaveLength(harness('kernels').length - 1);
+    });
+  }
+
+  test('every kernel enters the tail exactly when its plan says so', () => {
+    const bytes = randomBytes(64 * 100, 3);
+    const blocks = blocksOf(bytes);
+    const lines = harness(
+      'masks',
+      fixtureFile(bytes),
+      fixtureFile(Uint32Array.from(blocks, tableMask)),
+    );
+    const predicted = lines.map((line) => {
+      const spec = parseKernelId(line.split(' ')[0]);
+      const plan = shippedPlan(spec.isa, spec.budget);
+      return `${kernelId(spec)} ${blocks.filter((block) => entersTail(plan, block)).length}`;
+    });
+    expect(lines).toEqual(predicted);
+  });
+
+  test('every recompression routine finds an attack planted for each DV, in each lane', () => {
+    const screens = harness('screens', fixtureFile(plants()));
+    if (name in EMULATED) expect(screens).toEqual(EMULATED[name][1]);
+    else expect(screens.length).toBeGreaterThan(1);
+  });
+
+  test('every kernel finds an attack planted for each DV, at any place in a run', () => {
+    const [found] = harness('queue', fixtureFile(plants()));
+    expect(Number(found)).toBeGreaterThan(DVS.length * (harness('kernels').length - 1));
+  });
+
+  if (build.emulator || build.flags || process.platform !== 'linux') return;
+
+  test(
+    'the core calls no allocator',
+    () => {
+      expect(execFileSync('nm', ['-u', archive], { encoding: 'utf8' })).not.toMatch(
+        /alloc|memalign|mmap/,
+      );
+    },
+    'nm',
+  );
+
+  if (process.arch !== 'x64') return;
+
+  test(
+    'no SHA instruction can meet a dirty upper half of a vector register',
+    () => {
+      const listing = execFileSync('objdump', ['-d', '--no-show-raw-insn', archive], {
+        encoding: 'utf8',
+        maxBuffer: 1 << 28,
+      });
+      const wide = listing.split('\n\n').filter((code) => /%[yz]mm/.test(code));
+      expect(wide.length).toBeGreaterThan(0);
+      const nameOf = (code) => code.slice(0, code.indexOf('\n'));
+      expect(wide.filter((code) => /\tsha1/.test(code)).map(nameOf)).toEqual([]);
+      const leavesDirty = (code) =>
+        code
+          .split(/\t(?:ret|call)/)
+          .slice(0, -1)
+          .some((run) => /%[yz]mm/.test(run.split('vzeroupper').at(-1)));
+      expect(wide.filter(leavesDirty).map(nameOf)).toEqual([]);
+    },
+    'objdump',
+  );
+});

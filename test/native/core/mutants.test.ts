@@ -1,0 +1,73 @@
+// The checks of core.test.ts are worth something only if a broken core fails them.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { ROOT, scratch, testWith } from '../../tools.ts';
+import { ADDON_CORE, BUILDS, CC, CORE, fixtureFile, linkHarness } from './builds.ts';
+import { BLOCK_SETS, blocksOf, plants, tableMask } from './fixtures.ts';
+
+const test = testWith(CC);
+
+/** The harness, with one source file compiled from a copy of its folder in which `file` is edited. */
+function mutant(folder, source, file, pattern, replacement) {
+  const copy = scratch();
+  cpSync(folder, copy, { recursive: true });
+  const text = readFileSync(join(copy, file), 'utf8');
+  expect(text).toMatch(pattern);
+  writeFileSync(join(copy, file), text.replace(pattern, replacement));
+  return linkHarness(BUILDS.addon, '-O0', join(copy, source), ADDON_CORE);
+}
+
+for (const [what, file, pattern, replacement] of [
+  ['one prefix condition is turned round', 'kernels/portable-scalar-60.inc', /\|= ~/, '|= '],
+  [
+    'one tail condition is left out',
+    'kernels/portable-scalar-60.inc',
+    /(II\(56,0\) \*\/) TEST\(.*?\)/,
+    '$1 NO_TEST',
+  ],
+]) {
+  test(`the masks are found wrong if ${what}`, () => {
+    const harness = mutant(
+      join(ROOT, 'build/generated'),
+      'kernels-portable-scalar-0.c',
+      file,
+      pattern,
+      replacement,
+    );
+    const bytes = BLOCK_SETS['blocks that miss just one condition']();
+    const masks = Uint32Array.from(blocksOf(bytes), tableMask);
+    expect(() => harness('masks', fixtureFile(bytes), fixtureFile(masks))).toThrow(
+      /portable\+scalar@60/,
+    );
+  });
+}
+
+for (const [what, source, file, pattern, replacement] of [
+  [
+    'a screen skips one step',
+    'screen-scalar.c',
+    'screen-lanes.h',
+    /STEP_BACKWARDS/,
+    'if (t != 30) STEP_BACKWARDS',
+  ],
+  [
+    'the general routine skips one step',
+    'recompress.c',
+    'recompress.c',
+    /MIDDLE, 80/,
+    'MIDDLE, 79',
+  ],
+  [
+    'the run to the pivot is one step short',
+    'recompress.c',
+    'recompress.c',
+    /\(int\)difference->pivot/g,
+    '($& - ($& > MIDDLE))',
+  ],
+]) {
+  test(`a planted attack is missed if ${what}`, () => {
+    const harness = mutant(CORE, source, file, pattern, replacement);
+    expect(() => harness('screens', fixtureFile(plants()))).toThrow(/, DV \d+/);
+  });
+}
