@@ -57,9 +57,9 @@ void Storage::ReturnPages(const std::vector<uint32_t> &pages) {
 }
 
 Content::Content(Storage &storage, uint64_t size) : storage_(&storage), size_(size) {
-  if (!storage.Reserve(size)) return;
-  memory_.reset(new uint8_t[kHeadroom + size]);
-  data_ = memory_.get() + kHeadroom;
+  if (!storage.Reserve(Buffer::CapacityFor(kHeadroom + size))) return;
+  memory_ = Buffer(kHeadroom + size);
+  data_ = memory_.data() + kHeadroom;
 }
 
 Content::Content(Content &&other) noexcept
@@ -71,7 +71,7 @@ Content::Content(Content &&other) noexcept
       pages_(std::exchange(other.pages_, {})) {}
 
 Content::~Content() {
-  if (memory_) storage_->Release(size_);
+  if (memory_.data()) storage_->Release(memory_.capacity());
   if (!pages_.empty()) storage_->ReturnPages(pages_);
 }
 

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <vector>
 
+#include "git/buffer.h"
 #include "git/file.h"
 #include "git/settings.h"
 
@@ -60,7 +61,7 @@ class Content {
 
  private:
   Storage *storage_ = nullptr;
-  std::unique_ptr<uint8_t[]> memory_;
+  Buffer memory_;
   uint8_t *data_ = nullptr;
   uint64_t size_;
   uint64_t appended_ = 0;

@@ -38,7 +38,9 @@ class OffsetTable {
 }  // namespace
 
 DeltaForest::DeltaForest(Pack &pack)
-    : first_child_(pack.entries.size(), kNone), next_sibling_(pack.entries.size(), kNone) {
+    : entries_(pack.entries),
+      first_child_(pack.entries.size(), kNone),
+      next_sibling_(pack.entries.size(), kNone) {
   const OffsetTable offsets(pack);
   // A base comes before its offset deltas, so going backwards finishes each tree's size in time.
   std::vector<uint32_t> tree_size(pack.entries.size(), 1);

@@ -13,10 +13,11 @@ class DeltaForest {
   bool HasOffsetDeltas(uint32_t entry) const { return first_child_[entry] != kNone; }
   bool HasRefDeltas(const Id &id) const { return FindRefs(id) != refs_.size(); }
 
-  template <typename Visit>
-  void ForOffsetDeltas(uint32_t entry, Visit visit) const {
+  // Starts to bring what is known of an entry's offset deltas into the CPU's cache.
+  void PrefetchChildren(uint32_t entry) const {
     for (uint32_t child = first_child_[entry]; child != kNone; child = next_sibling_[child]) {
-      visit(child);
+      entries_[child].Prefetch();
+      __builtin_prefetch(&first_child_[child]);
     }
   }
 
@@ -25,7 +26,9 @@ class DeltaForest {
   // keeps the bases in memory down to the logarithm of the tree's size.
   template <typename Visit>
   void TakeChildren(uint32_t entry, const Id &id, Visit visit) {
-    ForOffsetDeltas(entry, visit);
+    for (uint32_t child = first_child_[entry]; child != kNone; child = next_sibling_[child]) {
+      visit(child);
+    }
     // Only the first object with an id gets its ref deltas. Were each duplicate to, a chain of
     // duplicates would take exponential time, and a delta that remakes its base would never end.
     size_t ref = FindRefs(id);
@@ -43,6 +46,7 @@ class DeltaForest {
 
   size_t FindRefs(const Id &id) const;
 
+  const std::deque<Entry> &entries_;
   std::vector<uint32_t> first_child_;
   std::vector<uint32_t> next_sibling_;
   std::deque<Ref> refs_;  // by base

@@ -21,9 +21,11 @@ uint32_t Crc32(uint32_t crc, Bytes bytes) {
 }
 
 std::optional<size_t> Inflater::TryWhole(Bytes input, std::span<uint8_t> output) {
+  const bool fixed_code = input.size() > 2 && (input[2] >> 1 & 3) == 1;
   size_t length = 0;
-  const libdeflate_result result = libdeflate_zlib_decompress_ex(
-      libdeflate_, input.data(), input.size(), output.data(), output.size(), &length, nullptr);
+  const libdeflate_result result =
+      libdeflate_zlib_decompress_ex(libdeflate_[fixed_code], input.data(), input.size(),
+                                    output.data(), output.size(), &length, nullptr);
   return result == LIBDEFLATE_SUCCESS ? std::optional(length) : std::nullopt;
 }
 
@@ -43,14 +45,15 @@ Inflater::Inflater([[maybe_unused]] bool use_libdeflate)
     : zlib_(new z_stream{}), piece_(new uint8_t[kPieceBytes]) {
   if (inflateInit(zlib_.get()) != Z_OK) throw std::bad_alloc();
 #ifdef SHA1SCOPE_LIBDEFLATE
-  if (use_libdeflate) libdeflate_ = libdeflate_alloc_decompressor();
+  if (use_libdeflate)
+    libdeflate_ = {libdeflate_alloc_decompressor(), libdeflate_alloc_decompressor()};
 #endif
 }
 
 Inflater::~Inflater() {
   inflateEnd(zlib_.get());
 #ifdef SHA1SCOPE_LIBDEFLATE
-  if (libdeflate_) libdeflate_free_decompressor(libdeflate_);
+  for (libdeflate_decompressor *each : libdeflate_) libdeflate_free_decompressor(each);
 #endif
 }
 

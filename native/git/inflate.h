@@ -2,6 +2,7 @@
 // in memory, so zlib reads the long ones, and has the last word on any that libdeflate turns down.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -32,7 +33,7 @@ class Inflater {
   explicit Inflater(bool use_libdeflate);
   ~Inflater();
 
-  bool has_libdeflate() const { return libdeflate_ != nullptr; }
+  bool has_libdeflate() const { return libdeflate_[0] && libdeflate_[1]; }
 
   // The length of the stream that starts `input`, if all of it is there and just fills `output`.
   // Needs libdeflate.
@@ -44,7 +45,9 @@ class Inflater {
  private:
   friend class ZlibStream;
 
-  libdeflate_decompressor *libdeflate_ = nullptr;
+  // A decompressor keeps the tables of deflate's fixed code until it meets another code, so the
+  // streams that start with the fixed one, as most short deltas do, have their own.
+  std::array<libdeflate_decompressor *, 2> libdeflate_{};
   std::unique_ptr<z_stream_s> zlib_;
   std::unique_ptr<uint8_t[]> piece_;
   uint64_t effort_ = 0;

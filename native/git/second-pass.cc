@@ -48,7 +48,7 @@ class Walker {
       const Task task = stack_.Pop();
       Entry &entry = pack_.entries[task.entry];
       // The children are far away in memory, and have the time of one hash to arrive.
-      forest_.ForOffsetDeltas(task.entry, [&](uint32_t child) { pack_.entries[child].Prefetch(); });
+      forest_.PrefetchChildren(task.entry);
       try {
         std::optional<Object> object = task.base ? Resolve(task, entry) : Load(task, entry);
         if (!object || !IsBase(task.entry)) continue;
