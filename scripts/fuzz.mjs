@@ -69,6 +69,7 @@ for (const target of positionals.length > 0 ? positionals : TARGETS) {
     `-max_total_time=${values.seconds}`,
     '-timeout=20',
     '-len_control=0',
+    '-entropic_scale_per_exec_time=1',
     '-max_len=1024',
     ...memory,
   ];

@@ -1,5 +1,7 @@
 // Any pack. One that verifies must do so with its new index too, and give that same index again
 // with the other inflater, more threads and next to no memory.
+#include <numeric>
+
 #include "fuzz.h"
 #include "git/sample.h"
 
@@ -93,8 +95,6 @@ bool Verifies(const git::Settings &settings, const git::PackFiles &files,
   git::Session session(settings);
   git::Findings findings;
   git::CheckPack(session, files, new_index, findings);
-  git::Sample sample{4096, 4096};
-  git::SamplePack(session, files, sample);
   return findings.empty();
 }
 
@@ -106,11 +106,19 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   git::Settings settings = fuzz::DefaultSettings();
   settings.libdeflate = input.ConsumeBool();
   settings.contents = input.ConsumeBool();
+  const bool sample_instead = input.ConsumeIntegral<uint8_t>() >= 0xe0;
   Buffer bytes = PackBuilder(input, format).Build();
   const bool damaged_before_sealing = fuzz::Damage(input, bytes);
   fuzz::Append(bytes, fuzz::Hash(format, bytes).Raw(format));
 
   const fuzz::TemporaryFile pack(".pack", bytes), index(".idx"), second_index(".2.idx");
+  if (sample_instead) {
+    git::Session session(settings);
+    git::Sample sample{4096, 4096};
+    git::SamplePack(session, {pack.path, 0, format, ""}, sample);
+    assert(std::reduce(sample.lengths.begin(), sample.lengths.end()) == sample.data.size());
+    return 0;
+  }
   if (!Verifies(settings, {pack.path, 0, std::nullopt, ""}, index.path)) return 0;
   assert(Verifies(settings, {pack.path, 0, format, index.path}));
 
