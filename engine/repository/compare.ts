@@ -16,15 +16,12 @@ export interface KernelTiming {
   readonly detect: boolean;
   /** The median of `samples`. */
   readonly seconds: number;
-  /** The median time spent hashing, summed over the threads. */
-  readonly hashingSeconds: number;
   readonly samples: number[];
 }
 
 export interface Comparison {
   /** Plain SHA-1 first. After a cancellation, those that had a turn. */
   readonly timings: KernelTiming[];
-  readonly bytesHashed: number;
   readonly threads: number;
 }
 
@@ -41,7 +38,7 @@ const MOST_ROUNDS = 9;
 function contenders(active: Kernel): Kernel[] {
   const defaults = KERNELS.filter((kernel) => kernel.supported && kernel.pairDefault);
   const rivals = defaults.filter(({ compress }) => compress === active.compress);
-  const portable = defaults.findLast(({ compress }) => compress === 'portable') ?? active;
+  const portable = defaults.find(({ compress }) => compress === 'portable') ?? active;
   const others = [...new Set([...rivals, portable])];
   return [active, ...others.filter((kernel) => pairId(kernel) !== pairId(active))];
 }
@@ -60,18 +57,12 @@ export async function compareKernels(
   const subjects = [
     { kernel: active.id, detect: false },
     ...contenders(active).map(({ id }) => ({ kernel: id, detect: true })),
-  ].map((subject) => ({ ...subject, reports: [] as VerifyReport[] }));
+  ].map((subject) => ({ ...subject, samples: [] as number[] }));
 
   const comparison = (): Comparison => ({
     timings: subjects
-      .filter(({ reports }) => reports.length > 0)
-      .map(({ reports, ...subject }) => ({
-        ...subject,
-        seconds: median(reports.map(({ seconds }) => seconds)),
-        hashingSeconds: median(reports.map(({ statistics }) => statistics.threadSeconds.hashing)),
-        samples: reports.map(({ seconds }) => seconds),
-      })),
-    bytesHashed: subjects[0]?.reports[0]?.bytesHashed ?? 0,
+      .filter(({ samples }) => samples.length > 0)
+      .map((subject) => ({ ...subject, seconds: median(subject.samples) })),
     threads: settings.threads,
   });
 
@@ -105,10 +96,10 @@ export async function compareKernels(
   rounds = Math.min(Math.max(affordable, 1), MOST_ROUNDS);
   for (let round = 0; round < rounds; round++) {
     // Every other round goes backwards, so that a drift in the machine's speed favours nobody.
-    for (const { kernel, detect, reports } of round % 2 ? subjects.toReversed() : subjects) {
+    for (const { kernel, detect, samples } of round % 2 ? subjects.toReversed() : subjects) {
       if (signal?.aborted) return comparison();
       const report = await run(kernel, detect);
-      if (!report.cancelled) reports.push(report);
+      if (!report.cancelled) samples.push(report.seconds);
     }
   }
   return comparison();

@@ -33,9 +33,11 @@ class Discovery {
     return true;
   }
 
-  async #config(path: string): Promise<ConfigEntry[] | undefined> {
-    const text = await this.#inventory.reading(path, () => readText(path));
-    return text === undefined ? undefined : parseConfig(text);
+  #config(path: string): Promise<ConfigEntry[] | undefined> {
+    return this.#inventory.reading(path, async () => {
+      const text = await readText(path);
+      return text === undefined ? undefined : parseConfig(text);
+    });
   }
 
   async repository({ path, workTree }: Repository): Promise<void> {

@@ -1,6 +1,6 @@
 /** Looking at a repository's files, any of which may be missing, huge, or a pipe. */
 import { constants, type Stats } from 'node:fs';
-import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
+import { type FileHandle, lstat, open, readdir, stat } from 'node:fs/promises';
 import { errorCode } from '../errors.ts';
 import { decodeText } from '../text.ts';
 
@@ -18,9 +18,13 @@ export async function unlessMissing<Result>(attempt: Promise<Result>): Promise<R
 
 export const statIfThere = (path: string): Promise<Stats | undefined> => unlessMissing(stat(path));
 
-/** Sorted, and empty where there is no such folder. */
+/** Sorted, and empty where there is nothing of that name. A broken link to a folder is an error. */
 export async function namesIn(folder: string): Promise<string[]> {
-  return ((await unlessMissing(readdir(folder))) ?? []).sort();
+  const names = await readdir(folder).catch(async (error: unknown) => {
+    if (await unlessMissing(lstat(folder))) throw error;
+    return [];
+  });
+  return names.sort();
 }
 
 /** Refuses a pipe or a device, without waiting for it. */

@@ -351,6 +351,13 @@ describe('incomplete', () => {
     },
   );
 
+  testWithGit('a pack folder that is a link to somewhere missing', async () => {
+    const packs = join(realpathSync(copyOf(original())), '.git/objects/pack');
+    rmSync(packs, { recursive: true });
+    symlinkSync('unmounted', packs);
+    await expectIncomplete(dirname(packs), packs, /no such file/);
+  });
+
   testWithGit('a run that is cancelled before it starts', async () => {
     const report = await verify(original(), { signal: AbortSignal.abort() });
     expect(report).toMatchObject({ verdict: 'incomplete', cancelled: true, objects: 0 });

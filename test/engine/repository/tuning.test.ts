@@ -43,18 +43,14 @@ test('a pack is a repository to tune on; another file or folder is not', async (
 });
 
 test('a comparison times plain SHA-1, the kernel in use and portable code equally often', async () => {
-  const { timings, bytesHashed } = await compareKernels(
-    writePack([{ data: noise(1000) }]).path,
-    {},
-  );
+  const { timings } = await compareKernels(writePack([{ data: noise(1000) }]).path, {});
   const { id } = resolveKernel();
   expect(timings.slice(0, 2)).toMatchObject([
     { kernel: id, detect: false },
     { kernel: id, detect: true },
   ]);
-  expect(timings.at(-1).kernel).toMatch(/^portable/);
+  expect(timings.map(({ kernel }) => kernel).join()).toContain('portable+');
   expect(new Set(timings.map(({ samples }) => samples.length)).size).toBe(1);
-  expect(bytesHashed).toBe(1010);
 });
 
 test('a cancelled comparison keeps the timings that it has', async () => {
