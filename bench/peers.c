@@ -2,14 +2,13 @@
  *
  * usage: peers ROUNDS DATA_FILE SIZE,SIZE,... CONTESTANT...
  *
- * A contestant is "openssl", "reference", "plain" or a kernel id. Every one hashes each message
- * with its own init, update and final. A round takes the next slice of the data, and times all of
- * them on it in a new order. Prints a line for each sample: size, contestant, round, MiB/s.
- *
- * "reference" is whatever library of that interface this is linked with. With -DNO_CORE that can
- * be an export, whose own copy of the core would otherwise clash with ours. */
+ * A contestant is "openssl", "reference", "export", "plain" or a kernel id. Every one hashes each
+ * message with its own init, update and final. A round takes the next slice of the data, and times
+ * all of them on it in a new order. Prints a line for each sample: size, contestant, round, MiB/s.
+ */
 #define _POSIX_C_SOURCE 200809L
 #define OPENSSL_SUPPRESS_DEPRECATED
+#include <dlfcn.h>
 #include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +19,7 @@
 #include "sha1scope.h"
 
 #define MIB (1u << 20)
-#define SLICE (4 * MIB)
+#define SLICE MIB /* short samples follow a machine's moods closely, so ratios stay steady */
 
 typedef struct contestant {
   const char *name;
@@ -61,9 +60,38 @@ static void core(const sha1scope_kernel *kernel, const uint8_t *data, size_t siz
   sha1scope_final(&ctx, digest);
 }
 
+/* The export is a shared library here, because its names are both the reference's and the core's.
+ */
+static struct {
+  void (*init)(SHA1_CTX *);
+  void (*update)(SHA1_CTX *, const char *, size_t);
+  int (*final)(unsigned char *, SHA1_CTX *);
+} library;
+
+static void exported(const sha1scope_kernel *unused, const uint8_t *data, size_t size,
+                     uint8_t *digest) {
+  (void)unused;
+  SHA1_CTX ctx; /* the reference's, which is the larger */
+  library.init(&ctx);
+  library.update(&ctx, (const char *)data, size);
+  library.final(digest, &ctx);
+}
+
+static void load_export(void) {
+  void *handle = dlopen("./export.so", RTLD_NOW);
+  if (!handle) stop("cannot load the export:", dlerror());
+  *(void **)&library.init = dlsym(handle, "SHA1DCInit");
+  *(void **)&library.update = dlsym(handle, "SHA1DCUpdate");
+  *(void **)&library.final = dlsym(handle, "SHA1DCFinal");
+}
+
 static contestant named(const char *name) {
   if (strcmp(name, "openssl") == 0) return (contestant){name, openssl, NULL};
   if (strcmp(name, "reference") == 0) return (contestant){name, reference, NULL};
+  if (strcmp(name, "export") == 0) {
+    load_export();
+    return (contestant){name, exported, NULL};
+  }
   if (strcmp(name, "plain") == 0) return (contestant){name, core, NULL};
   const sha1scope_kernel *kernel = sha1scope_kernel_find(name);
   if (!kernel || !sha1scope_kernel_supported(kernel)) stop("cannot run", name);

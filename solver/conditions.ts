@@ -1,5 +1,6 @@
 /** Expands the table's chains into every test of two bits that a filter could make. */
 import { CONDITION_TABLE } from './condition-table.ts';
+import { scheduleOf } from './schedule.ts';
 import { DVS } from './vectors.ts';
 
 export type Bit = readonly [word: number, bit: number];
@@ -48,6 +49,17 @@ function parseChains(): Chain[] {
 }
 
 export const CHAINS: readonly Chain[] = parseChains();
+
+/** The DVs whose conditions a block meets, straight from the table. Every kernel must agree. */
+export function maskOf(block: Uint8Array): number {
+  const w = scheduleOf(block);
+  const valueOf = ({ at, complement }: Entry): number =>
+    ((w[at[0]]! >>> at[1]) & 1) ^ Number(complement);
+  const broken = CHAINS.filter(({ entries }) =>
+    entries.some((entry) => valueOf(entry) !== valueOf(entries[0]!)),
+  );
+  return ~broken.reduce((mask, { dv }) => mask | (1 << dv), 0) >>> 0;
+}
 
 /** A test in the table's notation, such as "36.4=~38.4". */
 export function testName({ a, b, xor }: Pick<Test, 'a' | 'b' | 'xor'>): string {

@@ -1,7 +1,7 @@
 /** The plans that are compiled into kernels. `npm run plans` writes them. */
 import { range } from './bits.ts';
 import { SLICE_PACKING } from './bitslice/search.ts';
-import { type Isa, type KernelPair, LANES } from './kernel-id.ts';
+import { type Isa, type KernelPair, LANES, pairId } from './kernel-id.ts';
 import type { Group, Packing } from './packing.ts';
 import { type PlanStep, prefixAfter } from './plan-file.ts';
 import { describePlan, groupsOf, type ModelPoint, type Plan } from './plan.ts';
@@ -52,6 +52,10 @@ export const KERNEL_PAIRS: readonly ShippedPair[] = [
   { compress: 'portable', isa: 'neon', architecture: 'arm64', defaultBudget: 20 },
   { compress: 'portable', isa: 'scalar', architecture: 'any', defaultBudget: 60 },
 ];
+
+export function shippedPair(pair: KernelPair): ShippedPair | undefined {
+  return KERNEL_PAIRS.find((candidate) => pairId(candidate) === pairId(pair));
+}
 
 const SCALAR_STEP = 10;
 

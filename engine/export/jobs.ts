@@ -1,1 +1,7 @@
-export const exportJobs = {};
+import { z } from 'zod';
+import { defineJob } from '../api/job.ts';
+import { exportLibrary } from './export.ts';
+
+export const exportJobs = {
+  'export.write': defineJob(z.object({ kernel: z.string(), directory: z.string() }), exportLibrary),
+};

@@ -1,5 +1,5 @@
 // The build, in steps that each do nothing when they are up to date.
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildNative } from './native.mjs';
 import { checkBuildTools, checkNode } from './prerequisites.mjs';
@@ -24,7 +24,6 @@ function typescript() {
 }
 
 function renderer() {
-  if (!existsSync(join(ROOT, 'vite.config.ts'))) return;
   const files = filesIn('vite.config.ts', 'package-lock.json', 'renderer', 'solver');
   return whenChanged({ stamp: 'dist/renderer/.stamp', files }, () =>
     runPackage('vite', ['build', '--logLevel', 'warn']),

@@ -1,9 +1,9 @@
 /** Writes one kernel: a plan's prefix as code, its tail as a table, and the record that lists it. */
 import { range } from '../bits.ts';
-import { type Compress, type Isa, kernelId, type KernelSpec, pairId } from '../kernel-id.ts';
+import { type Compress, type Isa, kernelId, type KernelSpec } from '../kernel-id.ts';
 import type { Group } from '../packing.ts';
 import { tailOf } from '../plan.ts';
-import { KERNEL_PAIRS, shippedGroups, shippedPlan } from '../shipped.ts';
+import { shippedGroups, shippedPair, shippedPlan } from '../shipped.ts';
 import { DVS } from '../vectors.ts';
 import { bitsliceBody } from './bitslice.ts';
 import { GENERATED_NOTE, indent, type Line } from './c-text.ts';
@@ -104,9 +104,7 @@ function records(spec: KernelSpec, groups: readonly Group[]): string[] {
   const needs = [COMPRESS_FEATURES[compress], feature].flatMap((need) =>
     need ? [`SHA1SCOPE_CPU_${need.toUpperCase()}`] : [],
   );
-  const isDefault = KERNEL_PAIRS.some(
-    (pair) => pairId(pair) === pairId(spec) && pair.defaultBudget === budget,
-  );
+  const isDefault = shippedPair(spec)?.defaultBudget === budget;
   return [
     ...tail.lines,
     `static const sha1scope_code ${name}_code = {`,

@@ -2,7 +2,7 @@
 import { range } from '../bits.ts';
 import { FAMILIES, familyOf, FIRST_K } from '../bitslice/slices.ts';
 import { kernelId, type KernelSpec, pairId } from '../kernel-id.ts';
-import { type Architecture, compiledBudgets, KERNEL_PAIRS } from '../shipped.ts';
+import { type Architecture, compiledBudgets, KERNEL_PAIRS, shippedPair } from '../shipped.ts';
 import { DVS } from '../vectors.ts';
 import { GENERATED_NOTE, hex } from './c-text.ts';
 import { emitKernel, kernelSymbol } from './kernel.ts';
@@ -35,10 +35,7 @@ function guardedLines(
   kernels: readonly KernelSpec[],
   line: (spec: KernelSpec) => string,
 ): string[] {
-  const guards = kernels.map((spec) => {
-    const pair = KERNEL_PAIRS.find((candidate) => pairId(candidate) === pairId(spec));
-    return GUARDS[pair!.architecture];
-  });
+  const guards = kernels.map((spec) => GUARDS[shippedPair(spec)!.architecture]);
   return kernels.flatMap((spec, at) => [
     ...(guards[at] && guards[at] !== guards[at - 1] ? [`#ifdef ${guards[at]}`] : []),
     line(spec),
@@ -90,7 +87,7 @@ function kernelList(kernels: readonly KernelSpec[], preferred: readonly KernelSp
   ]);
 }
 
-export function kernelPath(spec: KernelSpec): string {
+function kernelPath(spec: KernelSpec): string {
   return `kernels/${kernelId(spec).replaceAll(/\W/g, '-')}.inc`;
 }
 

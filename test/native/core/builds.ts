@@ -29,6 +29,13 @@ export const BUILDS = {
   haswell: { cc: CC, emulator: ['qemu-x86_64', '-cpu', 'Haswell'] },
 };
 
+export const CHOSEN_BUILDS = (process.env.SHA1SCOPE_TEST_BUILDS ?? 'addon')
+  .split(',')
+  .map((name) => {
+    if (!(name in BUILDS)) throw new Error(`there is no build called ${name}`);
+    return { name, ...BUILDS[name] };
+  });
+
 const sourcesIn = (folder) =>
   readdirSync(folder)
     .filter((name) => name.endsWith('.c'))

@@ -12,9 +12,10 @@ import {
   parseKernelId,
   shippedPlan,
 } from '../../../solver/index.ts';
+import { maskOf } from '../../../solver/conditions.ts';
 import { collisionFile, installed, testWith } from '../../tools.ts';
-import { askReference, buildCore, BUILDS, fixtureFile, linkHarness } from './builds.ts';
-import { BLOCK_SETS, blocksOf, entersTail, plants, randomBytes, tableMask } from './fixtures.ts';
+import { askReference, buildCore, CHOSEN_BUILDS, fixtureFile, linkHarness } from './builds.ts';
+import { BLOCK_SETS, blocksOf, entersTail, plants, randomBytes } from './fixtures.ts';
 
 const [SAFE_HASH, REDUCED_ROUND, NO_FILTER, PLAIN] = [1, 2, 4, 8];
 const SLOW = 600_000;
@@ -28,8 +29,8 @@ const EMULATED = {
   haswell: ['portable+bitslice', ['scalar', 'sse2', 'avx2']],
 };
 
-describe.each((process.env.SHA1SCOPE_TEST_BUILDS ?? 'addon').split(','))('the %s build', (name) => {
-  const build = BUILDS[name];
+describe.each(CHOSEN_BUILDS)('the $name build', (build) => {
+  const { name } = build;
   const tools = [build.cc, ...(build.emulator?.slice(0, 1) ?? [])];
   const test = (title, body, ...more) => testWith(...tools, ...more)(title, body, SLOW);
   let archive, harness;
@@ -87,7 +88,7 @@ describe.each((process.env.SHA1SCOPE_TEST_BUILDS ?? 'addon').split(','))('the %s
       const bytes = make();
       const masks = installed(REFERENCE)
         ? askReference([], bytes)
-        : Uint32Array.from(blocksOf(bytes), tableMask);
+        : Uint32Array.from(blocksOf(bytes), maskOf);
       const checked = harness('masks', fixtureFile(bytes), fixtureFile(masks));
       expect(checked).toHaveLength(harness('kernels').length - 1);
     });
@@ -99,7 +100,7 @@ describe.each((process.env.SHA1SCOPE_TEST_BUILDS ?? 'addon').split(','))('the %s
     const lines = harness(
       'masks',
       fixtureFile(bytes),
-      fixtureFile(Uint32Array.from(blocks, tableMask)),
+      fixtureFile(Uint32Array.from(blocks, maskOf)),
     );
     const predicted = lines.map((line) => {
       const spec = parseKernelId(line.split(' ')[0]);

@@ -1,6 +1,5 @@
 // Inputs for the harness, with answers worked out apart from the core.
 import { range, rotateLeft } from '../../../solver/bits.ts';
-import { CHAINS } from '../../../solver/conditions.ts';
 import { crowdedBlocks, DVS, seededRandom, witnessBlock } from '../../../solver/index.ts';
 import { scheduleOf } from '../../../solver/schedule.ts';
 import { nearMisses } from '../../../solver/witness.ts';
@@ -23,17 +22,6 @@ export const BLOCK_SETS = {
     ),
   'a long run of crowded blocks': () => Buffer.from(crowdedBlocks(500, 1)),
 };
-
-/** The mask of a block, straight from the table of conditions. */
-export function tableMask(block) {
-  const w = scheduleOf(block);
-  let mask = 0xffffffff;
-  for (const { dv, entries } of CHAINS) {
-    const values = entries.map(({ at, complement }) => ((w[at[0]] >>> at[1]) & 1) ^ complement);
-    if (values.some((value) => value !== values[0])) mask &= ~(1 << dv);
-  }
-  return mask >>> 0;
-}
 
 /** Whether a block enters the tail, going by the plan as `plan --json` prints it. */
 export function entersTail(plan, block) {

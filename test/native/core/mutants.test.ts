@@ -2,9 +2,10 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { maskOf } from '../../../solver/conditions.ts';
 import { ROOT, scratch, testWith } from '../../tools.ts';
 import { ADDON_CORE, BUILDS, CC, CORE, fixtureFile, linkHarness } from './builds.ts';
-import { BLOCK_SETS, blocksOf, plants, tableMask } from './fixtures.ts';
+import { BLOCK_SETS, blocksOf, plants } from './fixtures.ts';
 
 const test = testWith(CC);
 
@@ -36,7 +37,7 @@ for (const [what, file, pattern, replacement] of [
       replacement,
     );
     const bytes = BLOCK_SETS['blocks that miss just one condition']();
-    const masks = Uint32Array.from(blocksOf(bytes), tableMask);
+    const masks = Uint32Array.from(blocksOf(bytes), maskOf);
     expect(() => harness('masks', fixtureFile(bytes), fixtureFile(masks))).toThrow(
       /portable\+scalar@60/,
     );

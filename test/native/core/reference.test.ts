@@ -1,9 +1,10 @@
 import { expect } from 'vitest';
 import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { DVS } from '../../../solver/index.ts';
+import { maskOf } from '../../../solver/conditions.ts';
 import { testWith } from '../../tools.ts';
 import { askReference, CC } from './builds.ts';
-import { BLOCK_SETS, blocksOf, publishedStep, tableMask } from './fixtures.ts';
+import { BLOCK_SETS, blocksOf, publishedStep } from './fixtures.ts';
 
 const test = testWith(CC, REFERENCE);
 
@@ -15,7 +16,7 @@ test("the derived vectors are the reference library's, in its order", () => {
 for (const [title, make] of Object.entries(BLOCK_SETS)) {
   test(`the table of conditions gives the reference library's mask on ${title}`, () => {
     const bytes = make();
-    const masks = Uint32Array.from(blocksOf(bytes), tableMask);
+    const masks = Uint32Array.from(blocksOf(bytes), maskOf);
     expect(askReference([], bytes).equals(Buffer.from(masks.buffer))).toBe(true);
   });
 }

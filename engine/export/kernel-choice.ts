@@ -1,0 +1,46 @@
+/** Which kernels go into an export. The one asked for need not run on this machine. */
+import { DEFAULT_KERNELS } from '../../solver/emit/library.ts';
+import {
+  compiledBudgets,
+  KERNEL_PAIRS,
+  type KernelSpec,
+  pairId,
+  parseKernelId,
+} from '../../solver/index.ts';
+import { shippedPair } from '../../solver/shipped.ts';
+import { UserError } from '../errors.ts';
+import { resolveKernel } from '../kernels.ts';
+
+/** Pairs that dispatch never reaches, since an earlier one runs wherever they do. */
+const SHADOWED = new Set(['shani+avx2', 'shani+scalar', 'portable+avx2', 'armv8+scalar']);
+
+/** The named kernel of any architecture, or this machine's default. */
+export function exportableKernel(id?: string): KernelSpec {
+  const wanted = id === undefined ? resolveKernel() : parseKernelId(id);
+  const pair = wanted && shippedPair(wanted);
+  if (!wanted || !pair) {
+    const pairs = KERNEL_PAIRS.map(pairId).join(', ');
+    throw new UserError(
+      `there is no kernel ${JSON.stringify(id)}; give one of ${pairs}, with or without @BUDGET`,
+    );
+  }
+  const budget = wanted.budget ?? pair.defaultBudget;
+  const budgets = compiledBudgets(pair.isa);
+  if (!budgets.includes(budget)) {
+    const nearest = budgets.findLast((compiled) => compiled < budget);
+    throw new UserError(
+      `${pairId(pair)} has no kernel for budget ${budget}; the next below is ${nearest}`,
+    );
+  }
+  return { compress: pair.compress, isa: pair.isa, budget };
+}
+
+/** The chosen kernel with its fallbacks, in the order in which dispatch tries them. */
+export function withFallbacks(chosen: KernelSpec): KernelSpec[] {
+  const fallbacks = DEFAULT_KERNELS.filter(
+    (spec) => pairId(spec) !== pairId(chosen) && !SHADOWED.has(pairId(spec)),
+  );
+  if (shippedPair(chosen)?.architecture !== 'any') return [chosen, ...fallbacks];
+  // Plain C runs anywhere, but it was chosen for this architecture, and the other keeps its own.
+  return [...fallbacks.filter((spec) => shippedPair(spec)?.architecture !== process.arch), chosen];
+}

@@ -1,0 +1,54 @@
+/** The text of every file of an export: the core as it is, the emitted kernels, and templates. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { packageFile } from '../../native/package-root.ts';
+import { emitLibrary } from '../../solver/emit/library.ts';
+import { emitSamples } from '../../solver/emit/samples.ts';
+import { kernelId, type KernelSpec, shippedPlan } from '../../solver/index.ts';
+import { withFallbacks } from './kernel-choice.ts';
+
+const TEMPLATES = ['Makefile', 'README.md', 'sha1dc/sha1.h', 'test/self-test.c'];
+
+function read(...path: string[]): string {
+  return readFileSync(packageFile(...path), 'utf8');
+}
+
+function sourceFiles(kernels: readonly KernelSpec[]): Map<string, string> {
+  const core = readdirSync(packageFile('native/hash')).filter((name) => /\.[ch]$/.test(name));
+  const sources = [
+    ['sha1dc.c', read('native/export/src/sha1dc.c')] as const,
+    ...core.map((name) => [name, read('native/hash', name)] as const),
+    ...emitLibrary(kernels, kernels),
+  ];
+  return new Map(sources.map(([name, text]) => [`src/${name}`, text]));
+}
+
+/** File contents by relative path. */
+export function libraryFiles(chosen: KernelSpec): Map<string, string> {
+  const kernels = withFallbacks(chosen);
+  const sources = sourceFiles(kernels);
+  const paths = [...sources.keys()].sort();
+  const plan = shippedPlan(chosen.isa, chosen.budget);
+  const makeList = (items: string[]): string => items.join(' \\\n\t');
+  const values: Record<string, string | number> = {
+    version: (JSON.parse(read('package.json')) as { version: string }).version,
+    kernel: kernelId(chosen),
+    kernels: kernels.map((spec) => `- \`${kernelId(spec)}\``).join('\n'),
+    groups: plan.groups.length,
+    lanes: plan.lanes,
+    tailEntry: `${(100 * plan.tailEntry).toFixed(2)}%`,
+    objects: makeList(
+      paths.filter((path) => path.endsWith('.c')).map((path) => path.replace(/c$/, 'o')),
+    ),
+    headers: makeList(['sha1dc/sha1.h', ...paths.filter((path) => !path.endsWith('.c'))]),
+  };
+  const filled = (path: string): string =>
+    read('native/export', path).replaceAll(/\{\{(\w+)\}\}/g, (_, name: string) =>
+      String(values[name]),
+    );
+  return new Map([
+    ...TEMPLATES.map((path) => [path, filled(path)] as const),
+    ['LICENSE', read('LICENSE')],
+    ['test/samples.h', emitSamples(readFileSync(packageFile('assets/collisions/sha-mbles-1.bin')))],
+    ...sources,
+  ]);
+}

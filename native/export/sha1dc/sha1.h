@@ -1,0 +1,45 @@
+/* SHA-1 with collision detection, source-compatible with the sha1collisiondetection library.
+ *
+ * Exported by sha1scope {{version}} with kernel {{kernel}}. Its prefix has {{groups}} groups of
+ * up to {{lanes}} conditions, and {{tailEntry}} of random blocks enter its tail. On a CPU that
+ * cannot run it, another kernel takes its place. All of them reach the same verdicts. */
+#ifndef SHA1DC_SHA1_H
+#define SHA1DC_SHA1_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SHA1DC_EXPORTED_KERNEL "{{kernel}}"
+
+/* May be copied with memcpy to fork a hash. It owns no memory. */
+typedef struct {
+  uint64_t opaque[18];
+} SHA1_CTX;
+
+void SHA1DCInit(SHA1_CTX *ctx);
+void SHA1DCUpdate(SHA1_CTX *ctx, const char *data, size_t length);
+/* Writes the digest and wipes the buffered input. Returns 1 if there was an attack, and 0 if not.
+ */
+int SHA1DCFinal(unsigned char digest[20], SHA1_CTX *ctx);
+
+/* On at first. An attacked message then gets another digest than plain SHA-1 would give it. */
+void SHA1DCSetSafeHash(SHA1_CTX *ctx, int on);
+/* On at first. Off, every block is recompressed 32 times, for the same verdict. */
+void SHA1DCSetUseUBC(SHA1_CTX *ctx, int on);
+/* On at first. Off, this is plain SHA-1. */
+void SHA1DCSetUseDetectColl(SHA1_CTX *ctx, int on);
+/* Off at first. On, collisions of SHA-1 with fewer steps count as attacks too. */
+void SHA1DCSetDetectReducedRoundCollision(SHA1_CTX *ctx, int on);
+
+/* The id of the kernel that runs on this CPU. The reference library has no such function. */
+const char *SHA1DCKernel(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,100 @@
+/* Checks this build, on this CPU. Real collisions exercise only one of the 32 disturbance vectors
+ * (DVs), so there is also a witness for each: a block that meets all of its conditions. */
+#include <stdio.h>
+
+#include "../sha1dc/sha1.h"
+#include "recompress.h"
+#include "samples.h"
+
+static int passed, failed;
+
+static void expect(bool holds, const char *who, const char *what) {
+  *(holds ? &passed : &failed) += 1;
+  if (!holds) printf("FAILED, %s: %s\n", who, what);
+}
+
+static bool is_digest(const unsigned char digest[20], const char *hex) {
+  char text[41];
+  for (int i = 0; i < 20; i++) snprintf(text + 2 * i, 3, "%02x", digest[i]);
+  return strcmp(text, hex) == 0;
+}
+
+static void check_interface(void) {
+  SHA1_CTX safe, plain;
+  unsigned char digest[20];
+  SHA1DCInit(&safe);
+  SHA1DCUpdate(&safe, "abc", 3);
+  expect(
+      !SHA1DCFinal(digest, &safe) && is_digest(digest, "a9993e364706816aba3e25717850c26c9cd0d89d"),
+      "SHA1DC", "the digest of \"abc\"");
+
+  SHA1DCInit(&safe);
+  SHA1DCUpdate(&safe, (const char *)SHAMBLES, 100);
+  memcpy(&plain, &safe, sizeof plain);
+  SHA1DCSetSafeHash(&plain, 0);
+  SHA1DCUpdate(&safe, (const char *)SHAMBLES + 100, sizeof SHAMBLES - 100);
+  SHA1DCUpdate(&plain, (const char *)SHAMBLES + 100, sizeof SHAMBLES - 100);
+  expect(
+      SHA1DCFinal(digest, &plain) && is_digest(digest, "8ac60ba76f1999a1ab70223f225aefdc78d4ddc0"),
+      "SHA1DC", "Shambles is an attack");
+  expect(
+      SHA1DCFinal(digest, &safe) && is_digest(digest, "4f3d9be4a472c4dae83c6314aa6c36a064c1fd14"),
+      "SHA1DC", "the safe hash of Shambles");
+}
+
+/* Given its partner's output as its own, a witness is an attack, however many wait with it. */
+static bool finds_planted_attack(const sha1scope_code *code, const uint8_t *block,
+                                 const sha1scope_partner *partner) {
+  uint32_t chaining[5] = {0};
+  sha1scope_slot slot;
+  sha1scope_candidate queue[MOST_LANES];
+  code->compressor->keep(chaining, block, &slot);
+  for (size_t count = 1; count <= MOST_LANES; count++) {
+    sha1scope_candidate *last = &queue[count - 1];
+    make_candidate(last, &slot, block, partner->chaining_out, partner->dv);
+    sha1scope_cross_at_pivot(last);
+    const sha1scope_screen *screen = sha1scope_choose_screen(code, count);
+    if (sha1scope_find_attacks(screen, queue, count, false) != 1u << (count - 1)) return false;
+    last->chaining_out[count % 5] ^= 1;
+  }
+  return true;
+}
+
+static void check_kernel(const sha1scope_kernel *kernel) {
+  sha1scope_ctx ctx;
+  uint8_t digest[20];
+  sha1scope_init(&ctx, kernel, 0);
+  sha1scope_update(&ctx, SHAMBLES, sizeof SHAMBLES);
+  expect(sha1scope_final(&ctx, digest), kernel->id, "Shambles is an attack");
+
+  sha1scope_init(&ctx, kernel, 0);
+  sha1scope_update(&ctx, WITNESSES, sizeof WITNESSES);
+  expect(ctx.recompressions == WITNESS_SURVIVORS && !ctx.attacks, kernel->id,
+         "all witnesses in a row");
+
+  for (unsigned dv = 0; dv < SHA1SCOPE_DV_COUNT; dv++) {
+    const uint32_t chaining[5] = {0};
+    sha1scope_report report;
+    sha1scope_inspect(kernel, 0, chaining, WITNESSES[dv], &report);
+    bool right = report.mask == WITNESS_MASKS[dv];
+    for (size_t i = 0; i < report.partner_count; i++) {
+      right = right && finds_planted_attack(kernel->code, WITNESSES[dv], &report.partners[i]);
+    }
+    expect(right, kernel->id, DV_NAMES[dv]);
+  }
+}
+
+int main(void) {
+  printf("Exported with %s. This CPU runs %s.\n", SHA1DC_EXPORTED_KERNEL, SHA1DCKernel());
+  check_interface();
+  for (size_t i = 0; i < sha1scope_kernel_count(); i++) {
+    const sha1scope_kernel *kernel = sha1scope_kernel_at(i);
+    if (sha1scope_kernel_supported(kernel)) {
+      check_kernel(kernel);
+    } else {
+      printf("Not tested, because this CPU cannot run it: %s\n", kernel->id);
+    }
+  }
+  printf("%d passed, %d failed\n", passed, failed);
+  return failed > 0;
+}

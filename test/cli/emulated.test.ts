@@ -1,0 +1,26 @@
+// The whole product on CPUs that lack what this one has.
+import { spawnSync } from 'node:child_process';
+import { describe, expect } from 'vitest';
+import { CLI, collisionFile, testWith } from '../tools.ts';
+
+describe.runIf(process.arch === 'x64' && process.platform === 'linux').each([
+  ['Nehalem', /^portable\+sse2@/, 'portable+avx2'],
+  ['Haswell', /^portable\+bitslice@/, 'shani+sse2'],
+])('on an emulated %s', (cpu, expectedDefault, lacking) => {
+  const sha1scope = (...args) =>
+    spawnSync('qemu-x86_64', ['-cpu', cpu, process.execPath, CLI, ...args], { encoding: 'utf8' });
+
+  testWith('qemu-x86_64')(
+    'the default kernel finds an attack, and one that cannot run is an error',
+    () => {
+      const { kernels } = JSON.parse(sha1scope('kernels', '--json').stdout);
+      expect(kernels.filter((kernel) => kernel.default).map(({ id }) => id)).toEqual([
+        expect.stringMatching(expectedDefault),
+      ]);
+      expect(sha1scope('hash', collisionFile('shattered-1.pdf')).status).toBe(3);
+      const refused = sha1scope('hash', '--kernel', lacking, collisionFile('shattered-1.pdf'));
+      expect(refused.stderr).toContain(`this CPU cannot run kernel ${lacking}`);
+      expect(refused.status).toBe(1);
+    },
+  );
+});

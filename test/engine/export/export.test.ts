@@ -1,0 +1,113 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { exportLibrary } from '../../../engine/export/export.ts';
+import { withFallbacks } from '../../../engine/export/kernel-choice.ts';
+import { builtInKernel } from '../../../engine/kernels.ts';
+import { DEFAULT_KERNELS } from '../../../solver/emit/library.ts';
+import { kernelId } from '../../../solver/index.ts';
+import { ROOT, scratch, sha1scope } from '../../tools.ts';
+
+const read = (...path) => readFileSync(join(...path), 'utf8');
+const filesBelow = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name).slice(folder.length + 1))
+    .sort();
+
+test('the command lists exactly the files it wrote, and the header names the plan', () => {
+  const folder = join(scratch(), 'new/folder');
+  const { status, stdout } = sha1scope(['export', '-o', folder, '--json']);
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout)).toEqual({ kernel: builtInKernel().id, files: filesBelow(folder) });
+  expect(read(folder, 'sha1dc/sha1.h')).toContain(`with kernel ${builtInKernel().id}.`);
+  expect(filesBelow(folder).filter((path) => /\{\{\w+\}\}/.test(read(folder, path)))).toEqual([]);
+});
+
+test('the exported source is the source that the addon was compiled from', () => {
+  const directory = scratch();
+  const { files } = exportLibrary({ directory });
+  const kernels = files.filter((path) => path.startsWith('src/kernels/'));
+  expect(kernels.length).toBeGreaterThan(2);
+  for (const path of kernels)
+    expect(read(directory, path)).toBe(read(ROOT, 'build/generated', path.slice(4)));
+  for (const name of readdirSync(join(ROOT, 'native/hash'))) {
+    expect(read(directory, 'src', name)).toBe(read(ROOT, 'native/hash', name));
+  }
+});
+
+test.each(DEFAULT_KERNELS)(
+  'an export of $compress+$isa has an ARM kernel, an x86 one and plain C',
+  (spec) => {
+    const ids = withFallbacks({ ...spec, budget: 10 }).map(kernelId);
+    expect(ids).toContain(kernelId({ ...spec, budget: 10 }));
+    expect(ids.at(-1)).toMatch(/^portable\+scalar/);
+    const other = process.arch === 'x64' ? /^armv8\+neon/ : /^shani\+bitslice/;
+    expect(ids.filter((id) => other.test(id))).toHaveLength(1);
+  },
+);
+
+test("a second export replaces the first one's files and keeps the user's", () => {
+  const directory = scratch();
+  writeFileSync(join(directory, 'notes.txt'), 'mine');
+  exportLibrary({ kernel: 'shani+avx2@9', directory });
+  const { files } = exportLibrary({ kernel: 'armv8+neon', directory });
+  expect(filesBelow(directory)).toEqual([...files, 'notes.txt'].sort());
+  expect(read(directory, 'notes.txt')).toBe('mine');
+});
+
+test.each(['Makefile', 'LICENSE', 'README.md', 'src', '.sha1scope-export.json'])(
+  "with the user's own %s in the folder, nothing is written",
+  (name) => {
+    const directory = scratch();
+    writeFileSync(join(directory, name), 'mine');
+    expect(() => exportLibrary({ directory })).toThrow(`${join(directory, name)}`);
+    expect(readdirSync(directory)).toEqual([name]);
+    expect(read(directory, name)).toBe('mine');
+  },
+);
+
+test('a file that was edited since the last export is neither replaced nor removed', () => {
+  const directory = scratch();
+  exportLibrary({ kernel: 'shani+avx2@9', directory });
+  writeFileSync(join(directory, 'src/kernels/shani-avx2-9.inc'), 'edited');
+  expect(() => exportLibrary({ kernel: 'shani+avx2@9', directory })).toThrow(
+    /shani-avx2-9.inc is in the way/,
+  );
+  exportLibrary({ directory });
+  expect(read(directory, 'src/kernels/shani-avx2-9.inc')).toBe('edited');
+});
+
+test('nothing is written through a link', () => {
+  const [directory, elsewhere] = [scratch(), scratch()];
+  symlinkSync(elsewhere, join(directory, 'src'));
+  expect(() => exportLibrary({ directory })).toThrow(/is in the way/);
+  expect(readdirSync(elsewhere)).toEqual([]);
+});
+
+test.each([
+  [['--kernel', 'shani+neon'], /there is no kernel "shani\+neon"/],
+  [['--kernel', 'fast'], /there is no kernel "fast"/],
+  [['--kernel', 'portable+scalar@63'], /no kernel for budget 63; the next below is 60/],
+])('export %j fails in one line, and makes no folder', (args, message) => {
+  const folder = join(scratch(), 'out');
+  const { status, stderr } = sha1scope(['export', '-o', folder, ...args]);
+  expect([status, stderr.trimEnd().split('\n').length, existsSync(folder)]).toEqual([1, 1, false]);
+  expect(stderr).toMatch(message);
+});
+
+test('a file where the folder should be gets a clear error', () => {
+  const parent = scratch();
+  mkdirSync(join(parent, 'a'));
+  writeFileSync(join(parent, 'a/file'), '');
+  expect(() => exportLibrary({ directory: join(parent, 'a/file') })).toThrow(
+    /cannot export to .*: not a directory/,
+  );
+});
