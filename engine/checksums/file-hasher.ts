@@ -3,6 +3,7 @@ import { type Counters, Hasher, type Modes } from '../../native/hasher.ts';
 import { UserError } from '../errors.ts';
 import { resolveKernel } from '../kernels.ts';
 import { type Input, OpenInput, READ_WITHOUT_WAITING } from './input.ts';
+import { LONG_PIECE_BYTES } from './read-ahead.ts';
 
 export interface FileDigest extends Counters {
   /** The safe hash, in that mode. */
@@ -63,7 +64,7 @@ export class FileHasher {
     try {
       if (regularOnly && file.size === undefined) throw new UserError('not a regular file');
       if (!file.readIfSmall(consume)) {
-        for await (const piece of file.pieces()) {
+        for await (const piece of file.pieces(LONG_PIECE_BYTES)) {
           signal?.throwIfAborted();
           consume(piece);
           onProgress?.({ input, bytes, size: file.size, files: this.#files });

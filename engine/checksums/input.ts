@@ -3,7 +3,7 @@ import { closeSync, constants, fstatSync, openSync, read, readSync } from 'node:
 
 import { promisify } from 'node:util';
 import { errorCode } from '../errors.ts';
-import { PIECE_BYTES, readAhead } from './read-ahead.ts';
+import { PIECE_BYTES, readAhead, type ReadNext } from './read-ahead.ts';
 
 /** A path as the file system has it, which need not be UTF-8, or standard input. */
 export type Input = Buffer | 'stdin';
@@ -48,12 +48,11 @@ export class OpenInput {
     return false;
   }
 
-  async *pieces(): AsyncGenerator<Buffer> {
+  async *pieces(longest?: number): AsyncGenerator<Buffer> {
+    const readNext: ReadNext = async (buffer) =>
+      (await readAsync(this.#descriptor, buffer, 0, buffer.length, null)).bytesRead;
     try {
-      yield* readAhead(
-        async (buffer) =>
-          (await readAsync(this.#descriptor, buffer, 0, buffer.length, null)).bytesRead,
-      );
+      yield* readAhead(readNext, longest);
     } catch (error) {
       // Standard input may be a non-blocking pipe or terminal, which only its stream can wait for.
       if (this.#owned || errorCode(error) !== 'EAGAIN') throw error;

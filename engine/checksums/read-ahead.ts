@@ -3,8 +3,11 @@
  * copies the next out of the page cache. Each piece is a turn of the event loop.
  */
 
-/** Small enough to hash in a millisecond and to stay in cache. A whole number of blocks. */
+/** Hashed in about a millisecond. A whole number of blocks. */
 export const PIECE_BYTES = 1 << 20;
+
+/** Waking a thread for every MiB costs up to a tenth of the hash's time on a virtual machine. */
+export const LONG_PIECE_BYTES = 8 * PIECE_BYTES;
 
 /** Puts the next bytes at the start of a buffer and tells how many; 0 at the end. */
 export type ReadNext = (buffer: Buffer) => Promise<number>;
@@ -12,19 +15,24 @@ export type ReadNext = (buffer: Buffer) => Promise<number>;
 /** Buffers of readers that have ended. Fresh memory costs more than a small file's hash. */
 const spare: Buffer[] = [];
 
-/** A piece is valid only until the next one is asked for. */
-export async function* readAhead(readNext: ReadNext): AsyncGenerator<Buffer> {
-  let current = spare.pop() ?? Buffer.allocUnsafeSlow(PIECE_BYTES);
-  let next = spare.pop() ?? Buffer.allocUnsafeSlow(PIECE_BYTES);
+/** Pieces double in length up to `longest`. One is valid only until the next is asked for. */
+export async function* readAhead(
+  readNext: ReadNext,
+  longest = PIECE_BYTES,
+): AsyncGenerator<Buffer> {
+  let current = spare.pop() ?? Buffer.allocUnsafeSlow(LONG_PIECE_BYTES);
+  let next = spare.pop() ?? Buffer.allocUnsafeSlow(LONG_PIECE_BYTES);
+  let length = PIECE_BYTES;
   // Settled, so that a failure while the consumer is busy is not an unhandled rejection.
-  let reading = Promise.allSettled([readNext(next)]);
+  let reading = Promise.allSettled([readNext(next.subarray(0, length))]);
   try {
     for (;;) {
       const [read] = await reading;
       if (read.status === 'rejected') throw read.reason;
       if (read.value === 0) return;
       [current, next] = [next, current];
-      reading = Promise.allSettled([readNext(next)]);
+      length = Math.min(2 * length, longest);
+      reading = Promise.allSettled([readNext(next.subarray(0, length))]);
       yield current.subarray(0, read.value);
     }
   } finally {

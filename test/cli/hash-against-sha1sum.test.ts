@@ -23,7 +23,7 @@ mkdirSync(join(folder, 'odd'));
 for (const name of ODD_NAMES) write(`odd/${name}`, name);
 for (const name of ['a', 'b', ' a', '-b']) write(name, DATA);
 write('empty', '');
-write('large', seededBytes((3 << 20) + 17));
+write('large', seededBytes((24 << 20) + 17));
 
 function expectAgreement(script) {
   const run = (program) => {
@@ -45,7 +45,7 @@ for (const script of [
   'sum --tag --zero odd/*',
   'sum < large',
   'cat large | sum a - - <(cat a)',
-  '(cat a; sleep 0.4; cat large) | sum - -',
+
   'sum -- -b',
   'sum a odd absent "" b',
   'sum --tag -t a',

@@ -92,6 +92,13 @@ test.runIf(process.platform === 'linux')('-r and -c carry names that are not UTF
   expect(JSON.parse(run.stdout)).toMatchObject([{ status: 'ok', pathBase64 }]);
 });
 
+testWith('python3')('a non-blocking standard input is waited for', () => {
+  const unblock = `python3 -c 'import os; os.set_blocking(0, False)'`;
+  const script = `(printf a; sleep 0.6; printf bc) | (${unblock}; "$0" "$1" hash)`;
+  const run = spawnSync('sh', ['-c', script, process.execPath, CLI], { encoding: 'utf8' });
+  expect(run).toMatchObject({ status: 0, stdout: `${openssl('abc')}  -\n` });
+});
+
 test('a closed pipe ends it quietly', async () => {
   const names = Array.from({ length: 5000 }, () => 'a');
   const child = spawn(process.execPath, [CLI, 'hash', ...names], { cwd: folderWith({ a: '1' }) });
