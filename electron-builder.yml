@@ -4,6 +4,7 @@ icon: assets/icon.png
 directories:
   output: release
   buildResources: assets
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
 publish: null
 
 # The addon uses Node-API only, so the one that `npm run build` made loads in Electron as it is.

@@ -11,6 +11,7 @@ export default defineConfig({
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
+    license: { fileName: 'licenses.md' },
     // The content security policy refuses fonts and scripts in data: URLs.
     assetsInlineLimit: 0,
     // The app is read from the local disk, so one bundle starts sooner than many.

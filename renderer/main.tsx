@@ -1,3 +1,5 @@
+import '@fontsource-variable/inter/index.css';
+import '@fontsource-variable/jetbrains-mono/index.css';
 import './kit/styles.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';

@@ -8,15 +8,17 @@ import { ThroughputChart } from './charts/throughput-chart.tsx';
 import { Headline } from './headline.tsx';
 import { Inspector } from './inspector/index.tsx';
 import { useSettings } from './settings.ts';
-import { restoreRun, useRestored, useRun } from './sweep.ts';
+import { restoreRun, useMeasuring, useRestored, useRun } from './sweep.ts';
 import { Toolbar } from './toolbar.tsx';
 
 /** The model's chart takes the large place while there is no measurement, and for a what-if. */
 function ChartGrid({ children }: { children: ReactNode }): ReactElement {
   const measured = useRun() !== undefined;
+  const measuring = useMeasuring();
   const whatIf = useSettings(({ tab }) => tab === 'what-if');
+  const lead = (measured || measuring) && !whatIf ? 'measurement' : 'model';
   return (
-    <div className="tune-charts" data-lead={measured && !whatIf ? 'measurement' : 'model'}>
+    <div className="tune-charts" data-lead={lead}>
       {children}
     </div>
   );

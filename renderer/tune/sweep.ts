@@ -14,7 +14,7 @@ import { type Settings, useSettings } from './settings.ts';
  */
 const PARTS = ['text', 'survival', 'throughput', 'tail'] as const;
 type Part = (typeof PARTS)[number];
-const PAUSE_MS = 100;
+const PAUSE_MS = 60;
 
 const useRuns = create<{ finished?: Run; live: Partial<Record<Part, Run>>; restored: boolean }>(
   () => ({ live: {}, restored: false }),
@@ -30,7 +30,7 @@ async function drawProgress(): Promise<void> {
     const { status, progress } = sweep.useState.getState();
     if (status !== 'running') break;
     useRuns.setState(({ live }) => ({ live: { ...live, [part]: progress?.run } }));
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, PAUSE_MS)));
   }
   drawing = false;
 }

@@ -40,7 +40,7 @@ test('launch and slider', async ({ app }) => {
   report('first launch', await timeLaunches(app));
   const slider = app.page.getByRole('slider', { name: 'Budget' });
   await measureButton(app).click();
-  await app.page.locator('.tune-point').first().waitFor();
+  await app.page.locator('[data-kernel]').first().waitFor();
   report('slider during a sweep', await slider.evaluate(timeMoves));
   await expect(recommendation(app)).toBeVisible();
   report('slider afterwards', await slider.evaluate(timeMoves));

@@ -52,12 +52,12 @@ test('when the engine dies in a sweep, the window says so and measures again', a
   const measure = page.getByRole('button', { name: /^Measure this CPU/ });
   await page.getByRole('radio', { name: 'Thorough' }).check();
   await measure.click();
-  await expect(page.locator('.tune-point').first()).toBeAttached();
+  await expect(page.locator('[data-kernel]').first()).toBeAttached();
   process.kill(await app.launched.enginePid(), 'SIGKILL');
   await expect(page.getByRole('alert').first()).toContainText(/engine stopped.*restarted/);
   await expect(page.getByRole('contentinfo')).toContainText('Idle');
   await measure.click();
-  await expect(page.locator('.tune-point').first()).toBeAttached();
+  await expect(page.locator('[data-kernel]').first()).toBeAttached();
 });
 
 test('the page can run no injected script, and has no Node', async ({ app }) => {

@@ -25,10 +25,10 @@ function savedRuns(app) {
 }
 
 /** Reads marks' positions off the chart's own tick labels, as a person would. */
-function readOffAxes(marks: SVGCircleElement[]) {
+function readOffAxes(marks: SVGGraphicsElement[]) {
   const ticks = (axis: 'x' | 'y') => {
     const selector = `.recharts-${axis}Axis-tick-labels text`;
-    const labels = [...marks[0].ownerSVGElement.querySelectorAll(selector)];
+    const labels = [...marks[0].closest('.recharts-wrapper').querySelectorAll(selector)];
     return [labels[0], labels.at(-1)].map((label) => ({
       at: Number(label.getAttribute(axis)),
       value: Number(label.textContent.replaceAll(',', '')),
@@ -36,9 +36,10 @@ function readOffAxes(marks: SVGCircleElement[]) {
   };
   const share = (at: number, [from, to]: { at: number }[]) => (at - from.at) / (to.at - from.at);
   const [x, y] = [ticks('x'), ticks('y')];
-  return marks.map(({ cx, cy }) => ({
-    percent: x[0].value * (x[1].value / x[0].value) ** share(cx.baseVal.value, x),
-    speed: y[0].value + (y[1].value - y[0].value) * share(cy.baseVal.value, y),
+  const places = marks.map(({ transform }) => transform.baseVal[0].matrix);
+  return places.map(({ e: left, f: top }) => ({
+    percent: x[0].value * (x[1].value / x[0].value) ** share(left, x),
+    speed: y[0].value + (y[1].value - y[0].value) * share(top, y),
   }));
 }
 
@@ -54,7 +55,7 @@ async function expectCharted(marks, points) {
 test('Measure charts what was timed, and the slider and ISA move over it', async ({ app }) => {
   const { headline, main, slider, isa, stat, selected, inspector } = parts(app);
   await app.page.getByRole('button', { name: /^Measure this CPU \(about \d/ }).click();
-  await expect(main.locator('.tune-point').first()).toBeAttached();
+  await expect(main.locator('[data-kernel]').first()).toBeAttached();
   await expect(headline).toContainText(/^Use /, { timeout: 60_000 });
 
   const [run] = savedRuns(app);
@@ -68,7 +69,7 @@ test('Measure charts what was timed, and the slider and ISA move over it', async
     const [pair] = (await selected()).split('@');
     expect(pair).toMatch(new RegExp(`\\+${name}$`, 'i'));
     const curve = run.points.filter(({ kernel }) => kernel.startsWith(`${pair}@`));
-    await expectCharted(main.locator(`[data-kernel^="${pair}@"] circle`), curve);
+    await expectCharted(main.locator(`[data-kernel^="${pair}@"]`), curve);
     const second = curve[1];
     await slider.fill(String(compiledBudgets(second.isa).indexOf(second.budget)));
     expect(await selected()).toBe(second.kernel);
@@ -79,6 +80,9 @@ test('Measure charts what was timed, and the slider and ISA move over it', async
   }
 
   const chosen = pointOf(await selected());
+  await main.locator(`[data-kernel="${run.recommended.kernel}"]`).hover({ force: true });
+  await expect(main.locator('.chart-tooltip')).toContainText(/Throughput[\d,.]+ MiB\/s/);
+
   const csv = await app.saved(() => main.getByRole('button', { name: /Save as CSV/ }).click());
   expect(csv).toContain(`\n${chosen.kernel},${chosen.isa},${chosen.budget},${chosen.mibPerSec},`);
   const svg = await app.saved(() => main.getByRole('button', { name: /Save as SVG/ }).click());
@@ -104,7 +108,7 @@ test('a sweep outlives a change of view, yields to a second job, and keeps its p
   const { headline, main } = parts(app);
   await page.getByRole('radio', { name: 'Thorough' }).check();
   await page.getByRole('button', { name: /^Measure this CPU/ }).click();
-  await expect(main.locator('.tune-point').first()).toBeAttached();
+  await expect(main.locator('[data-kernel]').first()).toBeAttached();
 
   await app.drop(join(ROOT, 'assets/collisions/sha-mbles-1.bin'));
   await page.getByRole('dialog').getByRole('button', { name: 'Never mind' }).click();

@@ -20,7 +20,7 @@ export function Marker(props: { at: number; value?: number; label?: string }): R
     <ZIndexLayer zIndex={DefaultZIndexes.label}>
       <g className="tune-marker">
         <path d={`M${x} ${y === undefined ? plot.y : y + 7}V${bottom}`} />
-        {y !== undefined && <circle cx={x} cy={y} r={7} />}
+        {y !== undefined && <circle transform={`translate(${x} ${y})`} r={7} />}
         {props.label && (
           <text x={x + (onLeft ? -6 : 6)} y={bottom - 7} textAnchor={onLeft ? 'end' : 'start'}>
             {props.label}

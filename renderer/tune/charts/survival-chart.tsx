@@ -7,22 +7,19 @@ import {
   Scatter,
   ScatterChart,
   Tooltip,
-  usePlotArea,
-  useXAxisScale,
-  useYAxisScale,
   XAxis,
   YAxis,
 } from 'recharts';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
-import { type Isa, ISAS, kernelId } from '../../../solver/index.ts';
-import { Button, CHART_MARGIN, ChartFrame, GRID, Mark, TOOLTIP, xAxis } from '../../kit/index.ts';
+import { ISAS, kernelId } from '../../../solver/index.ts';
+import { Button, CHART_MARGIN, ChartFrame, GRID, TOOLTIP, xAxis } from '../../kit/index.ts';
 import { predictedTailEntry } from '../model.ts';
 import { COMPRESS_NAMES, ISA_NAMES, ISA_STYLES, PLAIN_STYLE } from '../names.ts';
 import { pointOf, pointsOf, specOf } from '../points.ts';
 import { select, useSelectedPair, useSelection } from '../selection.ts';
 import { useSettings } from '../settings.ts';
-import { useRun } from '../sweep.ts';
-import { placeLabels } from './labels.ts';
+import { useMeasuring, useRun } from '../sweep.ts';
+import { Curves, survival } from './curves.tsx';
 import { EmptyNote, Marker } from './overlays.tsx';
 import { pointRows, PointTooltip } from './point-facts.tsx';
 import { LEAST_RATE, rateScale, useKernelSpeedAxis } from './scales.ts';
@@ -31,42 +28,9 @@ const TITLE = 'Throughput against survival';
 
 const BUDGET_NOTE = { label: 'Labels are budgets', colour: 'none', dash: 'none' };
 
-const survival = (point: Point): number => Math.max(point.tailEntryPredicted, LEAST_RATE);
-
-function PointMark(props: { cx?: number; cy?: number; payload?: Point }): ReactElement {
-  const { cx = 0, cy = 0, payload: point } = props;
-  return (
-    <g className="tune-point" data-kernel={point?.kernel}>
-      <circle cx={cx} cy={cy} r={7} fill="transparent" />
-      {point && <Mark x={cx} y={cy} series={ISA_STYLES[point.isa]} />}
-    </g>
-  );
-}
-
-function BudgetLabels({ points, isa }: { points: Point[]; isa: Isa }): ReactElement | null {
-  const [toX, toY] = [useXAxisScale(), useYAxisScale()];
-  const plot = usePlotArea();
-  if (!plot) return null;
-  // Where not all fit, the selected ISA's labels go first, and round budgets before odd ones.
-  const importance = (point: Point): number =>
-    (point.isa === isa ? 4 : 0) + Number(point.budget % 4 === 0) + Number(point.budget % 2 === 0);
-  const marks = points
-    .toSorted((a, b) => importance(b) - importance(a))
-    .map((point) => ({
-      x: toX?.(survival(point)) ?? 0,
-      y: toY?.(point.mibPerSec) ?? 0,
-      text: String(point.budget),
-      point,
-    }));
-  return (
-    <g className="tune-point-labels" textAnchor="middle">
-      {placeLabels(marks, plot).map(({ x, y, text, point }) => (
-        <text key={point.kernel} x={x} y={y + 3.5} fill={ISA_STYLES[point.isa].colour}>
-          {text}
-        </text>
-      ))}
-    </g>
-  );
+/** An unseen target over a mark, for the tooltip and for a click. */
+function Target({ cx, cy }: { cx?: number; cy?: number }): ReactElement {
+  return <circle cx={cx} cy={cy} r={7} fill="transparent" cursor="pointer" />;
 }
 
 function SelectedKernel({ run }: { run: Run }): ReactElement {
@@ -92,6 +56,7 @@ function ZoomToggle(): ReactElement {
 
 export function SurvivalChart(): ReactElement {
   const run = useRun('survival');
+  const measuring = useMeasuring();
   const { compress, isa: selectedIsa } = useSelectedPair();
   const curves = ISAS.map((isa) => ({ isa, points: pointsOf(run, { compress, isa }) })).filter(
     ({ points }) => points.length > 0,
@@ -130,17 +95,15 @@ export function SurvivalChart(): ReactElement {
             run && item && <PointTooltip point={item.payload as Point} run={run} />
           }
         />
-        {curves.map(({ isa, points: data }) => (
+        <Curves points={points} selected={selectedIsa} />
+        {!measuring && (
           <Scatter
-            key={isa}
-            data={data}
-            line={{ stroke: ISA_STYLES[isa].colour, strokeWidth: isa === selectedIsa ? 2 : 1 }}
-            shape={PointMark}
+            data={points}
+            shape={Target}
             isAnimationActive={false}
             onClick={({ payload }) => select(specOf((payload as Point).kernel))}
           />
-        ))}
-        <BudgetLabels points={points} isa={selectedIsa} />
+        )}
         {run && plain ? (
           <SelectedKernel run={run} />
         ) : (

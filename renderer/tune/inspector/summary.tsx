@@ -28,9 +28,7 @@ async function exportKernel(kernel: string): Promise<void> {
   const [directory] = await pickPaths({ title: `Export ${kernel} to a folder`, kind: 'folder' });
   if (!directory) return;
   try {
-    const { files } = (await call('export.write' as never, { kernel, directory } as never)) as {
-      files: string[];
-    };
+    const { files } = await call('export.write', { kernel, directory });
     notify(`Wrote ${plural(files.length, 'file')} to ${directory}. Run "make check" there.`);
   } catch (error) {
     notify(errorText(error), 'bad');
