@@ -129,16 +129,16 @@ static uint8_t *read_slices(const char *path, size_t *slices) {
 int main(int argc, char **argv) {
   if (argc < 5) stop("usage:", "peers ROUNDS DATA_FILE SIZE,SIZE,... CONTESTANT...");
   const int rounds = atoi(argv[1]), count = argc - 4;
-  size_t slices;
+  size_t slices, next_slice = 0;
   const uint8_t *data = read_slices(argv[2], &slices);
   contestant field[count];
   for (int i = 0; i < count; i++) field[i] = named(argv[4 + i]);
 
-  for (char *text = strtok(argv[3], ","); text; text = strtok(NULL, ",")) {
-    const size_t size = strtoul(text, NULL, 10);
-    if (size == 0 || size > SLICE) stop("bad size", text);
-    for (int round = 0; round <= rounds; round++) {
-      const uint8_t *slice = data + (size_t)round % slices * SLICE;
+  for (int round = 0; round <= rounds; round++) {
+    for (const char *text = argv[3]; text; text = strchr(text + 1, ',')) {
+      const size_t size = strtoul(text + (*text == ','), NULL, 10);
+      if (size == 0 || size > SLICE) stop("bad size in", argv[3]);
+      const uint8_t *slice = data + next_slice++ % slices * SLICE;
       mib_per_second(&field[0], slice, size); /* Nobody pays for bringing the slice into cache. */
       for (int left = count; left > 0; left--) {
         const int pick = rand() % left;

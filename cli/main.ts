@@ -1,17 +1,13 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import type * as Commander from 'commander';
+import { Command } from 'commander';
 import { describeError, errorCode } from '../engine/errors.ts';
 import { packageFile } from '../native/package-root.ts';
 import { EXIT, raiseExitCode } from './exit-code.ts';
 import { printError } from './output.ts';
 
-// An import would first scan this CommonJS package for its exports, which costs 5 ms.
-const { Command } = createRequire(import.meta.url)('commander') as typeof Commander;
-
 /** Only the command that runs is loaded, which keeps start-up short. */
-const COMMANDS: Record<string, () => Promise<{ define(command: Commander.Command): void }>> = {
+const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
   kernels: () => import('./commands/kernels.ts'),
   plan: () => import('./commands/plan.ts'),
   tune: () => import('./commands/tune.ts'),

@@ -11,13 +11,9 @@ import { fail, ROOT, run } from './build/run.mjs';
 const WORK = join(ROOT, 'build/peers');
 const CC = process.env.CC ?? 'cc';
 const MIB = 2 ** 20;
-const COLUMNS = [
-  { title: '64 B', data: 'random', size: 64, rounds: 200 },
-  { title: '1 KiB', data: 'random', size: 1024, rounds: 200 },
-  { title: '16 KiB', data: 'random', size: 16 * 1024, rounds: 200 },
-  { title: '1 MiB', data: 'random', size: MIB, rounds: 200 },
-  { title: 'Crowded', data: 'crowded', size: MIB, rounds: 20 },
-];
+const TITLES = ['64 B', '1 KiB', '16 KiB', '1 MiB', 'Crowded'];
+const RANDOM = { data: 'random', sizes: [64, 1024, 16 * 1024, MIB], rounds: 300 };
+const CROWDED = { data: 'crowded', sizes: [MIB], rounds: 12 };
 
 if (!existsSync(REFERENCE))
   fail(`the reference library is missing; run "apt install ${REFERENCE_PACKAGE} libssl-dev"`);
@@ -57,20 +53,24 @@ function prepare() {
 }
 
 /**
- * Each contestant's MiB/s, round by round.
- * @param {(typeof COLUMNS)[number]} column
+ * For each size, each contestant's MiB/s round by round.
+ * @param {typeof RANDOM} workload
  * @param {string[]} contestants
  */
-function measure({ data, size, rounds }, contestants) {
-  const args = [`${rounds}`, data, `${size}`, ...contestants];
-  const lines = execFileSync('./peers', args, { cwd: WORK, encoding: 'utf8' }).trim().split('\n');
-  const samples = lines.map((line) => line.split(' '));
-  return new Map(
-    contestants.map((name) => [
-      name,
-      samples.filter(([, who]) => who === name).map((sample) => Number(sample[3])),
-    ]),
-  );
+function measure({ data, sizes, rounds }, contestants) {
+  const args = [`${rounds}`, data, sizes.join(','), ...contestants];
+  const output = execFileSync('./peers', args, {
+    cwd: WORK,
+    encoding: 'utf8',
+    maxBuffer: 64 * MIB,
+  });
+  const samples = output.split('\n').map((line) => line.split(' '));
+  /** @param {number} size @param {string} name */
+  const speeds = (size, name) =>
+    samples
+      .filter((sample) => sample[0] === `${size}` && sample[1] === name)
+      .map((sample) => Number(sample[3]));
+  return sizes.map((size) => new Map(contestants.map((name) => [name, speeds(size, name)])));
 }
 
 const named = process.argv.slice(2);
@@ -83,7 +83,7 @@ const ours = named.length > 0 ? named : defaults;
 const contestants = ['openssl', 'plain', ...ours, 'export', 'reference'];
 
 prepare();
-const results = COLUMNS.map((column) => measure(column, contestants));
+const results = [RANDOM, CROWDED].flatMap((workload) => measure(workload, contestants));
 /** @type {Record<string, string>} */
 const LABELS = {
   plain: 'our plain SHA-1',
@@ -102,4 +102,4 @@ const rows = contestants.map((name) => {
 console.log(
   `${cpus()[0]?.model}, ${COMPILER}. Median share of OpenSSL's plain SHA-1 in the same round.\n`,
 );
-console.log(formatTable(['', ...COLUMNS.map(({ title }) => title)], rows));
+console.log(formatTable(['', ...TITLES], rows));

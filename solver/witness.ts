@@ -9,7 +9,7 @@ import { type Test, TESTS } from './conditions.ts';
 import { testsByDv } from './coverage.ts';
 import { type Random, seededRandom, shuffled } from './random.ts';
 import { messageBitsOf } from './schedule.ts';
-import { dvNamed, DVS } from './vectors.ts';
+import { type DisturbanceVector, dvNamed, DVS } from './vectors.ts';
 
 type Equation = Pick<Test, 'a' | 'b' | 'xor'>;
 
@@ -76,20 +76,33 @@ export function nearMisses(dv: string, seed: number): Uint8Array[] {
   );
 }
 
-const CROWD_ATTEMPTS = 64;
+const CROWD_ATTEMPTS = 96;
 
-/** Systems for the largest sets of DVs that can live together, of those found greedily. */
-function largestCrowds(random: Random): (readonly Row[])[] {
-  const crowds = range(CROWD_ATTEMPTS).map(() => {
-    const crowd = { system: [] as readonly Row[], size: 0 };
-    for (const { index } of shuffled(DVS, random)) {
-      const system = extend(crowd.system, CONDITIONS[index]!);
-      if (system) Object.assign(crowd, { system, size: crowd.size + 1 });
-    }
-    return crowd;
+/** The conditions of the largest sets of these DVs that can live together, of those found greedily. */
+function largestSets(dvs: readonly DisturbanceVector[], random: Random): Equation[][] {
+  const sets = range(CROWD_ATTEMPTS).map(() => {
+    let system: readonly Row[] = [];
+    return shuffled(dvs, random).filter(({ index }) => {
+      const extended = extend(system, CONDITIONS[index]!);
+      system = extended ?? system;
+      return extended !== undefined;
+    });
   });
-  const largest = Math.max(...crowds.map(({ size }) => size));
-  return crowds.filter(({ size }) => size === largest).map(({ system }) => system);
+  const largest = Math.max(...sets.map(({ length }) => length));
+  return sets
+    .filter(({ length }) => length === largest)
+    .map((set) => set.flatMap(({ index }) => CONDITIONS[index]!));
+}
+
+/** DVs with b = 0 never contradict those with b = 2, so each kind gets a search of its own. */
+function largestCrowds(random: Random): Row[][] {
+  const [first = [], second = []] = [0, 2].map((b) =>
+    largestSets(
+      DVS.filter(({ bit }) => bit === b),
+      random,
+    ),
+  );
+  return first.map((set, at) => extend([], [...set, ...second[at % second.length]!])!);
 }
 
 /** The worst input there is: distinct blocks, in each of which as many DVs as possible survive. */

@@ -12,7 +12,7 @@ import { UserError } from '../errors.ts';
 import { resolveKernel } from '../kernels.ts';
 
 /** Pairs that dispatch never reaches, since an earlier one runs wherever they do. */
-const SHADOWED = new Set(['shani+avx2', 'shani+scalar', 'portable+avx2', 'armv8+scalar']);
+const SHADOWED = new Set(['shani+avx2', 'shani+scalar', 'portable+bitslice', 'armv8+scalar']);
 
 /** The named kernel of any architecture, or this machine's default. */
 export function exportableKernel(id?: string): KernelSpec {

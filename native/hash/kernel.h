@@ -98,7 +98,8 @@ extern const sha1scope_kernel *const sha1scope_preferred_kernels[];
 INLINE uint32_t bits_differ(const sha1scope_slot *slot, int a_word, int a_bit, int b_word,
                             int b_bit) {
   const uint32_t a = slot->words[WORD_INDEX(a_word)], b = slot->words[WORD_INDEX(b_word)];
-  return 0u - ((a << (31 - a_bit) ^ b << (31 - b_bit)) >> 31);
+  const uint32_t moved = a_bit < b_bit ? a << (b_bit - a_bit) : a >> (a_bit - b_bit);
+  return 0u - ((moved ^ b) >> b_bit & 1);
 }
 
 /* In its lowest bit, whether a test fails. */

@@ -5,7 +5,7 @@ import { CLI, collisionFile, testWith } from '../tools.ts';
 
 describe.runIf(process.arch === 'x64' && process.platform === 'linux').each([
   ['Nehalem', /^portable\+sse2@/, 'portable+avx2'],
-  ['Haswell', /^portable\+bitslice@/, 'shani+sse2'],
+  ['Haswell', /^portable\+avx2@/, 'shani+sse2'],
 ])('on an emulated %s', (cpu, expectedDefault, lacking) => {
   const sha1scope = (...args) =>
     spawnSync('qemu-x86_64', ['-cpu', cpu, process.execPath, CLI, ...args], { encoding: 'utf8' });

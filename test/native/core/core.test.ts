@@ -26,7 +26,7 @@ const sha1 = (bytes) => createHash('sha1').update(bytes).digest('hex');
 const EMULATED = {
   aarch64: ['armv8+neon', ['scalar', 'neon', 'armv8']],
   nehalem: ['portable+sse2', ['scalar', 'sse2']],
-  haswell: ['portable+bitslice', ['scalar', 'sse2', 'avx2']],
+  haswell: ['portable+avx2', ['scalar', 'sse2', 'avx2']],
 };
 
 describe.each(CHOSEN_BUILDS)('the $name build', (build) => {
