@@ -20,7 +20,7 @@ export const statIfThere = (path: string): Promise<Stats | undefined> => unlessM
 
 /** Sorted, and empty where there is nothing of that name. A broken link to a folder is an error. */
 export async function namesIn(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch(async (error: unknown) => {
+  const names: string[] = await readdir(folder).catch(async (error: unknown) => {
     if (await unlessMissing(lstat(folder))) throw error;
     return [];
   });

@@ -28,6 +28,7 @@ void ReportEntries(Pack &pack) {
   const std::string &path = pack.file.path();
   const bool all_found = pack.findings.empty();
   for (const Entry &entry : pack.entries) {
+    pack.session.ThrowIfCancelled();
     if (entry.state == Entry::State::kHashed) {
       if (const char *attack = Digest{{}, entry.attack, entry.contents_attack}.DescribeAttack()) {
         pack.findings.Add(

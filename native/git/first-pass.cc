@@ -88,6 +88,7 @@ void ReadListedEntries(Pack &pack) {
   constexpr size_t kBatch = 4096;
   std::deque<Entry> &entries = pack.entries;
   for (size_t i = 0; i < entries.size(); i++) {
+    pack.session.ThrowIfCancelled();
     entries[i].end = std::min(i + 1 < entries.size() ? entries[i + 1].offset : pack.end, pack.end);
   }
   std::atomic_flag trailer_taken;

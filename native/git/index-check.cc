@@ -48,7 +48,10 @@ bool IndexCheck::ListEntries() {
       std::adjacent_find(places_.begin(), places_.end(), same_offset) != places_.end()) {
     return false;
   }
-  for (const Place &place : places_) pack_.entries.emplace_back().offset = place.offset;
+  for (const Place &place : places_) {
+    pack_.session.ThrowIfCancelled();
+    pack_.entries.emplace_back().offset = place.offset;
+  }
   return true;
 }
 
@@ -81,6 +84,7 @@ void IndexCheck::Compare() {
   auto place = places_.begin();
   uint32_t position = 0;
   for (const Entry &entry : pack_.entries) {
+    pack_.session.ThrowIfCancelled();
     while (place != places_.end() && place->offset < entry.offset) ++place;
     if (place != places_.end() && place->offset == entry.offset) {
       entry_of[place->record] = position;

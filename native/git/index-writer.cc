@@ -63,6 +63,7 @@ std::vector<Key> SortById(const Pack &pack, std::array<uint32_t, 256> &fan_out) 
   std::vector<Key> keys(pack.entries.size());
   uint32_t position = 0;
   for (const Entry &entry : pack.entries) {
+    pack.session.ThrowIfCancelled();
     keys[fan_out[entry.id.bytes[0]]++] = {Load32(entry.id.bytes.data()), position++};
   }
 
