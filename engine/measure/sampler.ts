@@ -18,7 +18,8 @@ export const SAMPLE_SECONDS = 0.0007;
 const FIRST_LOOK_ROUNDS = 3;
 /** A contender's best sample in the first look is at least this much of the best of all. */
 const CONTENDING = 0.8;
-const PLANNED_ROUNDS = 16;
+/** Few, so that even on a busy machine most of the time is left for the contenders. */
+const PLANNED_ROUNDS = 10;
 /** How many times a round visits each contender. */
 const LAPS = { min: 2, max: 32 };
 
