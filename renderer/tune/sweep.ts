@@ -9,12 +9,13 @@ import { select } from './selection.ts';
 import { type Settings, useSettings } from './settings.ts';
 
 /**
- * After each round the parts of the view are drawn one after another, with a pause between them.
- * Drawn together they would hold up the slider.
+ * After each round the parts of the view are drawn one after another, and not while a control is
+ * being moved. Otherwise they would hold up the slider.
  */
 const PARTS = ['text', 'survival', 'throughput', 'tail'] as const;
 type Part = (typeof PARTS)[number];
 const PAUSE_MS = 60;
+const AT_REST_MS = 250;
 
 const useRuns = create<{ finished?: Run; live: Partial<Record<Part, Run>>; restored: boolean }>(
   () => ({ live: {}, restored: false }),
@@ -22,15 +23,22 @@ const useRuns = create<{ finished?: Run; live: Partial<Record<Part, Run>>; resto
 
 let selectionAtStart: Settings['selection'];
 let drawing = false;
+let touchedAt = 0;
+useSettings.subscribe(() => (touchedAt = performance.now()));
+
+function pause(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, PAUSE_MS)));
+}
 
 async function drawProgress(): Promise<void> {
   if (drawing) return;
   drawing = true;
   for (const part of PARTS) {
+    while (performance.now() - touchedAt < AT_REST_MS) await pause();
     const { status, progress } = sweep.useState.getState();
     if (status !== 'running') break;
     useRuns.setState(({ live }) => ({ live: { ...live, [part]: progress?.run } }));
-    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, PAUSE_MS)));
+    await pause();
   }
   drawing = false;
 }

@@ -15,7 +15,7 @@ async function serve() {
   const exited = once(child, 'exit');
 
   /** Unlike `fetch`, this sends the path and the Host header exactly as given. */
-  async function ask(path, { method = 'GET', headers = {}, body = undefined } = {}) {
+  async function ask(path, { method = 'GET', headers = {}, body } = {}) {
     const outgoing = request({ host: url.hostname, port: url.port, path, method, headers });
     if (body instanceof Readable) body.pipe(outgoing);
     else outgoing.end(body);
