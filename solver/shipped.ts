@@ -40,7 +40,7 @@ export interface ShippedPair extends KernelPair {
 
 /** Dispatch takes the first that the CPU can run. */
 export const KERNEL_PAIRS: readonly ShippedPair[] = [
-  { compress: 'shani', isa: 'bitslice', architecture: 'x64', defaultBudget: 39 },
+  { compress: 'shani', isa: 'bitslice', architecture: 'x64', defaultBudget: 36 },
   { compress: 'shani', isa: 'avx2', architecture: 'x64', defaultBudget: 14 },
   { compress: 'shani', isa: 'sse2', architecture: 'x64', defaultBudget: 26 },
   { compress: 'shani', isa: 'scalar', architecture: 'x64', defaultBudget: 60 },

@@ -4,6 +4,7 @@
 #define SHA1SCOPE_CANDIDATES_H
 
 #include "recompress.h"
+#include "tail.h"
 
 typedef struct candidate_queue {
   size_t count;

@@ -1,6 +1,7 @@
 /* One block's way through the check, with nothing thrown away. */
 #include "check.h"
 #include "recompress.h"
+#include "tail.h"
 
 void sha1scope_inspect(const sha1scope_kernel *kernel, unsigned modes,
                        const uint32_t chaining_in[5], const uint8_t block[SHA1SCOPE_BLOCK_BYTES],

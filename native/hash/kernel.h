@@ -50,8 +50,7 @@ typedef struct sha1scope_test {
 #define TEST(a_word, a_bit, b_word, b_bit, differ) \
   { WORD_INDEX(a_word), a_bit, WORD_INDEX(b_word), b_bit, differ }
 
-/* The tail runs two tests at a time, so each DV's are filled up with this one, which always holds.
- */
+/* The tail runs two tests at a time. This one always holds, and fills up a pair. */
 #define NO_TEST TEST(35, 0, 35, 0, 0)
 
 /* Compresses blocks `first` to `end - 1` of `data` into the ring, and with each runs the prefix of
@@ -63,8 +62,8 @@ typedef size_t sha1scope_overlapped(uint32_t chaining[5], const uint8_t *data, u
 
 /* A block that survived a bit-sliced prefix. */
 typedef struct sha1scope_hit {
-  sha1scope_slot
-      slot; /* but chaining_in is set only in the first hit, to what the scan began with */
+  /* Its chaining_in is set only in the first hit, to what the whole scan began with. */
+  sha1scope_slot slot;
   uint32_t chaining_out[5];
   const uint8_t *block;
   uint64_t lanes; /* see dvs_in_lanes */
@@ -100,25 +99,6 @@ INLINE uint32_t bits_differ(const sha1scope_slot *slot, int a_word, int a_bit, i
   const uint32_t a = slot->words[WORD_INDEX(a_word)], b = slot->words[WORD_INDEX(b_word)];
   const uint32_t moved = a_bit < b_bit ? a << (b_bit - a_bit) : a >> (a_bit - b_bit);
   return 0u - ((moved ^ b) >> b_bit & 1);
-}
-
-/* In its lowest bit, whether a test fails. */
-INLINE uint32_t run_test(const sha1scope_test *test, const sha1scope_slot *slot) {
-  return (slot->words[test->a_index] >> test->a_bit) ^ (slot->words[test->b_index] >> test->b_bit) ^
-         test->differ;
-}
-
-/* Whether a DV that survived the prefix meets the rest of its conditions. At useful budgets the
- * first two tests nearly always settle it, so the one branch here is predictable. */
-INLINE bool passes_tail(const sha1scope_code *code, const sha1scope_slot *slot, unsigned dv) {
-  const sha1scope_test *test = &code->tail[code->tail_starts[dv]];
-  uint32_t left = code->tail_starts[dv + 1] - code->tail_starts[dv], failed;
-  do {
-    failed = (run_test(test, slot) | run_test(test + 1, slot)) & 1;
-    test += 2;
-    left = (left - 2) & (failed - 1);
-  } while (left);
-  return !failed;
 }
 
 INLINE unsigned lowest_bit(uint64_t mask) {

@@ -57,8 +57,7 @@
  *
  * This filter works from registers, so it can run between the block's own last seven rounds, once
  * the schedule has reached word 67. Nothing is left over when a message ends, which is what makes
- * short ones fast. Every block is written as a hit, and the next overwrites it unless it was one.
- */
+ * short ones fast. Every block is written as a hit, and one that is none is overwritten. */
 #define DEFINE_SCAN(name, target)                                                               \
   target static uint32_t name##_prefix(const sha1scope_slot *slot) {                            \
     return dvs_in_lanes(name##_filter(slot, NULL));                                             \

@@ -38,8 +38,9 @@ typedef struct sha1scope_candidate {
 INLINE void make_candidate(sha1scope_candidate *restrict candidate, const sha1scope_slot *slot,
                            const uint8_t *block, const uint32_t chaining_out[5], unsigned dv) {
   const sha1scope_dv *difference = &sha1scope_dvs[dv];
-  UNROLLED for (int i = 0; i < 16; i++) candidate->window[i] =
-      slot->words[i] ^ difference->window[i];
+  UNROLLED for (int i = 0; i < 16; i++) {
+    candidate->window[i] = slot->words[i] ^ difference->window[i];
+  }
   memcpy(candidate->dcba, slot->states[STATE_INDEX(MIDDLE)], sizeof candidate->dcba);
   const uint32_t earlier_a = slot->states[STATE_INDEX(MIDDLE - 4)][3];
   candidate->e = earlier_a << 30 | earlier_a >> 2;

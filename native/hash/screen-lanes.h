@@ -22,8 +22,9 @@ TARGET NOINLINE static unsigned suspects(const sha1scope_candidate *candidates, 
   vector fields[24], w[80], in[5], out[5];
   UNROLLED for (int at = 0; at < 24; at += 4) load_columns(rows, at, &fields[at]);
   UNROLLED for (int t = 52; t < 68; t++) w[t] = fields[FIELD(window) + WORD_INDEX(t)];
-  UNROLLED for (int i = 0; i < 5; i++) in[i] = out[i] =
-      fields[i < 4 ? FIELD(dcba) + 3 - i : FIELD(e)];
+  UNROLLED for (int i = 0; i < 5; i++) {
+    in[i] = out[i] = fields[i < 4 ? FIELD(dcba) + 3 - i : FIELD(e)];
+  }
 
   UNROLLED for (int t = MIDDLE; t < 80; t++) {
     if (t >= 68) w[t] = WORD_FROM_EARLIER(w, t);

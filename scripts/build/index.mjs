@@ -14,11 +14,25 @@ function packages() {
   });
 }
 
+/** `hash` stands in for sha1sum, so its start-up counts, and Node loads one file faster than many. */
+async function bundleHashCommand() {
+  const { build: bundle } = await import('rolldown');
+  const file = join(ROOT, 'dist/cli/commands/hash.js');
+  await bundle({
+    input: file,
+    platform: 'node',
+    // Packages stay where they are installed, and package-root.js finds files by its own place.
+    external: [/^(?![./]|[a-z]:\\)/i, /package-root\.js$/],
+    output: { file, codeSplitting: false },
+  });
+}
+
 function typescript() {
   const sources = filesIn('tsconfig.json', 'solver', 'native', 'engine', 'cli', 'electron');
   const files = sources.filter((file) => /\.(c?ts|json)$/.test(file));
-  return whenChanged({ stamp: 'dist/.stamp', files }, () => {
+  return whenChanged({ stamp: 'dist/.stamp', files }, async () => {
     runPackage('typescript', []);
+    await bundleHashCommand();
     chmodSync(join(ROOT, 'dist/cli/main.js'), 0o755);
   });
 }

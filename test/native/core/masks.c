@@ -1,4 +1,5 @@
 #include "harness.h"
+#include "tail.h"
 
 #define BLOCK SHA1SCOPE_BLOCK_BYTES
 
