@@ -50,7 +50,7 @@ export const KERNEL_PAIRS: readonly ShippedPair[] = [
   { compress: 'armv8', isa: 'neon', architecture: 'arm64', defaultBudget: 22 },
   { compress: 'armv8', isa: 'scalar', architecture: 'arm64', defaultBudget: 60 },
   { compress: 'portable', isa: 'neon', architecture: 'arm64', defaultBudget: 20 },
-  { compress: 'portable', isa: 'scalar', architecture: 'any', defaultBudget: 60 },
+  { compress: 'portable', isa: 'scalar', architecture: 'any', defaultBudget: 70 },
 ];
 
 export function shippedPair(pair: KernelPair): ShippedPair | undefined {

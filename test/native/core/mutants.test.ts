@@ -20,10 +20,10 @@ function mutant(folder, source, file, pattern, replacement) {
 }
 
 for (const [what, file, pattern, replacement] of [
-  ['one prefix condition is turned round', 'kernels/portable-scalar-60.inc', /\|= ~/, '|= '],
+  ['one prefix condition is turned round', 'kernels/portable-scalar-70.inc', /\|= ~/, '|= '],
   [
     'one tail condition is left out',
-    'kernels/portable-scalar-60.inc',
+    'kernels/portable-scalar-70.inc',
     /(II\(56,0\) \*\/) TEST\(.*?\)/,
     '$1 NO_TEST',
   ],
@@ -39,7 +39,7 @@ for (const [what, file, pattern, replacement] of [
     const bytes = BLOCK_SETS['blocks that miss just one condition']();
     const masks = Uint32Array.from(blocksOf(bytes), maskOf);
     expect(() => harness('masks', fixtureFile(bytes), fixtureFile(masks))).toThrow(
-      /portable\+scalar@60/,
+      /portable\+scalar@70/,
     );
   });
 }
