@@ -67,7 +67,8 @@ void EntryReader::InflateWhole(Entry &entry, EntryData &data) {
       entry.kept ? Content({entry.kept, entry.size}) : data.InMemory(worker_);
   if (content) {
     Object object{std::move(*content), entry.type};
-    entry.SetHashed(hasher.Whole(object, /*is_base=*/false));
+    hasher.Begin(object, /*is_base=*/false);
+    entry.SetHashed(hasher.Finish());
   } else {
     data.Stream([&](Bytes piece) { hasher.Update(piece); });
     entry.SetHashed(hasher.Finish());

@@ -43,6 +43,18 @@ void Hasher::Update(Bytes bytes) {
   }
 }
 
+void Hasher::UpdateBoth(Hasher &first, Bytes first_bytes, Hasher &second, Bytes second_bytes) {
+  sha1scope_ctx *const contexts[] = {std::get_if<sha1scope_ctx>(&first.state_),
+                                     std::get_if<sha1scope_ctx>(&second.state_)};
+  if (contexts[0] && contexts[1]) {
+    const uint8_t *const data[] = {first_bytes.data(), second_bytes.data()};
+    sha1scope_update_both(contexts, data, first_bytes.size());
+  } else {
+    first.Update(first_bytes);
+    second.Update(second_bytes);
+  }
+}
+
 Digest Hasher::Finish(const Settings &settings, Counts &counts) {
   Digest digest;
   auto *sha1 = std::get_if<sha1scope_ctx>(&state_);
@@ -124,6 +136,11 @@ void ObjectHasher::Update(Bytes piece) {
 
 Digest ObjectHasher::Finish() {
   if (!header_hashed_) Update({});
+  while (!rest_.empty()) {
+    const Bytes piece = NextPiece();
+    hasher_.Update(piece);
+    Advance(piece.size());
+  }
   Session &session = worker_.session;
   Counts &counts = worker_.counts;
   Digest digest = hasher_.Finish(session.settings, counts);
@@ -141,8 +158,8 @@ Digest ObjectHasher::Finish() {
   return digest;
 }
 
-Digest ObjectHasher::Whole(Object &object, bool is_base, const Object *base,
-                           uint64_t unchanged_prefix) {
+void ObjectHasher::Begin(Object &object, bool is_base, const Object *base,
+                         uint64_t unchanged_prefix) {
   const Content &content = object.content;
   if (!content.data() || size_ > worker_.session.settings.WholeBytes()) {
     std::vector<uint8_t> buffer(std::min<uint64_t>(size_, kPieceBytes));
@@ -152,36 +169,58 @@ Digest ObjectHasher::Whole(Object &object, bool is_base, const Object *base,
       content.Read(offset, buffer);
       Update(buffer);
     }
-    return Finish();
+    return;
   }
 
   const Bytes header = header_.bytes();
   uint8_t *const start = content.data() - header.size();
   std::memcpy(start, header.data(), header.size());
   header_hashed_ = true;
-  Bytes rest(start, header.size() + size_);
-  CountBytes(rest.size());
+  rest_ = Bytes(start, header.size() + size_);
+  CountBytes(rest_.size());
 
-  const size_t step = CheckpointStep(rest.size());
-  const bool leave_checkpoints = is_base && type_ == Type::kTree && rest.size() >= step;
-  if (leave_checkpoints) object.checkpoints.reserve(rest.size() / step);
+  const size_t step = CheckpointStep(rest_.size());
+  if (is_base && type_ == Type::kTree && rest_.size() >= step) {
+    checkpoints_ = &object.checkpoints;
+    checkpoints_->reserve(rest_.size() / step);
+    to_checkpoint_ = step;
+  }
   if (base && base->content.size() == size_) {
     const size_t shared =
         std::min<uint64_t>((header.size() + unchanged_prefix) / step, base->checkpoints.size());
     if (shared > 0) hasher_ = base->checkpoints[shared - 1];
-    if (leave_checkpoints) {
-      object.checkpoints.assign(base->checkpoints.begin(), base->checkpoints.begin() + shared);
+    if (checkpoints_) {
+      checkpoints_->assign(base->checkpoints.begin(), base->checkpoints.begin() + shared);
     }
-    rest = rest.subspan(shared * step);
+    rest_ = rest_.subspan(shared * step);
     worker_.counts.bytes_shared += shared * step;
   }
-  for (; leave_checkpoints && rest.size() >= step; rest = rest.subspan(step)) {
-    hasher_.Update(rest.first(step));
-    object.checkpoints.push_back(hasher_);
+  if (contents_hasher_) {
+    contents_hasher_->Update({content.data(), static_cast<size_t>(size_)});
+    worker_.Lap(kHashing);
   }
-  hasher_.Update(rest);
-  if (contents_hasher_) contents_hasher_->Update({content.data(), static_cast<size_t>(size_)});
-  return Finish();
+}
+
+Bytes ObjectHasher::NextPiece() const {
+  return rest_.first(std::min(rest_.size(), to_checkpoint_));
+}
+
+void ObjectHasher::Advance(size_t bytes) {
+  rest_ = rest_.subspan(bytes);
+  if (!checkpoints_ || (to_checkpoint_ -= bytes) > 0) return;
+  checkpoints_->push_back(hasher_);
+  to_checkpoint_ = CheckpointStep(header_.bytes().size() + size_);
+}
+
+void ObjectHasher::RunBoth(ObjectHasher &first, ObjectHasher &second) {
+  while (!first.nearly_done() && !second.nearly_done()) {
+    const size_t shorter = std::min(first.NextPiece().size(), second.NextPiece().size());
+    const size_t length = shorter - shorter % SHA1SCOPE_BLOCK_BYTES;
+    Hasher::UpdateBoth(first.hasher_, first.rest_.first(length), second.hasher_,
+                       second.rest_.first(length));
+    first.Advance(length);
+    second.Advance(length);
+  }
 }
 
 }  // namespace git

@@ -24,6 +24,8 @@ class Hasher {
  public:
   Hasher(const Settings &settings, ObjectFormat format);
   void Update(Bytes bytes);
+  // Takes pieces of one length.
+  static void UpdateBoth(Hasher &first, Bytes first_bytes, Hasher &second, Bytes second_bytes);
   // Adds what the detector counted to `counts`.
   Digest Finish(const Settings &settings, Counts &counts);
 
@@ -50,7 +52,7 @@ struct Object {
   Content content;
   Type type;
   uint32_t depth = 0;  // the number of deltas between it and a whole object
-  // The hasher's state at even steps through the object; see ObjectHasher::Whole().
+  // The hasher's state at even steps through the object; see ObjectHasher::Begin().
   std::vector<Hasher> checkpoints = {};
 };
 
@@ -59,18 +61,27 @@ class ObjectHasher {
  public:
   ObjectHasher(Worker &worker, ObjectFormat format, Type type, uint64_t size, uint32_t depth);
 
-  // Either pass the bytes in pieces and finish,
+  // Either pass the bytes in pieces,
   void Update(Bytes piece);
-  Digest Finish();
 
-  // or pass them all. A tree that differs from its base in one id has the same size and so the
-  // same header: up to `unchanged_prefix` the two are one message, which is hashed, and checked
-  // for an attack, only once. `is_base` says whether to leave checkpoints for that.
-  Digest Whole(Object &object, bool is_base, const Object *base = nullptr,
-               uint64_t unchanged_prefix = 0);
+  // or pass an object, which must stay where it is until the end. A tree that differs from its base
+  // in one id has the same size and so the same header: up to `unchanged_prefix` the two are one
+  // message, which is hashed, and checked for an attack, only once. `is_base` says whether to leave
+  // checkpoints for that.
+  void Begin(Object &object, bool is_base, const Object *base = nullptr,
+             uint64_t unchanged_prefix = 0);
+
+  // Two objects that are begun hash faster together. This goes on until one is nearly done.
+  static void RunBoth(ObjectHasher &first, ObjectHasher &second);
+  bool nearly_done() const { return rest_.size() < 4 * SHA1SCOPE_BLOCK_BYTES; }
+
+  Digest Finish();
 
  private:
   void CountBytes(uint64_t bytes);
+  // What can be hashed before the next checkpoint is due, and the note that some of it was.
+  Bytes NextPiece() const;
+  void Advance(size_t bytes);
 
   Worker &worker_;
   const Type type_;
@@ -80,6 +91,10 @@ class ObjectHasher {
   bool header_hashed_ = false;
   Hasher hasher_;
   std::optional<Hasher> contents_hasher_;
+
+  Bytes rest_;                                  // of an object that is begun
+  std::vector<Hasher> *checkpoints_ = nullptr;  // if they are wanted
+  size_t to_checkpoint_ = SIZE_MAX;
 };
 
 }  // namespace git

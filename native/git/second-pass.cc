@@ -13,7 +13,19 @@ struct Task {
   std::shared_ptr<const Object> base;  // null for a whole object; freed with its last task
 };
 
-// One thread's part of the walk.
+// An object that is in hand, and being hashed.
+struct OpenObject {
+  OpenObject(Worker &worker, ObjectFormat format, uint32_t position, Object whole)
+      : entry(position),
+        object(std::move(whole)),
+        hasher(worker, format, object.type, object.content.size(), object.depth) {}
+
+  const uint32_t entry;
+  Object object;
+  ObjectHasher hasher;
+};
+
+// One thread's part of the walk. It follows two lanes, so as to have two objects to hash together.
 class Walker {
  public:
   Walker(Pack &pack, DeltaForest &forest, TaskPool<Task> &pool, Worker &worker)
@@ -24,16 +36,17 @@ class Walker {
       const Entry &entry = pack_.entries[position];
       if (IsDelta(entry.type) || entry.state == Entry::State::kFailed) continue;
       if (entry.state != Entry::State::kHashed || IsBase(position))
-        stack_.Push({position, nullptr});
+        stack_.Push(0, {position, nullptr});
     }
     Drain();
   }
 
-  void HelpOthers() {
-    while (stack_.Refill()) {
+  // Finishes this thread's own work, and then helps the others.
+  void Finish() {
+    do {
       worker_.SkipLap();
-      Drain();
-    }
+      for (Drain(); open_[0] || open_[1]; Drain()) Close(open_[0] ? 0 : 1);
+    } while (stack_.Refill());
     worker_.SkipLap();
   }
 
@@ -42,23 +55,40 @@ class Walker {
     return forest_.HasOffsetDeltas(position) || forest_.HasRefDeltas(pack_.entries[position].id);
   }
 
+  // Empties the stack. One object may be left open, to wait for a partner.
   void Drain() {
-    while (!stack_.empty()) {
-      pack_.session.ThrowIfCancelled();
-      const Task task = stack_.Pop();
-      Entry &entry = pack_.entries[task.entry];
-      // The children are far away in memory, and have the time of one hash to arrive.
-      forest_.PrefetchChildren(task.entry);
-      try {
-        std::optional<Object> object = task.base ? Resolve(task, entry) : Load(task, entry);
-        if (!object || !IsBase(task.entry)) continue;
-        const auto base = std::make_shared<const Object>(std::move(*object));
-        forest_.TakeChildren(task.entry, entry.id, [&](uint32_t child) {
-          stack_.Push({child, base});
-        });
-      } catch (const Fault &fault) {
-        pack_.Fail(entry, fault);
+    for (;;) {
+      for (int lane : {0, 1}) {
+        while (!open_[lane] && !stack_.empty()) Start(lane, stack_.Pop(lane));
       }
+      if (!open_[0] || !open_[1]) return;
+      ObjectHasher::RunBoth(open_[0]->hasher, open_[1]->hasher);
+      for (int lane : {0, 1}) {
+        if (open_[lane]->hasher.nearly_done()) Close(lane);
+      }
+    }
+  }
+
+  void Start(int lane, const Task &task) {
+    pack_.session.ThrowIfCancelled();
+    Entry &entry = pack_.entries[task.entry];
+    // The children are far away in memory, and have the time of one hash to arrive.
+    forest_.PrefetchChildren(task.entry);
+    try {
+      if (task.base) {
+        const Content delta = Inflated(entry);
+        DeltaResult result(worker_, delta, task.base->content);
+        if (entry.state == Entry::State::kListed) pack_.Expand(result.size());
+        Hash(lane, task, result, task.base->type, task.base->depth + 1);
+      } else if (entry.state == Entry::State::kHashed) {
+        PushChildren(lane, task.entry, {Inflated(entry), entry.type});
+      } else {
+        EntryData data(worker_, window_, entry, pack_.end);
+        Hash(lane, task, data, entry.type, 0);
+      }
+    } catch (const Fault &fault) {
+      open_[lane].reset();
+      pack_.Fail(entry, fault);
     }
   }
 
@@ -68,39 +98,40 @@ class Walker {
     return EntryData(worker_, window_, entry, pack_.end).Materialize(worker_);
   }
 
-  std::optional<Object> Load(const Task &task, Entry &entry) {
-    if (entry.state == Entry::State::kHashed) return Object{Inflated(entry), entry.type};
-    EntryData data(worker_, window_, entry, pack_.end);
-    return Hash(task, entry, data, entry.type, 0);
-  }
-
-  std::optional<Object> Resolve(const Task &task, Entry &entry) {
-    const Content delta = Inflated(entry);
-    DeltaResult result(worker_, delta, task.base->content);
-    if (entry.state == Entry::State::kListed) pack_.Expand(result.size());
-    return Hash(task, entry, result, task.base->type, task.base->depth + 1);
-  }
-
-  // Returns the object unless it is large and no delta needs it.
-  std::optional<Object> Hash(const Task &task, Entry &entry, Source &source, Type type,
-                             uint32_t depth) {
-    ObjectHasher hasher(worker_, pack_.format, type, source.size(), depth);
+  // Leaves the object open in its lane, unless it is very small or is streamed.
+  void Hash(int lane, const Task &task, Source &source, Type type, uint32_t depth) {
     const auto as_base = [&] {
       pack_.session.settings.CheckSize(source.size(), /*of_delta=*/true);
       return source.Materialize(worker_);
     };
     const bool has_offset_deltas = forest_.HasOffsetDeltas(task.entry);
     if (std::optional<Content> content = has_offset_deltas ? as_base() : source.InMemory(worker_)) {
-      Object object{std::move(*content), type, depth};
-      entry.SetHashed(
-          hasher.Whole(object, has_offset_deltas, task.base.get(), source.unchanged_prefix()));
-      return object;
+      OpenObject &open = open_[lane].emplace(worker_, pack_.format, task.entry,
+                                             Object{std::move(*content), type, depth});
+      open.hasher.Begin(open.object, has_offset_deltas, task.base.get(), source.unchanged_prefix());
+      if (open.hasher.nearly_done()) Close(lane);
+      return;
     }
+    Entry &entry = pack_.entries[task.entry];
+    ObjectHasher hasher(worker_, pack_.format, type, source.size(), depth);
     source.Stream([&](Bytes piece) { hasher.Update(piece); });
     entry.SetHashed(hasher.Finish());
     // Only its id could tell that a ref delta needs it.
-    if (forest_.HasRefDeltas(entry.id)) return Object{as_base(), type, depth};
-    return std::nullopt;
+    if (forest_.HasRefDeltas(entry.id)) PushChildren(lane, task.entry, {as_base(), type, depth});
+  }
+
+  void Close(int lane) {
+    OpenObject &open = *open_[lane];
+    pack_.entries[open.entry].SetHashed(open.hasher.Finish());
+    if (IsBase(open.entry)) PushChildren(lane, open.entry, std::move(open.object));
+    open_[lane].reset();
+  }
+
+  void PushChildren(int lane, uint32_t position, Object object) {
+    const auto base = std::make_shared<const Object>(std::move(object));
+    forest_.TakeChildren(position, pack_.entries[position].id, [&](uint32_t child) {
+      stack_.Push(lane, {child, base});
+    });
   }
 
   Pack &pack_;
@@ -108,6 +139,7 @@ class Walker {
   Worker &worker_;
   Window window_;
   TaskPool<Task>::Stack stack_;
+  std::optional<OpenObject> open_[2];
 };
 
 }  // namespace
@@ -128,7 +160,7 @@ void ResolveEntries(Pack &pack) {
       const size_t from = batches[turn] * batch;
       walker.WalkRoots(from, std::min(from + batch, count));
     }
-    walker.HelpOthers();
+    walker.Finish();
   });
 }
 

@@ -12,7 +12,8 @@ namespace git {
 template <typename Task>
 class TaskPool {
  public:
-  // A thread's stack. While one exists, more tasks may yet be shared.
+  // A thread's stack. While one exists, more tasks may yet be shared. The thread may follow two
+  // lanes of work at once, and each is kept depth first by itself.
   class Stack {
    public:
     explicit Stack(TaskPool &pool) : pool_(pool) {
@@ -25,16 +26,17 @@ class TaskPool {
       if (--pool_.working_ == 0) pool_.changed_.notify_all();
     }
 
-    bool empty() const { return tasks_.empty(); }
-    void Push(Task task) { tasks_.push_back(std::move(task)); }
+    bool empty() const { return lanes_[0].empty() && lanes_[1].empty(); }
+    void Push(int lane, Task task) { lanes_[lane].push_back(std::move(task)); }
 
-    Task Pop() {
-      Task task = std::move(tasks_.back());
-      tasks_.pop_back();
-      if (!tasks_.empty() && pool_.waiting_.load(std::memory_order_relaxed) > 0) {
-        // The oldest tasks are nearest to a root, and so have the most work under them.
+    Task Pop(int lane) {
+      std::deque<Task> &own = lanes_[lane], &other = lanes_[1 - lane];
+      if (own.empty()) MoveOldestHalf(other, own);
+      Task task = std::move(own.back());
+      own.pop_back();
+      if (!empty() && pool_.waiting_.load(std::memory_order_relaxed) > 0) {
         const std::lock_guard lock(pool_.mutex_);
-        MoveOldestHalf(tasks_, pool_.shared_);
+        MoveOldestHalf(own.size() > other.size() ? own : other, pool_.shared_);
         pool_.changed_.notify_all();
       }
       return task;
@@ -48,11 +50,12 @@ class TaskPool {
       pool_.changed_.wait(lock, [this] { return !pool_.shared_.empty() || pool_.working_ == 0; });
       pool_.waiting_--;
       pool_.working_++;
-      MoveOldestHalf(pool_.shared_, tasks_);
-      return !tasks_.empty();
+      MoveOldestHalf(pool_.shared_, lanes_[0]);
+      return !empty();
     }
 
    private:
+    // The oldest tasks are nearest to a root, and so have the most work under them.
     static void MoveOldestHalf(std::deque<Task> &from, std::deque<Task> &to) {
       const auto middle = from.begin() + (from.size() + 1) / 2;
       std::move(from.begin(), middle, std::back_inserter(to));
@@ -60,7 +63,7 @@ class TaskPool {
     }
 
     TaskPool &pool_;
-    std::deque<Task> tasks_;
+    std::deque<Task> lanes_[2];
   };
 
  private:

@@ -11,6 +11,9 @@ void sha1scope_check_in_chunks(sha1scope_ctx *ctx, const uint8_t *data, size_t b
 void sha1scope_check_hits(sha1scope_ctx *ctx, const uint8_t *data, size_t blocks,
                           sha1scope_hit hits[MOST_HITS], const sha1scope_hit *hits_end);
 
+/* For a kernel that has scan_both, in the default mode. */
+void sha1scope_check_both(sha1scope_ctx *const ctx[2], sha1scope_track tracks[2], size_t blocks);
+
 /* Takes one or more blocks. Inline, because on a 64-byte message every 10 instructions cost 1%. */
 INLINE void process_blocks(sha1scope_ctx *ctx, const uint8_t *data, size_t blocks) {
   const sha1scope_code *code = ctx->kernel->code;

@@ -26,16 +26,6 @@ typedef struct sha1scope_slot {
 /* Block n of a run uses slot n % RING_SLOTS. The ring takes under half of a small L1 cache. */
 #define RING_SLOTS 64
 
-typedef struct sha1scope_compressor {
-  /* Plain SHA-1 over whole blocks. */
-  void (*plain)(uint32_t chaining[5], const uint8_t *data, size_t blocks);
-  /* One block, filling its slot. */
-  void (*keep)(uint32_t chaining[5], const uint8_t *block, sha1scope_slot *slot);
-} sha1scope_compressor;
-
-extern const sha1scope_compressor sha1scope_portable_scalar, sha1scope_portable_sse2,
-    sha1scope_portable_avx2, sha1scope_portable_neon, sha1scope_shani, sha1scope_armv8;
-
 /* A block with the DVs that survived its prefix. */
 typedef struct sha1scope_survivor {
   uint32_t block;
@@ -76,6 +66,28 @@ typedef struct sha1scope_hit {
 typedef sha1scope_hit *sha1scope_scan(uint32_t chaining[5], const uint8_t *data, const uint8_t *end,
                                       sha1scope_hit hits[MOST_HITS]);
 
+/* One of two messages that are hashed side by side. */
+typedef struct sha1scope_track {
+  uint32_t *chaining;
+  const uint8_t *block;
+  sha1scope_hit *hit; /* where a scan puts its next one, with room for one more than the blocks */
+} sha1scope_track;
+
+/* Compresses the same number of blocks, one or more, of each track. */
+typedef void sha1scope_both(sha1scope_track tracks[2], size_t blocks);
+
+typedef struct sha1scope_compressor {
+  /* Plain SHA-1 over whole blocks. */
+  void (*plain)(uint32_t chaining[5], const uint8_t *data, size_t blocks);
+  /* One block, filling its slot. */
+  void (*keep)(uint32_t chaining[5], const uint8_t *block, sha1scope_slot *slot);
+  /* Plain SHA-1 on two messages, if that is faster than one after the other. */
+  sha1scope_both *plain_both;
+} sha1scope_compressor;
+
+extern const sha1scope_compressor sha1scope_portable_scalar, sha1scope_portable_sse2,
+    sha1scope_portable_avx2, sha1scope_portable_neon, sha1scope_shani, sha1scope_armv8;
+
 typedef struct sha1scope_code {
   unsigned needs; /* SHA1SCOPE_CPU_ features */
   const sha1scope_compressor *compressor;
@@ -83,6 +95,7 @@ typedef struct sha1scope_code {
   /* With SHA instructions to hide the prefix under, one of these two; see loops.h. */
   sha1scope_overlapped *overlapped;
   sha1scope_scan *scan;
+  sha1scope_both *scan_both;  /* comes with scan */
   const sha1scope_test *tail; /* sorted by DV */
   uint16_t tail_starts[SHA1SCOPE_DV_COUNT + 1];
 } sha1scope_code;

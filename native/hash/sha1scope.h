@@ -63,6 +63,11 @@ void sha1scope_init(sha1scope_ctx *ctx, const sha1scope_kernel *kernel, unsigned
 /* On return every whole block so far has been checked, and the counters and chaining value say so.
  * Long pieces are fastest: 16 KiB or more fills the recompression lanes. */
 void sha1scope_update(sha1scope_ctx *ctx, const void *data, size_t length);
+/* The same as an update of each of two contexts, with `length` bytes each. If they have one kernel
+ * and mode and have taken in whole blocks so far, the default kernel on SHA-NI hashes them side by
+ * side, in much less time. */
+void sha1scope_update_both(sha1scope_ctx *const ctx[2], const uint8_t *const data[2],
+                           size_t length);
 /* Writes the digest and wipes the buffered input. True if the message holds an attack. */
 bool sha1scope_final(sha1scope_ctx *ctx, uint8_t digest[SHA1SCOPE_DIGEST_BYTES]);
 

@@ -70,6 +70,38 @@ void sha1scope_update(sha1scope_ctx *ctx, const void *data, size_t length) {
   }
 }
 
+/* Returns how many bytes of each it took: all whole blocks, or none. */
+static size_t update_side_by_side(sha1scope_ctx *const ctx[2], const uint8_t *const data[2],
+                                  size_t blocks) {
+  const sha1scope_code *code = ctx[0]->kernel->code;
+  const unsigned modes = ctx[0]->modes;
+  if (blocks == 0 || ctx[1]->kernel->code != code || ctx[1]->modes != modes) return 0;
+  if ((ctx[0]->length | ctx[1]->length) % BLOCK != 0) return 0;
+
+  sha1scope_track tracks[2] = {{ctx[0]->chaining, data[0], NULL},
+                               {ctx[1]->chaining, data[1], NULL}};
+  if (modes == 0 && code->scan_both) {
+    sha1scope_check_both(ctx, tracks, blocks);
+  } else if (modes == SHA1SCOPE_PLAIN && code->compressor->plain_both) {
+    code->compressor->plain_both(tracks, blocks);
+  } else {
+    return 0;
+  }
+  for (int i = 0; i < 2; i++) {
+    ctx[i]->blocks += blocks;
+    ctx[i]->length += blocks * BLOCK;
+    store_length(ctx[i]->buffer, ctx[i]->length);
+  }
+  return blocks * BLOCK;
+}
+
+void sha1scope_update_both(sha1scope_ctx *const ctx[2], const uint8_t *const data[2],
+                           size_t length) {
+  const size_t done = update_side_by_side(ctx, data, length / BLOCK);
+  if (done == length) return;
+  for (int i = 0; i < 2; i++) sha1scope_update(ctx[i], data[i] + done, length - done);
+}
+
 /* For a last block that has no room for the length. */
 NOINLINE static void end_in_two_blocks(sha1scope_ctx *ctx) {
   uint8_t only_length[BLOCK] = {0};

@@ -30,7 +30,7 @@ export function bitsliceBody(groups: readonly Group[], overlapped: boolean): Lin
     done += instructions;
     const due = FIRST_ROUND + Math.ceil((done * (ROUNDS - FIRST_ROUND)) / total);
     for (; overlapped && round < due; round++)
-      body.push({ text: `ROUND(${round}, SCALAR_REGISTER(${variable}));` });
+      body.push({ text: `ROUND_OF_BOTH(${round}, SCALAR_REGISTER(${variable}));` });
     if (numbers.length > 0) body.push({ text: '' });
   }
 

@@ -19,7 +19,13 @@ export interface EmittedKernel {
 }
 
 /** The block loops of native/hash/loops.h, in which a prefix runs beside SHA instructions. */
-type Loop = 'overlapped' | 'scan';
+type Loop = keyof typeof LOOPS;
+
+/** For each, what its filter returns and takes, and the functions that its macro defines. */
+const LOOPS = {
+  overlapped: { result: 'uint32_t', states: ['rounds'], functions: ['overlapped'] },
+  scan: { result: 'uint64_t', states: ['rounds', 'behind'], functions: ['scan', 'scan_both'] },
+};
 
 interface IsaEmitter {
   /** What it needs of the CPU, which is also the name of its portable compressor. */
@@ -82,6 +88,14 @@ function targetOf({ compress, isa }: KernelSpec): string {
   return `TARGET_${parts.filter(Boolean).join('_').toUpperCase() || 'BASELINE'}`;
 }
 
+function signature(name: string, loop: Loop | undefined): string {
+  const slot = 'const sha1scope_slot *slot';
+  if (!loop) return `static uint32_t ${name}_prefix(${slot})`;
+  const { result, states } = LOOPS[loop];
+  const parameters = [slot, ...states.map((state) => `rounds_state *${state}`)];
+  return `INLINE ${result} ${name}_filter(${parameters.join(', ')})`;
+}
+
 function tailTable(name: string, groups: readonly Group[]): { lines: string[]; starts: number[] } {
   const tail = tailOf(groups);
   const byDv = DVS.map(({ index }) => {
@@ -111,7 +125,7 @@ function records(spec: KernelSpec, groups: readonly Group[]): string[] {
     `  .needs = ${needs.join(' | ') || 0},`,
     `  .compressor = &sha1scope_${loop ? compress : `portable_${feature ?? 'scalar'}`},`,
     `  .prefix = ${name}_prefix,`,
-    ...(loop ? [`  .${loop} = ${name}_${loop},`] : []),
+    ...(loop ? LOOPS[loop].functions.map((member) => `  .${member} = ${name}_${member},`) : []),
     `  .tail = ${name}_tail,`,
     `  .tail_starts = {${tail.starts.join(', ')}},`,
     '};',
@@ -127,7 +141,6 @@ export function emitKernel(spec: KernelSpec): EmittedKernel {
   const [name, loop, target] = [nameOf(spec), loopOf(spec), targetOf(spec)];
   const groups = shippedGroups(isa, budget);
   const tailEntry = (100 * shippedPlan(isa, budget).tailEntry).toFixed(2);
-  const parameters = `const sha1scope_slot *slot${loop ? ', rounds_state *rounds' : ''}`;
 
   const head = [
     `/* Kernel ${kernelId(spec)}: ${tailEntry}% of random blocks enter its tail.`,
@@ -136,7 +149,7 @@ export function emitKernel(spec: KernelSpec): EmittedKernel {
     ...(loop ? [`#include "rounds-${compress}.h"`] : []),
     '',
     '/* The prefix. Returns the DVs that the block in `slot` leaves alive. */',
-    `${target} ${loop ? `INLINE uint${loop === 'scan' ? 64 : 32}_t ${name}_filter` : `static uint32_t ${name}_prefix`}(${parameters}) {`,
+    `${target} ${signature(name, loop)} {`,
   ];
   const body = EMITTERS[isa].body(groups, loop !== undefined);
   const foot = [

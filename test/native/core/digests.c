@@ -5,6 +5,18 @@ typedef struct outcome {
   uint64_t attacks, recompressions, blocks;
 } outcome;
 
+static outcome finish(sha1scope_ctx *ctx) {
+  outcome result;
+  memset(&result, 0, sizeof result);
+  EXPECT(sha1scope_final(ctx, result.digest) == (ctx->attacks > 0), "%s", ctx->kernel->id);
+  for (size_t i = 0; i < sizeof ctx->buffer; i++)
+    EXPECT(ctx->buffer[i] == 0, "%s", ctx->kernel->id);
+  result.attacks = ctx->attacks;
+  result.recompressions = ctx->recompressions;
+  result.blocks = ctx->blocks;
+  return result;
+}
+
 /* In random pieces of up to `most` bytes, with the context moved to another place after each. */
 static outcome hash(const sha1scope_kernel *kernel, unsigned modes, const uint8_t *data,
                     size_t size, size_t most) {
@@ -19,17 +31,32 @@ static outcome hash(const sha1scope_kernel *kernel, unsigned modes, const uint8_
     memset(ctx, 0xa5, sizeof *ctx);
     ctx = other;
   }
-  outcome result;
-  memset(&result, 0, sizeof result);
-  EXPECT(sha1scope_final(ctx, result.digest) == (ctx->attacks > 0), "%s", kernel->id);
-  for (size_t i = 0; i < sizeof ctx->buffer; i++) EXPECT(ctx->buffer[i] == 0, "%s", kernel->id);
-  result.attacks = ctx->attacks;
-  result.recompressions = ctx->recompressions;
-  result.blocks = ctx->blocks;
-  return result;
+  return finish(ctx);
 }
 
-/* For each length from `shortest` on, prints what all kernels agree on, whole and in pieces. */
+/* Side by side with the same data, which is some way behind or ahead. */
+static void check_beside_another(const sha1scope_kernel *kernel, unsigned modes,
+                                 const uint8_t *data, size_t size, const outcome *alone) {
+  const size_t lead = (size_t)rand() % 3 * SHA1SCOPE_BLOCK_BYTES + (rand() % 8 == 0);
+  if (lead > size) return;
+  for (int place = 0; place < 2; place++) {
+    sha1scope_ctx first, second;
+    sha1scope_ctx *const both[2] = {place ? &second : &first, place ? &first : &second};
+    const uint8_t *const pieces[2] = {place ? data : data + lead, place ? data + lead : data};
+    sha1scope_init(&first, kernel, modes);
+    sha1scope_init(&second, kernel, modes);
+    sha1scope_update(&first, data, lead);
+    sha1scope_update_both(both, pieces, size - lead);
+    sha1scope_update(&second, data + size - lead, lead);
+    for (int i = 0; i < 2; i++) {
+      const outcome beside = finish(both[i]);
+      EXPECT(memcmp(alone, &beside, sizeof beside) == 0, "%s on %zu bytes", kernel->id, size);
+    }
+  }
+}
+
+/* For each length from `shortest` on, prints what all kernels agree on, whole, in pieces and in
+ * pairs. */
 void print_digests(kernel_list kernels, fixture data, unsigned modes, size_t shortest) {
   for (size_t size = shortest; size <= data.size; size++) {
     const outcome first = hash(kernels[0], modes, data.bytes, size, 0);
@@ -38,6 +65,7 @@ void print_digests(kernel_list kernels, fixture data, unsigned modes, size_t sho
         const outcome other = hash(*kernel, modes, data.bytes, size, most);
         EXPECT(memcmp(&first, &other, sizeof first) == 0, "%s on %zu bytes", (*kernel)->id, size);
       }
+      check_beside_another(*kernel, modes, data.bytes, size, &first);
     }
     EXPECT(first.blocks == (size + 8) / SHA1SCOPE_BLOCK_BYTES + 1, "%zu bytes", size);
     for (size_t i = 0; i < sizeof first.digest; i++) printf("%02x", first.digest[i]);

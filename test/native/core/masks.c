@@ -28,6 +28,27 @@ static void masks_of_loop(const sha1scope_code *code, const uint8_t *data, uint3
   if (!code->scan) masks[blocks - 1] = code->prefix(&ring[(blocks - 1) % RING_SLOTS]);
 }
 
+/* And a third time, into the loop for two messages. The block after each is its neighbour there. */
+static void check_masks_of_both(const sha1scope_kernel *kernel, const uint8_t *data,
+                                uint32_t blocks, const uint32_t *prefixes) {
+  for (uint32_t first = 0; first + 1 < blocks; first += MOST_HITS) {
+    const uint32_t count = blocks - 1 - first < MOST_HITS ? blocks - 1 - first : MOST_HITS;
+    uint32_t chaining[2][5] = {{0}};
+    sha1scope_hit hits[2][MOST_HITS + 1];
+    sha1scope_track tracks[2] = {{chaining[0], data + first * BLOCK, hits[0]},
+                                 {chaining[1], data + (first + 1) * BLOCK, hits[1]}};
+    kernel->code->scan_both(tracks, count);
+    for (uint32_t i = 0; i < 2; i++) {
+      const sha1scope_hit *hit = hits[i];
+      for (uint32_t block = first + i; block < first + i + count; block++) {
+        const bool listed = hit != tracks[i].hit && hit->block == data + block * BLOCK;
+        const uint32_t mask = listed ? dvs_in_lanes(hit++->lanes) : 0;
+        EXPECT(mask == prefixes[block], "%s, block %u", kernel->id, block);
+      }
+    }
+  }
+}
+
 /* Checks each block's mask and the whole run's counters. Prints each kernel's tail entries. */
 void check_masks(kernel_list kernels, fixture data, fixture expected_masks) {
   const uint32_t blocks = (uint32_t)(data.size / BLOCK),
@@ -38,6 +59,7 @@ void check_masks(kernel_list kernels, fixture data, fixture expected_masks) {
     const sha1scope_code *code = (*kernels)->code;
     const bool has_loop = code->scan || code->overlapped;
     if (has_loop) masks_of_loop(code, data.bytes, blocks, in_loop);
+    if (code->scan_both) check_masks_of_both(*kernels, data.bytes, blocks, in_loop);
 
     uint64_t tail_entries = 0, recompressions = 0;
     for (uint32_t block = 0; block < blocks; block++) {

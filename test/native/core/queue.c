@@ -25,13 +25,23 @@ static size_t forging_overlapped(uint32_t chaining[5], const uint8_t *data, uint
   return count;
 }
 
+static void forge_among(sha1scope_hit *hit, const sha1scope_hit *end) {
+  for (; hit != end; hit++) {
+    if (hit->block == target) memcpy(hit->chaining_out, forged, sizeof forged);
+  }
+}
+
 static sha1scope_hit *forging_scan(uint32_t chaining[5], const uint8_t *data, const uint8_t *end,
                                    sha1scope_hit hits[MOST_HITS]) {
   sha1scope_hit *hits_end = real->scan(chaining, data, end, hits);
-  for (sha1scope_hit *hit = hits; hit != hits_end; hit++) {
-    if (hit->block == target) memcpy(hit->chaining_out, forged, sizeof forged);
-  }
+  forge_among(hits, hits_end);
   return hits_end;
+}
+
+static void forging_scan_both(sha1scope_track tracks[2], size_t blocks) {
+  sha1scope_hit *const first[2] = {tracks[0].hit, tracks[1].hit};
+  real->scan_both(tracks, blocks);
+  for (int i = 0; i < 2; i++) forge_among(first[i], tracks[i].hit);
 }
 
 static void forge_output(const uint8_t *run, size_t at, unsigned dv) {
@@ -50,6 +60,19 @@ static uint64_t attacks_in(const sha1scope_kernel *kernel, const uint8_t *run, s
   sha1scope_ctx ctx;
   sha1scope_init(&ctx, kernel, 0);
   sha1scope_update(&ctx, run, blocks * BLOCK);
+  if (kernel->code->scan_both) {
+    /* Beside an innocent copy, the verdict must go to the right one of the two. */
+    uint8_t copy[RUN_BLOCKS * BLOCK];
+    memcpy(copy, run, sizeof copy);
+    const int place = rand() % 2;
+    sha1scope_ctx both[2];
+    for (int i = 0; i < 2; i++) sha1scope_init(&both[i], kernel, 0);
+    sha1scope_update_both((sha1scope_ctx *[]){&both[0], &both[1]},
+                          (const uint8_t *[]){place ? copy : run, place ? run : copy},
+                          blocks * BLOCK);
+    EXPECT(both[place].attacks == ctx.attacks && both[!place].attacks == 0, "%s", kernel->id);
+    EXPECT(both[place].tail_entries == ctx.tail_entries, "%s", kernel->id);
+  }
   return ctx.attacks;
 }
 
@@ -61,11 +84,12 @@ void check_queue(kernel_list kernels, fixture fixture) {
   size_t found = 0;
   for (; *kernels; kernels++) {
     real = (*kernels)->code;
-    const sha1scope_compressor compressor = {real->compressor->plain, forging_keep};
+    const sha1scope_compressor compressor = {real->compressor->plain, forging_keep, NULL};
     sha1scope_code code = *real;
     code.compressor = &compressor;
     if (code.overlapped) code.overlapped = forging_overlapped;
     if (code.scan) code.scan = forging_scan;
+    if (code.scan_both) code.scan_both = forging_scan_both;
     sha1scope_kernel kernel = **kernels;
     kernel.code = &code;
 
