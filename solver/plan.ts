@@ -53,12 +53,16 @@ export function groupsOf(prefix: Prefix, packing: Packing): Group[] {
   return prefix.map((tests) => packing.place(tests)).sort((a, b) => order(a) - order(b));
 }
 
-/** The conditions that the groups leave open, those that most DVs share first. */
+/**
+ * The conditions that the groups leave open, those that most DVs share first. But those that want
+ * two bits to differ go before all others: they are the ones that padding and runs of zeros fail.
+ */
 export function tailOf(groups: readonly Group[]): TailTest[] {
   const coverage = new Coverage(testsOf(groups));
   return TESTS.toSorted((one, other) => countBits(other.mask) - countBits(one.mask))
     .map((test) => ({ ...test, mask: coverage.add(test) }))
-    .filter(({ mask }) => mask !== 0);
+    .filter(({ mask }) => mask !== 0)
+    .sort((one, other) => other.xor - one.xor);
 }
 
 export function modelOf(prefix: Prefix): ModelPoint {
