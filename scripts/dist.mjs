@@ -20,4 +20,7 @@ function withLocalElectron(folder, args) {
 await build();
 const args = process.argv.slice(2);
 const local = process.env.ELECTRON_OVERRIDE_DIST_PATH;
-runPackage('electron-builder', local ? withLocalElectron(local, args) : args);
+runPackage('electron-builder', [
+  '--publish=never',
+  ...(local ? withLocalElectron(local, args) : args),
+]);
