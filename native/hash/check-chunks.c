@@ -8,13 +8,20 @@
 /* Candidates wait no longer than this, which bounds what safe-hash mode has to do over. */
 #define SPAN_BLOCKS 4096
 
+INLINE bool over_three_bits(uint32_t mask) {
+  UNROLLED for (int i = 0; i < 3; i++) mask &= mask - 1;
+  return mask != 0;
+}
+
 INLINE void enter_tail(sha1scope_ctx *ctx, candidate_queue *queue, const sha1scope_slot *slot,
                        const uint8_t *block, const uint32_t chaining_out[5], uint32_t mask) {
   ctx->tail_entries++;
-  do {
+  /* At a useful budget, so many survivors are the mark of padding or zeros. */
+  if (over_three_bits(mask) && !(ctx->modes & SHA1SCOPE_NO_FILTER)) mask &= sha1scope_sieve(slot);
+  for (; mask; mask &= mask - 1) {
     try_tail(ctx, queue, ctx->kernel->code, ctx->modes, slot, block, chaining_out,
              lowest_bit(mask));
-  } while (mask &= mask - 1);
+  }
 }
 
 INLINE uint32_t prefix_mask(const sha1scope_ctx *ctx, const sha1scope_slot *slot) {

@@ -106,6 +106,9 @@ extern const sha1scope_kernel *const sha1scope_kernels[];
 extern const size_t sha1scope_kernels_length;
 extern const sha1scope_kernel *const sha1scope_preferred_kernels[];
 
+/* Emitted. The DVs that survive a few tests, which none does on a block of zeros. */
+uint32_t sha1scope_sieve(const sha1scope_slot *slot);
+
 /* For scalar filters: all ones if two bits of the schedule differ, and zero if not. */
 INLINE uint32_t bits_differ(const sha1scope_slot *slot, int a_word, int a_bit, int b_word,
                             int b_bit) {

@@ -3,9 +3,12 @@ import { range } from '../bits.ts';
 import { FAMILIES, familyOf, FIRST_K } from '../bitslice/slices.ts';
 import { kernelId, type KernelSpec, pairId } from '../kernel-id.ts';
 import { type Architecture, compiledBudgets, KERNEL_PAIRS, shippedPair } from '../shipped.ts';
+import { sieveTests } from '../sieve.ts';
 import { DVS } from '../vectors.ts';
-import { GENERATED_NOTE, hex } from './c-text.ts';
+import { GENERATED_NOTE, hex, indent } from './c-text.ts';
+import { groupsBody } from './groups.ts';
 import { emitKernel, kernelSymbol } from './kernel.ts';
+import { scalar } from './scalar.ts';
 
 const GUARDS: Record<Architecture, string | undefined> = {
   any: undefined,
@@ -71,6 +74,15 @@ function vectorTable(): string {
   ]);
 }
 
+function sieve(): string {
+  const groups = sieveTests().map((test) => [test]);
+  return cFile('Tests that rule out every DV on a block of zeros.', 'kernel.h', [
+    'uint32_t sha1scope_sieve(const sha1scope_slot *slot) {',
+    ...groupsBody(groups, scalar, false).map(({ text }) => indent(text)),
+    '}',
+  ]);
+}
+
 function kernelList(kernels: readonly KernelSpec[], preferred: readonly KernelSpec[]): string {
   const pointer = (spec: KernelSpec): string => `  &${kernelSymbol(spec)},`;
   return cFile('The kernels of this build.', 'kernel.h', [
@@ -101,6 +113,7 @@ export function emitLibrary(
 ): Map<string, string> {
   const files = new Map([
     ['vectors.c', vectorTable()],
+    ['sieve.c', sieve()],
     ['kernel-list.c', kernelList(kernels, preferred)],
     ...kernels.map((spec) => [kernelPath(spec), emitKernel(spec).source] as const),
   ]);

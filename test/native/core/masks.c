@@ -71,6 +71,7 @@ void check_masks(kernel_list kernels, fixture data, fixture expected_masks) {
         mask |= (uint32_t)passes_tail(code, &slot, lowest_bit(rest)) << lowest_bit(rest);
       }
       EXPECT(mask == expected[block], "%s, block %u", id, block);
+      EXPECT((mask & ~sha1scope_sieve(&slot)) == 0, "the sieve, block %u", block);
       EXPECT(!has_loop || in_loop[block] == prefix, "%s, block %u", id, block);
       tail_entries += prefix != 0;
       recompressions += (uint64_t)__builtin_popcount(mask);

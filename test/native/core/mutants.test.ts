@@ -20,7 +20,12 @@ function mutant(folder, source, file, pattern, replacement) {
 }
 
 for (const [what, file, pattern, replacement] of [
-  ['one prefix condition is turned round', 'kernels/portable-scalar-70.inc', /\|= ~/, '|= '],
+  [
+    'one prefix condition is turned round',
+    'kernels/portable-scalar-70.inc',
+    /alive &= /,
+    'alive &= ~',
+  ],
   [
     'one tail condition is left out',
     'kernels/portable-scalar-70.inc',

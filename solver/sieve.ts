@@ -1,0 +1,21 @@
+/**
+ * The sieve: a few tests that between them rule out every DV on a block of zeros.
+ *
+ * Most conditions want two bits to be equal, so padding and runs of zeros can keep many DVs alive
+ * through a prefix that is best for random blocks. The tail would take those one by one.
+ */
+import { countBits } from './bits.ts';
+import { type Test, TESTS } from './conditions.ts';
+
+/** Greedily, of the tests that want two bits to differ. */
+export function sieveTests(): Test[] {
+  const sieve: Test[] = [];
+  const differing = TESTS.filter(({ xor }) => xor === 1);
+  for (let alive = differing.reduce((dvs, { mask }) => dvs | mask, 0); alive !== 0;) {
+    const gains = differing.map(({ mask }) => countBits(mask & alive));
+    const best = differing[gains.indexOf(Math.max(...gains))]!;
+    sieve.push(best);
+    alive &= ~best.mask;
+  }
+  return sieve;
+}
