@@ -4,6 +4,7 @@ import { packageFile } from '../../native/package-root.ts';
 import { emitLibrary } from '../../solver/emit/library.ts';
 import { emitSamples } from '../../solver/emit/samples.ts';
 import { kernelId, type KernelSpec, shippedPlan } from '../../solver/index.ts';
+import { productVersion } from '../measure/machine.ts';
 import { withFallbacks } from './kernel-choice.ts';
 
 const TEMPLATES = ['Makefile', 'README.md', 'sha1dc/sha1.h', 'test/self-test.c'];
@@ -30,7 +31,7 @@ export function libraryFiles(chosen: KernelSpec): Map<string, string> {
   const plan = shippedPlan(chosen.isa, chosen.budget);
   const makeList = (items: string[]): string => items.join(' \\\n\t');
   const values: Record<string, string | number> = {
-    version: (JSON.parse(read('package.json')) as { version: string }).version,
+    version: productVersion(),
     kernel: kernelId(chosen),
     kernels: kernels.map((spec) => `- \`${kernelId(spec)}\``).join('\n'),
     groups: plan.groups.length,
