@@ -1,60 +1,30 @@
 import { execFileSync } from 'node:child_process';
 import {
   appendFileSync,
-  mkdirSync,
   readdirSync,
-  readFileSync,
   realpathSync,
   renameSync,
-  rmSync,
   statSync,
   symlinkSync,
-  writeFileSync,
 } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { discover } from '../../../engine/repository/discover.ts';
-import { parseConfig } from '../../../engine/repository/git-text.ts';
 import { readerSettings } from '../../../engine/repository/options.ts';
 import { runVerification } from '../../../engine/repository/verification.ts';
 import { verify } from '../../../engine/repository/verify.ts';
-import { scratch, testWith } from '../../tools.ts';
-import {
-  copyOf,
-  git,
-  gitAccepts,
-  gitBytes,
-  lazily,
-  loosePath,
-  makeRepository,
-  objectIds,
-  repack,
-  testWithGit,
-} from './git.ts';
+import { scratch } from '../../tools.ts';
+import { copyOf, git, gitBytes, makeRepository, objectIds, repack, testWithGit } from './git.ts';
 import { saved } from './pack-writer.ts';
+import { count, expectVerified, original, write } from './sound-repository.ts';
 
-const original = lazily(() => makeRepository());
-const count = lazily(() => objectIds(original()).length);
 const noticesOf = ({ notices }) => notices.map(({ message }) => message).join('\n');
-
-/** git finds the repository sound from there, and we hash as many objects as it lists. */
-async function expectVerified(path, objects = objectIds(path).length) {
-  const report = await verify(path);
-  expect(report.problems).toEqual([]);
-  expect(report).toMatchObject({ verdict: 'verified', objects });
-  return report;
-}
 
 function clone(...flags) {
   const folder = scratch();
   git(folder, 'clone', '--template=', ...flags, pathToFileURL(original()).href, '.');
   return folder;
-}
-
-function write(path, text) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
 }
 
 describe('where the objects are', () => {
@@ -250,154 +220,4 @@ describe('kinds of repository', () => {
     expect(report).toMatchObject({ verdict: 'verified', objects: count(), packs: 1 });
     expect(listings).toBe(2);
   });
-});
-
-describe('bundles', () => {
-  const bundle = (repository, ...args) => {
-    const path = join(scratch(), 'backup');
-    git(repository, 'bundle', 'create', ...args.map((arg) => (arg === 'FILE' ? path : arg)));
-    return path;
-  };
-
-  testWithGit('of version 2 and 3, SHA-1 and SHA-256, verify', async () => {
-    await expectVerified(bundle(original(), 'FILE', '--all'), count());
-    await expectVerified(bundle(original(), '--version=3', 'FILE', '--all'), count());
-    const sha256 = bundle(makeRepository({ format: 'sha256' }), 'FILE', '--all');
-    expect((await expectVerified(sha256, count())).objectFormat).toBe('sha256');
-  });
-
-  testWithGit('an incremental one is incomplete, as it is for git', async () => {
-    const path = bundle(original(), 'FILE', 'main~1..main');
-    const empty = scratch();
-    git(empty, 'init');
-    expect(gitAccepts(empty, 'bundle', 'verify', path)).toBe(false);
-    const { verdict, problems } = await verify(path);
-    expect([verdict, problems[0].message]).toEqual([
-      'incomplete',
-      expect.stringMatching(/incremental/),
-    ]);
-  });
-
-  testWithGit('one that is cut anywhere is corrupt', async () => {
-    const bytes = readFileSync(bundle(original(), 'FILE', '--all'));
-    const headerEnd = bytes.indexOf('\n\n');
-    for (const length of [
-      0,
-      5,
-      16,
-      30,
-      headerEnd + 1,
-      headerEnd + 2,
-      headerEnd + 99,
-      bytes.length - 1,
-    ]) {
-      expect((await verify(saved(bytes.subarray(0, length), 'cut.bundle'))).verdict).toBe(
-        'corrupt',
-      );
-    }
-  });
-});
-
-describe('incomplete', () => {
-  async function expectIncomplete(path, file, message) {
-    const { verdict, problems } = await verify(path);
-    expect(problems).toMatchObject([
-      { kind: 'unchecked', file, message: expect.stringMatching(message) },
-    ]);
-    expect(verdict).toBe('incomplete');
-  }
-
-  testWithGit('a thin pack', async () => {
-    const thin = saved(
-      gitBytes(original(), ['pack-objects', '--thin', '--revs', '--stdout'], 'main\n^main~1\n'),
-    );
-    expect(gitAccepts(scratch(), 'index-pack', thin)).toBe(false);
-    const { verdict, problems } = await verify(thin);
-    expect([verdict, problems[0].message]).toEqual([
-      'incomplete',
-      expect.stringMatching(/thin pack/),
-    ]);
-  });
-
-  testWithGit('a missing alternate', async () => {
-    const folder = realpathSync(copyOf(original()));
-    const file = join(folder, '.git/objects/info/alternates');
-    write(file, '../../gone\n');
-    await expectIncomplete(folder, file, /gone does not exist/);
-  });
-
-  testWith('git', 'mkfifo')(
-    'a pipe, a device, a folder or a broken link in place of a file',
-    async () => {
-      const folder = realpathSync(copyOf(original()));
-      const objects = join(folder, '.git/objects');
-      const places = [loosePath(folder, objectIds(folder)[0]), join(objects, 'pack/x.pack')];
-      for (const file of places) {
-        for (const [make, message] of [
-          [() => execFileSync('mkfifo', [file]), /not a regular file/],
-          [() => symlinkSync('/dev/zero', file), /not a regular file/],
-          [() => mkdirSync(file), /not a regular file/],
-          [() => symlinkSync('nowhere', file), /No such file/],
-          [() => symlinkSync(file, file), /symbolic links/],
-        ]) {
-          rmSync(file, { force: true });
-          make();
-          await expectIncomplete(folder, file, message);
-          rmSync(file, { recursive: true });
-        }
-      }
-      execFileSync('mkfifo', [join(objects, 'info/alternates')]);
-      await expectIncomplete(folder, join(objects, 'info/alternates'), /not a regular file/);
-    },
-  );
-
-  testWithGit('a pack folder that is a link to somewhere missing', async () => {
-    const packs = join(realpathSync(copyOf(original())), '.git/objects/pack');
-    rmSync(packs, { recursive: true });
-    symlinkSync('unmounted', packs);
-    await expectIncomplete(dirname(packs), packs, /no such file/);
-  });
-
-  testWithGit('a run that is cancelled before it starts', async () => {
-    const report = await verify(original(), { signal: AbortSignal.abort() });
-    expect(report).toMatchObject({ verdict: 'incomplete', cancelled: true, objects: 0 });
-  });
-});
-
-describe('what is no repository is refused', () => {
-  test('with the cause', async () => {
-    await expect(verify(join(scratch(), 'missing'))).rejects.toThrow(/missing: no such file/);
-    await expect(verify(scratch())).rejects.toThrow(/is not a git repository, pack or bundle/);
-    await expect(verify(saved('', 'empty'))).rejects.toThrow(/is not a git repository/);
-    await expect(verify('/dev/zero')).rejects.toThrow(/not a regular file/);
-  });
-
-  testWithGit('even inside another repository, if its own .git is broken', async () => {
-    const inner = join(copyOf(original()), 'inner');
-    write(join(inner, '.git'), 'gitdir: ../gone\n');
-    expect(gitAccepts(inner, 'fsck')).toBe(false);
-    await expect(verify(inner)).rejects.toThrow(/no objects folder in .*gone/);
-  });
-
-  test('and so are wrong arguments', async () => {
-    await expect(verify(7)).rejects.toThrow(TypeError);
-    await expect(verify('.', null)).rejects.toThrow(TypeError);
-    await expect(verify('.', { signal: 1 })).rejects.toThrow(/options.signal/);
-    await expect(verify('.', { threads: 0 })).rejects.toThrow(RangeError);
-    await expect(verify('.', { kernel: 'fast' })).rejects.toThrow(/not a kernel id/);
-  });
-});
-
-testWithGit('a config file reads as it does for git', () => {
-  const text = [
-    '[Extensions] ObjectFormat = "sha256" ; why not',
-    '# objectformat = sha1',
-    '[submodule "a]\\"b"]\r',
-    '\tpath = "dé; #1"\\',
-    'x\\ty  # two lines',
-  ].join('\n');
-  const listed = git(scratch(), 'config', '-f', saved(text, 'config'), '--list').split('\n');
-  expect(parseConfig(text).map(({ name, value }) => `${name}=${value}`)).toEqual(
-    listed.map((line) => line.replace('.a]"b', '')),
-  );
 });
