@@ -13,6 +13,7 @@ import { verify } from '../../../engine/repository/verify.ts';
 import { createGitReader } from '../../../native/git.ts';
 import { readerSettings } from '../../../engine/repository/options.ts';
 import { scratch } from '../../tools.ts';
+import { seededBytes } from '../known-answers.ts';
 import {
   copyOf,
   flipped,
@@ -26,7 +27,7 @@ import {
   rewrite,
   testWithGit,
 } from './git.ts';
-import { appending, blobId, noise, saved, sealed, sha1, writePack } from './pack-writer.ts';
+import { appending, blobId, saved, sealed, sha1, writePack } from './pack-writer.ts';
 
 const original = lazily(() => makeRepository());
 const text = 'text that compresses, and text that compresses again';
@@ -125,7 +126,7 @@ describe('an index with a right checksum is still checked for', () => {
 });
 
 describe('in a damaged pack', () => {
-  const blobs = Array.from({ length: 100 }, (_, seed) => noise(3000, seed));
+  const blobs = Array.from({ length: 100 }, (_, seed) => seededBytes(3000, seed));
   const entries = [
     ...blobs.map((data) => ({ data })),
     { base: 40, data: appending(blobs[40], '!') },

@@ -9,8 +9,9 @@ import { indexPack } from '../../../engine/repository/index-pack.ts';
 import { sampleObjects } from '../../../engine/repository/sample.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { ROOT, scratch } from '../../tools.ts';
+import { seededBytes } from '../known-answers.ts';
 import { gitIndex, testWithGit } from './git.ts';
-import { appending, blobId, copy, delta, insert, noise, writePack } from './pack-writer.ts';
+import { appending, blobId, copy, delta, insert, writePack } from './pack-writer.ts';
 
 const MIB = 2 ** 20;
 const zeros = { data: Buffer.alloc(MIB) };
@@ -107,7 +108,7 @@ test('a pack of false starts does not make the search for the next object quadra
 
 test('a temporary folder that cannot be used leaves the run incomplete, and says why', async () => {
   const { path } = writePack([
-    { data: noise(2 * MIB) },
+    { data: seededBytes(2 * MIB) },
     { base: 0, data: delta(2 * MIB, 1, copy(0, 1)) },
   ]);
   vi.stubEnv('TMPDIR', join(scratch(), 'missing'));

@@ -13,10 +13,6 @@ export function blobId(data) {
   return sha1(Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes])).toString('hex');
 }
 
-/** The same incompressible bytes for the same seed. */
-export const noise = (length, seed = 0) =>
-  createHash('shake128', { outputLength: length }).update(String(seed)).digest();
-
 function varint(value) {
   const rest = Math.floor(value / 128);
   return rest > 0 ? [0x80 | (value % 128), ...varint(rest)] : [value];

@@ -7,6 +7,7 @@ import { indexPack } from '../../../engine/repository/index-pack.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { INFLATERS } from '../../../native/git.ts';
 import { scratch } from '../../tools.ts';
+import { seededBytes } from '../known-answers.ts';
 import { gitIndex, makeRepository, repack, testWithGit } from './git.ts';
 import {
   appending,
@@ -14,7 +15,6 @@ import {
   copy,
   delta,
   insert,
-  noise,
   packBytes,
   saved,
   writePack,
@@ -48,7 +48,7 @@ async function expectLikeGit(pack, ...gitFlags) {
   return reports[0];
 }
 
-const big = noise(70_000);
+const big = seededBytes(70_000);
 const text = Buffer.from('a line of text, and then the same again. '.repeat(400));
 const emptyBlocks = Buffer.from('000000ffff'.repeat(2000), 'hex');
 const stored = deflateSync('padded', { level: 0 });
@@ -133,14 +133,17 @@ describe("the index is git's, byte for byte", () => {
   });
 
   testWithGit('for blobs that hold packs, which mislead the parallel scan', async () => {
-    const inner = packBytes(Array.from({ length: 900 }, (_, i) => ({ data: noise(100, i) }))).bytes;
+    const inner = packBytes(
+      Array.from({ length: 900 }, (_, i) => ({ data: seededBytes(100, i) })),
+    ).bytes;
     const holder = { data: inner, stream: deflateSync(inner, { level: 0 }) };
-    const plain = (seed) => Array.from({ length: 30 }, (_, i) => ({ data: noise(5000, seed + i) }));
+    const plain = (seed) =>
+      Array.from({ length: 30 }, (_, i) => ({ data: seededBytes(5000, seed + i) }));
     await expectLikeGit(writePack([holder, ...plain(0), holder, holder, ...plain(50)]).path);
   });
 
   testWithGit('for trees that take over the hash state of their bases', async () => {
-    const tree = noise(20_000);
+    const tree = seededBytes(20_000);
     const changed = (at) =>
       delta(20_000, 20_000, copy(0, at), insert('*'), copy(at + 1, 20_000 - at - 1));
     // "tree 20000\0" is 11 bytes, so a checkpoint falls between the changes at 4084 and 4085.
@@ -160,7 +163,7 @@ describe("the index is git's, byte for byte", () => {
         const objects = [];
         const entries = nodes.map(({ parent, kind, size }, position) => {
           if (kind === 0 || position === 0) {
-            objects.push(noise(size + 16, position));
+            objects.push(seededBytes(size + 16, position));
             return { data: objects[position] };
           }
           const base = objects[parent % position];
@@ -176,7 +179,7 @@ describe("the index is git's, byte for byte", () => {
 });
 
 describe('memory', () => {
-  const base = noise(3 * MIB);
+  const base = seededBytes(3 * MIB);
   const literal = Array.from({ length: 12_000 }, (_, i) => insert(base.subarray(i, i + 100)));
   const entries = [
     { baseId: blobId(base), data: appending(base, 'by ref') },
@@ -202,7 +205,7 @@ describe('memory', () => {
   });
 
   test('a comb of deltas keeps only a few bases at a time', async () => {
-    const spine = noise(50_000);
+    const spine = seededBytes(50_000);
     const step = (mark) => delta(50_000, 50_000, copy(4, 49_996), insert(mark.padStart(4)));
     const teeth = Array.from({ length: 100 }, (_, i) => {
       const pair = [`s${i}`, `t${i}`].map((mark) => ({ data: step(mark) }));

@@ -5,8 +5,9 @@ import { indexPack } from '../../../engine/repository/index-pack.ts';
 import { isRepository, sampleObjects } from '../../../engine/repository/sample.ts';
 import { resolveKernel } from '../../../engine/kernels.ts';
 import { scratch } from '../../tools.ts';
+import { seededBytes } from '../known-answers.ts';
 import { makeRepository, objectIds, repack, testWithGit } from './git.ts';
-import { noise, saved, sha1, writePack } from './pack-writer.ts';
+import { saved, sha1, writePack } from './pack-writer.ts';
 
 function idsOf({ data, lengths }) {
   let offset = 0;
@@ -25,7 +26,7 @@ testWithGit("a large enough sample is just git's objects, wherever they are stor
 
 test('a small sample has the mix of the whole pack, and is the same each time', async () => {
   const sizes = [...Array(3000).fill(60), ...Array(1000).fill(600)];
-  const { path } = writePack(sizes.map((size, seed) => ({ data: noise(size, seed) })));
+  const { path } = writePack(sizes.map((size, seed) => ({ data: seededBytes(size, seed) })));
   for (const indexed of [false, true]) {
     if (indexed) await indexPack(path, path.replace(/pack$/, 'idx'));
     const sample = await sampleObjects(path, { bytes: 100_000 });
@@ -43,7 +44,7 @@ test('a pack is a repository to tune on; another file or folder is not', async (
 });
 
 test('a comparison times plain SHA-1, the kernel in use and portable code equally often', async () => {
-  const { timings } = await compareKernels(writePack([{ data: noise(1000) }]).path, {});
+  const { timings } = await compareKernels(writePack([{ data: seededBytes(1000) }]).path, {});
   const { id } = resolveKernel();
   expect(timings.slice(0, 2)).toMatchObject([
     { kernel: id, detect: false },

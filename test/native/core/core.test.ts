@@ -1,6 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect } from 'vitest';
 import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { range } from '../../../solver/bits.ts';
@@ -13,14 +11,13 @@ import {
   shippedPlan,
 } from '../../../solver/index.ts';
 import { maskOf } from '../../../solver/conditions.ts';
-import { collisionFile, installed, testWith } from '../../tools.ts';
+import { KNOWN_COLLISIONS, openssl, seededBytes } from '../../engine/known-answers.ts';
+import { installed, testWith } from '../../tools.ts';
 import { askReference, buildCore, CHOSEN_BUILDS, fixtureFile, linkHarness } from './builds.ts';
-import { BLOCK_SETS, blocksOf, entersTail, plants, randomBytes } from './fixtures.ts';
+import { BLOCK_SETS, blocksOf, entersTail, plants } from './fixtures.ts';
 
 const [SAFE_HASH, REDUCED_ROUND, NO_FILTER, PLAIN] = [1, 2, 4, 8];
 const SLOW = 600_000;
-
-const sha1 = (bytes) => createHash('sha1').update(bytes).digest('hex');
 
 /** What each emulated CPU must get: its default pair, and its screens. */
 const EMULATED = {
@@ -52,33 +49,27 @@ describe.each(CHOSEN_BUILDS)('the $name build', (build) => {
   });
 
   test("every kernel gives OpenSSL's digest for lengths 0 to 300, whole or split", () => {
-    const bytes = randomBytes(300, 2);
-    const expected = range(301).map((length) => `${sha1(bytes.subarray(0, length))} clean`);
+    const bytes = seededBytes(300, 2);
+    const expected = range(301).map((length) => `${openssl(bytes.subarray(0, length))} clean`);
     expect(digests(bytes, 0, 0)).toEqual(expected);
     expect(digests(bytes, PLAIN, 0)).toEqual(expected);
     expect(digests(bytes, NO_FILTER | SAFE_HASH, 300)).toEqual(expected.slice(300));
   });
 
   test('every kernel flags the real collisions, and defuses them in safe-hash mode', () => {
-    for (const [file, safeHash] of [
-      ['sha-mbles-1.bin', '4f3d9be4a472c4dae83c6314aa6c36a064c1fd14'],
-      ['sha-mbles-2.bin', '9ed5d77a4f48be1dbf3e9e15650733eb850897f2'],
-      ['shattered-1.pdf', '16e96b70000dd1e7c85b8368ee197754400e58ec'],
-      ['shattered-2.pdf', 'e1761773e6a35916d99f891b77663e6405313587'],
-    ]) {
-      const bytes = readFileSync(collisionFile(file));
-      expect(digests(bytes, 0)).toEqual([`${sha1(bytes)} attack`]);
+    const real = KNOWN_COLLISIONS.filter(({ reducedRound }) => !reducedRound);
+    expect(real).toHaveLength(4);
+    for (const { bytes, safeHash } of real) {
+      expect(digests(bytes, 0)).toEqual([`${openssl(bytes)} attack`]);
       expect(digests(bytes, SAFE_HASH)).toEqual([`${safeHash} attack`]);
       expect(digests(bytes.subarray(0, 640), NO_FILTER)[0]).toMatch(/attack$/);
     }
   });
 
   test('the reduced-round collision is an attack only in reduced-round mode', () => {
-    const bytes = readFileSync(collisionFile('sha1_reducedsha_coll.bin'));
-    expect(digests(bytes, SAFE_HASH)).toEqual([`${sha1(bytes)} clean`]);
-    expect(digests(bytes, SAFE_HASH | REDUCED_ROUND)).toEqual([
-      'dd39885a2a5d8f59030b451e00cb45da9f9d3828 attack',
-    ]);
+    const { bytes, safeHash } = KNOWN_COLLISIONS.find(({ reducedRound }) => reducedRound);
+    expect(digests(bytes, SAFE_HASH)).toEqual([`${openssl(bytes)} clean`]);
+    expect(digests(bytes, SAFE_HASH | REDUCED_ROUND)).toEqual([`${safeHash} attack`]);
   });
 
   for (const [title, make] of Object.entries(BLOCK_SETS)) {
@@ -95,7 +86,7 @@ describe.each(CHOSEN_BUILDS)('the $name build', (build) => {
   }
 
   test('every kernel enters the tail exactly when its plan says so', () => {
-    const bytes = randomBytes(64 * 100, 3);
+    const bytes = seededBytes(64 * 100, 3);
     const blocks = blocksOf(bytes);
     const lines = harness(
       'masks',

@@ -3,17 +3,13 @@ import { range, rotateLeft } from '../../../solver/bits.ts';
 import { crowdedBlocks, DVS, seededRandom, witnessBlock } from '../../../solver/index.ts';
 import { scheduleOf } from '../../../solver/schedule.ts';
 import { nearMisses } from '../../../solver/witness.ts';
-
-export function randomBytes(count, seed) {
-  const words = new Uint32Array(Math.ceil(count / 4)).map(seededRandom(seed));
-  return Buffer.from(words.buffer, 0, count);
-}
+import { seededBytes } from '../../engine/known-answers.ts';
 
 export const blocksOf = (bytes) =>
   range(bytes.length / 64).map((at) => bytes.subarray(64 * at, 64 * at + 64));
 
 export const BLOCK_SETS = {
-  'random blocks': () => randomBytes(64 * 4096, 1),
+  'random blocks': () => seededBytes(64 * 4096, 1),
   '64 witnesses for each DV': () =>
     Buffer.concat(DVS.flatMap(({ name }) => range(64).map((seed) => witnessBlock([name], seed)))),
   'blocks that miss just one condition': () =>
