@@ -45,7 +45,7 @@ for (const script of [
   'sum --tag --zero odd/*',
   'sum < large',
   'cat large | sum a - - <(cat a)',
-
+  '(cat a; sleep 0.4; cat large) | sum - -',
   'sum -- -b',
   'sum a odd absent "" b',
   'sum --tag -t a',

@@ -50,7 +50,7 @@ test('a comparison times plain SHA-1, the kernel in use and portable code equall
     { kernel: id, detect: false },
     { kernel: id, detect: true },
   ]);
-  expect(timings.map(({ kernel }) => kernel).join()).toContain('portable+');
+  expect(timings.at(-1).kernel).toMatch(/^portable/);
   expect(new Set(timings.map(({ samples }) => samples.length)).size).toBe(1);
 });
 

@@ -51,7 +51,11 @@ test.each([
 test('a run cut down to some of its points recommends one of those', () => {
   const portable = (point) => point.kernel.startsWith('portable');
   const run = parse(edited((whole) => (whole.points = whole.points.filter(portable))));
-  expect(run.recommended.kernel).toBe('portable+sse2@20');
+  // The fixture is so noisy that both are on the plateau.
+  expect(run.recommended).toEqual({
+    kernel: 'portable+sse2@20',
+    plateau: ['portable+sse2@20', 'portable+scalar@60'],
+  });
 });
 
 testWith('mkfifo')('a pipe, a device, a folder and a huge file are refused unread', async () => {
