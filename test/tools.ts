@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, test } from 'vitest';
 
@@ -32,6 +32,12 @@ afterAll(() => rmSync(scratchRoot, { recursive: true, force: true }));
 
 /** A new empty folder, removed when the test file ends. */
 export const scratch = () => mkdtempSync(join(scratchRoot, 't-'));
+
+/** Writes a file, and makes the folders above it. */
+export function write(path, data) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, data);
+}
 
 // No test may read or write the user's own saved runs and settings.
 process.env.SHA1SCOPE_HOME = scratch();

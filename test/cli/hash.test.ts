@@ -2,20 +2,17 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { KNOWN_COLLISIONS, openssl } from '../engine/known-answers.ts';
-import { CLI, scratch, sha1scope, testWith } from '../tools.ts';
+import { CLI, scratch, sha1scope, testWith, write } from '../tools.ts';
 
 const [SHATTERED, , , , REDUCED] = KNOWN_COLLISIONS;
 
 function folderWith(files) {
   const cwd = scratch();
-  for (const [name, data] of Object.entries(files)) {
-    mkdirSync(dirname(join(cwd, name)), { recursive: true });
-    writeFileSync(join(cwd, name), data);
-  }
+  for (const [name, data] of Object.entries(files)) write(join(cwd, name), data);
   return cwd;
 }
 

@@ -1,18 +1,11 @@
-import {
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { readFileSync, realpathSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { describe, expect } from 'vitest';
 import { verify } from '../../../engine/repository/verify.ts';
 import { createGitReader } from '../../../native/git.ts';
 import { readerSettings } from '../../../engine/repository/options.ts';
-import { scratch } from '../../tools.ts';
+import { scratch, write } from '../../tools.ts';
 import { seededBytes } from '../known-answers.ts';
 import {
   copyOf,
@@ -22,14 +15,13 @@ import {
   gitIndex,
   lazily,
   loosePath,
-  makeRepository,
   objectIds,
   rewrite,
   testWithGit,
 } from './git.ts';
 import { appending, blobId, saved, sealed, sha1, writePack } from './pack-writer.ts';
+import { original } from './sound-repository.ts';
 
-const original = lazily(() => makeRepository());
 const text = 'text that compresses, and text that compresses again';
 const SMALL = [
   { data: text, stream: deflateSync(text) },
@@ -188,8 +180,7 @@ describe('loose objects', () => {
   async function problemsWith(bytes, named = message) {
     const oid = sha1(named).toString('hex');
     const file = loosePath(repository(), oid);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, bytes);
+    write(file, bytes);
     const { problems } = await verify(repository());
     const acceptedByGit = gitAccepts(repository(), 'fsck');
     rmSync(file);

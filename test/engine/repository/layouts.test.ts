@@ -14,10 +14,10 @@ import { discover } from '../../../engine/repository/discover.ts';
 import { readerSettings } from '../../../engine/repository/options.ts';
 import { runVerification } from '../../../engine/repository/verification.ts';
 import { verify } from '../../../engine/repository/verify.ts';
-import { scratch } from '../../tools.ts';
+import { scratch, write } from '../../tools.ts';
 import { copyOf, git, gitBytes, makeRepository, objectIds, repack, testWithGit } from './git.ts';
 import { saved } from './pack-writer.ts';
-import { count, expectVerified, original, write } from './sound-repository.ts';
+import { count, expectVerified, original } from './sound-repository.ts';
 
 const noticesOf = ({ notices }) => notices.map(({ message }) => message).join('\n');
 

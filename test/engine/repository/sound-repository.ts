@@ -1,6 +1,4 @@
 /** One sound repository to copy, bundle and rearrange. */
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { expect } from 'vitest';
 import { verify } from '../../../engine/repository/verify.ts';
 import { lazily, makeRepository, objectIds } from './git.ts';
@@ -14,9 +12,4 @@ export async function expectVerified(path, objects = objectIds(path).length) {
   expect(report.problems).toEqual([]);
   expect(report).toMatchObject({ verdict: 'verified', objects });
   return report;
-}
-
-export function write(path, text) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
 }

@@ -4,10 +4,10 @@ import { mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { verify } from '../../../engine/repository/verify.ts';
-import { scratch, testWith } from '../../tools.ts';
+import { scratch, testWith, write } from '../../tools.ts';
 import { copyOf, gitAccepts, gitBytes, loosePath, objectIds, testWithGit } from './git.ts';
 import { saved } from './pack-writer.ts';
-import { original, write } from './sound-repository.ts';
+import { original } from './sound-repository.ts';
 
 describe('incomplete', () => {
   async function expectIncomplete(path, file, message) {

@@ -1,11 +1,11 @@
 // Builds the harness around the addon's own core, or around one from another compiler.
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { emitLibrary, kernelsToBuild } from '../../../solver/emit/library.ts';
-import { ROOT, scratch } from '../../tools.ts';
+import { ROOT, scratch, write } from '../../tools.ts';
 
 export const CORE = join(ROOT, 'native/hash');
 export const ADDON_CORE = join(ROOT, 'build/Release/hash.a');
@@ -51,10 +51,7 @@ export function fixtureFile(bytes) {
 export async function buildCore({ cc, budgets, flags = [] }) {
   if (!budgets) return ADDON_CORE;
   const folder = scratch();
-  for (const [name, text] of emitLibrary(kernelsToBuild(budgets))) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
+  for (const [name, text] of emitLibrary(kernelsToBuild(budgets))) write(join(folder, name), text);
   const sources = [...sourcesIn(CORE), ...sourcesIn(folder)];
   const compileFlags = [...FLAGS, ...flags, `-I${CORE}`, '-c'];
   await Promise.all(
