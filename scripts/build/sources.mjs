@@ -1,9 +1,9 @@
-// For binding.gyp: prints the files with one extension that are directly inside some folders.
+// For binding.gyp: prints the files with one extension in some folders, at any depth.
 import { existsSync, readdirSync } from 'node:fs';
 
 const [extension = '', ...folders] = process.argv.slice(2);
 for (const folder of folders.filter((path) => existsSync(path))) {
-  for (const name of readdirSync(folder).sort()) {
-    if (name.endsWith(extension)) console.log(`${folder}/${name}`);
+  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
+    if (name.endsWith(extension)) console.log(`${folder}/${name.replaceAll('\\', '/')}`);
   }
 }

@@ -14,12 +14,13 @@ CXXFLAGS := -std=c++20 -O1 -DNOMINMAX -DNAPI_VERSION=8 -DNODE_API_NO_EXTERNAL_BU
   -nostdinc++ $(addprefix -isystem $(RUNTIME)include/c++,/ /x86_64-w64-mingw32)
 
 OUT := build/Release
-objects = $(patsubst %,$(OUT)/%.o,$(basename $(wildcard $(1))))
-CORE := $(call objects,native/hash/*.c native/timing/*.c build/generated/*.c)
-ADDON := $(call objects,native/binding/*.cc native/timing/*.cc native/git/*.cc)
+sources = $(shell node scripts/build/sources.mjs $(1))
+objects = $(patsubst %,$(OUT)/%.o,$(basename $(1)))
+CORE := $(call objects,$(call sources,.c native/hash native/timing build/generated))
+ADDON := $(call objects,$(call sources,.cc native/binding native/timing native/git))
 
 # MinGW's futures need its emulated thread-local storage, which frees our own before its destructors run.
-$(call objects,$(shell grep -lE '<future>|call_once' native/*/*.cc)): CXXFLAGS += -femulated-tls
+$(call objects,$(shell grep -rlE '<future>|call_once' --include='*.cc' native)): CXXFLAGS += -femulated-tls
 
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
