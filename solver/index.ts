@@ -10,6 +10,7 @@
  *   plan-check, own-plan       plans that a user changes or writes
  *   predictions                what a plan should do on whole messages
  *   witness                    blocks that exercise them
+ *   recompression              a block and its partner step by step, for the lesson to draw
  *   emit/                      C for each ISA
  */
 export { FULL_RANKS } from './conditions.ts';

@@ -7,7 +7,7 @@ import { tailOf } from '../../solver/plan.ts';
 import { scheduleOf } from '../../solver/schedule.ts';
 import { shippedGroups } from '../../solver/shipped.ts';
 import type { DisturbanceVector } from '../../solver/vectors.ts';
-import { bytesOf } from './recompression.ts';
+import { bytesOf } from '../../solver/recompression.ts';
 
 export interface CheckedCondition {
   readonly a: Bit;

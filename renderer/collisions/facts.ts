@@ -3,7 +3,12 @@ import type { BlockFacts, Candidate } from '../../engine/lab/inspect.ts';
 import { dvNamed } from '../../solver/vectors.ts';
 import { witnessBlock } from '../../solver/witness.ts';
 import { type Checked, checkConditions } from './conditions.ts';
-import { lastLocalCollision, type Move, recompress, type Recompression } from './recompression.ts';
+import {
+  lastLocalCollision,
+  type Move,
+  recompress,
+  type Recompression,
+} from '../../solver/recompression.ts';
 import { attackIn, blocksAt, differingBits, type Scene } from './scene.ts';
 
 /** The DV of both published attacks. */

@@ -13,7 +13,7 @@ import {
   type Trial,
   trialsOf,
 } from '../facts.ts';
-import { bitsIn } from '../recompression.ts';
+import { bitsIn } from '../../../solver/recompression.ts';
 import { blocksAt, differingBits, type Scene, witnessDv } from '../scene.ts';
 import { BACKGROUND, type Narration, type Narrator } from './background.ts';
 

@@ -1,7 +1,7 @@
 import type { PointerEvent, ReactElement, ReactNode } from 'react';
 import { range } from '../../../solver/bits.ts';
 import { STEPS } from '../../../solver/schedule.ts';
-import type { Recompression } from '../recompression.ts';
+import type { Recompression } from '../../../solver/recompression.ts';
 
 const BITS = 32;
 

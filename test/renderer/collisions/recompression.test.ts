@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Hasher } from '../../../native/hasher.ts';
 import { compiledKernels } from '../../../native/kernels.ts';
 import { checkConditions } from '../../../renderer/collisions/conditions.ts';
-import { lastLocalCollision, recompress } from '../../../renderer/collisions/recompression.ts';
+import { lastLocalCollision, recompress } from '../../../solver/recompression.ts';
 import { range, rotateLeft } from '../../../solver/bits.ts';
 import { DVS, FULL_RANKS, shippedPlan, witnessBlock } from '../../../solver/index.ts';
 import { dvNamed } from '../../../solver/vectors.ts';

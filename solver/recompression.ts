@@ -2,9 +2,9 @@
  * Recompression with all 80 steps kept, so that they can be drawn. Verdicts come from the core, which
  * keeps only the two ends.
  */
-import { countBits, range, rotateLeft } from '../../solver/bits.ts';
-import { scheduleOf, STEPS } from '../../solver/schedule.ts';
-import type { DisturbanceVector } from '../../solver/vectors.ts';
+import { countBits, range, rotateLeft } from './bits.ts';
+import { scheduleOf, STEPS } from './schedule.ts';
+import type { DisturbanceVector } from './vectors.ts';
 
 /** The registers A to E. */
 type State = readonly [number, number, number, number, number];
