@@ -52,7 +52,7 @@ export interface LooseFiles {
   readonly invisible?: boolean;
 }
 
-/** git/reachability.h says what each of these means. */
+/** git/links/reachability.h says what each of these means. */
 export interface History {
   readonly path: string;
   readonly format: ObjectFormat;

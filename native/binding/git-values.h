@@ -2,8 +2,8 @@
 #pragma once
 
 #include "binding/modules.h"
-#include "git/reachability.h"
-#include "git/sample.h"
+#include "git/links/reachability.h"
+#include "git/packs/sample.h"
 
 namespace binding {
 

@@ -5,9 +5,9 @@
 #include <chrono>
 #include <functional>
 
-#include "git/content.h"
+#include "git/files/content.h"
 #include "git/findings.h"
-#include "git/inflate.h"
+#include "git/inflate/inflate.h"
 #include "git/settings.h"
 #include "git/statistics.h"
 

@@ -1,6 +1,6 @@
 // Any delta. In memory or through the scratch file, filled or streamed, the outcome is the same.
 #include "fuzz.h"
-#include "git/delta.h"
+#include "git/objects/delta.h"
 
 namespace {
 

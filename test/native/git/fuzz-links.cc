@@ -3,7 +3,7 @@
 #include <set>
 
 #include "fuzz.h"
-#include "git/links.h"
+#include "git/links/links.h"
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Any loose object. If it can be read, its header and bytes are just what zlib makes of the file.
 #include "fuzz.h"
-#include "git/loose.h"
+#include "git/objects/loose.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   FuzzedDataProvider input(data, size);

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "fuzz.h"
-#include "git/reachability.h"
-#include "git/sample.h"
+#include "git/links/reachability.h"
+#include "git/packs/sample.h"
 
 namespace {
 

@@ -13,7 +13,7 @@
 #include <fstream>
 #include <iterator>
 
-#include "git/hasher.h"
+#include "git/hashing/hasher.h"
 
 namespace fuzz {
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "fuzz.h"
-#include "git/check-pack.h"
+#include "git/packs/check-pack.h"
 
 namespace {
 

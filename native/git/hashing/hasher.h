@@ -1,0 +1,57 @@
+// Hashing one message with a session's kernel, or with SHA-256.
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "git/hashing/sha256.h"
+#include "git/objects/object.h"
+#include "git/session.h"
+
+namespace git {
+
+struct Digest {
+  Id id;
+  Type type = Type::kBlob;       // of an object
+  bool attack = false;           // in what git hashes
+  bool contents_attack = false;  // in a blob's bytes without their header
+
+  // For a finding, or null if there is no attack.
+  const char *DescribeAttack() const;
+};
+
+// A copy carries on from the same state.
+class Hasher {
+ public:
+  Hasher(const Settings &settings, ObjectFormat format);
+  void Update(Bytes bytes);
+  // The same, but leaves the work to the sha1scope_update_many that `pieces` is for.
+  void Schedule(Bytes bytes, bool is_last, std::vector<sha1scope_piece> &pieces);
+  Digest Finish();
+  void AddCountsTo(Counts &counts) const;
+
+ private:
+  struct Sha1 {
+    sha1scope_ctx context;
+    uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
+    bool has_digest;
+  };
+
+  std::variant<Sha1, Sha256> state_;
+};
+
+// Whether a file ends with the hash of what lies between `start` and that ending.
+struct Trailer {
+  Id stored;
+  bool matches = false;
+
+  // The file must have room for one. An attack in the file is added to `findings` at once.
+  static Trailer Check(Worker &worker, const File &file, uint64_t start, ObjectFormat format,
+                       Findings &findings);
+
+  // Adds a finding unless it matches. `what` is "pack" or "index".
+  void Report(Findings &findings, const File &file, ObjectFormat format,
+              const std::string &what) const;
+};
+
+}  // namespace git

@@ -1,0 +1,73 @@
+// zlib streams. libdeflate is two to three times as fast but needs all of a stream and its result
+// in memory, so zlib reads the long ones, and has the last word on any that strict-deflate.h
+// turns down.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "git/files/file.h"
+
+struct z_stream_s;
+
+namespace git {
+
+class StrictDeflate;
+struct Worker;
+
+bool BuiltWithLibdeflate();
+
+uint32_t Crc32(uint32_t crc, Bytes bytes);
+
+// No deflate stream grows by more than this factor.
+inline constexpr uint64_t kMostInflation = 1032;
+
+// Whether a zlib stream that git can read may start with these two bytes. One pair in 2,000 may.
+constexpr bool IsZlibHeader(uint8_t first, uint8_t second) {
+  return (first & 0x8f) == 8 && (second & 0x20) == 0 && (first << 8 | second) % 31 == 0;
+}
+
+// One thread's decompressors.
+class Inflater {
+ public:
+  explicit Inflater(bool use_libdeflate);
+  ~Inflater();
+
+  // The length of the stream that starts `input`, if all of it is there and just fills `output`.
+  // Otherwise a ZlibStream can say what is wrong.
+  std::optional<size_t> TryWhole(Bytes input, std::span<uint8_t> output,
+                                 bool has_passed_before = false);
+
+  // The bytes that have gone into and come out of ZlibStreams, good or bad.
+  uint64_t effort() const { return effort_; }
+
+ private:
+  friend class ZlibStream;
+
+  std::shared_ptr<StrictDeflate> libdeflate_;  // or null
+  std::unique_ptr<z_stream_s> zlib_;
+  std::unique_ptr<uint8_t[]> piece_;
+  uint64_t effort_ = 0;
+};
+
+// The stream that starts at an offset of a file. A worker reads one at a time.
+class ZlibStream {
+ public:
+  ZlibStream(Worker &worker, Window &window, uint64_t offset, uint64_t limit);
+
+  // The next inflated bytes, or none at the end. Fewer than `most` only at the end.
+  Bytes Next(size_t most = kPieceBytes);
+  // The same for a stream that is likely to be none, where an exception would cost the most.
+  std::optional<Bytes> TryNext(size_t most);
+  // How far the file has been read.
+  uint64_t offset() const { return offset_; }
+
+ private:
+  Worker &worker_;
+  Window &window_;
+  uint64_t offset_;
+  const uint64_t limit_;
+  int status_ = 0;  // zlib's last
+};
+
+}  // namespace git

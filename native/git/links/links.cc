@@ -1,0 +1,189 @@
+#include "git/links/links.h"
+
+namespace git {
+namespace {
+
+using Text = std::string_view;
+
+// Hands out a Content's bytes as text, wherever they are held.
+class TextWindow {
+ public:
+  TextWindow(const Session &session, const Content &content)
+      : session_(session), content_(content) {}
+
+  // The text from `offset` on: at least kLongestLine of it, or all that there is.
+  Text From(uint64_t offset) {
+    session_.ThrowIfCancelled();
+    const uint64_t rest = content_.size() - offset;
+    if (content_.data()) return {reinterpret_cast<const char *>(content_.data() + offset), rest};
+    if (offset + std::min(rest, kLongestLine) > start_ + buffer_.size()) {
+      start_ = offset;
+      buffer_.resize(std::min(rest, 2 * kLongestLine));
+      content_.Read(offset, {reinterpret_cast<uint8_t *>(buffer_.data()), buffer_.size()});
+    }
+    return Text(buffer_).substr(offset - start_);
+  }
+
+ private:
+  // No file system takes a name of a thousandth of this.
+  static constexpr uint64_t kLongestLine = kMiB;
+
+  const Session &session_;
+  const Content &content_;
+  std::string buffer_;
+  uint64_t start_ = 0;
+};
+
+// Takes the line "KEYWORD HEX" from the start of `text`, and moves `offset` past it.
+std::optional<Id> TakeIdLine(Text text, Text keyword, ObjectFormat format, uint64_t &offset) {
+  const size_t end = keyword.size() + 2 * IdBytes(format);
+  if (!text.starts_with(keyword) || text.size() <= end || text[end] != '\n') return std::nullopt;
+  offset += end + 1;
+  return Id::FromHex(text.substr(keyword.size(), 2 * IdBytes(format)));
+}
+
+bool VisitCommit(TextWindow &window, ObjectFormat format, const LinkVisitor &visit) {
+  uint64_t offset = 0;
+  const std::optional<Id> tree = TakeIdLine(window.From(0), "tree ", format, offset);
+  if (!tree) return false;
+  visit({*tree, Type::kTree});
+  while (window.From(offset).starts_with("parent ")) {
+    const std::optional<Id> parent = TakeIdLine(window.From(offset), "parent ", format, offset);
+    if (!parent) return false;
+    visit({*parent, Type::kCommit});
+  }
+  return true;
+}
+
+bool VisitTag(TextWindow &window, ObjectFormat format, const LinkVisitor &visit) {
+  uint64_t offset = 0;
+  const std::optional<Id> target = TakeIdLine(window.From(0), "object ", format, offset);
+  if (!target) return false;
+  for (const Type type : {Type::kCommit, Type::kTree, Type::kBlob, Type::kTag}) {
+    if (window.From(offset).starts_with("type " + std::string(kTypeNames[TypeIndex(type)]) +
+                                        '\n')) {
+      visit({*target, type});
+      return true;
+    }
+  }
+  return false;
+}
+
+// An octal mode, a space, a name, a zero byte, and a raw id.
+struct TreeEntry {
+  uint32_t mode = 0;
+  Text name;
+  Text id;
+  size_t length = 0;
+
+  static std::optional<TreeEntry> Parse(Text text, ObjectFormat format) {
+    TreeEntry entry;
+    size_t space = 0;
+    for (; space < text.size() && text[space] >= '0' && text[space] <= '7'; space++) {
+      entry.mode = entry.mode << 3 | (text[space] - '0');
+    }
+    if (space == 0 || space == text.size() || text[space] != ' ') return std::nullopt;
+    const size_t zero = text.find('\0', space);
+    if (zero == text.npos || zero == space + 1) return std::nullopt;
+    entry.length = zero + 1 + IdBytes(format);
+    if (entry.length > text.size()) return std::nullopt;
+    entry.name = text.substr(space + 1, zero - space - 1);
+    entry.id = text.substr(zero + 1, IdBytes(format));
+    return entry;
+  }
+
+  // git takes every mode that is no folder, file or symbolic link for a submodule's.
+  void Visit(const LinkVisitor &visit) const {
+    const uint32_t kind = mode >> 12 & 017;
+    if (kind != 004 && kind != 010 && kind != 012) return;
+    visit({Id::From({reinterpret_cast<const uint8_t *>(id.data()), id.size()}),
+           kind == 004 ? Type::kTree : Type::kBlob, name});
+  }
+};
+
+template <size_t kStep>
+size_t SkipEqual(Text a, Text b, size_t same) {
+  const size_t most = std::min(a.size(), b.size());
+  while (same + kStep <= most && std::memcmp(&a[same], &b[same], kStep) == 0) same += kStep;
+  return same;
+}
+
+size_t CommonPrefix(Text a, Text b) {
+  // Changed entries come in runs, so most prefixes are very short.
+  constexpr size_t kShort = 64;
+  size_t same = SkipEqual<8>(a.substr(0, kShort), b, 0);
+  if (same == kShort) same = SkipEqual<8>(a, b, SkipEqual<256>(a, b, same));
+  return SkipEqual<1>(a, b, same);
+}
+
+// Keeps a place in the known tree, level with the tree that is being read. Bytes are skipped only
+// where they equal whole known entries, so a wrong place can cost time, but never a link.
+class KnownEntries {
+ public:
+  KnownEntries(const KnownTree &known, ObjectFormat format)
+      : text_(reinterpret_cast<const char *>(known.content.data()), known.content.size()),
+        format_(format),
+        next_(known.outline.begin()),
+        end_(known.outline.end() - 1) {}
+
+  // Returns the length of the known entries that `text`, which is at `offset`, starts with.
+  size_t Skip(Text text, uint32_t offset, Outline &outline) {
+    const uint32_t from = *next_;
+    const size_t same = CommonPrefix(text, text_.substr(from));
+    if (next_ == end_ || from + same < next_[1]) return 0;
+    const auto last = std::upper_bound(next_, end_ + 1, from + same) - 1;
+    const auto added = outline.insert(outline.end(), next_, last);
+    if (const uint32_t shift = offset - from) {
+      std::for_each(added, outline.end(), [shift](uint32_t &start) { start += shift; });
+    }
+    next_ = last;
+    return *last - from;
+  }
+
+  void MovePast(Text name) {
+    while (next_ != end_ && TreeEntry::Parse(text_.substr(*next_), format_)->name <= name) ++next_;
+  }
+
+ private:
+  const Text text_;
+  const ObjectFormat format_;
+  Outline::const_iterator next_;
+  const Outline::const_iterator end_;
+};
+
+bool VisitTree(TextWindow &window, const Content &content, ObjectFormat format,
+               const KnownTree *known, Outline &outline, const LinkVisitor &visit) {
+  // What is in memory is short enough for an outline's numbers.
+  const bool outlined = content.data() != nullptr;
+  std::optional<KnownEntries> repeats;
+  if (outlined && known && !known->outline.empty()) {
+    repeats.emplace(*known, format);
+    outline.reserve(known->outline.size() + 1);
+  }
+  for (uint64_t offset = 0;;) {
+    if (repeats) offset += repeats->Skip(window.From(offset), offset, outline);
+    if (outlined) outline.push_back(offset);
+    if (offset == content.size()) return true;
+    const std::optional<TreeEntry> entry = TreeEntry::Parse(window.From(offset), format);
+    if (!entry) {
+      outline.clear();
+      return false;
+    }
+    entry->Visit(visit);
+    offset += entry->length;
+    if (repeats) repeats->MovePast(entry->name);
+  }
+}
+
+}  // namespace
+
+bool ForEachLink(const Session &session, const Content &content, Type type, ObjectFormat format,
+                 const KnownTree *known, Outline &outline, const LinkVisitor &visit) {
+  TextWindow window(session, content);
+  outline.clear();
+  if (type == Type::kTree) return VisitTree(window, content, format, known, outline, visit);
+  if (type == Type::kCommit) return VisitCommit(window, format, visit);
+  return type != Type::kTag || VisitTag(window, format, visit);
+}
+
+}  // namespace git

@@ -1,0 +1,35 @@
+// The links that a commit, tree or tag has to other objects. Nothing else in them is looked at.
+#pragma once
+
+#include <vector>
+
+#include "git/objects/object.h"
+#include "git/session.h"
+
+namespace git {
+
+struct Link {
+  Id id;
+  Type type;
+  std::string_view name = {};  // of a tree's entry; valid only during the call
+};
+
+using LinkVisitor = std::function<void(const Link &)>;
+
+// Where each entry of a tree starts, and then where the last one ends. Empty if that is not known.
+using Outline = std::vector<uint32_t>;
+
+// A tree whose links have all been visited.
+struct KnownTree {
+  const Content &content;
+  const Outline &outline;
+};
+
+// Visits an object's links in order, except those to submodules. False if git could not parse them.
+//
+// A tree mostly repeats its previous version. Runs of entries that are the same as in `known` are
+// compared instead of parsed, and are not visited. `outline` lets this tree be the known one next.
+bool ForEachLink(const Session &session, const Content &content, Type type, ObjectFormat format,
+                 const KnownTree *known, Outline &outline, const LinkVisitor &visit);
+
+}  // namespace git

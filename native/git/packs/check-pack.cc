@@ -1,0 +1,145 @@
+#include "git/packs/check-pack.h"
+
+#include "git/indexes/index-check.h"
+#include "git/indexes/index-writer.h"
+#include "git/packs/first-pass.h"
+#include "git/packs/second-pass.h"
+
+namespace git {
+namespace {
+
+// What one attempt takes for granted. If the pack proves that wrong, it is read again.
+struct Assumptions {
+  ObjectFormat format;
+  bool format_is_certain;
+  bool index_is_right = true;
+};
+
+bool EndsWithSha256(const Pack &pack) {
+  if (pack.file.size() < pack.first + IdBytes(ObjectFormat::kSha256)) return false;
+  bool matches = false;
+  pack.session.Run(1, [&](Worker &worker) {
+    matches =
+        Trailer::Check(worker, pack.file, pack.start, ObjectFormat::kSha256, pack.findings).matches;
+  });
+  return matches;
+}
+
+void ReportEntries(Pack &pack) {
+  const std::string &path = pack.file.path();
+  const bool all_found = !pack.findings.Has(Kind::kCorrupt) && !pack.findings.Has(Kind::kUnchecked);
+  for (const Entry &entry : pack.entries) {
+    pack.session.ThrowIfCancelled();
+    if (entry.state != Entry::State::kHashed && entry.state != Entry::State::kFailed) {
+      const std::string message =
+          entry.type == Type::kOffsetDelta
+              ? "not checked, because the delta's base at offset " +
+                    std::to_string(entry.base_offset) + " could not be built"
+              : "not checked, because the delta's base " + entry.id.Hex(pack.format) +
+                    " is not among the pack's sound objects" +
+                    (all_found ? "; \"git index-pack --fix-thin\" completes a thin pack" : "");
+      pack.findings.Add({Kind::kUnchecked, message, path, entry.offset});
+    }
+  }
+  if (all_found && pack.entries.size() != pack.declared_count) {
+    pack.findings.Add({Kind::kCorrupt,
+                       "the pack declares " + std::to_string(pack.declared_count) +
+                           " objects, but holds " + std::to_string(pack.entries.size()),
+                       path, pack.start + 8});
+  }
+  // The last bytes of a pack that was cut short are no checksum, and the cut is reported already.
+  const Entry *const last = pack.entries.empty() ? nullptr : &pack.entries.back();
+  if (last && last->offset >= pack.end && last->state == Entry::State::kFailed &&
+      pack.findings.Has(Kind::kCorrupt)) {
+    return;
+  }
+  pack.trailer.Report(pack.findings, pack.file, pack.format, "pack");
+}
+
+// False if it has to be done again, under the assumptions as they are now.
+bool Attempt(Pack &pack, const File *index_file, const NewIndex &new_index, Assumptions &assumed) {
+  Session &session = pack.session;
+  Findings &findings = pack.findings;
+  const uint64_t size = pack.file.size();
+  session.StartTask(Phase::kScanning,
+                    size + size / Progress::kChecksumSpeedup +
+                        std::min<uint64_t>(pack.declared_count, size) * Progress::kWorkPerObject);
+
+  std::optional<IndexCheck> index;
+  try {
+    if (index_file) index.emplace(pack, *index_file);
+  } catch (const FileFault &fault) {
+    if (fault.file != index_file->path()) throw;
+    findings.Add(fault);
+  }
+  const bool listed = index && assumed.index_is_right && index->ListEntries();
+  if (listed) {
+    ReadListedEntries(pack);
+  } else {
+    ScanEntries(pack);
+  }
+  if (!assumed.format_is_certain && !pack.trailer.matches && EndsWithSha256(pack)) {
+    assumed = {ObjectFormat::kSha256, true};
+    return false;
+  }
+
+  pack.ConfirmEntries();
+  session.progress.phase = Phase::kResolving;
+  ResolveEntries(pack);
+  if (listed && pack.trailer.matches && findings.Has(Kind::kCorrupt)) {
+    // The pack is as it was written, so the faults may come of wrong offsets in the index.
+    assumed.index_is_right = false;
+    return false;
+  }
+
+  session.progress.phase = Phase::kIndex;
+  ReportEntries(pack);
+  if (index) {
+    index->Compare();
+  } else if (findings.empty()) {
+    session.Run(1, [&](Worker &worker) {
+      const IdOrder order(pack);
+      worker.counts.duplicates += order.CountDuplicates();
+      WriteIndex(order, new_index);
+    });
+  }
+  return true;
+}
+
+}  // namespace
+
+ObjectFormat CheckPack(Session &session, const PackFiles &files, const NewIndex &new_index,
+                       Findings &findings) {
+  Assumptions assumed{files.format.value_or(ObjectFormat::kSha1), files.format.has_value()};
+  std::optional<File> index_file;
+  std::optional<FileFault> index_fault;
+  try {
+    if (!files.index_path.empty()) index_file.emplace(files.index_path, File::Mode::kRead);
+  } catch (const FileFault &fault) {
+    index_fault = fault;
+  }
+  if (!files.format && index_file && PackIndex::Fits(*index_file, ObjectFormat::kSha256)) {
+    assumed = {ObjectFormat::kSha256, true};
+  }
+
+  try {
+    const File file(files.path, File::Mode::kRead);
+    for (const Counts counts_before = session.counts;; session.counts = counts_before) {
+      findings.ClearAllButAttacks();
+      Pack pack(session, file, files.start, assumed.format, findings);
+      pack.is_served = files.in_repository && index_file;
+      const bool is_visible = !files.in_repository || !files.index_path.empty();
+      pack.ledger = {files.table, {files.path, pack.format, false, is_visible, files.is_promisor}};
+      pack.ledger.NoteLinks(pack.inspectors);
+      pack.inspectors.insert(pack.inspectors.end(), files.inspectors.begin(),
+                             files.inspectors.end());
+      if (Attempt(pack, index_file ? &*index_file : nullptr, new_index, assumed)) break;
+    }
+  } catch (const FileFault &fault) {
+    findings.Add(fault);
+  }
+  if (index_fault) findings.Add(*index_fault);
+  return assumed.format;
+}
+
+}  // namespace git

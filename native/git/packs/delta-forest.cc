@@ -1,0 +1,81 @@
+#include "git/packs/delta-forest.h"
+
+#include <bit>
+#include <numeric>
+
+namespace git {
+
+namespace {
+
+// Finds entries by offset. Each slot knows the first entry of its slice of the file, and there
+// are about as many slots as entries.
+class OffsetTable {
+ public:
+  explicit OffsetTable(const Pack &pack)
+      : entries_(pack.entries),
+        shift_(std::bit_width(pack.end / (entries_.size() + 1))),
+        slots_((pack.end >> shift_) + 2) {
+    for (const Entry &entry : entries_) slots_[(std::min(entry.offset, pack.end) >> shift_) + 1]++;
+    std::partial_sum(slots_.begin(), slots_.end(), slots_.begin());
+  }
+
+  std::optional<uint32_t> Find(uint64_t offset) const {
+    const size_t slot = std::min<uint64_t>(offset >> shift_, slots_.size() - 2);
+    const auto end = entries_.begin() + slots_[slot + 1];
+    const auto found =
+        std::partition_point(entries_.begin() + slots_[slot], end,
+                             [&](const Entry &entry) { return entry.offset < offset; });
+    if (found == end || found->offset != offset) return std::nullopt;
+    return static_cast<uint32_t>(found - entries_.begin());
+  }
+
+ private:
+  const std::deque<Entry> &entries_;
+  const int shift_;
+  std::vector<uint32_t> slots_;
+};
+
+}  // namespace
+
+DeltaForest::DeltaForest(Pack &pack)
+    : entries_(pack.entries),
+      first_child_(pack.entries.size(), kNone),
+      next_sibling_(pack.entries.size(), kNone) {
+  const OffsetTable offsets(pack);
+  // A base comes before its offset deltas, so going backwards finishes each tree's size in time.
+  std::vector<uint32_t> tree_size(pack.entries.size(), 1);
+  for (auto position = static_cast<uint32_t>(pack.entries.size()); position-- > 0;) {
+    pack.session.ThrowIfCancelled();
+    Entry &entry = pack.entries[position];
+    if (entry.state == Entry::State::kFailed || !IsDelta(entry.type)) continue;
+    if (entry.type == Type::kRefDelta) {
+      refs_.push_back({entry.id, position});
+      continue;
+    }
+    const std::optional<uint32_t> base = offsets.Find(entry.base_offset);
+    if (!base) {
+      pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
+                                            std::to_string(entry.base_offset)});
+      continue;
+    }
+    tree_size[*base] += tree_size[position];
+    uint32_t &first = first_child_[*base];
+    const bool largest = first == kNone || tree_size[position] >= tree_size[first];
+    uint32_t &link = largest ? first : next_sibling_[first];
+    next_sibling_[position] = link;
+    link = position;
+  }
+  std::sort(refs_.begin(), refs_.end(), [&pack](const Ref &a, const Ref &b) {
+    pack.session.ThrowIfCancelled();
+    return a.base < b.base;
+  });
+  taken_ = std::vector<std::atomic<bool>>(refs_.size());
+}
+
+size_t DeltaForest::FindRefs(const Id &id) const {
+  const auto found = std::partition_point(refs_.begin(), refs_.end(),
+                                          [&id](const Ref &ref) { return ref.base < id; });
+  return found != refs_.end() && found->base == id ? found - refs_.begin() : refs_.size();
+}
+
+}  // namespace git

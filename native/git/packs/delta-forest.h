@@ -1,0 +1,58 @@
+// Which entries of a pack are deltas on which.
+#pragma once
+
+#include "git/packs/pack.h"
+
+namespace git {
+
+class DeltaForest {
+ public:
+  // Fails the offset deltas whose base is not an entry.
+  explicit DeltaForest(Pack &pack);
+
+  bool HasOffsetDeltas(uint32_t entry) const { return first_child_[entry] != kNone; }
+  bool HasRefDeltas(const Id &id) const { return FindRefs(id) != refs_.size(); }
+
+  // Calls visit(entry) for each offset delta on an entry. The one with the most descendants comes
+  // first, so a stack takes it last, when the base is no longer needed. That keeps the bases in
+  // memory down to the logarithm of the tree's size.
+  void ForEachOffsetDelta(uint32_t entry, auto visit) const {
+    for (uint32_t child = first_child_[entry]; child != kNone; child = next_sibling_[child]) {
+      visit(child);
+    }
+  }
+
+  // Starts to bring what is known of an entry's offset deltas into the CPU's cache.
+  void PrefetchChildren(uint32_t entry) const {
+    ForEachOffsetDelta(entry, [this](uint32_t child) {
+      entries_[child].Prefetch();
+      __builtin_prefetch(&first_child_[child]);
+    });
+  }
+
+  void TakeRefDeltas(const Id &id, auto visit) {
+    // Only the first object with an id gets its ref deltas. Were each duplicate to, a chain of
+    // duplicates would take exponential time, and a delta that remakes its base would never end.
+    size_t ref = FindRefs(id);
+    if (ref == refs_.size() || taken_[ref].exchange(true)) return;
+    for (; ref < refs_.size() && refs_[ref].base == id; ref++) visit(refs_[ref].entry);
+  }
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  struct Ref {
+    Id base;
+    uint32_t entry;
+  };
+
+  size_t FindRefs(const Id &id) const;
+
+  const std::deque<Entry> &entries_;
+  std::vector<uint32_t> first_child_;
+  std::vector<uint32_t> next_sibling_;
+  std::deque<Ref> refs_;  // by base
+  std::vector<std::atomic<bool>> taken_;
+};
+
+}  // namespace git

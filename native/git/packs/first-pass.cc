@@ -1,0 +1,113 @@
+#include "git/packs/first-pass.h"
+
+#include <utility>
+
+#include "git/objects/delta.h"
+
+namespace git {
+namespace {
+
+// A pack inflates to about twice its size, and seldom to more than this.
+constexpr uint64_t kLikelyInflation = 4;
+// Less of a pack than this is not worth starting a thread for.
+constexpr uint64_t kPackBytesPerThread = 256 * kKiB;
+
+}  // namespace
+
+EntryReader::EntryReader(Pack &pack, Worker &worker)
+    : pack_(pack),
+      worker_(worker),
+      window_(pack.file, 2 * kPieceBytes),
+      intake_(worker, pack.format, pack.inspectors),
+      room_for_all_(pack.end - pack.first <= pack.session.settings.CacheBytes() / kLikelyInflation),
+      fair_share_(pack.session.settings.CacheBytes() / std::max(pack.declared_count, 1u)) {}
+
+// Where room is short it goes to small deltas. Every delta is needed again, most whole objects are
+// not, and a short stream takes the longest to inflate for its size.
+bool EntryReader::WorthKeeping(const Entry &entry) const {
+  // Most deltas are far smaller than the mean, so one may take many times an entry's equal share.
+  constexpr uint64_t kMostShares = 12;
+  if (entry.size > pack_.session.settings.WholeBytes()) return false;
+  return room_for_all_ || (IsDelta(entry.type) && entry.size <= kMostShares * fair_share_);
+}
+
+uint64_t EntryReader::Read(Entry &entry, uint64_t limit) {
+  pack_.session.ThrowIfCancelled();
+  ReadHeader(window_, entry, limit, pack_.format);
+  if (entry.is_overlong && pack_.is_served) {
+    ThrowCorrupt("the object's size is padded to a length that git cannot read");
+  }
+  EntryData data(worker_, window_, entry, limit);
+  const bool listed = entry.end != 0;
+  // A listed delta is inflated early only if that is not done twice. It shows a bomb up at once.
+  if (WorthKeeping(entry) && (!listed || IsDelta(entry.type))) {
+    entry.kept = pack_.cache.Allocate(entry.size);
+  }
+  uint64_t result_size = 0;
+  if (!listed || entry.kept) {
+    if (IsDelta(entry.type)) {
+      result_size = InflateDelta(entry, data);
+    } else {
+      intake_.Add(data, entry.type, entry.offset, nullptr, /*is_base=*/false,
+                  [this, &entry](const Digest &digest, auto &) { pack_.Finish(entry, digest); });
+    }
+  }
+  TakeCrc(entry);
+  return result_size;
+}
+
+uint64_t EntryReader::InflateDelta(Entry &entry, EntryData &data) {
+  std::optional<DeltaHeader> header;
+  if (std::optional<Content> content = data.InMemory(worker_)) {
+    header = DeltaHeader::Parse({content->data(), entry.size});
+  } else {
+    bool at_start = true;
+    data.Stream([&](Bytes piece) {
+      if (std::exchange(at_start, false)) header = DeltaHeader::Parse(piece);
+    });
+  }
+  entry.state = Entry::State::kInflated;
+  // The second pass says what is wrong with the others.
+  const bool plausible = header && header->result_size <= pack_.session.settings.max_delta_size;
+  return plausible ? header->result_size : 0;
+}
+
+void EntryReader::TakeCrc(Entry &entry) {
+  for (uint64_t offset = entry.offset; offset < entry.end;) {
+    pack_.session.ThrowIfCancelled();
+    const Bytes piece = window_.At(offset, 1, entry.end);
+    entry.crc = Crc32(entry.crc, piece);
+    offset += piece.size();
+  }
+  worker_.Lap(kReading);
+}
+
+void ReadListedEntries(Pack &pack) {
+  constexpr size_t kEntriesPerTurn = 4096;
+  std::deque<Entry> &entries = pack.entries;
+  // A pack that was cut short has no trailer, and its objects run to the end of the file.
+  const uint64_t end = entries.back().offset < pack.end ? pack.end : pack.file.size();
+  for (size_t i = 0; i < entries.size(); i++) {
+    pack.session.ThrowIfCancelled();
+    entries[i].end = std::min(i + 1 < entries.size() ? entries[i + 1].offset : end, end);
+  }
+  std::atomic_flag trailer_taken;
+  std::atomic<size_t> next = 0;
+  pack.session.Run(1 + pack.file.size() / kPackBytesPerThread, [&](Worker &worker) {
+    if (!trailer_taken.test_and_set()) pack.CheckTrailer(worker);
+    EntryReader reader(pack, worker);
+    for (size_t from; (from = next.fetch_add(kEntriesPerTurn)) < entries.size();) {
+      for (size_t i = from; i < std::min(from + kEntriesPerTurn, entries.size()); i++) {
+        Entry &entry = entries[i];
+        try {
+          if (entry.offset >= end) ThrowCorrupt("the pack ends before this object");
+          pack.Expand(reader.Read(entry, entry.end));
+        } catch (const Fault &fault) {
+          pack.Fail(entry, fault);
+        }
+      }
+    }
+  });
+}
+
+}  // namespace git

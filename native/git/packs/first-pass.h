@@ -1,0 +1,42 @@
+// The first pass over a pack fills Pack::entries and checks the trailer. It reads the file in
+// order, takes each entry's CRC, and inflates only what it must or what it has room to keep.
+#pragma once
+
+#include "git/objects/intake.h"
+#include "git/packs/pack.h"
+
+namespace git {
+
+// For a pack with no index to go by. Only inflating an entry shows where the next one starts.
+void ScanEntries(Pack &pack);
+
+// For a pack whose entries have been given their offsets, in order.
+void ReadListedEntries(Pack &pack);
+
+// One thread's part in either.
+class EntryReader {
+ public:
+  EntryReader(Pack &pack, Worker &worker);
+
+  // Reads the entry at entry.offset, which must end by `limit`. A whole object that has to be
+  // inflated joins the queue, and its entry must stay in place until it is hashed. Returns the size
+  // of a delta's result, if that was seen.
+  uint64_t Read(Entry &entry, uint64_t limit);
+
+  Window &window() { return window_; }
+  Intake &intake() { return intake_; }
+
+ private:
+  bool WorthKeeping(const Entry &entry) const;
+  uint64_t InflateDelta(Entry &entry, EntryData &data);
+  void TakeCrc(Entry &entry);
+
+  Pack &pack_;
+  Worker &worker_;
+  Window window_;
+  Intake intake_;
+  const bool room_for_all_;
+  const uint64_t fair_share_;
+};
+
+}  // namespace git

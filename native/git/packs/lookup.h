@@ -1,0 +1,59 @@
+// Reads single objects by id, out of order: for the sampler, and for a walk from the refs.
+#pragma once
+
+#include <list>
+#include <map>
+
+#include "git/links/object-table.h"
+#include "git/packs/entry.h"
+
+namespace git {
+
+// For one thread. Every way to fail is a Fault or a FileFault.
+class Lookup {
+ public:
+  using Finder = std::function<std::optional<Place>(const Id &)>;
+  // Hears the size of each thing that is about to be inflated or built, and may throw.
+  using Meter = std::function<void(uint64_t bytes)>;
+
+  Lookup(Worker &worker, Finder find, Meter meter)
+      : worker_(worker), find_(std::move(find)), meter_(std::move(meter)) {}
+
+  SharedObject Read(const Id &id);
+  // The same for an entry of a pack. `entry` gives its offset, and gets what is learnt of it.
+  SharedObject Read(const Container &pack, Entry &entry);
+
+ private:
+  struct OpenPack {
+    explicit OpenPack(const std::string &path) : file(path, File::Mode::kRead) {}
+    File file;
+    Window window{file, 4 * kKiB};
+  };
+
+  struct Step {
+    const Container *pack;
+    Entry entry;
+    Place place() const { return {pack, entry.offset}; }
+  };
+
+  Place Locate(const Id &id);
+  OpenPack &Open(const Container &pack);
+  SharedObject ReadLoose(const Container &folder, const Id &id);
+  SharedObject Descend(std::deque<Step> &chain);
+  SharedObject Build(Step &step, const Object *base);
+  SharedObject Recall(Place place);
+  void Remember(Place place, const SharedObject &object);
+
+  Worker &worker_;
+  const Finder find_;
+  const Meter meter_;
+  std::map<const Container *, OpenPack> open_;
+
+  // Objects that were built lately, latest first. The next delta is likely to need one.
+  using Recent = std::list<std::pair<Place, SharedObject>>;
+  Recent recent_;
+  std::map<Place, Recent::iterator> recent_by_place_;
+  uint64_t recent_bytes_ = 0;
+};
+
+}  // namespace git

@@ -1,0 +1,68 @@
+// A pack that is being checked: the state that the two passes over it share.
+#pragma once
+
+#include <deque>
+
+#include "git/hashing/hasher.h"
+#include "git/links/object-table.h"
+#include "git/packs/entry.h"
+
+namespace git {
+
+// Inflated entries that the first pass keeps so that the second need not inflate them again.
+class EntryCache {
+ public:
+  explicit EntryCache(Session &session) : session_(session) {}
+  ~EntryCache() { session_.storage.Release(reserved_); }
+
+  // Room for an entry's bytes, with a Content's headroom, or null once the budget is spent.
+  uint8_t *Allocate(uint64_t size);
+
+ private:
+  Session &session_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<uint8_t[]>> blocks_;
+  std::span<uint8_t> unused_;
+  uint64_t reserved_ = 0;
+  std::atomic<uint64_t> refused_size_ = UINT64_MAX;
+};
+
+struct Pack {
+  static constexpr size_t kHeaderBytes = 12;
+
+  // The pack starts at `start`, which in a bundle is not 0. Throws if it is too short to be one.
+  Pack(Session &session, const File &file, uint64_t start, ObjectFormat format, Findings &findings);
+
+  Session &session;
+  const File &file;
+  const uint64_t start;
+  const ObjectFormat format;
+  Findings &findings;
+  const uint64_t first;  // the first entry's offset
+  const uint64_t end;    // the trailer's offset
+  uint32_t declared_count = 0;
+  bool is_served = false;  // git reads objects from it, where it only indexes a lone pack
+  Ledger ledger;
+  Inspectors inspectors;
+
+  // In file order. A deque, because no one allocation may grow with the number of objects.
+  std::deque<Entry> entries;
+  Trailer trailer;
+  EntryCache cache;
+  std::atomic<uint64_t> expanded_bytes = 0;
+
+  void CheckTrailer(Worker &worker);
+  // Every entry ends in one of these two. An attack is among the findings from then on.
+  void Finish(Entry &entry, const Digest &digest);
+  void Fail(Entry &entry, const Fault &fault);
+  // Ends the first pass, which may have hashed some bytes that only looked like entries.
+  void ConfirmEntries();
+  void CheckCount(uint64_t count) const;
+  // Adds to what the deltas make, and gives up on the pack once that is past the limit.
+  void Expand(uint64_t bytes);
+
+ private:
+  bool confirmed_ = false;
+};
+
+}  // namespace git

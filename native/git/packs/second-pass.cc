@@ -1,0 +1,141 @@
+#include "git/packs/second-pass.h"
+
+#include "git/objects/delta.h"
+#include "git/objects/intake.h"
+#include "git/packs/delta-forest.h"
+#include "git/packs/stride.h"
+#include "git/packs/task-pool.h"
+
+namespace git {
+namespace {
+
+struct Task {
+  uint32_t entry;
+  SharedObject base;  // null for a whole object; freed with its last task
+};
+
+// One thread's part of the second pass.
+class Resolver {
+ public:
+  Resolver(Pack &pack, DeltaForest &forest, TaskPool<Task> &pool, Worker &worker)
+      : pack_(pack),
+        forest_(forest),
+        worker_(worker),
+        window_(pack.file, kKiB),
+        stack_(pool),
+        intake_(worker, pack.format, pack.inspectors) {}
+
+  Intake &intake() { return intake_; }
+
+  void ResolveRoots(size_t from, size_t to) {
+    for (auto position = static_cast<uint32_t>(to); position-- > from;) {
+      const Entry &entry = pack_.entries[position];
+      if (IsDelta(entry.type) || entry.state == Entry::State::kFailed) continue;
+      if (entry.state != Entry::State::kHashed || forest_.HasOffsetDeltas(position) ||
+          forest_.HasRefDeltas(entry.id)) {
+        stack_.Push({position, nullptr});
+      }
+    }
+    EmptyStack();
+  }
+
+  // Finishes this thread's own work, and then helps the others.
+  void Finish() {
+    do {
+      worker_.SkipLap();
+      // A finished object may bring ref deltas.
+      for (EmptyStack(); !intake_.queue().empty(); EmptyStack()) intake_.queue().FinishSome();
+    } while (stack_.Refill());
+    worker_.SkipLap();
+  }
+
+ private:
+  void EmptyStack() {
+    while (!stack_.empty()) {
+      pack_.session.ThrowIfCancelled();
+      const Task task = stack_.Pop();
+      try {
+        Build(task);
+      } catch (const Fault &fault) {
+        pack_.Fail(pack_.entries[task.entry], fault);
+      }
+    }
+  }
+
+  void Build(const Task &task) {
+    Entry &entry = pack_.entries[task.entry];
+    // The children are far away in memory, and have the time of this object to arrive.
+    forest_.PrefetchChildren(task.entry);
+    EntryData data(worker_, window_, entry, pack_.end);
+    if (task.base) {
+      const Content delta = data.Materialize(worker_);
+      DeltaResult result(worker_, delta, task.base->content);
+      if (entry.state == Entry::State::kListed) pack_.Expand(result.size());
+      Hash(task, result, task.base->type);
+    } else if (entry.state != Entry::State::kHashed) {
+      Hash(task, data, entry.type);
+    } else {
+      const SharedObject object = intake_.Hold(data, entry.type, entry.offset, 0);
+      PushOffsetDeltas(task.entry, object);
+      PushRefDeltas(entry.id, object);
+    }
+  }
+
+  void Hash(const Task &task, Source &source, Type type) {
+    Entry &entry = pack_.entries[task.entry];
+    const auto done = [this, &entry](const Digest &digest, const SharedObject &object) {
+      pack_.Finish(entry, digest);
+      if (object) PushRefDeltas(digest.id, object);
+    };
+    const bool is_base = forest_.HasOffsetDeltas(task.entry);
+    if (const SharedObject object =
+            intake_.Add(source, type, entry.offset, task.base.get(), is_base, done)) {
+      PushOffsetDeltas(task.entry, object);
+    } else if (forest_.HasRefDeltas(entry.id)) {
+      // It was streamed, and only its id could tell that it is a base after all.
+      const uint32_t depth = task.base ? task.base->depth + 1 : 0;
+      PushRefDeltas(entry.id, intake_.Hold(source, type, entry.offset, depth));
+    }
+  }
+
+  void PushOffsetDeltas(uint32_t position, const SharedObject &base) {
+    forest_.ForEachOffsetDelta(position, [&](uint32_t child) { stack_.Push({child, base}); });
+  }
+
+  void PushRefDeltas(const Id &id, const SharedObject &base) {
+    forest_.TakeRefDeltas(id, [&](uint32_t child) { stack_.Push({child, base}); });
+  }
+
+  Pack &pack_;
+  DeltaForest &forest_;
+  Worker &worker_;
+  Window window_;
+  TaskPool<Task>::Stack stack_;
+  Intake intake_;
+};
+
+}  // namespace
+
+void ResolveEntries(Pack &pack) {
+  DeltaForest forest(pack);
+  TaskPool<Task> pool;
+  const size_t count = pack.entries.size();
+  const size_t batch = std::clamp<size_t>(count / (256 * pack.session.settings.threads), 1, 512);
+  // A pack has all its commits first and its blobs last. Taking the batches in a spread order
+  // keeps the pace even, so that the time left can be told.
+  const Stride batches(static_cast<uint32_t>((count + batch - 1) / batch));
+  std::atomic<uint32_t> next = 0;
+  const uint64_t work = pack.file.size() + pack.expanded_bytes + count * Progress::kWorkPerObject;
+  pack.session.Run(1 + work / (64 * kKiB), [&](Worker &worker) {
+    Resolver resolver(pack, forest, pool, worker);
+    resolver.intake().FinishAfter([&] {
+      for (uint32_t turn; (turn = next++) < batches.count();) {
+        const size_t from = batches[turn] * batch;
+        resolver.ResolveRoots(from, std::min(from + batch, count));
+      }
+      resolver.Finish();
+    });
+  });
+}
+
+}  // namespace git
