@@ -20,6 +20,15 @@ export interface ReaderSettings {
   readonly maxExpandedSize: number;
 }
 
+/**
+ * The ids that an object store holds and links to. It belongs to no reader: once one has filled it,
+ * any number may walk it at once, and none changes it. A task that adds to it waits for those.
+ */
+export interface ObjectTable {
+  /** Frees it, as soon as the tasks that use it have ended. */
+  release(): void;
+}
+
 export interface PackFiles {
   readonly path: string;
   /** Where the pack starts: past the header in a bundle, otherwise 0. */
@@ -27,8 +36,8 @@ export interface PackFiles {
   /** If it is not given, the reader finds it out. */
   readonly format?: ObjectFormat | undefined;
   readonly index?: string | undefined;
-  /** A number for its object store, under which its objects and their links are noted. */
-  readonly table?: number | undefined;
+  /** Where its objects and their links are noted. */
+  readonly table?: ObjectTable | undefined;
   /** There git sees a pack only through its index. */
   readonly inRepository?: boolean;
   /** What its objects link to may be absent from a partial history. */
@@ -47,30 +56,42 @@ export interface LooseFiles {
   readonly format: ObjectFormat;
   /** As their files spell them. */
   readonly ids: readonly string[];
-  readonly table?: number | undefined;
+  readonly table?: ObjectTable | undefined;
   /** git would not find them under these names. */
   readonly invisible?: boolean;
+}
+
+export interface HistoryTip {
+  readonly id: string;
+  /** The type that it must have. */
+  readonly type?: ObjectType | undefined;
+  /** The id at which it is said to end, once all tags are followed. */
+  readonly peeled?: string | undefined;
 }
 
 /** git/links/reachability.h says what each of these means. */
 export interface History {
   readonly path: string;
   readonly format: ObjectFormat;
-  readonly tables: readonly number[];
-  readonly tips: readonly { readonly id: string; readonly isBranch: boolean }[];
+  /** Of equally good copies of an object, the first table's is read. */
+  readonly tables: readonly ObjectTable[];
+  readonly tips: readonly HistoryTip[];
+  /** How many of the first tips are refs, by default all. A need names one of those if it can. */
+  readonly refs?: number | undefined;
   readonly grafts: readonly { readonly id: string; readonly parents: readonly string[] }[];
   readonly partial: boolean;
   readonly asked: readonly string[];
 }
 
 export interface Need {
-  readonly reason: 'missing' | 'mistyped' | 'unparsed' | 'asked';
+  readonly reason: 'missing' | 'mistyped' | 'unparsed' | 'mispeeled' | 'asked';
   readonly oid: string;
   readonly type?: ObjectType;
   readonly wantedAs?: ObjectType;
-  /** A file with a sound copy, which git can see or cannot. */
+  /** A file with a sound copy, which git can read, cannot see, or will not open. */
   readonly copy?: string;
   readonly invisibleCopy?: string;
+  readonly lostCopy?: string;
   /** The position of a tip that leads to it, if one does. */
   readonly tip?: number;
   readonly commit?: string;
@@ -90,6 +111,8 @@ export interface Finding {
 export interface Checked {
   /** Left out if the task was cancelled. */
   readonly format?: ObjectFormat;
+  /** git will not open this pack of a repository, so all its objects count as missing. */
+  readonly lost?: true;
   readonly findings: Finding[];
   /** How many more findings there were. */
   readonly unlisted: number;
@@ -98,6 +121,8 @@ export interface Checked {
 export interface Walked extends Checked {
   readonly needs: Need[];
   readonly unlistedNeeds: number;
+  /** A needed commit, tree or tag is unreadable, so what no tip leads to may yet be needed. */
+  readonly blocked: boolean;
 }
 
 export interface ReaderProgress {
@@ -156,10 +181,26 @@ export interface GitReader {
   progress(): ReaderProgress;
   /** Stops the present task and all later ones. */
   cancel(): void;
+  /** Cancels, and frees the reader without waiting for the garbage collector. */
+  release(): void;
 }
 
+const TYPE_NUMBERS = { commit: 1, tree: 2, blob: 3, tag: 4 };
+
+/** There may be a million tips, which cross to the addon far faster in columns than one by one. */
+const inColumns = ({ tips, refs = tips.length, ...rest }: History) => ({
+  ...rest,
+  refs,
+  tipIds: tips.map(({ id }) => id).join('\n'),
+  peeledIds: tips.map(({ peeled }) => peeled).join('\n'),
+  tipTypes: new Uint8Array(tips.map(({ type }) => (type ? TYPE_NUMBERS[type] : 0))),
+});
+
 interface Addon {
-  GitReader: new (settings: ReaderSettings) => GitReader;
+  GitReader: new (settings: ReaderSettings) => Omit<GitReader, 'findNeeds'> & {
+    findNeeds(history: ReturnType<typeof inColumns>): Promise<Walked>;
+  };
+  ObjectTable: new () => ObjectTable;
   builtWithLibdeflate: boolean;
 }
 
@@ -176,6 +217,7 @@ const BYTE_FIELDS = [
   'message',
   'copy',
   'invisibleCopy',
+  'lostCopy',
 ];
 
 function converted<Value extends object>(value: Value, convert: (field: never) => unknown): Value {
@@ -201,7 +243,7 @@ export function createGitReader(settings: ReaderSettings): GitReader {
       withDecodedFindings(await reader.checkPack(encoded(files), encoded(newIndex))),
     checkLoose: async (files) => withDecodedFindings(await reader.checkLoose(encoded(files))),
     findNeeds: async (history) => {
-      const walked = withDecodedFindings(await reader.findNeeds(encoded(history)));
+      const walked = withDecodedFindings(await reader.findNeeds(encoded(inColumns(history))));
       return { ...walked, needs: walked.needs.map(decoded) };
     },
     samplePack: (files, ...sizes) => reader.samplePack(encoded(files), ...sizes),
@@ -209,8 +251,11 @@ export function createGitReader(settings: ReaderSettings): GitReader {
     statistics: () => reader.statistics(),
     progress: () => reader.progress(),
     cancel: () => reader.cancel(),
+    release: () => reader.release(),
   };
 }
+
+export const createObjectTable = (): ObjectTable => new (addon().ObjectTable)();
 
 /** What this build can inflate with, fastest first. */
 export const inflaters = (): readonly [Inflater, ...Inflater[]] =>

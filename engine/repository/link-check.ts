@@ -1,6 +1,11 @@
 /** Asks the reader which objects the refs need and lack, once all that is stored has passed it. */
 import { sep } from 'node:path';
-import type { Finding, GitReader } from '../../native/git.ts';
+import {
+  createObjectTable,
+  type Finding,
+  type GitReader,
+  type ObjectTable,
+} from '../../native/git.ts';
 import { withCommas } from '../text.ts';
 import type { Inventory, Promises } from './inventory.ts';
 import { explained, problemOf } from './needs.ts';
@@ -18,20 +23,24 @@ export interface LinkResult {
 const isIn = (store: string, file: string): boolean =>
   file === store || file.startsWith(store + sep);
 
-/** Numbers the object stores for the reader's tables, and remembers which are not wholly known. */
+/** Keeps a table for each object store, and remembers which are not wholly known. */
 export class LinkCheck {
   readonly #reader: GitReader;
-  readonly #tables = new Map<string, number>();
+  readonly #tables = new Map<string, ObjectTable>();
   readonly #partlyUnknown = new Set<string>();
 
   constructor(reader: GitReader) {
     this.#reader = reader;
   }
 
-  tableOf(store: string): number {
-    const table = this.#tables.get(store) ?? this.#tables.size;
+  tableOf(store: string): ObjectTable {
+    const table = this.#tables.get(store) ?? createObjectTable();
     this.#tables.set(store, table);
     return table;
+  }
+
+  release(): void {
+    for (const table of this.#tables.values()) table.release();
   }
 
   /** Takes what was found in a file that git can see. */
@@ -63,7 +72,7 @@ export class LinkCheck {
       path,
       format: promises.format ?? (tips[0]?.id.length === 64 ? 'sha256' : 'sha1'),
       tables: stores.map((store) => this.tableOf(store)),
-      tips: tips.map(({ id, name }) => ({ id, isBranch: isBranch(name) })),
+      tips: tips.map(({ id, name }) => ({ id, type: isBranch(name) ? 'commit' : undefined })),
       grafts,
       partial,
       asked: result.problems.filter(isOpen).flatMap(({ oid }) => oid ?? []),

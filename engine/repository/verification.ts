@@ -68,6 +68,11 @@ class Verification {
     this.reader.cancel();
   }
 
+  release(): void {
+    this.reader.release();
+    this.#links?.release();
+  }
+
   async run(): Promise<VerifyReport> {
     for (let listing = 1; ; listing++) {
       const inventory = await this.#plan.list();
@@ -236,6 +241,7 @@ export async function runVerification(
     return report;
   } finally {
     clearInterval(timer);
+    verification.release();
     signal?.removeEventListener('abort', cancel);
   }
 }

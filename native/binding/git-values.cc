@@ -7,22 +7,29 @@ std::string TextOrEmpty(const Napi::Value &value) {
   return value.IsUndefined() ? std::string() : value.As<Napi::String>();
 }
 
-void ForEach(const Napi::Value &value, auto visit) {
-  const auto array = value.As<Napi::Array>();
-  for (uint32_t i = 0, count = array.Length(); i < count; i++) {
-    const Napi::HandleScope scope(value.Env());
-    visit(array.Get(i));
-  }
-}
-
-git::Id ToId(const Napi::Value &value) {
-  const std::optional<git::Id> id = git::Id::FromHex(TextOrEmpty(value));
-  if (!id) throw Napi::TypeError::New(value.Env(), "an object id must be 40 or 64 hex digits");
+git::Id ParseId(Napi::Env env, std::string_view hex) {
+  const std::optional<git::Id> id = git::Id::FromHex(hex);
+  if (!id) throw Napi::TypeError::New(env, "an object id must be 40 or 64 hex digits");
   return *id;
 }
 
 git::ObjectTable *ToTable(const Napi::Value &value, Tables &tables) {
-  return value.IsUndefined() ? nullptr : &tables[ToSize(value)];
+  if (value.IsUndefined()) return nullptr;
+  const std::shared_ptr<Table> &table = TableHandle::Unwrap(value.As<Napi::Object>())->table;
+  if (!table) throw Napi::Error::New(value.Env(), "the table has been released");
+  if (std::ranges::find(tables, table) == tables.end()) tables.push_back(table);
+  return &table->objects;
+}
+
+// Calls visit(position, id) for each line of a text that is not empty.
+void ForEachIdLine(const Napi::Value &value, auto visit) {
+  const std::string text = TextOrEmpty(value);
+  uint32_t position = 0;
+  for (size_t start = 0, end; start < text.size(); start = end + 1, position++) {
+    end = std::min(text.find('\n', start), text.size());
+    if (end > start)
+      visit(position, ParseId(value.Env(), std::string_view(text).substr(start, end - start)));
+  }
 }
 
 Napi::Value FromBytes(Napi::Env env, const std::string &bytes) {
@@ -38,6 +45,8 @@ Napi::Array FromNumbers(Napi::Env env, const auto &numbers) {
 }
 
 }  // namespace
+
+git::Id ToId(const Napi::Value &value) { return ParseId(value.Env(), TextOrEmpty(value)); }
 
 git::ObjectFormat ToFormat(const Napi::Value &value) {
   return TextOrEmpty(value) == "sha256" ? git::ObjectFormat::kSha256 : git::ObjectFormat::kSha1;
@@ -105,12 +114,18 @@ git::NewIndex ToNewIndex(const Napi::Value &value) {
 git::History ToHistory(const Napi::Value &value, Tables &tables) {
   using Value = const Napi::Value &;
   const auto from = value.As<Napi::Object>();
-  git::History history{{}, {}, {}, from.Get("partial").ToBoolean(), {}};
-  ForEach(from["tables"], [&](Value table) { history.tables.push_back(&tables[ToSize(table)]); });
-  if (history.tables.empty()) throw Napi::TypeError::New(value.Env(), "a history needs a table");
-  ForEach(from["tips"], [&](Value each) {
-    const auto tip = each.As<Napi::Object>();
-    history.tips.push_back({ToId(tip["id"]), tip.Get("isBranch").ToBoolean()});
+  git::History history{.tables = {}, .is_partial = from.Get("partial").ToBoolean()};
+  ForEach(from["tables"], [&](Value table) { history.tables.push_back(ToTable(table, tables)); });
+  if (tables.empty()) throw Napi::TypeError::New(value.Env(), "a history needs a table");
+  const auto types = from.Get("tipTypes").As<Napi::Uint8Array>();
+  history.tips.resize(types.ElementLength());
+  history.ref_count = std::min<uint64_t>(ToSize(from["refs"]), history.tips.size());
+  ForEachIdLine(from["tipIds"], [&](uint32_t position, const git::Id &id) {
+    git::Tip &tip = history.tips.at(position) = {id};
+    if (types[position] != 0) tip.type = static_cast<git::Type>(types[position]);
+  });
+  ForEachIdLine(from["peeledIds"], [&](uint32_t position, const git::Id &id) {
+    history.peeled.emplace_back(position, id);
   });
   ForEach(from["grafts"], [&](Value each) {
     const auto graft = each.As<Napi::Object>();
@@ -123,17 +138,20 @@ git::History ToHistory(const Napi::Value &value, Tables &tables) {
 
 Napi::Array FromNeeds(Napi::Env env, const git::Needs &needs, git::ObjectFormat format) {
   using State = git::Record::State;
-  static constexpr const char *kReasons[] = {"missing", "mistyped", "unparsed", "asked"};
+  static constexpr const char *kReasons[] = {"missing", "mistyped", "unparsed", "mispeeled",
+                                             "asked"};
   Napi::Array list = Napi::Array::New(env);
   for (const git::Need &need : needs.listed) {
     const git::Record &record = need.record;
     Napi::Object item = Napi::Object::New(env);
     item["reason"] = kReasons[static_cast<size_t>(need.reason)];
     item["oid"] = record.id.Hex(format);
-    if (record.state == State::kSound || record.state == State::kInvisible) {
+    if (record.IsReadable() || record.state == State::kInvisible) {
       const git::Container &container = *record.place.container;
       item["type"] = NameOf(record.type);
-      item[container.is_visible ? "copy" : "invisibleCopy"] =
+      item[container.is_lost      ? "lostCopy"
+           : container.is_visible ? "copy"
+                                  : "invisibleCopy"] =
           FromBytes(env, container.is_loose ? git::LoosePath(container.path, record.id.Hex(format))
                                             : container.path);
     }
@@ -163,6 +181,7 @@ Napi::Object FromFindings(Napi::Env env, git::Findings &findings,
   }
   Napi::Object result = Napi::Object::New(env);
   if (format) result["format"] = format == git::ObjectFormat::kSha256 ? "sha256" : "sha1";
+  if (findings.pack_is_lost) result["lost"] = true;
   result["findings"] = list;
   result["unlisted"] = static_cast<double>(findings.unlisted());
   return result;

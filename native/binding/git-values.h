@@ -1,15 +1,41 @@
 // The git reader's arguments and results, from and to JavaScript. native/git.ts has their types.
 #pragma once
 
+#include <shared_mutex>
+
 #include "binding/modules.h"
 #include "git/links/reachability.h"
 #include "git/packs/sample.h"
 
 namespace binding {
 
-// By the number that the caller gives each object store.
-using Tables = std::map<uint64_t, git::ObjectTable>;
+// An object store's table. JavaScript and each task that uses it keep it alive.
+struct Table {
+  git::ObjectTable objects;
+  std::shared_mutex mutex;  // a task that adds objects has it alone
+};
 
+// Gathers the tables that a task's arguments name.
+using Tables = std::vector<std::shared_ptr<Table>>;
+
+// ObjectTable in native/git.ts.
+class TableHandle : public Napi::ObjectWrap<TableHandle> {
+ public:
+  using ObjectWrap::ObjectWrap;
+  void Release(const Napi::CallbackInfo &) { table.reset(); }
+
+  std::shared_ptr<Table> table = std::make_shared<Table>();
+};
+
+void ForEach(const Napi::Value &value, auto visit) {
+  const auto array = value.As<Napi::Array>();
+  for (uint32_t i = 0, count = array.Length(); i < count; i++) {
+    const Napi::HandleScope scope(value.Env());
+    visit(array.Get(i));
+  }
+}
+
+git::Id ToId(const Napi::Value &value);
 git::Settings ToSettings(const Napi::Value &value);
 git::PackFiles ToPackFiles(const Napi::Value &value, Tables &tables);
 git::LooseFiles ToLooseFiles(const Napi::Value &value, Tables &tables);

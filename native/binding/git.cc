@@ -13,7 +13,6 @@ constexpr const char *kOutOfMemory = "there is too little memory; lower --memory
 struct Reader {
   explicit Reader(git::Settings settings) : session(std::move(settings)) {}
   git::Session session;
-  Tables tables;
   bool busy = false;
 };
 
@@ -99,31 +98,39 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
                         InstanceMethod<&GitReader::SampleLoose>("sampleLoose"),
                         InstanceMethod<&GitReader::Statistics>("statistics"),
                         InstanceMethod<&GitReader::Progress>("progress"),
-                        InstanceMethod<&GitReader::Cancel>("cancel")});
+                        InstanceMethod<&GitReader::Cancel>("cancel"),
+                        InstanceMethod<&GitReader::Release>("release")});
   }
 
  private:
+  Reader &Live(Napi::Env env) const {
+    if (!reader_) throw Napi::Error::New(env, "the reader has been released");
+    return *reader_;
+  }
+
   const std::shared_ptr<Reader> &Idle(Napi::Env env) const {
-    if (reader_->busy) throw Napi::Error::New(env, "the reader is still busy");
+    if (Live(env).busy) throw Napi::Error::New(env, "the reader is still busy");
     return reader_;
   }
 
-  Tables &IdleTables(const Napi::CallbackInfo &info) const { return Idle(info.Env())->tables; }
-
-  // `check(session, findings)` works on `path`, and returns the object format. `extend(result)` may
-  // add to what the promise resolves with.
-  Napi::Value StartCheck(Napi::Env env, const std::string &path, auto check,
+  // `check(session, findings)` works on `path`, with a Lock on each of the tables, and returns the
+  // object format. `extend(result)` may add to what the promise resolves with.
+  template <typename Lock = std::unique_lock<std::shared_mutex>>
+  Napi::Value StartCheck(Napi::Env env, const std::string &path, Tables tables, auto check,
                          std::function<void(Napi::Object)> extend = {}) {
+    std::sort(tables.begin(), tables.end());  // so that no two tasks wait for each other
     const auto findings = std::make_shared<git::Findings>();
     const auto format = std::make_shared<std::optional<git::ObjectFormat>>();
     const auto work = [=](git::Session &session) {
       try {
+        std::deque<Lock> locks;
+        for (const auto &table : tables) locks.emplace_back(table->mutex);
         *format = check(session, *findings);
       } catch (const std::bad_alloc &) {
         findings->Add({git::Kind::kUnchecked, kOutOfMemory, path});
       }
     };
-    return Task::Start(env, Idle(env), work, [=](Napi::Env env) {
+    return Task::Start(env, Idle(env), work, [=, kept = tables](Napi::Env env) {
       const Napi::Object result = FromFindings(env, *findings, *format);
       if (extend) extend(result);
       return result;
@@ -139,16 +146,19 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
   }
 
   Napi::Value CheckPack(const Napi::CallbackInfo &info) {
-    const git::PackFiles files = ToPackFiles(info[0], IdleTables(info));
+    Tables tables;
+    const git::PackFiles files = ToPackFiles(info[0], tables);
     const git::NewIndex new_index = ToNewIndex(info[1]);
-    return StartCheck(info.Env(), files.path, [=](git::Session &session, git::Findings &findings) {
-      return git::CheckPack(session, files, new_index, findings);
-    });
+    return StartCheck(info.Env(), files.path, tables,
+                      [=](git::Session &session, git::Findings &findings) {
+                        return git::CheckPack(session, files, new_index, findings);
+                      });
   }
 
   Napi::Value CheckLoose(const Napi::CallbackInfo &info) {
-    const auto files = std::make_shared<git::LooseFiles>(ToLooseFiles(info[0], IdleTables(info)));
-    return StartCheck(info.Env(), files->directory,
+    Tables tables;
+    const auto files = std::make_shared<git::LooseFiles>(ToLooseFiles(info[0], tables));
+    return StartCheck(info.Env(), files->directory, tables,
                       [=](git::Session &session, git::Findings &findings) {
                         git::CheckLoose(session, *files, findings);
                         return files->format;
@@ -158,10 +168,11 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
   Napi::Value FindNeeds(const Napi::CallbackInfo &info) {
     const auto given = info[0].As<Napi::Object>();
     const git::ObjectFormat format = ToFormat(given["format"]);
-    const auto history = std::make_shared<git::History>(ToHistory(given, IdleTables(info)));
+    Tables tables;
+    const auto history = std::make_shared<git::History>(ToHistory(given, tables));
     const auto needs = std::make_shared<git::Needs>();
-    return StartCheck(
-        info.Env(), ToPath(given["path"]),
+    return StartCheck<std::shared_lock<std::shared_mutex>>(
+        info.Env(), ToPath(given["path"]), tables,
         [=](git::Session &session, git::Findings &findings) {
           git::FindNeeds(session, *history, *needs, findings);
           return format;
@@ -169,15 +180,18 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
         [=](Napi::Object result) {
           result["needs"] = FromNeeds(result.Env(), *needs, format);
           result["unlistedNeeds"] = static_cast<double>(needs->unlisted);
+          result["blocked"] = needs->is_blocked;
         });
   }
 
   Napi::Value SamplePack(const Napi::CallbackInfo &info) {
-    return StartSample(info, ToPackFiles(info[0], IdleTables(info)), git::SamplePack);
+    Tables tables;
+    return StartSample(info, ToPackFiles(info[0], tables), git::SamplePack);
   }
 
   Napi::Value SampleLoose(const Napi::CallbackInfo &info) {
-    return StartSample(info, ToLooseFiles(info[0], IdleTables(info)), git::SampleLoose);
+    Tables tables;
+    return StartSample(info, ToLooseFiles(info[0], tables), git::SampleLoose);
   }
 
   Napi::Value Statistics(const Napi::CallbackInfo &info) {
@@ -185,18 +199,27 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
   }
 
   Napi::Value Progress(const Napi::CallbackInfo &info) {
-    return FromProgress(info.Env(), reader_->session.progress);
+    return FromProgress(info.Env(), Live(info.Env()).session.progress);
   }
 
-  void Cancel(const Napi::CallbackInfo &) { reader_->session.Cancel(); }
+  void Cancel(const Napi::CallbackInfo &) {
+    if (reader_) reader_->session.Cancel();
+  }
 
-  const std::shared_ptr<Reader> reader_;
+  void Release(const Napi::CallbackInfo &info) {
+    Cancel(info);
+    reader_.reset();
+  }
+
+  std::shared_ptr<Reader> reader_;
 };
 
 }  // namespace
 
 void RegisterGit(Napi::Env env, Napi::Object exports) {
   exports["GitReader"] = GitReader::Define(env);
+  exports["ObjectTable"] = TableHandle::DefineClass(
+      env, "ObjectTable", {TableHandle::InstanceMethod<&TableHandle::Release>("release")});
   exports["builtWithLibdeflate"] = git::BuiltWithLibdeflate();
 }
 

@@ -55,6 +55,8 @@ class Findings {
 
   void Add(Finding finding);
 
+  bool pack_is_lost = false;  // git will not open the pack that these are about
+
   // The rest is for when the threads have ended.
   bool Has(Kind kind) const { return !listed_[static_cast<size_t>(kind)].empty(); }
   bool empty() const;

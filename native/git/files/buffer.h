@@ -1,6 +1,7 @@
-// Memory for one object. A walk frees and allocates objects of like size all the time, and the hash
-// queue frees them in bursts. The C library is slow at that, and Electron's allocator gives such
-// blocks back to the system. So each thread keeps what it frees, up to a limit, until it ends.
+// Memory for one object. The second pass frees and allocates objects of like size all the time, and
+// the hash queue frees them in bursts. The C library is slow at that, and Electron's allocator
+// gives such blocks back to the system. So each thread keeps what it frees, up to a limit, until it
+// ends.
 #pragma once
 
 #include <array>

@@ -4,6 +4,24 @@
 
 namespace git {
 
+bool GitWouldOpen(Pack &pack, const File &index_file) {
+  std::optional<PackIndex> index;
+  try {
+    index.emplace(index_file, pack.format, 0);
+  } catch (const FileFault &fault) {
+    return fault.kind != Kind::kCorrupt;
+  }
+  if (index->count() > 0 && index->large_offset_count() == index->count()) {
+    pack.findings.Add(
+        {Kind::kCorrupt, "the index has more large offsets than git allows", index_file.path()});
+  }
+  // So far only that and the pack's header can have been found wrong.
+  if (pack.findings.Has(Kind::kCorrupt) || index->count() != pack.declared_count) return false;
+  Id trailer;
+  pack.file.Read(pack.end, std::span(trailer.bytes).first(IdBytes(pack.format)));
+  return trailer == index->PackChecksum();
+}
+
 IndexCheck::IndexCheck(Pack &pack, const File &file)
     : pack_(pack), index_(file, pack.format, 64 * kKiB) {
   pack.CheckCount(index_.count());

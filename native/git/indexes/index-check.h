@@ -6,6 +6,10 @@
 
 namespace git {
 
+// Whether git would open a pack of a repository. It looks only at the two headers, the index's size
+// and whether the index has the pack's checksum. If not, it can read none of the objects.
+bool GitWouldOpen(Pack &pack, const File &index_file);
+
 class IndexCheck {
  public:
   // Checks the checksum, the order and the fan-out. Throws a FileFault if it cannot be read.

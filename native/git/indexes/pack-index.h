@@ -29,6 +29,7 @@ class PackIndex {
 
   const File &file() const { return file_; }
   uint32_t count() const { return fan_out_[255]; }
+  uint64_t large_offset_count() const { return large_offset_count_; }
   // The positions of the ids that start with this byte, according to the fan-out table.
   std::pair<uint32_t, uint32_t> Bucket(uint8_t byte) const {
     return {byte == 0 ? 0 : fan_out_[byte - 1], fan_out_[byte]};

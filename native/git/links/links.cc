@@ -34,10 +34,12 @@ class TextWindow {
   uint64_t start_ = 0;
 };
 
-// Takes the line "KEYWORD HEX" from the start of `text`, and moves `offset` past it.
+// Takes the line "KEYWORD HEX" from the start of `text`, and moves `offset` past it. git wants
+// at least one byte to follow it.
 std::optional<Id> TakeIdLine(Text text, Text keyword, ObjectFormat format, uint64_t &offset) {
   const size_t end = keyword.size() + 2 * IdBytes(format);
-  if (!text.starts_with(keyword) || text.size() <= end || text[end] != '\n') return std::nullopt;
+  if (!text.starts_with(keyword) || text.size() <= end + 1 || text[end] != '\n')
+    return std::nullopt;
   offset += end + 1;
   return Id::FromHex(text.substr(keyword.size(), 2 * IdBytes(format)));
 }
@@ -47,8 +49,11 @@ bool VisitCommit(TextWindow &window, ObjectFormat format, const LinkVisitor &vis
   const std::optional<Id> tree = TakeIdLine(window.From(0), "tree ", format, offset);
   if (!tree) return false;
   visit({*tree, Type::kTree});
-  while (window.From(offset).starts_with("parent ")) {
-    const std::optional<Id> parent = TakeIdLine(window.From(offset), "parent ", format, offset);
+  // git takes what is too short to be a whole parent line for the start of the next header.
+  constexpr Text kParent = "parent ";
+  while (window.From(offset).starts_with(kParent) &&
+         window.From(offset).size() > kParent.size() + 2 * IdBytes(format)) {
+    const std::optional<Id> parent = TakeIdLine(window.From(offset), kParent, format, offset);
     if (!parent) return false;
     visit({*parent, Type::kCommit});
   }
@@ -58,13 +63,17 @@ bool VisitCommit(TextWindow &window, ObjectFormat format, const LinkVisitor &vis
 bool VisitTag(TextWindow &window, ObjectFormat format, const LinkVisitor &visit) {
   uint64_t offset = 0;
   const std::optional<Id> target = TakeIdLine(window.From(0), "object ", format, offset);
-  if (!target) return false;
+  // Whatever its type, git takes no tag with less after that line than this has.
+  if (!target || window.From(offset).size() < Text("type blob\ntag x\n").size()) return false;
   for (const Type type : {Type::kCommit, Type::kTree, Type::kBlob, Type::kTag}) {
-    if (window.From(offset).starts_with("type " + std::string(kTypeNames[TypeIndex(type)]) +
-                                        '\n')) {
-      visit({*target, type});
-      return true;
+    const std::string start = "type " + std::string(kTypeNames[TypeIndex(type)]) + "\ntag ";
+    if (!window.From(offset).starts_with(start)) continue;
+    visit({*target, type});
+    // The name may be empty, or longer than the window, but it must end.
+    for (Text rest; !(rest = window.From(offset + start.size())).empty(); offset += rest.size()) {
+      if (rest.find('\n') != rest.npos) return true;
     }
+    break;
   }
   return false;
 }

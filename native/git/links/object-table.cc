@@ -6,31 +6,35 @@
 
 namespace git {
 
-ObjectTable::ObjectTable() {
-  std::random_device random;
-  for (uint64_t &word : key_) word = uint64_t{random()} << 32 | random() | 1;
-}
-
 const Container &ObjectTable::AddContainer(Container container) {
+  survey_.reset();
   return containers_.emplace_back(std::move(container));
 }
 
 // A link may name any id at all, so a secret key keeps a crafted tree from crowding one slot.
-ObjectTable::Hash ObjectTable::HashOf(const Id &id) const {
+ObjectTable::Hash ObjectTable::HashOf(const Id &id) {
+  static const auto key = [] {
+    std::random_device random;
+    std::array<uint64_t, 4> words;
+    for (uint64_t &word : words) word = uint64_t{random()} << 32 | random() | 1;
+    return words;
+  }();
   uint64_t hash = 0;
-  for (size_t i = 0; i < key_.size(); i++) {
+  for (size_t i = 0; i < key.size(); i++) {
     uint64_t word;
     std::memcpy(&word, &id.bytes[8 * i], 8);
-    const auto product = static_cast<unsigned __int128>(hash ^ word) * key_[i];
+    const auto product = static_cast<unsigned __int128>(hash ^ word) * key[i];
     hash = static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
   }
   return {static_cast<uint32_t>((hash >> 32) % kShards), static_cast<uint32_t>(hash)};
 }
 
-ObjectTable::Shard::Slot &ObjectTable::Shard::SlotOf(const Id &id, uint32_t hash) {
+size_t ObjectTable::Shard::PositionOf(const Id &id, uint32_t hash) const {
   for (uint32_t probe = hash;; probe++) {
-    Slot &slot = Home(probe);
-    if (slot.number == 0 || (slot.hash == hash && records[slot.number - 1].id == id)) return slot;
+    const size_t position = probe & (slots.size() - 1);
+    const Slot &slot = slots[position];
+    if (slot.number == 0 || (slot.hash == hash && records[slot.number - 1].id == id))
+      return position;
   }
 }
 
@@ -43,7 +47,7 @@ Record &ObjectTable::Shard::FindOrAdd(const Id &id, uint32_t hash) {
       Home(probe) = slot;
     }
   }
-  Slot &slot = SlotOf(id, hash);
+  Slot &slot = slots[PositionOf(id, hash)];
   if (slot.number == 0) {
     records.push_back({id});
     slot = {hash, static_cast<uint32_t>(records.size())};
@@ -51,43 +55,91 @@ Record &ObjectTable::Shard::FindOrAdd(const Id &id, uint32_t hash) {
   return records[slot.number - 1];
 }
 
-void ObjectTable::Update(const Id &id, auto change) {
-  const auto [shard, hash] = HashOf(id);
-  const std::lock_guard lock(shards_[shard].mutex);
-  change(shards_[shard].FindOrAdd(id, hash));
+// Raises a record to `state`, and calls change(record), unless it has a better one.
+void ObjectTable::Update(const Id &id, Record::State state, auto change) {
+  const auto [index, hash] = HashOf(id);
+  Shard &shard = shards_[index];
+  const std::lock_guard lock(shard.mutex);
+  Record &record = shard.FindOrAdd(id, hash);
+  if (state < record.state) return;
+  shard.stored += record.state == Record::State::kAbsent;
+  record.state = state;
+  change(record);
 }
 
 void ObjectTable::AddSound(const Id &id, Type type, Place place) {
   using enum Record::State;
-  const Record::State state = place.container->is_visible ? kSound : kInvisible;
-  Update(id, [&](Record &record) {
-    // Of two containers the later is kept, since `git gc` may have removed the other. Within one
-    // the first copy is kept, since a later one may be a delta on it.
-    if (state < record.state || record.place.container == place.container) return;
-    record.state = state;
-    record.type = type;
-    record.place = place;
-  });
+  const Container &container = *place.container;
+  Update(id,
+         container.is_lost      ? kLost
+         : container.is_visible ? kSound
+                                : kInvisible,
+         [&](Record &record) {
+           // Of two containers the later is kept, since `git gc` may have removed the other. Within
+           // one the first copy is kept, since a later one may be a delta on it.
+           if (record.place.container == &container) return;
+           record.type = type;
+           record.place = place;
+         });
 }
 
 void ObjectTable::AddUnsound(const Id &id) {
-  Update(id,
-         [](Record &record) { record.state = std::max(record.state, Record::State::kUnsound); });
+  Update(id, Record::State::kUnsound, [](Record &) {});
 }
 
-Record *ObjectTable::Find(const Id &id) {
-  const auto [shard, hash] = HashOf(id);
-  const uint32_t number = shards_[shard].SlotOf(id, hash).number;
-  return number == 0 ? nullptr : &shards_[shard].records[number - 1];
+const Record *ObjectTable::Find(const Id &id) const {
+  const auto [index, hash] = HashOf(id);
+  const Shard &shard = shards_[index];
+  const uint32_t number = shard.slots[shard.PositionOf(id, hash)].number;
+  return number == 0 ? nullptr : &shard.records[number - 1];
 }
 
-Record &ObjectTable::FindOrAdd(const Id &id) {
-  const auto [shard, hash] = HashOf(id);
-  return shards_[shard].FindOrAdd(id, hash);
+bool ObjectTable::Holds(const Id &id) const {
+  const Record *const record = Find(id);
+  return record && record->state == Record::State::kSound;
 }
 
-void ObjectTable::ForEach(const std::function<void(Record &)> &visit) {
-  for (Shard &shard : shards_) std::ranges::for_each(shard.records, visit);
+void ObjectTable::ForEach(const std::function<void(const Record &)> &visit) const {
+  for (const Shard &shard : shards_) std::ranges::for_each(shard.records, visit);
+}
+
+ObjectTable::Survey &ObjectTable::Surveyed() const {
+  if (survey_) return *survey_;
+  Survey survey{{}, !has_unparsed_links_};
+  ForEach([&survey](const Record &record) {
+    if (!record.IsLooseEnd()) return;
+    survey.loose_ends.push_back(&record);
+    survey.trees_are_complete &= !record.MayBeInTree();
+  });
+  return survey_.emplace(std::move(survey));
+}
+
+const std::vector<const Record *> &ObjectTable::LooseEnds() const {
+  const std::lock_guard lock(survey_mutex_);
+  return Surveyed().loose_ends;
+}
+
+bool ObjectTable::IsComplete(const Id &id) const {
+  const Record *const record = Find(id);
+  if (!record || record->state != Record::State::kSound) return false;
+  if (record->type == Type::kBlob) return true;
+  const std::lock_guard lock(survey_mutex_);
+  const Survey &survey = Surveyed();
+  return (survey.trees_are_complete &&
+          (record->type == Type::kTree || survey.loose_ends.empty())) ||
+         survey.complete.contains(record);
+}
+
+void ObjectTable::LearnComplete(const RecordSet &records) const {
+  const std::lock_guard lock(survey_mutex_);
+  for (const Record *other : records) {
+    if (Holds(other->id)) Surveyed().complete.insert(Find(other->id));
+  }
+}
+
+bool ObjectTable::has_shortcuts() const {
+  const std::lock_guard lock(survey_mutex_);
+  return !Surveyed().complete.empty();
 }
 
 // Noting a link misses the cache twice, so links are noted in batches, whose misses overlap.
@@ -99,6 +151,8 @@ class LinkWriter final : public Inspector {
   void Inspect(Object &object, uint64_t offset, const Object *base) override;
   void Flush() override {
     for (size_t shard = 0; shard < pending_.size(); shard++) Flush(shard);
+    ledger_.table->linking_objects_ += std::exchange(objects_, 0);
+    ledger_.table->linking_bytes_ += std::exchange(bytes_, 0);
   }
 
  private:
@@ -114,13 +168,16 @@ class LinkWriter final : public Inspector {
   Worker &worker_;
   const Ledger ledger_;
   std::array<std::vector<Note>, ObjectTable::kShards> pending_;
+  uint64_t objects_ = 0, bytes_ = 0;
 };
 
 void LinkWriter::Inspect(Object &object, uint64_t offset, const Object *base) {
   constexpr size_t kNotesPerBatch = 24;
+  objects_++;
+  bytes_ += object.content.size();
   const uint32_t seen_in = object.type == Type::kTree ? static_cast<uint32_t>(offset) : 0;
   const auto add = [this, seen_in](const Link &link) {
-    const auto [shard, hash] = ledger_.table->HashOf(link.id);
+    const auto [shard, hash] = ObjectTable::HashOf(link.id);
     pending_[shard].push_back({link.id, hash, seen_in, link.type});
     if (pending_[shard].size() == kNotesPerBatch) Flush(shard);
   };
@@ -137,6 +194,11 @@ void LinkWriter::Flush(size_t index) {
   ObjectTable::Shard &shard = ledger_.table->shards_[index];
   std::vector<Note> &notes = pending_[index];
   const std::lock_guard lock(shard.mutex);
+  if (shard.records.size() - shard.stored >
+      worker_.session.settings.MostAbsentIds() / ObjectTable::kShards) {
+    ledger_.table->overfilled_by_ = ledger_.container;
+    return notes.clear();
+  }
   for (const Note &note : notes) __builtin_prefetch(&shard.Home(note.hash));
   for (const Note &note : notes) {
     uint32_t probe = note.hash;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <deque>
+#include <unordered_set>
 
 #include "git/objects/inspector.h"
 
@@ -17,6 +18,7 @@ struct Container {
   bool is_loose = false;
   bool is_visible = true;    // git can find objects in it; a pack needs an index for that
   bool is_promisor = false;  // what its objects link to may be left on a remote
+  bool is_lost = false;      // git finds the pack but will not open it; see GitWouldOpen()
 };
 
 // Where an object is stored.
@@ -32,6 +34,7 @@ struct Record {
   enum class State : uint8_t {
     kAbsent,
     kInvisible,  // a sound copy lies where git cannot see it
+    kLost,       // a sound copy lies in a lost pack, where a walk can still follow its links
     kUnsound,    // git would serve it, but it is damaged or could not be checked
     kSound,
   };
@@ -40,31 +43,51 @@ struct Record {
   Place place = {};
   // A hint: the low bits of the offset of the first tree that was seen to link to it.
   uint32_t first_seen_in = 0;
-  uint8_t marks = 0;  // for a walk
   State state = State::kAbsent;
   Type type = Type::kBlob;       // if it is sound
   uint8_t wanted_as : 4 = 0;     // one bit for each type that links give it
   bool is_promised : 1 = false;  // an object in a promisor pack links to it
 
   static constexpr uint8_t Bit(Type type) { return 1 << TypeIndex(type); }
+
+  bool IsReadable() const { return state == State::kSound || state == State::kLost; }
+  bool IsMistyped(uint8_t types) const { return IsReadable() && (types & ~Bit(type)) != 0; }
+  bool MayBeInTree() const { return wanted_as & (Bit(Type::kTree) | Bit(Type::kBlob)); }
+  // Whether an object of the store links to this one, and the store itself cannot supply it.
+  bool IsLooseEnd() const { return wanted_as && (state != State::kSound || IsMistyped(wanted_as)); }
 };
 
-// Any thread may add to it.
+using RecordSet = std::unordered_set<const Record *>;
+
+// The threads of one task at a time may add to it. Between tasks, any number may read it.
 class ObjectTable {
  public:
-  ObjectTable();
-
-  // Between tasks only. The container lives as long as the table.
+  // Starts a task. The container lives as long as the table.
   const Container &AddContainer(Container container);
 
   void AddSound(const Id &id, Type type, Place place);
   void AddUnsound(const Id &id);
 
-  // The rest is for when the threads have ended.
-  Record *Find(const Id &id);
-  Record &FindOrAdd(const Id &id);
-  void ForEach(const std::function<void(Record &)> &visit);
+  const Record *Find(const Id &id) const;
+  bool Holds(const Id &id) const;  // a sound copy
+  void ForEach(const std::function<void(const Record &)> &visit) const;
   bool has_unparsed_links() const { return has_unparsed_links_; }
+  // The container whose links named too many absent ids to note, if one did.
+  const Container *overfilled_by() const { return overfilled_by_; }
+  // The number of commits, trees and tags, and the work of reading them, in Progress's unit.
+  uint64_t linking_objects() const { return linking_objects_; }
+  uint64_t linking_work() const {
+    return linking_bytes_ + linking_objects_ * Progress::kWorkPerObject;
+  }
+
+  // These follow from the records, and are kept so that each fork need not work them out again.
+  const std::vector<const Record *> &LooseEnds() const;
+  // An object is complete if it is sound, and neither it nor any below it links to a loose end.
+  // False if that is not known.
+  bool IsComplete(const Id &id) const;
+  // Takes the word of a walk for those of these objects that the store holds.
+  void LearnComplete(const RecordSet &records) const;
+  bool has_shortcuts() const;
 
  private:
   friend class LinkWriter;
@@ -79,25 +102,36 @@ class ObjectTable {
 
     // The first slot that a hash may be in.
     Slot &Home(uint32_t hash) { return slots[hash & (slots.size() - 1)]; }
-    Slot &SlotOf(const Id &id, uint32_t hash);
+    size_t PositionOf(const Id &id, uint32_t hash) const;  // of its slot, or of a free one
     Record &FindOrAdd(const Id &id, uint32_t hash);
 
     std::mutex mutex;
     std::deque<Record> records;
     std::vector<Slot> slots = std::vector<Slot>(16);
+    size_t stored = 0;  // records that are not kAbsent
   };
 
   struct Hash {
     uint32_t shard, within;
   };
 
-  Hash HashOf(const Id &id) const;
-  void Update(const Id &id, auto change);
+  struct Survey {
+    std::vector<const Record *> loose_ends;
+    bool trees_are_complete;
+    RecordSet complete = {};
+  };
 
-  std::array<uint64_t, 4> key_;
+  Survey &Surveyed() const;  // with survey_mutex_ held
+  static Hash HashOf(const Id &id);
+  void Update(const Id &id, Record::State state, auto change);
+
   std::array<Shard, kShards> shards_;
   std::deque<Container> containers_;
   std::atomic<bool> has_unparsed_links_ = false;
+  std::atomic<const Container *> overfilled_by_ = nullptr;
+  std::atomic<uint64_t> linking_objects_ = 0, linking_bytes_ = 0;
+  mutable std::mutex survey_mutex_;
+  mutable std::optional<Survey> survey_;
 };
 
 // Where the check of one container notes its objects. Without a table it notes nothing.

@@ -1,338 +1,266 @@
 #include "git/links/reachability.h"
 
-#include <unordered_map>
-#include <unordered_set>
-
-#include "git/links/links.h"
-#include "git/packs/lookup.h"
+#include "git/links/walk.h"
 
 namespace git {
 namespace {
 
 using State = Record::State;
 
-enum Mark : uint8_t { kSuspect = 1, kAsked = 2, kOnTrail = 4, kQueued = 8, kReported = 16 };
+// The trees that a walk enters.
+enum class Scope { kOfTips, kOnTrails, kNone, kAll };
 
-constexpr uint8_t kInTrees = Record::Bit(Type::kTree) | Record::Bit(Type::kBlob);
-
-// False if it has the mark already.
-bool AddMark(Record &record, Mark mark) {
-  return !(std::exchange(record.marks, record.marks | mark) & mark);
-}
-
-// The tables of a repository's stores, seen as one.
-class Stores {
- public:
-  explicit Stores(const History &history) : history_(history) {}
-
-  void ForEach(const std::function<void(Record &)> &visit) {
-    for (ObjectTable *table : history_.tables) table->ForEach(visit);
-  }
-
-  // The records that the tables have of one id.
-  void ForEachOf(const Id &id, auto visit) const {
-    for (ObjectTable *table : history_.tables) {
-      if (Record *const record = table->Find(id)) visit(*record);
-    }
-  }
-
-  // The record of the best copy, which is the one that carries this walk's marks.
-  Record &Best(const Id &id) {
-    Record *best = nullptr;
-    ForEachOf(id, [&best](Record &record) {
-      if (!best || record.state > best->state) best = &record;
-    });
-    return best ? *best : history_.tables.front()->FindOrAdd(id);
-  }
-
-  bool IsMissing(const Record &best) const {
-    if (best.state >= State::kUnsound) return false;
-    bool is_promised = false;
-    ForEachOf(best.id, [&](const Record &record) { is_promised |= record.is_promised; });
-    return !(history_.is_partial && is_promised);
-  }
-
- private:
-  const History &history_;
+// Many forks may borrow from one store. A walk stops at the objects that are known to be complete
+// there, and a walk that finds none of the store's loose ends adds to that knowledge.
+struct Shortcut {
+  const ObjectTable &table;
+  bool is_usable;           // nothing that is looked for can lie behind a complete object
+  bool can_extend = false;  // all that the present walk has entered is complete so far
 };
 
-bool IsMistyped(const Record &record, uint8_t wanted_as) {
-  return record.state == State::kSound && (wanted_as & ~Record::Bit(record.type)) != 0;
-}
-
-class Walk {
+class Search final : Walk::Guide {
  public:
-  Walk(Worker &worker, const History &history, Needs &needs)
-      : worker_(worker),
+  Search(Worker &worker, const History &history, Needs &needs, Findings &findings)
+      : session_(worker.session),
         history_(history),
         needs_(needs),
-        stores_(history),
+        findings_(findings),
+        stores_(history.tables, history.is_partial),
         lookup_(
-            worker, [this](const Id &id) { return SoundPlace(id); },
-            [this](uint64_t bytes) { Spend(bytes); }),
-        patience_(4 * kGiB + 32 * worker.session.counts.bytes_hashed) {}
-
-  void Run(Findings &findings) {
-    stores_.ForEach([](Record &record) { record.marks = 0; });
-    MarkSuspects();
-    if (IsDone()) return;
-    MarkTrails();
-    WalkTips(findings);
-    if (!IsDone() && TreesMayHoldMore()) {
-      stores_.ForEach([](Record &record) { record.marks = (record.marks & ~kQueued) | kOnTrail; });
-      WalkTips(findings);
+            worker, [this](const Id &id) { return PlaceOf(id); },
+            [this](uint64_t bytes) { Spend(bytes); }) {
+    const auto has_parents = [](const auto &graft) { return !graft.second.empty(); };
+    for (const ObjectTable *table : history.tables) {
+      const auto is_held = [table](const Id &id) { return table->Holds(id); };
+      shortcuts_.push_back({*table, std::ranges::none_of(history.asked, is_held) &&
+                                        std::ranges::none_of(history.grafts, has_parents)});
+      has_unparsed_links_ |= table->has_unparsed_links();
+      allowance_ += kMostRebuilding * table->linking_work();
     }
+  }
+
+  void Run() {
+    CheckPeeledTips();
+    FindSuspects();
+    if (AnyInTrees(asked_)) WalkFrom(history_.ref_count, Scope::kOfTips);
+    // Behind the shortcuts of earlier walks, a walk of all trees costs less than finding trails.
+    if (TreesMayHoldMore() && std::ranges::none_of(history_.tables, &ObjectTable::has_shortcuts)) {
+      FindTrails();
+      WalkFrom(history_.ref_count, Scope::kOnTrails);
+    }
+    WalkFrom(history_.tips.size(),
+             has_unparsed_links_ || TreesMayHoldMore() ? Scope::kAll : Scope::kNone);
     for (const Id &id : history_.asked) {
-      const Record &record = stores_.Best(id);
-      if (record.marks & kAsked) needs_.listed.push_back({Need::Reason::kAsked, record});
+      const Record &best = stores_.Best(id);
+      if (asked_.erase(&best)) needs_.listed.push_back({Need::Reason::kAsked, best});
     }
   }
 
  private:
-  // A tree's place in the present commit. Trees may nest too deep for each to hold a whole path.
-  struct Folder {
-    std::optional<size_t> parent;
-    std::string name;
-    size_t path_hash;
-  };
+  // Reading out of order rebuilds bases, which a crafted pack could make quadratic. So a search
+  // may do only this many times the work of reading each commit, tree and tag once.
+  static constexpr int64_t kMostRebuilding = 64;
 
-  // A name in one of `folders_`.
-  struct Path {
-    std::optional<size_t> folder;
-    std::string_view name;
-  };
-
-  struct VisitedTree {
-    SharedObject object;
-    Outline outline;
-  };
-
-  void SetMark(Record &record, Mark mark) { open_marks_ += AddMark(record, mark); }
-
-  bool TakeMark(Record &record, Mark mark) {
-    if (!(record.marks & mark)) return false;
-    record.marks &= ~mark;
-    open_marks_--;
-    return true;
-  }
-
-  void MarkSuspects() {
-    const auto examine = [this](const Id &id, uint8_t wanted_as) {
-      worker_.session.ThrowIfCancelled();
-      Record &best = stores_.Best(id);
-      if (stores_.IsMissing(best) || IsMistyped(best, wanted_as)) SetMark(best, kSuspect);
-    };
-    constexpr uint8_t kCommit = Record::Bit(Type::kCommit);
-    for (ObjectTable *table : history_.tables) {
-      // Which object that was is not known, so the walk cannot end early.
-      open_marks_ += table->has_unparsed_links();
-      table->ForEach([&](const Record &record) {
-        const bool fine = record.state == State::kSound && !IsMistyped(record, record.wanted_as);
-        if (record.wanted_as && !fine) examine(record.id, record.wanted_as);
-      });
-    }
-    for (const Tip &tip : history_.tips) examine(tip.id, tip.is_branch ? kCommit : 0);
-    for (const auto &[commit, parents] : history_.grafts) {
-      for (const Id &parent : parents) examine(parent, kCommit);
-    }
-    for (const Id &id : history_.asked) SetMark(stores_.Best(id), kAsked);
-  }
-
-  // Marks the tree in which each suspect was first seen, the tree in which that was, and so on.
-  void MarkTrails() {
-    constexpr int kMostLevels = 32;
-    std::unordered_set<uint32_t> above;
-    const auto climb = [&](const Id &id) {
-      stores_.ForEachOf(id, [&](const Record &record) {
-        if (record.wanted_as & kInTrees) above.insert(record.first_seen_in);
-      });
-    };
-    stores_.ForEach([&](const Record &record) {
-      if (record.marks) climb(record.id);
-    });
-    for (int level = 0; level < kMostLevels && !above.empty(); level++) {
-      worker_.session.ThrowIfCancelled();
-      const std::unordered_set<uint32_t> offsets = std::exchange(above, {});
-      stores_.ForEach([&](const Record &record) {
-        if (record.type != Type::kTree ||
-            !offsets.contains(static_cast<uint32_t>(record.place.offset)))
-          return;
-        if (AddMark(stores_.Best(record.id), kOnTrail)) climb(record.id);
-      });
-    }
-  }
-
-  bool TreesMayHoldMore() {
-    bool may = std::ranges::any_of(history_.tables, &ObjectTable::has_unparsed_links);
-    stores_.ForEach([&](const Record &best) {
-      if (!(best.marks & (kSuspect | kAsked))) return;
-      stores_.ForEachOf(best.id,
-                        [&](const Record &record) { may |= (record.wanted_as & kInTrees) != 0; });
-    });
-    return may;
-  }
-
-  void WalkTips(Findings &findings) {
-    for (tip_ = 0; tip_ < history_.tips.size() && !IsDone(); tip_++) {
-      const Tip &tip = history_.tips[tip_];
-      commit_.reset();
-      Reach(tip.id, tip.is_branch ? std::optional(Type::kCommit) : std::nullopt, std::nullopt);
-      while (!IsDone() && !(trees_.empty() && others_.empty())) Advance(findings);
-    }
-  }
-
-  bool IsDone() const { return open_marks_ == 0 || patience_ <= 0; }
-
-  std::optional<Place> SoundPlace(const Id &id) {
-    const Record &record = stores_.Best(id);
-    return record.state == State::kSound ? std::optional(record.place) : std::nullopt;
-  }
-
-  // Reading out of order rebuilds bases, which a crafted pack could make quadratic.
   void Spend(uint64_t bytes) {
-    if ((patience_ -= bytes + Progress::kWorkPerObject) > 0) return;
+    if ((allowance_ -= bytes + Progress::kWorkPerObject) > 0) return;
     throw Fault{Kind::kUnchecked, "the deltas are too deep to follow the refs", "memory"};
   }
 
-  void Reach(const Id &id, std::optional<Type> type, std::optional<Path> path) {
-    Record &record = stores_.Best(id);
-    const bool mistyped = type && IsMistyped(record, Record::Bit(*type));
-    if (mistyped || stores_.IsMissing(record)) {
-      TakeMark(record, kSuspect);
-      Report(mistyped ? Need::Reason::kMistyped : Need::Reason::kMissing, record, type, path);
-    }
-    if (TakeMark(record, kAsked)) Report(Need::Reason::kAsked, record, type, path);
-    if (mistyped || record.state != State::kSound || record.type == Type::kBlob) return;
-    if (record.type == Type::kTree && !(record.marks & kOnTrail)) return;
-    if (!AddMark(record, kQueued)) return;
-
-    if (record.type != Type::kTree) return others_.push_back(&record);
-    const auto [parent, name] = path.value_or(Path{});
-    const size_t parent_hash = parent ? folders_[*parent].path_hash : 0;
-    trees_.emplace_back(&record, folders_.size());
-    folders_.push_back(
-        {parent, std::string(name), 31 * parent_hash + std::hash<std::string_view>{}(name)});
+  std::optional<Place> PlaceOf(const Id &id) {
+    const Record &record = stores_.Best(id);
+    return record.IsReadable() ? std::optional(record.place) : std::nullopt;
   }
 
-  // A commit's trees go before its parents, so that each tree follows its next version.
-  void Advance(Findings &findings) {
-    Record *record;
-    std::optional<size_t> folder;
-    if (trees_.empty()) {
-      record = others_.back();
-      others_.pop_back();
-      folders_.clear();
-      commit_ = record->type == Type::kCommit ? std::optional(record->id) : std::nullopt;
-    } else {
-      std::tie(record, folder) = trees_.back();
-      trees_.pop_back();
+  void CheckPeeledTips() {
+    std::unordered_map<const Record *, const Record *> ends;
+    for (const auto &[tip, peeled] : history_.peeled) {
+      session_.ThrowIfCancelled();
+      const Record &start = stores_.Best(history_.tips[tip].id);
+      const Record *&end = ends[&start];
+      if (!end) end = &Peel(start);
+      // What keeps a tag from being peeled is reported as such.
+      if (!end->IsReadable() || end->type == Type::kTag || end->id == peeled) continue;
+      if (HasRoom()) needs_.listed.push_back({Need::Reason::kMispeeled, start, {}, tip});
     }
-    worker_.session.progress.work_done.fetch_add(1, std::memory_order_relaxed);
-    const Container &container = *record->place.container;
+  }
+
+  const Record &Peel(const Record &start) {
+    const Record *record = &start;
     try {
-      const SharedObject object = lookup_.Read(record->id);
-      const bool parsed = folder ? VisitTree(object, container.format, *folder)
-                                 : VisitCommitOrTag(*record, *object, container.format);
-      if (!parsed) Report(Need::Reason::kUnparsed, *record, record->type, PathOf(folder));
+      for (const Record *tag = nullptr;
+           record != tag && record->IsReadable() && record->type == Type::kTag;) {
+        tag = record;
+        Outline unused;
+        ForEachLink(session_, lookup_.Read(tag->id)->content, Type::kTag,
+                    tag->place.container->format, nullptr, unused,
+                    [&](const Link &link) { record = &stores_.Best(link.id); });
+      }
     } catch (const Fault &fault) {
-      findings.Add({Kind::kUnchecked, fault.message, container.path, std::nullopt,
-                    record->id.Hex(container.format), fault.limit});
+      MeetFault(*record, fault);
+    }
+    return *record;
+  }
+
+  void FindSuspects() {
+    const auto examine = [this](const Id &id, uint8_t wanted_as) {
+      session_.ThrowIfCancelled();
+      const Record &best = stores_.Best(id);
+      if (stores_.IsMissing(best) || best.IsMistyped(wanted_as)) suspects_.insert(&best);
+    };
+    for (const ObjectTable *table : history_.tables) {
+      for (const Record *record : table->LooseEnds()) examine(record->id, record->wanted_as);
+    }
+    for (const Tip &tip : history_.tips) examine(tip.id, tip.type ? Record::Bit(*tip.type) : 0);
+    for (const auto &[commit, parents] : history_.grafts) {
+      for (const Id &parent : parents) examine(parent, Record::Bit(Type::kCommit));
+    }
+    for (const Id &id : history_.asked) asked_.insert(&stores_.Best(id));
+  }
+
+  bool AnyInTrees(const RecordSet &records) const {
+    return std::ranges::any_of(records, [this](const Record *best) {
+      return stores_.Any(best->id, [](const Record &record) { return record.MayBeInTree(); });
+    });
+  }
+
+  bool TreesMayHoldMore() const { return AnyInTrees(suspects_) || AnyInTrees(asked_); }
+
+  // Gathers the tree in which each suspect was first seen, the tree in which that was, and so on.
+  void FindTrails() {
+    constexpr int kMostLevels = 32;
+    std::vector<const Record *> below(suspects_.begin(), suspects_.end());
+    below.insert(below.end(), asked_.begin(), asked_.end());
+    for (int level = 0; level < kMostLevels && !below.empty(); level++) {
+      std::vector<const Record *> above;
+      for (const ObjectTable *table : history_.tables) {
+        session_.ThrowIfCancelled();
+        std::unordered_set<uint32_t> offsets;
+        for (const Record *best : below) {
+          const Record *const record = table->Find(best->id);
+          if (record && record->MayBeInTree()) offsets.insert(record->first_seen_in);
+        }
+        if (offsets.empty()) continue;
+        table->ForEach([&](const Record &record) {
+          if (record.type != Type::kTree) return;
+          if (!offsets.contains(static_cast<uint32_t>(record.place.offset))) return;
+          const Record &best = stores_.Best(record.id);
+          if (trails_.insert(&best).second) above.push_back(&best);
+        });
+      }
+      below = std::move(above);
     }
   }
 
-  bool VisitCommitOrTag(const Record &record, const Object &object, ObjectFormat format) {
-    const auto graft = history_.grafts.find(record.id);
-    const bool grafted = record.type == Type::kCommit && graft != history_.grafts.end();
-    const size_t first_new = others_.size();
-    Outline unused;
-    const bool parsed =
-        ForEachLink(worker_.session, object.content, object.type, format, nullptr, unused,
-                    [&](const Link &link) {
-                      if (grafted && link.type == Type::kCommit) return;
-                      const bool is_root = link.type == Type::kTree;
-                      Reach(link.id, link.type, is_root ? std::optional(Path{}) : std::nullopt);
-                    });
-    if (grafted) {
-      for (const Id &parent : graft->second) Reach(parent, Type::kCommit, std::nullopt);
+  void WalkFrom(size_t tip_count, Scope scope) {
+    scope_ = scope;
+    // No later walk comes to the first store, which is the repository's own.
+    for (Shortcut &shortcut : std::span(shortcuts_).subspan(1)) {
+      shortcut.can_extend = scope != Scope::kOfTips && history_.grafts.empty();
     }
-    // The first parent's trees are the most like this commit's.
-    std::reverse(others_.begin() + first_new, others_.end());
-    return parsed;
-  }
-
-  bool VisitTree(const SharedObject &object, ObjectFormat format, size_t folder) {
-    if (visited_bytes_ > worker_.session.settings.CacheBytes() / 4) {
-      visited_.clear();
-      visited_bytes_ = 0;
+    Walk walk(session_, history_, stores_, lookup_, *this);
+    walk.Run(tip_count, /*follows_parents=*/scope != Scope::kOfTips);
+    if (IsDone()) return;
+    for (const Shortcut &shortcut : shortcuts_) {
+      if (shortcut.can_extend) shortcut.table.LearnComplete(walk.entered());
     }
-    VisitedTree &previous = visited_[folders_[folder].path_hash];
-    std::optional<KnownTree> known;
-    if (previous.object) known.emplace(KnownTree{previous.object->content, previous.outline});
-    Outline outline;
-    const bool parsed = ForEachLink(worker_.session, object->content, Type::kTree, format,
-                                    known ? &*known : nullptr, outline, [&](const Link &link) {
-                                      Reach(link.id, link.type, Path{folder, link.name});
-                                    });
-    constexpr uint64_t kBookkeeping = 384;
-    visited_bytes_ += object->content.size() + kBookkeeping;
-    if (known) visited_bytes_ -= known->content.size() + kBookkeeping;
-    previous = {object, std::move(outline)};
-    return parsed;
   }
 
-  std::optional<Path> PathOf(std::optional<size_t> folder) const {
-    if (!folder) return std::nullopt;
-    return Path{folders_[*folder].parent, folders_[*folder].name};
+  // Which object could not be parsed is not known, so then no walk can end early.
+  bool IsDone() const override {
+    return (suspects_.empty() && asked_.empty() && !has_unparsed_links_) || allowance_ <= 0;
   }
 
-  // A very long path keeps its end.
-  std::string Spell(Path path) const {
-    constexpr size_t kLongest = 4096;
-    std::string text(path.name.substr(0, kLongest));
-    for (; path.folder && folders_[*path.folder].parent; path = *PathOf(path.folder)) {
-      if (text.size() >= kLongest) return ".../" + text;
-      text.insert(0, folders_[*path.folder].name.substr(0, kLongest) + '/');
+  bool Meet(const Walk &walk, const Record &best, std::optional<Type> type) override {
+    const bool mistyped = type && best.IsMistyped(Record::Bit(*type));
+    if (mistyped || stores_.IsMissing(best)) {
+      suspects_.erase(&best);
+      Report(walk, mistyped ? Need::Reason::kMistyped : Need::Reason::kMissing, best, type);
     }
-    return text;
-  }
+    if (asked_.erase(&best))
+      walk.Locate(needs_.listed.emplace_back(Need{Need::Reason::kAsked, best, type}));
+    needs_.is_blocked |= !best.IsReadable() && type != Type::kBlob && !stores_.IsPromised(best);
 
-  void Report(Need::Reason reason, Record &record, std::optional<Type> type,
-              std::optional<Path> path) {
-    if (reason != Need::Reason::kAsked) {
-      if (!AddMark(record, kReported)) return;
-      if (++reported_ > Findings::kMostOfAKind) return void(needs_.unlisted++);
+    const auto stops = [&best](const Shortcut &shortcut) {
+      return shortcut.is_usable && shortcut.table.IsComplete(best.id);
+    };
+    const bool enters = !mistyped && best.IsReadable() && best.type != Type::kBlob &&
+                        IsInScope(best) && std::ranges::none_of(shortcuts_, stops);
+    for (Shortcut &shortcut : shortcuts_) {
+      const Record *const record = shortcut.can_extend ? shortcut.table.Find(best.id) : nullptr;
+      if (!record) continue;
+      shortcut.can_extend = !record->IsLooseEnd() && (enters || shortcut.table.IsComplete(best.id));
     }
-    needs_.listed.push_back(
-        {reason, record, type, tip_, commit_, path ? std::optional(Spell(*path)) : std::nullopt});
+    return enters;
   }
 
-  Worker &worker_;
+  bool IsInScope(const Record &best) const {
+    if (best.type != Type::kTree) return true;
+    return scope_ == Scope::kOnTrails ? trails_.contains(&best) : scope_ != Scope::kNone;
+  }
+
+  void MeetUnparsed(const Walk &walk, const Record &best) override {
+    Report(walk, Need::Reason::kUnparsed, best, best.type);
+    NoteBlocked();
+  }
+
+  void MeetFault(const Record &best, const Fault &fault) override {
+    const Container &container = *best.place.container;
+    findings_.Add({Kind::kUnchecked, fault.message, container.path, std::nullopt,
+                   best.id.Hex(container.format), fault.limit});
+    NoteBlocked();
+  }
+
+  void NoteBlocked() {
+    needs_.is_blocked = true;
+    for (Shortcut &shortcut : shortcuts_) shortcut.can_extend = false;
+  }
+
+  void Report(const Walk &walk, Need::Reason reason, const Record &best, std::optional<Type> type) {
+    if (!reported_.insert(&best).second || !HasRoom()) return;
+    walk.Locate(needs_.listed.emplace_back(Need{reason, best, type}));
+  }
+
+  // Counts one more need, which is listed only if this is true.
+  bool HasRoom() {
+    needs_.unlisted += ++need_count_ > Findings::kMostOfAKind;
+    return needs_.unlisted == 0;
+  }
+
+  Session &session_;
   const History &history_;
   Needs &needs_;
+  Findings &findings_;
   Stores stores_;
   Lookup lookup_;
-  int64_t patience_;
-  uint64_t open_marks_ = 0;
-  uint64_t reported_ = 0;
+  std::vector<Shortcut> shortcuts_;
+  bool has_unparsed_links_ = false;
+  int64_t allowance_ = 4 * kGiB;  // the work that reading objects again may still take
 
-  uint32_t tip_ = 0;
-  std::optional<Id> commit_;
-  std::vector<Record *> others_;  // commits and tags to visit
-  std::vector<std::pair<Record *, size_t>> trees_;
-  std::deque<Folder> folders_;
-  std::unordered_map<size_t, VisitedTree> visited_;  // the last tree at each path
-  uint64_t visited_bytes_ = 0;
+  RecordSet suspects_, asked_;  // that no walk has met yet
+  RecordSet trails_, reported_;
+  uint64_t need_count_ = 0;
+  Scope scope_ = Scope::kNone;
 };
 
 }  // namespace
 
 void FindNeeds(Session &session, const History &history, Needs &needs, Findings &findings) {
-  const Counts counts = session.counts;
-  session.StartTask(Phase::kRefs, counts.objects - counts.by_type[TypeIndex(Type::kBlob)]);
+  uint64_t objects = 0;
+  for (const ObjectTable *table : history.tables) {
+    if (const Container *const container = table->overfilled_by()) {
+      return findings.Add({Kind::kUnchecked,
+                           "the links were not checked, because they name more absent objects than "
+                           "the limit of " +
+                               std::to_string(session.settings.max_objects),
+                           container->path, std::nullopt, "", "maxObjects"});
+    }
+    objects += table->linking_objects();
+  }
+  session.StartTask(Phase::kRefs, objects);
   try {
     session.Run(1, [&](Worker &worker) {
       worker.sole_activity = kLinks;
-      Walk(worker, history, needs).Run(findings);
+      Search(worker, history, needs, findings).Run();
     });
   } catch (const FileFault &fault) {
     findings.Add(fault);

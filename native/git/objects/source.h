@@ -14,7 +14,13 @@ struct Object {
   Type type;
   uint32_t depth = 0;  // the number of deltas between it and a whole object
   std::vector<std::shared_ptr<Checkpoint>> checkpoints = {};  // at even steps through a tree
-  std::vector<uint32_t> outline = {};                         // of a tree; see links.h
+  std::vector<uint32_t> outline = {};                         // of a tree; see links/links.h
+
+  // What it costs a cache to keep this, with the cache's own nodes.
+  uint64_t Weight() const {
+    constexpr uint64_t kBookkeeping = 384;
+    return Buffer::CapacityFor(Content::kHeadroom + content.size()) + kBookkeeping;
+  }
 };
 
 using SharedObject = std::shared_ptr<const Object>;

@@ -129,7 +129,10 @@ ObjectFormat CheckPack(Session &session, const PackFiles &files, const NewIndex 
       Pack pack(session, file, files.start, assumed.format, findings);
       pack.is_served = files.in_repository && index_file;
       const bool is_visible = !files.in_repository || !files.index_path.empty();
-      pack.ledger = {files.table, {files.path, pack.format, false, is_visible, files.is_promisor}};
+      findings.pack_is_lost = pack.is_served && !GitWouldOpen(pack, *index_file);
+      pack.ledger = {
+          files.table,
+          {files.path, pack.format, false, is_visible, files.is_promisor, findings.pack_is_lost}};
       pack.ledger.NoteLinks(pack.inspectors);
       pack.inspectors.insert(pack.inspectors.end(), files.inspectors.begin(),
                              files.inspectors.end());
@@ -137,6 +140,7 @@ ObjectFormat CheckPack(Session &session, const PackFiles &files, const NewIndex 
     }
   } catch (const FileFault &fault) {
     findings.Add(fault);
+    findings.pack_is_lost |= files.in_repository && index_file && fault.kind == Kind::kCorrupt;
   }
   if (index_fault) findings.Add(*index_fault);
   return assumed.format;

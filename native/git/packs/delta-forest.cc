@@ -7,7 +7,7 @@ namespace git {
 
 namespace {
 
-// Finds entries by offset. Each slot knows the first entry of its slice of the file, and there
+// Finds entries by offset. Each slot knows the first entry of its stretch of the file, and there
 // are about as many slots as entries.
 class OffsetTable {
  public:

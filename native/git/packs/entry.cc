@@ -8,6 +8,7 @@ namespace {
 constexpr const char *kCutShort = "the object's header is cut short";
 
 bool StartsSoundStream(Worker &worker, Window &window, const Entry &entry) {
+  // Bytes that are no stream seldom inflate as far as this.
   constexpr size_t kEnough = 32 * kKiB;
   ZlibStream stream(worker, window, entry.offset + entry.header_bytes, entry.offset + 4 * kEnough);
   const std::optional<Bytes> start = stream.TryNext(kEnough);
@@ -124,12 +125,12 @@ void EntryData::Stream(const Sink &sink) {
 }
 
 std::optional<uint64_t> GuessEntryStart(Worker &worker, Window &window, ObjectFormat format,
-                                        uint64_t from, uint64_t to, int64_t &patience) {
+                                        uint64_t from, uint64_t to, int64_t &allowance) {
   constexpr size_t kLookAhead = Entry::kUsualHeaderBytes + 2;
   constexpr int64_t kEffortOfATry = kKiB;
   Entry entry;
   Bytes bytes;
-  for (entry.offset = from; entry.offset < to && patience > 0; entry.offset++) {
+  for (entry.offset = from; entry.offset < to && allowance > 0; entry.offset++) {
     if (bytes.size() <= kLookAhead) {
       worker.session.ThrowIfCancelled();
       bytes = window.At(entry.offset, kLookAhead);
@@ -144,7 +145,7 @@ std::optional<uint64_t> GuessEntryStart(Worker &worker, Window &window, ObjectFo
     }
     const uint64_t effort = worker.inflater.effort();
     if (StartsSoundStream(worker, window, entry)) return entry.offset;
-    patience -= kEffortOfATry + worker.inflater.effort() - effort;
+    allowance -= kEffortOfATry + worker.inflater.effort() - effort;
     bytes = {};
   }
   return std::nullopt;

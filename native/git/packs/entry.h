@@ -67,9 +67,9 @@ class EntryData final : public Source {
 void ReadHeader(Window &window, Entry &entry, uint64_t limit, ObjectFormat format);
 
 // The first offset in [from, to) at which an entry seems to start, found from the bytes alone.
-// It is a guess: a stored blob may itself hold a pack. Each false start uses up some `patience`,
+// It is a guess: a stored blob may itself hold a pack. Each false start uses up some `allowance`,
 // in bytes inflated, and the search ends when there is none left.
 std::optional<uint64_t> GuessEntryStart(Worker &worker, Window &window, ObjectFormat format,
-                                        uint64_t from, uint64_t to, int64_t &patience);
+                                        uint64_t from, uint64_t to, int64_t &allowance);
 
 }  // namespace git

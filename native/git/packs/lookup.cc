@@ -8,12 +8,8 @@
 namespace git {
 namespace {
 
-constexpr size_t kMostOpenPacks = 64;
-
-uint64_t WeightOf(const Object &object) {
-  constexpr uint64_t kBookkeeping = 384;
-  return Buffer::CapacityFor(Content::kHeadroom + object.content.size()) + kBookkeeping;
-}
+// Many walks may run at once, in a process that is allowed 256 open files.
+constexpr size_t kMostOpenPacks = 8;
 
 }  // namespace
 
@@ -102,9 +98,9 @@ void Lookup::Remember(Place place, const SharedObject &object) {
   if (Recall(place)) return;
   recent_.emplace_front(place, object);
   recent_by_place_[place] = recent_.begin();
-  recent_bytes_ += WeightOf(*object);
+  recent_bytes_ += object->Weight();
   while (recent_bytes_ > worker_.session.settings.CacheBytes() / 2 && recent_.size() > 1) {
-    recent_bytes_ -= WeightOf(*recent_.back().second);
+    recent_bytes_ -= recent_.back().second->Weight();
     recent_by_place_.erase(recent_.back().first);
     recent_.pop_back();
   }

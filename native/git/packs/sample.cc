@@ -16,7 +16,7 @@ class Sampler {
         container_(container),
         lookup_(worker, std::move(find), [this](uint64_t bytes) { Spend(bytes); }),
         sample_(sample),
-        patience_(256 * kMiB + 128 * sample.wanted_bytes) {}
+        allowance_(256 * kMiB + 128 * sample.wanted_bytes) {}
 
   void TakeLoose(const std::vector<std::string> &ids) {
     for (size_t i = 0; i < ids.size() && !Done(); i++) {
@@ -35,21 +35,22 @@ class Sampler {
     }
   }
 
-  // Taking every entry that starts in evenly spread slices of the file favours none.
-  void TakeBySlices(uint64_t first) {
+  // Taking every entry that starts in evenly spread stretches of the file favours none.
+  void TakeByStretches(uint64_t first) {
     const File file(container_.path, File::Mode::kRead);
     if (first + IdBytes(container_.format) >= file.size()) return;
     const uint64_t end = file.size() - IdBytes(container_.format);
-    const uint64_t slice_bytes = std::max(2 * kKiB, (end - first) >> 31);
-    const Stride slices(static_cast<uint32_t>((end - first + slice_bytes - 1) / slice_bytes));
+    const uint64_t stretch_bytes = std::max(2 * kKiB, (end - first) >> 31);
+    const Stride stretches(
+        static_cast<uint32_t>((end - first + stretch_bytes - 1) / stretch_bytes));
     Window window(file, kKiB);
-    for (uint32_t turn = 0; turn < slices.count() && !Done(); turn++) {
-      const uint64_t from = first + slices[turn] * slice_bytes;
-      const uint64_t to = std::min(from + slice_bytes, end);
+    for (uint32_t turn = 0; turn < stretches.count() && !Done(); turn++) {
+      const uint64_t from = first + stretches[turn] * stretch_bytes;
+      const uint64_t to = std::min(from + stretch_bytes, end);
       const auto guess = [&](uint64_t start) {
-        return GuessEntryStart(worker_, window, container_.format, start, to, patience_);
+        return GuessEntryStart(worker_, window, container_.format, start, to, allowance_);
       };
-      patience_ -= slice_bytes;
+      allowance_ -= stretch_bytes;
       for (std::optional<uint64_t> offset = guess(from); offset && *offset < to && !Done();) {
         const Entry entry = Take(*offset);
         offset = entry.end != 0 ? entry.end : guess(*offset + entry.header_bytes + 1);
@@ -58,13 +59,13 @@ class Sampler {
   }
 
  private:
-  bool Done() const { return sample_.full() || patience_ <= 0; }
+  bool Done() const { return sample_.full() || allowance_ <= 0; }
 
   void Spend(uint64_t bytes) {
     worker_.session.ThrowIfCancelled();
     const bool fits = bytes <= 2 * sample_.largest_object;
-    if (fits) patience_ -= bytes + Progress::kWorkPerObject;
-    if (!fits || patience_ <= 0) throw Fault{Kind::kUnchecked, "too large to sample"};
+    if (fits) allowance_ -= bytes + Progress::kWorkPerObject;
+    if (!fits || allowance_ <= 0) throw Fault{Kind::kUnchecked, "too large to sample"};
   }
 
   Entry Take(uint64_t offset) {
@@ -92,7 +93,7 @@ class Sampler {
   const Container &container_;
   Lookup lookup_;
   Sample &sample_;
-  int64_t patience_;  // in bytes built or searched; it ends bombs
+  int64_t allowance_;  // the bytes that may still be built or searched, which ends a delta bomb
 };
 
 }  // namespace
@@ -119,7 +120,7 @@ void SamplePack(Session &session, const PackFiles &files, Sample &sample) {
     session.Run(1, [&](Worker &worker) {
       Sampler sampler(worker, pack, find, sample);
       if (index) return sampler.TakeByIndex(*index);
-      sampler.TakeBySlices(files.start + Pack::kHeaderBytes);
+      sampler.TakeByStretches(files.start + Pack::kHeaderBytes);
     });
   } catch (const FileFault &) {
     // The other files make up the sample.

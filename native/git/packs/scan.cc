@@ -15,6 +15,9 @@ namespace {
 // An exception takes about as long as inflating this many bytes.
 constexpr int64_t kEffortOfAFault = 8 * kKiB;
 
+// Enough that the threads end at about the same time.
+constexpr uint64_t kSegmentsPerThread = 16;
+
 struct Segment {
   std::deque<Entry> entries;
   Counts counts;
@@ -26,10 +29,11 @@ class Scanner {
   explicit Scanner(Pack &pack)
       : pack_(pack),
         segment_bytes_(std::clamp<uint64_t>(
-            (pack.end - pack.first) / (16 * pack.session.settings.threads), 64 * kKiB, 64 * kMiB)),
+            (pack.end - pack.first) / (kSegmentsPerThread * pack.session.settings.threads),
+            64 * kKiB, 64 * kMiB)),
         segment_count_((pack.end - pack.first + segment_bytes_ - 1) / segment_bytes_),
         chain_(pack.first),
-        patience_(64 * kMiB + 4 * pack.file.size()),
+        allowance_(64 * kMiB + 4 * pack.file.size()),
         finished_(segment_count_) {}
 
   void Run() {
@@ -65,16 +69,16 @@ class Scanner {
 
   void Guess(Worker &worker, EntryReader &reader, size_t index, Segment &segment) {
     const uint64_t end = SegmentStart(index + 1);
-    auto patience = static_cast<int64_t>(segment_bytes_);
+    auto allowance = static_cast<int64_t>(segment_bytes_);
     std::swap(worker.counts, segment.counts);
     for (uint64_t from = SegmentStart(index); segment.entries.empty() && chain_ <= from;) {
       const std::optional<uint64_t> start =
-          GuessEntryStart(worker, reader.window(), pack_.format, from, end, patience);
+          GuessEntryStart(worker, reader.window(), pack_.format, from, end, allowance);
       worker.Lap(kReading);
       if (!start) break;
       const uint64_t effort = worker.inflater.effort();
       reader.intake().FinishAfter([&] { ReadOn(reader, *start, index, segment); });
-      patience -= kEffortOfAFault + worker.inflater.effort() - effort;
+      allowance -= kEffortOfAFault + worker.inflater.effort() - effort;
       from = *start + 1;
     }
     std::swap(worker.counts, segment.counts);
@@ -129,7 +133,7 @@ class Scanner {
       }
       damaged_ = true;
       pack_.Fail(entry, fault);
-      patience_ -= kEffortOfAFault + worker.inflater.effort() - effort;
+      allowance_ -= kEffortOfAFault + worker.inflater.effort() - effort;
       entry.end = Resume(worker, reader, entry, fault.kind);
     }
     chain_ = entry.end;
@@ -141,8 +145,8 @@ class Scanner {
     if (kind == Kind::kCorrupt) {
       const std::optional<uint64_t> next = GuessEntryStart(
           worker, reader.window(), pack_.format,
-          failed.offset + std::max<size_t>(failed.header_bytes, 1), pack_.end, patience_);
-      if (next || patience_ > 0) return next.value_or(pack_.end);
+          failed.offset + std::max<size_t>(failed.header_bytes, 1), pack_.end, allowance_);
+      if (next || allowance_ > 0) return next.value_or(pack_.end);
     }
     pack_.findings.Add({Kind::kUnchecked, "the objects after this one were not checked",
                         pack_.file.path(), failed.offset});
@@ -157,7 +161,7 @@ class Scanner {
 
   // Only the thread that is joining changes these.
   std::atomic<uint64_t> chain_;  // where the next true entry starts
-  int64_t patience_;             // with damage; see GuessEntryStart()
+  int64_t allowance_;            // the work that searching on after damage may still take
   bool damaged_ = false;
 
   std::mutex mutex_;

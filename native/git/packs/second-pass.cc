@@ -120,13 +120,16 @@ void ResolveEntries(Pack &pack) {
   DeltaForest forest(pack);
   TaskPool<Task> pool;
   const size_t count = pack.entries.size();
-  const size_t batch = std::clamp<size_t>(count / (256 * pack.session.settings.threads), 1, 512);
+  constexpr size_t kBatchesPerThread = 256, kLargestBatch = 512;
+  constexpr uint64_t kWorkPerThread = 64 * kKiB;  // less is not worth starting one for
+  const size_t batch = std::clamp<size_t>(
+      count / (kBatchesPerThread * pack.session.settings.threads), 1, kLargestBatch);
   // A pack has all its commits first and its blobs last. Taking the batches in a spread order
   // keeps the pace even, so that the time left can be told.
   const Stride batches(static_cast<uint32_t>((count + batch - 1) / batch));
   std::atomic<uint32_t> next = 0;
   const uint64_t work = pack.file.size() + pack.expanded_bytes + count * Progress::kWorkPerObject;
-  pack.session.Run(1 + work / (64 * kKiB), [&](Worker &worker) {
+  pack.session.Run(1 + work / kWorkPerThread, [&](Worker &worker) {
     Resolver resolver(pack, forest, pool, worker);
     resolver.intake().FinishAfter([&] {
       for (uint32_t turn; (turn = next++) < batches.count();) {

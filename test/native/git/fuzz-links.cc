@@ -31,8 +31,8 @@ struct Parsed {
 Buffer MakeObject(FuzzedDataProvider &input, git::Type type, git::ObjectFormat format) {
   const size_t id_bytes = git::IdBytes(format);
   const std::string hex(2 * id_bytes, 'a');
-  std::string text = type == git::Type::kCommit ? "tree " + hex + "\nparent " + hex + "\n"
-                     : type == git::Type::kTag  ? "object " + hex + "\ntype tree\n"
+  std::string text = type == git::Type::kCommit ? "tree " + hex + "\nparent " + hex + "\n\n"
+                     : type == git::Type::kTag  ? "object " + hex + "\ntype tree\ntag v\n"
                                                 : "";
   for (int left = input.ConsumeIntegralInRange(0, 40); left > 0 && type == git::Type::kTree;
        left--) {

@@ -115,12 +115,13 @@ void FollowLinks(const git::Settings &settings, git::PackFiles files) {
   git::Findings findings, second_reading;
   files.table = &table;
   git::CheckPack(session, files, {}, findings);
-  git::History history{{&table}, {}, {}, false, {}};
+  git::History history{{&table}};
   size_t absent = 0;
   table.ForEach([&](const git::Record &record) {
-    history.tips.push_back({record.id, false});
+    history.tips.push_back({record.id});
     absent += record.state == git::Record::State::kAbsent;
   });
+  history.ref_count = history.tips.size() / 2;
   git::Needs needs;
   git::FindNeeds(session, history, needs, second_reading);
   assert(second_reading.empty());

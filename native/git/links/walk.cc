@@ -1,0 +1,115 @@
+#include "git/links/walk.h"
+
+namespace git {
+namespace {
+
+// A name may be of any length, and a walk holds many. No file system takes a longer one than this.
+std::string Shortened(std::string_view name) {
+  constexpr size_t kLongestName = 1024;
+  return std::string(name.substr(0, kLongestName)) + (name.size() > kLongestName ? "..." : "");
+}
+
+}  // namespace
+
+void Walk::Run(size_t tip_count, bool follows_parents) {
+  follows_parents_ = follows_parents;
+  for (; tip_ < tip_count && !guide_.IsDone(); tip_++) {
+    session_.ThrowIfCancelled();
+    commit_.reset();
+    folders_.clear();
+    Follow(history_.tips[tip_].id, history_.tips[tip_].type, std::nullopt);
+    while (!guide_.IsDone() && !(trees_.empty() && commits_and_tags_.empty())) Advance();
+  }
+}
+
+void Walk::Follow(const Id &id, std::optional<Type> type, std::optional<Path> path) {
+  const Record &record = stores_.Best(id);
+  path_ = path;
+  if (!guide_.Meet(*this, record, type) || !entered_.insert(&record).second) return;
+  if (record.type != Type::kTree) return commits_and_tags_.push_back(&record);
+  const auto [parent, name] = path.value_or(Path{});
+  const size_t parent_hash = parent ? folders_[*parent].path_hash : 0;
+  trees_.emplace_back(&record, folders_.size());
+  folders_.push_back(
+      {parent, Shortened(name), 31 * parent_hash + std::hash<std::string_view>{}(name)});
+}
+
+// A commit's trees go before its parents, so that each tree follows its next version.
+void Walk::Advance() {
+  const Record *record;
+  std::optional<size_t> folder;
+  if (trees_.empty()) {
+    record = commits_and_tags_.back();
+    commits_and_tags_.pop_back();
+    folders_.clear();
+    commit_ = record->type == Type::kCommit ? std::optional(record->id) : std::nullopt;
+  } else {
+    std::tie(record, folder) = trees_.back();
+    trees_.pop_back();
+  }
+  session_.progress.work_done.fetch_add(1, std::memory_order_relaxed);
+  try {
+    const SharedObject object = lookup_.Read(record->id);
+    const bool parsed = folder ? VisitTree(object, record->place.container->format, *folder)
+                               : VisitCommitOrTag(*record, *object);
+    if (parsed) return;
+    path_ = folder ? std::optional(PathOf(*folder)) : std::nullopt;
+    guide_.MeetUnparsed(*this, *record);
+  } catch (const Fault &fault) {
+    guide_.MeetFault(*record, fault);
+  }
+}
+
+bool Walk::VisitCommitOrTag(const Record &record, const Object &object) {
+  const bool is_commit = record.type == Type::kCommit;
+  const auto graft = history_.grafts.find(record.id);
+  const bool grafted = is_commit && graft != history_.grafts.end();
+  const size_t first_new = commits_and_tags_.size();
+  const auto follow = [&](const Link &link) {
+    if (is_commit && link.type == Type::kCommit && (grafted || !follows_parents_)) return;
+    Follow(link.id, link.type, link.type == Type::kTree ? std::optional(Path{}) : std::nullopt);
+  };
+  Outline unused;
+  const bool parsed = ForEachLink(session_, object.content, object.type,
+                                  record.place.container->format, nullptr, unused, follow);
+  if (grafted && follows_parents_) {
+    for (const Id &parent : graft->second) Follow(parent, Type::kCommit, std::nullopt);
+  }
+  // The first parent's trees are the most like this commit's.
+  std::reverse(commits_and_tags_.begin() + first_new, commits_and_tags_.end());
+  return parsed;
+}
+
+bool Walk::VisitTree(const SharedObject &object, ObjectFormat format, size_t folder) {
+  if (last_tree_bytes_ > session_.settings.CacheBytes() / 4) {
+    last_tree_by_path_.clear();
+    last_tree_bytes_ = 0;
+  }
+  VisitedTree &previous = last_tree_by_path_[folders_[folder].path_hash];
+  std::optional<KnownTree> known;
+  if (previous.object) known.emplace(KnownTree{previous.object->content, previous.outline});
+  Outline outline;
+  const bool parsed = ForEachLink(session_, object->content, Type::kTree, format,
+                                  known ? &*known : nullptr, outline, [&](const Link &link) {
+                                    Follow(link.id, link.type, Path{folder, link.name});
+                                  });
+  last_tree_bytes_ += object->Weight();
+  if (known) last_tree_bytes_ -= previous.object->Weight();
+  previous = {object, std::move(outline)};
+  return parsed;
+}
+
+void Walk::Locate(Need &need) const {
+  constexpr size_t kLongestPath = 4096;  // a longer one keeps its end
+  need.tip = tip_;
+  need.commit = commit_;
+  if (!path_) return;
+  std::string &text = need.path.emplace(Shortened(path_->name));
+  for (Path path = *path_; path.folder && folders_[*path.folder].parent;) {
+    if (text.size() >= kLongestPath) return void(text.insert(0, ".../"));
+    path = PathOf(*path.folder);
+    text.insert(0, std::string(path.name) + '/');
+  }
+}
+
+}  // namespace git
