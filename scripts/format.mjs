@@ -3,7 +3,7 @@ import { run, runPackage } from './build/run.mjs';
 import { filesIn } from './build/stamps.mjs';
 
 const check = process.argv.includes('--check');
-const cFiles = filesIn('native', 'test', 'bench').filter((file) => /\.(c|cc|h)$/.test(file));
+const cFiles = filesIn('native', 'test').filter((file) => /\.(c|cc|h)$/.test(file));
 
 runPackage('prettier', [check ? '--check' : '--write', '--log-level=warn', '.']);
 run(process.env.CLANG_FORMAT ?? 'clang-format-16', [
