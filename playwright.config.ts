@@ -1,8 +1,16 @@
 import { defineConfig } from '@playwright/test';
 
 const BROWSER_ONLY = 'browser-*.spec.ts';
-/** These take minutes, and test nothing that differs between the transports. */
-const MANY_SWEEPS = ['profiler.spec.ts', 'tune-state.spec.ts'];
+/**
+ * These two take minutes of sweeps and compiling, all inside the engine. What they send through the
+ * transport, tune.spec.ts sends too: a sweep's progress, a chosen folder, and a job's error.
+ */
+const LONG_SWEEPS = /by keyboard alone: measure|kernels are timed under the user/;
+/**
+ * The packaged app has Electron's transport, and differs only in the files that it holds. This spec
+ * needs none that tune.spec.ts and profiler.spec.ts do not.
+ */
+const SAME_WHEN_PACKAGED = 'tune-state.spec.ts';
 
 /** The same specs run against each way of starting the app; test/e2e/launch.ts has the three. */
 export default defineConfig({
@@ -16,7 +24,7 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'electron', testIgnore: ['packaged.spec.ts', BROWSER_ONLY] },
-    { name: 'serve', testIgnore: ['packaged.spec.ts', 'desktop.spec.ts', ...MANY_SWEEPS] },
-    { name: 'packaged', testIgnore: [BROWSER_ONLY, 'tune-state.spec.ts'] },
+    { name: 'serve', testIgnore: ['packaged.spec.ts', 'desktop.spec.ts'], grepInvert: LONG_SWEEPS },
+    { name: 'packaged', testIgnore: [BROWSER_ONLY, SAME_WHEN_PACKAGED] },
   ],
 });
