@@ -39,7 +39,7 @@
       "target_name": "hash",
       "type": "static_library",
       "standalone_static_library": 1,
-      "include_dirs": ["native/hash"],
+      "include_dirs": ["native/hash", "build/generated"],
       "cflags_c": ["-std=c11"],
       "sources": ["<!@(node scripts/build/sources.mjs .c native/hash native/timing build/generated)"],
     },

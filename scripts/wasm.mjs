@@ -33,7 +33,8 @@ for (const [name, text] of emitLibrary(kernelsToBuild('wasm'))) {
 const sources = filesIn('native/hash', 'native/timing', 'native/wasm', WORK).filter((path) =>
   path.endsWith('.c'),
 );
-const compiling = ['-std=c11', '-O2', '-Wall', '-Wextra', '-Werror', '-Inative', '-Inative/hash'];
+const compiling = ['-std=c11', '-O2', '-Wall', '-Wextra', '-Werror'];
+const including = ['-Inative', '-Inative/hash', `-I${WORK}`];
 const linking = [
   '-nostartfiles',
   '-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first',
@@ -41,6 +42,7 @@ const linking = [
 run(WASM_CC, [
   ...WASM_FLAGS,
   ...compiling,
+  ...including,
   ...linking,
   ...CORE_EXPORTS.map((name) => `-Wl,--export=sha1scope_${name}`),
   ...sources.sort(),

@@ -8,6 +8,7 @@ interface Flags {
   kernel?: string[];
   plan?: string[];
   single?: true;
+  minimal?: true;
   prefix?: string;
   output: string;
   json?: true;
@@ -32,6 +33,7 @@ export function define(command: Command): void {
     .option('--kernel <ID...>', "the kernels, for any CPUs (default: this machine's)")
     .option('--plan <FILE...>', 'plans of your own; --kernel then names only the pairs to run them')
     .option('--single', 'write one C file and one header')
+    .option('--minimal', 'with --single: no SHA1DCMany, and one kernel for each architecture')
     .option('--prefix <NAME>', "what the single file's symbols begin with (default: SHA1DC)")
     .requiredOption('-o, --output <DIR>', 'the folder to write to')
     .option('--json', 'print the kernels and the files as JSON')
@@ -39,15 +41,16 @@ export function define(command: Command): void {
       'after',
       examples(
         'sha1scope export -o fast-sha1 && make -C fast-sha1 check',
+        'sha1scope export --single --minimal -o sha1dc-fast',
         'sha1scope export --single --kernel shani+bitslice --kernel armv8+neon -o vendor',
       ),
     )
     .action(async (flags: Flags) => {
-      const { kernel, single, prefix, output: directory } = flags;
+      const { kernel, single, minimal, prefix, output: directory } = flags;
       const plan = await Promise.all((flags.plan ?? []).map((path) => readPlan(path)));
       // It takes a moment, so a signal waits for its end.
       const result = await interruptible(() =>
-        exportLibrary({ kernel, plan, single, prefix, directory }),
+        exportLibrary({ kernel, plan, single, minimal, prefix, directory }),
       );
       if (flags.json) return printJson(result);
       process.stdout.write(`${summary(result, flags).join('\n')}\n`);

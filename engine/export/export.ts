@@ -1,7 +1,7 @@
 import { kernelId } from '../../solver/index.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
 import { soundPlan } from '../plan.ts';
-import { chooseKernels, neverRun, withFallbacks } from './kernel-choice.ts';
+import { chooseKernels, neverRun, oneForEachArchitecture, withFallbacks } from './kernel-choice.ts';
 import { libraryFiles } from './library-files.ts';
 import { singleFiles } from './single-file.ts';
 import { MANIFEST, writeFolder } from './write-folder.ts';
@@ -13,6 +13,8 @@ export interface ExportOptions {
   plan?: unknown;
   /** One C file and one header, in place of a library with a Makefile. */
   single?: boolean;
+  /** A single file without `SHA1DCMany`, and with one kernel for each architecture and plain C. */
+  minimal?: boolean;
   /** What the single file's external symbols begin with. */
   prefix?: string;
   directory: string;
@@ -31,15 +33,18 @@ export interface ExportResult {
 
 /** Writes kernels as a self-contained C library. */
 export function exportLibrary(options: ExportOptions): ExportResult {
-  const { directory, kernel = [], plan = [], single, prefix } = options;
+  const { directory, kernel = [], plan = [], single, minimal, prefix } = options;
   if (directory === '')
     throw new UserError('the name of the folder is empty; give one to export to');
   if (prefix !== undefined && !single)
     throw new UserError('only a single file takes a prefix; add --single');
+  if (minimal && !single) throw new UserError('only a single file can be minimal; add --single');
   const plans = [plan].flat().map((each) => soundPlan(each, 'this'));
   const chosen = chooseKernels([kernel].flat(), plans);
-  const carried = withFallbacks(chosen);
-  const files = single ? singleFiles(carried, chosen, prefix) : libraryFiles(carried, chosen);
+  const carried = minimal ? oneForEachArchitecture(chosen) : withFallbacks(chosen);
+  const files = single
+    ? singleFiles(carried, chosen, { prefix, minimal })
+    : libraryFiles(carried, chosen);
   try {
     writeFolder(directory, files);
   } catch (error) {

@@ -116,6 +116,23 @@ export function withFallbacks(chosen: readonly KernelRecipe[]): KernelRecipe[] {
   return all.sort((one, other) => isPlain(one) - isPlain(other));
 }
 
+/** The best kernel for one message on each architecture, and plain C. All the chosen must be among them. */
+export function oneForEachArchitecture(chosen: readonly KernelRecipe[]): KernelRecipe[] {
+  const narrow = withFallbacks(chosen).filter((spec) => !isWide(spec));
+  const firstFor = (spec: KernelSpec): KernelRecipe | undefined =>
+    narrow.find((other) => architectureOf(other) === architectureOf(spec));
+  const extra = chosen.find((spec) => spec !== firstFor(spec));
+  if (extra) {
+    const cause = isWide(extra)
+      ? 'hashes many messages at once'
+      : `is for the same architecture as ${kernelId(firstFor(extra)!)}`;
+    throw new UserError(
+      `a minimal file has one kernel for one message on each architecture, and ${kernelId(extra)} ${cause}; leave out that kernel or --minimal`,
+    );
+  }
+  return narrow.filter((spec) => spec === firstFor(spec));
+}
+
 /**
  * The order in which dispatch tries these kernels. For many messages the chosen wide ones are first,
  * and one of width 1 takes its pair's usual place.

@@ -1,11 +1,13 @@
 /** The text of every file of an export: the core as it is, the emitted kernels, and templates. */
 import { readdirSync, readFileSync } from 'node:fs';
+import { sep } from 'node:path';
 import { packageFile } from '../../native/package-root.ts';
+import { architectureOf, shaOf, vectorsOf } from '../../solver/emit/code.ts';
 import { emitLibrary, type Preferences } from '../../solver/emit/library.ts';
 import { emitSamples } from '../../solver/emit/samples.ts';
 import { kernelId, type KernelRecipe, type KernelSpec, planOfKernel } from '../../solver/index.ts';
 import { preferencesAmong } from './kernel-choice.ts';
-import { fillTemplate, percentInTail, readPackageFile } from './templates.ts';
+import { fillTemplate, forVariant, percentInTail, readPackageFile } from './templates.ts';
 
 const TEMPLATES = [
   'Makefile',
@@ -16,18 +18,38 @@ const TEMPLATES = [
   'test/self-test.c',
 ];
 
-function sourceFiles(preferred: Preferences): Map<string, string> {
-  const sourcesIn = (folder: string) =>
-    readdirSync(packageFile(folder))
-      .filter((name) => /\.[ch]$/.test(name))
-      .sort()
-      .map((name) => [name, readPackageFile(folder, name)] as const);
+/** The C files below a folder of the package, by their paths from there. */
+function sourcesIn(folder: string): [string, string][] {
+  return readdirSync(packageFile(folder), { recursive: true, encoding: 'utf8' })
+    .filter((path) => /\.[ch]$/.test(path))
+    .map((path) => path.replaceAll(sep, '/'))
+    .sort()
+    .map((path) => [path, readPackageFile(folder, path)]);
+}
+
+/** Whether these kernels need a file of the core. Those for WebAssembly are seldom among them. */
+function isNeeded(path: string, kernels: readonly KernelRecipe[], minimal: boolean): boolean {
+  if (path === 'pacing.h') return false;
+  if (path.startsWith('wasm/') && !kernels.some((spec) => architectureOf(spec) === 'wasm'))
+    return false;
+  if (!minimal) return true;
+  const compressor = /\/compress-(\w+)\.c$/.exec(path)?.[1];
+  if (compressor) return kernels.some((spec) => (shaOf(spec) ?? vectorsOf(spec)) === compressor);
+  return !/^many\/|\/wide-/.test(path);
+}
+
+function sourceFiles(
+  kernels: readonly KernelRecipe[],
+  preferred: Preferences,
+  minimal: boolean,
+): Map<string, string> {
+  const forOne = { ...preferred, many: [], manyWithoutFullAvx2: [] };
   const sources = [
     ...sourcesIn('native/export/src'),
-    ...sourcesIn('native/hash'),
-    ...emitLibrary(preferred.many, preferred),
+    ...sourcesIn('native/hash').filter(([path]) => isNeeded(path, kernels, minimal)),
+    ...emitLibrary(preferred.many, minimal ? forOne : preferred),
   ];
-  return new Map(sources.map(([name, text]) => [`src/${name}`, text]));
+  return new Map(sources.map(([path, text]) => [`src/${path}`, text]));
 }
 
 function describeKernel(kernel: KernelRecipe): string {
@@ -43,9 +65,10 @@ function describeKernel(kernel: KernelRecipe): string {
 export function libraryFiles(
   kernels: readonly KernelRecipe[],
   chosen: readonly KernelRecipe[] = kernels.slice(0, 1),
+  minimal = false,
 ): Map<string, string> {
   const preferred = preferencesAmong(kernels, chosen);
-  const sources = sourceFiles(preferred);
+  const sources = sourceFiles(kernels, preferred, minimal);
   const paths = [...sources.keys()].sort();
   const bullets = (specs: readonly KernelSpec[]): string =>
     specs.map((spec) => `- \`${kernelId(spec)}\``).join('\n');
@@ -61,7 +84,7 @@ export function libraryFiles(
     headers: makeList(['sha1dc/sha1.h', ...paths.filter((path) => !path.endsWith('.c'))]),
   };
   return new Map([
-    ...TEMPLATES.map((path) => [path, fillTemplate(path, values)] as const),
+    ...TEMPLATES.map((path) => [path, forVariant(fillTemplate(path, values), minimal)] as const),
     ['LICENSE', readPackageFile('LICENSE')],
     ['test/samples.h', emitSamples(readFileSync(packageFile('assets/collisions/sha-mbles-1.bin')))],
     ...sources,

@@ -20,6 +20,12 @@ export function fillTemplate(path: string, values: Record<string, string>): stri
   );
 }
 
+/** The sources mark what a minimal export leaves out. This takes the marks away, or what they hold. */
+export function forVariant(text: string, minimal: boolean): string {
+  const marked = /^#ifndef SHA1SCOPE_MINIMAL\n([^]*?)^#endif \/\* SHA1SCOPE_MINIMAL \*\/\n/gm;
+  return text.replaceAll(marked, minimal ? '' : '$1').replaceAll(/\n{3,}/g, '\n\n');
+}
+
 export function percentInTail({ tailEntry }: Pick<Plan, 'tailEntry'>): string {
   return `${(100 * tailEntry).toFixed(2)}%`;
 }

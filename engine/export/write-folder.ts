@@ -6,7 +6,7 @@ import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../errors.ts';
-import { lstatSync, readFileSync, rmSync } from '../file-system.ts';
+import { lstatSync, readdirSync, readFileSync, rmSync } from '../file-system.ts';
 import { removeLeftovers, replaceFile } from '../replace-file.ts';
 
 export const MANIFEST = '.sha1scope-export.json';
@@ -61,6 +61,18 @@ function writeManifest(directory: string, digests: object): void {
   replaceFile(join(directory, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
+/** Removes a file of an earlier export, what make compiled from it, and the folders that this empties. */
+function removeStale(directory: string, path: string): void {
+  const object = path.replace(/^(src\/.*)\.c$/, '$1.o');
+  if (object !== path && Buffer.isBuffer(contentAt(directory, object)))
+    rmSync(join(directory, object));
+  rmSync(join(directory, path));
+  for (let above = dirname(path); above !== '.'; above = dirname(above)) {
+    if (readdirSync(join(directory, above)).length > 0) return;
+    rmSync(join(directory, above), { recursive: true });
+  }
+}
+
 /**
  * Writes nothing at all if one of the files would replace something of the user's. The manifest
  * names each file before it is written, so wherever this is cut short, any later export works.
@@ -85,6 +97,6 @@ export function writeFolder(directory: string, files: ReadonlyMap<string, string
     pending: Object.fromEntries(pending),
   });
   for (const [path, text] of files) replaceFile(join(directory, path), text);
-  for (const path of ours.keys()) if (!files.has(path)) rmSync(join(directory, path));
+  for (const path of ours.keys()) if (!files.has(path)) removeStale(directory, path);
   writeManifest(directory, { sha256: Object.fromEntries(pending) });
 }

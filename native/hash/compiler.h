@@ -1,7 +1,10 @@
 /* What the core asks of the compiler. Vector code needs gcc or clang; the rest is plain C11.
  *
  * Instruction sets are switched on per function, never per file, so no build flag can leak an
- * instruction into code that runs before dispatch. */
+ * instruction into code that runs before dispatch.
+ *
+ * The whole core can be one translation unit, as it is in the one-file export. So no static name is
+ * used twice within an architecture, and a template leaves none of its parameters defined. */
 #ifndef SHA1SCOPE_COMPILER_H
 #define SHA1SCOPE_COMPILER_H
 
@@ -17,40 +20,53 @@
 #if defined(__GNUC__) || defined(__clang__)
 /* Unrolled, and with a sanitizer's checks in every step, a kernel takes minutes to compile. */
 #if defined(SHA1SCOPE_SANITIZED) || defined(__SANITIZE_ADDRESS__)
-#define INLINE static inline
+#define INLINE static inline __attribute__((unused))
 #define UNROLLED
 #else
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLLED _Pragma("GCC unroll 80")
 #endif
 #define NOINLINE __attribute__((noinline))
+/* Stands before a feature of C11, so that -std=gnu99 -pedantic accepts it. */
+#define USES_C11 __extension__
 /* Makes the compiler finish its stores to an object, and forget what it knows of the contents. */
 #define SETTLE(object) __asm__ volatile("" : "+m"(object))
-/* Makes the compiler have a value ready here. */
+/* Makes the compiler compute a value by this point, and not move that work further down. */
 #define FINISH(value) __asm__ volatile("" : SCALAR_REGISTER(value))
 #define SCALAR_REGISTER "+r"
-/* A loop with a prefix in it is too long for the CPU to reach the next blocks' loads early. */
+/* Asks for bytes ahead of time. A loop with a filter in it is too long for the CPU's own
+ * out-of-order execution to reach the next blocks' loads early. */
 #define PREFETCH(start, offset) __builtin_prefetch((const void *)((uintptr_t)(start) + (offset)))
 #if defined(__x86_64__)
 #define SHA1SCOPE_X64 1
+#define VECTOR_REGISTER "+v"
 #elif defined(__aarch64__) && !defined(__AARCH64EB__)
 #define SHA1SCOPE_ARM64 1
+#define VECTOR_REGISTER "+w"
 #elif defined(__wasm_simd128__)
 #define SHA1SCOPE_WASM 1
 #endif
 #else
 #define INLINE static inline
 #define NOINLINE
+#define USES_C11
 #define UNROLLED
 #define SETTLE(object) ((void)0)
 #define PREFETCH(start, offset) ((void)(start))
 #endif
 
+#define ALIGNED(bytes) USES_C11 _Alignas(bytes)
+
+/* Code that is written once for several instruction sets (ISAs) finds the current one's names
+ * through a macro that its user defines, such as `#define ISA(name) avx2_##name`. */
+#define VECTOR ISA(vector)
+#define LANES ((int)(sizeof(VECTOR) / sizeof(uint32_t)))
+
 #define TARGET_BASELINE
 #define TARGET_SHANI __attribute__((target("sha,sse4.1")))
 #define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2")))
 #define TARGET_SHANI_AVX2 __attribute__((target("sha,avx2,bmi,bmi2")))
-#define TARGET_AVX512 __attribute__((target("avx512f,avx512vl,avx512bw")))
+#define TARGET_AVX512 __attribute__((target("avx512f,avx512vl,avx512bw,bmi,bmi2")))
 #ifdef __clang__
 #define TARGET_ARMV8 __attribute__((target("sha2")))
 #else

@@ -1,15 +1,13 @@
 /* Finds out what the processor has and the operating system allows. */
-#include "cpu.h"
-
-#include "compiler.h"
-#include "sha1scope.h"
+#include "kernel.h"
 
 #if defined(SHA1SCOPE_X64)
 #include <cpuid.h>
 
 static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
-/* No flag says so in a virtual machine. Family 17h below model 30h is AMD's Zen and Zen+, and
+/* Whether the CPU runs AVX2 as two 128-bit halves. In a virtual machine no flag says so, so this
+ * goes by the model. Family 17h below model 30h is AMD's Zen and Zen+, and
  * family 18h is Hygon's CPU of that design. */
 static bool splits_avx2(unsigned signature) {
   const unsigned family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
@@ -22,6 +20,7 @@ unsigned sha1scope_detect_features(void) {
   __get_cpuid(1, &signature, &ebx, &basic, &edx);
   __get_cpuid_count(7, 0, &eax, &extended, &ebx, &edx);
   if (basic & bit_OSXSAVE) __asm__ volatile("xgetbv" : "=a"(saved_state), "=d"(edx) : "c"(0));
+  /* The bits of XCR0 that say that the operating system saves these registers. */
   const unsigned ymm_state = 0x06, zmm_state = 0xe6;
 
   unsigned features = SHA1SCOPE_CPU_SSE2;
@@ -65,7 +64,7 @@ unsigned sha1scope_detect_features(void) {
 }
 
 #elif defined(SHA1SCOPE_WASM)
-/* An engine without them refuses the whole module. */
+/* An engine without SIMD128 would have refused the whole module. */
 unsigned sha1scope_detect_features(void) { return SHA1SCOPE_CPU_SIMD128; }
 
 #else

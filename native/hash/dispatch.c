@@ -1,14 +1,14 @@
-/* Chooses, at run time, among the kernels and screens of this build. */
+/* Chooses, at run time, among the kernels of this build. */
 #include <stdatomic.h>
 #include <string.h>
 
-#include "cpu.h"
-#include "recompress.h"
+#include "kernel.h"
 
 /* Found on first use. Threads that race store the same values. */
 #define FEATURES_KNOWN (1u << 31)
 static atomic_uint known_features;
-static _Atomic(const sha1scope_kernel *) default_for_one, default_for_many;
+USES_C11 typedef _Atomic(const sha1scope_kernel *) atomic_kernel;
+static atomic_kernel default_for_one, default_for_many;
 
 NOINLINE void sha1scope_hide_cpu_features(unsigned features) {
   /* No CPU has these without AVX2. */
@@ -24,14 +24,33 @@ unsigned sha1scope_cpu_features(void) {
   return features & ~FEATURES_KNOWN;
 }
 
-static bool can_run(const sha1scope_code *code) {
-  return (code->needs & ~sha1scope_cpu_features()) == 0;
-}
-
 size_t sha1scope_kernel_count(void) { return sha1scope_kernels_length; }
 
 const sha1scope_kernel *sha1scope_kernel_at(size_t index) {
   return index < sha1scope_kernels_length ? sha1scope_kernels[index] : NULL;
+}
+
+bool sha1scope_kernel_supported(const sha1scope_kernel *kernel) { return can_run(kernel->code); }
+
+INLINE const sha1scope_kernel *default_among(const sha1scope_kernel *const *preferred,
+                                             atomic_kernel *known) {
+  const sha1scope_kernel *kernel = atomic_load_explicit(known, memory_order_relaxed);
+  if (kernel) return kernel;
+  while (!sha1scope_kernel_supported(*preferred)) preferred++;
+  atomic_store_explicit(known, *preferred, memory_order_relaxed);
+  return *preferred;
+}
+
+const sha1scope_kernel *sha1scope_kernel_default(void) {
+  return default_among(sha1scope_preferred_for_one, &default_for_one);
+}
+
+#ifndef SHA1SCOPE_MINIMAL
+const sha1scope_kernel *sha1scope_kernel_default_many(void) {
+  const bool full_avx2 = sha1scope_cpu_features() & SHA1SCOPE_CPU_FULL_AVX2;
+  return default_among(
+      full_avx2 ? sha1scope_preferred_for_many : sha1scope_preferred_without_full_avx2,
+      &default_for_many);
 }
 
 const sha1scope_kernel *sha1scope_kernel_find(const char *id) {
@@ -45,62 +64,11 @@ const sha1scope_kernel *sha1scope_kernel_find(const char *id) {
   }
   return NULL;
 }
-
-bool sha1scope_kernel_supported(const sha1scope_kernel *kernel) { return can_run(kernel->code); }
-
-INLINE const sha1scope_kernel *default_among(const sha1scope_kernel *const *preferred,
-                                             _Atomic(const sha1scope_kernel *) *known) {
-  const sha1scope_kernel *kernel = atomic_load_explicit(known, memory_order_relaxed);
-  if (kernel) return kernel;
-  while (!sha1scope_kernel_supported(*preferred)) preferred++;
-  atomic_store_explicit(known, *preferred, memory_order_relaxed);
-  return *preferred;
-}
-
-const sha1scope_kernel *sha1scope_kernel_default(void) {
-  return default_among(sha1scope_preferred_for_one, &default_for_one);
-}
-
-const sha1scope_kernel *sha1scope_kernel_default_many(void) {
-  const bool full_avx2 = sha1scope_cpu_features() & SHA1SCOPE_CPU_FULL_AVX2;
-  return default_among(
-      full_avx2 ? sha1scope_preferred_for_many : sha1scope_preferred_without_full_avx2,
-      &default_for_many);
-}
-
-const sha1scope_code *const *sha1scope_first_supported(const sha1scope_code *const *codes) {
-  while (!can_run(*codes)) codes++;
-  return codes;
-}
+#endif /* SHA1SCOPE_MINIMAL */
 
 const sha1scope_code *sha1scope_narrowest(const sha1scope_code *code) {
   const sha1scope_code *const *narrower = code->narrower;
   const unsigned lacking = ~sha1scope_cpu_features();
   while ((*narrower)->wide || ((*narrower)->needs & lacking)) narrower++;
   return *narrower;
-}
-
-/* Lanes cost the same however few are filled: as much as four or five runs on the SHA unit. */
-const sha1scope_screen *sha1scope_choose_screen(const sha1scope_code *code, size_t count) {
-  if (code->needs == 0) return &sha1scope_screen_scalar;
-#if defined(SHA1SCOPE_X64)
-  const unsigned features = sha1scope_cpu_features();
-  const bool shani = (code->needs & SHA1SCOPE_CPU_SHANI) && !code->wide;
-  if (shani && count <= (features & SHA1SCOPE_CPU_AVX512 ? 4 : 5)) return &sha1scope_screen_shani;
-  if (features & SHA1SCOPE_CPU_AVX512) {
-    /* CPUs old enough to slow down for 512-bit code have no SHA instructions. */
-    const bool at_full_speed = code->needs & (SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_AVX512);
-    return at_full_speed && count > 8 ? &sha1scope_screen_avx512_wide : &sha1scope_screen_avx512;
-  }
-  if (features & SHA1SCOPE_CPU_AVX2) return &sha1scope_screen_avx2;
-  if (shani) return &sha1scope_screen_shani;
-  if (count > 1) return &sha1scope_screen_sse2;
-#elif defined(SHA1SCOPE_ARM64)
-  if (code->needs & SHA1SCOPE_CPU_ARMV8_SHA1) return &sha1scope_screen_armv8;
-  if (count > 1) return &sha1scope_screen_neon;
-#elif defined(SHA1SCOPE_WASM)
-  if (count > 1) return &sha1scope_screen_simd128;
-#endif
-  (void)count;
-  return &sha1scope_screen_scalar;
 }

@@ -1,17 +1,18 @@
-/* What a kernel is made of: the contract between the block loop and the emitted code. */
+/* What a kernel is made of: the contract between the written code and what the solver emits. */
 #ifndef SHA1SCOPE_KERNEL_H
 #define SHA1SCOPE_KERNEL_H
 
 #include "compiler.h"
 #include "sha1scope.h"
 
-/* What compressing a block leaves behind for the check.
+/* A slot holds what the check needs of a compressed block: part of its message schedule, and its
+ * state in the middle of the 80 steps.
  *
  * The schedule and the states are mirrored, last word first, because that is how SHA-NI holds them
  * in its registers. The other compression functions follow suit, so all share one filter. */
 typedef struct sha1scope_slot {
-  _Alignas(16) uint32_t words[36]; /* schedule words 67 down to 32 */
-  uint32_t states[2][4];           /* d, c, b, a before steps MIDDLE - 4 and MIDDLE */
+  ALIGNED(16) uint32_t words[36]; /* schedule words 67 down to 32 */
+  uint32_t states[2][4];          /* d, c, b, a before steps MIDDLE - 4 and MIDDLE */
   uint32_t chaining_in[5];
 } sha1scope_slot;
 
@@ -23,13 +24,15 @@ typedef struct sha1scope_slot {
 #define STATE_INDEX(t) ((t) == MIDDLE)
 #define KEEPS_STATE(t) ((t) == MIDDLE - 4 || (t) == MIDDLE)
 
-/* Block n of a run uses slot n % RING_SLOTS. The ring takes under half of a small L1 cache. */
+/* The latest blocks keep their slots in a ring, block n in slot n % RING_SLOTS. It takes under half
+ * of a small first-level cache. */
 #define RING_SLOTS 64
 
 /* The widest vectors hold this many words. */
 #define MOST_LANES 16
 
-/* These need more of each block than the fast loops keep, so they take the general one. */
+/* These modes need more of each block than the fastest loops keep, so they run in check-chunks.c.
+ */
 #define SLOW_MODES (SHA1SCOPE_REDUCED_ROUND | SHA1SCOPE_NO_FILTER)
 
 /* How the tail and recompression see a compressed block. The words of its slot and of its output
@@ -65,16 +68,17 @@ typedef struct sha1scope_test {
 /* The tail runs two tests at a time. This one always holds, and fills up a pair. */
 #define NO_TEST TEST(35, 0, 35, 0, 0)
 
-/* Compresses blocks `first` to `end - 1` of `data` into the ring, and with each runs the prefix of
- * the block before it. Lists the survivors, for which it needs room for every block, and returns
- * how many there are. */
+/* The overlapped loop. Compresses blocks `first` to `end - 1` of `data` into the ring, and with
+ * each runs the prefix of the block before it. Lists the survivors, for which it needs room for
+ * every block, and returns how many there are. */
 typedef size_t sha1scope_overlapped(uint32_t chaining[5], const uint8_t *data, uint32_t first,
                                     uint32_t end, sha1scope_slot *ring,
                                     sha1scope_survivor *survivors);
 
-/* A block that survived a bit-sliced prefix. */
+/* A hit is a block for which a bit-sliced prefix left a DV alive. */
 typedef struct sha1scope_hit {
-  /* Its chaining_in is set only in the first hit, to what the whole fused loop began with. */
+  /* Only the first hit has chaining_in, and there it is the value that the whole call began with.
+   */
   sha1scope_slot slot;
   uint32_t chaining_out[5];
   const uint8_t *block;
@@ -83,15 +87,16 @@ typedef struct sha1scope_hit {
 
 #define MOST_HITS 32
 
-/* Compresses and filters blocks from `data` on, until it reaches `end` or has MOST_HITS hits.
- * Returns the end of the hits. */
+/* The fused loop. Compresses and filters blocks from `data` on, until it reaches `end` or has
+ * MOST_HITS hits. Returns the end of the hits. */
 typedef sha1scope_hit *sha1scope_fused(uint32_t chaining[5], const uint8_t *data,
                                        const uint8_t *end, sha1scope_hit hits[MOST_HITS]);
 
-typedef struct sha1scope_lanes sha1scope_lanes; /* see lanes.h */
+typedef struct sha1scope_lanes sha1scope_lanes; /* see many/lanes.h */
 
-/* Compresses and filters one or more blocks of each lane, from offset `at` on. Their hits go into
- * the ring from `slot` on, and must fit. Returns a bit for each slot whose block survived. */
+/* The loop of a wide kernel. Compresses and filters one or more blocks of each lane, from offset
+ * `at` on. Their hits go into the ring from `slot` on, and must fit. Returns a bit for each slot
+ * whose block survived. */
 typedef uint64_t sha1scope_advance(sha1scope_lanes *lanes, size_t at, size_t slot, size_t blocks);
 
 typedef struct sha1scope_compressor {
@@ -105,42 +110,43 @@ extern const sha1scope_compressor sha1scope_portable_scalar, sha1scope_portable_
     sha1scope_portable_avx2, sha1scope_portable_neon, sha1scope_portable_simd128, sha1scope_shani,
     sha1scope_armv8;
 
-typedef struct sha1scope_wide_compressor {
-  unsigned width;
-  /* With fewer lanes busy, narrower code is faster: portable code, or that on SHA instructions. */
-  unsigned fewest, fewest_beside_sha;
-  /* One by one is faster if a call has fewer bytes than this beside its longest piece, or, on SHA
-   * instructions, if its pieces are on average shorter than this. */
-  unsigned least_overlap, shortest_beside_sha;
-  /* Plain SHA-1 over blocks of each lane. */
-  void (*plain)(sha1scope_lanes *lanes, size_t at, size_t blocks);
-} sha1scope_wide_compressor;
+typedef struct sha1scope_code sha1scope_code;
 
-extern const sha1scope_wide_compressor sha1scope_shanix2, sha1scope_sse2x4, sha1scope_neonx4,
-    sha1scope_simd128x4, sha1scope_avx2x8, sha1scope_avx512x16;
+/* Gives the fastest screen (see recompress.h) for this many candidates that is in keeping with a
+ * kernel: portable+scalar stays plain C, and only a kernel for one message on the SHA instructions
+ * screens on them. Each architecture has its own. */
+typedef const struct sha1scope_screen *sha1scope_chooser(const sha1scope_code *code, size_t count);
+sha1scope_chooser sha1scope_choose_scalar, sha1scope_choose_x86, sha1scope_choose_arm,
+    sha1scope_choose_wasm;
 
-/* One plan, compiled for one compression function. */
-typedef struct sha1scope_code {
+/* One plan, which divides the conditions between prefix and tail, compiled for one compression
+ * function. */
+struct sha1scope_code {
   unsigned needs; /* SHA1SCOPE_CPU_ features */
 
-  /* Of width 1. With SHA instructions to hide the prefix under, it has one of the two loops. */
+  /* For one message. On SHA instructions, one of the two loops runs the prefix among them. */
   const sha1scope_compressor *compressor;
   uint32_t (*prefix)(const sha1scope_slot *slot);
   sha1scope_overlapped *overlapped;
   sha1scope_fused *fused;
 
-  /* Of a greater width. */
-  const sha1scope_wide_compressor *wide;
+  /* For several messages at once. */
+  const struct sha1scope_wide_compressor *wide;
   sha1scope_advance *advance;
   /* Code of the same plan for fewer messages, best first. The last runs wherever this does. */
-  const struct sha1scope_code *const *narrower;
+  const sha1scope_code *const *narrower;
 
   const sha1scope_test *tail; /* sorted by DV */
   uint16_t tail_starts[SHA1SCOPE_DV_COUNT + 1];
-} sha1scope_code;
+  sha1scope_chooser *choose_screen;
+};
 
-/* The first entry of a `narrower` list, from `codes` on, that this CPU can run. */
-const sha1scope_code *const *sha1scope_first_supported(const sha1scope_code *const *codes);
+/* Asks the processor, which is slow: sha1scope_cpu_features remembers the answer. */
+unsigned sha1scope_detect_features(void);
+
+INLINE bool can_run(const sha1scope_code *code) {
+  return (code->needs & ~sha1scope_cpu_features()) == 0;
+}
 
 /* The best code of width 1 among a wide code's narrower ones. */
 const sha1scope_code *sha1scope_narrowest(const sha1scope_code *code);
@@ -149,15 +155,18 @@ INLINE const sha1scope_code *code_for_one(const sha1scope_kernel *kernel) {
   return kernel->code->wide ? sha1scope_narrowest(kernel->code) : kernel->code;
 }
 
-/* Emitted: every kernel of this build, and those to make the default for one message and for many,
- * best first. The last of each runs on any CPU. */
+/* Emitted: every kernel of this build, and the lists from which the defaults are taken, best first.
+ * The last of each list runs on any CPU. */
 extern const sha1scope_kernel *const sha1scope_kernels[];
 extern const size_t sha1scope_kernels_length;
 extern const sha1scope_kernel *const sha1scope_preferred_for_one[];
+#ifndef SHA1SCOPE_MINIMAL
 extern const sha1scope_kernel *const sha1scope_preferred_for_many[];
 extern const sha1scope_kernel *const sha1scope_preferred_without_full_avx2[]; /* for many */
+#endif /* SHA1SCOPE_MINIMAL */
 
-/* Emitted. The DVs that survive a few tests, which none does on a block of zeros. */
+/* Emitted. Runs a few conditions that rule out every DV on a block of zeros, which some prefixes
+ * let through. Returns the DVs that survive. */
 uint32_t sha1scope_zero_tests(const sha1scope_slot *slot);
 
 /* For scalar filters: all ones if two bits of the schedule differ, and zero if not. */
@@ -168,7 +177,8 @@ INLINE uint32_t bits_differ(const sha1scope_slot *slot, int a_word, int a_bit, i
   return 0u - ((moved ^ b) >> b_bit & 1);
 }
 
-/* Emitted. A bit-sliced prefix gives sixteen bits to each of the four families of DVs. */
+/* Emitted. A bit-sliced prefix returns sixteen bits for each of the four families of DVs, such as
+ * II(K,0) for all K. This is the DV that each of those bits stands for. */
 extern const uint8_t sha1scope_family_dvs[64];
 
 INLINE uint32_t dvs_in_families(uint64_t families) {

@@ -1,4 +1,4 @@
-/* From bytes in any pieces to whole blocks.
+/* Buffering and padding, which turn a message's bytes into whole blocks.
  *
  * A context's buffer always holds the message's last block as if the message ended here, padding
  * and all, and an update writes it before it hashes anything. A vector load of bytes that were just
@@ -29,10 +29,10 @@ INLINE void buffer_and_pad(sha1scope_ctx *ctx, size_t buffered, const uint8_t *b
   if (count) memcpy(ctx->buffer + buffered, bytes, count);
 }
 
-/* If not, one more block follows it, which holds only the length. */
+/* Whether the padding's length field fits in the buffered block. If not, it takes one more. */
 INLINE bool length_fits_buffer(const sha1scope_ctx *ctx) { return ctx->length % BLOCK < LENGTH_AT; }
 
-/* Once the last block is compressed. */
+/* Writes the digest and wipes the buffer, once the last block is compressed. */
 INLINE void end_message(sha1scope_ctx *ctx, uint8_t digest[SHA1SCOPE_DIGEST_BYTES]) {
   memset(ctx->buffer, 0, BLOCK);
   SETTLE(ctx->buffer); /* The wipe must happen even if nobody reads the context again. */

@@ -1,5 +1,10 @@
 /* Streaming SHA-1 with collision detection: the core's whole public interface.
  *
+ * Each block is compressed and then checked against 32 disturbance vectors (DVs), the patterns that
+ * known attacks follow. A filter of bit conditions rules out nearly all DVs: first its *prefix*,
+ * which runs on every block, and then its *tail*, which runs for the DVs that are left. A DV that
+ * passes both is settled by *recompression*.
+ *
  * Nothing here allocates, locks or keeps state outside a context, so any number of threads may
  * hash at once. A call uses up to 24 KiB of stack. */
 #ifndef SHA1SCOPE_H
@@ -16,10 +21,11 @@ extern "C" {
 #define SHA1SCOPE_BLOCK_BYTES 64
 #define SHA1SCOPE_DIGEST_BYTES 20
 
-/* A mask has one bit for each disturbance vector (DV), in the order of solver/vectors.ts. */
+/* A mask has one bit for each DV, in the order of solver/vectors.ts. */
 #define SHA1SCOPE_DV_COUNT 32
 
-/* One compiled combination of compression function, filter ISA and budget. */
+/* One compiled combination of a compression function, the instruction set (ISA) of the prefix, and
+ * its budget: how many groups of conditions the prefix tests. */
 typedef struct sha1scope_kernel {
   const char *id; /* "COMPRESS+ISA@BUDGET" */
   const char *compress;
@@ -32,12 +38,13 @@ typedef struct sha1scope_kernel {
 
 size_t sha1scope_kernel_count(void);
 const sha1scope_kernel *sha1scope_kernel_at(size_t index);
+#ifndef SHA1SCOPE_MINIMAL
 /* Takes an id with or without its "@BUDGET". NULL if this build has no such kernel. */
 const sha1scope_kernel *sha1scope_kernel_find(const char *id);
+#endif /* SHA1SCOPE_MINIMAL */
 bool sha1scope_kernel_supported(const sha1scope_kernel *kernel);
-/* The kernels expected to be fastest on this CPU, for one message and for many. Both can run. */
+/* Of the kernels that this CPU can run, the one expected to be fastest for one message. */
 const sha1scope_kernel *sha1scope_kernel_default(void);
-const sha1scope_kernel *sha1scope_kernel_default_many(void);
 
 /* Modes, to be or-ed together. With none, hashing behaves as it does in git. */
 enum {
@@ -71,6 +78,10 @@ void sha1scope_update(sha1scope_ctx *ctx, const void *data, size_t length);
 /* Writes the digest and wipes the buffered input. True if the message holds an attack. */
 bool sha1scope_final(sha1scope_ctx *ctx, uint8_t digest[SHA1SCOPE_DIGEST_BYTES]);
 
+#ifndef SHA1SCOPE_MINIMAL
+/* The same as sha1scope_kernel_default, for many messages at once. */
+const sha1scope_kernel *sha1scope_kernel_default_many(void);
+
 /* The next bytes of one of many messages. */
 typedef struct sha1scope_piece {
   sha1scope_ctx *ctx;
@@ -92,8 +103,9 @@ typedef struct sha1scope_scratch {
  * reduced-round mode, without the filter, and in safe-hash mode unless they begin their message. */
 void sha1scope_update_many(const sha1scope_piece pieces[], size_t count,
                            sha1scope_scratch *scratch);
+#endif /* SHA1SCOPE_MINIMAL */
 
-/* One DV's partner block, run backwards and forwards from the middle of the block's own run. */
+/* The block that would collide with a given one under one DV, and its chaining values. */
 typedef struct sha1scope_partner {
   unsigned dv;
   uint8_t block[SHA1SCOPE_BLOCK_BYTES];

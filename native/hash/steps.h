@@ -6,22 +6,22 @@
 #ifndef SHA1SCOPE_STEPS_H
 #define SHA1SCOPE_STEPS_H
 
-#include <stdint.h>
-
 #include "compiler.h"
 
-#ifndef ROL
-#define ROL(x, n) (((x) << (n)) | ((x) >> (32 - (n))))
-#endif
+/* The bitwise operations, as C. Code for AVX-512, which has an instruction for each, points BITWISE
+ * at its own for a while. */
+#define BITWISE(name) C_##name
+#define C_ROL(x, n) (((x) << (n)) | ((x) >> (32 - (n))))
+#define C_CHOOSE(x, y, z) ((z) ^ ((x) & ((y) ^ (z))))
+#define C_PARITY(x, y, z) ((x) ^ ((y) ^ (z)))
+#define C_MAJORITY(x, y, z) (((y) & (z)) ^ ((x) & ((y) ^ (z))))
+#define ROL(x, n) BITWISE(ROL)(x, n)
+#define CHOOSE(x, y, z) BITWISE(CHOOSE)(x, y, z)
+#define PARITY(x, y, z) BITWISE(PARITY)(x, y, z)
+#define MAJORITY(x, y, z) BITWISE(MAJORITY)(x, y, z)
 
 #define STEP_CONSTANT(t) \
   ((t) < 20 ? 0x5a827999u : (t) < 40 ? 0x6ed9eba1u : (t) < 60 ? 0x8f1bbcdcu : 0xca62c1d6u)
-
-#ifndef CHOOSE
-#define CHOOSE(x, y, z) ((z) ^ ((x) & ((y) ^ (z))))
-#define PARITY(x, y, z) ((x) ^ ((y) ^ (z)))
-#define MAJORITY(x, y, z) (((y) & (z)) ^ ((x) & ((y) ^ (z))))
-#endif
 
 #define STEP_FUNCTION(t, b, c, d) \
   ((t) < 20 ? CHOOSE(b, c, d) : (t) >= 40 && (t) < 60 ? MAJORITY(b, c, d) : PARITY(b, c, d))

@@ -1,5 +1,5 @@
-/* One message, taken in as it comes. */
-#include "check.h"
+/* One message: init, update and final. */
+#include "check/check.h"
 #include "padding.h"
 
 NOINLINE static void take_default_kernel(sha1scope_ctx *ctx) {

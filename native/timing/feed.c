@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-/* As in git/hash-queue.cc. */
-#define SLICES_PER_ROUND 32
-#define SLICE_BYTES 8192
+#include "hash/pacing.h"
 
 static void count_message(const sha1scope_ctx *ctx, feed_tally *tally) {
   tally->blocks += ctx->blocks;
@@ -41,19 +39,24 @@ static bool refill(feed_message *message, feed_order *order, feed_tally *tally) 
 }
 
 static void feed_together(feed_order order, feed_memory *memory, feed_tally *tally) {
-  const bool sliced = order.style == FEED_SLICED && order.kernel->width > 1;
-  const size_t open = sliced ? SLICES_PER_ROUND : FEED_BATCH;
+  const bool paced = order.style == FEED_PACED;
+  const size_t most = paced ? sha1scope_pieces_per_call(order.kernel->width) : FEED_BATCH;
   for (;;) {
+    feed_message *open[FEED_BATCH];
     size_t count = 0;
-    for (feed_message *message = memory->messages; message != memory->messages + open; message++) {
-      if (!refill(message, &order, tally)) continue;
-      const size_t length = sliced && message->left > SLICE_BYTES ? SLICE_BYTES : message->left;
-      message->left -= length;
-      memory->pieces[count++] = (sha1scope_piece){&message->ctx, message->rest, length,
-                                                  message->left ? NULL : message->digest};
-      message->rest += length;
+    for (size_t i = 0; i < most; i++) {
+      if (refill(&memory->messages[i], &order, tally)) open[count++] = &memory->messages[i];
     }
     if (count == 0) return;
+    const size_t longest = paced ? sha1scope_piece_bytes(count) : SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+      feed_message *message = open[i];
+      const size_t length = message->left < longest ? message->left : longest;
+      message->left -= length;
+      memory->pieces[i] = (sha1scope_piece){&message->ctx, message->rest, length,
+                                            message->left ? NULL : message->digest};
+      message->rest += length;
+    }
     order.core.update_many(memory->pieces, count, &memory->scratch);
   }
 }

@@ -24,7 +24,7 @@ typedef struct feed_core {
 typedef enum feed_style {
   FEED_IN_TURN,
   FEED_WHOLE, /* many at once, as from hashMany */
-  FEED_SLICED /* a slice of each of a few, as from the reader's HashQueue */
+  FEED_PACED  /* a piece of each of a few, as from the reader: see hash/pacing.h */
 } feed_style;
 
 /* Messages laid end to end, and what to hash them with. */

@@ -1,6 +1,9 @@
 /**
- * Compiles slices into straight-line code, and counts its instructions for the search. Each value
- * is computed once, however many slices use it.
+ * Compiles slices (see slices.ts) into straight-line C, and counts its instructions for the search.
+ *
+ * The code keeps a mask of the living DVs for each family. A slice XORs two planes, moves the result
+ * so that each DV's bit lines up with its place in that mask, and clears the DVs that failed. Each
+ * value is computed once, however many slices use it.
  */
 import { DVS } from '../vectors.ts';
 import { FAMILIES, familyOf, FIRST_K, type Slice } from './slices.ts';
@@ -15,11 +18,14 @@ export interface Statement {
 
 export interface Program {
   readonly statements: Statement[];
-  /** Each family's variable. Its lanes start at bit 0 or, for every second family, at bit 16. */
+  /** Each family's mask of living DVs. Every second one starts at bit 16, so two fit in a word. */
   readonly families: string[];
 }
 
-/** A named mask over words, whose set bits mean that tests passed, or that one failed. */
+/**
+ * A C variable with a bit for each schedule word.
+ * A set bit means that its tests `passed`, or else that one failed.
+ */
 interface Value {
   readonly name: string;
   readonly passed: boolean;
@@ -30,61 +36,73 @@ export interface PlaneDialect {
   readonly type: string;
   /** The word that bit 0 belongs to. */
   readonly firstWord: number;
-  /** A plane, of which only these halves are read: 1 for words 48 to 63, and 0 for the others. */
+  /** The C for the plane of one bit position, of which only these halves (see halfOf) are read. */
   plane(bit: number, halves: readonly number[]): string;
   /** A plane whose bits have moved down, or up if `by` is negative. */
   moved(name: string, by: number): string;
   constant(mask: string): string;
 }
 
-/** One block's planes, in integers: see native/hash/planes.h. They wrap around after 32 words. */
+/** One block's planes, in integers: see native/hash/templates/planes.h. */
 export const INTEGER_PLANES: PlaneDialect = {
   type: 'uint32_t',
   firstWord: 0,
   plane: (bit, halves) =>
-    halves.map((half) => `${half ? 'high' : 'low'}_half(&bytes, ${bit})`).join(' | '),
+    halves.map((half) => `${half ? 'HIGH' : 'LOW'}_HALF(bytes, ${bit})`).join(' | '),
   moved: (name, by) => (by & 31 ? `ROR(${name}, ${by & 31})` : name),
   constant: (mask) => mask,
 };
 
+/** Slices of one shape XOR the same two planes at the same distance, and share that result. */
 const shapeOf = ({ aBit, bBit, gap }: Slice): string => `w${aBit}_w${bBit}_gap${gap}`;
 
 function laneMask(lanes: number, firstBit: number): string {
   return `0x${(lanes << firstBit).toString(16).padStart(8, '0')}u`;
 }
 
+/** For each family, a mask of the lanes that have a DV: not every K is in use. */
 const FAMILY_LANES = new Map<string, number>();
 for (const dv of DVS) {
   FAMILY_LANES.set(familyOf(dv), (FAMILY_LANES.get(familyOf(dv)) ?? 0) | (1 << (dv.k - FIRST_K)));
 }
 
-/** A plane comes from two vectors of bytes, and a half that no slice looks at is left out. */
+/** What each operation of the integer code is counted as. The search weighs plans by their sum. */
+const COST = {
+  /** x86's movemask gathers the top bits of sixteen bytes: half a plane. */
+  gather: 1,
+  /** A shift or a rotation. */
+  move: 1,
+  /** AND, OR or XOR, with or without a negated operand. */
+  logic: 1,
+  constant: 1,
+};
+/** The only bit of a byte that can be gathered without moving it first. */
+const TOP_BIT = 7;
+
+/** Which half of an integer plane holds a schedule word's bit: 1 for words 48 to 63, else 0. */
+const halfOf = (word: number): number => (word % 32 < 16 ? 0 : 1);
+
+/** For each bit position that the slices read, the statement that gathers just the halves they need. */
 function planesOf(slices: readonly Slice[], dialect: PlaneDialect): Map<number, Statement> {
-  const halves = new Map<number, number>();
+  const halvesRead = new Map<number, number>();
   for (const { tests } of slices) {
     for (const { a, b } of tests) {
       for (const [word, bit] of [a, b])
-        halves.set(bit, (halves.get(bit) ?? 0) | (word & 16 ? 2 : 1));
+        halvesRead.set(bit, (halvesRead.get(bit) ?? 0) | (1 << halfOf(word)));
     }
   }
   return new Map(
-    [...halves].map(([bit, used]) => {
-      const wanted = [0, 1].filter((half) => (used >> half) & 1);
-      const perHalf = bit === 7 ? 1 : 2;
-      const code = `${dialect.type} bit${bit} = ${dialect.plane(bit, wanted)};`;
-      return [
-        bit,
-        {
-          code,
-          variable: `bit${bit}`,
-          instructions: wanted.length * perHalf + (used >> 1) + wanted.length - 1,
-        },
-      ];
+    [...halvesRead].map(([bit, read]) => {
+      const halves = [0, 1].filter((half) => (read >> half) & 1);
+      const gathering = halves.length * (COST.gather + (bit === TOP_BIT ? 0 : COST.move));
+      const joining = (halves.includes(1) ? COST.move : 0) + (halves.length - 1) * COST.logic;
+      const code = `${dialect.type} bit${bit} = ${dialect.plane(bit, halves)};`;
+      return [bit, { code, variable: `bit${bit}`, instructions: gathering + joining }];
     }),
   );
 }
 
-/** Slices of one family, offset and set of lanes, which need only one rotation and mask. */
+/** A bundle is the slices of one family, offset and set of lanes. One move and mask serves them all. */
 function bundlesOf(slices: readonly Slice[]): Slice[][] {
   const uses = new Map<string, number>();
   for (const slice of slices) uses.set(shapeOf(slice), (uses.get(shapeOf(slice)) ?? 0) + 1);
@@ -125,13 +143,16 @@ export function compileSlices(slices: readonly Slice[], dialect = INTEGER_PLANES
       unread.delete(bit);
     }
     const expression = `bit${slice.aBit} ^ ${dialect.moved(`bit${slice.bBit}`, slice.gap)}`;
-    return { name: define(expression, shapeOf(slice), 2), passed: slice.xor === 1 };
+    return {
+      name: define(expression, shapeOf(slice), COST.move + COST.logic),
+      passed: slice.xor === 1,
+    };
   };
   const both = (one: Value, other: Value): Value => {
     const passed = one.passed || other.passed;
     const operands = [one, other].map((value) => (value.passed === passed ? '' : '~') + value.name);
     const name = `${passed ? 'passed' : 'failed'}${known.size}`;
-    return { name: define(operands.join(passed ? ' & ' : ' | '), name, 1), passed };
+    return { name: define(operands.join(passed ? ' & ' : ' | '), name, COST.logic), passed };
   };
 
   const bundles = bundlesOf(slices);
@@ -142,7 +163,7 @@ export function compileSlices(slices: readonly Slice[], dialect = INTEGER_PLANES
     const variable = `alive_${name.replace('(K,', '_').replace(')', '')}`;
     statements.push({
       code: `${dialect.type} ${variable} = ${dialect.constant(laneMask(allLanes, firstBit))};`,
-      instructions: 1,
+      instructions: COST.constant,
       variable,
     });
     for (const bundle of own) {
@@ -155,7 +176,8 @@ export function compileSlices(slices: readonly Slice[], dialect = INTEGER_PLANES
       const partial = passed ? `${moved} | ~${mask}` : `~(${moved} & ${mask})`;
       statements.push({
         code: `${variable} &= ${lanes === allLanes ? `${passed ? '' : '~'}${moved}` : partial};`,
-        instructions: 1 + Number(moved !== value) + Number(lanes !== allLanes),
+        instructions:
+          COST.logic + (moved === value ? 0 : COST.move) + (lanes === allLanes ? 0 : COST.logic),
         variable,
         slices: bundle,
       });

@@ -1,6 +1,7 @@
 /**
- * Chooses slices: the best one more, then swaps. Slices share planes and expressions, so what one
- * costs depends on the others, and the search weighs the compiled program's length too.
+ * Finds a plan of one more slice than the last: adds the best slice, and then tries random swaps.
+ * Slices share planes and expressions, so what one costs depends on the others. A plan's score is
+ * therefore the length of its compiled program, plus a penalty for the DVs that it leaves alive.
  */
 import { range } from '../bits.ts';
 import { type Test, TESTS } from '../conditions.ts';
@@ -12,6 +13,7 @@ import { tailEntry } from '../tail-entry.ts';
 import { compileSlices } from './program.ts';
 import { laneOf, type Slice, SLICE_LANES, sliceOf, SLICES } from './slices.ts';
 
+/** How many swaps are tried for each budget. */
 const MOVES = 20_000;
 /** How many instructions it is worth to halve the survivors that the tail would remove. */
 const HALVING_WORTH = 40;
@@ -37,7 +39,7 @@ function nextSlices(smaller: Prefix): Prefix {
   ];
   const paddedFloor = paddedEntry(TESTS);
 
-  /** Undefined if they are no better than the smaller prefix, or score over `limit`. */
+  /** Undefined if the slices rule out no more than the smaller prefix does, or score over `limit`. */
   const scored = (slices: readonly Slice[], limit: number): Scored | undefined => {
     const tests = testsIn(slices);
     const excess = excessOf(new Coverage(tests));

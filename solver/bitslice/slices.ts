@@ -1,5 +1,5 @@
 /**
- * The bit-sliced packing: one DV a lane.
+ * The bit-sliced way to pack conditions into groups: each lane is one bit, and stands for one DV.
  *
  * The DVs of a family, such as II(K,0), are one vector shifted along the schedule, and so for the
  * most part are their conditions. Gather one bit position of all words into an integer, a *plane*,
@@ -25,7 +25,7 @@ export interface Slice {
   readonly xor: 0 | 1;
   /** A mask of the lanes in use. */
   readonly lanes: number;
-  /** One a lane in use, each counting only for that lane's DV. */
+  /** A test for each lane in use, counting only for that lane's DV. */
   readonly tests: readonly Test[];
   readonly name: string;
 }
@@ -34,7 +34,7 @@ export function familyOf({ type, bit }: DisturbanceVector): string {
   return `${type}(K,${bit})`;
 }
 
-/** Those that share planes are neighbours, which keeps few values live at once. */
+/** The four families. Those that read the same planes are neighbours, which saves registers. */
 export const FAMILIES: readonly string[] = [
   ...new Set(DVS.toSorted((one, other) => one.bit - other.bit).map(familyOf)),
 ];
@@ -43,7 +43,7 @@ export function laneOf({ links }: Test): number {
   return DVS[links[0]!.chain.dv]!.k - FIRST_K;
 }
 
-/** Such as "45-53,56". */
+/** The values of K in a mask of lanes, such as "45-53,56". */
 function listOfK(lanes: number): string {
   const used = (lane: number): boolean => lane >= 0 && ((lanes >> lane) & 1) === 1;
   const firsts = range(SLICE_LANES).filter((lane) => used(lane) && !used(lane - 1));
@@ -64,8 +64,9 @@ export function sliceOf(tests: readonly Test[]): Slice {
 }
 
 /**
- * Every chain is tested as its first bit against each of the others. Chains of one shape recur at
- * several offsets and in both types, and this way they come out as the same expression.
+ * Every slice, with all the lanes that it can serve. A chain is a set of bits that a DV's conditions
+ * tie together, and it is tested here as its first bit against each of the others. Chains of one
+ * shape recur at several offsets and in both types of DV, and this way compile to one expression.
  */
 function widestSlices(): Slice[] {
   const heads = new Set(CHAINS.map(({ entries }) => entries[0]!.id));
@@ -80,7 +81,10 @@ function widestSlices(): Slice[] {
   return [...rows.values()].map((tests) => sliceOf(tests.sort((a, b) => a.mask - b.mask)));
 }
 
-/** Slices of one offset are cheaper if they use the same lanes, so narrowed ones are on offer too. */
+/**
+ * What the search may choose from, by name. Slices of one offset are cheaper if they use the same
+ * lanes, so beside the widest ones this has each narrowed to the lanes of another.
+ */
 function allSlices(): Map<string, Slice> {
   const widest = widestSlices();
   const narrowed = widest.flatMap((slice) =>

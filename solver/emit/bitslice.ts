@@ -4,17 +4,17 @@ import { type Slice, sliceOf } from '../bitslice/slices.ts';
 import { type Group, testsOf } from '../packing.ts';
 import { type Line, ROUNDS } from './c-text.ts';
 
-/** The rounds that are left once the schedule reaches word 67. */
+/** The first round of SHA instructions after which the schedule is whole: ROUNDS_TO_WORD_67 in C. */
 const FIRST_ROUND = 13;
 
-/** The steps that are left once gather_planes, of native/hash/planes-lanes.h, is done. */
+/** The first step that gather_planes, of native/hash/templates/planes-lanes.h, leaves to run. */
 const FIRST_STEP = 54;
 
-/** One plane in each lane of a vector: see native/hash/planes-lanes.h. */
+/** One plane in each lane of a vector: see native/hash/templates/planes-lanes.h. */
 const VECTOR_PLANES: PlaneDialect = {
-  type: 'vector',
+  type: 'VECTOR',
   firstWord: 35,
-  plane: (bit) => `plane(&planes, ${bit})`,
+  plane: (bit) => `ISA(plane)(&planes, ${bit})`,
   moved: (name, by) => (by === 0 ? name : `(${name} ${by > 0 ? '>>' : '<<'} ${Math.abs(by)})`),
   constant: (mask) => `EVERY_LANE(${mask})`,
 };
@@ -69,7 +69,8 @@ export function bitsliceBody(groups: readonly Group[], round?: string): Line[] {
   const alive = `(uint64_t)(${third} | ${fourth}) << 32 | ${first} | ${second}`;
   return [
     {
-      text: groups.length > 0 ? 'const schedule_bytes bytes = gather_bytes(slot);' : '(void)slot;',
+      text:
+        groups.length > 0 ? 'const sixteen_words bytes[2] = GATHER_BYTES(slot);' : '(void)slot;',
     },
     ...linesOf(statements, slices, (name) => ` FINISH(${name});`, round ? rounds : undefined),
     { text: `return ${round ? alive : `dvs_in_families(${alive})`};` },
@@ -87,9 +88,11 @@ export function lanesBody(groups: readonly Group[]): Line[] {
   };
   const [first, second, third, fourth] = families;
   return [
-    { text: 'schedule_planes planes;' },
-    { text: 'gather_planes(state, &planes);' },
+    { text: 'ISA(schedule_planes) planes;' },
+    { text: 'ISA(gather_planes)(state, &planes);' },
     ...linesOf(statements, slices, () => '', steps),
-    { text: `return keep_families(state->column, ${first} | ${second}, ${third} | ${fourth});` },
+    {
+      text: `return ISA(keep_families)(state->column, ${first} | ${second}, ${third} | ${fourth});`,
+    },
   ];
 }

@@ -55,7 +55,20 @@ export function architectureOf(spec: CodeSpec): Architecture {
   return sha || vectors ? 'x64' : 'any';
 }
 
-/** The template native/hash/loop-NAME.h that runs the prefix. Portable code needs none. */
+/** The folder of native/hash for each architecture, and the macro that is defined on it. */
+export const ARCHITECTURES = {
+  x64: { folder: 'x86', guard: 'SHA1SCOPE_X64' },
+  arm64: { folder: 'arm', guard: 'SHA1SCOPE_ARM64' },
+  wasm: { folder: 'wasm', guard: 'SHA1SCOPE_WASM' },
+} as const;
+
+/** Undefined for plain C. */
+export function homeOf(spec: CodeSpec): { folder: string; guard: string } | undefined {
+  const architecture = architectureOf(spec);
+  return architecture === 'any' ? undefined : ARCHITECTURES[architecture];
+}
+
+/** The template native/hash/templates/loop-NAME.h that runs the prefix. Portable code needs none. */
 export type Loop = 'overlapped' | 'fused' | 'two' | 'lanes';
 
 export function loopOf(spec: CodeSpec): Loop | undefined {

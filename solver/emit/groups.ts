@@ -11,7 +11,10 @@ function groupComment(group: Group, number: number): string[] {
       : [],
   );
   if (group.length === 1) return [`/* Group ${number}: ${lanes.join('')} */`];
-  return [`/* Group ${number}`, ...lanes.map((lane) => ` *   ${lane}`), ' */'];
+  return [
+    `/* Group ${number}`,
+    ...lanes.map((lane, at) => ` *   ${lane}${at === lanes.length - 1 ? ' */' : ''}`),
+  ];
 }
 
 /** If `overlapped`, the next block's rounds are spread evenly among the groups. */
@@ -35,7 +38,8 @@ export function groupsBody(
   };
   for (const [at, lines] of pieces.entries()) {
     runRoundsUpTo(Math.floor((at * ROUNDS) / pieces.length) + 1);
-    body.push({ text: '' }, ...lines);
+    if (groups[0]!.length > 1) body.push({ text: '' });
+    body.push(...lines);
   }
   runRoundsUpTo(ROUNDS);
   return [...body, { text: `return ~${dialect.deadMask};` }];

@@ -10,6 +10,7 @@ import { type Dialect, GENERATED_NOTE, indent, type Line } from './c-text.ts';
 import {
   type CodeSpec,
   codeSymbol,
+  homeOf,
   type Loop,
   loopOf,
   nameOf,
@@ -50,26 +51,27 @@ const LOOPS: Record<Loop, { result: string; parameters: string; members: string[
     parameters: `${SLOT}, rounds_state *rounds, rounds_state *behind`,
     members: ['advance'],
   },
-  lanes: { result: 'unsigned', parameters: 'lanes_state *state', members: ['advance'] },
+  lanes: { result: 'unsigned', parameters: 'ISA(lanes_state) *state', members: ['advance'] },
 };
 
 const DIALECTS: Record<Exclude<Isa, 'bitslice'>, { header: string; dialect: Dialect }> = {
   scalar: { header: 'kernel.h', dialect: scalar },
-  sse2: { header: 'vector-x64.h', dialect: sse2 },
-  avx2: { header: 'vector-x64.h', dialect: avx2 },
-  neon: { header: 'vector-neon.h', dialect: neon },
-  simd128: { header: 'vector-simd128.h', dialect: simd128 },
+  sse2: { header: 'x86/vector-x86.h', dialect: sse2 },
+  avx2: { header: 'x86/vector-x86.h', dialect: avx2 },
+  neon: { header: 'arm/vector-neon.h', dialect: neon },
+  simd128: { header: 'wasm/vector-simd128.h', dialect: simd128 },
 };
 
 function filterOf(spec: CodeSpec, groups: readonly Group[]): { headers: string[]; body: Line[] } {
-  const [loop, vectors] = [loopOf(spec), vectorsOf(spec)];
+  const [loop, vectors, folder] = [loopOf(spec), vectorsOf(spec), homeOf(spec)?.folder];
   if (loop === 'lanes') {
-    return { headers: [`lanes-${vectors}.h`, 'planes-lanes.h'], body: lanesBody(groups) };
+    return { headers: [`${folder}/lanes-${vectors}.h`], body: lanesBody(groups) };
   }
-  const rounds = loop ? [`rounds-${shaOf(spec)}.h`] : [];
+  const rounds = loop ? [`${folder}/rounds-${shaOf(spec)}.h`] : [];
   if (spec.isa === 'bitslice') {
     const round = loop && (loop === 'two' ? 'ROUND_OF_TWO' : 'ROUND');
-    return { headers: [`planes-${vectors}.h`, ...rounds], body: bitsliceBody(groups, round) };
+    const planes = `${folder}/planes-${folder === 'x86' ? folder : vectors}.h`;
+    return { headers: [planes, ...rounds], body: bitsliceBody(groups, round) };
   }
   const { header, dialect } = DIALECTS[spec.isa];
   const inHalves = loop && dialect === avx2;
@@ -123,6 +125,7 @@ function record(spec: CodeSpec, groups: readonly Group[]): string[] {
     `  .${wide ? 'wide' : 'compressor'} = &sha1scope_${compressor},`,
     ...members.map((member) => `  .${member} = NAMED(${member}),`),
     `  .tail_starts = {${tail.starts.join(', ')}},`,
+    `  .choose_screen = sha1scope_choose_${homeOf(spec)?.folder ?? 'scalar'},`,
     '};',
   ];
 }
@@ -132,13 +135,17 @@ export function emitKernel(spec: CodeSpec): EmittedKernel {
   const groups = groupsOfKernel(spec);
   const { tailEntry } = planOfKernel(spec);
   const { headers, body } = filterOf(spec, groups);
+  const macros = {
+    TARGET: targetOf(spec),
+    ...(spec.isa === 'bitslice' && { 'ISA(name)': `${vectorsOf(spec)}_##name` }),
+  };
 
   const head = [
     `/* Kernel ${kernelId(spec)}: ${(100 * tailEntry).toFixed(2)}% of random blocks enter its tail.`,
     ` * ${GENERATED_NOTE} */`,
     `#define NAMED(part) ${nameOf(spec)}_##part`,
-    `#define TARGET ${targetOf(spec)}`,
     ...headers.map((header) => `#include "${header}"`),
+    ...Object.entries(macros).map(([name, value]) => `#define ${name} ${value}`),
     '',
     '/* The prefix. Finds the DVs that a block leaves alive. */',
     `TARGET ${signature(loop)} {`,
@@ -146,11 +153,11 @@ export function emitKernel(spec: CodeSpec): EmittedKernel {
   const foot = [
     '}',
     '',
-    ...(loop ? [`#include "loop-${loop}.h"`, ''] : []),
+    ...(loop ? [`#include "templates/loop-${loop}.h"`, ''] : []),
     ...record(spec, groups),
     '',
     '#undef NAMED',
-    '#undef TARGET',
+    ...Object.keys(macros).map((name) => `#undef ${name.split('(')[0]}`),
   ];
   return {
     source: `${[...head, ...body.map(({ text }) => indent(text)), ...foot].join('\n')}\n`,

@@ -2,28 +2,14 @@
 import { range } from '../bits.ts';
 import { FAMILIES, familyOf, FIRST_K } from '../bitslice/slices.ts';
 import { kernelId, type KernelSpec, widthOf } from '../kernel-id.ts';
-import { type Architecture, compiledBudgets, KERNEL_PAIRS, shippedPair } from '../shipped.ts';
+import { compiledBudgets, KERNEL_PAIRS, shippedPair } from '../shipped.ts';
 import { zeroTests } from '../zero-tests.ts';
 import { DVS } from '../vectors.ts';
 import { GENERATED_NOTE, hex, indent } from './c-text.ts';
-import {
-  architectureOf,
-  type CodeSpec,
-  codeSymbol,
-  headersKey,
-  nameOf,
-  narrowerCodes,
-} from './code.ts';
+import { type CodeSpec, codeSymbol, headersKey, homeOf, nameOf, narrowerCodes } from './code.ts';
 import { groupsBody } from './groups.ts';
 import { emitKernel } from './kernel.ts';
 import { scalar } from './scalar.ts';
-
-const GUARDS: Record<Architecture, string | undefined> = {
-  any: undefined,
-  x64: 'SHA1SCOPE_X64',
-  arm64: 'SHA1SCOPE_ARM64',
-  wasm: 'SHA1SCOPE_WASM',
-};
 
 /** Kernels share a compiler run, since reading the intrinsics' headers costs more than a kernel. */
 const KERNELS_PER_UNIT = 16;
@@ -51,7 +37,7 @@ export function kernelsToBuild(budgets: 'all' | 'few' | 'wasm'): KernelSpec[] {
 
 /** One line for each kernel, seen only by compilers for its architecture. */
 function guardedLines(kernels: readonly CodeSpec[], line: (spec: CodeSpec) => string): string[] {
-  const guards = kernels.map((spec) => GUARDS[architectureOf(spec)]);
+  const guards = kernels.map((spec) => homeOf(spec)?.guard);
   return kernels.flatMap((spec, at) => [
     ...(guards[at] && guards[at] !== guards[at - 1] ? [`#ifdef ${guards[at]}`] : []),
     line(spec),
@@ -70,21 +56,25 @@ function vectorTable(): string {
       range(16)
         .map((back) => hex(difference[t - back]!))
         .join(', ');
-    return [`  /* ${name} */`, `  {{${downFrom(67)}},`, `   {${downFrom(15)}},`, `   ${pivot}},`];
+    return [`  /* ${name} */`, `  {{${downFrom(67)}},`, `   {${downFrom(15)}}, ${pivot}},`];
   });
-  return cFile('The message difference and pivot of each disturbance vector.', 'recompress.h', [
-    'const sha1scope_dv sha1scope_dvs[SHA1SCOPE_DV_COUNT] = {',
-    ...rows,
-    '};',
-    '',
-    "/* The DV of each bit of a bit-sliced prefix's result: sixteen bits a family. */",
-    'const uint8_t sha1scope_family_dvs[64] = {',
-    ...DVS.map((dv) => {
-      const lane = 16 * FAMILIES.indexOf(familyOf(dv)) + dv.k - FIRST_K;
-      return `  [${lane}] = ${dv.index}, /* ${dv.name} */`;
-    }),
-    '};',
-  ]);
+  return cFile(
+    'The message difference and pivot of each disturbance vector.',
+    'recompress/recompress.h',
+    [
+      'const sha1scope_dv sha1scope_dvs[SHA1SCOPE_DV_COUNT] = {',
+      ...rows,
+      '};',
+      '',
+      "/* The DV of each bit of a bit-sliced prefix's result: sixteen bits a family. */",
+      'const uint8_t sha1scope_family_dvs[64] = {',
+      ...DVS.map((dv) => {
+        const lane = 16 * FAMILIES.indexOf(familyOf(dv)) + dv.k - FIRST_K;
+        return `  [${lane}] = ${dv.index}, /* ${dv.name} */`;
+      }),
+      '};',
+    ],
+  );
 }
 
 function zeroTestsFile(): string {
@@ -127,12 +117,11 @@ export const DEFAULT_PREFERENCES: Preferences = {
 };
 
 function kernelList(kernels: readonly CodeSpec[], preferred: Preferences): string {
-  const list = (name: string, members: readonly CodeSpec[]): string[] => [
-    '',
-    `const sha1scope_kernel *const sha1scope_${name}[] = {`,
-    ...guardedLines(members, (spec) => `  &${nameOf(spec)},`),
-    '};',
-  ];
+  const list = (name: string, members: readonly CodeSpec[]): string[] => {
+    const entries = guardedLines(members, (spec) => `  &${nameOf(spec)},`);
+    const opening = `const sha1scope_kernel *const sha1scope_${name}[] = {`;
+    return members.length > 0 ? ['', opening, ...entries, '};'] : [];
+  };
   return cFile('The kernels of this build.', 'kernel.h', [
     ...guardedLines(kernels, (spec) => `extern const sha1scope_code ${codeSymbol(spec)};`),
     '',
@@ -163,12 +152,13 @@ export function emitLibrary(
   ]);
   for (const key of new Set(codes.map(headersKey))) {
     const members = codes.filter((spec) => headersKey(spec) === key);
+    const home = homeOf(members[0]!);
     members.sort((one, other) => one.budget - other.budget);
     for (const unit of range(Math.ceil(members.length / KERNELS_PER_UNIT))) {
       const ofUnit = members.slice(unit * KERNELS_PER_UNIT, (unit + 1) * KERNELS_PER_UNIT);
       const includes = guardedLines(ofUnit, (spec) => `#include "${codePath(spec)}"`);
       files.set(
-        `kernels-${fileName(key)}-${unit}.c`,
+        `${home ? `${home.folder}/` : ''}kernels-${fileName(key)}-${unit}.c`,
         cFile('Compiles kernels that share their headers.', 'compiler.h', includes),
       );
     }

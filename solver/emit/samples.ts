@@ -21,11 +21,9 @@ export function emitSamples(shambles: Uint8Array): string {
     `static const char *const DV_NAMES[] = {${DVS.map(({ name }) => `"${name}"`).join(', ')}};`,
     '',
     'static const uint8_t WITNESSES[][64] = {',
-    ...witnesses.flatMap((block, dv) => [
-      `  { /* ${DVS[dv]!.name} */`,
-      ...byteLines(block, '    '),
-      '  },',
-    ]),
+    ...witnesses.map(
+      (block, dv) => `  {${byteLines(block, '   ').join('\n').trim()}}, /* ${DVS[dv]!.name} */`,
+    ),
     '};',
     '',
     '/* The DVs that each witness keeps alive, and how many that is in all. */',

@@ -5,7 +5,7 @@ CC := clang-16 $(TARGET)
 CXX := clang++-16 $(TARGET)
 NODE_HEADERS := $(dir $(realpath $(shell command -v node)))../include/node
 RUNTIME := $(dir $(shell x86_64-w64-mingw32-g++-posix -print-libgcc-file-name))
-CPPFLAGS := -O2 -Wall -Werror -MMD -MP -Inative -Inative/hash
+CPPFLAGS := -O2 -Wall -Werror -MMD -MP -Inative -Inative/hash -Ibuild/generated
 CFLAGS := -std=c11
 LDFLAGS := -fuse-ld=lld-16 -L$(RUNTIME)
 CXXFLAGS := -std=c++20 -O1 -DNOMINMAX -DNAPI_VERSION=8 -DNODE_API_NO_EXTERNAL_BUFFERS_ALLOWED \

@@ -24,7 +24,9 @@ extern "C" {
 #define SHA1DCSetUseUBC SHA1DCFastSetUseUBC
 #define SHA1DCSetUseDetectColl SHA1DCFastSetUseDetectColl
 #define SHA1DCSetDetectReducedRoundCollision SHA1DCFastSetDetectReducedRoundCollision
+#ifndef SHA1SCOPE_MINIMAL
 #define SHA1DCMany SHA1DCFastMany
+#endif /* SHA1SCOPE_MINIMAL */
 #define SHA1DCKernel SHA1DCFastKernel
 
 /* May be copied with memcpy to fork a hash. It owns no memory. */
@@ -48,13 +50,15 @@ void SHA1DCSetUseDetectColl(SHA1_CTX *ctx, int on);
 /* Off at first. On, collisions of SHA-1 with fewer steps count as attacks too. */
 void SHA1DCSetDetectReducedRoundCollision(SHA1_CTX *ctx, int on);
 
-/* The reference library has neither of the following. */
+/* The reference library does not have what follows. */
 
+#ifndef SHA1SCOPE_MINIMAL
 /* Hashes whole messages, as many at once as the CPU has lanes for, which pays from a few dozen on.
  * The digests are plain SHA-1, as in git. Sets attacked[n] to 1 if message n holds an attack and to
  * 0 if not, unless `attacked` is NULL. Returns how many were attacked. */
 size_t SHA1DCMany(size_t count, const char *const messages[], const size_t lengths[],
                   unsigned char digests[][20], int attacked[]);
+#endif /* SHA1SCOPE_MINIMAL */
 
 /* The id of the kernel that SHA1DCInit picks on this CPU. */
 const char *SHA1DCKernel(void);

@@ -3,7 +3,7 @@
  *
  * Compile it as C99 with GNU extensions, or as C11, and with -O2 for speed. It needs no -m flag:
  * each function names its own instruction sets, and the CPU is asked at run time. It allocates
- * nothing. A call uses up to 24 KiB of stack when optimized, and SHA1DCMany up to 80 KiB.
+ * nothing. A call uses up to 24 KiB of stack when optimized.
  *
  *
  * THE METHOD
@@ -32,12 +32,7 @@
  * speed. The first kernel of a list that the CPU can run is used. The last column has the share of
  * random blocks that enter the tail.
  *
- * For SHA1DCInit:
- *   {{kernelsForOne}}
- *
- * For SHA1DCMany, where xN means N messages at once:
- *   {{kernelsForMany}}
- * Zen and Zen+ run AVX2 in halves: there shanix2 comes before avx2x8, unless only that was named.
+ * {{kernels}}
  *
  * Search for "Kernel " to find their code. There each group names its conditions and DVs: W44[29]
  * is bit 29 of schedule word 44, and I(K,b) and II(K,b) are the DVs in Stephane Manuel's notation.
@@ -49,10 +44,8 @@
  *   {{command}}
  *
  * Do not edit it. It is the source that sha1scope compiles and times, joined into one file. After a
- * part for every CPU comes one for each architecture. Within a part, "====" begins what was a
- * header or a translation unit, and "----" a template that it included. A unit's macros end with
- * it, and the macros at its top keep its static names apart from those of other units. Otherwise
- * only the prefix of the core's names is changed, and USES_C11 and MAYBE_UNUSED are added.
+ * part for every CPU comes one for each architecture. Within a part, "====" begins what was a file,
+ * and "----" a template that it included. Only the prefix of the core's names is changed.
  *
  *
  * HOW IT WAS TESTED
@@ -82,13 +75,6 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic ignored "-Wdeclaration-after-statement"
-/* Stands before a declaration that needs alignment, atomics or a static assertion. */
-#define USES_C11 __extension__
-/* Not every unit calls all the helpers of a template. */
-#define MAYBE_UNUSED __attribute__((unused))
-#else
-#define USES_C11
-#define MAYBE_UNUSED
 #endif
 
 /* A shared library shows only the interface, and calls the core directly. */

@@ -9,7 +9,6 @@
 #undef SHA1DCSetUseUBC
 #undef SHA1DCSetUseDetectColl
 #undef SHA1DCSetDetectReducedRoundCollision
-#undef SHA1DCMany
 #undef SHA1DCKernel
 
 /* A definition, after its prototype. */
@@ -30,8 +29,11 @@ DEFINE(void SHA1DCSetUseDetectColl(SHA1_CTX *ctx, int on)) { SHA1DCFastSetUseDet
 DEFINE(void SHA1DCSetDetectReducedRoundCollision(SHA1_CTX *ctx, int on)) {
   SHA1DCFastSetDetectReducedRoundCollision(ctx, on);
 }
+#ifndef SHA1SCOPE_MINIMAL
+#undef SHA1DCMany
 DEFINE(size_t SHA1DCMany(size_t count, const char *const messages[], const size_t lengths[],
                          unsigned char digests[][20], int attacked[])) {
   return SHA1DCFastMany(count, messages, lengths, digests, attacked);
 }
+#endif /* SHA1SCOPE_MINIMAL */
 DEFINE(const char *SHA1DCKernel(void)) { return SHA1DCFastKernel(); }

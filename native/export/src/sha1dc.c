@@ -1,13 +1,14 @@
 /* The reference library's interface, on the sha1scope core. */
 #include "../sha1dc/sha1.h"
-#include "sha1scope.h"
+#include "kernel.h"
 
 #ifndef SHA1DC_INIT_SAFE_HASH_DEFAULT
 #define SHA1DC_INIT_SAFE_HASH_DEFAULT 1
 #endif
 
-_Static_assert(sizeof(sha1scope_ctx) <= sizeof(SHA1_CTX), "SHA1_CTX must hold a context");
-_Static_assert(_Alignof(sha1scope_ctx) <= _Alignof(SHA1_CTX), "SHA1_CTX must align a context");
+USES_C11 _Static_assert(sizeof(sha1scope_ctx) <= sizeof(SHA1_CTX), "SHA1_CTX must hold a context");
+USES_C11 _Static_assert(_Alignof(sha1scope_ctx) <= _Alignof(SHA1_CTX),
+                        "SHA1_CTX must align a context");
 
 static sha1scope_ctx *core(SHA1_CTX *ctx) { return (sha1scope_ctx *)ctx; }
 
@@ -37,6 +38,7 @@ void SHA1DCSetDetectReducedRoundCollision(SHA1_CTX *ctx, int on) {
   set_mode(ctx, SHA1SCOPE_REDUCED_ROUND, on);
 }
 
+#ifndef SHA1SCOPE_MINIMAL
 /* Their contexts are on the stack, so messages go this many at a time. */
 #define BATCH 128
 
@@ -61,5 +63,6 @@ size_t SHA1DCMany(size_t count, const char *const messages[], const size_t lengt
   }
   return attacks;
 }
+#endif /* SHA1SCOPE_MINIMAL */
 
 const char *SHA1DCKernel(void) { return sha1scope_kernel_default()->id; }

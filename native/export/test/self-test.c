@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "../sha1dc/sha1.h"
-#include "recompress.h"
+#include "recompress/recompress.h"
 #include "samples.h"
 
 static int passed, failed;
@@ -43,6 +43,7 @@ static void check_interface(void) {
       "SHA1DC", "the safe hash of Shambles");
 }
 
+#ifndef SHA1SCOPE_MINIMAL
 /* Of ever longer starts of Shambles, only the whole is an attack. */
 static void check_many(void) {
   enum { COUNT = 300, WHOLE = 131 };
@@ -88,6 +89,7 @@ static bool lanes_agree(const sha1scope_kernel *kernel, size_t guilty) {
   }
   return right;
 }
+#endif /* SHA1SCOPE_MINIMAL */
 
 /* Given its partner's output as its own, a witness is an attack, however many wait with it. */
 static bool finds_planted_attack(const sha1scope_code *code, const uint8_t *block,
@@ -101,7 +103,7 @@ static bool finds_planted_attack(const sha1scope_code *code, const uint8_t *bloc
     sha1scope_candidate *last = &queue[count - 1];
     make_candidate(last, &kept, partner->dv, false);
     sha1scope_cross_at_pivot(last);
-    const sha1scope_screen *screen = sha1scope_choose_screen(code, count);
+    const sha1scope_screen *screen = code->choose_screen(code, count);
     if (sha1scope_find_attacks(screen, queue, count, false) != 1u << (count - 1)) return false;
     last->chaining_out[count % 5] ^= 1;
   }
@@ -119,8 +121,10 @@ static void check_kernel(const sha1scope_kernel *kernel) {
   sha1scope_update(&ctx, WITNESSES, sizeof WITNESSES);
   expect(ctx.recompressions == WITNESS_SURVIVORS && !ctx.attacks, kernel->id,
          "all witnesses in a row");
+#ifndef SHA1SCOPE_MINIMAL
   for (size_t lane = 0; lane < kernel->width; lane++)
     expect(lanes_agree(kernel, lane), kernel->id, "a lane");
+#endif /* SHA1SCOPE_MINIMAL */
 
   for (unsigned dv = 0; dv < SHA1SCOPE_DV_COUNT; dv++) {
     const uint32_t chaining[5] = {0};
@@ -138,7 +142,9 @@ static void check_kernel(const sha1scope_kernel *kernel) {
 int main(void) {
   printf("Exported with %s. This CPU runs %s.\n", SHA1DC_EXPORTED_KERNEL, SHA1DCKernel());
   check_interface();
+#ifndef SHA1SCOPE_MINIMAL
   check_many();
+#endif /* SHA1SCOPE_MINIMAL */
   for (size_t i = 0; i < sha1scope_kernel_count(); i++) {
     const sha1scope_kernel *kernel = sha1scope_kernel_at(i);
     if (sha1scope_kernel_supported(kernel)) {

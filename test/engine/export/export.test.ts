@@ -40,9 +40,18 @@ test('the exported source is the source that the addon was compiled from', () =>
   expect(kernels.length).toBeGreaterThan(2);
   for (const path of kernels)
     expect(read(directory, path)).toBe(read(ROOT, 'build/generated', path.slice(4)));
-  for (const name of readdirSync(join(ROOT, 'native/hash'))) {
-    expect(read(directory, 'src', name)).toBe(read(ROOT, 'native/hash', name));
-  }
+  const core = filesBelow(join(ROOT, 'native/hash')).filter((path) => !/^wasm|^pacing/.test(path));
+  for (const path of core)
+    expect(read(directory, 'src', path)).toBe(read(ROOT, 'native/hash', path));
+});
+
+test('WebAssembly code is exported only with one of its kernels', () => {
+  const hasIt = (kernel) => {
+    const directory = scratch();
+    exportLibrary({ kernel, single: true, directory });
+    return read(directory, 'sha1dc-fast.c').includes('wasm_simd128.h');
+  };
+  expect([hasIt([]), hasIt('portable+simd128')]).toEqual([false, true]);
 });
 
 test.each(DEFAULT_KERNELS)(
@@ -116,6 +125,14 @@ test("a second export replaces the first one's files and keeps the user's", () =
   expect(read(directory, 'notes.txt')).toBe('mine');
 });
 
+test('a source that is no longer exported takes its object and its emptied folder with it', () => {
+  const directory = scratch();
+  exportLibrary({ kernel: 'portable+simd128', directory });
+  writeFileSync(join(directory, 'src/wasm/simd128.o'), 'compiled');
+  exportLibrary({ directory });
+  expect(existsSync(join(directory, 'src/wasm'))).toBe(false);
+});
+
 test.each(['Makefile', 'LICENSE', 'README.md', 'src', '.sha1scope-export.json'])(
   "with the user's own %s in the folder, nothing is written",
   (name) => {
@@ -151,6 +168,12 @@ test.each([
   [['--kernel', 'portable+scalar@63'], /no kernel for budget 63; the next below is 60/],
   [['--kernel', 'fast', '--kernel', 'shani+sse2'], /there is no kernel "fast"/],
   [['--prefix', 'mine'], /only a single file takes a prefix; add --single/],
+  [['--minimal'], /only a single file can be minimal; add --single/],
+  [['--single', '--minimal', '--kernel', 'avx2x8+bitslice'], /@44 hashes many messages at once/],
+  [
+    ['--single', '--minimal', '--kernel', 'portable+sse2', 'shani+sse2'],
+    /@20 is for the same architecture as shani/,
+  ],
   [['--single', '--prefix', 'my-sha1'], /"my-sha1" cannot begin a name in C/],
   [['--single', '--prefix', ''], /"" cannot begin a name in C/],
 ])('export %j fails in one line, and makes no folder', (args, message) => {

@@ -37,24 +37,28 @@ describe.each(CHOSEN_BUILDS.filter(({ name }) => BUILDS.includes(name)))(
     const { name, cc, flags = [], emulator = [] } = build;
     const run = testWith(cc, 'nm', ...emulator.slice(0, 1));
 
-    run(
-      "builds with no warnings under git's flags, and passes its self-test",
-      () => {
-        const cwd = exported({ kernel: ['shani+avx2@9', 'armv8+neon@30'] });
-        compile(cc, cwd, [...strictFor(cc), '-O2', '-DSHA1DC_SELF_TEST', '-c']);
-        const foreign = symbolsOf(join(cwd, 'sha1dc-fast.o')).filter(
-          (it) => !it.startsWith('SHA1DC'),
-        );
-        expect(foreign).toEqual(['main']);
+    for (const minimal of [false, true])
+      run(
+        `builds with no warnings under git's flags, and passes its self-test${minimal ? ', if minimal' : ''}`,
+        () => {
+          const cwd = exported({
+            kernel: [...(minimal ? [] : ['shani+avx2@9']), 'armv8+neon@30'],
+            minimal,
+          });
+          compile(cc, cwd, [...strictFor(cc), '-O2', '-DSHA1DC_SELF_TEST', '-c']);
+          const foreign = symbolsOf(join(cwd, 'sha1dc-fast.o')).filter(
+            (it) => !it.startsWith('SHA1DC'),
+          );
+          expect(foreign).toEqual(['main']);
 
-        execFileSync(cc, [...flags, 'sha1dc-fast.o', '-o', 'self-test'], { cwd });
-        const [command, ...args] = [...emulator, join(cwd, 'self-test')];
-        const output = execFileSync(command, args, { encoding: 'utf8' });
-        expect(output).toMatch(/^\d{2,} passed, 0 failed$/m);
-        if (name === 'aarch64') expect(output).toContain('This CPU runs armv8+neon@30.');
-      },
-      SLOW,
-    );
+          execFileSync(cc, [...flags, 'sha1dc-fast.o', '-o', 'self-test'], { cwd });
+          const [command, ...args] = [...emulator, join(cwd, 'self-test')];
+          const output = execFileSync(command, args, { encoding: 'utf8' });
+          expect(output).toMatch(/^\d{2,} passed, 0 failed$/m);
+          if (name === 'aarch64') expect(output).toContain('This CPU runs armv8+neon@30.');
+        },
+        SLOW,
+      );
 
     run(
       'has no clash among the kernels of all pairs',
@@ -85,17 +89,36 @@ testWith(CC, 'nm')(
 test("it holds every line of a folder's sources, but for includes and guards", () => {
   const folder = scratch();
   const { files } = exportLibrary({ directory: folder });
-  const single = read(exported(), 'sha1dc-fast.c').replaceAll('MAYBE_UNUSED ', '');
+  const single = read(exported(), 'sha1dc-fast.c');
   const lines = new Set(single.split('\n'));
   const missing = files
-    .filter((path) => /^src\/.*\.(c|inc)$|^src\/(kernel|steps|lanes-\w+2|loop-\w+)\.h$/.test(path))
+    .filter((path) => path.startsWith('src/'))
     .flatMap((path) => read(folder, path).replaceAll('sha1scope_', 'SHA1DC_').split('\n'))
-    .filter((line) => !lines.has(line) && !/^#include "|^#\w+ SHA1SCOPE_\w+_H$/.test(line));
+    .filter(
+      (line) => !lines.has(line) && !/^#include "|^#.* SHA1SCOPE_(\w*H|MINIMAL)\b/.test(line),
+    );
   expect(missing).toEqual([]);
 });
 
-test('the command at its top makes it again, byte for byte', () => {
-  const first = exported({ kernel: ['shani+sse2', 'neonx4+bitslice@44'], prefix: 'Mine' });
+for (const kernel of ['shani+bitslice', 'portable+avx2'])
+  testWith(CC)(
+    `a minimal file of ${kernel} has three kernels, no SHA1DCMany, and at most 3,500 lines`,
+    () => {
+      const cwd = exported({ kernel, minimal: true });
+      const text = read(cwd, 'sha1dc-fast.c') + read(cwd, 'sha1dc-fast.h');
+      const pairs = text.match(/(?<=^\/\* Kernel )[^@]+/gm);
+      expect(pairs).toEqual(['portable+scalar', kernel, 'armv8+neon']);
+      expect(text).not.toMatch(/SHA1DC(Fast)?Many/);
+      expect(text.split('\n').length).toBeLessThanOrEqual(3500);
+      compile(CC, cwd, [...strictFor(CC), '-fsyntax-only']);
+    },
+  );
+
+test.each([
+  { kernel: ['shani+sse2', 'neonx4+bitslice@44'], prefix: 'Mine' },
+  { kernel: 'shani+sse2', minimal: true },
+])('the command at its top makes it again, byte for byte: %j', (options) => {
+  const first = exported(options);
   const source = read(first, 'sha1dc-fast.c');
   const args = /^ \* +sha1scope (export .*)$/m.exec(source)[1].split(' ');
   const cwd = scratch();

@@ -19,9 +19,9 @@ const SANITIZE = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all', '
 function coreWithoutAvx512() {
   const copy = scratch();
   cpSync(CORE, copy, { recursive: true });
-  cpSync(join(HERE, 'lanes-generic.h'), join(copy, 'lanes-avx512.h'));
+  cpSync(join(HERE, 'lanes-generic.h'), join(copy, 'x86/lanes-avx512.h'));
   edit(join(copy, 'compiler.h'), /#define TARGET_AVX512 .*/, '#define TARGET_AVX512 TARGET_AVX2');
-  edit(join(copy, 'screen-avx512.c'), /#define ROL.*/, '');
+  edit(join(copy, 'x86/screens-x86.c'), /(#define AVX512VL_ROL).*/, '$1 C_ROL');
   edit(join(copy, 'cpu.c'), /\|= SHA1SCOPE_CPU_AVX2/, '$& | SHA1SCOPE_CPU_AVX512');
   return copy;
 }
@@ -35,7 +35,8 @@ export function edit(path, pattern, replacement) {
 /** `npm test` runs "addon". SHA1SCOPE_TEST_BUILDS names others, with commas between. */
 export const BUILDS = {
   addon: { cc: CC },
-  clang: { cc: 'clang-16', budgets: 'few' },
+  // All budgets, since clang's vectorizer could bring wide registers into any one of them.
+  clang: { cc: 'clang-16', budgets: 'all' },
   sanitized: { cc: 'clang-16', budgets: 'few', flags: SANITIZE },
   aarch64: {
     cc: 'aarch64-linux-gnu-gcc',
@@ -65,7 +66,7 @@ export const CHOSEN_BUILDS = (process.env.SHA1SCOPE_TEST_BUILDS ?? 'addon')
   });
 
 const sourcesIn = (folder) =>
-  readdirSync(folder)
+  readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith('.c'))
     .map((name) => join(folder, name));
 
@@ -82,7 +83,7 @@ export async function buildCore({ cc, ar = 'ar', budgets, flags = [], core = () 
   for (const [name, text] of emitLibrary(kernelsToBuild(budgets))) write(join(folder, name), text);
   const coreFolder = core();
   const sources = [...sourcesIn(coreFolder), ...sourcesIn(folder)];
-  const compileFlags = [...FLAGS, ...flags, `-I${coreFolder}`, '-c'];
+  const compileFlags = [...FLAGS, ...flags, `-I${coreFolder}`, `-I${folder}`, '-c'];
   await Promise.all(
     [0, 1].map((half) =>
       promisify(execFile)(cc, [...compileFlags, ...sources.filter((_, at) => at % 2 === half)], {

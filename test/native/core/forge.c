@@ -1,6 +1,6 @@
 #include "forge.h"
 
-#include "lanes.h"
+#include "many/lanes.h"
 
 forgery forged;
 
@@ -70,8 +70,8 @@ const sha1scope_kernel *forging_kernel(const sha1scope_kernel *real) {
   static const sha1scope_code *const narrower[] = {&codes[1], &codes[2]};
   one = code_for_one(real);
   wide = real->width > 2 ? real->code : NULL;
-  two = wide ? *sha1scope_first_supported(wide->narrower) : real->code;
-  if (!two->wide) two = NULL;
+  two = wide ? wide->narrower[0] : real->code;
+  if (!two->wide || !can_run(two)) two = NULL;
 
   compressor = (sha1scope_compressor){one->compressor->plain, forging_keep};
   codes[2] = *one;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "recompress.h"
+#include "recompress/recompress.h"
 
 #define EXPECT(condition, ...)                        \
   do {                                                \

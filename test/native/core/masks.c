@@ -1,6 +1,6 @@
+#include "check/tail.h"
 #include "harness.h"
-#include "lanes.h"
-#include "tail.h"
+#include "many/lanes.h"
 
 /* The prefix is compiled a second time into the kernel's loop. Gives that copy's masks. */
 static void masks_of_loop(const sha1scope_code *code, const uint8_t *data, uint32_t blocks,

@@ -14,7 +14,7 @@ function mutant(folder, source, file, pattern, replacement) {
   const copy = scratch();
   cpSync(folder, copy, { recursive: true });
   edit(join(copy, file), pattern, replacement);
-  return linkHarness(BUILDS.addon, '-O0', join(copy, source), ADDON_CORE);
+  return linkHarness(BUILDS.addon, '-O0', '-iquote', copy, join(copy, source), ADDON_CORE);
 }
 
 for (const [what, file, pattern, replacement] of [
@@ -50,22 +50,22 @@ for (const [what, file, pattern, replacement] of [
 for (const [what, source, file, pattern, replacement] of [
   [
     'a screen skips one step',
-    'screen-scalar.c',
-    'screen-lanes.h',
+    'recompress/screen-scalar.c',
+    'templates/screen-lanes.h',
     /STEP_BACKWARDS/,
     'if (t != 30) STEP_BACKWARDS',
   ],
   [
     'the general routine skips one step',
-    'recompress.c',
-    'recompress.c',
+    'recompress/recompress.c',
+    'recompress/recompress.c',
     /MIDDLE, 80/,
     'MIDDLE, 79',
   ],
   [
     'the run to the pivot is one step short',
-    'recompress.c',
-    'recompress.c',
+    'recompress/recompress.c',
+    'recompress/recompress.c',
     /\(int\)difference->pivot/g,
     '($& - ($& > MIDDLE))',
   ],
@@ -79,22 +79,22 @@ for (const [what, source, file, pattern, replacement] of [
 for (const [what, source, file, pattern, replacement] of [
   [
     'the last slot of the ring is passed over',
-    'check-lanes.c',
-    'check-lanes.c',
+    'many/check-lanes.c',
+    'many/check-lanes.c',
     /survivors = check->survivors;/,
     'survivors = check->survivors << 1 >> 1;',
   ],
   [
     'the queue is not emptied when the lanes stop',
-    'check-lanes.c',
-    'check-lanes.c',
+    'many/check-lanes.c',
+    'many/check-lanes.c',
     /close_queue\(.*;/,
     '',
   ],
   [
     'an attack is blamed on the first message in the queue',
-    'candidates.c',
-    'candidates.c',
+    'check/candidates.c',
+    'check/candidates.c',
     /owners\[at\]/,
     'owners[0]',
   ],

@@ -1,10 +1,10 @@
 /* Plants an attack for each DV wherever the core changes what it does, and expects it to be found,
  * once, and in its own message only. */
-#include "check-chunks.h"
+#include "check/check.h"
+#include "check/tail.h"
 #include "forge.h"
 #include "padding.h"
 #include "plant.h"
-#include "tail.h"
 
 /* Longer than a pool of hits, a chunk, a ring and a lap, with a full queue to spare. */
 #define RUN_BLOCKS (RING_SLOTS + MOST_LANES)

@@ -1,0 +1,45 @@
+/* A template for a kernel of width 2 on the SHA instructions.
+ *
+ * One message's chain leaves the SHA unit half idle, and a second one fills it. They run half a
+ * block apart, so that one's prefix always has the other's schedule to mix with. Each turn ends one
+ * message's block and begins the other's; the last turn begins a block that is thrown away.
+ *
+ * The including file defines TARGET, NAMED(part), and NAMED(filter)(slot, rounds, behind), which
+ * returns the DVs as dvs_in_families takes them. */
+#include "many/lanes.h"
+
+TARGET static uint64_t NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t slot,
+                                      size_t blocks) {
+  uint32_t chaining[2][5];
+  rounds_state ahead, behind;
+  UNROLLED for (int lane = 0; lane < 2; lane++) chaining_of_lane(lanes, lane, chaining[lane]);
+  load_chaining(&ahead, chaining[0]);
+  load_chaining(&behind, chaining[1]);
+
+  const uint8_t *block = block_of_lane(lanes, 0, at), *next = block_of_lane(lanes, 1, at);
+  sha1scope_hit *const end = &lanes->ring.hits[slot + 2 * blocks];
+  uint64_t survivors = 0;
+  begin_block(&ahead, block, &lanes->ring.hits[slot].slot, true);
+  FIRST_ROUNDS(&ahead, 10);
+  for (sha1scope_hit *hit = &lanes->ring.hits[slot]; hit != end; hit++, slot++) {
+    PREFETCH(next, PREFETCH_BYTES);
+    begin_block(&behind, hit + 1 == end ? block : next, &hit[1].slot, true);
+    UNROLLED for (int n = 10; n < ROUNDS_TO_WORD_67; n++) {
+      four_steps(&ahead, n);
+      four_steps(&behind, n - 10);
+    }
+    hit->families = NAMED(filter)(&hit->slot, &ahead, &behind);
+    survivors |= (uint64_t)(hit->families != 0) << slot;
+    end_block(&ahead);
+    store_chaining(&ahead, hit->chaining_out);
+
+    const rounds_state ended = ahead;
+    const uint8_t *after = block + SHA1SCOPE_BLOCK_BYTES;
+    ahead = behind;
+    behind = ended;
+    block = next;
+    next = after;
+  }
+  UNROLLED for (int lane = 0; lane < 2; lane++) start_lane(lanes, lane, end[lane - 2].chaining_out);
+  return survivors;
+}
