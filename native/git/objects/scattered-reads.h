@@ -1,9 +1,10 @@
 // Many short copies from a base that is in the scratch file. One read for each would take far
-// longer than the copying, so they are gathered by where they come from, and read together.
+// longer than the copying, so they are gathered, and those that lie close are read together.
 #pragma once
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "git/session.h"
 
@@ -18,54 +19,67 @@ class ScatteredReads {
   // The bytes are in place after the next Flush().
   void Copy(uint64_t offset, std::span<uint8_t> into) {
     if (from_.data()) return void(std::memcpy(into.data(), from_.data() + offset, into.size()));
-    if (into.size() > kShortBytes || ++short_copies_ <= kFewCopies) {
+    if (into.size() > kBytesPerRead || ++short_copies_ <= kFewCopies) {
       session_.ThrowIfCancelled();
       return from_.Read(offset, into);
     }
-    const size_t region = offset / kRegionBytes;
-    if (region >= regions_.size()) regions_.resize(region + 1);
-    regions_[region].push_back({static_cast<uint32_t>(into.data() - target_),
-                                static_cast<uint16_t>(offset % kRegionBytes),
-                                static_cast<uint16_t>(into.size())});
-    if (++pending_ * sizeof(Short) >= session_.settings.WholeBytes()) Flush();
+    pending_.push_back(
+        {offset, static_cast<uint32_t>(into.data() - target_), static_cast<uint32_t>(into.size())});
+    if (pending_.size() * sizeof(Short) >= session_.settings.WholeBytes()) Flush();
   }
 
   void Flush() {
-    if (std::exchange(pending_, 0) == 0) return;
-    std::vector<uint8_t> buffer(kRegionBytes + kShortBytes);
-    for (size_t region = 0; region < regions_.size(); region++) {
-      const std::vector<Short> copies = std::exchange(regions_[region], {});
-      if (copies.empty()) continue;
+    if (pending_.empty()) return;
+    if (!std::ranges::is_sorted(pending_, {}, &Short::Cell)) SortByCell();
+    for (auto first = pending_.begin(), last = first; first != pending_.end(); first = last) {
       session_.ThrowIfCancelled();
-      size_t start = kRegionBytes, end = 0;
-      for (const Short &copy : copies) {
-        start = std::min<size_t>(start, copy.from);
-        end = std::max<size_t>(end, copy.from + copy.length);
+      uint64_t start = first->from, end = start;
+      for (;
+           last != pending_.end() && last->from < end + kBytesPerRead && end - start < kPieceBytes;
+           ++last) {
+        start = std::min(start, last->from);
+        end = std::max(end, last->from + last->length);
       }
-      from_.Read(region * kRegionBytes + start, {&buffer[start], end - start});
-      for (const Short &copy : copies) {
-        std::memcpy(target_ + copy.to, &buffer[copy.from], copy.length);
+      buffer_.resize(std::max<size_t>(buffer_.size(), end - start));
+      from_.Read(start, std::span(buffer_).first(end - start));
+      for (const Short &copy : std::span(first, last)) {
+        std::memcpy(target_ + copy.to, &buffer_[copy.from - start], copy.length);
       }
     }
+    pending_.clear();
   }
 
  private:
-  static constexpr size_t kRegionBytes = 64 * kKiB;
-  static constexpr size_t kShortBytes = 4 * kKiB;
-  static constexpr size_t kFewCopies = 64;
+  // Making a read takes about as long as reading this many more bytes.
+  static constexpr size_t kBytesPerRead = 8 * kKiB;
+  static constexpr size_t kFewCopies = 64;  // are not worth gathering
 
   struct Short {
-    uint32_t to;
-    uint16_t from;  // within its region
-    uint16_t length;
+    uint64_t from;
+    uint32_t to, length;
+
+    // The copies of one cell can share a read, and so their order does not matter.
+    uint64_t Cell() const { return from / kBytesPerRead; }
   };
+
+  // A radix sort, a byte at a time: a delta can hold a hundred million copies.
+  void SortByCell() {
+    std::vector<Short> sorted(pending_.size());
+    for (unsigned shift = 0; from_.size() / kBytesPerRead >> shift != 0; shift += 8) {
+      std::array<size_t, 256> next{};
+      for (const Short &copy : pending_) next[copy.Cell() >> shift & 0xff]++;
+      std::exclusive_scan(next.begin(), next.end(), next.begin(), size_t{0});
+      for (const Short &copy : pending_) sorted[next[copy.Cell() >> shift & 0xff]++] = copy;
+      pending_.swap(sorted);
+    }
+  }
 
   const Session &session_;
   const Content &from_;
   uint8_t *const target_;
-  std::vector<std::vector<Short>> regions_;
+  std::vector<Short> pending_;
+  std::vector<uint8_t> buffer_;
   uint64_t short_copies_ = 0;
-  size_t pending_ = 0;
 };
 
 }  // namespace git
