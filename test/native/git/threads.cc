@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "fuzz.h"
+#include "git/links/reachability.h"
 #include "git/packs/check-pack.h"
 
 namespace {
@@ -27,6 +28,31 @@ bool Check(git::Session &session, git::PackFiles files, const git::NewIndex &new
   return findings.empty();
 }
 
+// Each fork lacks its last tip, so it walks from every object, and tells the others what it learns.
+void WalkForks(const std::string &path, uint64_t memory) {
+  git::Session session(SettingsWith(memory));
+  git::ObjectTable pool;
+  git::Findings findings;
+  git::CheckPack(session, {path, 0, std::nullopt, "", &pool}, {}, findings);
+  std::vector<std::thread> forks;
+  for (int i = 0; i < 4; i++) {
+    forks.emplace_back([&] {
+      const git::ObjectTable own;
+      git::History history{{&own, &pool}};
+      pool.ForEach([&](const git::Record &record) { history.tips.push_back({record.id}); });
+      history.asked = {history.tips.front().id, git::Id{}};
+      history.ref_count = history.tips.size();
+      history.tips.push_back({git::Id{}});
+      git::Session walker(SettingsWith(memory));
+      git::Needs needs;
+      git::FindNeeds(walker, history, needs, findings);
+      assert(needs.listed.size() == 3);
+    });
+  }
+  for (std::thread &fork : forks) fork.join();
+  assert(findings.empty());
+}
+
 void Exercise(const std::string &path, uint64_t memory) {
   const fuzz::TemporaryFile index(".idx");
   git::Session session(SettingsWith(memory));
@@ -40,6 +66,8 @@ void Exercise(const std::string &path, uint64_t memory) {
   const fuzz::TemporaryFile damaged(".pack", bytes);
   assert(!Check(session, {damaged.path, 0, std::nullopt, ""}));
   assert(!Check(session, {damaged.path, 0, std::nullopt, index.path}));
+
+  WalkForks(path, memory);
 
   git::Session cancelled(SettingsWith(memory));
   std::thread canceller([&cancelled] {
