@@ -61,6 +61,12 @@ export interface LooseFiles {
   readonly invisible?: boolean;
 }
 
+/** The objects that git can see from a repository. */
+export interface Holdings {
+  readonly loose: readonly Pick<LooseFiles, 'directory' | 'ids'>[];
+  readonly packs: readonly Pick<PackFiles, 'path' | 'index' | 'promisor'>[];
+}
+
 export interface HistoryTip {
   readonly id: string;
   /** The type that it must have. */
@@ -174,6 +180,12 @@ export interface GitReader {
   checkLoose(files: LooseFiles): Promise<Checked>;
   /** Once every file of the history's tables has been checked. */
   findNeeds(history: History): Promise<Walked>;
+  /** Those of a pushed pack's objects, by offset, that git copied in to complete a thin pack. */
+  findCopiedBases(
+    files: PackFiles,
+    holdings: Holdings,
+    offsets: readonly number[],
+  ): Promise<number[]>;
   samplePack(files: PackFiles, bytes: number, largestObject: number): Promise<ObjectSample>;
   sampleLoose(files: LooseFiles, bytes: number, largestObject: number): Promise<ObjectSample>;
   /** The sums over all tasks so far. Only between tasks. */
@@ -231,6 +243,11 @@ function converted<Value extends object>(value: Value, convert: (field: never) =
 const encoded = <Value extends object>(value: Value): Value => converted(value, pathToBytes);
 const decoded = <Value extends object>(value: Value): Value => converted(value, pathFromBytes);
 
+export const encodedHoldings = ({ loose, packs }: Holdings): Holdings => ({
+  loose: loose.map(encoded),
+  packs: packs.map(encoded),
+});
+
 const withDecodedFindings = <Result extends Checked>(result: Result): Result => ({
   ...result,
   findings: result.findings.map(decoded),
@@ -246,6 +263,8 @@ export function createGitReader(settings: ReaderSettings): GitReader {
       const walked = withDecodedFindings(await reader.findNeeds(encoded(inColumns(history))));
       return { ...walked, needs: walked.needs.map(decoded) };
     },
+    findCopiedBases: (files, holdings, offsets) =>
+      reader.findCopiedBases(encoded(files), encodedHoldings(holdings), offsets),
     samplePack: (files, ...sizes) => reader.samplePack(encoded(files), ...sizes),
     sampleLoose: (files, ...sizes) => reader.sampleLoose(encoded(files), ...sizes),
     statistics: () => reader.statistics(),

@@ -38,12 +38,6 @@ Napi::Value FromBytes(Napi::Env env, const std::string &bytes) {
 
 std::string NameOf(git::Type type) { return std::string(git::kTypeNames[git::TypeIndex(type)]); }
 
-Napi::Array FromNumbers(Napi::Env env, const auto &numbers) {
-  Napi::Array array = Napi::Array::New(env, numbers.size());
-  for (uint32_t i = 0; i < numbers.size(); i++) array[i] = static_cast<double>(numbers[i]);
-  return array;
-}
-
 }  // namespace
 
 git::Id ToId(const Napi::Value &value) { return ParseId(value.Env(), TextOrEmpty(value)); }
@@ -104,6 +98,22 @@ git::LooseFiles ToLooseFiles(const Napi::Value &value, Tables &tables) {
                         !from.Get("invisible").ToBoolean()};
   ForEach(from["ids"], [&](const Napi::Value &id) { files.ids.push_back(TextOrEmpty(id)); });
   return files;
+}
+
+void AddHoldings(git::Holdings &holdings, const Napi::Object &from, git::ObjectFormat format) {
+  ForEach(from["loose"], [&](const Napi::Value &value) {
+    const auto folder = value.As<Napi::Object>();
+    std::deque<git::Id> ids;
+    ForEach(folder["ids"], [&](const Napi::Value &id) { ids.push_back(ToId(id)); });
+    holdings.AddLoose({.path = ToPath(folder["directory"]), .format = format, .is_loose = true},
+                      std::move(ids));
+  });
+  ForEach(from["packs"], [&](const Napi::Value &value) {
+    const auto pack = value.As<Napi::Object>();
+    const bool is_promisor = pack.Get("promisor").ToBoolean();
+    holdings.AddPack({.path = ToPath(pack["path"]), .format = format, .is_promisor = is_promisor},
+                     ToPath(pack["index"]));
+  });
 }
 
 git::NewIndex ToNewIndex(const Napi::Value &value) {

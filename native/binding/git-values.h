@@ -5,6 +5,7 @@
 
 #include "binding/modules.h"
 #include "git/links/reachability.h"
+#include "git/packs/copied-bases.h"
 #include "git/packs/sample.h"
 
 namespace binding {
@@ -39,11 +40,18 @@ git::Id ToId(const Napi::Value &value);
 git::Settings ToSettings(const Napi::Value &value);
 git::PackFiles ToPackFiles(const Napi::Value &value, Tables &tables);
 git::LooseFiles ToLooseFiles(const Napi::Value &value, Tables &tables);
+void AddHoldings(git::Holdings &holdings, const Napi::Object &from, git::ObjectFormat format);
 git::NewIndex ToNewIndex(const Napi::Value &value);
 git::History ToHistory(const Napi::Value &value, Tables &tables);
 git::ObjectFormat ToFormat(const Napi::Value &value);
 std::string ToPath(const Napi::Value &value);
 uint64_t ToSize(const Napi::Value &value);
+
+Napi::Array FromNumbers(Napi::Env env, const auto &numbers) {
+  Napi::Array array = Napi::Array::New(env, numbers.size());
+  for (uint32_t i = 0; i < numbers.size(); i++) array[i] = static_cast<double>(numbers[i]);
+  return array;
+}
 
 Napi::Object FromFindings(Napi::Env env, git::Findings &findings,
                           std::optional<git::ObjectFormat> format);

@@ -94,6 +94,7 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
                        {InstanceMethod<&GitReader::CheckPack>("checkPack"),
                         InstanceMethod<&GitReader::CheckLoose>("checkLoose"),
                         InstanceMethod<&GitReader::FindNeeds>("findNeeds"),
+                        InstanceMethod<&GitReader::FindCopiedBases>("findCopiedBases"),
                         InstanceMethod<&GitReader::SamplePack>("samplePack"),
                         InstanceMethod<&GitReader::SampleLoose>("sampleLoose"),
                         InstanceMethod<&GitReader::Statistics>("statistics"),
@@ -182,6 +183,23 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
           result["unlistedNeeds"] = static_cast<double>(needs->unlisted);
           result["blocked"] = needs->is_blocked;
         });
+  }
+
+  Napi::Value FindCopiedBases(const Napi::CallbackInfo &info) {
+    Tables tables;
+    const git::PackFiles files = ToPackFiles(info[0], tables);
+    const auto holdings = std::make_shared<git::Holdings>();
+    AddHoldings(*holdings, info[1].As<Napi::Object>(),
+                files.format.value_or(git::ObjectFormat::kSha1));
+    std::vector<uint64_t> offsets;
+    ForEach(info[2], [&](const Napi::Value &offset) { offsets.push_back(ToSize(offset)); });
+    const auto found = std::make_shared<std::vector<uint64_t>>();
+    return Task::Start(
+        info.Env(), Idle(info.Env()),
+        [=](git::Session &session) {
+          *found = git::FindCopiedBases(session, files, *holdings, offsets);
+        },
+        [=](Napi::Env env) { return FromNumbers(env, *found); });
   }
 
   Napi::Value SamplePack(const Napi::CallbackInfo &info) {

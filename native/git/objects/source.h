@@ -80,4 +80,18 @@ class HeldBytes final : public Source {
   const Content &content_;
 };
 
+inline bool AreEqual(Worker &worker, const Object &a, const Object &b) {
+  if (a.type != b.type || a.content.size() != b.content.size()) return false;
+  bool equal = true;
+  uint64_t offset = 0;
+  std::vector<uint8_t> other;
+  HeldBytes(worker, a.content).Stream([&](Bytes piece) {
+    other.resize(piece.size());
+    b.content.Read(offset, other);
+    offset += piece.size();
+    equal &= std::ranges::equal(piece, other);
+  });
+  return equal;
+}
+
 }  // namespace git

@@ -1,0 +1,58 @@
+#include "git/packs/copied-bases.h"
+
+#include <set>
+
+namespace git {
+namespace {
+
+// The whole objects among `offsets` that ref deltas name and that no delta follows, with their ids.
+std::map<uint64_t, Id> LikelyCopies(Session &session, const PackFiles &files, ObjectFormat format,
+                                    const std::set<uint64_t> &offsets) {
+  const File pack(files.path, File::Mode::kRead), index_file(files.index_path, File::Mode::kRead);
+  PackIndex index(index_file, format, kPieceBytes);
+  Window window(pack, 0);
+  std::map<uint64_t, Id> copies;
+  std::set<Id> bases;
+  uint64_t last_delta = 0;
+  for (uint32_t position = 0; position < index.count(); position++) {
+    session.ThrowIfCancelled();
+    const IndexRecord record = index.At(position);
+    Entry entry{record.offset.value_or(pack.size())};
+    ReadHeader(window, entry, pack.size(), format);
+    if (IsDelta(entry.type)) last_delta = std::max(last_delta, entry.offset);
+    if (entry.type == Type::kRefDelta) bases.insert(entry.id);
+    if (offsets.contains(entry.offset)) copies.emplace(entry.offset, record.id);
+  }
+  std::erase_if(copies, [&](const auto &copy) {
+    return copy.first <= last_delta || !bases.contains(copy.second);
+  });
+  return copies;
+}
+
+}  // namespace
+
+std::vector<uint64_t> FindCopiedBases(Session &session, const PackFiles &files, Holdings &holdings,
+                                      const std::vector<uint64_t> &offsets) {
+  const Container pack{files.path, files.format.value_or(ObjectFormat::kSha1)};
+  std::vector<uint64_t> found;
+  session.Run(1, [&](Worker &worker) {
+    worker.sole_activity = kOther;
+    Lookup lookup(
+        worker, [&](const Id &id) { return holdings.Find(id); }, [](uint64_t) {});
+    // What cannot be read is not shown to be a copy, and stays the pusher's.
+    try {
+      for (const auto &[offset, id] :
+           LikelyCopies(session, files, pack.format, {offsets.begin(), offsets.end()})) {
+        Entry entry{offset};
+        if (holdings.Find(id) && AreEqual(worker, *lookup.Read(pack, entry), *lookup.Read(id))) {
+          found.push_back(offset);
+        }
+      }
+    } catch (const Fault &) {
+    } catch (const FileFault &) {
+    }
+  });
+  return found;
+}
+
+}  // namespace git
