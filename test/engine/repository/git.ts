@@ -29,6 +29,10 @@ export const gitRun = (cwd, args, variables = {}) =>
   spawnSync('git', args, { cwd, env: { ...env, ...variables }, encoding: 'utf8' });
 export const gitAccepts = (cwd, ...args) => gitRun(cwd, args).status === 0;
 
+const version = lazily(() => git(scratch(), 'version').match(/\d+/g).map(Number));
+export const gitIsAtLeast = (major, minor) =>
+  version()[0] > major || (version()[0] === major && version()[1] >= minor);
+
 /** Whether `git fsck` is content, and the ids that it calls missing. Some errors leave its status 0. */
 export function fsck(cwd, ...flags) {
   const { status, stdout, stderr } = gitRun(cwd, ['fsck', '--no-reflogs', ...flags]);
