@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,6 +7,8 @@ import { afterAll, test } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const WINDOWS = process.platform === 'win32';
+/** Whether a file's name may be any bytes. macOS refuses one that is not UTF-8. */
+export const BYTE_NAMES = !WINDOWS && process.platform !== 'darwin';
 export const CLI = join(ROOT, 'dist/cli/main.js');
 
 export const collisionFile = (name) => join(ROOT, 'assets/collisions', name);
@@ -36,7 +38,8 @@ export function testWith(...tools) {
   };
 }
 
-const scratchRoot = mkdtempSync(join(tmpdir(), 'sha1scope-test-'));
+// Reports name real paths. The temporary folder is behind a link on macOS, and has a short name on Windows.
+const scratchRoot = realpathSync.native(mkdtempSync(join(tmpdir(), 'sha1scope-test-')));
 afterAll(() => rmSync(scratchRoot, { recursive: true, force: true }));
 
 /** A new empty folder, removed when the test file ends. */

@@ -1,6 +1,13 @@
 /** The `app` fixture: a freshly started app with a data folder of its own. */
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
@@ -11,7 +18,7 @@ export { expect, ROOT };
 
 export class App {
   /** A scratch folder, removed after the test. */
-  readonly folder = mkdtempSync(join(tmpdir(), 'sha1scope-e2e-'));
+  readonly folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'sha1scope-e2e-')));
   readonly home = join(this.folder, 'home');
   /** The environment of the app's next start. */
   readonly env = { ...process.env, SHA1SCOPE_HOME: this.home };

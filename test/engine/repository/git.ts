@@ -1,16 +1,18 @@
 /** Fixtures made by the installed git, and its answers about them. */
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { scratch, testOnUnix, testWith, WINDOWS } from '../../tools.ts';
+import { test } from 'vitest';
+import { BYTE_NAMES, scratch, testOnUnix, testWith, WINDOWS } from '../../tools.ts';
 
 export const testWithGit = testWith('git');
 export const testWithGitOnUnix = WINDOWS ? testOnUnix : testWithGit;
+export const testWithGitAndByteNames = BYTE_NAMES ? testWithGit : test.skip;
 
 const env = {
   PATH: process.env.PATH,
-  GIT_CONFIG_GLOBAL: devNull,
+  // Git for Windows knows this name too, and refuses Node's `os.devNull`.
+  GIT_CONFIG_GLOBAL: '/dev/null',
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_AUTHOR_NAME: 'Test',
   GIT_AUTHOR_EMAIL: 'test@example.com',

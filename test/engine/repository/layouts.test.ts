@@ -30,6 +30,7 @@ import {
   objectIds,
   repack,
   testWithGit,
+  testWithGitAndByteNames,
   testWithGitOnUnix,
 } from './git.ts';
 import { saved } from './pack-writer.ts';
@@ -127,7 +128,7 @@ describe('where the objects are', () => {
     }
   });
 
-  testWithGitOnUnix('paths that are not UTF-8, given or found', async () => {
+  testWithGitAndByteNames('paths that are not UTF-8, given or found', async () => {
     const root = realpathSync(scratch());
     const bytes = (path) => Buffer.from(join(root, path), 'latin1');
     const { pack, index } = repack(copyOf(original(), join(root, 'lender')));

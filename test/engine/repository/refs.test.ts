@@ -27,7 +27,6 @@ testWithGit('a ref is corrupt just where git fsck objects to it', async () => {
   for (const [name, text, sound] of [
     ['refs/heads/crlf', `${id.toUpperCase()}\r\n`, true],
     ['refs/heads/main.lock', 'junk', true],
-    ['refs/.DS_Store', 'junk', true],
     ['refs/remotes/origin/HEAD', 'ref: refs/heads/main\n', true],
     ['refs/remotes/origin/HEAD', 'ref: refs/remotes/origin/gone\n', false],
     ['refs/heads/loop', 'ref: refs/heads/loop\n', false],
@@ -48,6 +47,15 @@ testWithGit('a ref is corrupt just where git fsck objects to it', async () => {
     );
     rmSync(file);
   }
+});
+
+// Every git passes over such a file when it reads refs. Only the fsck of newer ones objects to its name.
+testWithGit("the Finder's refs/.DS_Store is no ref", async () => {
+  const folder = fresh();
+  const refs = git(folder, 'for-each-ref');
+  write(join(folder, '.git/refs/.DS_Store'), 'junk');
+  expect(git(folder, 'for-each-ref')).toBe(refs);
+  await expectVerified(folder);
 });
 
 testWithGitOnUnix('HEAD may be unborn or a symbolic link, but not lost', async () => {
