@@ -27,7 +27,7 @@ function promised<Name extends keyof typeof fs.promises>(name: Name): (typeof fs
   return takingPath(call) as (typeof fs.promises)[Name];
 }
 
-export const { constants } = fs;
+export const { closeSync, constants, fstatSync, readSync } = fs;
 
 export const access = promised('access');
 export const chmod = promised('chmod');
@@ -63,6 +63,9 @@ export const mkdtemp = async (prefix: string): Promise<string> =>
 
 export const readlink = async (path: string): Promise<string> =>
   pathFromBytes(await fs.promises.readlink(exact(path), 'buffer'));
+
+export const readlinkSync = (path: string): string =>
+  pathFromBytes(fs.readlinkSync(exact(path), 'buffer'));
 
 export const realpath = async (path: string): Promise<string> =>
   pathFromBytes(await fs.promises.realpath(exact(path), 'buffer'));
