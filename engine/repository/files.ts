@@ -87,6 +87,11 @@ export class OpenFile {
     return bytes.subarray(0, filled);
   }
 
+  /** Whether `path` still leads to it. */
+  isAt(path: string): boolean {
+    return statIfThere(path)?.ino === fstatSync(this.#descriptor).ino;
+  }
+
   close(): void {
     closeSync(this.#descriptor);
   }
