@@ -2,7 +2,7 @@
 import type { IncomingMessage } from 'node:http';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { createWriteStream, mkdtemp, rm } from '../../engine/file-system.ts';
+import { createWriteStream, mkdtemp, realpath, rm } from '../../engine/file-system.ts';
 import { tmpdir } from '../../engine/paths.ts';
 import { limitedBody, Refusal } from './guard.ts';
 
@@ -43,7 +43,9 @@ export class Uploads {
     const key = name.toLowerCase();
     let folder = this.#folders.find((each) => drop && each.drop === drop && !each.names.has(key));
     if (!folder) {
-      folder = { drop, names: new Set(), path: mkdtemp(join(tmpdir(), 'sha1scope-drop-')) };
+      // The page takes this folder out of reports, which give real paths.
+      const path = mkdtemp(join(tmpdir(), 'sha1scope-drop-')).then(realpath);
+      folder = { drop, names: new Set(), path };
       this.#folders.push(folder);
     }
     folder.names.add(key);

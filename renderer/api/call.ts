@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { JobInput, JobName, JobProgress, JobResult } from '../../engine/api/index.ts';
 import type { Reply } from '../../engine/api/protocol.ts';
+import { asDropped } from './copies.ts';
 import { connect } from './transport.ts';
 
 export interface CallOptions<Name extends JobName> {
@@ -39,7 +40,7 @@ function hear(reply: Reply): void {
   const job = pending.get(reply.id);
   if (reply.type === 'progress') job?.onProgress?.(reply.update as never);
   else if (reply.type === 'result') job?.resolve(reply.value as never);
-  else job?.reject(new Error(reply.message));
+  else job?.reject(new Error(asDropped(reply.message)));
 }
 
 const send = connect(hear);

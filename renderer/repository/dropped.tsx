@@ -1,7 +1,7 @@
 /** Several repositories, packs or bundles that were dropped together, verified one after another. */
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
-import type { TaskState } from '../api/index.ts';
+import { asDropped, type TaskState } from '../api/index.ts';
 import { Badge, baseName, Button, type Column, Panel, Table } from '../kit/index.ts';
 import { VERDICTS } from './report.tsx';
 import { clearTimings, useOptions, verification } from './state.ts';
@@ -67,7 +67,12 @@ export function DroppedList(): ReactElement | undefined {
     {
       header: 'Name',
       cell: (each) => (
-        <Button variant="quiet" title={each.path} disabled={running} onClick={() => show(each)}>
+        <Button
+          variant="quiet"
+          title={asDropped(each.path)}
+          disabled={running}
+          onClick={() => show(each)}
+        >
           {baseName(each.path)}
         </Button>
       ),

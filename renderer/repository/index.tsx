@@ -1,6 +1,6 @@
 import { FileArchive, FolderGit2, Play, Square } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { sentence, useQuery } from '../api/index.ts';
+import { asDropped, sentence, useQuery } from '../api/index.ts';
 import { Badge, Button, Checkbox, EmptyState, Notice, Term, View } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { DroppedList } from './dropped.tsx';
@@ -29,8 +29,8 @@ function Toolbar({ running }: { running: boolean }): ReactElement {
       <Button icon={FileArchive} onClick={() => void choose('file')}>
         Pack or bundle…
       </Button>
-      <span className="repository-path mono muted truncate" title={path}>
-        {path}
+      <span className="repository-path mono muted truncate" title={asDropped(path)}>
+        {asDropped(path)}
       </span>
       {inflater && (
         <Badge>
@@ -56,10 +56,13 @@ function Toolbar({ running }: { running: boolean }): ReactElement {
 }
 
 export function RepositoryView(): ReactElement {
-  const { status, progress, result, error } = verification.useState();
+  const { status, input, progress, result, error } = verification.useState();
+  const outdated = useOptions(({ contents }) => contents) && result && !input?.contents;
   const unavailable = useQuery('repository.reader', {}).error;
   const body = (): ReactNode => {
     if (status === 'running') return <Running progress={progress} />;
+    // Damage stands whatever else is checked. "Verified" would seem to cover the contents.
+    if (outdated && result.verdict === 'verified') return null;
     if (result) return <Report report={result} />;
     return (
       <EmptyState icon={FolderGit2} title="Choose or drop a repository, pack or bundle">
@@ -75,7 +78,13 @@ export function RepositoryView(): ReactElement {
       className="repository"
       toolbar={<Toolbar running={status === 'running'} />}
     >
-      <DroppedList />
+      {outdated ? (
+        <Notice tone="warning">
+          File contents are not checked yet. Press Verify, or untick the box for the last report.
+        </Notice>
+      ) : (
+        <DroppedList />
+      )}
       {unavailable && !error && <Notice tone="warning">{sentence(unavailable)}</Notice>}
       {error && <Notice tone="bad">{sentence(error)}</Notice>}
       {body()}

@@ -7,9 +7,9 @@ import {
   ShieldAlert,
   SlidersHorizontal,
 } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useMemo } from 'react';
 import type { VerifyReport } from '../../engine/repository/report.ts';
-import { useQuery } from '../api/index.ts';
+import { asDropped, useQuery } from '../api/index.ts';
 import {
   Button,
   formatBytes,
@@ -107,11 +107,12 @@ function Figures({ report }: { report: VerifyReport }): ReactElement {
   );
 }
 
-export function Report({ report }: { report: VerifyReport }): ReactElement {
+export function Report({ report: given }: { report: VerifyReport }): ReactElement {
+  const report = useMemo(() => asDropped(given), [given]);
   return (
     <>
       <Verdict report={report} />
-      <Figures report={report} />
+      <Figures report={given} />
       {report.verdict === 'collision' && report.contents && (
         <Notice>
           An attack in a blob’s contents does not harm the repository. git hashes each file behind a

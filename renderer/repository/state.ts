@@ -1,11 +1,15 @@
 import { z } from 'zod';
-import { createTask, remembered } from '../api/index.ts';
+import { createTask, isCopy, remembered } from '../api/index.ts';
 import { formatTimeLeft } from '../kit/index.ts';
 
 const options = z.object({
   contents: z.boolean(),
-  /** The last one that was chosen. */
-  path: z.string().optional(),
+  /** The last one that was chosen. A dropped file's copy is not restored. */
+  path: z
+    .string()
+    .refine((path) => !isCopy(path))
+    .optional()
+    .catch(undefined),
 });
 
 export const useOptions = remembered('repository', options, { contents: false });

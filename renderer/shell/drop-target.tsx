@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { errorText } from '../api/call.ts';
+import { noteCopy } from '../api/copies.ts';
 import { desktop, fetchApi } from '../api/transport.ts';
 import { DropZone } from '../kit/drop-zone.tsx';
 import { notify } from '../kit/toasts.tsx';
@@ -12,7 +13,9 @@ async function upload(file: File, drop: string): Promise<string> {
   const response = await fetchApi(`upload?${query}`, request).catch((error: Error) => {
     throw new Error(`cannot send ${file.name}: ${error.message}; choose it by its path instead`);
   });
-  return response.text();
+  const path = await response.text();
+  noteCopy(path, file.name);
+  return path;
 }
 
 async function droppedPaths({ files, items }: DataTransfer): Promise<string[]> {

@@ -105,6 +105,8 @@ test('packs and bundles that are dropped together are verified, not hashed', asy
   await app.drop(`${pack}.idx`, `${pack}.pack`);
   await expect(verdict).toContainText('Corrupt');
   await expect(page.getByRole('table', { name: 'Dropped' })).toBeHidden();
+  await expect(page.getByRole('main')).toContainText('git index-pack');
+  expect(await page.getByRole('main').innerHTML()).not.toContain('sha1scope-drop');
 
   await app.show('Digests');
   await app.drop(join(folder, 'sound.bundle'));

@@ -93,9 +93,12 @@ test('checking contents finds the SHAttered PDFs, and the objects can be tuned o
 }) => {
   const { page } = app;
   const folder = makeRepository(join(app.folder, 'pdfs'));
-  await app.show('Repository');
-  await page.getByRole('checkbox', { name: 'Also check file contents' }).check();
   await open(app, folder);
+  await expect(verdict(app)).toContainText('Verified');
+  await page.getByRole('checkbox', { name: 'Also check file contents' }).check();
+  await expect(page.getByText('File contents are not checked yet')).toBeVisible();
+  await expect(verdict(app)).toBeHidden();
+  await button(app, 'Verify').click();
   await expect(verdict(app)).toContainText('Collision');
   for (const name of ['shattered-1.pdf', 'shattered-2.pdf']) {
     await expect(problems(app)).toContainText(git(folder, 'rev-parse', `HEAD:${name}`));

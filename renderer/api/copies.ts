@@ -1,0 +1,24 @@
+/**
+ * Under `serve` the engine reads a copy of a dropped file. Its folder means nothing to the user, and
+ * is gone when the server stops, so nothing that is shown or saved may name it.
+ */
+const folders = new Set<string>();
+
+/** As cli/serve/uploads.ts names the folder. A path from an earlier session is known by this too. */
+export const isCopy = (path: string): boolean => /[/\\]sha1scope-drop-\w{6}[/\\]/.test(path);
+
+export function noteCopy(path: string, name: string): void {
+  const folder = path.slice(0, -name.length);
+  // A command in a remedy has forward slashes on every system.
+  folders.add(folder).add(folder.replaceAll('\\', '/'));
+}
+
+/** The same JSON, with the dropped file's own name wherever a text has the path of its copy. */
+export function asDropped<Value>(value: Value): Value {
+  if (folders.size === 0 || value === undefined) return value;
+  const rename = (_: string, part: unknown): unknown =>
+    typeof part === 'string'
+      ? [...folders].reduce((text, folder) => text.replaceAll(folder, ''), part)
+      : part;
+  return JSON.parse(JSON.stringify(value, rename)) as Value;
+}
