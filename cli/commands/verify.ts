@@ -1,28 +1,49 @@
 import type { Command } from 'commander';
+import { UserError } from '../../engine/errors.ts';
 import { verify, verifyHere } from '../../engine/repository/verify.ts';
 import { examples } from '../output.ts';
-import { addReaderOptions, type ReaderFlags } from '../repository/options.ts';
-import { runAndReport } from '../repository/report.ts';
+import { addReaderOptions } from '../repository/options.ts';
+import { type OutputFlags, runAllAndReport, runAndReport } from '../repository/report.ts';
 
 export function define(command: Command): void {
   addReaderOptions(command)
-    .summary('check that a git repository, pack or bundle is whole')
+    .summary('check that git repositories, packs or bundles are whole')
     .description(
-      'Re-hash every stored object with collision detection, check every checksum and CRC, ' +
-        'and look for every object that the refs need. ' +
+      'Re-hash every stored object with collision detection, check every file that git trusts, ' +
+        'and look for every object that the refs, reflogs and staging indexes need. ' +
         "With no path, git's environment is followed, and in a pre-receive hook the push alone is checked. " +
         'Exits 0 if verified, 1 if corrupt, 3 on a collision attack, and 4 if incomplete.',
     )
-    .argument('[path]', 'a repository or a folder inside one, a pack, or a bundle')
+    .argument('[path...]', 'a repository or a folder inside one, a pack, or a bundle')
+    .option('--all', 'verify every repository below each path')
     .option('--stored-only', 'leave refs and links out')
     .option('--contents', "also look for attacks in each blob's contents, without git's header")
+    .option('-q, --quiet', 'print only what is not verified')
+    .option('--repair-script <file>', 'write a script to be run as "sh FILE CLONE"')
+    .option('--metrics <file>', "write the verdicts in Prometheus's text format")
     .addHelpText(
       'after',
-      examples('sha1scope verify ~/src/linux', 'sha1scope verify backup.bundle --contents --json'),
+      examples(
+        'sha1scope verify ~/src/linux',
+        'sha1scope verify backup.bundle --contents --json',
+        'sha1scope verify --all /srv/git --quiet --metrics git.prom',
+      ),
     )
-    .action(async (path: string | undefined, flags: ReaderFlags) => {
-      await runAndReport(flags, (options) =>
-        path === undefined ? verifyHere(options) : verify(path, options),
-      );
+    .action(async (paths: string[], flags: OutputFlags & { all?: boolean }) => {
+      const [path] = paths;
+      if (flags.all && path === undefined) {
+        throw new UserError('--all needs a folder, as in "sha1scope verify --all /srv/git"');
+      }
+      if (flags.all || paths.length > 1) {
+        const { verifyAll, verifyEach } =
+          await import('../../engine/repository/server/verify-all.ts');
+        await runAllAndReport(flags, (options) =>
+          (flags.all ? verifyAll : verifyEach)(paths, options),
+        );
+      } else {
+        await runAndReport(flags, (options) =>
+          path === undefined ? verifyHere(options) : verify(path, options),
+        );
+      }
     });
 }

@@ -1,10 +1,25 @@
-/** Runs a verification on a terminal, and prints its report. */
-import type { Problem, VerifyOptions, VerifyReport } from '../../engine/repository/verify.ts';
-import { withCommas } from '../../engine/text.ts';
+/** Runs verifications on a terminal, prints their reports, and writes the files that were asked for. */
+import { sep } from 'node:path';
+import { checkDestination, writeOutput } from '../../engine/output-file.ts';
+import { metricsOf } from '../../engine/repository/server/metrics.ts';
+import type { ServerReport } from '../../engine/repository/server/report.ts';
+import type { VerifyAllOptions } from '../../engine/repository/server/verify-all.ts';
+import type {
+  VerifyOptions,
+  VerifyProgress,
+  VerifyReport,
+} from '../../engine/repository/verify.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
-import { printable, printJson } from '../output.ts';
-import { withProgress } from '../progress.ts';
+import { printable, printError, printJson } from '../output.ts';
+import { type ProgressUpdate, withProgress } from '../progress.ts';
+import { count, detailLines, lineOf, reportLines } from './lines.ts';
 import type { ReaderFlags } from './options.ts';
+
+export type OutputFlags = ReaderFlags & {
+  quiet?: boolean;
+  metrics?: string;
+  repairScript?: string;
+};
 
 const EXIT_CODES = {
   verified: EXIT.clean,
@@ -13,69 +28,106 @@ const EXIT_CODES = {
   incomplete: EXIT.incomplete,
 } as const;
 
-/** One damaged base can leave thousands of deltas unchecked. */
-const MOST_SHOWN_OF_A_KIND = { collision: Infinity, corrupt: 100, unchecked: 10 };
+const print = (lines: readonly string[]): boolean =>
+  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
 
-const count = (value: number): string => withCommas(Math.round(value));
+const updateOf = ({
+  label,
+  fraction,
+  secondsLeft,
+  objects,
+  mibPerSec,
+}: VerifyProgress): ProgressUpdate => ({
+  label,
+  fraction,
+  secondsLeft,
+  detail: `${count(objects)} objects, ${count(mibPerSec)} MiB/s`,
+});
 
-function describe({ kind, file, offset, oid, message, ref, commit, path }: Problem): string {
-  const place = [file, offset !== undefined && `offset ${offset}`, oid && `object ${oid}`];
-  const need = [ref, commit && `commit ${commit}`, path && `path ${path}`]
-    .filter(Boolean)
-    .join(', ');
-  const why = need && (oid ? `; needed by ${need}` : ` (${need})`);
-  return `${kind}: ${place.filter(Boolean).join(', ')}: ${message}${why}`;
+/** The flags that are for the engine. A wrong file is refused here, before the work is done. */
+function optionsIn({ metrics, repairScript, threads, ...options }: OutputFlags): VerifyOptions {
+  for (const file of [metrics, repairScript]) if (file !== undefined) checkDestination(file);
+  return { ...options, threads: threads || undefined };
 }
 
-/** Each remedy is given once, after the last of the problems that it cures. */
-function describeAll(problems: readonly Problem[]): string[] {
-  const lastWith = new Map(problems.map((problem) => [problem.remedy, problem]));
-  return problems.flatMap((problem) => {
-    const { remedy } = problem;
-    return [
-      describe(problem),
-      ...(remedy && lastWith.get(remedy) === problem ? [`remedy: ${remedy}`] : []),
-    ];
-  });
+function conclude(
+  result: VerifyReport | ServerReport,
+  flags: OutputFlags,
+  lines: () => string[],
+): void {
+  const isVerified = result.verdict === 'verified';
+  raiseExitCode(EXIT_CODES[result.verdict]);
+  if (flags.json) printJson(result);
+  // git shows a hook's output to whoever pushes.
+  else if (!isVerified || !(flags.quiet || 'quarantine' in result)) print(lines());
+  if (flags.metrics !== undefined) {
+    const reports = 'repositories' in result ? result.repositories : [result];
+    writeOutput(flags.metrics, metricsOf(reports, result.seconds));
+  }
+  if (flags.repairScript === undefined) return;
+  // An older script must not be taken for this run's.
+  writeOutput(flags.repairScript, result.repairScript ?? scriptForNothing(isVerified));
+  if (!result.repairScript && !isVerified) printError('no script can mend these problems');
 }
 
-function lines(report: VerifyReport): string[] {
-  const seen = { collision: 0, corrupt: 0, unchecked: 0 };
-  const shown = report.problems.filter(({ kind }) => ++seen[kind] <= MOST_SHOWN_OF_A_KIND[kind]);
-  const more = report.problems.length - shown.length + report.unlistedProblems;
-  const mib = report.bytesHashed / 2 ** 20;
-  const hash = report.objectFormat === 'sha1' ? report.kernel : 'SHA-256';
-  const threads = report.threads === 1 ? '1 thread' : `${report.threads} threads`;
-  return [
-    ...describeAll(shown),
-    ...(more > 0 ? [`and ${count(more)} more; --json lists up to 1,000 of a kind`] : []),
-    ...report.notices.map(({ message }) => `notice: ${message}`),
-    `${report.verdict}: ${report.summary}`,
-    `${mib < 10 ? mib.toFixed(2) : count(mib)} MiB in ${report.seconds.toFixed(2)} s (${hash}, ${report.inflater}, ${threads}): ${report.path}`,
-  ];
-}
+const scriptForNothing = (isVerified: boolean): string =>
+  isVerified
+    ? "#!/bin/sh\necho 'There was nothing to repair.'\n"
+    : "#!/bin/sh\necho 'No script can mend what was found. See the report.' >&2\nexit 1\n";
 
 export async function runAndReport(
-  { json, verbose, threads, ...options }: ReaderFlags,
+  flags: OutputFlags,
   job: (options: VerifyOptions) => Promise<VerifyReport>,
 ): Promise<VerifyReport> {
+  const options = optionsIn(flags);
   let phase = '';
   const report = await withProgress((line, signal) =>
     job({
       ...options,
-      threads: threads || undefined,
       signal,
-      onProgress: ({ label, fraction, secondsLeft, objects, mibPerSec }) => {
-        const detail = `${count(objects)} objects, ${count(mibPerSec)} MiB/s`;
-        line.update({ label, fraction, secondsLeft, detail });
-        if (verbose && !process.stderr.isTTY && label !== phase) {
-          process.stderr.write(`${(phase = label)}: ${detail}\n`);
+      onProgress: (progress) => {
+        const update = updateOf(progress);
+        line.update(update);
+        if (flags.verbose && !process.stderr.isTTY && update.label !== phase) {
+          process.stderr.write(`${(phase = update.label)}: ${update.detail}\n`);
         }
       },
     }),
   );
-  raiseExitCode(EXIT_CODES[report.verdict]);
-  if (json) printJson(report);
-  else process.stdout.write(`${lines(report).map(printable).join('\n')}\n`);
+  conclude(report, flags, () => {
+    // Nor should a pusher learn where the server keeps things.
+    const hidden = report.quarantine === undefined ? undefined : report.quarantine + sep;
+    return reportLines(report, flags.repairScript).map((line) =>
+      hidden ? line.replaceAll(hidden, '') : line,
+    );
+  });
   return report;
+}
+
+export async function runAllAndReport(
+  flags: OutputFlags,
+  job: (options: VerifyAllOptions) => Promise<ServerReport>,
+): Promise<void> {
+  const options = optionsIn(flags);
+  const result = await withProgress((line, signal) =>
+    job({
+      ...options,
+      signal,
+      onProgress: ({ repositories, done, ...progress }) => {
+        const label = `${count(done)} of ${count(repositories)} repositories`;
+        line.update(
+          repositories > 0 ? { ...updateOf(progress), label } : { label: 'Finding repositories' },
+        );
+      },
+      onReport: (report) => {
+        if (flags.json || (flags.quiet && report.verdict === 'verified')) return;
+        line.clear();
+        print([lineOf(report)]);
+      },
+    }),
+  );
+  conclude(result, flags, () => [
+    ...detailLines(result, flags.repairScript),
+    `${result.verdict}: ${result.summary}`,
+  ]);
 }

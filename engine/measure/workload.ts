@@ -96,7 +96,7 @@ async function pathWorkload(path: string, many: boolean, signal: AbortSignal): P
   // Opening a pipe would block, so this comes before anything looks inside.
   if (!stats.isFile() && !stats.isDirectory()) refuse('it is a device, pipe or socket');
 
-  if (await isRepository(path)) {
+  if (isRepository(path)) {
     const { data, lengths } = await sampleObjects(path, { bytes: DISTINCT_BYTES, signal });
     const description = `${lengths.length} of a repository's objects`;
     const messages = { data, lengths: Uint32Array.from(lengths) };

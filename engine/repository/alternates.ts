@@ -1,9 +1,9 @@
 /** The other object stores that a repository borrows from, found just as git finds them. */
 import { join } from 'node:path';
-import { realpath } from '../file-system.ts';
+import { realpathSync } from '../file-system.ts';
 import { pathFromBytes, pathToBytes, resolve } from '../paths.ts';
-import { readText, relativeTo, statIfThere, unlessMissing } from './files.ts';
-import type { Inventory } from './inventory.ts';
+import { ifThere, readText, relativeTo, statIfThere } from './files.ts';
+import type { StoreNotes } from './inventory.ts';
 
 /** git follows a chain of this many alternates, and ignores the rest. */
 const DEEPEST = 6;
@@ -36,49 +36,45 @@ export function parseAlternates(text: string, separator: '\n' | ':' | ';' = '\n'
   ).filter((path) => path !== '');
 }
 
-const realFolder = async (path: string): Promise<string | undefined> =>
-  (await statIfThere(path))?.isDirectory() ? unlessMissing(realpath(path)) : undefined;
+const realFolder = (path: string): string | undefined =>
+  statIfThere(path)?.isDirectory() ? ifThere(() => realpathSync(path)) : undefined;
 
 /** The real path of `own`, then those of `extra` and of all their alternates, each once. */
-export async function storesOf(
-  own: string,
-  extra: readonly string[],
-  inventory: Inventory,
-): Promise<string[]> {
+export function storesOf(own: string, extra: readonly string[], notes: StoreNotes): string[] {
   const stores = new Set([own]);
 
-  const add = (line: string, from: string, file: string, depth: number): Promise<void> =>
-    inventory.readingStore(own, resolve(from, line), async () => {
-      const store = await realFolder(relativeTo(from, line));
+  const add = (line: string, from: string, file: string, depth: number): void =>
+    notes.readingStore(own, resolve(from, line), () => {
+      const store = realFolder(relativeTo(from, line));
       if (store !== undefined) {
         if (stores.has(store)) return;
         stores.add(store);
         return follow(store, depth);
       }
       const cleaned = line.replaceAll(/^\ufeff|\r$/g, '');
-      if (cleaned !== line && (await realFolder(relativeTo(from, cleaned)))) {
+      if (cleaned !== line && realFolder(relativeTo(from, cleaned))) {
         const message = `git cannot find the alternate object store ${cleaned}, because it takes a carriage return or byte-order mark for part of the path`;
         const remedy = 'save the file with LF line ends and no byte-order mark';
-        inventory.problems.push({ kind: 'unchecked', message, file, remedy });
+        notes.problems.push({ kind: 'unchecked', cause: 'alternates', message, file, remedy });
       } else {
         const message = `the alternate object store ${line} does not exist`;
-        inventory.problems.push({ kind: 'unchecked', message, file });
-        inventory.partlyUnknown.add(own);
+        notes.problems.push({ kind: 'unchecked', message, file });
+        notes.partlyUnknown.add(own);
       }
     });
 
-  async function follow(store: string, depth: number): Promise<void> {
+  function follow(store: string, depth: number): void {
     const file = join(store, 'info', 'alternates');
-    const text = await inventory.readingStore(own, file, () => readText(file));
+    const text = notes.readingStore(own, file, () => readText(file));
     const lines = parseAlternates(text ?? '');
     if (depth < DEEPEST) {
-      for (const line of lines) await add(line, store, file, depth + 1);
+      for (const line of lines) add(line, store, file, depth + 1);
     } else if (lines.length > 0) {
-      inventory.notices.add(`git ignores ${file}, which is more than ${DEEPEST} alternates deep.`);
+      notes.notices.push(`git ignores ${file}, which is more than ${DEEPEST} alternates deep.`);
     }
   }
 
-  for (const path of extra) await add(path, resolve(), own, 1);
-  await follow(own, 0);
+  for (const path of extra) add(path, resolve(), own, 1);
+  follow(own, 0);
   return [...stores];
 }

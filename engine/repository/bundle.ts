@@ -2,8 +2,8 @@
 import type { ObjectFormat } from '../../native/git.ts';
 import { pathFromBytes } from '../paths.ts';
 import { linesOf, withRegularFile } from './files.ts';
-import type { Inventory, Tip } from './inventory.ts';
-import { branchesFirst } from './refs.ts';
+import { type Inventory, storeOfPack } from './inventory.ts';
+import { branchesFirst, type Root } from './refs/ref.ts';
 
 const ID_LINE = {
   sha1: /^(-?)([\da-f]{40})(?: (.*))?$/is,
@@ -21,7 +21,7 @@ export async function listBundle(
   let format: ObjectFormat = 'sha1';
   let prerequisites = 0;
   let filtered = false;
-  const tips: Tip[] = [];
+  const tips: Root[] = [];
 
   await withRegularFile(path, async (file, size) => {
     for await (const { line, offset } of linesOf(file)) {
@@ -37,29 +37,17 @@ export async function listBundle(
         }
         // Such a bundle must hold its tips, but not all that they link to.
         const partial = filtered || prerequisites > 0;
-        const promises = {
-          path,
-          format,
-          stores: [path],
-          tips: branchesFirst(tips),
-          grafts: [],
-          partial,
-          isBundle: true,
-        };
-        if (links) inventory.promises.push(promises);
-        return inventory.addPack({
-          path,
-          store: path,
-          start: offset + 1,
-          format,
-          promisor: partial,
-        });
+        const history = { roots: branchesFirst(tips), refs: tips.length, grafts: [], partial };
+        if (links)
+          inventory.holders.push({ path, format, stores: [path], isBundle: true, history });
+        inventory.addStore(storeOfPack({ path, start: offset + 1, format, promisor: partial }));
+        return;
       }
       if (line === '@object-format=sha1' || line === '@object-format=sha256') {
         format = line.endsWith('sha1') ? 'sha1' : 'sha256';
       } else if (line.startsWith('@filter=')) {
         filtered = true;
-        inventory.notices.add('This bundle is filtered, so it leaves some objects out.');
+        inventory.notices.push('This bundle is filtered, so it leaves some objects out.');
       } else if (line.startsWith('@')) {
         return report('unchecked', `the bundle needs the unknown ${line.slice(0, 80)}`, offset);
       } else {
@@ -68,6 +56,8 @@ export async function listBundle(
         if (minus) prerequisites++;
         else
           tips.push({
+            source: 'ref',
+            type: name.startsWith('refs/heads/') || name === 'HEAD' ? 'commit' : undefined,
             name: pathFromBytes(Buffer.from(name, 'latin1')),
             id: id.toLowerCase(),
             file: path,

@@ -58,7 +58,7 @@ export async function compareKernels(
   const { onProgress, ...verifyOptions } = options;
   const { signal } = options;
   const settings = readerSettings(verifyOptions);
-  const location = await locate(path);
+  const location = locate(path);
   const active = resolveKernel(options.kernel, 'many');
   const subjects = [
     { kernel: active.id, width: active.width, detect: false },
@@ -76,19 +76,19 @@ export async function compareKernels(
   let rounds = 1;
   let runsDone = 0;
   const run = async (kernel: string, detect: boolean): Promise<VerifyReport> => {
-    const plan = {
-      location,
-      settings: { ...settings, kernel, detect },
-      list: () => discover(location, { signal }),
-    };
-    const report = await runVerification(plan, {
-      signal,
-      onProgress: (progress) => {
-        const fraction = (runsDone + progress.fraction) / (1 + rounds * subjects.length);
-        const secondsLeft = ((performance.now() - started) / 1000) * (1 / fraction - 1);
-        onProgress?.({ ...comparison(), fraction, ...(runsDone > 0 && { secondsLeft }) });
+    const plan = { location, discover: () => discover(location, { signal }) };
+    const report = await runVerification(
+      plan,
+      { ...settings, kernel, detect },
+      {
+        signal,
+        onProgress: (progress) => {
+          const fraction = (runsDone + progress.fraction) / (1 + rounds * subjects.length);
+          const secondsLeft = ((performance.now() - started) / 1000) * (1 / fraction - 1);
+          onProgress?.({ ...comparison(), fraction, ...(runsDone > 0 && { secondsLeft }) });
+        },
       },
-    });
+    );
     runsDone++;
     return report;
   };

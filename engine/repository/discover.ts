@@ -1,16 +1,17 @@
-/** Finds a repository's refs, and every place where it keeps objects: alternates and submodules too. */
+/** Finds a repository's roots, and every place where it keeps objects: alternates and submodules too. */
 import { join, sep } from 'node:path';
-import type { ObjectFormat } from '../../native/git.ts';
+import type { LooseFiles, ObjectFormat } from '../../native/git.ts';
 import { describeError } from '../errors.ts';
-import { realpath } from '../file-system.ts';
+import { realpathSync } from '../file-system.ts';
 import { resolve } from '../paths.ts';
 import { storesOf } from './alternates.ts';
 import { listBundle } from './bundle.ts';
-import { parseConfig, type RepositoryFormat, repositoryFormat } from './config.ts';
-import { namesIn, readText, statIfThere, unlessMissing } from './files.ts';
-import { Inventory } from './inventory.ts';
+import { readFormat, type RepositoryFormat } from './config/format.ts';
+import { parseConfig } from './config/syntax.ts';
+import { ifThere, namesIn, readText, statIfThere } from './files.ts';
+import { type Holder, Inventory, type SizedPack, storeOfPack } from './inventory.ts';
 import { followGitFolder, isGitFolder, type Location, type Repository } from './locate.ts';
-import { readGrafts, readTips } from './refs.ts';
+import { readRoots } from './refs/roots.ts';
 import { listStore } from './store.ts';
 
 export interface DiscoverOptions {
@@ -21,115 +22,93 @@ export interface DiscoverOptions {
 
 class Discovery {
   readonly #inventory: Inventory;
-  readonly #links: boolean;
+  readonly #options: DiscoverOptions;
   /** Real paths, so that diamonds, cycles and symbolic links lead to each folder once. */
   readonly #seen = new Set<string>();
 
-  constructor(inventory: Inventory, links: boolean) {
+  constructor(inventory: Inventory, options: DiscoverOptions) {
     this.#inventory = inventory;
-    this.#links = links;
+    this.#options = options;
   }
 
   #isNew(folder: string): boolean {
-    if (this.#seen.has(folder)) return false;
+    if (this.#seen.has(folder) || this.#options.signal?.aborted) return false;
     this.#seen.add(folder);
     return true;
   }
 
   /** Undefined for a repository that git does not open. */
-  #formatOf(path: string): Promise<RepositoryFormat | undefined> {
-    const file = join(path, 'config');
-    return this.#inventory.reading(file, async () => {
-      const text = await readText(file);
-      if (text === undefined) {
-        return { reftable: !!(await statIfThere(join(path, 'reftable'))), partial: false };
-      }
-      try {
-        return repositoryFormat(parseConfig(text));
-      } catch (error) {
-        const message = `git does not open this repository: ${describeError(error)}`;
-        this.#inventory.problems.push({ kind: 'unchecked', message, file });
-        return undefined;
-      }
-    });
+  #formatOf(path: string): RepositoryFormat | undefined {
+    const read = readFormat(path);
+    this.#inventory.add(read);
+    this.#inventory.format ??= read.format?.objects;
+    return read.format;
+  }
+
+  #addStore(path: string, format: ObjectFormat | undefined): void {
+    const list = (): ReturnType<typeof listStore> => listStore(path, format, this.#options.signal);
+    this.#inventory.addStore({ path, format, list });
   }
 
   async repository(repository: Repository): Promise<void> {
     const { path, workTree, quarantine } = repository;
-    if (quarantine !== undefined) {
-      this.#inventory.format = (await this.#formatOf(path))?.objects;
-      return this.#store(quarantine, this.#inventory.format);
-    }
+    if (quarantine !== undefined) return this.#addStore(quarantine, this.#formatOf(path)?.objects);
     if (this.#isNew(path)) {
-      await this.#ownObjects(repository);
-      await this.#modules(join(path, 'modules'));
-      const workTrees = join(path, 'worktrees');
-      for (const name of (await this.#inventory.reading(workTrees, () => namesIn(workTrees))) ??
-        []) {
-        await this.#modules(join(workTrees, name, 'modules'));
-      }
+      await this.#holder(repository);
+      const folders = [path, ...this.#children(join(path, 'worktrees'))];
+      for (const folder of folders) await this.#modules(join(folder, 'modules'));
     }
     if (workTree !== undefined) await this.#modulesInWorkTree(workTree);
   }
 
-  async #ownObjects({ path, objects, alternates = [] }: Repository): Promise<void> {
+  async #holder({ path, workTree, objects, alternates = [] }: Repository): Promise<void> {
     const inventory = this.#inventory;
-    const format = await this.#formatOf(path);
-    inventory.format ??= format?.objects;
+    const format = this.#formatOf(path);
     if (format?.partial) {
-      inventory.notices.add(
+      inventory.notices.push(
         'This is a partial clone. Objects that its remote has promised are no gap in its connectivity.',
       );
     }
-    const folder = objects ?? join(path, 'objects');
-    const own = await inventory.reading(folder, async () => {
-      const real = await unlessMissing(realpath(folder));
-      if (real !== undefined) return real;
-      inventory.problems.push({
-        kind: 'corrupt',
-        message: 'the objects folder is missing',
-        file: folder,
-      });
-      return undefined;
-    });
-    if (own === undefined) return;
-
-    const stores = await storesOf(own, alternates, inventory);
-    // git writes objects before the refs that name them, so refs that are read first have theirs.
-    if (this.#links && format) {
-      const tips = await readTips(path, format, inventory);
-      const grafts = await readGrafts(path, own, inventory);
-      inventory.promises.push({
-        path,
-        format: format.objects,
-        stores,
-        tips,
-        grafts,
-        partial: format.partial,
-      });
+    const file = objects ?? join(path, 'objects');
+    const own = inventory.reading(file, () => ifThere(() => realpathSync(file)) ?? null);
+    if (own === null) {
+      const message = 'the objects folder is missing';
+      inventory.problems.push({ kind: 'corrupt', cause: 'objects-folder', message, file });
     }
-    for (const store of stores) await this.#store(store, format?.objects);
+    const stores = own ? storesOf(own, alternates, inventory) : [];
+    for (const store of stores) this.#addStore(store, format?.objects);
+    let holder: Holder = { path, format: format?.objects, stores, workTree };
+    if (this.#options.links && format && own) {
+      const { roots, refs, grafts, ...notes } = await readRoots(path, format);
+      inventory.add(notes);
+      if (notes.partlyUnknown) inventory.partlyUnknown.add(own);
+      holder = { ...holder, history: { roots, refs, grafts, partial: format.partial } };
+    }
+    inventory.holders.push(holder);
   }
 
-  async #store(directory: string, format: ObjectFormat | undefined): Promise<void> {
-    if (this.#isNew(directory)) await listStore(directory, format, this.#inventory);
+  /** The paths in a folder, if it is one. */
+  #children(folder: string): string[] {
+    const list = (): string[] => (statIfThere(folder)?.isDirectory() ? namesIn(folder) : []);
+    return this.#inventory.reading(folder, list)?.map((name) => join(folder, name)) ?? [];
   }
 
   /** A submodule's name may hold slashes, so its store can be at any depth. */
   async #modules(folder: string): Promise<void> {
-    await this.#inventory.reading(folder, async () => {
-      if (!(await statIfThere(folder))?.isDirectory()) return;
-      if (await isGitFolder(folder)) return this.repository(await followGitFolder(folder));
-      if (!this.#isNew(await realpath(folder))) return;
-      for (const name of await namesIn(folder)) await this.#modules(join(folder, name));
+    const found = this.#inventory.reading(folder, () => {
+      if (!statIfThere(folder)?.isDirectory()) return [];
+      if (isGitFolder(folder)) return followGitFolder(folder);
+      return this.#isNew(realpathSync(folder)) ? this.#children(folder) : [];
     });
+    if (found && !Array.isArray(found)) return this.repository(found);
+    for (const child of found ?? []) await this.#modules(child);
   }
 
   /** A submodule's store is usually under `modules`, but may be in its working tree. */
   async #modulesInWorkTree(workTree: string): Promise<void> {
     const file = join(workTree, '.gitmodules');
     if (!this.#isNew(file)) return;
-    const text = await this.#inventory.reading(file, () => readText(file));
+    const text = this.#inventory.reading(file, () => readText(file));
     let paths: string[] = [];
     try {
       paths = parseConfig(text ?? '').flatMap(({ name, value }) =>
@@ -137,16 +116,17 @@ class Discovery {
       );
     } catch (error) {
       // It is a file of the working tree, and may well be in the middle of a merge.
-      this.#inventory.notices.add(
+      this.#inventory.notices.push(
         `Submodules were not looked for by ${file}: ${describeError(error)}.`,
       );
     }
     for (const folder of paths.filter((path) => path.startsWith(workTree + sep))) {
       const dotGit = join(folder, '.git');
-      await this.#inventory.reading(dotGit, async () => {
-        if (!(await statIfThere(dotGit))) return;
-        await this.repository(await followGitFolder(dotGit, await realpath(folder)));
-      });
+      const module = this.#inventory.reading(
+        dotGit,
+        () => statIfThere(dotGit) && followGitFolder(dotGit, realpathSync(folder)),
+      );
+      if (module) await this.repository(module);
     }
   }
 }
@@ -154,18 +134,30 @@ class Discovery {
 /** Never fails: what cannot be read is among the inventory's problems. */
 export async function discover(
   location: Location,
-  { links = false, signal }: DiscoverOptions = {},
+  options: DiscoverOptions = {},
 ): Promise<Inventory> {
-  const inventory = new Inventory(signal);
+  const inventory = new Inventory();
   const { path } = location;
   if (location.kind === 'repository') {
-    await new Discovery(inventory, links).repository(location);
+    await new Discovery(inventory, options).repository(location);
   } else if (location.kind === 'bundle') {
-    await inventory.reading(path, () => listBundle(path, links, inventory));
+    await listBundle(path, options.links ?? false, inventory).catch((error: unknown) =>
+      inventory.unreadable(path, error),
+    );
   } else {
     const index = path.replace(/\.pack$/, '.idx');
-    const indexed = index !== path && (await inventory.reading(index, () => statIfThere(index)));
-    await inventory.addPack({ path, store: path, start: 0, index: indexed ? index : undefined });
+    const indexed = index !== path && inventory.reading(index, () => statIfThere(index));
+    inventory.addStore(storeOfPack({ path, start: 0, index: indexed ? index : undefined }));
   }
   return inventory;
+}
+
+/** Every pack and list of loose objects, for those who only read some. */
+export async function listFiles(
+  location: Location,
+  signal?: AbortSignal,
+): Promise<(LooseFiles | SizedPack)[]> {
+  const { stores } = await discover(location, { signal });
+  const listings = await Promise.all(Array.from(stores.values(), async ({ list }) => list()));
+  return [...listings.flatMap(({ loose }) => loose), ...listings.flatMap(({ packs }) => packs)];
 }

@@ -44,6 +44,15 @@ export function ifThere<Result>(attempt: () => Result): Result | undefined {
   }
 }
 
+/** For a look whose failure is reported elsewhere, or changes nothing. */
+export function orElse<Result, Other>(other: Other, attempt: () => Result): Result | Other {
+  try {
+    return attempt();
+  } catch {
+    return other;
+  }
+}
+
 export const unlessMissing = <Result>(attempt: Promise<Result>): Promise<Result | undefined> =>
   attempt.catch(onlyIfMissing);
 

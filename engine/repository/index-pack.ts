@@ -4,7 +4,7 @@ import type { ObjectFormat } from '../../native/git.ts';
 import { describeError, UserError } from '../errors.ts';
 import { access, chmod, constants, realpath, rename, rm, stat } from '../file-system.ts';
 import { unlessMissing } from './files.ts';
-import { Inventory } from './inventory.ts';
+import { Inventory, storeOfPack } from './inventory.ts';
 import { locate } from './locate.ts';
 import { readerSettings, type VerifyOptions } from './options.ts';
 import type { VerifyReport } from './report.ts';
@@ -78,7 +78,7 @@ export async function indexPack(
   options: IndexPackOptions = {},
 ): Promise<VerifyReport> {
   const settings = readerSettings(options);
-  const location = await locate(pack);
+  const location = locate(pack);
   const { kind, path } = location;
   if (kind !== 'pack')
     throw new UserError(`${pack} is a ${kind}; give a pack file, or use "verify"`);
@@ -90,13 +90,10 @@ export async function indexPack(
   // The index comes last, because it is what makes git see the pack.
   const outputs = reverse ? [reverse, index] : [index];
   const newIndex = { path: index.temporary, reversePath: reverse?.temporary };
-  const list = async (): Promise<Inventory> => {
-    const inventory = new Inventory();
-    await inventory.addPack({ path, store: path, start: 0, format: options.objectFormat });
-    return inventory;
-  };
+  const store = storeOfPack({ path, start: 0, format: options.objectFormat });
+  const discover = (): Inventory => new Inventory().addStore(store);
   try {
-    const report = await runVerification({ location, settings, list, newIndex }, options);
+    const report = await runVerification({ location, discover, newIndex }, settings, options);
     for (const { name, temporary } of outputs) {
       const failure = report.problems.find(({ file }) => file === temporary);
       if (failure) throw cannotWrite(name, failure.message.replace(/^.*?: /, ''));

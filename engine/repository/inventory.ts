@@ -1,26 +1,29 @@
+/** What there is to check, and what was noticed while finding it. */
 import type { History, LooseFiles, ObjectFormat, PackFiles } from '../../native/git.ts';
-import { describeError } from '../errors.ts';
-import { statIfThere } from './files.ts';
+import { orElse, statIfThere } from './files.ts';
+import { Notes } from './notes.ts';
 import type { Problem } from './problem.ts';
+import type { Root } from './refs/roots.ts';
 
-/** `store` is the objects folder that it is in, or else the pack or bundle itself. */
-export type SizedPack = PackFiles & { readonly store: string; readonly bytes: number };
+/** Notes about stores, some of which may hold objects, or have alternates, that nobody could list. */
+export class StoreNotes extends Notes {
+  readonly partlyUnknown = new Set<string>();
 
-export interface Tip {
-  readonly name: string;
-  readonly id: string;
-  /** Where the ref is written. */
-  readonly file: string;
+  /** For a file without which it cannot be known what `store` holds. */
+  readingStore<Result>(store: string, file: string, read: () => Result): Result | undefined {
+    const before = this.problems.length;
+    const result = this.reading(file, read);
+    if (this.problems.length > before) this.partlyUnknown.add(store);
+    return result;
+  }
+
+  add({ problems, notices = [] }: { problems: Problem[]; notices?: string[] }): void {
+    for (const problem of problems) this.problems.push(problem);
+    this.notices.push(...notices);
+  }
 }
 
-/** What one repository or bundle says that it holds, and where git would look for that. */
-export interface Promises extends Pick<History, 'path' | 'grafts' | 'partial'> {
-  readonly format: ObjectFormat | undefined;
-  /** Its own comes first. */
-  readonly stores: readonly string[];
-  readonly tips: readonly Tip[];
-  readonly isBundle?: boolean;
-}
+export type SizedPack = PackFiles & { readonly bytes: number };
 
 /** What a loose object is taken to weigh beside a pack, which saves looking at each file. */
 const LOOSE_OBJECT_BYTES = 4096;
@@ -28,55 +31,57 @@ const LOOSE_OBJECT_BYTES = 4096;
 export const weightOf = (files: SizedPack | LooseFiles): number =>
   'ids' in files ? files.ids.length * LOOSE_OBJECT_BYTES : files.bytes;
 
-/** The files that there are to check, and what was noticed while finding them. */
-export class Inventory {
-  format: ObjectFormat | undefined;
+/** The files of one store at one moment. */
+export class Listing extends StoreNotes {
   readonly packs: SizedPack[] = [];
   readonly loose: LooseFiles[] = [];
-  readonly promises: Promises[] = [];
-  /** Stores that may hold objects, or have alternates, that could not be listed. */
-  readonly partlyUnknown = new Set<string>();
-  readonly problems: Problem[] = [];
-  readonly notices = new Set<string>();
   /** Files that are no part of a repository. */
   readonly litter: string[] = [];
   /** Files that git derives from the objects, and can make again. */
   readonly derived: string[] = [];
-  readonly #signal: AbortSignal | undefined;
 
-  constructor(signal?: AbortSignal) {
-    this.#signal = signal;
-  }
-
-  async addPack(files: Omit<SizedPack, 'bytes'>): Promise<void> {
+  addPack(files: PackFiles): this {
     // The reader reports a pack that cannot be opened.
-    const stats = await statIfThere(files.path).catch(() => undefined);
+    const stats = orElse(undefined, () => statIfThere(files.path));
     this.packs.push({ ...files, bytes: stats?.size ?? 0 });
+    return this;
   }
+}
 
-  /** Notes a failure to read as a problem. After a cancellation, reads nothing. */
-  async reading<Result>(file: string, read: () => Promise<Result>): Promise<Result | undefined> {
-    if (this.#signal?.aborted) return undefined;
-    try {
-      return await read();
-    } catch (error) {
-      const message = `cannot read this: ${describeError(error)}`;
-      this.problems.push({ kind: 'unchecked', message, file });
-      return undefined;
-    }
-  }
+/** A place that holds objects: a folder of them, or a pack or bundle by itself. */
+export interface Store {
+  readonly path: string;
+  readonly format: ObjectFormat | undefined;
+  readonly list: () => Listing | Promise<Listing>;
+}
 
-  /** The same for a file without which it cannot be known what `store` holds, or needs. */
-  readingStore<Result>(
-    store: string,
-    file: string,
-    read: () => Promise<Result>,
-  ): Promise<Result | undefined> {
-    return this.reading(file, () =>
-      read().catch((error: unknown) => {
-        this.partlyUnknown.add(store);
-        throw error;
-      }),
-    );
+export const storeOfPack = (files: PackFiles): Store => ({
+  path: files.path,
+  format: files.format,
+  list: () => new Listing().addPack(files),
+});
+
+/** A repository or bundle: where git would look for its objects, and which ones it must have. */
+export interface Holder {
+  readonly path: string;
+  readonly format: ObjectFormat | undefined;
+  /** Its own comes first. */
+  readonly stores: readonly string[];
+  readonly workTree?: string | undefined;
+  readonly isBundle?: boolean;
+  /** Left out if the refs were not read. The first `refs` of the roots are refs. */
+  readonly history?: Pick<History, 'grafts' | 'partial'> & { roots: Root[]; refs: number };
+}
+
+/** All that one path stands for. */
+export class Inventory extends StoreNotes {
+  format: ObjectFormat | undefined;
+  readonly stores = new Map<string, Store>();
+  /** Submodules come after the repository that has them. */
+  readonly holders: Holder[] = [];
+
+  addStore(store: Store): this {
+    if (!this.stores.has(store.path)) this.stores.set(store.path, store);
+    return this;
   }
 }

@@ -4,6 +4,7 @@ import { defineJob, type JobContext } from '../api/job.ts';
 import { compareKernels, type ComparisonProgress } from './compare.ts';
 import { settingsSchema } from './options-schema.ts';
 import { installedGit, raceGit, type RaceProgress } from './race.ts';
+import { type ServerProgress, verifyAll } from './server/verify-all.ts';
 import { verify, type VerifyProgress } from './verify.ts';
 
 const request = settingsSchema.extend({ path: z.string().min(1) });
@@ -17,6 +18,11 @@ export const repositoryJobs = {
     request,
     ({ path, ...options }, { signal, progress }: JobContext<VerifyProgress>) =>
       verify(path, { ...options, signal, onProgress: progress }),
+  ),
+  'repository.verifyAll': defineJob(
+    settingsSchema.extend({ paths: z.array(z.string().min(1)).min(1) }),
+    ({ paths, ...options }, { signal, progress }: JobContext<ServerProgress>) =>
+      verifyAll(paths, { ...options, signal, onProgress: progress }),
   ),
   'repository.raceGit': defineJob(
     request,

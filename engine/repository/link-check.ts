@@ -1,107 +1,73 @@
-/** Asks the reader which objects the refs need and lack, once all that is stored has passed it. */
+/** Asks the reader which objects the roots need and lack, once all that is stored has passed it. */
 import { sep } from 'node:path';
-import {
-  createObjectTable,
-  type Finding,
-  type GitReader,
-  type ObjectTable,
-} from '../../native/git.ts';
+import type { GitReader, Need } from '../../native/git.ts';
 import { withCommas } from '../text.ts';
-import type { Inventory, Promises } from './inventory.ts';
+import type { Holder, Inventory } from './inventory.ts';
 import { explained, problemOf } from './needs.ts';
 import type { Problem } from './problem.ts';
-import { isBranch } from './refs.ts';
+import type { StoreCheck } from './store-check.ts';
 
-export interface LinkResult {
-  /** The problems that were given, explained, and then the new ones. */
-  problems: Problem[];
+export interface Links {
+  /** The stores' problems, now with what needs each object. */
+  stored: Problem[];
+  /** What is missing or mistyped, and what could not be read a second time. */
+  readonly problems: Problem[];
+  readonly needs: { holder: Holder; need: Need }[];
   unlisted: number;
-  /** What could not be read a second time. */
-  findings: Finding[];
 }
 
-const isIn = (store: string, file: string): boolean =>
-  file === store || file.startsWith(store + sep);
+export const isIn = (folder: string, file: string): boolean =>
+  file === folder || file.startsWith(folder + sep);
 
-/** Keeps a table for each object store, and remembers which are not wholly known. */
-export class LinkCheck {
-  readonly #reader: GitReader;
-  readonly #tables = new Map<string, ObjectTable>();
-  readonly #partlyUnknown = new Set<string>();
-
-  constructor(reader: GitReader) {
-    this.#reader = reader;
-  }
-
-  tableOf(store: string): ObjectTable {
-    const table = this.#tables.get(store) ?? createObjectTable();
-    this.#tables.set(store, table);
-    return table;
-  }
-
-  release(): void {
-    for (const table of this.#tables.values()) table.release();
-  }
-
-  /** Takes what was found in a file that git can see. */
-  note(store: string, findings: readonly Finding[]): void {
-    const hidesIds = findings.some(({ kind, oid }) => kind === 'unchecked' && oid === undefined);
-    const isDamaged = findings.some(({ kind }) => kind === 'corrupt');
-    if (hidesIds && !isDamaged) this.#partlyUnknown.add(store);
-  }
-
-  /** Takes files that are listed but would not open. */
-  noteUnopened(findings: readonly Finding[]): void {
-    for (const store of this.#tables.keys()) {
-      if (findings.some(({ file }) => isIn(store, file))) this.#partlyUnknown.add(store);
-    }
-  }
-
-  async run(inventory: Inventory, stored: readonly Problem[]): Promise<LinkResult> {
-    const result: LinkResult = { problems: [...stored], unlisted: 0, findings: [] };
-    for (const promises of inventory.promises) await this.#check(promises, inventory, result);
-    return result;
-  }
-
-  async #check(promises: Promises, inventory: Inventory, result: LinkResult): Promise<void> {
-    const { path, stores, tips, grafts, partial } = promises;
-    // A problem that an earlier repository has put a ref to is not asked about again.
-    const isOpen = ({ file, oid, ref }: Problem): boolean =>
-      oid !== undefined && ref === undefined && stores.some((store) => isIn(store, file));
-    const { needs, unlistedNeeds, findings } = await this.#reader.findNeeds({
-      path,
-      format: promises.format ?? (tips[0]?.id.length === 64 ? 'sha256' : 'sha1'),
-      tables: stores.map((store) => this.tableOf(store)),
-      tips: tips.map(({ id, name }) => ({ id, type: isBranch(name) ? 'commit' : undefined })),
-      grafts,
-      partial,
-      asked: result.problems.filter(isOpen).flatMap(({ oid }) => oid ?? []),
+/** Adds to `links` what one repository or bundle lacks. `checks` are those of its stores. */
+export async function checkLinks(
+  reader: GitReader,
+  { holder, checks, inventory }: { holder: Holder; checks: StoreCheck[]; inventory: Inventory },
+  links: Links,
+): Promise<void> {
+  const { path, stores, history } = holder;
+  if (!history) return;
+  const { roots, ...rest } = history;
+  // A problem that an earlier repository has put a ref to is not asked about again.
+  const isOpen = ({ file, oid, ref }: Problem): boolean =>
+    oid !== undefined && ref === undefined && stores.some((store) => isIn(store, file));
+  const { needs, unlistedNeeds, findings, blocked } = await reader.findNeeds({
+    ...rest,
+    path,
+    format: holder.format ?? (roots[0]?.id.length === 64 ? 'sha256' : 'sha1'),
+    tables: checks.flatMap(({ table }) => table ?? []),
+    tips: roots,
+    asked: links.stored.filter(isOpen).flatMap(({ oid }) => oid ?? []),
+  });
+  for (const need of needs) links.needs.push({ holder, need });
+  for (const finding of findings) {
+    links.problems.push({
+      ...finding,
+      kind: finding.kind === 'vanished' ? 'unchecked' : finding.kind,
     });
-    result.findings.push(...findings);
+  }
 
-    const answers = new Map(
-      needs.filter(({ reason }) => reason === 'asked').map((need) => [need.oid, need]),
-    );
-    result.problems = result.problems.map((problem) => {
-      const need = isOpen(problem) && answers.get(problem.oid ?? '');
-      return need ? explained(problem, need, promises) : problem;
-    });
+  const answers = new Map(
+    needs.filter(({ reason }) => reason === 'asked').map((need) => [need.oid, need]),
+  );
+  links.stored = links.stored.map((problem) => {
+    const need = isOpen(problem) && answers.get(problem.oid ?? '');
+    return need ? explained(problem, need, holder, blocked) : problem;
+  });
 
-    const isUnknown = (store: string): boolean =>
-      this.#partlyUnknown.has(store) || inventory.partlyUnknown.has(store);
-    const inDoubt = stores.some(isUnknown);
-    const renamed = (file: string): string | undefined =>
-      inventory.litter.find((litter) => litter.startsWith(file));
-    const unopened = new Set(result.problems.map(({ oid }) => oid));
-    let unfound = inDoubt ? unlistedNeeds : 0;
-    for (const need of needs) {
-      if (need.reason === 'missing' && inDoubt) unfound += Number(!unopened.has(need.oid));
-      else if (need.reason !== 'asked') result.problems.push(problemOf(need, promises, renamed));
-    }
-    if (!inDoubt) result.unlisted += unlistedNeeds;
-    if (unfound > 0) {
-      const message = `${withCommas(unfound)} of the objects that the refs need may be in what could not be checked, and ${unfound === 1 ? 'is' : 'are'} nowhere else`;
-      result.problems.push({ kind: 'unchecked', message, file: path });
-    }
+  const inDoubt = [inventory, ...checks, ...checks.map(({ listing }) => listing)].some(
+    ({ partlyUnknown }) => stores.some((store) => partlyUnknown.has(store)),
+  );
+  const litter = checks[0]?.listing.litter ?? [];
+  const unopened = new Set(links.stored.map(({ oid }) => oid));
+  let unfound = inDoubt ? unlistedNeeds : 0;
+  for (const need of needs) {
+    if (need.reason === 'missing' && inDoubt) unfound += Number(!unopened.has(need.oid));
+    else if (need.reason !== 'asked') links.problems.push(problemOf(need, holder, litter));
+  }
+  if (!inDoubt) links.unlisted += unlistedNeeds;
+  if (unfound > 0) {
+    const message = `${withCommas(unfound)} of the objects that the refs need may be in what could not be checked, and ${unfound === 1 ? 'is' : 'are'} nowhere else`;
+    links.problems.push({ kind: 'unchecked', message, file: path });
   }
 }

@@ -21,6 +21,7 @@ export const settingsSchema = z
 const optionsSchema = settingsSchema.extend({
   signal: z.instanceof(AbortSignal).optional(),
   onProgress: z.function().optional(),
+  onReport: z.function().optional(),
 });
 
 export function checkOptions(options: unknown): void {

@@ -1,3 +1,18 @@
+/** The part of a repository, other than its objects, that a problem lies in. */
+export type Cause =
+  | 'alternates'
+  | 'config'
+  | 'derived'
+  | 'head'
+  | 'objects-folder'
+  | 'packed-refs'
+  | 'ref'
+  | 'refs-folder'
+  | 'reftable'
+  | 'shallow'
+  | 'staging-index'
+  | 'worktree';
+
 export interface Problem {
   /** `unchecked` is for what could not be read, and so may well be sound. */
   readonly kind: 'collision' | 'corrupt' | 'unchecked';
@@ -11,16 +26,24 @@ export interface Problem {
   readonly path?: string;
   /** The option, such as `maxDeltaSize`, that was too low for this to be checked. */
   readonly limit?: string;
+  readonly cause?: Cause;
+  /** For a derived file: git's arguments that make it again, once it is moved aside. */
+  readonly rebuild?: readonly string[];
   /** What to do about it. Problems with the same cure have the same text. */
   readonly remedy?: string;
 }
 
 const GRAVEST_FIRST: readonly Problem['kind'][] = ['collision', 'corrupt', 'unchecked'];
 
-export function sortProblems(problems: readonly Problem[]): Problem[] {
+/** Of one kind, damaged files come before the `consequences`, which are the objects that refs lack. */
+export function sortProblems(
+  problems: readonly Problem[],
+  consequences: ReadonlySet<Problem>,
+): Problem[] {
   return problems.toSorted(
     (a, b) =>
       GRAVEST_FIRST.indexOf(a.kind) - GRAVEST_FIRST.indexOf(b.kind) ||
+      Number(consequences.has(a)) - Number(consequences.has(b)) ||
       Number(a.file > b.file) - Number(a.file < b.file) ||
       (a.offset ?? -1) - (b.offset ?? -1),
   );

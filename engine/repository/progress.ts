@@ -24,30 +24,37 @@ const LABELS: Record<VerifyProgress['phase'], string> = {
   refs: 'Following the refs',
 };
 
-/** Turns the progress of the reader's present task into that of all tasks, weighed by size. */
+/** Turns the progress of the readers' present tasks into that of all tasks, weighed by size. */
 export class ProgressMeter {
-  readonly #reader: GitReader;
   readonly #started = performance.now();
+  /** The weight of each busy reader's present task. */
+  readonly #tasks = new Map<GitReader, number>();
+  readonly #done = { weight: 0, objects: 0, bytesHashed: 0 };
+  #phase: VerifyProgress['phase'] = 'listing';
   #total = 0;
-  #done = 0;
-  #task: number | undefined;
   #fraction = 0;
 
-  constructor(reader: GitReader) {
-    this.#reader = reader;
-  }
-
-  get seconds(): number {
-    return (performance.now() - this.#started) / 1000;
-  }
-
+  /** A negative weight takes back a guess. */
   expect(weight: number): void {
     this.#total += weight;
   }
 
-  startTask(weight: number): void {
-    this.#done += this.#task ?? 0;
-    this.#task = weight;
+  advance(weight: number): void {
+    this.#done.weight += weight;
+  }
+
+  startTask(reader: GitReader, weight: number): void {
+    this.advance(this.#tasks.get(reader) ?? 0);
+    this.#tasks.set(reader, weight);
+  }
+
+  retire(reader: GitReader): void {
+    const { objects, bytesHashed, phase } = reader.progress();
+    this.#phase = phase;
+    this.#done.objects += objects;
+    this.#done.bytesHashed += bytesHashed;
+    this.startTask(reader, 0);
+    this.#tasks.delete(reader);
   }
 
   finish(): void {
@@ -55,14 +62,19 @@ export class ProgressMeter {
   }
 
   read(): VerifyProgress {
-    const { objects, bytesHashed, ...task } = this.#reader.progress();
-    const phase = this.#task === undefined ? 'listing' : task.phase;
-    const done = this.#done + (this.#task ?? 0) * task.fraction;
-    const fraction = (this.#fraction = Math.max(this.#fraction, done / (this.#total || 1)));
-    const { seconds } = this;
+    let { weight, objects, bytesHashed } = this.#done;
+    for (const [reader, share] of this.#tasks) {
+      const task = reader.progress();
+      this.#phase = task.phase;
+      weight += share * task.fraction;
+      objects += task.objects;
+      bytesHashed += task.bytesHashed;
+    }
+    const fraction = (this.#fraction = Math.max(this.#fraction, weight / (this.#total || 1)));
+    const seconds = (performance.now() - this.#started) / 1000;
     return {
-      phase,
-      label: LABELS[phase],
+      phase: this.#phase,
+      label: LABELS[this.#phase],
       objects,
       bytesHashed,
       mibPerSec: bytesHashed / 2 ** 20 / seconds,

@@ -9,7 +9,7 @@ import { UserError } from '../errors.ts';
 import { mkdtemp, readFile, rm, symlink } from '../file-system.ts';
 import { median } from '../measure/statistics.ts';
 import { tmpdir } from '../paths.ts';
-import { discover } from './discover.ts';
+import { listFiles } from './discover.ts';
 import { indexPack } from './index-pack.ts';
 import { locate } from './locate.ts';
 import { readerSettings, type VerifyOptions } from './options.ts';
@@ -79,7 +79,7 @@ export async function raceGit(
   const { signal } = options;
   const git = await installedGit();
   if (git === undefined) throw new UserError('git is not installed; install it to race it');
-  const { packs } = await discover(await locate(path), { signal });
+  const packs = (await listFiles(locate(path), signal)).filter((files) => 'bytes' in files);
   const [pack] = packs.filter(({ start }) => start === 0).sort((a, b) => b.bytes - a.bytes);
   signal?.throwIfAborted();
   if (!pack)

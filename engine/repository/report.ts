@@ -1,10 +1,17 @@
-/** What a verification returns, and the words for it that every front end shows. */
-import { basename } from 'node:path';
+/** What a verification returns. */
 import type { Inflater, ObjectFormat, ReaderStatistics } from '../../native/git.ts';
-import { withCommas } from '../text.ts';
 import type { Inventory } from './inventory.ts';
+import { withLimitWorded } from './limits.ts';
+import type { Links } from './link-check.ts';
 import type { Location } from './locate.ts';
-import type { Problem } from './problem.ts';
+import { type Problem, sortProblems } from './problem.ts';
+import { planRepair } from './repair/plan.ts';
+import { quoted } from './repair/shell.ts';
+import { scriptOf, type Step } from './repair/script.ts';
+import type { Run } from './run.ts';
+import { sumOf } from './statistics.ts';
+import type { StoreCheck } from './store-check.ts';
+import { summarize } from './summary.ts';
 
 export type { Problem };
 
@@ -18,6 +25,9 @@ export interface VerifyReport {
   readonly verdict: Verdict;
   /** One sentence on what was and was not checked. */
   readonly summary: string;
+  /** Where a script can mend something: the damage from which the problems follow, and that script. */
+  readonly diagnosis?: string;
+  readonly repairScript?: string;
   readonly objectFormat: ObjectFormat;
   /** Every stored copy that was hashed. */
   readonly objects: number;
@@ -45,93 +55,108 @@ export interface VerifyReport {
   readonly statistics: Omit<ReaderStatistics, 'objects' | 'bytesHashed'>;
 }
 
+/** What a verification has found, before it is put into words. */
+export interface Findings {
+  readonly inventory: Inventory;
+  readonly checks: readonly StoreCheck[];
+  readonly links: Links;
+  /** The problems that are not in an object's own bytes. */
+  readonly suspected: readonly Problem[];
+  readonly walks: readonly ReaderStatistics[];
+}
+
+export interface Verified {
+  readonly report: VerifyReport;
+  /** What its repair script is made of. */
+  readonly steps: readonly Step[];
+}
+
 const VERDICTS = { collision: 'collision', corrupt: 'corrupt', unchecked: 'incomplete' } as const;
 
-export const verdictOf = ([gravest]: readonly Problem[]): Verdict =>
-  gravest ? VERDICTS[gravest.kind] : 'verified';
-
-const counted = (count: number, noun: string): string =>
-  `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
+const total = (counts: readonly number[]): number => counts.reduce((sum, count) => sum + count, 0);
 
 function someOf(names: readonly string[]): string {
   const shown = names.slice(0, 10).join(', ');
   return names.length > 10 ? `${shown} and ${names.length - 10} more` : shown;
 }
 
-export function noticesOf(inventory: Inventory, formats: ReadonlySet<ObjectFormat>): Notice[] {
-  const messages = [...inventory.notices];
-  if (formats.has('sha256')) {
-    messages.push('SHA-256 objects were hashed with SHA-256. Collision detection does not apply.');
-  }
-  if (inventory.derived.length > 0) {
-    const names = someOf([...new Set(inventory.derived.map((path) => basename(path)))]);
-    messages.push(`Not checked, because they hold no objects: ${names}.`);
-  }
-  if (inventory.litter.length > 0) {
-    messages.push(`Ignored as litter: ${someOf(inventory.litter)}.`);
-  }
-  return messages.map((message) => ({ message }));
-}
-
-const DERIVED_KINDS = [
-  [/^multi-pack-index/, 'multi-pack index'],
-  [/^commit-graph/, 'commit graph'],
-  [/\.bitmap$/, 'bitmap'],
-  [/\.rev$/, 'reverse index'],
-  [/\.mtimes$/, 'table of cruft times'],
-] as const;
-
-const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
-
-type Facts = Omit<VerifyReport, 'summary'>;
-
-function findingsIn(report: Facts): string {
-  const found = (kind: Problem['kind'], words: (count: number) => string): string[] => {
-    const count = report.problems.filter((problem) => problem.kind === kind).length;
-    return count > 0 ? [`${report.unlistedProblems > 0 ? 'at least ' : ''}${words(count)}`] : [];
-  };
-  const all = [
-    ...found('collision', (count) => counted(count, 'SHA-1 collision attack')),
-    ...found('corrupt', (count) => `${counted(count, 'sign')} of damage`),
-  ];
-  if (all.length > 0) return `, and ${listed(all)} turned up`;
-  if (report.verdict === 'incomplete') return ' with no damage found';
-  const detection = report.objectFormat === 'sha1' ? ' with no sign of a collision attack' : '';
-  return `${detection}, and their ids, CRCs and checksums match`;
-}
-
-function scopeOf({ refs, verdict, quarantine }: Facts): string[] {
-  if (quarantine !== undefined) return ['only the pushed objects were checked'];
-  if (refs === null) return ['refs and connectivity were not checked'];
-  if (verdict !== 'verified') return [];
-  if (refs === 0) return ['there are no refs to need any object'];
-  return [
-    `every object that ${refs === 1 ? 'the one ref needs' : `the ${counted(refs, 'ref')} need`} is there`,
-  ];
-}
-
-/** `derived` has the paths of the files that hold no objects. */
-export function summarize(report: Facts, derived: readonly string[]): string {
-  const { objects, problems, cancelled, statistics } = report;
-  const parts = [
-    `${counted(objects, 'stored object')} ${objects === 1 ? 'was' : 'were'} hashed${findingsIn(report)}`,
-  ];
-  if (cancelled) parts.push('the run was cancelled early');
-  else if (problems.some(({ kind }) => kind === 'unchecked'))
-    parts.push('some data could not be checked');
-  parts.push(...scopeOf(report));
-  if (statistics.duplicates > 0) {
-    parts.push(
-      `a pack holds an object twice, which git's strict checks refuse (${counted(statistics.duplicates, 'duplicate')})`,
+function noticesOf({ inventory, checks }: Findings, hasSha256: boolean): Notice[] {
+  const notes = [inventory, ...checks.flatMap((check) => [check.listing, check, check.derived])];
+  const messages = new Set(notes.flatMap(({ notices }) => [...notices]));
+  for (const { path, stores, history } of inventory.holders) {
+    const own = checks.find(({ store }) => store.path === stores[0])?.listing;
+    if (history?.refs !== 0 || !own || own.packs.length + own.loose.length === 0) continue;
+    messages.add(
+      `${path} holds objects but no ref. If its refs were lost, "git --git-dir=${quoted(path)} fsck --no-reflogs --dangling" lists the tips, and "git branch NAME ID" keeps one.`,
     );
   }
-  const skipped = DERIVED_KINDS.filter(([name]) =>
-    derived.some((path) => name.test(basename(path))),
-  );
-  if (skipped.length > 0) {
-    parts.push(
-      `${listed(skipped.map(([, words]) => `the ${words}`))} ${skipped.length === 1 ? 'was' : 'were'} not checked`,
-    );
+  if (hasSha256) {
+    messages.add('SHA-256 objects were hashed with SHA-256. Collision detection does not apply.');
   }
-  return `${parts.join('; ')}.`;
+  const litter = checks.flatMap(({ listing }) => listing.litter);
+  if (litter.length > 0) messages.add(`Ignored as litter: ${someOf(litter)}.`);
+  return Array.from(messages, (message) => ({ message }));
+}
+
+export function reportOf(
+  location: Location,
+  findings: Findings,
+  run: Run,
+  seconds: number,
+): Verified {
+  const { inventory, checks, links, suspected, walks } = findings;
+  const { kind, path } = location;
+  const { cancelled } = run;
+  const { kernel, contents, threads, inflater } = run.settings;
+  const found = [...links.stored, ...suspected];
+  if (cancelled) {
+    const message = 'the run was cancelled before everything was checked';
+    found.push({ kind: 'unchecked', message, file: path });
+  }
+  const problems = sortProblems(found, new Set(links.problems)).map(withLimitWorded);
+  const { objects, bytesHashed, ...statistics } = sumOf([
+    ...checks.flatMap((check) => check.statistics),
+    ...walks,
+  ]);
+  const formats = checks.flatMap((check) => [...check.formats]);
+  const objectFormat = inventory.format ?? formats[0] ?? 'sha1';
+  const histories = inventory.holders.flatMap(({ history }) => history ?? []);
+  const packs = checks.flatMap(({ listing }) => listing.packs);
+  const isRepairable =
+    location.kind === 'repository' && !location.quarantine && problems.length > 0;
+  const { steps, diagnosis } = isRepairable ? planRepair(findings, problems) : { steps: [] };
+  const facts = {
+    verdict: problems[0] ? VERDICTS[problems[0].kind] : 'verified',
+    objectFormat,
+    objects,
+    bytesHashed,
+    seconds,
+    problems,
+    unlistedProblems: links.unlisted + total(checks.map(({ unlisted }) => unlisted)),
+    notices: noticesOf(findings, [objectFormat, ...formats].includes('sha256')),
+    cancelled,
+    kind,
+    path,
+    ...('quarantine' in location && location.quarantine && { quarantine: location.quarantine }),
+    refs: histories.length > 0 ? total(histories.map(({ refs }) => refs)) : null,
+    packs: packs.length,
+    looseObjects: total(
+      checks.flatMap(({ listing }) => listing.loose.map(({ ids }) => ids.length)),
+    ),
+    kernel,
+    contents,
+    threads,
+    inflater,
+    statistics,
+  } as const;
+  const has = (kind: string): boolean =>
+    histories.some(({ roots }) => roots.some(({ source }) => source === kind));
+  const summary = summarize({
+    ...facts,
+    packsWithoutIndex: packs.filter(({ index }) => index === undefined).length,
+    reflogs: has('reflog'),
+    stagingIndex: has('staging-index'),
+  });
+  const repair = diagnosis && { diagnosis, repairScript: scriptOf(steps) };
+  return { report: { ...facts, summary, ...repair }, steps };
 }

@@ -1,7 +1,8 @@
 /** A repository's real objects as a workload to tune on. */
 import { createGitReader, type ObjectSample } from '../../native/git.ts';
 import { UserError } from '../errors.ts';
-import { discover } from './discover.ts';
+import { listFiles } from './discover.ts';
+import { orElse } from './files.ts';
 import { weightOf } from './inventory.ts';
 import { locate, tryLocate } from './locate.ts';
 import { readerSettings } from './options.ts';
@@ -9,9 +10,8 @@ import { readerSettings } from './options.ts';
 export type { ObjectSample };
 
 /** Whether this is a pack, a bundle, a repository or a folder inside one. */
-export async function isRepository(path: string): Promise<boolean> {
-  return (await tryLocate(path).catch(() => undefined)) !== undefined;
-}
+export const isRepository = (path: string): boolean =>
+  orElse(undefined, () => tryLocate(path)) !== undefined;
 
 /**
  * About `bytes` of objects, or all of them if there are fewer, with deltas resolved. Each pack and
@@ -21,9 +21,8 @@ export async function sampleObjects(
   path: string,
   { bytes, signal }: { bytes: number; signal?: AbortSignal | undefined },
 ): Promise<ObjectSample> {
-  const { packs, loose } = await discover(await locate(path), { signal });
   // The largest goes last, and makes up for what the others fall short by.
-  const sources = [...loose, ...packs].sort((a, b) => weightOf(a) - weightOf(b));
+  const sources = (await listFiles(locate(path), signal)).sort((a, b) => weightOf(a) - weightOf(b));
   const reader = createGitReader(readerSettings({ threads: 1 }));
   const cancel = (): void => reader.cancel();
   const largestObject = Math.ceil(bytes / 2);
@@ -45,6 +44,7 @@ export async function sampleObjects(
     }
   } finally {
     signal?.removeEventListener('abort', cancel);
+    reader.release();
   }
   signal?.throwIfAborted();
 

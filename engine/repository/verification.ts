@@ -1,247 +1,128 @@
-/** One run of the native reader over everything that a path stands for. */
-import {
-  type Checked,
-  createGitReader,
-  type Finding,
-  type GitReader,
-  type LooseFiles,
-  type NewIndex,
-  type ObjectFormat,
-  type ReaderSettings,
-} from '../../native/git.ts';
+/**
+ * Verifies all that one path stands for. A repository may change meanwhile: refs are packed and
+ * deleted, objects are moved and pruned, and worktrees come and go. So a round that finds fault with
+ * anything but an object's own bytes is followed by another, and only what lasts is blamed.
+ */
+import type { ReaderSettings, ReaderStatistics } from '../../native/git.ts';
 import { describeError } from '../errors.ts';
-import { weightOf, type Inventory, type SizedPack } from './inventory.ts';
-import { withLimitWorded } from './limits.ts';
-import { LinkCheck } from './link-check.ts';
+import type { Holder, Inventory } from './inventory.ts';
+import { checkLinks, type Links } from './link-check.ts';
 import type { Location } from './locate.ts';
-import { reindexing } from './needs.ts';
 import type { VerifyOptions } from './options.ts';
-import { type Problem, sortProblems } from './problem.ts';
-import { PROGRESS_MILLISECONDS, ProgressMeter } from './progress.ts';
-import { noticesOf, summarize, verdictOf, type VerifyReport } from './report.ts';
-import { loosePath } from './store.ts';
+import type { Problem } from './problem.ts';
+import { type Findings, reportOf, type Verified, type VerifyReport } from './report.ts';
+import { Run } from './run.ts';
+import { type StoreCheck, StoreChecks, type StoreOptions } from './store-check.ts';
 
 export interface Plan {
   readonly location: Location;
-  readonly settings: ReaderSettings;
-  /** Lists the files. It is called again if any of them vanishes. */
-  readonly list: () => Promise<Inventory>;
-  /** Whether the inventory's promises are checked. */
-  readonly links?: boolean;
-  readonly newIndex?: NewIndex;
+  /** Called once a round. */
+  readonly discover: () => Inventory | Promise<Inventory>;
 }
 
-/** Each `git gc` takes one more. */
-const MOST_LISTINGS = 8;
-/** Keeps each hand-over to the reader short. */
-const LOOSE_BATCH = 20_000;
+/** In a repository that is changing, a fault is real if this many rounds in a row find it. */
+const ROUNDS_TO_BLAME = 4;
+const MOST_ROUNDS = 12;
 
-function isListed({ packs, loose }: Inventory): (finding: Finding) => boolean {
-  const files = new Set(packs.flatMap(({ path, index }) => [path, index]));
-  for (const { directory, ids } of loose) for (const id of ids) files.add(loosePath(directory, id));
-  return ({ file }) => files.has(file);
+interface Round extends Findings {
+  /** How many times each store has had new files. */
+  readonly changes: string;
+}
+
+const keyOf = ({ file, message, oid }: Problem): string => `${file}\0${message}\0${oid}`;
+
+function haveSameRoots(a: readonly Holder[], b: readonly Holder[]): boolean {
+  const same = ({ history }: Holder, at: number): boolean => {
+    const [roots, others] = [history?.roots ?? [], b[at]?.history?.roots ?? []];
+    return roots.length === others.length && roots.every(({ id }, i) => id === others[i]?.id);
+  };
+  return a.length === b.length && a.every(same);
 }
 
 class Verification {
-  readonly reader: GitReader;
-  readonly meter: ProgressMeter;
-  readonly #plan: Plan;
-  readonly #links: LinkCheck | undefined;
-  readonly #packsSeen = new Set<string>();
-  readonly #idsSeen = new Map<string, Set<string>>();
-  readonly #formats = new Set<ObjectFormat>();
-  readonly #notices: string[] = [];
-  #problems: Problem[] = [];
-  #vanished: Finding[] = [];
-  #unlisted = 0;
-  #cancelled = false;
+  readonly #run: Run;
+  readonly #stores: StoreChecks;
+  readonly #checks = new Map<string, StoreCheck>();
+  readonly #walks: ReaderStatistics[] = [];
 
-  constructor(plan: Plan) {
-    this.#plan = plan;
-    this.reader = createGitReader(plan.settings);
-    this.meter = new ProgressMeter(this.reader);
-    this.#links = plan.links ? new LinkCheck(this.reader) : undefined;
+  constructor(run: Run, stores: StoreChecks) {
+    this.#run = run;
+    this.#stores = stores;
   }
 
-  cancel(): void {
-    this.#cancelled = true;
-    this.reader.cancel();
+  async findings(plan: Plan): Promise<Findings> {
+    let ages = new Map<string, number>();
+    for (let count = 1, last: Round | undefined; ; count++) {
+      const round = await this.#round(await plan.discover(), last);
+      const before = ages;
+      ages = new Map(round.suspected.map(keyOf).map((key) => [key, (before.get(key) ?? 0) + 1]));
+      const enough = round.links === last?.links ? 2 : ROUNDS_TO_BLAME;
+      const lasts = (problem: Problem): boolean => (ages.get(keyOf(problem)) ?? 0) >= enough;
+      // What a cancelled round has seen is less than the one before it.
+      if (this.#run.cancelled) return last ?? round;
+      if (round.suspected.every(lasts) || count === MOST_ROUNDS) return round;
+      last = round;
+    }
   }
 
   release(): void {
-    this.reader.release();
-    this.#links?.release();
+    for (const path of this.#checks.keys()) this.#stores.release(path);
   }
 
-  async run(): Promise<VerifyReport> {
-    for (let listing = 1; ; listing++) {
-      const inventory = await this.#plan.list();
-      // What is listed again and yet would not open, such as a broken link, was not moved by git.
-      if (this.#vanished.length > 0) this.#giveUpOn(this.#vanished.filter(isListed(inventory)));
-      const isLast = listing === MOST_LISTINGS;
-      try {
-        await this.#checkNew(inventory);
-        if (this.#vanished.length === 0) await this.#checkLinks(inventory, isLast);
-      } catch (error) {
-        // Such as a thread that could not be started for want of memory.
-        const message = `the run could not go on: ${describeError(error)}`;
-        this.#giveUpOn([{ kind: 'unchecked', message, file: this.#plan.location.path }]);
-      }
-      if (isLast) this.#giveUpOn(this.#vanished);
-      if (this.#vanished.length === 0 || this.#cancelled) return this.#report(inventory);
-    }
-  }
-
-  #giveUpOn(findings: readonly Finding[]): void {
-    for (const finding of findings) this.#problems.push({ ...finding, kind: 'unchecked' });
-    this.#links?.noteUnopened(findings);
-    this.#vanished = [];
-  }
-
-  #notYetSeen({ packs, loose }: Inventory): (LooseFiles | SizedPack)[] {
-    const batches = loose.flatMap((files) => {
-      const seen = this.#idsSeen.get(files.directory) ?? new Set();
-      this.#idsSeen.set(files.directory, seen);
-      const ids = files.ids.filter((id) => !seen.has(id));
-      for (const id of ids) seen.add(id);
-      return Array.from({ length: Math.ceil(ids.length / LOOSE_BATCH) }, (_, batch) => ({
-        ...files,
-        ids: ids.slice(batch * LOOSE_BATCH, (batch + 1) * LOOSE_BATCH),
-      }));
+  /** git writes objects before the refs that name them, so refs that are read first have theirs. */
+  async #round(inventory: Inventory, last: Round | undefined): Promise<Round> {
+    const checks = Array.from(inventory.stores, ([path, store]) => {
+      const check = this.#checks.get(path) ?? this.#stores.take(store);
+      this.#checks.set(path, check);
+      return check;
     });
-    // A pack that has gained its index since is another matter to git.
-    const newPacks = packs.filter(({ path, index }) => !this.#packsSeen.has(index ?? path));
-    for (const { path, index } of newPacks) this.#packsSeen.add(index ?? path);
-    return [...batches, ...newPacks];
+    for (const check of checks) await (last ? check.again() : check.once());
+    const changes = checks.map((check) => check.changes).join();
+    const isStill =
+      changes === last?.changes && haveSameRoots(inventory.holders, last.inventory.holders);
+    const links = isStill ? last.links : await this.#links(inventory, checks);
+    const notes = [inventory, ...checks.flatMap(({ listing, derived }) => [listing, derived])];
+    const suspected = [...notes.flatMap(({ problems }) => problems), ...links.problems];
+    return { inventory, checks, links, suspected, changes, walks: this.#walks };
   }
 
-  async #checkNew(inventory: Inventory): Promise<void> {
-    const tasks = this.#notYetSeen(inventory);
-    for (const files of tasks) this.meter.expect(weightOf(files));
-    for (const files of tasks) {
-      if (this.#cancelled) return;
-      this.meter.startTask(weightOf(files));
-      await ('ids' in files ? this.#checkLoose(files) : this.#checkPack(files));
+  async #links(inventory: Inventory, all: readonly StoreCheck[]): Promise<Links> {
+    const stored = all.flatMap(({ problems }) => problems);
+    const links: Links = { stored, problems: [], needs: [], unlisted: 0 };
+    for (const holder of inventory.holders.filter(({ history }) => history)) {
+      const checks = holder.stores.flatMap((path) => this.#checks.get(path) ?? []);
+      try {
+        await this.#run.withReader(0, this.#walks, (reader) => {
+          this.#run.meter.startTask(reader, 0);
+          return checkLinks(reader, { holder, checks, inventory }, links);
+        });
+      } catch (error) {
+        const message = `the run could not go on: ${describeError(error)}`;
+        links.problems.push({ kind: 'unchecked', message, file: holder.path });
+      }
     }
-  }
-
-  async #checkLoose(files: LooseFiles): Promise<void> {
-    const table = this.#links?.tableOf(files.directory);
-    const checked = await this.reader.checkLoose({ ...files, table });
-    this.#links?.note(files.directory, checked.findings);
-    this.#record(checked);
-  }
-
-  async #checkPack(files: SizedPack): Promise<void> {
-    const table = this.#links?.tableOf(files.store);
-    const checked = await this.reader.checkPack({ ...files, table }, this.#plan.newIndex);
-    if (!files.inRepository || files.index !== undefined) {
-      this.#links?.note(files.store, checked.findings);
-      const withRemedy = (finding: Finding): Finding & Pick<Problem, 'remedy'> =>
-        finding.kind === 'corrupt' && finding.file === files.index
-          ? { ...finding, remedy: reindexing(files.path) }
-          : finding;
-      return this.#record({ ...checked, findings: checked.findings.map(withRemedy) });
-    }
-    // git never serves a pack that has no index, so damage in one harms nothing.
-    const findings = checked.findings.filter(
-      ({ kind, offset }) => kind !== 'corrupt' && (kind !== 'unchecked' || offset === undefined),
-    );
-    if (findings.length < checked.findings.length) {
-      this.#notices.push(`${files.path} is not a whole, sound pack, and is ignored as litter.`);
-    }
-    this.#record({ findings, unlisted: 0 });
-  }
-
-  async #checkLinks(inventory: Inventory, isLast: boolean): Promise<void> {
-    if (!this.#links || this.#cancelled) return;
-    const { problems, findings, unlisted } = await this.#links.run(inventory, this.#problems);
-    // If a file has moved, the next listing brings a walk that gets further.
-    const isFinal = isLast || !findings.some(({ kind }) => kind === 'vanished');
-    if (isFinal) this.#problems = problems;
-    this.#record({ findings, unlisted: isFinal ? unlisted : 0 });
-  }
-
-  #record({ format, findings, unlisted }: Checked): void {
-    if (format) this.#formats.add(format);
-    this.#unlisted += unlisted;
-    for (const finding of findings) {
-      const { kind } = finding;
-      if (kind === 'vanished') this.#vanished.push(finding);
-      else this.#problems.push({ ...finding, kind });
-    }
-  }
-
-  #report(inventory: Inventory): VerifyReport {
-    const { location } = this.#plan;
-    const { kind, path } = location;
-    const { kernel, contents, threads, inflater } = this.#plan.settings;
-    if (this.#cancelled) {
-      const message = 'the run was cancelled before everything was checked';
-      this.#problems.push({ kind: 'unchecked', message, file: path });
-    }
-    const problems = sortProblems([...inventory.problems, ...this.#problems.map(withLimitWorded)]);
-    const { objects, bytesHashed, ...statistics } = this.reader.statistics();
-    const objectFormat = inventory.format ?? [...this.#formats][0] ?? 'sha1';
-    for (const notice of this.#notices) inventory.notices.add(notice);
-    const { promises } = inventory;
-    const report = {
-      verdict: verdictOf(problems),
-      objectFormat,
-      objects,
-      bytesHashed,
-      seconds: this.meter.seconds,
-      problems,
-      unlistedProblems: this.#unlisted,
-      notices: noticesOf(inventory, this.#formats.add(objectFormat)),
-      cancelled: this.#cancelled,
-      kind,
-      path,
-      ...('quarantine' in location && location.quarantine && { quarantine: location.quarantine }),
-      refs: promises.length > 0 ? promises.reduce((sum, { tips }) => sum + tips.length, 0) : null,
-      packs: inventory.packs.length,
-      looseObjects: inventory.loose.reduce((sum, { ids }) => sum + ids.length, 0),
-      kernel,
-      contents,
-      threads,
-      inflater,
-      statistics,
-    };
-    return { ...report, summary: summarize(report, inventory.derived) };
+    return links;
   }
 }
 
-export async function runVerification(
-  plan: Plan,
-  { signal, onProgress }: Pick<VerifyOptions, 'signal' | 'onProgress'>,
-): Promise<VerifyReport> {
-  const verification = new Verification(plan);
-  const cancel = (): void => verification.cancel();
-  // An exception from the caller's callback must reject the promise, not escape from a timer.
-  const thrown: unknown[] = [];
-  const tell = (): void => {
-    try {
-      if (thrown.length === 0) onProgress?.(verification.meter.read());
-    } catch (error) {
-      thrown.push(error);
-      cancel();
-    }
-  };
-  if (signal?.aborted) cancel();
-  signal?.addEventListener('abort', cancel);
-  const timer = setInterval(tell, PROGRESS_MILLISECONDS);
+export async function verifyIn(run: Run, stores: StoreChecks, plan: Plan): Promise<Verified> {
+  const started = performance.now();
+  const verification = new Verification(run, stores);
   try {
-    tell();
-    const report = await verification.run();
-    if (!report.cancelled) {
-      verification.meter.finish();
-      tell();
-    }
-    if (thrown.length > 0) throw thrown[0];
-    return report;
+    const findings = await verification.findings(plan);
+    return reportOf(plan.location, findings, run, (performance.now() - started) / 1000);
   } finally {
-    clearInterval(timer);
     verification.release();
-    signal?.removeEventListener('abort', cancel);
   }
+}
+
+/** A run for one path alone. */
+export async function runVerification(
+  plan: Plan & StoreOptions,
+  settings: ReaderSettings,
+  options: Pick<VerifyOptions, 'signal' | 'onProgress'>,
+): Promise<VerifyReport> {
+  const run = new Run(settings);
+  const verified = await run.watch(options, () => verifyIn(run, new StoreChecks(run, plan), plan));
+  return verified.report;
 }

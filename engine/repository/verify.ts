@@ -1,24 +1,29 @@
 import { discover } from './discover.ts';
-import { locate } from './locate.ts';
+import { locate, type Location } from './locate.ts';
 import { checkPath, readerSettings, type VerifyOptions } from './options.ts';
 import type { VerifyReport } from './report.ts';
-import { runVerification } from './verification.ts';
+import type { StoreOptions } from './store-check.ts';
+import { type Plan, runVerification } from './verification.ts';
 
 export type { VerifyOptions } from './options.ts';
 export type { VerifyProgress } from './progress.ts';
 export type { Problem } from './problem.ts';
 export type { Notice, Verdict, VerifyReport } from './report.ts';
 
-async function run(path: string | undefined, options: VerifyOptions): Promise<VerifyReport> {
-  const settings = readerSettings(options);
-  const location = await locate(path);
+export function planFor(
+  location: Location,
+  { storedOnly, signal }: VerifyOptions,
+): Plan & StoreOptions {
   // git has checked the links of a push before it runs a hook.
   const hasRefs =
     location.kind === 'bundle' || (location.kind === 'repository' && !location.quarantine);
-  const links = hasRefs && !options.storedOnly;
-  const list = (): ReturnType<typeof discover> =>
-    discover(location, { links, signal: options.signal });
-  return runVerification({ location, settings, links, list }, options);
+  const links = hasRefs && !storedOnly;
+  return { location, links, discover: () => discover(location, { links, signal }) };
+}
+
+async function run(path: string | undefined, options: VerifyOptions): Promise<VerifyReport> {
+  const settings = readerSettings(options);
+  return runVerification(planFor(locate(path), options), settings, options);
 }
 
 /**

@@ -1,0 +1,119 @@
+/** Reports as lines for a terminal or for cron's mail. */
+import { quoted } from '../../engine/repository/repair/shell.ts';
+import { faultOf, type ServerReport } from '../../engine/repository/server/report.ts';
+import type { Problem, VerifyReport } from '../../engine/repository/verify.ts';
+import { withCommas } from '../../engine/text.ts';
+
+/** One damaged base can leave thousands of deltas unchecked. */
+const MOST_SHOWN_OF_A_KIND = { collision: Infinity, corrupt: 100, unchecked: 10 };
+
+export const count = (value: number): string => withCommas(Math.round(value));
+
+function describe({ kind, file, offset, oid, message, ref, commit, path }: Problem): string {
+  const place = [file, offset !== undefined && `offset ${offset}`, oid && `object ${oid}`];
+  const need = [ref, commit && `commit ${commit}`, path && `path ${path}`]
+    .filter(Boolean)
+    .join(', ');
+  const why = need && (oid ? `; needed by ${need}` : ` (${need})`);
+  return `${kind}: ${place.filter(Boolean).join(', ')}: ${message}${why}`;
+}
+
+/** Each remedy is given once, after the last of the problems that it cures. */
+function problemLines(
+  problems: readonly Problem[],
+  unlisted: number,
+  withRemedies: boolean,
+): string[] {
+  const seen = { collision: 0, corrupt: 0, unchecked: 0 };
+  const shown = problems.filter(({ kind }) => ++seen[kind] <= MOST_SHOWN_OF_A_KIND[kind]);
+  const more = problems.length - shown.length + unlisted;
+  const lastWith = new Map(withRemedies ? shown.map((problem) => [problem.remedy, problem]) : []);
+  return [
+    ...shown.flatMap((problem) => {
+      const { remedy } = problem;
+      const isLast = remedy && lastWith.get(remedy) === problem;
+      return [describe(problem), ...(isLast ? [`remedy: ${remedy}`] : [])];
+    }),
+    ...(more > 0 ? [`and ${count(more)} more; --json lists up to 1,000 of a kind`] : []),
+  ];
+}
+
+/** The cause and its one remedy. `written` is the script's file, if it was asked for. */
+function leadLines(
+  diagnosis: string | undefined,
+  paths: readonly string[],
+  written?: string,
+): string[] {
+  if (diagnosis === undefined) return [];
+  const write = `run "sha1scope verify ${paths.map(quoted).join(' ')} --repair-script repair.sh", then `;
+  const run = `"sh ${quoted(written ?? 'repair.sh')} CLONE", where CLONE is a sound clone`;
+  return [`cause: ${diagnosis}`, `remedy: ${written ? 'run ' : write}${run}`];
+}
+
+export function reportLines(report: VerifyReport, script?: string): string[] {
+  const { diagnosis, path, problems, unlistedProblems } = report;
+  const mib = report.bytesHashed / 2 ** 20;
+  const hash = report.objectFormat === 'sha1' ? report.kernel : 'SHA-256';
+  const threads = report.threads === 1 ? '1 thread' : `${report.threads} threads`;
+  const how = `${mib < 10 ? mib.toFixed(2) : count(mib)} MiB in ${report.seconds.toFixed(2)} s (${hash}, ${report.inflater}, ${threads}): ${path}`;
+  return [
+    ...leadLines(diagnosis, [path], script),
+    ...problemLines(problems, unlistedProblems, diagnosis === undefined),
+    ...report.notices.map(({ message }) => `notice: ${message}`),
+    `${report.verdict}: ${report.summary}`,
+    // Whoever pushes has no business with the server's kernel.
+    ...(report.quarantine === undefined ? [how] : []),
+  ];
+}
+
+/** What is said of one of many repositories as it ends. */
+export function lineOf({
+  verdict,
+  path,
+  objects,
+  problems,
+  unlistedProblems,
+  refs,
+}: VerifyReport): string {
+  const total = problems.length + unlistedProblems;
+  const facts = [
+    `${count(objects)} object${objects === 1 ? '' : 's'}`,
+    ...(total > 0 ? [`${count(total)} problem${total === 1 ? '' : 's'}`] : []),
+    ...(refs === 0 && objects > 0 ? ['no refs'] : []),
+  ];
+  return `${verdict.padEnd(10)} ${path} (${facts.join(', ')})`;
+}
+
+/** What follows those lines: a shared store's damage once, and then each repository's own. */
+export function detailLines(
+  { repositories, sharedDamage }: ServerReport,
+  script?: string,
+): string[] {
+  const reports = new Map(repositories.map((report) => [report.path, report]));
+  const told = new Map<string, Set<string>>();
+  const lines = sharedDamage.flatMap(({ store, repositories: paths, problems }) => {
+    const faults = new Set(problems.map(faultOf));
+    for (const path of paths) told.set(path, faults);
+    const diagnosis = reports.get(paths[0] ?? '')?.diagnosis;
+    return [
+      '',
+      `The shared store ${store} affects ${count(paths.length)} repositories:`,
+      ...paths.map((path) => `  ${path}`),
+      ...leadLines(diagnosis, paths, script),
+      ...problemLines(problems, 0, diagnosis === undefined),
+    ];
+  });
+  const own = repositories.flatMap(({ path, problems, unlistedProblems, diagnosis, cancelled }) => {
+    const left = problems.filter((problem) => !told.get(path)?.has(faultOf(problem)));
+    // The summary tells of a cancellation once.
+    if (left.length <= Number(cancelled)) return [];
+    return [
+      '',
+      `${path}:`,
+      ...(told.has(path) ? [] : leadLines(diagnosis, [path], script)),
+      ...problemLines(left, unlistedProblems, diagnosis === undefined),
+    ];
+  });
+  const all = [...lines, ...own];
+  return all.length > 0 ? [...all, ''] : [];
+}
