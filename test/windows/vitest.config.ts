@@ -5,7 +5,6 @@ export default defineConfig({
   test: {
     include: ['test/{cli,engine/checksums,engine/library,engine/repository,windows}/*.test.ts'],
     exclude: ['**/{attacked-ids,hash-against-sha1sum,hook,large,signals}.test.ts'],
-    env: { SHA1SCOPE_DAMAGE_RUNS: '12' },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,

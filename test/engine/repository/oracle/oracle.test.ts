@@ -1,0 +1,44 @@
+/** Seeded damage to any file of a git folder, with the git on PATH as the judge. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { verify } from '../../../../engine/repository/verify.ts';
+import { ROOT } from '../../../tools.ts';
+import { testWithGit } from '../git.ts';
+import { damage } from './damage.ts';
+import { areListed, DIFFERENCES } from './differences.ts';
+import { makeHistory } from './history.ts';
+import { complaintOfGit } from './judge.ts';
+
+/** Such as "100,20,250", for 250 cases in each of the 20 histories from seed 100 on. */
+const [FIRST, HISTORIES, CASES] = (process.env.SHA1SCOPE_ORACLE ?? '0,4,30').split(',').map(Number);
+
+for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
+  testWithGit(
+    `the verdict on history ${seed} is git's, whichever file is damaged`,
+    async () => {
+      const history = makeHistory(seed);
+      expect(complaintOfGit(history)).toBeUndefined();
+      expect((await verify(history.folder)).problems).toEqual([]);
+      const disagreements = [];
+      for (let number = 0; number < CASES; number++) {
+        const harm = damage(history, number);
+        const { verdict, problems } = await verify(history.folder);
+        const complaint = complaintOfGit(history);
+        if (complaint ? verdict === 'verified' : !areListed(harm, problems)) {
+          const { name, how, at, bit } = harm;
+          const said = problems.slice(0, 2).map(({ message }) => message);
+          disagreements.push(JSON.stringify({ number, name, how, at, bit, said, complaint }));
+        }
+        harm.undo();
+      }
+      expect(disagreements).toEqual([]);
+    },
+    60_000 + 2000 * CASES,
+  );
+}
+
+test('the docs list each difference from git that is allowed here', () => {
+  const page = readFileSync(join(ROOT, 'docs/verified.md'), 'utf8');
+  for (const name of Object.keys(DIFFERENCES)) expect(page).toContain(`| ${name} `);
+});
