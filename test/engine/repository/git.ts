@@ -9,7 +9,7 @@ export const testWithGit = testWith('git');
 export const testWithGitOnUnix = WINDOWS ? testOnUnix : testWithGit;
 export const testWithGitAndByteNames = BYTE_NAMES ? testWithGit : test.skip;
 
-const env = {
+export const GIT_ENVIRONMENT = {
   PATH: process.env.PATH,
   // Git for Windows knows this name too, and refuses Node's `os.devNull`.
   GIT_CONFIG_GLOBAL: '/dev/null',
@@ -25,10 +25,10 @@ const env = {
 export const forGit = (path) => (WINDOWS ? path.replace(/^Z:/, '').replaceAll('\\', '/') : path);
 
 export const gitBytes = (cwd, args, input?) =>
-  execFileSync('git', args, { cwd, env, input, stdio: 'pipe', maxBuffer: 1 << 28 });
+  execFileSync('git', args, { cwd, env: GIT_ENVIRONMENT, input, stdio: 'pipe', maxBuffer: 1 << 28 });
 export const git = (cwd, ...args) => gitBytes(cwd, args).toString().trim();
 export const gitRun = (cwd, args, variables = {}) =>
-  spawnSync('git', args, { cwd, env: { ...env, ...variables }, encoding: 'utf8' });
+  spawnSync('git', args, { cwd, env: { ...GIT_ENVIRONMENT, ...variables }, encoding: 'utf8' });
 export const gitAccepts = (cwd, ...args) => gitRun(cwd, args).status === 0;
 
 const version = lazily(() => git(scratch(), 'version').match(/\d+/g).map(Number));

@@ -3,15 +3,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { verify } from '../../../../engine/repository/verify.ts';
-import { ROOT } from '../../../tools.ts';
-import { testWithGit } from '../git.ts';
+import { ROOT, WINDOWS } from '../../../tools.ts';
+import { copyOf, testWithGit } from '../git.ts';
 import { damage } from './damage.ts';
 import { areListed, DIFFERENCES } from './differences.ts';
 import { makeHistory } from './history.ts';
 import { complaintOfGit } from './judge.ts';
+import { faultOfRepair, refsOf } from './repair.ts';
 
-/** Such as "100,20,250", for 250 cases in each of the 20 histories from seed 100 on. */
-const [FIRST, HISTORIES, CASES] = (process.env.SHA1SCOPE_ORACLE ?? '0,4,30').split(',').map(Number);
+/** "100,20,250,5" is 250 cases in each of the 20 histories from seed 100 on, every fifth repaired. */
+const [FIRST, HISTORIES, CASES, REPAIR_EVERY = Infinity] = (process.env.SHA1SCOPE_ORACLE ?? '0,4,30,4').split(',').map(Number);
 
 for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
   testWithGit(
@@ -20,17 +21,25 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
       const history = makeHistory(seed);
       expect(complaintOfGit(history)).toBeUndefined();
       expect((await verify(history.folder)).problems).toEqual([]);
+      const sound = { refs: refsOf(history.folder), copy: copyOf(history.gitDir) };
       const disagreements = [];
       for (let number = 0; number < CASES; number++) {
         const harm = damage(history, number);
-        const { verdict, problems } = await verify(history.folder);
+        const report = await verify(history.folder);
+ const { verdict, problems } = report;
         const complaint = complaintOfGit(history);
         if (complaint ? verdict === 'verified' : !areListed(harm, problems)) {
           const { name, how, at, bit } = harm;
           const said = problems.slice(0, 2).map(({ message }) => message);
           disagreements.push(JSON.stringify({ number, name, how, at, bit, said, complaint }));
         }
-        harm.undo();
+        if (verdict === 'verified' || (number + 1) % REPAIR_EVERY !== 0 || WINDOWS) {
+          harm.undo();
+          continue;
+        }
+        const fault = await faultOfRepair(history, sound, harm, report);
+        if (fault) disagreements.push(`${number}: ${harm.how} ${harm.name} at ${harm.at}: ${fault}`);
+        history.restore();
       }
       expect(disagreements).toEqual([]);
     },
