@@ -35,11 +35,9 @@ export function define(command: Command): void {
         throw new UserError('--all needs a folder, as in "sha1scope verify --all /srv/git"');
       }
       if (flags.all || paths.length > 1) {
-        const { verifyAll, verifyEach } =
-          await import('../../engine/repository/server/verify-all.ts');
-        await runAllAndReport(flags, (options) =>
-          (flags.all ? verifyAll : verifyEach)(paths, options),
-        );
+        const { verifyAll } = await import('../../engine/repository/server/verify-all.ts');
+        const places = flags.all ? { folders: paths } : { paths };
+        await runAllAndReport(flags, (options) => verifyAll(places, options));
       } else {
         await runAndReport(flags, (options) =>
           path === undefined ? verifyHere(options) : verify(path, options),

@@ -31,6 +31,9 @@ export const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK;
 export const relativeTo = (folder: string, path: string): string =>
   isAbsolute(path) ? path : `${folder}${sep}${path}`;
 
+export const isIn = (folder: string, file: string): boolean =>
+  file === folder || file.startsWith(folder + sep);
+
 function onlyIfMissing(error: unknown): undefined {
   if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
 }

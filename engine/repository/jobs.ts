@@ -8,6 +8,7 @@ import { type ServerProgress, verifyAll } from './server/verify-all.ts';
 import { verify, type VerifyProgress } from './verify.ts';
 
 const request = settingsSchema.extend({ path: z.string().min(1) });
+const paths = z.array(z.string().min(1)).optional();
 
 export const repositoryJobs = {
   'repository.reader': defineJob(z.object({}), async () => ({
@@ -20,9 +21,9 @@ export const repositoryJobs = {
       verify(path, { ...options, signal, onProgress: progress }),
   ),
   'repository.verifyAll': defineJob(
-    settingsSchema.extend({ paths: z.array(z.string().min(1)).min(1) }),
-    ({ paths, ...options }, { signal, progress }: JobContext<ServerProgress>) =>
-      verifyAll(paths, { ...options, signal, onProgress: progress }),
+    settingsSchema.extend({ folders: paths, paths }),
+    ({ folders, paths, ...options }, { signal, progress }: JobContext<ServerProgress>) =>
+      verifyAll({ folders, paths }, { ...options, signal, onProgress: progress }),
   ),
   'repository.raceGit': defineJob(
     request,

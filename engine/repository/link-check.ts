@@ -1,7 +1,7 @@
 /** Asks the reader which objects the roots need and lack, once all that is stored has passed it. */
-import { sep } from 'node:path';
 import type { GitReader, Need } from '../../native/git.ts';
 import { withCommas } from '../text.ts';
+import { isIn } from './files.ts';
 import type { Holder, Inventory } from './inventory.ts';
 import { explained, problemOf } from './needs.ts';
 import type { Problem } from './problem.ts';
@@ -15,9 +15,6 @@ export interface Links {
   readonly needs: { holder: Holder; need: Need }[];
   unlisted: number;
 }
-
-export const isIn = (folder: string, file: string): boolean =>
-  file === folder || file.startsWith(folder + sep);
 
 /** Adds to `links` what one repository or bundle lacks. `checks` are those of its stores. */
 export async function checkLinks(

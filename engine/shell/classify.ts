@@ -1,6 +1,7 @@
 /** Tells what a dropped path is from its first bytes, so that the app can pick a view for it. */
 import { join } from 'node:path';
 import { open, stat } from '../file-system.ts';
+import { findTargets } from '../repository/server/find.ts';
 
 export type PathKind = 'repository' | 'run' | 'folder' | 'file';
 
@@ -40,9 +41,29 @@ export async function classifyPath(path: string): Promise<PathKind> {
   return RUN_FILE.test(head.replaceAll('\0', '')) ? 'run' : 'file';
 }
 
+export interface Classified {
+  path: string;
+  kind: PathKind;
+  /** For a folder: whether a quick search found repositories below it, or could not tell. */
+  repositories?: 'some' | 'none' | 'unknown';
+}
+
+const SEARCH_MILLISECONDS = 200;
+
+async function repositoriesBelow(folder: string): Promise<Classified['repositories'] & string> {
+  const signal = AbortSignal.timeout(SEARCH_MILLISECONDS);
+  const targets = await findTargets({ folders: [folder] }, signal);
+  return targets.some((target) => 'kind' in target) ? 'some' : signal.aborted ? 'unknown' : 'none';
+}
+
 /** What git keeps beside a pack stands for that pack, so its path is the pack's. */
-export async function classify(path: string): Promise<{ path: string; kind: PathKind }> {
+export async function classify(path: string): Promise<Classified> {
   const pack = path.replace(/\.(idx|rev|bitmap|mtimes|keep|promisor)$/, '.pack');
   const meant = pack !== path && (await exists(pack)) ? pack : path;
-  return { path: meant, kind: await classifyPath(meant) };
+  const kind = await classifyPath(meant);
+  return {
+    path: meant,
+    kind,
+    ...(kind === 'folder' && { repositories: await repositoriesBelow(meant) }),
+  };
 }

@@ -5,6 +5,8 @@ export interface Column<Row> {
   cell: (row: Row) => ReactNode;
   /** Right-aligned, with digits of one width. */
   numeric?: boolean;
+  /** Set on the column that the rows are sorted by. */
+  sorted?: 'ascending' | 'descending' | undefined;
   className?: string;
 }
 
@@ -42,8 +44,8 @@ export function Table<Row>(props: {
       <table className="table" aria-label={label}>
         <thead>
           <tr>
-            {columns.map(({ header, numeric }, column) => (
-              <th key={column} scope="col" data-numeric={numeric || undefined}>
+            {columns.map(({ header, numeric, sorted }, column) => (
+              <th key={column} scope="col" aria-sort={sorted} data-numeric={numeric || undefined}>
                 {header}
               </th>
             ))}

@@ -3,23 +3,25 @@ import type { ReactElement, ReactNode } from 'react';
 import { asDropped, sentence, useQuery } from '../api/index.ts';
 import { Badge, Button, Checkbox, EmptyState, Notice, Term, View } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
-import { DroppedList } from './dropped.tsx';
 import { Report } from './report.tsx';
 import './repository.css';
 import { Running } from './running.tsx';
-import { useOptions, verification, verifyPath } from './state.ts';
+import { openRepositories, survey, useOptions, verification, verifyAgain } from './state.ts';
+import { Survey } from './survey.tsx';
 import { TERMS } from './terms.ts';
 
-export { openRepositories } from './dropped.tsx';
+export { openRepositories, verifyFound } from './state.ts';
 
 async function choose(kind: 'folder' | 'file'): Promise<void> {
-  const title = kind === 'folder' ? 'Choose a git repository' : 'Choose a pack or bundle';
+  const title =
+    kind === 'folder' ? 'Choose a git repository, or a folder of them' : 'Choose a pack or bundle';
   const [path] = await pickPaths({ title, kind });
-  if (path !== undefined) verifyPath(path);
+  if (path !== undefined) await openRepositories([path]);
 }
 
 function Toolbar({ running }: { running: boolean }): ReactElement {
   const { contents, path } = useOptions();
+  const hasSurvey = survey.useState(({ input }) => input !== undefined);
   const inflater = useQuery('repository.reader', {}).data?.inflater;
   return (
     <>
@@ -46,8 +48,8 @@ function Toolbar({ running }: { running: boolean }): ReactElement {
       <Button
         variant={running ? undefined : 'primary'}
         icon={running ? Square : Play}
-        disabled={path === undefined}
-        onClick={() => (running ? verification.cancel() : path && verifyPath(path))}
+        disabled={path === undefined && !hasSurvey}
+        onClick={() => (running ? (hasSurvey ? survey : verification).cancel() : verifyAgain())}
       >
         {running ? 'Cancel' : 'Verify'}
       </Button>
@@ -56,19 +58,21 @@ function Toolbar({ running }: { running: boolean }): ReactElement {
 }
 
 export function RepositoryView(): ReactElement {
-  const { status, input, progress, result, error } = verification.useState();
+  const [one, many] = [verification.useState(), survey.useState()];
+  const { status, input, progress, result, error } = many.status === 'idle' ? one : many;
   const outdated = useOptions(({ contents }) => contents) && result && !input?.contents;
   const unavailable = useQuery('repository.reader', {}).error;
   const body = (): ReactNode => {
     if (status === 'running') return <Running progress={progress} />;
     // Damage stands whatever else is checked. "Verified" would seem to cover the contents.
     if (outdated && result.verdict === 'verified') return null;
+    if (result && 'repositories' in result) return <Survey result={result} />;
     if (result) return <Report report={result} />;
     return (
       <EmptyState icon={FolderGit2} title="Choose or drop a repository, pack or bundle">
         Every object that it stores is hashed again with collision detection, every checksum is
         checked, and every object that its refs need is looked for. Nothing is written to it, and
-        git need not be installed.
+        git need not be installed. A folder of repositories, such as a server’s, gives a table.
       </EmptyState>
     );
   };
@@ -78,12 +82,10 @@ export function RepositoryView(): ReactElement {
       className="repository"
       toolbar={<Toolbar running={status === 'running'} />}
     >
-      {outdated ? (
+      {outdated && (
         <Notice tone="warning">
           File contents are not checked yet. Press Verify, or untick the box for the last report.
         </Notice>
-      ) : (
-        <DroppedList />
       )}
       {unavailable && !error && <Notice tone="warning">{sentence(unavailable)}</Notice>}
       {error && <Notice tone="bad">{sentence(error)}</Notice>}

@@ -39,10 +39,10 @@ function neededBy({ ref, commit, path }: Problem): ReactNode {
 export function Problems({ report }: { report: VerifyReport }): ReactElement {
   const { problems } = report;
   const total = problems.length + report.unlistedProblems;
-  const remedies = [...new Set(problems.flatMap(({ remedy }) => remedy ?? []))].slice(
-    0,
-    MOST_REMEDIES,
-  );
+  // Where there is a repair script, it is the one remedy.
+  const remedies = [
+    ...new Set(problems.flatMap(({ remedy }) => (!report.diagnosis && remedy) || [])),
+  ].slice(0, MOST_REMEDIES);
   const columns: Column<Problem>[] = [
     { header: 'Kind', cell: ({ kind }) => KINDS[kind] },
     { header: 'Problem', cell: ({ message }) => sentence(message) },
@@ -79,7 +79,7 @@ export function Problems({ report }: { report: VerifyReport }): ReactElement {
       <Table
         label="Problems"
         className="repository-problems"
-        columns={columns}
+        columns={remedies.length > 0 ? columns : columns.slice(0, -1)}
         rows={problems.slice(0, MOST_ROWS)}
       />
       {remedies.length > 0 && (

@@ -28,6 +28,7 @@ import { KernelComparison } from './comparison.tsx';
 import { Funnel } from './funnel.tsx';
 import { Problems } from './problems.tsx';
 import { GitRace } from './race.tsx';
+import { Repair } from './repair.tsx';
 import { comparison, race } from './state.ts';
 import { TERMS } from './terms.ts';
 
@@ -38,20 +39,24 @@ export const VERDICTS = {
   collision: { word: 'Collision', tone: 'bad', Icon: ShieldAlert },
 } as const;
 
-function Verdict({ report }: { report: VerifyReport }): ReactElement {
-  const { word, tone, Icon } = VERDICTS[report.verdict];
+export function Verdict(props: {
+  of: Pick<VerifyReport, 'verdict' | 'summary'>;
+  label: string;
+  path?: string;
+}): ReactElement {
+  const { word, tone, Icon } = VERDICTS[props.of.verdict];
   return (
     <section
       className="repository-verdict"
       data-tone={tone}
-      aria-label="Verdict"
+      aria-label={props.label}
       aria-live="polite"
     >
       <Icon aria-hidden />
       <h2>{word}</h2>
       <div>
-        <p>{report.summary}</p>
-        <p className="mono small muted">Checked: {report.path}</p>
+        <p>{props.of.summary}</p>
+        {props.path && <p className="mono small muted">Checked: {props.path}</p>}
       </div>
     </section>
   );
@@ -111,7 +116,8 @@ export function Report({ report: given }: { report: VerifyReport }): ReactElemen
   const report = useMemo(() => asDropped(given), [given]);
   return (
     <>
-      <Verdict report={report} />
+      <Verdict of={report} label="Verdict" path={report.path} />
+      {report.diagnosis && <Repair diagnosis={report.diagnosis} script={given.repairScript} />}
       <Figures report={given} />
       {report.verdict === 'collision' && report.contents && (
         <Notice>

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { VerifyProgress } from '../../engine/repository/progress.ts';
+import type { ServerProgress } from '../../engine/repository/server/verify-all.ts';
 import {
   formatBytes,
   formatCount,
@@ -11,12 +12,23 @@ import {
   Stats,
 } from '../kit/index.ts';
 
-export function Running({ progress }: { progress: VerifyProgress | undefined }): ReactElement {
+export function Running({
+  progress,
+}: {
+  progress: VerifyProgress | ServerProgress | undefined;
+}): ReactElement {
   const { objects = 0, bytesHashed = 0, mibPerSec = 0, fraction = 0, secondsLeft } = progress ?? {};
   return (
     <Panel title={progress?.label ?? 'Starting'} className="repository-running">
       <ProgressBar label="Verification" fraction={fraction} />
       <Stats>
+        {progress && 'done' in progress && (
+          <Stat
+            label="Repositories"
+            value={formatCount(progress.done)}
+            unit={`of ${formatCount(progress.repositories)}`}
+          />
+        )}
         <Stat label="Objects" value={formatCount(objects)} />
         <Stat label="Hashed" value={formatBytes(bytesHashed)} />
         <Stat label="Speed" value={formatNumber(mibPerSec)} unit="MiB/s" />

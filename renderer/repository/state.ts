@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { createTask, isCopy, remembered } from '../api/index.ts';
+import { create } from 'zustand';
+import { attempt, call, createTask, isCopy, type JobResult, remembered } from '../api/index.ts';
 import { formatTimeLeft } from '../kit/index.ts';
 
 const options = z.object({
@@ -35,15 +36,53 @@ export function clearTimings(): void {
   race.useState.setState({ status: 'idle' }, true);
 }
 
+/** The row of the table of repositories whose report is shown. */
+export const useOpened = create<{ path?: string | undefined }>(() => ({}));
+
 export const verification = createTask('repository.verify', {
   label: 'Verifying',
   describe,
   onStart: ({ path }) => {
     useOptions.setState({ path });
+    survey.useState.setState({ status: 'idle' }, true);
     clearTimings();
   },
 });
 
-export function verifyPath(path: string): void {
-  void verification.start({ path, contents: useOptions.getState().contents });
+/** Many repositories in one run. */
+export const survey = createTask('repository.verifyAll', {
+  label: 'Verifying',
+  describe,
+  onStart: ({ folders = [], paths = [] }) => {
+    useOptions.setState({ path: folders.length + paths.length === 1 ? folders[0] : undefined });
+    useOpened.setState({ path: undefined });
+    verification.useState.setState({ status: 'idle' }, true);
+    clearTimings();
+  },
+});
+
+/** One repository gets its report, and several, or a folder of them, a table. */
+export async function verifyFound(found: JobResult<'shell.classify'>): Promise<void> {
+  const { contents } = useOptions.getState();
+  const named = (isSearched: boolean): string[] => [
+    ...new Set(
+      found.flatMap(({ path, repositories = 'none' }) =>
+        (repositories !== 'none') === isSearched ? path : [],
+      ),
+    ),
+  ];
+  const [folders, paths] = [named(true), named(false)];
+  if (folders.length > 0 || paths.length > 1) await survey.start({ folders, paths, contents });
+  else if (paths[0] !== undefined) await verification.start({ path: paths[0], contents });
+}
+
+export const openRepositories = (paths: string[]): Promise<void> =>
+  attempt(async () => verifyFound(await call('shell.classify', { paths })));
+
+/** What was verified last, with the options as they are now. */
+export function verifyAgain(): void {
+  const { path, contents } = useOptions.getState();
+  const { input } = survey.useState.getState();
+  if (input) void survey.start({ ...input, contents });
+  else if (path !== undefined) void openRepositories([path]);
 }

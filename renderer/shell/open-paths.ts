@@ -4,7 +4,7 @@ import { openFiles } from '../collisions/index.tsx';
 import { listDigests } from '../digests/index.tsx';
 import { plural } from '../kit/format.ts';
 import { notify } from '../kit/toasts.tsx';
-import { openRepositories } from '../repository/index.tsx';
+import { verifyFound } from '../repository/index.tsx';
 import { importRuns } from '../runs/index.tsx';
 import { showView, useNavigation } from './navigation.ts';
 import { exactPaths } from './path-picker.tsx';
@@ -26,14 +26,17 @@ export async function openPaths(given: string[]): Promise<void> {
   }
   // A folder dropped on Repository may lie anywhere inside a working tree.
   const verifiable = found.filter(
-    ({ kind }) => kind === 'repository' || (view === 'repository' && kind === 'folder'),
+    ({ kind, repositories }) =>
+      kind === 'repository' ||
+      repositories === 'some' ||
+      (view === 'repository' && kind === 'folder'),
   );
   if (verifiable.length > 0) {
     const left = paths.length - verifiable.length;
     if (left > 0)
       notify(`Left out, as not git's: ${plural(left, 'item')}. Digests hashes any file.`);
     showView('repository');
-    return openRepositories([...new Set(verifiable.map(({ path }) => path))]);
+    return verifyFound(verifiable);
   }
   showView('digests');
   return listDigests(paths);

@@ -8,6 +8,7 @@ import { CLI, collisionFile, ROOT, scratch, sha1scope, write } from '../tools.ts
 testWithGit('the documented hook refuses just the pushes that bring an attack', () => {
   const [server, client, bin] = [scratch(), makeRepository(), scratch()];
   git(server, 'init', '--bare');
+  git(server, 'config', 'receive.fsckObjects', 'true');
   symlinkSync(CLI, join(bin, 'sha1scope'));
   const PATH = [bin, dirname(process.execPath), process.env.PATH].join(delimiter);
   const push = (...args) =>
@@ -21,16 +22,11 @@ testWithGit('the documented hook refuses just the pushes that bring an attack', 
   // An attack that the server has already is no fault of a later push.
   commit('sha-mbles-1.bin');
   expect(push('main', 'main:doomed').status).toBe(0);
-  const hook = /^#!\/bin\/sh\n[^`]+/m.exec(
-    readFileSync(join(ROOT, 'docs/verifying.md'), 'utf8'),
-  )[0];
+  const hook = /^#!\/bin\/sh\n[^`]+/m.exec(readFileSync(join(ROOT, 'docs/servers.md'), 'utf8'))[0];
   write(join(server, 'hooks/pre-receive'), hook);
   chmodSync(join(server, 'hooks/pre-receive'), 0o755);
   git(client, 'commit', '--allow-empty', '-m', 'Nothing');
-  expect(push('main')).toMatchObject({
-    status: 0,
-    stderr: expect.stringMatching(/verified: 1 stored object /),
-  });
+  expect(push('--quiet', 'main')).toMatchObject({ status: 0, stderr: '' });
   expect(push(':doomed').status).toBe(0);
 
   const accepted = git(server, 'rev-parse', 'main');
@@ -43,6 +39,8 @@ testWithGit('the documented hook refuses just the pushes that bring an attack', 
     expect(stderr).toMatch(
       new RegExp(`collision: .*${git(client, 'rev-parse', 'main:shattered-1.pdf')}`),
     );
+    // The pusher learns neither the server's paths nor its kernel.
+    expect(stderr.match(/^remote: .*/gm).join()).not.toMatch(/incoming|t-\w+|\+|thread/);
   }
   expect(git(server, 'rev-parse', 'main')).toBe(accepted);
 });

@@ -90,7 +90,9 @@ test('packs and bundles that are dropped together are verified, not hashed', asy
   const verdict = page.getByRole('region', { name: 'Verdict' });
 
   await app.drop(join(folder, 'cut.bundle'), join(folder, 'sound.bundle'));
-  await expect(page.getByRole('heading', { name: '1 of 2 verified' })).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Gravest of all' })).toContainText(
+    '1 corrupt, 1 verified',
+  );
   await expect(verdict).toContainText('Corrupt');
   await app.expectAccessible();
   await page.getByRole('button', { name: 'sound.bundle' }).click();
@@ -104,7 +106,7 @@ test('packs and bundles that are dropped together are verified, not hashed', asy
   await app.show('Tune');
   await app.drop(`${pack}.idx`, `${pack}.pack`);
   await expect(verdict).toContainText('Corrupt');
-  await expect(page.getByRole('table', { name: 'Dropped' })).toBeHidden();
+  await expect(page.getByRole('table', { name: 'Repositories' })).toBeHidden();
   await expect(page.getByRole('main')).toContainText('git index-pack');
   expect(await page.getByRole('main').innerHTML()).not.toContain('sha1scope-drop');
 

@@ -1,5 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, ROOT, test } from './app.ts';
 
@@ -81,11 +89,40 @@ test('a repository verifies, and the object in a damaged copy is found', async (
     /\.pack$/,
     `${offset}`,
   ]);
-  await expect(page.getByRole('list', { name: 'Remedies' })).toContainText('Fetch the object');
+  await expect(page.getByRole('region', { name: 'Cause and remedy' })).toContainText(
+    `${pack} is damaged`,
+  );
   await expect(verdict(app)).toContainText(join(damaged, '.git'));
   await expect(compared).toBeHidden();
   await expect(raced).toBeHidden();
   await app.expectAccessible();
+
+  const script = join(app.folder, 'saved.sh');
+  writeFileSync(script, await app.saved(() => button(app, 'Save repair script').click()));
+  execFileSync('sh', [script, sound], { env });
+  await button(app, 'Verify').click();
+  await expect(verdict(app)).toContainText('Verified');
+});
+
+test('a folder of repositories gives a table, whose rows open their reports', async ({ app }) => {
+  const server = join(app.folder, 'server');
+  mkdirSync(server);
+  makeRepository(join(server, 'apple'));
+  git(server, 'init', '-q', '--bare', 'berry.git');
+  git(server, 'clone', '-q', '--bare', '--no-local', 'apple', 'cherry.git');
+  rmSync(join(server, 'cherry.git/HEAD'));
+  await open(app, server);
+  const table = app.page.getByRole('table', { name: 'Repositories' });
+  const names = table.locator('tbody').getByRole('button');
+  await expect(names).toHaveText(['cherry.git', 'apple', 'berry.git']);
+  await expect(verdict(app)).toContainText('Corrupt');
+  await app.expectAccessible();
+  await button(app, 'apple').click();
+  await expect(verdict(app)).toContainText('Verified5 stored objects');
+  await table.getByRole('button', { name: 'Repository', exact: true }).click();
+  await expect(names).toHaveText(['apple', 'berry.git', 'cherry.git']);
+  await table.getByRole('button', { name: 'Repository', exact: true }).click();
+  await expect(names).toHaveText(['cherry.git', 'berry.git', 'apple']);
 });
 
 test('checking contents finds the SHAttered PDFs, and the objects can be tuned on', async ({

@@ -1,7 +1,7 @@
 /** Decides what a repair script must do about a verification's findings. */
 import { dirname } from 'node:path';
 import type { Holder } from '../inventory.ts';
-import { isIn } from '../link-check.ts';
+import { isIn } from '../files.ts';
 import type { Problem } from '../problem.ts';
 import type { Findings } from '../report.ts';
 import { planHolder } from './plan-refs.ts';
@@ -22,7 +22,9 @@ export function planRepair(
 
   for (const holder of inventory.holders) {
     const before = repair.steps.length;
-    const needs = links.needs.filter((each) => each.holder === holder).map(({ need }) => need);
+    const needs = links.needs
+      .filter((each) => each.holder.path === holder.path)
+      .map(({ need }) => need);
     const isLacking = needs.some(({ reason }) => reason === 'missing');
     const own = checks.filter(({ store }) => holder.stores.includes(store.path));
     const place = new Place(

@@ -3,8 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { describeError, errorCode } from '../../errors.ts';
 import { type Entry, readEntriesSync, realpathSync } from '../../file-system.ts';
 import { resolve } from '../../paths.ts';
-import { orElse, statIfThere } from '../files.ts';
-import { isIn } from '../link-check.ts';
+import { isIn, orElse, statIfThere } from '../files.ts';
 import { followGitFolder, isGitFolder, locate, type Location } from '../locate.ts';
 import { pauseIfDue } from '../pause.ts';
 
@@ -116,21 +115,29 @@ class Search {
   }
 }
 
-/** What `paths` stand for, or with `search` all that lies below them. Each repository comes once. */
+export interface Places {
+  /** Each is searched for repositories. */
+  readonly folders?: readonly string[] | undefined;
+  /** Each is a repository or a folder inside one, a pack or a bundle. */
+  readonly paths?: readonly string[] | undefined;
+}
+
+/** Each repository comes once. */
 export async function findTargets(
-  paths: readonly string[],
-  search: boolean,
+  { folders = [], paths = [] }: Places,
   signal: AbortSignal,
 ): Promise<Target[]> {
-  const found = new Search(signal);
-  for (const path of paths) {
-    if (search && !orElse(undefined, () => statIfThere(path))?.isFile()) await found.below(path);
-    else found.at(path);
+  const search = new Search(signal);
+  for (const folder of folders) {
+    if (orElse(undefined, () => statIfThere(folder))?.isFile()) search.at(folder);
+    else await search.below(folder);
   }
   // A submodule whose store is in its superproject's git folder is verified with that.
-  const isModule = ({ path }: Target): boolean => {
-    const [, owner = ''] = /^(.*?)[/\\](worktrees[/\\][^/\\]+[/\\])?modules[/\\]/s.exec(path) ?? [];
-    return search && found.targets.has(owner);
-  };
-  return [...found.targets.values()].filter((target) => !isModule(target));
+  for (const path of search.targets.keys()) {
+    for (const { index } of path.matchAll(/([/\\]worktrees[/\\][^/\\]+)?[/\\]modules[/\\]/g)) {
+      if (search.targets.has(path.slice(0, index))) search.targets.delete(path);
+    }
+  }
+  for (const path of paths) search.at(path);
+  return [...search.targets.values()];
 }

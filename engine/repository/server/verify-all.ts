@@ -6,7 +6,7 @@ import { realpathSync } from '../../file-system.ts';
 import { storesOf } from '../alternates.ts';
 import { namesIn, orElse, statIfThere } from '../files.ts';
 import { Inventory, StoreNotes } from '../inventory.ts';
-import { checkPath, readerSettings, type VerifyOptions } from '../options.ts';
+import { readerSettings, type VerifyOptions } from '../options.ts';
 import { pauseIfDue } from '../pause.ts';
 import type { VerifyProgress } from '../progress.ts';
 import type { Verified, VerifyReport } from '../report.ts';
@@ -14,7 +14,7 @@ import { Run, type Scheduler } from '../run.ts';
 import { StoreChecks } from '../store-check.ts';
 import { type Plan, verifyIn } from '../verification.ts';
 import { planFor } from '../verify.ts';
-import { findTargets, type Target } from './find.ts';
+import { findTargets, type Places, type Target } from './find.ts';
 import { type ServerReport, serverReportOf } from './report.ts';
 
 export interface ServerProgress extends VerifyProgress {
@@ -72,12 +72,11 @@ function planForFault(path: string, fault?: string): Plan {
   return { location: { kind: 'repository', path }, discover: () => inventory };
 }
 
-async function verifyMany(
-  paths: readonly string[],
-  search: boolean,
-  { onProgress, onReport, ...options }: VerifyAllOptions,
+/** Rejects only for a wrong argument. What cannot be read has a report that says so. */
+export async function verifyAll(
+  places: Places,
+  { onProgress, onReport, ...options }: VerifyAllOptions = {},
 ): Promise<ServerReport> {
-  for (const path of paths) checkPath('each path', path);
   const started = performance.now();
   const settings = readerSettings(options);
   const run = new Run(settings, sharing(settings.threads));
@@ -89,7 +88,7 @@ async function verifyMany(
 
   async function prepare(): Promise<void> {
     const found: { member: Member; order: string }[] = [];
-    for (const target of await findTargets(paths, search, run.signal)) {
+    for (const target of await findTargets(places, run.signal)) {
       await pauseIfDue();
       const member = run.cancelled ? { target, stores: [] } : memberOf(target);
       found.push({ member, order: orderOf(member) });
@@ -147,15 +146,3 @@ async function verifyMany(
   });
   return serverReportOf(all, (performance.now() - started) / 1000);
 }
-
-/** Verifies every repository below some folders. Rejects only for a wrong argument. */
-export const verifyAll = (
-  folders: readonly string[],
-  options: VerifyAllOptions = {},
-): Promise<ServerReport> => verifyMany(folders, true, options);
-
-/** The same for the repository, pack or bundle that each path stands for. */
-export const verifyEach = (
-  paths: readonly string[],
-  options: VerifyAllOptions = {},
-): Promise<ServerReport> => verifyMany(paths, false, options);

@@ -25,7 +25,13 @@ export const GIT_ENVIRONMENT = {
 export const forGit = (path) => (WINDOWS ? path.replace(/^Z:/, '').replaceAll('\\', '/') : path);
 
 export const gitBytes = (cwd, args, input?) =>
-  execFileSync('git', args, { cwd, env: GIT_ENVIRONMENT, input, stdio: 'pipe', maxBuffer: 1 << 28 });
+  execFileSync('git', args, {
+    cwd,
+    env: GIT_ENVIRONMENT,
+    input,
+    stdio: 'pipe',
+    maxBuffer: 1 << 28,
+  });
 export const git = (cwd, ...args) => gitBytes(cwd, args).toString().trim();
 export const gitRun = (cwd, args, variables = {}) =>
   spawnSync('git', args, { cwd, env: { ...GIT_ENVIRONMENT, ...variables }, encoding: 'utf8' });

@@ -304,15 +304,16 @@ describe('kinds of repository', () => {
     git(folder, 'prune-packed');
     const location = { kind: 'repository', path: join(folder, '.git') };
     let listings = 0;
+    const inventory = await discover(location, { links: true });
+    const [store] = inventory.stores.values();
     const list = async () => {
-      const inventory = await discover(location, { links: true });
+      const listing = await store.list();
       if (listings++ === 0) git(folder, 'gc');
-      return inventory;
+      return listing;
     };
-    const report = await runVerification(
-      { location, settings: readerSettings({}), links: true, list },
-      {},
-    );
+    inventory.stores.set(store.path, { ...store, list });
+    const plan = { location, links: true, discover: () => inventory };
+    const report = await runVerification(plan, readerSettings({}), {});
     expect(report).toMatchObject({ verdict: 'verified', objects: count(), packs: 1 });
     expect(listings).toBe(2);
   });

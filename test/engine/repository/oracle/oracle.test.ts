@@ -12,7 +12,11 @@ import { complaintOfGit } from './judge.ts';
 import { faultOfRepair, refsOf } from './repair.ts';
 
 /** "100,20,250,5" is 250 cases in each of the 20 histories from seed 100 on, every fifth repaired. */
-const [FIRST, HISTORIES, CASES, REPAIR_EVERY = Infinity] = (process.env.SHA1SCOPE_ORACLE ?? '0,4,30,4').split(',').map(Number);
+const [FIRST, HISTORIES, CASES, REPAIR_EVERY = Infinity] = (
+  process.env.SHA1SCOPE_ORACLE ?? '0,4,30,4'
+)
+  .split(',')
+  .map(Number);
 
 for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
   testWithGit(
@@ -26,7 +30,7 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
       for (let number = 0; number < CASES; number++) {
         const harm = damage(history, number);
         const report = await verify(history.folder);
- const { verdict, problems } = report;
+        const { verdict, problems } = report;
         const complaint = complaintOfGit(history);
         if (complaint ? verdict === 'verified' : !areListed(harm, problems)) {
           const { name, how, at, bit } = harm;
@@ -38,7 +42,8 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
           continue;
         }
         const fault = await faultOfRepair(history, sound, harm, report);
-        if (fault) disagreements.push(`${number}: ${harm.how} ${harm.name} at ${harm.at}: ${fault}`);
+        if (fault)
+          disagreements.push(`${number}: ${harm.how} ${harm.name} at ${harm.at}: ${fault}`);
         history.restore();
       }
       expect(disagreements).toEqual([]);

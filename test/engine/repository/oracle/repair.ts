@@ -25,9 +25,9 @@ const holds = (folder, bytes) =>
   );
 
 /** `sound` has the `refs` and a whole `copy` of the git folder from before the harm. */
-export async function faultOfRepair(history, sound, harm, { repairScript }) {
+export async function faultOfRepair(history, sound, harm, { repairScript, problems: found }) {
   const { folder, gitDir, clone, unpushed } = history;
-  if (!repairScript) return 'there is no script';
+  if (!repairScript) return `there is no script for ${JSON.stringify(found)}`;
   const damaged = existsSync(harm.file) && readFileSync(harm.file);
   let { status, output } = runScript(repairScript, [clone]);
   const lost = Array.from(output.matchAll(/^No clone could supply (\w+)/gm), ([, id]) => id);

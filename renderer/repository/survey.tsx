@@ -1,0 +1,157 @@
+/** Many repositories: a table of their verdicts, and under it the report of one. */
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import type { VerifyReport } from '../../engine/repository/report.ts';
+import type { ServerReport } from '../../engine/repository/server/report.ts';
+import { asDropped } from '../api/index.ts';
+import {
+  Badge,
+  Button,
+  type Column,
+  formatBytes,
+  formatCount,
+  formatDuration,
+  Panel,
+  plural,
+  Table,
+} from '../kit/index.ts';
+import { Report, Verdict, VERDICTS } from './report.tsx';
+import { clearTimings, useOpened } from './state.ts';
+
+const ROWS_AT_A_TIME = 200;
+
+interface Row {
+  report: VerifyReport;
+  name: string;
+  /** The engine gives the gravest first. */
+  place: number;
+  problems: number;
+  /** How many other repositories have this one's damage. */
+  sharedWith: number;
+}
+
+/** The first click on a heading puts the smallest of these first. */
+const ORDERS = {
+  Verdict: ({ place }: Row) => place,
+  Repository: ({ name }: Row) => name,
+  Problems: ({ problems }: Row) => -problems,
+  Objects: ({ report }: Row) => -report.objects,
+  Hashed: ({ report }: Row) => -report.bytesHashed,
+  Time: ({ report }: Row) => -report.seconds,
+};
+
+type Heading = keyof typeof ORDERS;
+
+/** Names start below the folder that holds them all. A fork is given its pool's repair script. */
+function rowsOf({ repositories, sharedDamage }: ServerReport): Row[] {
+  const nameOf = ({ path }: VerifyReport): string => asDropped(path).replace(/[/\\]\.git$/, '');
+  const common = repositories.map(nameOf).reduce((start, name) => {
+    while (!name.startsWith(start)) start = start.slice(0, -1);
+    return start;
+  });
+  const skipped = common.replace(/[^/\\]*$/, '').length;
+  const reports = new Map(repositories.map((report) => [report.path, report]));
+  const families = new Map(
+    sharedDamage.flatMap(({ repositories: all }) => all.map((path) => [path, all])),
+  );
+  return repositories.map((report, place) => {
+    const family = families.get(report.path) ?? [report.path];
+    const repairScript = reports.get(family[0] ?? '')?.repairScript;
+    return {
+      report: repairScript ? { ...report, repairScript } : report,
+      name: nameOf(report).slice(skipped),
+      place,
+      problems: report.problems.length + report.unlistedProblems,
+      sharedWith: family.length - 1,
+    };
+  });
+}
+
+function open({ report }: Row): void {
+  useOpened.setState({ path: report.path });
+  clearTimings();
+}
+
+function VerdictBadge({ report }: Row): ReactElement {
+  const { word, tone, Icon } = VERDICTS[report.verdict];
+  return (
+    <Badge tone={tone} icon={Icon}>
+      {word}
+    </Badge>
+  );
+}
+
+export function Survey({ result }: { result: ServerReport }): ReactElement {
+  const [order, setOrder] = useState({ by: 'Verdict' as Heading, reversed: false });
+  const [shown, setShown] = useState(ROWS_AT_A_TIME);
+  const all = useMemo(() => rowsOf(result), [result]);
+  const rows = useMemo(() => {
+    const key = ORDERS[order.by];
+    const sorted = all.toSorted((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)));
+    return order.reversed ? sorted.reverse() : sorted;
+  }, [all, order]);
+  const path = useOpened((state) => state.path);
+  const opened = all.find(({ report }) => report.path === path) ?? all[0];
+
+  function column(by: Heading, cell: Column<Row>['cell']): Column<Row> {
+    const numeric = by !== 'Verdict' && by !== 'Repository';
+    const isAscending = numeric === order.reversed;
+    const isSorted = by === order.by;
+    const header = (
+      <Button
+        variant="quiet"
+        {...(isSorted && { icon: isAscending ? ArrowUp : ArrowDown })}
+        onClick={() => setOrder({ by, reversed: isSorted && !order.reversed })}
+      >
+        {by}
+      </Button>
+    );
+    return {
+      header,
+      cell,
+      numeric,
+      sorted: isSorted ? (isAscending ? 'ascending' : 'descending') : undefined,
+    };
+  }
+
+  const columns = [
+    column('Verdict', VerdictBadge),
+    column('Repository', (row) => (
+      <>
+        <Button variant="quiet" title={asDropped(row.report.path)} onClick={() => open(row)}>
+          {row.name}
+        </Button>
+        {row.sharedWith > 0 && (
+          <span className="muted small">
+            shares its damage with {plural(row.sharedWith, 'other')}
+          </span>
+        )}
+      </>
+    )),
+    column('Problems', ({ problems }) => formatCount(problems)),
+    column('Objects', ({ report }) => formatCount(report.objects)),
+    column('Hashed', ({ report }) => formatBytes(report.bytesHashed)),
+    column('Time', ({ report }) => formatDuration(report.seconds)),
+  ];
+  const more = rows.length > shown && (
+    <Button variant="quiet" onClick={() => setShown(shown + ROWS_AT_A_TIME)}>
+      Show more ({formatCount(shown)} of {formatCount(rows.length)})
+    </Button>
+  );
+  return (
+    <>
+      <Verdict of={result} label="Gravest of all" />
+      <Panel title="Repositories" actions={more}>
+        <Table
+          label="Repositories"
+          className="repository-survey"
+          columns={columns}
+          rows={rows.slice(0, shown)}
+          rowKey={({ place }) => place}
+          isCurrent={(row) => row === opened}
+        />
+      </Panel>
+      {opened && <Report report={opened.report} />}
+    </>
+  );
+}

@@ -1,0 +1,190 @@
+/** Many repositories in one run. Each one alone, and git, say what is right. */
+import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { expect } from 'vitest';
+import { verifyAll } from '../../../engine/repository/server/verify-all.ts';
+import { verify } from '../../../engine/repository/verify.ts';
+import { scratch, write } from '../../tools.ts';
+import {
+  copyOf,
+  flipped,
+  fsck,
+  git,
+  gitBytes,
+  lazily,
+  makeRepository,
+  objectIds,
+  rewrite,
+  testWithGit,
+  testWithGitOnUnix,
+} from './git.ts';
+import { damage } from './oracle/damage.ts';
+import { runScript } from './oracle/repair.ts';
+
+const verdictsIn = (top, { repositories }) =>
+  Object.fromEntries(
+    repositories.map(({ path, verdict }) => [relative(top, path).replaceAll(sep, '/'), verdict]),
+  );
+
+/** Two families as GitLab keeps them. Each fork has a commit of its own, and one has a fork too. */
+const families = lazily(() => {
+  const top = scratch();
+  const fork = (from, name) => {
+    const folder = join(top, name);
+    git(top, 'clone', '--template=', '--bare', '--shared', from, name);
+    write(join(folder, 'objects/info/alternates'), `../../../${from}/objects\n`);
+    const commit = `commit refs/heads/own\ncommitter T <t@example.com> 1 +0000\ndata 0\nfrom refs/heads/main\nM 644 inline own\ndata <<END\n${name}\nEND\n`;
+    gitBytes(folder, ['fast-import', '--force'], commit);
+  };
+  for (const salt of ['a', 'b']) {
+    git(
+      top,
+      'clone',
+      '--template=',
+      '--bare',
+      '--no-local',
+      makeRepository({ salt }),
+      `@pools/${salt}.git`,
+    );
+    for (const number of [1, 2, 3]) fork(`@pools/${salt}.git`, `@hashed/${salt}${number}.git`);
+  }
+  fork('@hashed/a1.git', '@hashed/a11.git');
+  return top;
+});
+
+const packOf = (folder) =>
+  join(
+    folder,
+    'objects/pack',
+    readdirSync(join(folder, 'objects/pack')).find((name) => name.endsWith('.pack')),
+  );
+
+testWithGit('each repository gets the verdict and problems that it gets alone', async () => {
+  const top = copyOf(families());
+  const files = readdirSync(top, { recursive: true })
+    .sort()
+    .map((name) => join(top, name))
+    .filter((file) => statSync(file).isFile());
+  const verdicts = new Set();
+  for (let number = 0; number < 24; number++) {
+    const harms = ['@pools', '@hashed'].map((part) =>
+      damage(
+        { seed: part, gitDir: top, files: files.filter((file) => file.includes(part)) },
+        number,
+      ),
+    );
+    const { repositories } = await verifyAll({ folders: [top] }, { threads: 1 + (number % 3) });
+    expect(repositories).toHaveLength(9);
+    for (const { path, verdict, problems, objects } of repositories) {
+      expect(await verify(path), path).toMatchObject({ verdict, problems, objects });
+      verdicts.add(verdict);
+    }
+    for (const { undo } of harms) undo();
+  }
+  expect(verdicts).toEqual(new Set(['verified', 'corrupt', 'incomplete']));
+});
+
+testWithGit('a pool is hashed once', async () => {
+  let last;
+  const { verdict, repositories } = await verifyAll(
+    { folders: [families()] },
+    { onProgress: (now) => (last = now) },
+  );
+  const distinct = new Set(
+    repositories.flatMap(({ path }) =>
+      objectIds(path).map((id) => id + /([ab])\d*\.git$/.exec(path)[1]),
+    ),
+  );
+  expect(verdict).toBe('verified');
+  expect(last).toMatchObject({ objects: distinct.size, repositories: 9, done: 9, fraction: 1 });
+});
+
+testWithGitOnUnix("a pool's damage is told once, and one script repairs the family", async () => {
+  const top = copyOf(families());
+  const pool = join(top, '@pools/a.git');
+  rewrite(packOf(pool), (bytes) => flipped(bytes, bytes.length >> 1));
+  const { repositories, sharedDamage } = await verifyAll({ folders: [top] });
+  const broken = repositories.map(({ path }) => path).filter((path) => !fsck(path).content);
+  expect(broken).toHaveLength(5);
+  expect(sharedDamage).toMatchObject([{ store: join(pool, 'objects') }]);
+  expect(sharedDamage[0].repositories.toSorted()).toEqual(broken.toSorted());
+  const scripted = repositories.filter(({ repairScript }) => repairScript);
+  expect(scripted).toMatchObject([{ path: pool }]);
+  const { status, output } = runScript(scripted[0].repairScript, [
+    join(families(), '@pools/a.git'),
+  ]);
+  expect(status, output).toBe(0);
+  expect(broken.filter((path) => !fsck(path).content)).toEqual([]);
+});
+
+testWithGitOnUnix('every repository is found once, however it lies or is linked', async () => {
+  const [top, outside] = [scratch(), scratch()];
+  const bare = [
+    'org/app.git',
+    'org/app.wiki.git',
+    'org/app.git/nested.git',
+    'plain',
+    'no-head',
+    'no-objects',
+  ];
+  for (const name of bare) git(top, 'init', '--bare', name);
+  rmSync(join(top, 'no-head/HEAD'));
+  rmSync(join(top, 'no-objects/objects'), { recursive: true });
+  const work = copyOf(makeRepository({ commits: 1 }), join(top, 'home/work'));
+  git(work, 'init', 'vendor/inner');
+  git(work, 'worktree', 'add', '../linked');
+  git(work, 'submodule', 'add', makeRepository({ commits: 1 }), 'module');
+  write(join(top, 'home/source/objects/main.c'), 'not git');
+  mkdirSync(join(top, 'emptied.git'));
+  git(outside, 'init', '--bare', 'far.git');
+  const links = {
+    up: '..',
+    self: 'self',
+    again: 'org',
+    twin: 'plain',
+    root: '/',
+    disk: outside,
+    'gone.git': 'nowhere',
+  };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(top, name));
+  symlinkSync(top, join(outside, 'back'));
+
+  const result = await verifyAll({ folders: [top, join(top, 'org')] });
+  expect(verdictsIn(top, result)).toEqual({
+    ...Object.fromEntries(
+      bare.map((name) => [name, name.startsWith('no-') ? 'corrupt' : 'verified']),
+    ),
+    'home/work/.git': 'verified',
+    'home/work/vendor/inner/.git': 'verified',
+    [relative(top, join(outside, 'far.git'))]: 'verified',
+    'emptied.git': 'incomplete',
+    'gone.git': 'incomplete',
+  });
+  expect(result).toMatchObject({
+    verdict: 'corrupt',
+    summary: '11 repositories: 2 corrupt, 2 incomplete, 7 verified.',
+  });
+});
+
+testWithGit('a place that holds no repository is reported, and the rest go on', async () => {
+  const top = scratch();
+  mkdirSync(join(top, 'empty'));
+  git(top, 'init', '--bare', 'sound');
+  const all = ['empty', 'missing', 'sound', 'sound'].map((name) => join(top, name));
+  for (const places of [{ folders: all }, { paths: all }]) {
+    expect(verdictsIn(top, await verifyAll(places))).toEqual({
+      empty: 'incomplete',
+      missing: 'incomplete',
+      sound: 'verified',
+    });
+  }
+});
+
+testWithGit('an abort keeps what was found, and the rest is incomplete', async () => {
+  const controller = new AbortController();
+  const options = { threads: 1, signal: controller.signal, onReport: () => controller.abort() };
+  expect(await verifyAll({ folders: [families()] }, options)).toMatchObject({
+    verdict: 'incomplete',
+    summary: '9 repositories: 8 incomplete, 1 verified; the run was cancelled early.',
+  });
+});
