@@ -25,15 +25,14 @@ export class BrokenConfig extends Malformed {
   }
 }
 
-const GLOB_PART = /(?<=^|\/)\*\*(?:\/|$)|\*+|\[[!^]?\]?[^\]]*\]|\\?./gs;
+/** The group has the stars that stand alone between slashes, and so match any number of folders. */
+const GLOB_PART = /(?<=^|\/)(\*{2,}(?:\/|$))|\*+|\[[!^]?\]?[^\]]*\]|\\?./gs;
 
 /** As in gitignore(5). All ways to match are followed at once, so no pattern takes long. */
 export function matchesGlob(glob: string, text: string): boolean {
   let ends = [0];
-  for (const { 0: part, index } of glob.matchAll(GLOB_PART)) {
+  for (const [part, anyFolders] of glob.matchAll(GLOB_PART)) {
     const next = new Set<number>();
-    const crossesFolders = /^\*\*\/?$/.test(part) && (index === 0 || glob[index - 1] === '/');
-    const isLast = index + part.length === glob.length;
     for (const from of ends) {
       if (!part.startsWith('*')) {
         if (from < text.length && matchesOne(part, text.charAt(from))) next.add(from + 1);
@@ -41,7 +40,7 @@ export function matchesGlob(glob: string, text: string): boolean {
       }
       for (let to = from; to <= text.length; to++) {
         if (!part.endsWith('/') || to === from || text[to - 1] === '/') next.add(to);
-        if (text[to] === '/' && !(crossesFolders && (isLast || part.endsWith('/')))) break;
+        if (text[to] === '/' && !anyFolders) break;
       }
     }
     ends = [...next];

@@ -161,7 +161,7 @@ class Table {
     const restarts = new Cursor(body, recordsEnd, body.length - 2);
     const nextRestart = (): number => (restarts.done ? Infinity : restarts.integer(3) - head);
     let [key, restart, inOrder] = ['', nextRestart(), true];
-    let restartsMatch = restart === 0;
+    const startsAtFirst = restart === 0;
     for (const records = new Cursor(body, 0, recordsEnd); !records.done;) {
       const isRestart = records.at === restart;
       const [shared, lengthAndType] = [records.varint(), records.varint()];
@@ -172,15 +172,15 @@ class Table {
       check((this.#keyBytesLeft -= key.length) >= 0, 'its names are too long');
       inOrder &&= key > previous;
       const valueType = lengthAndType % 8;
+      check(type !== 'i' || valueType === 0, 'an index does not match its blocks');
       if (type === 'r') this.#ref(key, valueType, records);
       else if (type === 'g') this.#log(key, valueType, records);
       else if (type === 'i') indexed.push({ start: records.varint(), lastKey: key });
       // The positions of the blocks that have refs to an object. No command of git's asks for them.
       else for (let left = valueType || records.varint(); left > 0; left--) records.varint();
     }
-    restartsMatch &&= restart === Infinity;
     check(inOrder, 'its names are out of order');
-    check(restartsMatch, "a block's restart points are wrong");
+    check(startsAtFirst && restart === Infinity, "a block's restart points are wrong");
     return { start, next, lastKey: key };
   }
 

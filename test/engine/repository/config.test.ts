@@ -1,12 +1,25 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
-import { expect } from 'vitest';
-import { parseConfig } from '../../../engine/repository/config.ts';
+import { describe, expect } from 'vitest';
+import { parseConfig } from '../../../engine/repository/config/syntax.ts';
+import { matchesGlob } from '../../../engine/repository/config/includes.ts';
 import { verify } from '../../../engine/repository/verify.ts';
-import { scratch } from '../../tools.ts';
-import { git, gitAccepts, gitBytes, testWithGit } from './git.ts';
+import { scratch, write } from '../../tools.ts';
+import {
+  copyOf,
+  forGit,
+  git,
+  gitAccepts,
+  gitBytes,
+  lazily,
+  makeRepository,
+  repack,
+  testWithGit,
+} from './git.ts';
 import { saved } from './pack-writer.ts';
+import { original } from './sound-repository.ts';
 
 function expectLikeGit(text) {
   const args = ['config', '-f', saved(text, 'config'), '--list', '-z'];
@@ -71,6 +84,8 @@ testWithGit('a repository is incomplete just where git does not open it', async 
       '[extensions]\nobjectFormat = md5',
       '[extensions "x"]\nobjectFormat = sha256',
       '[broken',
+      'bare = falsd',
+      'logAllRefUpdates = always',
     ]) {
       writeFileSync(config, `[core]\nrepositoryformatversion = ${version}\n`);
       appendFileSync(config, rest);
@@ -81,4 +96,103 @@ testWithGit('a repository is incomplete just where git does not open it', async 
     }
   }
   expect(new Set(verdicts).size).toBe(2);
+});
+
+testWithGit('a SHA-256 repository is corrupt without its config, loose or packed', async () => {
+  const folder = makeRepository({ format: 'sha256', commits: 2 });
+  const packed = copyOf(folder);
+  repack(packed);
+  for (const each of [folder, packed]) {
+    const file = join(each, '.git/config');
+    for (const spoil of [() => rmSync(file), () => write(file, '')]) {
+      spoil();
+      expect(gitAccepts(each, 'rev-parse', '--verify', 'main')).toBe(false);
+      const { problems } = await verify(each);
+      expect(problems).toMatchObject([{ kind: 'corrupt', file, cause: 'config' }]);
+    }
+    // The remedy quotes two lines and their sections.
+    const { remedy } = (await verify(each)).problems[0];
+    const lines = [...remedy.matchAll(/"(.*?)" under (\[\w+\])/g)];
+    write(file, lines.map(([, line, section]) => `${section}\n${line}\n`).join(''));
+    expect(gitAccepts(each, 'fsck')).toBe(true);
+    expect((await verify(each)).verdict).toBe('verified');
+  }
+});
+
+describe('includes', () => {
+  testWithGit(
+    'a broken one, or a cycle of them, keeps git from opening the repository',
+    async () => {
+      const folder = copyOf(original());
+      git(folder, 'config', 'include.path', 'more');
+      const file = join(folder, '.git/more');
+      expect((await verify(folder)).verdict).toBe('verified');
+      for (const text of ['[broken', '[include]\npath = more', '[core]\nfileMode = perhaps']) {
+        write(file, text);
+        expect(gitAccepts(folder, 'fsck')).toBe(false);
+        expect((await verify(folder)).problems).toMatchObject([
+          { kind: 'unchecked', cause: 'config', file },
+        ]);
+      }
+    },
+  );
+
+  /** A partial clone whose promisor remote is set only in the file `promisor`. */
+  const partial = lazily(() => {
+    const folder = join(scratch(), 'Some.git');
+    const flags = [
+      '--bare',
+      '--filter=blob:none',
+      '-u',
+      'git -c uploadpack.allowFilter upload-pack',
+    ];
+    git(scratch(), 'clone', '--template=', ...flags, pathToFileURL(original()).href, folder);
+    write(join(folder, 'promisor'), '[remote "origin"]\npromisor = true\n');
+    return folder;
+  });
+
+  testWithGit('a promisor remote counts wherever git would find it', async () => {
+    const folder = partial();
+    const base = '[core]\nrepositoryformatversion = 1\nbare\n[remote "origin"]\nurl = /a/b\n';
+    const when = (condition) => `[includeIf "${condition}"]\npath = promisor`;
+    write(join(folder, 'config.worktree'), '[include]\npath = promisor');
+    for (const [text, verdict] of [
+      ['', 'corrupt'],
+      ['[include]\npath = promisor', 'verified'],
+      [`[include]\npath = "${forGit(folder)}/promisor"`, 'verified'],
+      ['[extensions]\nworktreeConfig', 'verified'],
+      [when('gitdir:Some.git'), 'verified'],
+      [when('gitdir:some.git'), 'corrupt'],
+      [when('gitdir/i:t-*/some.*'), 'verified'],
+      [when('onbranch:ma[h-j]n'), 'verified'],
+      [when('onbranch:main/'), 'corrupt'],
+      [when('hasconfig:remote.*.url:/a/**'), 'verified'],
+      [when('hasconfig:remote.*.url:/*'), 'corrupt'],
+      [when('future:x'), 'corrupt'],
+    ]) {
+      write(join(folder, 'config'), base + text);
+      expect(gitAccepts(folder, 'fsck'), text).toBe(verdict === 'verified');
+      expect((await verify(folder)).verdict, text).toBe(verdict);
+    }
+  });
+
+  testWithGit('a pattern matches what it does for git', () => {
+    const folder = scratch();
+    git(folder, 'init', '--template=', '-b', 'ab/b/a');
+    const pieces = ['a', 'b', 'ab/', '/', '*', '**', '**/', '/**', '?', '[a-b]', '[!a]'];
+    const globs = fc
+      .sample(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 }), {
+        seed: 1,
+        numRuns: 1000,
+      })
+      .map((parts) => parts.join(''))
+      .filter((glob) => !glob.endsWith('/'));
+    write(join(folder, '.git/yes'), '[a]\nmatched');
+    const sections = globs.map((glob) => `[includeIf "onbranch:${glob}"]\npath = yes\n`);
+    appendFileSync(join(folder, '.git/config'), sections.join(''));
+    const listed = git(folder, 'config', '--list').matchAll(/onbranch:(.*)\.path=yes\na\.matched/g);
+    const matching = Array.from(listed, ([, glob]) => glob);
+    expect(globs.filter((glob) => matchesGlob(glob, 'ab/b/a'))).toEqual(matching);
+    expect(matching.length).toBeGreaterThan(20);
+  });
 });

@@ -223,10 +223,7 @@ describe('kinds of repository', () => {
     git(folder, 'commit-graph', 'write', '--reachable');
     const report = await expectVerified(folder);
     expect(report.packs).toBe(2);
-    expect(report.summary).toMatch(/the multi-pack index, the commit graph.* were not checked/);
-    for (const kind of ['.bitmap', '.mtimes', 'multi-pack-index', 'commit-graph']) {
-      expect(noticesOf(report)).toMatch(new RegExp(`^Not checked.*${kind}`, 'm'));
-    }
+    expect(report.notices).toEqual([]);
   });
 
   testWithGit('an object that is loose and packed counts twice, with its real size', async () => {

@@ -1,25 +1,30 @@
-import { cpSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Inventory } from '../../../engine/repository/inventory.ts';
-import { readPackedRefs, readReftables } from '../../../engine/repository/ref-storage.ts';
-import { parseReftable, ReftableError } from '../../../engine/repository/reftable.ts';
+import { readFormat } from '../../../engine/repository/config/format.ts';
+import { Notes } from '../../../engine/repository/notes.ts';
+import { parsePackedRefs } from '../../../engine/repository/refs/packed.ts';
+import { isRefName } from '../../../engine/repository/refs/ref.ts';
+import { parseReflog } from '../../../engine/repository/refs/reflog.ts';
+import { salvageRefs } from '../../../engine/repository/refs/salvage.ts';
 import { verify } from '../../../engine/repository/verify.ts';
-import { ROOT, write } from '../../tools.ts';
+import { scratch, write } from '../../tools.ts';
 import {
   copyOf,
-  flipped,
   fsck,
   git,
+  gitAccepts,
+  gitIsAtLeast,
+  gitRun,
   loosePath,
   rewrite,
   testWithGit,
   testWithGitOnUnix,
 } from './git.ts';
-import { count, expectVerified, original } from './sound-repository.ts';
+import { expectVerified, original } from './sound-repository.ts';
 
-const fresh = () => realpathSync(copyOf(original()));
+const fresh = () => copyOf(original());
 
 testWithGit('a ref is corrupt just where git fsck objects to it', async () => {
   const folder = fresh();
@@ -33,11 +38,14 @@ testWithGit('a ref is corrupt just where git fsck objects to it', async () => {
     ['refs/heads/empty', '', false],
     ['refs/heads/zeroed', '\0'.repeat(41), false],
     ['refs/heads/long', `${id}0\n`, false],
+    ['refs/heads/null', `${'0'.repeat(40)}\n`, false],
+    ['refs/heads/wide', `${id}${'0'.repeat(24)}\n`, false],
     ['refs/heads/main (1)', `${id}\n`, false],
     ['packed-refs', `${'ab'.repeat(20)} refs/heads/main\n`, true],
     ['packed-refs', `${id} refs/heads/cut`, false],
     ['packed-refs', `^${id}\n`, false],
     ['shallow', 'junk\n', false],
+    ['shallow', '\n', false],
   ]) {
     const file = join(folder, '.git', name);
     write(file, text);
@@ -67,100 +75,213 @@ testWithGitOnUnix('HEAD may be unborn or a symbolic link, but not lost', async (
   expect((await expectVerified(folder)).refs).toBe(2);
 });
 
-testWithGit('packed refs read as they do for git, after any change of a byte', async () => {
-  const folder = fresh();
-  git(folder, 'pack-refs', '--all');
-  const file = join(folder, '.git/packed-refs');
-  const sound = readFileSync(file);
-  const change = fc.tuple(
-    fc.noBias(fc.nat(sound.length - 1)),
-    fc.constantFrom('\n', ' ', '^', '#', '0', 'g'),
-  );
-  const property = async ([at, character]) => {
-    write(file, Buffer.from(sound).fill(character, at, at + 1));
-    const inventory = new Inventory();
-    await readPackedRefs(join(folder, '.git'), inventory);
-    const refused = /fatal: (unexpected|unterminated) line/.test(
-      fsck(folder, '--connectivity-only').output,
-    );
-    expect(inventory.problems.length > 0).toBe(refused);
+testWithGit('a name is allowed just where git check-ref-format allows it', () => {
+  const pieces = ['a', 'é', '/', '/', '.', '.lock', '@', '{', '-', ' ', '~', '*', '\\', '\x7f'];
+  const parts = fc.array(fc.constantFrom(...pieces), { maxLength: 3 });
+  const property = (each) => {
+    const name = `refs/${each.join('')}`;
+    expect(isRefName(name), name).toBe(gitAccepts('.', 'check-ref-format', name));
   };
-  await fc.assert(fc.asyncProperty(change, property), { seed: 1, numRuns: 30 });
+  fc.assert(fc.property(parts, property), { seed: 1, numRuns: 40 });
 });
 
-/**
- * git 2.56 wrote each fixture, for the objects of makeRepository(). The first table has small blocks,
- * an index and logs, and later ones move and delete refs. `expected` is from `git for-each-ref`.
- */
-describe('reftable', () => {
-  const fixture = (format) => join(ROOT, 'test/engine/repository/fixtures/reftables', format);
-  const tablesIn = (folder) =>
-    readdirSync(join(folder, 'reftable'))
-      .filter((name) => name.endsWith('.ref'))
-      .map((name) => join(folder, 'reftable', name));
-
-  test.each(['sha1', 'sha256'])(
-    'a stack of tables has the refs that git lists, with %s',
-    async (format) => {
-      const inventory = new Inventory();
-      const refs = await readReftables(fixture(format), inventory);
-      const lines = [...refs].map(([name, { value }]) => `${name} ${value.id ?? value.target}\n`);
-      expect(lines.sort().join('')).toBe(readFileSync(join(fixture(format), 'expected'), 'utf8'));
-      expect(inventory.problems).toEqual([]);
-    },
-  );
-
-  testWithGit('its refs are followed, and a lost or cut table is damage', async () => {
+describe('symbolic refs', () => {
+  testWithGit('are followed for as many hops as git follows them', async () => {
     const folder = fresh();
-    const gitDir = join(folder, '.git');
-    write(
-      join(gitDir, 'config'),
-      '[core]\nrepositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n',
-    );
-    write(join(gitDir, 'HEAD'), 'ref: refs/heads/.invalid\n');
-    cpSync(join(fixture('sha1'), 'reftable'), join(gitDir, 'reftable'), { recursive: true });
-    await expectVerified(folder, count());
+    const verdicts = [];
+    for (let hops = 1; hops <= 5; hops++) {
+      const target = hops === 1 ? 'main' : `hop${hops - 1}`;
+      write(join(folder, `.git/refs/heads/hop${hops}`), `ref: refs/heads/${target}\n`);
+      const { verdict } = await verify(folder);
+      const resolves = gitAccepts(folder, 'rev-parse', '--verify', `hop${hops}`);
+      expect(verdict).toBe(resolves ? 'verified' : 'corrupt');
+      verdicts.push(verdict);
+    }
+    expect(verdicts.slice(3)).toEqual(['verified', 'corrupt']);
+  });
 
-    const oid = git(original(), 'rev-parse', 'v1');
-    rmSync(loosePath(folder, oid));
-    expect((await verify(folder)).problems).toMatchObject([{ oid, ref: 'refs/tags/v1' }]);
-    const file = tablesIn(gitDir).at(-1);
-    for (const spoil of [
-      () => rewrite(file, (bytes) => bytes.subarray(0, -1)),
-      () => rmSync(file),
+  testWithGit('may point into a worktree, or to a file beside HEAD', async () => {
+    const folder = fresh();
+    git(folder, 'worktree', 'add', '--no-checkout', '--detach', join(scratch(), 'x'));
+    write(join(folder, '.git/FETCH_HEAD'), `${git(folder, 'rev-parse', 'main')}\t\tof there\n`);
+    for (const [target, verdict] of [
+      ['worktrees/x/HEAD', 'verified'],
+      ['main-worktree/HEAD', 'verified'],
+      ['FETCH_HEAD', 'verified'],
+      ['worktrees/y/HEAD', 'corrupt'],
+      ['ORIG_HEAD', 'corrupt'],
     ]) {
-      spoil();
-      expect((await verify(folder)).problems).toContainEqual(
-        expect.objectContaining({ kind: 'corrupt', file }),
-      );
+      write(join(folder, '.git/refs/heads/there'), `ref: ${target}\n`);
+      expect(fsck(folder).content, target).toBe(verdict === 'verified');
+      expect((await verify(folder)).verdict, target).toBe(verdict);
     }
   });
 
-  test('any damage to a table is either read or refused in words', () => {
-    const tables = ['sha1', 'sha256']
-      .flatMap((format) => tablesIn(fixture(format)))
-      .map((file) => readFileSync(file));
-    const flips = fc.array(fc.tuple(fc.noBias(fc.nat()), fc.integer({ min: 1, max: 255 })), {
-      maxLength: 4,
-    });
+  testWithGit('HEAD must name a branch', async () => {
+    const folder = fresh();
+    write(join(folder, '.git/HEAD'), 'ref: refs/tags/v1\n');
+    expect(fsck(folder).content).toBe(false);
+    expect((await verify(folder)).problems).toMatchObject([{ kind: 'corrupt', cause: 'head' }]);
+  });
+});
+
+describe('packed-refs', () => {
+  function packed() {
+    const folder = fresh();
+    for (const name of ['a', 'ab', 'z']) git(folder, 'branch', name);
+    git(folder, 'pack-refs', '--all');
+    const file = join(folder, '.git/packed-refs');
+    return { folder, file, sound: readFileSync(file, 'latin1') };
+  }
+
+  testWithGit('is corrupt where git can no longer find or clone a ref in it', async () => {
+    const { folder, file, sound } = packed();
+    const swapped = sound.replaceAll(
+      /heads\/([az])$/gm,
+      (_, x) => `heads/${x === 'a' ? 'z' : 'a'}`,
+    );
+    for (const [text, fails] of [
+      [swapped, ['rev-parse', 'a', 'z']],
+      [sound.replace('refs/heads/z', 'rdfs/heads/z'), ['rev-parse', 'z']],
+      [sound.replace('heads/ab', 'heads/a/b'), ['fetch', '.', 'refs/heads/*:refs/copy/*']],
+    ]) {
+      write(file, text);
+      expect((await verify(folder)).problems).toMatchObject([
+        { kind: 'corrupt', file, cause: 'packed-refs' },
+      ]);
+      expect(gitAccepts(folder, ...fails), text).toBe(false);
+    }
+  });
+
+  testWithGit('may be in any order if it does not say "sorted"', async () => {
+    const { folder, file, sound } = packed();
+    const lines = sound.match(/^\w+ .*\n/gm);
+    write(file, lines.toReversed().join(''));
+    expect(gitAccepts(folder, 'rev-parse', 'a', 'z')).toBe(true);
+    expect((await expectVerified(folder)).refs).toBe(lines.length);
+  });
+
+  testWithGit('has the refs that git lists, or a fault, after any change of a byte', () => {
+    const { folder, file, sound } = packed();
+    const change = fc.tuple(
+      fc.noBias(fc.nat(sound.length - 1)),
+      fc.constantFrom('\n', ' ', '^', '#', '0', 'g'),
+    );
     const outcomes = new Set();
-    const property = (table, changes, cut) => {
-      const bytes = changes.reduce(
-        (each, [at, bits]) => flipped(each, at % each.length, bits),
-        table,
-      );
-      try {
-        outcomes.add(Array.from(parseReftable(bytes.subarray(0, cut))).length > 0);
-      } catch (error) {
-        expect(error).toBeInstanceOf(ReftableError);
-        outcomes.add(error.message);
+    const property = ([at, character]) => {
+      const bytes = Buffer.from(sound).fill(character, at, at + 1);
+      write(file, bytes);
+      const notes = new Notes();
+      const refs = parsePackedRefs(bytes, file, 'sha1', notes);
+      const lines = refs.map(({ id, name }) => `${id} ${name}\n`).join('');
+      const { stdout, stderr } = gitRun(folder, [
+        'for-each-ref',
+        '--format=%(objectname) %(refname)',
+      ]);
+      const isSound = notes.problems.length === 0;
+      if (isSound) expect([stdout, stderr]).toEqual([lines, '']);
+      // Only a recent git has a check of this file as a whole.
+      if (gitIsAtLeast(2, 50) && !/ (?!refs\/)\S+\//.test(bytes.toString())) {
+        expect(isSound).toBe(gitAccepts(folder, 'refs', 'verify'));
       }
+      outcomes.add(isSound);
     };
-    const cuts = fc.option(fc.nat(200), { nil: undefined, freq: 2 });
-    fc.assert(fc.property(fc.constantFrom(...tables), flips, cuts, property), {
-      seed: 1,
-      numRuns: 4000,
-    });
-    expect(outcomes.size).toBeGreaterThan(8);
+    fc.assert(fc.property(change, property), { seed: 1, numRuns: 40 });
+    expect(outcomes.size).toBe(2);
+  });
+
+  test('is read whole where it is longer than one piece', () => {
+    const [id, peeled] = ['a', 'b'].map((digit) => digit.repeat(40));
+    const name = (i) => `refs/tags/${'x'.repeat(1000)}${1e6 + i}`;
+    const lines = Array.from({ length: 16_000 }, (_, i) => `${id} ${name(i)}\n^${peeled}\n`);
+    const notes = new Notes();
+    const refs = parsePackedRefs(Buffer.from(lines.join('')), 'packed-refs', 'sha1', notes);
+    expect([notes.problems, refs.filter((ref) => ref.peeled).length]).toEqual([[], lines.length]);
+  });
+
+  testWithGit('gives up the refs on its sound lines', () => {
+    const { folder, file, sound } = packed();
+    const listed = git(folder, 'for-each-ref', '--format=%(refname) %(objectname)').split('\n');
+    write(file, sound.replace(' refs/heads/ab', '\0\0'));
+    const gitDir = join(folder, '.git');
+    const { refs } = salvageRefs(gitDir, readFormat(gitDir).format);
+    expect(refs.filter(({ id }) => id).map(({ name, id }) => `${name} ${id}`)).toEqual(
+      listed.filter((line) => !line.includes('heads/ab')),
+    );
+  });
+});
+
+describe('reflogs', () => {
+  function stashed() {
+    const folder = fresh();
+    git(folder, 'reset', '--hard');
+    for (const text of ['older', 'newer']) {
+      write(join(folder, 'docs/story'), text);
+      git(folder, 'stash');
+    }
+    return folder;
+  }
+
+  testWithGit('an older stash needs its objects', async () => {
+    const folder = stashed();
+    const oid = git(folder, 'rev-parse', 'stash@{1}:docs/story');
+    rmSync(loosePath(folder, oid));
+    expect(gitAccepts(folder, 'fsck')).toBe(false);
+    expect((await verify(folder)).problems).toMatchObject([
+      { kind: 'corrupt', oid, ref: 'refs/stash@{1}', path: 'docs/story' },
+    ]);
+  });
+
+  testWithGit('a line counts just where it does for git, after any change of a byte', () => {
+    const folder = stashed();
+    const file = join(folder, '.git/logs/refs/stash');
+    const sound = readFileSync(file);
+    const change = fc.tuple(
+      fc.noBias(fc.nat(sound.length - 1)),
+      fc.constantFrom('\n', ' ', '>', '\t', '\0', 'g'),
+    );
+    const counts = new Set();
+    const property = ([at, character]) => {
+      const bytes = Buffer.from(sound).fill(character, at, at + 1);
+      write(file, bytes);
+      const entries = parseReflog(bytes, file, 'sha1', new Notes());
+      expect(entries.map(({ to }) => to).join('\n')).toBe(git(folder, 'rev-list', '-g', 'stash'));
+      counts.add(entries.length);
+    };
+    fc.assert(fc.property(change, property), { seed: 1, numRuns: 40 });
+    expect([...counts]).toEqual(expect.arrayContaining([1, 2]));
+  });
+
+  testWithGit('a line that git passes over is a notice', async () => {
+    const folder = stashed();
+    appendFileSync(join(folder, '.git/logs/HEAD'), '\0'.repeat(100));
+    expect(gitAccepts(folder, 'fsck')).toBe(true);
+    expect((await expectVerified(folder)).notices).toMatchObject([
+      { message: expect.stringMatching(/passes over a line/) },
+    ]);
+  });
+});
+
+describe('a linked worktree', () => {
+  function withLinked() {
+    const [folder, linked] = [fresh(), join(scratch(), 'x')];
+    git(folder, 'worktree', 'add', '--no-checkout', '--detach', linked);
+    return { folder, linked, own: join(folder, '.git/worktrees/x') };
+  }
+
+  testWithGit('must lead back to its repository', async () => {
+    const { folder, linked, own } = withLinked();
+    const file = join(own, 'commondir');
+    rewrite(file, (bytes) => bytes.subarray(0, 2));
+    expect(gitAccepts(linked, 'status')).toBe(false);
+    expect((await verify(folder)).problems).toMatchObject([{ file, cause: 'worktree' }]);
+  });
+
+  testWithGit('is waited for while git is adding it', async () => {
+    const { folder, own } = withLinked();
+    write(join(own, 'locked'), 'initializing');
+    renameSync(join(own, 'HEAD'), join(own, 'HEAD.lock'));
+    setTimeout(() => renameSync(join(own, 'HEAD.lock'), join(own, 'HEAD')), 150);
+    await expectVerified(folder);
   });
 });

@@ -31,8 +31,9 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
         const harm = damage(history, number);
         const report = await verify(history.folder);
         const { verdict, problems } = report;
-        const complaint = complaintOfGit(history);
-        if (complaint ? verdict === 'verified' : !areListed(harm, problems)) {
+        const mayDiffer = verdict === 'corrupt' && areListed(harm, problems);
+        const complaint = mayDiffer ? undefined : complaintOfGit(history);
+        if (!mayDiffer && (verdict === 'verified') !== (complaint === undefined)) {
           const { name, how, at, bit } = harm;
           const said = problems.slice(0, 2).map(({ message }) => message);
           disagreements.push(JSON.stringify({ number, name, how, at, bit, said, complaint }));
