@@ -44,6 +44,7 @@ function repository() {
   const gitDir = join(folder, '.git');
   write(join(gitDir, 'config'), configWith('reftable'));
   write(join(gitDir, 'HEAD'), 'ref: refs/heads/.invalid\n');
+  for (const ref of ['heads/main', 'tags/v1']) rmSync(join(gitDir, 'refs', ref));
   cpSync(join(fixture('sha1'), 'reftable'), join(gitDir, 'reftable'), { recursive: true });
   return { folder, gitDir };
 }
