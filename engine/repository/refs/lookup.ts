@@ -4,7 +4,15 @@ import { isNullId } from '../bytes.ts';
 import type { RepositoryFormat } from '../config/format.ts';
 import type { Notes } from '../notes.ts';
 import { readLooseRef } from './loose.ts';
-import { findRef, isPerWorktree, isRefName, REMEDIES, type Root, type StoredRef } from './ref.ts';
+import {
+  findRef,
+  isPerWorktree,
+  isRefName,
+  isTopLevelRef,
+  REMEDIES,
+  type Root,
+  type StoredRef,
+} from './ref.ts';
 import type { Worktree } from './worktrees.ts';
 
 /** git reads five refs for one name, and the last must hold the id. */
@@ -33,7 +41,7 @@ export class RefLookup {
     if (!worktree) return undefined;
     const found = findRef(worktree.refs, rest);
     if (found || this.#format.reftable || rest.startsWith('refs/')) return found;
-    // Any file of the git folder will do, such as FETCH_HEAD.
+    // git takes any file of its folder for the target.
     const file = join(worktree.refsFolder, rest);
     return this.#notes.reading(file, () => readLooseRef(file, rest, this.#format.objects));
   }
@@ -43,7 +51,7 @@ export class RefLookup {
       return 'the ref holds no name of a branch';
     }
     for (let hops = 1; target !== undefined; hops++) {
-      if (!isRefName(target) || !(target.includes('/') || /^[A-Z_-]+$/.test(target))) {
+      if (!isRefName(target) || !(target.includes('/') || isTopLevelRef(target))) {
         return 'the ref holds no name of a ref';
       }
       if (hops > MOST_HOPS) {

@@ -103,13 +103,13 @@ describe('symbolic refs', () => {
   testWithGit('may point into a worktree, or to a file beside HEAD', async () => {
     const folder = fresh();
     git(folder, 'worktree', 'add', '--no-checkout', '--detach', join(scratch(), 'x'));
-    write(join(folder, '.git/FETCH_HEAD'), `${git(folder, 'rev-parse', 'main')}\t\tof there\n`);
+    git(folder, 'update-ref', 'ORIG_HEAD', 'main');
     for (const [target, verdict] of [
       ['worktrees/x/HEAD', 'verified'],
       ['main-worktree/HEAD', 'verified'],
-      ['FETCH_HEAD', 'verified'],
+      ['ORIG_HEAD', 'verified'],
       ['worktrees/y/HEAD', 'corrupt'],
-      ['ORIG_HEAD', 'corrupt'],
+      ['REVERT_HEAD', 'corrupt'],
     ]) {
       write(join(folder, '.git/refs/heads/there'), `ref: ${target}\n`);
       expect(fsck(folder).content, target).toBe(verdict === 'verified');
