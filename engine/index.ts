@@ -2,15 +2,17 @@
 import { CollisionError } from './library/collision-error.ts';
 import { createHash } from './library/create-hash.ts';
 import { hash, hashMany } from './library/hash.ts';
-import { verify } from './library/verify.ts';
+import { verify, verifyAll } from './library/verify.ts';
 
-export { CollisionError, createHash, hash, hashMany, verify };
+export { CollisionError, createHash, hash, hashMany, verify, verifyAll };
 /** For code that began as `import crypto from 'node:crypto'`. */
-export default { CollisionError, createHash, hash, hashMany, verify };
+export default { CollisionError, createHash, hash, hashMany, verify, verifyAll };
 
 export type { HashInput } from './library/arguments.ts';
 export type { Hash } from './library/create-hash.ts';
 export type { HashOptions } from './library/hashers.ts';
+export type { ServerReport, SharedDamage } from './repository/server/report.ts';
+export type { ServerProgress, VerifyAllOptions } from './repository/server/verify-all.ts';
 export type {
   Notice,
   Problem,

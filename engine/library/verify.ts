@@ -1,16 +1,32 @@
+import { types } from 'node:util';
 import { pathFromBytes } from '../paths.ts';
+import type { ServerReport } from '../repository/server/report.ts';
+import type { VerifyAllOptions } from '../repository/server/verify-all.ts';
 import type { VerifyOptions, VerifyReport } from '../repository/verify.ts';
+
+type Path = string | Uint8Array;
+
+const named = (path: Path): string => (types.isUint8Array(path) ? pathFromBytes(path) : path);
 
 /**
  * Re-hashes every object that a git repository, pack or bundle stores. Damage and attacks are in
  * the report's verdict, as is an abort; it rejects only for a wrong argument or another kind of path.
  */
-export async function verify(
-  path: string | Uint8Array,
-  options: VerifyOptions = {},
-): Promise<VerifyReport> {
-  const named = path instanceof Uint8Array ? pathFromBytes(path) : path;
+export async function verify(path: Path, options: VerifyOptions = {}): Promise<VerifyReport> {
   // A program that only hashes does not pay for setting up the reader.
   (await import('../repository/options-schema.ts')).checkOptions(options);
-  return (await import('../repository/verify.ts')).verify(named, options);
+  return (await import('../repository/verify.ts')).verify(named(path), options);
+}
+
+/** The same for every repository below some folders. It rejects only for a wrong argument. */
+export async function verifyAll(
+  folders: Path | readonly Path[],
+  options: VerifyAllOptions = {},
+): Promise<ServerReport> {
+  const names = [folders].flat().map(named);
+  const { checkFolders, checkOptions } = await import('../repository/options-schema.ts');
+  checkFolders(names);
+  checkOptions(options);
+  const { verifyAll: run } = await import('../repository/server/verify-all.ts');
+  return run({ folders: names }, options);
 }

@@ -21,7 +21,12 @@ export const repositoryJobs = {
       verify(path, { ...options, signal, onProgress: progress }),
   ),
   'repository.verifyAll': defineJob(
-    settingsSchema.extend({ folders: paths, paths }),
+    settingsSchema
+      .extend({ folders: paths, paths })
+      .refine(
+        ({ folders = [], paths = [] }) => folders.length + paths.length > 0,
+        'name a folder or a path',
+      ),
     ({ folders, paths, ...options }, { signal, progress }: JobContext<ServerProgress>) =>
       verifyAll({ folders, paths }, { ...options, signal, onProgress: progress }),
   ),

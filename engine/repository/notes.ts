@@ -21,7 +21,8 @@ export class Notes {
     try {
       return read();
     } catch (error) {
-      return void this.unreadable(file, error);
+      this.unreadable(file, error);
+      return undefined;
     }
   }
 
@@ -30,7 +31,8 @@ export class Notes {
     try {
       return parse();
     } catch (error) {
-      return void this.failure(damage, error);
+      this.failure(damage, error);
+      return undefined;
     }
   }
 

@@ -1,6 +1,6 @@
 /** Checks options that come from a page or from untyped code. The command line checks its own. */
 import { z } from 'zod';
-import { LEAST_MEMORY, MOST_OBJECTS, MOST_THREADS } from './options.ts';
+import { checkPath, LEAST_MEMORY, MOST_OBJECTS, MOST_THREADS } from './options.ts';
 
 /** The options that are plain JSON. */
 export const settingsSchema = z
@@ -23,6 +23,11 @@ const optionsSchema = settingsSchema.extend({
   onProgress: z.function().optional(),
   onReport: z.function().optional(),
 });
+
+export function checkFolders(folders: readonly unknown[]): void {
+  if (folders.length === 0) throw new RangeError('folders must name at least one');
+  for (const folder of folders) checkPath('each folder', folder);
+}
 
 export function checkOptions(options: unknown): void {
   const issue = optionsSchema.safeParse(options).error?.issues[0];

@@ -1,11 +1,11 @@
 // Bundles the command line and the library over what tsc wrote for them. Node opens all the modules
 // of an import at once and pays for each, and zod alone has dozens.
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { ROOT } from './run.mjs';
 import { filesIn } from './stamps.mjs';
 
-const BUNDLED_PACKAGES = ['commander', 'zod'];
+const BUNDLED_PACKAGES = ['async-mutex', 'commander', 'tslib', 'zod'];
 
 /**
  * A module finds files from the place that tsc gave it, also when its code is in a bundle.
@@ -84,9 +84,11 @@ async function bundleForBrowsers() {
 }
 
 function writeLicenses() {
-  const texts = BUNDLED_PACKAGES.map(
-    (name) => `${name}\n\n${readFileSync(join(ROOT, 'node_modules', name, 'LICENSE'), 'utf8')}`,
-  );
+  const texts = BUNDLED_PACKAGES.map((name) => {
+    const folder = join(ROOT, 'node_modules', name);
+    const file = readdirSync(folder).find((each) => each.startsWith('LICENSE')) ?? 'LICENSE';
+    return `${name}\n\n${readFileSync(join(folder, file), 'utf8')}`;
+  });
   writeFileSync(join(ROOT, 'dist/BUNDLED-LICENSES.txt'), texts.join('\n\n'));
 }
 

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { verify } from '../../../engine/index.ts';
+import { verify, verifyAll } from '../../../engine/index.ts';
 import { CLI, collisionFile, ROOT, scratch, testWith } from '../../tools.ts';
 
 testWith('git')('verify resolves with the report, whatever the verdict', async () => {
@@ -12,6 +12,12 @@ testWith('git')('verify resolves with the report, whatever the verdict', async (
   expect(await verify(cwd, { signal: AbortSignal.abort() })).toMatchObject({
     verdict: 'incomplete',
   });
+  for (const folders of [cwd, [Buffer.from(cwd)]]) {
+    expect(await verifyAll(folders, { contents: true })).toMatchObject({
+      verdict: 'collision',
+      repositories: [{ objects: 1 }],
+    });
+  }
 });
 
 test('verify rejects a wrong argument', async () => {
@@ -19,6 +25,8 @@ test('verify rejects a wrong argument', async () => {
   await expect(verify('.', null)).rejects.toThrow(TypeError);
   await expect(verify('.', { signal: 1 })).rejects.toThrow(/options.signal/);
   await expect(verify('.', { threads: 0 })).rejects.toThrow(RangeError);
+  await expect(verifyAll([42])).rejects.toThrow(TypeError);
+  await expect(verifyAll([])).rejects.toThrow(RangeError);
 });
 
 /** Node, allowed as few open files as git needs. */

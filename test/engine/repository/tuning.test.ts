@@ -42,7 +42,7 @@ test('a small sample has the mix of the whole pack, and is the same each time', 
 
 test('a pack is a repository to tune on; another file or folder is not', async () => {
   const paths = [writePack([]).path, saved('text', 'notes'), scratch(), '/dev/zero', 'missing'];
-  expect(await Promise.all(paths.map(isRepository))).toEqual([true, false, false, false, false]);
+  expect(paths.map(isRepository)).toEqual([true, false, false, false, false]);
 });
 
 test('a comparison times plain SHA-1, the kernel in use, every width and portable code equally often', async () => {

@@ -179,7 +179,7 @@ export function makeHistory(seed) {
   const unpushed = author.git('rev-list', 'main', `^${pushed}`).split('\n');
   const files = [...sound.keys()].filter((path) => sound.get(path));
   const linked = readdirSync(root).flatMap((name) =>
-    /^linked/.test(name) ? join(root, name) : [],
+    name.startsWith('linked') ? join(root, name) : [],
   );
   return { seed, folder, linked, gitDir, clone, format, reftable, unpushed, files, restore };
 }
