@@ -11,10 +11,13 @@ export class StoreNotes extends Notes {
 
   /** For a file without which it cannot be known what `store` holds. */
   readingStore<Result>(store: string, file: string, read: () => Result): Result | undefined {
-    const before = this.problems.length;
-    const result = this.reading(file, read);
-    if (this.problems.length > before) this.partlyUnknown.add(store);
-    return result;
+    try {
+      return read();
+    } catch (error) {
+      this.unreadable(file, error);
+      this.partlyUnknown.add(store);
+      return undefined;
+    }
   }
 
   add({ problems, notices = [] }: { problems: Problem[]; notices?: string[] }): void {

@@ -55,9 +55,7 @@ function remedyForMissing(need: Need, holder: Holder, litter: readonly string[])
     return `git cannot see the object's file, whose name has capitals: rename it to ${to}`;
   }
   if (from) return `${from} may be the object: rename it to ${to}`;
-  // An id that a root holds may be damaged itself, and then no clone has it.
-  const isRoot = rootOf(need, holder)?.id === need.oid && !holder.isBundle;
-  return lostCopy || isRoot ? BY_SCRIPT : fetching(holder);
+  return lostCopy ? BY_SCRIPT : fetching(holder);
 }
 
 export function problemOf(need: Need, holder: Holder, litter: readonly string[]): Problem {

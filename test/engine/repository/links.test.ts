@@ -19,7 +19,9 @@ import {
   repack,
   rewrite,
   testWithGit,
+  testWithGitOnUnix,
 } from './git.ts';
+import { runScript } from './oracle/repair.ts';
 import { saved } from './pack-writer.ts';
 import { expectVerified, original } from './sound-repository.ts';
 
@@ -296,7 +298,7 @@ describe('a damaged object says what needs it, and what to do', () => {
     ]);
   });
 
-  testWithGit('in a pack, where a clone must supply it', async () => {
+  testWithGitOnUnix('in a pack, where a clone must supply it', async () => {
     const folder = fresh();
     const { pack } = repack(folder, 'pack.window=0');
     const oid = idOf(folder, 'main~1:docs/story');
@@ -306,8 +308,8 @@ describe('a damaged object says what needs it, and what to do', () => {
     rewrite(pack, (bytes) => flipped(bytes, Number(line.split(' ').at(-1)) + 30));
     const [problem] = (await verify(folder)).problems;
     expect(problem).toMatchObject({ oid, commit: idOf(folder, 'main~1'), path: 'docs/story' });
-    apply(problem.remedy, original(), oid);
-    apply(problem.remedy.split('then')[1], folder);
+    expect(problem.remedy).toMatch(/^run the repair script/);
+    expect(runScript((await verify(folder)).repairScript, [original()]).status).toBe(0);
     await expectVerified(folder);
   });
 });
@@ -336,7 +338,7 @@ testWithGit('objects that may be in what cannot be read leave the run incomplete
   await expectVerified(borrower);
   rmSync(folder, { recursive: true });
   const { verdict, problems } = await verify(borrower);
-  expect([verdict, problems[0].message]).toEqual([
+  expect([verdict, problems.at(-1).message]).toEqual([
     'incomplete',
     expect.stringMatching(/^2 of the objects/),
   ]);
