@@ -79,10 +79,10 @@ class Discovery {
     for (const store of stores) this.#addStore(store, format?.objects);
     let holder: Holder = { path, format: format?.objects, stores, workTree };
     if (this.#options.links && format && own) {
-      const { roots, refs, grafts, ...notes } = await readRoots(path, format);
+      const { roots, refs, repeats, grafts, ...notes } = await readRoots(path, format);
       inventory.add(notes);
       if (notes.partlyUnknown) inventory.partlyUnknown.add(own);
-      holder = { ...holder, history: { roots, refs, grafts, partial: format.partial } };
+      holder = { ...holder, history: { roots, refs, repeats, grafts, partial: format.partial } };
     }
     inventory.holders.push(holder);
   }

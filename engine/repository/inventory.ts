@@ -72,8 +72,12 @@ export interface Holder {
   readonly stores: readonly string[];
   readonly workTree?: string | undefined;
   readonly isBundle?: boolean;
-  /** Left out if the refs were not read. The first `refs` of the roots are refs. */
-  readonly history?: Pick<History, 'grafts' | 'partial'> & { roots: Root[]; refs: number };
+  /** Left out if the refs were not read. The first `refs` roots are refs, and `repeats` more have their ids. */
+  readonly history?: Pick<History, 'grafts' | 'partial'> & {
+    roots: Root[];
+    refs: number;
+    repeats?: number;
+  };
 }
 
 /** All that one path stands for. */

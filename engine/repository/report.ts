@@ -138,7 +138,8 @@ export function reportOf(
     kind,
     path,
     ...('quarantine' in location && location.quarantine && { quarantine: location.quarantine }),
-    refs: histories.length > 0 ? total(histories.map(({ refs }) => refs)) : null,
+    refs:
+      histories.length > 0 ? total(histories.map(({ refs, repeats = 0 }) => refs + repeats)) : null,
     packs: packs.length,
     looseObjects: total(
       checks.flatMap(({ listing }) => listing.loose.map(({ ids }) => ids.length)),

@@ -14,7 +14,7 @@ import { pathFromLatin1 } from '../../paths.ts';
 import { ID_BYTES } from '../bytes.ts';
 import { ifThere, lstatIfThere, READ_FLAGS, readBytes, statIfThere } from '../files.ts';
 import type { Notes } from '../notes.ts';
-import { parsePackedRefs } from './packed.ts';
+import { parseDistinctRefs, parsePackedRefs } from './packed.ts';
 import {
   isRefName,
   isTopLevelRef,
@@ -96,11 +96,14 @@ function walk(
   }
 }
 
-/** The refs and reflogs in a repository's folder, or in a linked worktree's. */
+/**
+ * The refs and reflogs in a linked worktree's folder, or in the repository's, which has packed ones.
+ * Of those it gives `all`, or else leaves out repeats that none of the `linked` refs points to.
+ */
 export function readRefFiles(
   folder: string,
   format: ObjectFormat,
-  isLinked: boolean,
+  packing: 'none' | 'all' | { linked: readonly StoredRef[] },
   notes: Notes,
 ): RefStorage {
   const loose: StoredRef[] = [];
@@ -118,8 +121,10 @@ export function readRefFiles(
   // `git pack-refs` writes its file before it deletes the loose ones, so this order misses none.
   const file = join(folder, 'packed-refs');
   const packed = notes.reading(file, () => {
-    const bytes = isLinked ? undefined : readBytes(file);
-    return bytes && parsePackedRefs(bytes, file, format, notes);
+    const bytes = packing !== 'none' && readBytes(file);
+    if (!bytes) return undefined;
+    if (packing === 'all') return { refs: parsePackedRefs(bytes, file, format, notes) };
+    return parseDistinctRefs(bytes, file, format, loose.concat(packing.linked), notes);
   });
 
   const reflogs: Reflog[] = [];
@@ -129,5 +134,5 @@ export function readRefFiles(
       if (bytes) reflogs.push({ name, entries: parseReflog(bytes, log, format, notes) });
     });
   }
-  return { refs: merged((packed ?? []).concat(loose)), reflogs };
+  return { refs: merged((packed?.refs ?? []).concat(loose)), repeats: packed?.repeats, reflogs };
 }

@@ -2,8 +2,9 @@
 import type { ObjectFormat } from '../../../native/git.ts';
 import { pathFromLatin1 } from '../../paths.ts';
 import { ID_BYTES } from '../bytes.ts';
-import type { Notes } from '../notes.ts';
-import { isRefName, REMEDIES, type StoredRef } from './ref.ts';
+import { Notes } from '../notes.ts';
+import { isRefName, REMEDIES, type RefStorage, type StoredRef } from './ref.ts';
+import { withoutRepeats } from './repeats.ts';
 
 const HEADING = '# pack-refs with: ';
 /** The file may be longer than a string can be. */
@@ -66,4 +67,23 @@ export function parsePackedRefs(
     }
   }
   return refs;
+}
+
+/** The same, but from a sound file only the refs that have a new id or that bear on `loose` ones. */
+export function parseDistinctRefs(
+  bytes: Buffer,
+  file: string,
+  format: ObjectFormat,
+  loose: readonly StoredRef[],
+  notes: Notes,
+): Omit<RefStorage, 'reflogs'> {
+  // With many loose refs, the time is theirs.
+  const isWorthIt = bytes.length > 100 * loose.length;
+  const fewer = isWorthIt ? withoutRepeats(bytes, 2 * ID_BYTES[format], loose) : undefined;
+  if (fewer?.repeats) {
+    const trial = new Notes();
+    const refs = parsePackedRefs(fewer.rest, file, format, trial);
+    if (trial.problems.length === 0) return { refs, repeats: fewer.repeats };
+  }
+  return { refs: parsePackedRefs(bytes, file, format, notes) };
 }

@@ -25,6 +25,8 @@ export interface Reflog {
 /** What one worktree's folder holds. The refs are sorted by name. */
 export interface RefStorage {
   readonly refs: readonly StoredRef[];
+  /** How many more packed refs there are, each with the id of one in `refs`. */
+  readonly repeats?: number | undefined;
   readonly reflogs: readonly Reflog[];
 }
 

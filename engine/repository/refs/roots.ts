@@ -16,6 +16,7 @@ import {
   type RefStorage,
   REMEDIES,
   type Root,
+  type StoredRef,
 } from './ref.ts';
 import { readStack } from './stack.ts';
 import { readStagingIndex } from './staging-index.ts';
@@ -28,6 +29,8 @@ export interface Roots {
   readonly roots: Root[];
   /** How many of the roots are refs. */
   readonly refs: number;
+  /** How many more refs there are, each with the id of one of those. */
+  readonly repeats: number;
   readonly grafts: History['grafts'];
   readonly problems: Problem[];
   readonly notices: string[];
@@ -50,12 +53,19 @@ function rootsOfReflog({ name, entries }: Reflog, prefix: string): Root[] {
   return [...roots.values()];
 }
 
-function readStorage(worktree: Worktree, format: RepositoryFormat, notes: Notes): RefStorage {
+/** `linked` has the refs of the other worktrees, if this is the main one. */
+function readWorktree(
+  worktree: Worktree,
+  format: RepositoryFormat,
+  notes: Notes,
+  linked?: StoredRef[],
+): Worktree & RefStorage {
   const { prefix, folder, refsFolder } = worktree;
+  checkLayout(worktree, format, notes);
   const before = notes.problems.length;
   const storage = format.reftable
     ? readStack(refsFolder, format.objects, notes)
-    : readRefFiles(refsFolder, format.objects, prefix !== '', notes);
+    : readRefFiles(refsFolder, format.objects, linked ? { linked } : 'none', notes);
   const hasOwnFile = !format.reftable && refsFolder === folder;
   if (!hasOwnFile && notes.problems.length === before && !findRef(storage.refs, 'HEAD')) {
     const cause = format.reftable ? 'reftable' : 'head';
@@ -63,15 +73,20 @@ function readStorage(worktree: Worktree, format: RepositoryFormat, notes: Notes)
     const message = 'HEAD is not among the refs';
     notes.damage({ message, file, ref: `${prefix}HEAD`, cause, remedy: REMEDIES[cause] });
   }
-  return storage;
+  return { ...worktree, ...storage };
 }
 
 function readOnce(gitDir: string, format: RepositoryFormat): Roots & { isChanging: boolean } {
   const notes = new Notes();
-  const worktrees = worktreesOf(gitDir, format, notes).map((worktree) => {
-    checkLayout(worktree, format, notes);
-    return { ...worktree, ...readStorage(worktree, format, notes) };
-  });
+  const [first, ...others] = worktreesOf(gitDir, format, notes);
+  const linked = others.map((worktree) => readWorktree(worktree, format, notes));
+  const main = readWorktree(
+    first,
+    format,
+    notes,
+    linked.flatMap(({ refs }) => refs),
+  );
+  const worktrees = [main, ...linked];
   const lookup = new RefLookup(worktrees, format, notes);
   const refs = worktrees.map((worktree) => branchesFirst(lookup.rootsOf(worktree)));
   // A stash is work that is nowhere else, so it is the reflog to name.
@@ -91,6 +106,7 @@ function readOnce(gitDir: string, format: RepositoryFormat): Roots & { isChangin
   return {
     roots: ([] as Root[]).concat(...refs, logged, ...staged),
     refs: refs.reduce((sum, { length }) => sum + length, 0),
+    repeats: main.repeats ?? 0,
     grafts,
     problems,
     notices,

@@ -21,7 +21,8 @@ function storageOf(
   format: RepositoryFormat,
 ): RefStorage | undefined {
   const notes = new Notes();
-  if (!format.reftable) return readRefFiles(refsFolder, format.objects, prefix !== '', notes);
+  if (!format.reftable)
+    return readRefFiles(refsFolder, format.objects, prefix ? 'none' : 'all', notes);
   const listed = readStack(refsFolder, format.objects, notes);
   if (notes.problems.length === 0 && listed.refs.some(({ name }) => name === 'HEAD')) return listed;
   return notes.reading(refsFolder, () => readAllTables(refsFolder, format.objects, notes));

@@ -20,7 +20,7 @@ export function worktreesOf(
   gitDir: string,
   { refsFolder }: RepositoryFormat,
   notes: Notes,
-): Worktree[] {
+): [Worktree, ...Worktree[]] {
   const all = join(gitDir, 'worktrees');
   const linked = notes.reading(all, () =>
     (lstatIfThere(all) ? namesIn(all) : []).filter(

@@ -7,6 +7,7 @@ import { Notes } from '../../../engine/repository/notes.ts';
 import { parsePackedRefs } from '../../../engine/repository/refs/packed.ts';
 import { isRefName } from '../../../engine/repository/refs/ref.ts';
 import { parseReflog } from '../../../engine/repository/refs/reflog.ts';
+import { readRoots } from '../../../engine/repository/refs/roots.ts';
 import { salvageRefs } from '../../../engine/repository/refs/salvage.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { scratch, write } from '../../tools.ts';
@@ -188,6 +189,58 @@ describe('packed-refs', () => {
     };
     fc.assert(fc.property(change, property), { seed: 1, numRuns: 40 });
     expect(outcomes.size).toBe(2);
+  });
+
+  test('leaving out repeated ids changes no problem, no needed id and no count', async () => {
+    const part = fc.constantFrom('a', 'a', 'b', 'a-b', 'a.b', 'ab', 'é', 'c', 'd');
+    const name = fc
+      .tuple(
+        fc.constantFrom('heads', 'pull'),
+        fc.oneof({ arbitrary: part, weight: 9 }, fc.constantFrom('a/b', 'c/.', 'd/')),
+      )
+      .map((parts) => `refs/${parts.join('/')}`);
+    const id = fc.constantFrom(
+      ...'1112203'.split('').map((digit) => `${'1'.repeat(39)}${digit}`),
+      '0'.repeat(40),
+    );
+    const packedRefs = fc.uniqueArray(fc.tuple(name, id), {
+      selector: ([each]) => each,
+      size: 'max',
+      maxLength: 14,
+    });
+    const looseRef = fc.tuple(
+      name.filter((each) => /\w$/.test(each)),
+      fc.oneof(
+        id,
+        name.map((each) => `ref: ${each}`),
+      ),
+    );
+    let leftOut = 0;
+    const property = async (refs, [looseName, value]) => {
+      const gitDir = scratch();
+      write(join(gitDir, 'HEAD'), 'ref: refs/heads/a\n');
+      write(join(gitDir, looseName), `${value}\n`);
+      const lines = refs
+        .toSorted(([a], [b]) => (a < b ? -1 : 1))
+        .map(([ref, oid]) => `${oid} ${ref}\n`);
+      // Nothing is left out of a file that is not in order.
+      const read = async (order) => {
+        write(join(gitDir, 'packed-refs'), order.join(''));
+        const {
+          roots,
+          refs: count,
+          repeats,
+          problems,
+        } = await readRoots(gitDir, readFormat(gitDir).format);
+        leftOut += repeats;
+        const needed = new Set(roots.map((root) => `${root.id} ${root.type}`));
+        const faults = new Set(problems.map(({ message }) => message));
+        return { needed, faults, count: faults.size === 0 && count + repeats };
+      };
+      expect(await read(lines)).toEqual(await read(lines.toReversed()));
+    };
+    await fc.assert(fc.asyncProperty(packedRefs, looseRef, property), { seed: 1, numRuns: 200 });
+    expect(leftOut).toBeGreaterThan(30);
   });
 
   test('is read whole where it is longer than one piece', () => {
