@@ -1,4 +1,4 @@
-/** Where the verdict may be `corrupt` though git is content. docs/verified.md has each by its name. */
+/** Where the verdict may be another than `verified` though git is content. docs/verified.md has each by its name. */
 import { gitIsAtLeast } from '../git.ts';
 
 /** Each gets the damage that was done, and a problem that `verify` reports. */
@@ -7,6 +7,8 @@ export const DIFFERENCES = {
     problem.cause === 'derived' && file.startsWith(problem.file),
   'A damaged reftable or `tables.list`': ({ name }, { cause }) =>
     /(^|\/)reftable\//.test(name) && cause === 'reftable',
+  'A wrong value for a setting that is checked': ({ name }, { cause, message }) =>
+    name.includes('config') && cause === 'config' && message.includes(' cannot be '),
   'A wrong peeled id': ({ name }, { message }) =>
     /^packed-refs$|reftable\//.test(name) && /peel/.test(message),
   'Refs that only an older git lets pass': ({ file }, problem) =>

@@ -21,7 +21,7 @@ export function complaintOfGit({ folder, linked }) {
       // Some errors leave the status 0.
       const { status, stdout, stderr } = gitRun(cwd, command);
       if (status !== 0 || /^(error|fatal)/m.test(stderr)) {
-        return `git ${command[0]} in ${cwd}: ${stderr}${stdout}`.slice(0, 600);
+        return `git ${command[0]} in ${cwd}:\n${stderr}${stdout}`.slice(0, 600);
       }
     }
     return undefined;

@@ -31,9 +31,12 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
         const harm = damage(history, number);
         const report = await verify(history.folder);
         const { verdict, problems } = report;
-        const mayDiffer = verdict === 'corrupt' && areListed(harm, problems);
+        const mayDiffer = verdict !== 'verified' && areListed(harm, problems);
         const complaint = mayDiffer ? undefined : complaintOfGit(history);
-        if (!mayDiffer && (verdict === 'verified') !== (complaint === undefined)) {
+        const lost = harm.how === 'delete' && /^missing \w+ (\w+)\n/m.exec(complaint ?? '')?.[1];
+        const isUnnamed =
+          lost && harm.name.endsWith(lost.slice(2)) && !problems.some(({ oid }) => oid === lost);
+        if (isUnnamed || (!mayDiffer && (verdict === 'verified') !== (complaint === undefined))) {
           const { name, how, at, bit } = harm;
           const said = problems.slice(0, 2).map(({ message }) => message);
           disagreements.push(JSON.stringify({ number, name, how, at, bit, said, complaint }));
