@@ -39,14 +39,14 @@ const tree = (files) =>
 const commit = (root, parents = [], text = '') =>
   object(
     'commit',
-    `tree ${root.id}\n${parents.map(({ id }) => `parent ${id}\n`).join('')}${PEOPLE}${text}\n`,
+    `tree ${root.id}\n${parents.map(({ id }) => `parent ${String(id)}\n`).join('')}${PEOPLE}${text}\n`,
     [root, ...parents],
   );
 const tag = (target) =>
   object('tag', `object ${target.id}\ntype ${target.kind}\ntag name\n`, [target]);
 
 /** The objects that the tips lead to, entering only those that are `held`. */
-function reachable(tips, held = (_) => true) {
+function reachable(tips, held = Boolean) {
   const found = new Map(tips.map((each) => [each.id, each]));
   for (const each of found.values()) {
     if (held(each)) for (const link of each.links) found.set(link.id, link);
@@ -54,9 +54,9 @@ function reachable(tips, held = (_) => true) {
   return [...found.values()];
 }
 
-async function withReader(use, options = {}) {
+async function withReader(work, options = {}) {
   const reader = createGitReader(readerSettings({ threads: 1, ...options }));
-  return use(reader).finally(() => reader.release());
+  return work(reader).finally(() => reader.release());
 }
 
 /** A store with one pack for each list of objects. */
@@ -76,7 +76,7 @@ function walk(stores, tips, rest = {}, options?) {
 }
 const tipsOf = (...objects) => objects.map(({ id }) => ({ id }));
 const idsOf = (needs, reason) =>
-  needs.flatMap((need) => (need.reason === reason ? need.oid : [])).sort();
+  new Set(needs.flatMap((need) => (need.reason === reason ? need.oid : [])));
 
 function repositoryOf(objects, tip) {
   const folder = scratch();
@@ -90,7 +90,8 @@ testWithGit('a missing blob is found in a folder that an earlier walk passed ove
   const x = blob('x');
   const [old, amended] = ['1', '2'].map((y) => commit(tree({ d: tree({ x, y: blob(y) }) })));
   const top = commit(tree({ d: amended.links[0].links[0], z: blob('z') }), [amended]);
-  const packed = reachable([old, amended]).filter((each) => each !== x);
+  // The trail to x leads through the abandoned commit, and through every loose tree.
+  const packed = [...reachable([old]), ...reachable([amended])].filter((each) => each !== x);
   const folder = repositoryOf([top, top.links[0], blob('z')], top);
   gitBytes(folder, ['index-pack', '--stdin'], writePack(packed).bytes);
   expect(gitAccepts(folder, 'fsck')).toBe(false);
@@ -142,10 +143,10 @@ test('each fork lacks just what it needs, whichever forks walked the pool before
       const rest = { asked, refs: below(3) };
       const { needs, findings } = await walk([await storeOf([own]), pool], tipsOf(...tips), rest);
       const lacking = needed.filter((each) => !held(each)).map(({ id }) => id);
-      expect([findings, idsOf(needs, 'missing')], `seed ${seed}`).toEqual([[], lacking.sort()]);
+      expect([findings, idsOf(needs, 'missing')], `seed ${seed}`).toEqual([[], new Set(lacking)]);
       const placed = needs.filter(({ tip }) => tip !== undefined);
       expect(idsOf(placed, 'asked'), `seed ${seed}`).toEqual(
-        asked.filter((id) => needed.some((each) => each.id === id)),
+        new Set(asked.filter((id) => needed.some((each) => each.id === id))),
       );
     };
     await Promise.all([fork(), fork()]);
@@ -253,7 +254,7 @@ testWithGit(
     const refused = objects.filter(({ id }) => !gitAccepts(folder, 'rev-list', '--objects', id));
     expect(refused.length).toBeGreaterThan(10);
     const { needs } = await walk([await storeOf([objects])], tipsOf(...objects));
-    expect(idsOf(needs, 'unparsed')).toEqual(refused.map(({ id }) => id).sort());
+    expect(idsOf(needs, 'unparsed')).toEqual(new Set(refused.map(({ id }) => id)));
   },
 );
 
@@ -299,7 +300,7 @@ describe('a pack is lost just if git will not open it', () => {
       const asked = findings.flatMap(({ oid }) => oid ?? []);
       const { needs } = await walk([{ table }], [{ id: tip }], { asked });
       const needed = new Set(needs.flatMap((need) => (need.tip === 0 ? need.oid : [])));
-      expect([...needed].sort()).toEqual(lost ? ids : [...new Set(asked)].sort());
+      expect(needed).toEqual(new Set(lost ? ids : asked));
     });
   }
 });
