@@ -85,7 +85,7 @@ export function checkLayout(worktree: Worktree, format: RepositoryFormat, notes:
       notes.problems.push({ kind: 'unchecked', message, file, cause: 'refs-folder', remedy });
     } else {
       const common = pathIn(folder, 'commondir');
-      if (common && statIfThere(relativeTo(common, 'refs'))) return;
+      if (common && statIfThere(relativeTo(common, 'objects'))) return;
       notes.damage({
         message: 'this file does not lead to the repository, so git cannot work in the worktree',
         file: join(folder, 'commondir'),

@@ -325,7 +325,8 @@ describe('a linked worktree', () => {
   testWithGit('must lead back to its repository', async () => {
     const { folder, linked, own } = withLinked();
     const file = join(own, 'commondir');
-    rewrite(file, (bytes) => bytes.subarray(0, 2));
+    write(join(own, 'refs/worktree/mark'), git(folder, 'rev-parse', 'main'));
+    rewrite(file, (bytes) => bytes.subarray(0, 1));
     expect(gitAccepts(linked, 'status')).toBe(false);
     expect((await verify(folder)).problems).toMatchObject([{ file, cause: 'worktree' }]);
   });

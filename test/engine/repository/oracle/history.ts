@@ -116,9 +116,8 @@ const STAGING = [
   (author) => author.git('add', '-N', author.edit(author.folder, 'intended')),
   (author) => {
     author.git('sparse-checkout', 'set', '--sparse-index', 'd');
-    author.git('add', author.edit(author.folder, 'a'));
-    // Otherwise `git fsck` writes the trees as it expands the index, and then calls them missing.
-    author.git('write-tree');
+    // `git fsck` writes the trees of staged changes as it expands the index, and calls them missing.
+    author.git('commit', '-qm', 'Sparse', author.edit(author.folder, 'a'), '--include');
   },
 ];
 

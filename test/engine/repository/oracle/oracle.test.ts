@@ -32,7 +32,10 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
         const report = await verify(history.folder);
         const { verdict, problems } = report;
         const mayDiffer = verdict !== 'verified' && areListed(harm, problems);
-        const complaint = mayDiffer ? undefined : complaintOfGit(history);
+        // Each worktree is one more `git fsck`, so they are asked only where they may matter.
+        const linked =
+          verdict !== 'verified' || harm.name.startsWith('worktrees/') ? history.linked : [];
+        const complaint = mayDiffer ? undefined : complaintOfGit({ ...history, linked });
         const lost = harm.how === 'delete' && /^missing \w+ (\w+)\n/m.exec(complaint ?? '')?.[1];
         const isUnnamed =
           lost && harm.name.endsWith(lost.slice(2)) && !problems.some(({ oid }) => oid === lost);
