@@ -79,7 +79,7 @@ export function checkLayout(worktree: Worktree, format: RepositoryFormat, notes:
     checkHeadFile(worktree, !format.reftable && refsFolder === folder, notes);
     if (prefix === '') {
       const file = join(folder, 'refs');
-      if (statIfThere(file)) return;
+      if (statIfThere(file)?.isDirectory()) return;
       const message = 'the refs folder is missing, and git does not open a repository without it';
       const remedy = 'create the folder';
       notes.problems.push({ kind: 'unchecked', message, file, cause: 'refs-folder', remedy });

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -154,6 +155,25 @@ describe('packed-refs', () => {
     }
   });
 
+  testWithGit('is corrupt where git would tell clients of a wrong peeled id', async () => {
+    const { folder, file, sound } = packed();
+    const wrong = git(folder, 'rev-parse', 'main~1');
+    write(file, sound.replace(/^\^.*/m, `^${wrong}`));
+    expect(git(folder, 'ls-remote', '.', 'v1^{}')).toContain(wrong);
+    expect((await verify(folder)).problems).toMatchObject([
+      { kind: 'corrupt', file, ref: 'refs/tags/v1' },
+    ]);
+  });
+
+  testWithGit('once emptied leaves a notice, whose command finds the lost tips', async () => {
+    const { folder, file } = packed();
+    const tip = git(folder, 'rev-parse', 'v1');
+    write(file, '');
+    const { notices } = await expectVerified(folder);
+    const command = /but no ref.*?"(.*?)" lists/.exec(notices[0].message)[1];
+    expect(execSync(command, { stdio: 'pipe' }).toString()).toContain(tip);
+  });
+
   testWithGit('may be in any order if it does not say "sorted"', async () => {
     const { folder, file, sound } = packed();
     const lines = sound.match(/^\w+ .*\n/gm);
@@ -195,8 +215,8 @@ describe('packed-refs', () => {
     const part = fc.constantFrom('a', 'a', 'b', 'a-b', 'a.b', 'ab', 'é', 'c', 'd');
     const name = fc
       .tuple(
-        fc.constantFrom('heads', 'pull'),
-        fc.oneof({ arbitrary: part, weight: 9 }, fc.constantFrom('a/b', 'c/.', 'd/')),
+        fc.constantFrom('heads', 'pull/1'),
+        fc.oneof({ arbitrary: part, weight: 20 }, fc.constantFrom('a/b', 'c/.', 'd/')),
       )
       .map((parts) => `refs/${parts.join('/')}`);
     const id = fc.constantFrom(
@@ -239,7 +259,10 @@ describe('packed-refs', () => {
       };
       expect(await read(lines)).toEqual(await read(lines.toReversed()));
     };
-    await fc.assert(fc.asyncProperty(packedRefs, looseRef, property), { seed: 1, numRuns: 200 });
+    await fc.assert(fc.asyncProperty(fc.noBias(packedRefs), fc.noBias(looseRef), property), {
+      seed: 1,
+      numRuns: 200,
+    });
     expect(leftOut).toBeGreaterThan(30);
   });
 
