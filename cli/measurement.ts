@@ -66,8 +66,12 @@ export async function measureAndReport<Result extends Run>(
     try {
       return await measure({
         signal,
-        progress: ({ step, fraction, secondsLeft }) =>
-          line.update(step ? { label: step } : { label: 'Measuring', fraction, secondsLeft }),
+        progress: ({ step, stepSeconds, fraction, secondsLeft }) =>
+          line.update(
+            step
+              ? { label: step, detail: `${stepSeconds} s` }
+              : { label: 'Measuring', fraction, secondsLeft },
+          ),
       });
     } catch (error) {
       throw signal.aborted ? new UserError('cancelled before anything was timed') : error;

@@ -1,4 +1,5 @@
 /** A sweep for the terminal: every kernel, and then what to do. */
+import { TIE } from '../engine/measure/recommend.ts';
 import type { Point, Throughput, TuneRun } from '../engine/runs/schema.ts';
 import { recommendedPoint, shippedPoints } from '../engine/runs/summary.ts';
 import * as words from '../engine/runs/wording.ts';
@@ -64,7 +65,7 @@ function advice(run: TuneRun): string[] {
   return [
     `Use ${best.kernel}: ${speed} MiB/s, ${share} of plain SHA-1.`,
     ...words.comparisonsOf(run),
-    `Within noise of the fastest: ${formatPlateau(run)}.`,
+    `Within ${words.percent(TIE)} of the fastest, or within its noise: ${formatPlateau(run)}.`,
     ...words.explainStages(best),
     best.shipped
       ? `To build it with that compiler: sha1scope export --kernel ${best.kernel} -o DIR`

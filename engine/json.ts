@@ -51,7 +51,30 @@ function excessOf(text: string): string | undefined {
   return undefined;
 }
 
-function lineAt(text: string, position: number): number {
+/** Where JSON.parse gives up on a text: at its length if more could mend it. Not every error says. */
+function positionOfFault(text: string): number | undefined {
+  try {
+    JSON.parse(text);
+    return text.length;
+  } catch (error) {
+    const message = describeError(error);
+    const position = /JSON at position (\d+)[^"]*$/.exec(message)?.[1];
+    if (position) return Number(position);
+    return message.startsWith('Unexpected end') ? text.length : undefined;
+  }
+}
+
+/** Where the error has no position, the fault ends the shortest start of the text that is wrong. */
+function lineOfFault(text: string): number {
+  let position = positionOfFault(text);
+  if (position === undefined) {
+    position = 0;
+    for (let wrong = text.length; wrong - position > 1;) {
+      const middle: number = (position + wrong) >> 1;
+      if (positionOfFault(text.slice(0, middle)) === middle) position = middle;
+      else wrong = middle;
+    }
+  }
   let line = 1;
   for (let at = 0; at < position; at++) if (text[at] === '\n') line++;
   return line;
@@ -63,10 +86,8 @@ export function parseJson(bytes: Uint8Array, refuse: Refusal): unknown {
   if (problem) throw refuse(problem);
   try {
     return JSON.parse(text);
-  } catch (error) {
-    const position = /at position (\d+)/.exec(describeError(error))?.[1];
-    const line = position ? ` (line ${lineAt(text, Number(position))})` : '';
-    throw refuse(`it is not JSON, or is cut short${line}`);
+  } catch {
+    throw refuse(`it is not JSON, or is cut short (line ${lineOfFault(text.trimEnd())})`);
   }
 }
 

@@ -1,7 +1,16 @@
 /** The way in for a plan that a user brings. */
-import { checkPlan, type IsaPlan, PlanError } from '../solver/index.ts';
+import {
+  checkPlan,
+  type Compress,
+  COMPRESSIONS,
+  type IsaPlan,
+  PlanError,
+} from '../solver/index.ts';
 import { UserError } from './errors.ts';
 import { parseJson, readSmallFile, type Refusal } from './json.ts';
+
+/** A file that the app saved also names the compression that the plan was made for. */
+export type SavedPlan = IsaPlan & { compress?: Compress };
 
 function refusal(label: string): Refusal {
   return (cause, remedy = 'start from one that "sha1scope plan -o FILE" writes') =>
@@ -9,15 +18,17 @@ function refusal(label: string): Refusal {
 }
 
 /** `label` is how an error names the plan. */
-export function soundPlan(document: unknown, label: string): IsaPlan {
+export function soundPlan(document: unknown, label: string): SavedPlan {
   try {
-    return checkPlan(document);
+    const plan = checkPlan(document);
+    const compress = COMPRESSIONS.find((name) => name === (document as SavedPlan).compress);
+    return { ...(compress && { compress }), ...plan };
   } catch (error) {
     throw error instanceof PlanError ? refusal(label)(error.message) : error;
   }
 }
 
-export async function readPlan(path: string): Promise<IsaPlan> {
+export async function readPlan(path: string): Promise<SavedPlan> {
   const unusable = refusal(path);
   return soundPlan(parseJson(await readSmallFile(path, unusable), unusable), path);
 }

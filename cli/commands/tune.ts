@@ -47,7 +47,7 @@ function workloadOf({ workload, crowded, messageBytes }: Flags): WorkloadChoice 
 
 async function planChoice(path: string): Promise<PlanChoice> {
   const name = basename(path, '.json').slice(0, runName.maxLength!).trim() || 'plan';
-  return { name, plan: await readPlan(path) };
+  return { name, file: basename(path), plan: await readPlan(path) };
 }
 
 async function optionsOf(flags: Flags): Promise<SweepOptions> {

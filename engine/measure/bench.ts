@@ -9,7 +9,7 @@ import type { BenchRun, Failure, Row, TuneRun } from '../runs/schema.ts';
 import { byPair } from './candidates.ts';
 import { cut, cutRagged, randomData } from './messages.ts';
 import { type BenchOptions, type MeasureProgress, MIB } from './options.ts';
-import type { ReadyRival } from './outside/rivals.ts';
+import { byShortestNames, type ReadyRival } from './outside/rivals.ts';
 import { Workshop } from './outside/workshop.ts';
 import { recommend } from './recommend.ts';
 import { rounds, shuffled } from './rounds.ts';
@@ -100,6 +100,7 @@ async function benchWith(
   { signal, progress }: Context,
 ): Promise<BenchRun> {
   const total = estimateBench(options);
+  const command = benchCommand({ ...options, rivals: await byShortestNames(options.rivals) });
   const failures: Failure[] = rivals.flatMap(({ name, fault }) =>
     fault ? [{ name, reason: fault }] : [],
   );
@@ -118,7 +119,7 @@ async function benchWith(
     return {
       ...search,
       kind: 'bench',
-      command: benchCommand(options),
+      command,
       cancelled: signal.aborted,
       noise,
       warnings: noiseWarnings(noise),
@@ -186,8 +187,13 @@ async function benchWith(
 }
 
 export async function bench(options: BenchOptions, context: Context): Promise<BenchRun> {
-  const workshop = new Workshop({}, context.signal, () =>
-    context.progress({ fraction: 0, secondsLeft: estimateBench(options), step: 'Compiling' }),
+  const workshop = new Workshop({}, context.signal, (stepSeconds) =>
+    context.progress({
+      fraction: 0,
+      secondsLeft: estimateBench(options),
+      step: 'Compiling',
+      stepSeconds,
+    }),
   );
   try {
     return await benchWith(await workshop.rivals(options.rivals), options, context);

@@ -25,7 +25,7 @@ function saved<Options, Result extends Run>(
 
 /** What this machine offers for timing plans and rivals. */
 async function findTools(_: object, { signal }: JobContext<never>) {
-  const found = await machineCompiler(signal);
+  const found = await machineCompiler({ signal });
   return {
     compiler: found ? { command: found.command.join(' '), name: found.name } : null,
     install: HOW_TO_INSTALL,

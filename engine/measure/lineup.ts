@@ -9,6 +9,7 @@ import {
   type KernelSpec,
   predictPlan,
   predictShipped,
+  widthOf,
 } from '../../solver/index.ts';
 import { UserError } from '../errors.ts';
 import { builtInKernel, findKernel } from '../kernels.ts';
@@ -69,7 +70,8 @@ export function select(options: SweepOptions, many: boolean): Selection {
   ];
   const plans = (options.plans ?? []).map(({ name, plan: given, compress = options.compress }) => {
     const plan = soundPlan(given, name);
-    const beside = kernelBeside(plan, compress ? [compress] : preferred);
+    const saved = plan.compress && (many || widthOf(plan.compress) === 1) ? [plan.compress] : [];
+    const beside = kernelBeside(plan, compress ? [compress] : [...saved, ...preferred]);
     if (beside) return { name, plan, beside };
     const wanted = [compress, plan.isa].filter(Boolean).join('+');
     throw new UserError(

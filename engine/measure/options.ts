@@ -26,6 +26,8 @@ const planChoice = z.object({
   name: runName,
   /** Whatever it is, the solver checks it. */
   plan: z.unknown(),
+  /** Its file's base name, for the command that repeats the run. By default NAME.json. */
+  file: z.string().max(255).optional(),
   /** The compression to run it with, in place of the default kernel's. */
   compress: z.enum(COMPRESSIONS).optional(),
 });
@@ -73,6 +75,8 @@ export interface MeasureProgress<Result extends Run> {
   readonly secondsLeft: number;
   /** What is being done before the timing starts. */
   readonly step?: 'Compiling';
+  /** How long that has taken so far. */
+  readonly stepSeconds?: number;
   /** Everything measured so far, once there is anything. */
   readonly run?: Result;
 }

@@ -12,6 +12,7 @@ import {
 import { type Entrant, type Lineup, lineUp, select, type Selection } from './lineup.ts';
 import { describeMachine, productVersion } from './machine.ts';
 import type { MeasureProgress, SweepOptions } from './options.ts';
+import { byShortestNames } from './outside/rivals.ts';
 import { Workshop } from './outside/workshop.ts';
 import { recommend } from './recommend.ts';
 import { rounds } from './rounds.ts';
@@ -115,7 +116,11 @@ async function sweepIn(
     createdAt: new Date().toISOString(),
     productVersion: productVersion(),
     command: tuneCommand(
-      { ...options, also: [...selection.pinned].map(({ id }) => id) },
+      {
+        ...options,
+        rivals: await byShortestNames(options.rivals),
+        also: [...selection.pinned].map(({ id }) => id),
+      },
       workload.summary,
     ),
     effort: options.effort,
@@ -158,8 +163,13 @@ export async function sweep(
   options: SweepOptions,
   context: JobContext<MeasureProgress<TuneRun>>,
 ): Promise<TuneRun> {
-  const workshop = new Workshop(options.compiler ?? {}, context.signal, () =>
-    context.progress({ fraction: 0, secondsLeft: secondsOf(options), step: 'Compiling' }),
+  const workshop = new Workshop(options.compiler ?? {}, context.signal, (stepSeconds) =>
+    context.progress({
+      fraction: 0,
+      secondsLeft: secondsOf(options),
+      step: 'Compiling',
+      stepSeconds,
+    }),
   );
   return sweepIn(workshop, options, context).finally(() => workshop.close());
 }

@@ -1,4 +1,4 @@
-/** The command line that repeats a run. A run holds no path, so files go by their base names. */
+/** The command line that repeats a run. A run holds no path, so words in capitals stand in for them. */
 import type { BenchOptions, SweepOptions } from '../measure/options.ts';
 import type { Run, WorkloadSummary } from './schema.ts';
 
@@ -14,9 +14,11 @@ export function splitWords(text: string): string[] {
 }
 
 /** Keeps a flag such as -I, and the last part of the path after it. */
-export function withoutFolders(word: string): string {
-  return word.replace(/[/\\]+$/, '').replace(/^(-[^/\\]*[=,]|-\w)?.*[/\\]/s, '$1');
-}
+const replaceFolders = (word: string, standIn: string): string =>
+  word.replace(/[/\\]+$/, '').replace(/^(-[^/\\]*[=,]|-\w)?.*[/\\]/s, `$1${standIn}`);
+
+export const withoutFolders = (word: string): string => replaceFolders(word, '');
+const portable = (word: string): string => replaceFolders(word, 'PATH/TO/');
 
 function quoted(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
@@ -31,7 +33,7 @@ function commonWords({ effort, seconds, rivals = [] }: BenchOptions): string[] {
   return [
     ...(effort === 'quick' ? ['--quick'] : []),
     ...flag('--seconds', seconds === undefined ? undefined : Math.round(seconds)),
-    ...flag('--rival', ...rivals.map(withoutFolders)),
+    ...flag('--rival', ...rivals.map(portable)),
   ];
 }
 
@@ -50,7 +52,7 @@ export function tuneCommand(
   workload: WorkloadSummary,
 ): string {
   const { stages, isa, kernels = [], also = [], plans = [], compiler } = options;
-  const local = (line = ''): string => splitWords(line).map(withoutFolders).map(quoted).join(' ');
+  const local = (line = ''): string => splitWords(line).map(portable).map(quoted).join(' ');
   return [
     'sha1scope tune',
     ...commonWords(options),
@@ -60,7 +62,7 @@ export function tuneCommand(
     ...flag('--compress', options.compress),
     ...flag('--kernel', ...new Set(kernels)),
     ...flag('--also', ...also.filter((id) => !kernels.includes(id))),
-    ...flag('--plan', ...plans.map(({ name }) => `${name}.json`)),
+    ...flag('--plan', ...plans.map(({ name, file = `${name}.json` }) => file)),
     ...flag('--cc', compiler && (local(compiler.command) || 'cc')),
     ...flag('--cflags', local(compiler?.flags) || undefined),
   ].join(' ');

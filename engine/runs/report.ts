@@ -51,7 +51,10 @@ function hanging(lead: string, text: string): string[] {
  * of flags can be broken inside its quotes, and the extra white space does that no harm.
  */
 function commandBlock(command: string): string[] {
-  const lines = wrap(command.split(/[\s\p{Cc}]+/u), COLUMNS - '     \\'.length);
+  const width = COLUMNS - '     \\'.length;
+  const whole = command.replaceAll(/[\s\p{Cc}]/gu, ' ').match(/(?:\\'|'[^']*'|\S)+/g) ?? [];
+  const parts = whole.flatMap((word) => (word.length > width ? word.split(' ') : word));
+  const lines = wrap(parts, width);
   return lines.map((line, at) => {
     const unclosed = lines
       .slice(0, at + 1)
@@ -60,6 +63,14 @@ function commandBlock(command: string): string[] {
       .includes("'");
     return `    ${line}${unclosed || at === lines.length - 1 ? '' : ' \\'}`;
   });
+}
+
+/** What the reader must supply for the command to run. */
+function commandNotes(command: string): string[] {
+  return [
+    command.includes(' --plan ') && "The command needs each plan's file in the current folder.",
+    /PATH\/TO\/|--workload/.test(command) && 'Put your own path where it has capitals.',
+  ].filter((note) => note !== false);
 }
 
 /** The first column gives way until the table fits. */
@@ -163,7 +174,7 @@ export function writeReport(run: Run, format: ReportFormat): string {
     Object.entries(facts).flatMap(([name, text]) => hanging(style.fact(name), style.literal(text))),
     ...body,
     paragraph(style, ...words.caveatsOf(run)),
-    paragraph(style, 'To repeat it:'),
+    paragraph(style, ...commandNotes(commandOf(run)), 'To repeat it:'),
     commandBlock(commandOf(run)),
   ];
   return blocks.flatMap((lines) => (lines.length > 0 ? [`${lines.join('\n')}\n`] : [])).join('\n');

@@ -1,7 +1,7 @@
 /** A run's figures and findings in words, for the terminal and for reports alike. */
 import { ratioOf } from '../measure/statistics.ts';
 import type { Point, Run, Throughput } from './schema.ts';
-import { recommendedPoint, shippedPoints } from './summary.ts';
+import { recommendedPoint } from './summary.ts';
 
 const NEGLIGIBLE_SHARE = 0.02;
 
@@ -59,14 +59,8 @@ function timesAsFast(who: string, one: Throughput, other: Throughput, than: stri
 export function comparisonsOf(run: Run): string[] {
   const best = recommendedPoint(run);
   if (!best) return [];
-  const pair = ({ kernel }: Point): string => kernel.split('@')[0]!;
-  const ofPlan = (plan: Point): string[] => {
-    const distance = ({ budget }: Point): number => Math.abs(budget - plan.budget);
-    const [beside = best] = shippedPoints(run)
-      .filter((point) => pair(point) === pair(plan))
-      .sort((a, b) => distance(a) - distance(b));
-    return timesAsFast(`The plan ${plan.name ?? ''}`, plan, beside, beside.kernel);
-  };
+  const ofPlan = (plan: Point): string[] =>
+    timesAsFast(`The plan ${plan.name ?? ''}`, plan, best, best.kernel);
   return [
     ...(run.rivals ?? []).flatMap((rival) =>
       timesAsFast(
@@ -104,7 +98,9 @@ export function explainStages({ stages, stageNoise = 0, nextGroup }: Point): str
           `Around this budget, one more group costs ${ns(nextGroup.costs)} and saves ${ns(nextGroup.saves)}.`,
         ]
       : []),
-    `With no check at all, a block would take ${percent(check / (compress + check))} less time.`,
+    check > stageNoise
+      ? `With no check at all, a block would take ${percent(check / (compress + check))} less time.`
+      : 'The whole check is lost in the noise.',
   ];
 }
 

@@ -1,7 +1,9 @@
 #include "timing/trial.h"
 
+#include <cstring>
 #include <memory>
 #include <stdexcept>
+#include <vector>
 
 #include "timing/clock.h"
 #include "timing/library.h"
@@ -25,18 +27,51 @@ Outcome Timed(Work work) {
   return outcome;
 }
 
+struct Answer {
+  uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
+  bool attacked;
+};
+
+// A rival that skips work would seem fast. Any answer will do for a real attack, to which the
+// reference library gives its safe hash.
+void Check(const Answer &answer, const uint8_t *message, uint32_t length) {
+  uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
+  const auto hash = [&](unsigned modes) {
+    sha1scope_ctx ctx;
+    sha1scope_init(&ctx, nullptr, modes);
+    sha1scope_update(&ctx, message, length);
+    return sha1scope_final(&ctx, digest);
+  };
+  hash(SHA1SCOPE_PLAIN);
+  const bool right = !answer.attacked && std::memcmp(digest, answer.digest, sizeof digest) == 0;
+  if (right || hash(0)) return;
+  const std::string which = "a message of " + std::to_string(length) + " bytes";
+  throw std::runtime_error(answer.attacked ? "it reports an attack in " + which + " that has none"
+                                           : "its digest of " + which + " is wrong");
+}
+
+// Every answer is kept, and checked once the clock has stopped.
 Outcome RunRival(const Rival rival, const Messages &messages) {
   const auto context = std::make_unique<RivalContext>();
-  return Timed([&](Outcome &outcome) {
+  std::vector<Answer> answers(messages.lengths.size());
+  const auto for_each_message = [&](auto work) {
     const uint8_t *message = messages.data.data();
+    Answer *answer = answers.data();
     for (const uint32_t length : messages.lengths) {
-      rival.init(context.get());
-      rival.update(context.get(), message, length);
-      const int result = rival.finish(outcome.last_digest, context.get());
-      outcome.attacked += rival.returns_verdict && result != 0;
+      work(*answer++, message, length);
       message += length;
     }
+  };
+  const Outcome timed = Timed([&](Outcome &outcome) {
+    for_each_message([&](Answer &answer, const uint8_t *message, uint32_t length) {
+      rival.init(context.get());
+      rival.update(context.get(), message, length);
+      answer.attacked = rival.finish(answer.digest, context.get()) != 0 && rival.returns_verdict;
+      outcome.attacked += answer.attacked;
+    });
   });
+  for_each_message(Check);
+  return timed;
 }
 
 }  // namespace

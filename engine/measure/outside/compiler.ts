@@ -1,10 +1,10 @@
 /** The machine's C compiler, or the one that the user names. No file ever names one. */
-import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { sep } from 'node:path';
-import { describeError, UserError } from '../../errors.ts';
+import { UserError } from '../../errors.ts';
 import { splitWords, withoutFolders } from '../../runs/command.ts';
 import type { CompilerChoice } from '../options.ts';
+import { complaintOf, runProgram, type Supervision } from './program.ts';
 
 export interface Compiler {
   /** The program and its first arguments, as in "ccache gcc". */
@@ -25,52 +25,22 @@ export const HOW_TO_INSTALL =
 const OPTIMIZE = '-O2';
 /** What a shared library needs, whatever the user's flags say. */
 const LOADABLE = ['-fPIC', '-fvisibility=default'];
-const MOST_ERROR_CHARACTERS = 400;
-
-export interface Finished {
-  readonly output: string;
-  /** Why it did not succeed, if it did not. */
-  readonly failure?: string;
-}
-
-/** Rejects only when aborted. */
-export function runProgram(
-  [program = '', ...args]: readonly string[],
-  options: { signal: AbortSignal; input?: string; timeout?: number },
-): Promise<Finished> {
-  const { signal, input, timeout } = options;
-  return new Promise((resolve, reject) => {
-    const limits = { signal, timeout, maxBuffer: 16 << 20 };
-    const child = execFile(program, args, limits, (error, stdout, stderr) => {
-      const output = stdout + stderr;
-      if (signal.aborted) return reject(signal.reason as Error);
-      if (!error) return resolve({ output });
-      if (error.killed) return resolve({ output, failure: 'it hung' });
-      if (error.signal) return resolve({ output, failure: `it crashed (${error.signal})` });
-      const exited = typeof error.code === 'number';
-      resolve({ output, failure: exited ? `exit code ${error.code}` : describeError(error) });
-    });
-    child.stdin?.on('error', () => {}).end(input);
-  });
-}
-
-/** The lines of a program's output that say what went wrong. */
-export function complaintOf({ output, failure = '' }: Finished): string {
-  const lines = output.split('\n').filter((line) => line.trim() !== '');
-  const errors = lines.filter((line) => /error|undefined|FAILED/i.test(line));
-  const text = (errors.length > 0 ? errors : lines).slice(0, 3).join(' | ');
-  return text.slice(0, MOST_ERROR_CHARACTERS) || failure;
-}
+/** A kernel's file takes seconds, or a minute with many budgets on a slow machine. */
+const PATIENCE_SECONDS = { identify: 20, build: 300 };
 
 /** Asks the preprocessor, since `cc` may be anything and `--version` has no set form. */
-async function identify(command: string[], flags: string[], signal: AbortSignal) {
+async function identify(command: string[], flags: string[], watch: Supervision) {
   const input = `#if defined(__clang__)
 is clang __clang_major__ __clang_minor__
 #elif defined(__GNUC__)
 is gcc __GNUC__ __GNUC_MINOR__
 #endif
 `;
-  const answer = await runProgram([...command, '-E', '-P', '-x', 'c', '-'], { signal, input });
+  const answer = await runProgram([...command, '-E', '-P', '-x', 'c', '-'], {
+    ...watch,
+    input,
+    seconds: PATIENCE_SECONDS.identify,
+  });
   const [, family, major, minor] = /^is (\w+) (\d+) (\d+)/m.exec(answer.output) ?? [];
   const version = family ? [`${family} ${major}.${minor}`] : command.map(withoutFolders);
   const name = [...version, ...flags.map(withoutFolders)].join(' ').slice(0, 200);
@@ -79,11 +49,11 @@ is gcc __GNUC__ __GNUC_MINOR__
 
 /** The first of $CC, cc, gcc and clang that works. */
 export async function machineCompiler(
-  signal: AbortSignal,
+  watch: Supervision,
   flags: string[] = [],
 ): Promise<Compiler | undefined> {
   for (const command of [process.env.CC?.trim() ?? '', 'cc', 'gcc', 'clang'].filter(Boolean)) {
-    const { answer, compiler } = await identify(splitWords(command), flags, signal);
+    const { answer, compiler } = await identify(splitWords(command), flags, watch);
     if (!answer.failure) return compiler;
   }
   return undefined;
@@ -91,15 +61,15 @@ export async function machineCompiler(
 
 export async function findCompiler(
   { command = '', flags = '' }: CompilerChoice,
-  signal: AbortSignal,
+  watch: Supervision,
 ): Promise<Compiler> {
   if (!splitWords(command)[0]) {
-    const found = await machineCompiler(signal, splitWords(flags));
+    const found = await machineCompiler(watch, splitWords(flags));
     if (!found)
       throw new UserError(`this needs a C compiler, and none was found; ${HOW_TO_INSTALL}`);
     return found;
   }
-  const { answer, compiler } = await identify(splitWords(command), splitWords(flags), signal);
+  const { answer, compiler } = await identify(splitWords(command), splitWords(flags), watch);
   if (!answer.failure) return compiler;
   throw new UserError(
     `cannot run the C compiler "${command}": ${complaintOf(answer)}; name another, or ${HOW_TO_INSTALL}`,
@@ -110,19 +80,23 @@ export async function findCompiler(
 export class Builder {
   readonly compiler: Compiler;
   readonly #folder: string;
-  readonly #signal: AbortSignal;
+  readonly #watch: Supervision;
 
-  constructor(compiler: Compiler, folder: string, signal: AbortSignal) {
+  constructor(compiler: Compiler, folder: string, watch: Supervision) {
     this.compiler = compiler;
     this.#folder = folder;
-    this.#signal = signal;
+    this.#watch = watch;
   }
 
   /** `what` names the thing being built. */
   async run(what: string, args: readonly string[]): Promise<void> {
     const { command, flags, name } = this.compiler;
     const line = [...command, OPTIMIZE, ...args, ...flags, ...LOADABLE];
-    const { output, failure } = await runProgram(line, { signal: this.#signal });
+    const { output, failure } = await runProgram(line, {
+      ...this.#watch,
+      seconds: PATIENCE_SECONDS.build,
+      folder: this.#folder,
+    });
     if (!failure) return;
     const complaint = complaintOf({ output: output.replaceAll(this.#folder + sep, ''), failure });
     throw new UserError(`${name} could not build ${what}: ${complaint}`);

@@ -3,15 +3,16 @@ import { basename, dirname, join } from 'node:path';
 import type { KernelRecipe } from '../../../solver/index.ts';
 import { libraryFiles } from '../../export/library-files.ts';
 import { mkdir, mkdtemp, writeFile } from '../../file-system.ts';
-import { type Builder, complaintOf, runProgram } from './compiler.ts';
+import type { Builder } from './compiler.ts';
+import { complaintOf, runProgram, type Supervision } from './program.ts';
 
 /** A library to time, or why its kernels cannot be trusted. */
 export type Built = { library: string } | { fault: string };
 
-const SELF_TEST_MILLISECONDS = 60_000;
+const SELF_TEST_SECONDS = 60;
 
 /** Builds libraries in `folder`. The core's own files are compiled once for all of them. */
-export function kernelBuilder(builder: Builder, folder: string, signal: AbortSignal) {
+export function kernelBuilder(builder: Builder, folder: string, watch: Supervision) {
   const coreObjects = new Map<string, string>();
 
   return async (what: string, kernels: readonly KernelRecipe[]): Promise<Built> => {
@@ -41,7 +42,7 @@ export function kernelBuilder(builder: Builder, folder: string, signal: AbortSig
 
     const selfTest = join(root, 'self-test.exe');
     await builder.run(what, [...flags, join(root, 'test/self-test.c'), ...objects, '-o', selfTest]);
-    const verdict = await runProgram([selfTest], { signal, timeout: SELF_TEST_MILLISECONDS });
+    const verdict = await runProgram([selfTest], { ...watch, seconds: SELF_TEST_SECONDS });
     if (verdict.failure) {
       const cause = verdict.output.includes('FAILED') ? complaintOf(verdict) : verdict.failure;
       return { fault: `its self-test failed: ${cause.replaceAll(folder, '')}` };

@@ -20,10 +20,11 @@ interface Tools {
 export class Workshop {
   readonly #choice: CompilerChoice;
   readonly #signal: AbortSignal;
-  readonly #onCompiling: () => void;
+  readonly #onCompiling: (seconds: number) => void;
   #tools: Tools | undefined;
 
-  constructor(choice: CompilerChoice, signal: AbortSignal, onCompiling: () => void) {
+  /** `onCompiling` hears how long that has taken, at least once a second. */
+  constructor(choice: CompilerChoice, signal: AbortSignal, onCompiling: (seconds: number) => void) {
     this.#choice = choice;
     this.#signal = signal;
     this.#onCompiling = onCompiling;
@@ -61,15 +62,17 @@ export class Workshop {
   async #open(): Promise<Tools> {
     if (this.#tools) return this.#tools;
     needLibraries();
-    this.#onCompiling();
-    const compiler = await findCompiler(this.#choice, this.#signal);
+    const started = performance.now();
+    const onWait = (): void => this.#onCompiling(Math.round((performance.now() - started) / 1000));
+    const watch = { signal: this.#signal, onWait };
+    const compiler = await findCompiler(this.#choice, watch);
     const parent = tmpdirForPrograms();
     const folder = await mkdtemp(join(parent, 'sha1scope-build-')).catch((error: unknown) => {
       const cause = describeError(error);
       throw new UserError(`cannot compile in ${parent}: ${cause}; set TMPDIR to another folder`);
     });
-    const builder = new Builder(compiler, folder, this.#signal);
-    const buildKernels = kernelBuilder(builder, folder, this.#signal);
+    const builder = new Builder(compiler, folder, watch);
+    const buildKernels = kernelBuilder(builder, folder, watch);
     return (this.#tools = { builder, folder, buildKernels });
   }
 }

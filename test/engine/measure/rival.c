@@ -18,8 +18,11 @@ void SHA1DCInit(void *ctx) {
 }
 
 void SHA1DCUpdate(void *ctx, const char *data, size_t length) {
-  /* No message of the first checks is this long. */
+  static unsigned calls;
+  /* No message of the first checks has one of these lengths. */
   if (is("crashes-later") && length >= 1 << 20) *(volatile char *)16 = 0;
+  if (is("skips-long") && length >= 1 << 20) return;
+  if (is("skips-one") && length == 256 && ++calls % 100 == 0) return;
   SoundUpdate(ctx, data, is("wrong") && length == 56 ? 55 : length);
 }
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect } from 'vitest';
-import { installedRivals } from '../../../engine/measure/outside/rivals.ts';
+import { byShortestNames, installedRivals } from '../../../engine/measure/outside/rivals.ts';
 import { Workshop } from '../../../engine/measure/outside/workshop.ts';
 import { runSchema } from '../../../engine/runs/schema.ts';
 import { REFERENCE } from '../../../scripts/build/reference.mjs';
@@ -41,6 +41,29 @@ test('a rival that crashes or exits costs only its own line, and one that prints
       { name: 'crashes-later.so', reason: expect.stringMatching(/crashed \(Segmentation/) },
     ],
   });
+});
+
+test('every digest that is timed is checked', () => {
+  for (const [fault, bytes] of [
+    ['skips-long', 1 << 20],
+    ['skips-one', 256],
+  ]) {
+    const flags = ['--message-bytes', `${bytes}`, '--rival', rivalThat(fault)];
+    const { status, stdout } = sha1scope([...SHORT_TUNE, ...flags]);
+    const { rivals, failures } = JSON.parse(stdout);
+    const reason = `its digest of a message of ${bytes} bytes is wrong`;
+    expect([status, rivals, failures]).toEqual([4, [], [{ name: `${fault}.so`, reason }]]);
+  }
+});
+
+test('an installed rival is found by the name that a command gives it', async () => {
+  expect(await byShortestNames([REFERENCE, '/opt/x.so'])).toEqual([
+    basename(REFERENCE),
+    '/opt/x.so',
+  ]);
+  const workshop = new Workshop({ flags: '-O0' }, new AbortController().signal, () => {});
+  const ready = await workshop.rivals([basename(REFERENCE)]).finally(() => workshop.close());
+  expect(ready).toMatchObject([{ detects: true }]);
 });
 
 test('a rival that hangs can be cancelled', async () => {

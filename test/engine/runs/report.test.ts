@@ -27,7 +27,7 @@ test('a report says what was measured where, against what, and how to repeat it'
   for (const words of [
     'Use avx512x16+bitslice@65: 3000 MiB/s',
     'It is 6.00 times as fast as mine (5.99 to 6.01).',
-    'The plan mine is 1.00 times as fast as shani+bitslice@36 (0.99 to 1.01: within noise).',
+    'The plan mine is 0.32 times as fast as avx512x16+bitslice@65 (0.31 to 0.32).',
     'CPU: mine (family 26 model 2)',
     'shani+bitslice@36 950 949 to 951 95.0%',
     'the prefix 6.00 ns, the tail about nothing',
@@ -79,7 +79,8 @@ testWith('sh')('a shell reads the wrapped command as the words that were given',
   const report = writeReport({ ...run, command: tuneCommand(options, run.workload) }, 'text');
   const script = `sha1scope() { printf '%s\\0' "$@"; }\n${report.split('To repeat it:')[1]}`;
   const words = execFileSync('sh', ['-c', script], { encoding: 'utf8' }).split('\0');
-  expect(words.slice(0, 3)).toEqual(['tune', '--rival', 'my $lib.so']);
+  expect(words.slice(0, 3)).toEqual(['tune', '--rival', 'PATH/TO/my $lib.so']);
+  expect(report).toContain('Put your own path where it has capitals');
   expect(splitWords(words.at(-2))).toEqual(splitWords(flags));
 });
 
