@@ -7,6 +7,10 @@ import {
 } from '../renderer/collisions/actions.ts';
 import { STEP_IDS } from '../renderer/collisions/scene.ts';
 import { STEPS } from '../renderer/collisions/story.ts';
+import { notify } from '../renderer/kit/toasts.tsx';
+
+const OWN_FILES_GONE =
+  'This is SHAttered: a page cannot reopen your own files. Drop them here again, or press O.';
 
 const slug = (label: string): string => label.toLowerCase().replaceAll(' ', '-');
 
@@ -14,9 +18,9 @@ async function read(): Promise<void> {
   const [example, step] = location.hash.slice(1).toLowerCase().split('/');
   await openExample(EXAMPLE_NAMES.find((name) => slug(name) === example) ?? 'SHAttered');
   await goToStep(STEP_IDS.find((id) => slug(STEPS[id].label) === step) ?? 'digests');
+  if (example === 'own') notify(OWN_FILES_GONE, 'warning');
 }
 
-/** No address can bring back the reader's own files, so "own" opens the first example. */
 function write(): void {
   const { example = 'own', step } = usePreferences.getState();
   const address = `#${slug(example)}/${slug(STEPS[step].label)}`;

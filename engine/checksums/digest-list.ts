@@ -1,5 +1,5 @@
 /** The digests of dropped files and folders, as one list for the app. */
-import { dirname, relative, sep } from 'node:path';
+import { basename, dirname, relative, sep } from 'node:path';
 import type { JobContext } from '../api/job.ts';
 import { describeError } from '../errors.ts';
 import { resolve } from '../paths.ts';
@@ -27,8 +27,8 @@ export type DigestRow =
   HashedRow | (Named & { readonly status: 'skipped' | 'unreadable'; readonly reason: string });
 
 export interface DigestList {
-  /** The nearest folder that holds all that was dropped, from which the list is checked. */
-  readonly folder: string;
+  /** The nearest folder that holds all that was dropped, from which the list is checked. Copies have none. */
+  readonly folder: string | undefined;
   readonly rows: readonly DigestRow[];
   /** Why there are files that were not reached, if there are. */
   readonly stopped?: 'cancelled' | 'limit' | undefined;
@@ -54,13 +54,13 @@ function commonFolder(paths: readonly string[]): string {
     });
 }
 
-function nameFrom(folder: string, path: string): string {
-  const name = relative(folder, path) || '.';
+function nameFrom(folder: string | undefined, path: string): string {
+  const name = folder === undefined ? basename(path) : relative(folder, path) || '.';
   // In a list, "-" means standard input.
   return name === '-' ? './-' : name.replaceAll(sep, '/');
 }
 
-function rowOf(found: Hashed<Found>, folder: string): DigestRow {
+function rowOf(found: Hashed<Found>, folder: string | undefined): DigestRow {
   const { path } = found;
   const name = nameFrom(folder, path);
   if (found.kind !== 'file') return { path, name, status: found.kind, reason: found.reason };
@@ -93,12 +93,14 @@ async function pairHalves(rows: readonly DigestRow[], hasher: FileHasher): Promi
   }
 }
 
+/** `copies` are of files whose own folders are not known. They are listed by name alone. */
 export async function listDigests(
   dropped: readonly string[],
   { signal, progress }: JobContext<DigestProgress>,
+  copies = false,
 ): Promise<DigestList> {
   const paths = dropped.map((path) => resolve(path));
-  const folder = commonFolder(paths);
+  const folder = copies ? undefined : commonFolder(paths);
   const options: FileHasherOptions = {
     regularOnly: true,
     signal,
@@ -107,10 +109,13 @@ export async function listDigests(
   };
   let stopped: DigestList['stopped'];
   function* files(): Generator<Found> {
-    let count = 0;
+    // One dropped folder may lie inside another.
+    const seen = new Set<string>();
     for (const path of paths) {
       for (const found of walk(path)) {
-        if (++count > MAX_ROWS) return void (stopped = 'limit');
+        const file = resolve(found.path);
+        if (seen.has(file)) continue;
+        if (seen.add(file).size > MAX_ROWS) return void (stopped = 'limit');
         yield found;
       }
     }

@@ -8,7 +8,8 @@ export const labJobs = {
   ...blockJobs,
   'lab.lesson': defineJob(z.object({}), lessonPage),
   'lab.digests': defineJob(
-    z.object({ paths: z.array(z.string().min(1)).min(1) }),
-    ({ paths }, context: JobContext<DigestProgress>) => listDigests(paths, paced(context)),
+    z.object({ paths: z.array(z.string().min(1)).min(1), copies: z.boolean().optional() }),
+    ({ paths, copies }, context: JobContext<DigestProgress>) =>
+      listDigests(paths, paced(context), copies),
   ),
 };

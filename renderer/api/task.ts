@@ -36,6 +36,8 @@ export interface Task<Name extends JobName> {
   /** Never rejects. Undefined if the job failed, kept nothing, or the user let another go on. */
   start: (input: JobInput<Name>) => Promise<JobResult<Name> | undefined>;
   cancel: () => void;
+  /** Forgets the error of a failed task. */
+  dismiss: () => void;
 }
 
 interface Running extends TaskProgress {
@@ -121,5 +123,9 @@ export function createTask<Name extends JobName>(
     if (useState.getState().status === 'running') cancelRunningTask();
   }
 
-  return { useState, start, cancel };
+  function dismiss(): void {
+    if (useState.getState().error) useState.setState({ status: 'idle', error: undefined });
+  }
+
+  return { useState, start, cancel, dismiss };
 }

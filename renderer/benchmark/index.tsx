@@ -125,7 +125,7 @@ export function BenchmarkView(): ReactElement {
   const id = (saved.find((run) => run.id === wanted) ?? saved[0])?.id;
   const loaded = useQuery('runs.load', id === undefined ? undefined : { id });
   const failure = error ?? list.error ?? loaded.error;
-  const run = running ? progress?.run : loaded.data;
+  const run = running ? progress?.run : loaded.loading ? undefined : loaded.data;
 
   const picker = saved.length > 0 && !running && (
     <Select
@@ -166,7 +166,7 @@ export function BenchmarkView(): ReactElement {
       className="benchmark"
       toolbar={<Toolbar running={running}>{picker}</Toolbar>}
     >
-      {failure && <Failure error={failure} />}
+      {failure && <Failure error={failure} onClose={error ? benchmark.dismiss : undefined} />}
       {body()}
     </View>
   );

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { attempt, call, createTask, remembered, sentence } from '../api/index.ts';
-import { formatTimeLeft, notify, saveText } from '../kit/index.ts';
-import { useRivals } from '../measurement/index.ts';
+import { notify, saveText } from '../kit/index.ts';
+import { describeProgress, useRivals } from '../measurement/index.ts';
 import { refreshRuns, reportNoise, showView } from '../shell/index.ts';
 
 const options = z.object({
@@ -17,11 +17,11 @@ export const useOptions = remembered('benchmark', options, { effort: 'quick', sc
 
 export const benchmark = createTask('measure.bench', {
   label: 'Benchmarking',
-  describe: ({ fraction, secondsLeft, step }) => ({
-    fraction,
-    detail: step ?? formatTimeLeft(secondsLeft),
-  }),
+  describe: describeProgress,
 });
+
+// A failure does not stay above another run.
+useOptions.subscribe((now, before) => now.id !== before.id && benchmark.dismiss());
 
 export async function runBenchmark(): Promise<void> {
   const { effort } = useOptions.getState();

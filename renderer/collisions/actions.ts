@@ -1,11 +1,11 @@
 /** What the user can do here, whether by a button, a key or a drop. */
 import { z } from 'zod';
 import { DVS } from '../../solver/index.ts';
-import { attempt, call, remembered } from '../api/index.ts';
-import { notify } from '../kit/toasts.tsx';
-import { CARD, drawCard } from './card.ts';
+import { attempt, remembered } from '../api/index.ts';
+import { dismissWarnings, notify } from '../kit/toasts.tsx';
 import { FAMOUS_DV, FULL_REACH, insideOf } from './facts.ts';
 import { host } from './host.ts';
+import { pdfsFor } from './made-pair.ts';
 import { fileOffset, type Opened, type Request, STEP_IDS, type StepId } from './scene.ts';
 import { abandonOpening, move, open, revise, useLab } from './store.ts';
 import { STEPS } from './story.ts';
@@ -48,6 +48,7 @@ const sourcesOf = (origins: Origin[]): Request['sources'] =>
   origins.map((origin) => ({ origin, flips: [] }));
 
 function openAfresh(origins: Origin[], example?: ExampleName): Promise<void> {
+  dismissWarnings();
   return open(
     { sources: sourcesOf(origins), reducedRound: example === 'Reduced-round' },
     (place) => {
@@ -61,6 +62,7 @@ function openAfresh(origins: Origin[], example?: ExampleName): Promise<void> {
 }
 
 function openForStep(step: StepId, origins: Origin[]): Promise<void> {
+  dismissWarnings();
   return open({ sources: sourcesOf(origins), reducedRound: false }, (place) => {
     const { scene } = useLab.getState();
     if (scene && !bringsItsOwnFiles(scene.step)) shelved = scene.opened;
@@ -81,8 +83,8 @@ export function openExample(name: ExampleName): Promise<void> {
 }
 
 export async function openFiles(paths: string[]): Promise<void> {
-  if (paths.length > 2) notify('Only the first two files are opened here.', 'warning');
   if (paths.length > 0) await openAfresh(paths.slice(0, 2).map((path) => ({ path })));
+  if (paths.length > 2) notify('Only the first two files are opened here.', 'warning');
 }
 
 export async function chooseFiles(): Promise<void> {
@@ -103,31 +105,34 @@ export function makeWitness(witnessDv = usePreferences.getState().witnessDv): Pr
   return openForStep('witness', [{ witness: witnessDv, seed: ++witnessSeed }]);
 }
 
+/** One pair is made at a time, and those for keys that were typed meanwhile are skipped. */
+let making = Promise.resolve();
+
 export function makePair(captions = usePreferences.getState().captions): Promise<void> {
   usePreferences.setState({ step: 'pair', captions });
-  return attempt(async () => {
-    const jpegs: [string, string] = [drawCard(captions[0], 0), drawCard(captions[1], 1)];
-    const pdfs = await call('lab.pair', { jpegs, ...CARD });
-    const wanted = usePreferences.getState();
-    if (wanted.step !== 'pair' || wanted.captions !== captions) return;
-    const origins = pdfs.map((base64, side) => ({
-      name: `collision-${'ab'.charAt(side)}.pdf`,
-      base64,
-    }));
-    await openForStep('pair', origins);
-  });
+  const wanted = (): boolean => {
+    const now = usePreferences.getState();
+    return now.step === 'pair' && now.captions === captions;
+  };
+  const make = async (): Promise<void> => {
+    const pdfs = wanted() && (await pdfsFor(captions));
+    if (pdfs && wanted()) await openForStep('pair', pdfs);
+  };
+  return (making = making.then(() => attempt(make)));
 }
 
 /** Takes the made pair through the lesson, in the place of the files that were open. */
-export function keepPair(): void {
+export async function keepPair(): Promise<void> {
+  await making;
   shelved = undefined;
   usePreferences.setState({ example: undefined });
-  void goToStep('digests');
+  await goToStep('digests');
 }
 
 /** Inverts the byte under the cursor, or puts it back. */
 export function flip(where: 'subject' | 'both'): void {
   const { cursor } = useLab.getState();
+  dismissWarnings();
   revise(({ sources }, { opened, framing, block, subject }) => ({
     sources: sources.map((source, i) => {
       const file = opened.files[i];

@@ -21,9 +21,10 @@ export const chosenBlock = (scene: Scene): BlockFacts | undefined => blocksAt(sc
 
 /**
  * Only an attack's last block is flagged. The `first` and `earlier` ones are known by their partners,
- * each of which ends where the next one starts. A `near` collision leads to no flagged block.
+ * each of which ends where the next one starts. A `near` collision leads to no flagged block. A
+ * `shortened` one starts where its partner does and ends far from it: reduced-round mode flags it.
  */
-export type Role = 'attack' | 'first' | 'earlier' | 'near' | 'survivor' | 'ordinary';
+export type Role = 'attack' | 'first' | 'earlier' | 'near' | 'shortened' | 'survivor' | 'ordinary';
 
 function leadsToAttack(
   blocks: readonly BlockFacts[],
@@ -34,19 +35,21 @@ function leadsToAttack(
   return next !== undefined && (next.attack || leadsToAttack(blocks, at + 1, next));
 }
 
-/** A block's role, and the candidate that gives it that. */
+/** A block's role, for one DV or for any, and the candidate that gives it that. */
 export function roleOf(
   scene: Scene,
   side = scene.subject,
   index = scene.block,
+  dv?: string,
 ): { role: Role; candidate?: Candidate | undefined } {
   const blocks = scene.page[side] ?? [];
   const at = index - scene.from;
   const block = blocks[at];
-  if (!block?.candidates.length) return { role: 'ordinary' };
-  const attack = attackIn(block);
+  const candidates = block?.candidates.filter((each) => each.dv === (dv ?? each.dv)) ?? [];
+  if (!block || candidates.length === 0) return { role: 'ordinary' };
+  const attack = candidates.find((each) => each.attack);
   if (attack) return { role: 'attack', candidate: attack };
-  const leading = block.candidates.find((each) => leadsToAttack(blocks, at, each));
+  const leading = candidates.find((each) => leadsToAttack(blocks, at, each));
   if (leading) {
     const { partnerIn } = leading;
     const startsHere =
@@ -54,10 +57,12 @@ export function roleOf(
       blocks[at - 1]?.candidates.every(({ partnerOut }) => partnerOut !== partnerIn);
     return { role: startsHere ? 'first' : 'earlier', candidate: leading };
   }
-  const near = block.candidates.find(
-    ({ partnerIn }) => differingBits(partnerIn, block.chainingIn) <= NEAR_BITS,
+  const near = candidates.find(
+    ({ partnerOut }) => differingBits(partnerOut, block.chainingOut) <= NEAR_BITS,
   );
-  return { role: near ? 'near' : 'survivor', candidate: near ?? block.candidates[0] };
+  if (near) return { role: 'near', candidate: near };
+  const shortened = candidates.find(({ partnerIn }) => partnerIn === block.chainingIn);
+  return { role: shortened ? 'shortened' : 'survivor', candidate: shortened ?? candidates[0] };
 }
 
 /** The partner on show: that of the chosen DV if it passes the filter, or else the most telling. */
@@ -69,6 +74,11 @@ export function candidateOf(scene: Scene): Candidate | undefined {
 
 export function dvOf(scene: Scene): string {
   return scene.dv ?? candidateOf(scene)?.dv ?? chosenBlock(scene)?.prefixSurvivors[0] ?? FAMOUS_DV;
+}
+
+/** The chosen block's role for the DV on show. */
+export function shownRole(scene: Scene): Role {
+  return roleOf(scene, scene.subject, scene.block, dvOf(scene)).role;
 }
 
 /** How far the chaining values are from the other file's, or for a file alone, from an attack's partner. */
@@ -108,28 +118,21 @@ export const FULL_REACH = 65;
 
 export interface Trial extends Recompression {
   readonly title: string;
-  /** What detection makes of this block and DV. */
-  readonly fate: 'attack' | 'near' | 'cleared' | 'filtered';
-}
-
-function trialOf(title: string, block: BlockFacts, dv: string): Trial {
-  const recompression = recompress(block, dvNamed(dv));
-  const candidate = block.candidates.find((each) => each.dv === dv);
-  const unflagged = recompression.inputBits <= NEAR_BITS ? 'near' : 'cleared';
-  const fate = candidate ? (candidate.attack ? 'attack' : unflagged) : 'filtered';
-  return { ...recompression, title, fate };
+  readonly role: Role;
 }
 
 /** The chosen block beside its opposite: an attack beside an ordinary survivor, any other beside an attack. */
 export function trialsOf(scene: Scene): readonly [own: Trial, other: Trial] | undefined {
   const [block, file] = [chosenBlock(scene), scene.opened.files[scene.subject]];
   if (!block || !file || !scene.knownAttack) return undefined;
-  const own = trialOf(`Block ${block.index} of ${file.name}`, block, dvOf(scene));
-  if (own.fate !== 'attack') {
-    return [own, trialOf('SHAttered’s attack block', scene.knownAttack, FAMOUS_DV)];
+  const title = `Block ${block.index} of ${file.name}`;
+  const own = { ...recompress(block, dvNamed(dvOf(scene))), title, role: shownRole(scene) };
+  if (own.role !== 'attack') {
+    const attack = recompress(scene.knownAttack, dvNamed(FAMOUS_DV));
+    return [own, { ...attack, title: 'SHAttered’s attack block', role: 'attack' }];
   }
   const bytes = witnessBlock([own.dv.name], 1);
   const data = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
   const survivor = recompress({ data, chainingIn: block.chainingIn }, own.dv);
-  return [own, { ...survivor, title: 'An ordinary survivor', fate: 'cleared' }];
+  return [own, { ...survivor, title: 'An ordinary survivor', role: 'survivor' }];
 }

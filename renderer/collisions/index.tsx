@@ -1,5 +1,5 @@
 import { GitCompareArrows } from 'lucide-react';
-import { type ComponentType, type ReactElement, useEffect } from 'react';
+import { type ComponentType, type ReactElement, useEffect, useLayoutEffect } from 'react';
 import type { ScanProgress } from '../../engine/lab/scan.ts';
 import { Button, EmptyState, formatBytes, Notice, ProgressBar, View } from '../kit/index.ts';
 import { useShortcuts } from '../shell/shortcuts.ts';
@@ -107,6 +107,7 @@ function Welcome(): ReactElement {
 }
 
 function Lesson({ scene }: { scene: Scene }): ReactElement {
+  useLayoutEffect(() => scroll(-100), [scene.step]);
   return (
     <>
       <Narration scene={scene} />

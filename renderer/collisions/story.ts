@@ -55,7 +55,7 @@ export const STEPS: Record<StepId, Step> = {
   difference: { label: 'Difference', panels: ['difference'], arrive: atAttack },
   inside: { label: 'Inside', panels: ['inside'], arrive: closeUp },
   conditions: { label: 'Conditions', panels: ['conditions'], arrive: closeUp },
-  filter: { label: 'Detection', panels: ['sieve', 'strip'], arrive: closeUp },
+  filter: { label: 'Detection', panels: ['sieve', 'strip', 'bytes'], arrive: closeUp },
   recompression: { label: 'Recompression', panels: ['recompression'], arrive: closeUp },
   partner: { label: 'Partner', panels: ['partner'], arrive: closeUp },
   safe: { label: 'Safe hash', panels: ['files', 'digests'], arrive: atAttack },
@@ -65,8 +65,10 @@ export const STEPS: Record<StepId, Step> = {
   pair: { label: 'Your pair', panels: ['pair', 'verdict'], arrive: atAttack },
 };
 
-/** The verdict tells of flipped bytes, so no step goes without it while there are any. */
 export function panelsOf({ step, opened }: Place): readonly PanelId[] {
-  const { panels } = STEPS[step];
+  // Two files with no picture to tell them apart are shown by their bytes.
+  const blind = step !== 'overview' && opened.files.filter(({ jpeg }) => !jpeg).length === 2;
+  const panels = STEPS[step].panels.map((id) => (blind && id === 'files' ? 'bytes' : id));
+  // The verdict tells of flipped bytes, so no step goes without it while there are any.
   return flipCount(opened) > 0 && !panels.includes('verdict') ? ['verdict', ...panels] : panels;
 }

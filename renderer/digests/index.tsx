@@ -1,8 +1,8 @@
 /** The digests of dropped files and folders, with any attack at the top. */
-import { Download, FileDigit, Files, FolderOpen } from 'lucide-react';
+import { Download, FileDigit, Files, FolderOpen, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { DigestList } from '../../engine/checksums/digest-list.ts';
-import { createTask, useQuery } from '../api/index.ts';
+import { createTask, isCopy, useQuery } from '../api/index.ts';
 import {
   baseName,
   Button,
@@ -27,22 +27,33 @@ const listing = createTask('lab.digests', {
 });
 
 export async function listDigests(paths: string[]): Promise<void> {
-  if (paths.length > 0) await listing.start({ paths });
+  if (paths.length > 0) await listing.start({ paths, copies: paths.every(isCopy) });
 }
 
+/** They add to the list, but not to one of a browser's files, which share no folder with the server's. */
 function Choosers(): ReactElement {
-  const choose = (kind: 'files' | 'folder') => () =>
-    void pickPaths({ title: kind === 'files' ? 'Hash files' : 'Hash a folder', kind }).then(
-      listDigests,
-    );
+  const { input, status } = listing.useState();
+  const listed = input && !input.copies ? input.paths : [];
+  const verb = listed.length > 0 ? 'Add' : 'Choose';
+  async function choose(kind: 'files' | 'folder'): Promise<void> {
+    const title = kind === 'files' ? 'Hash files' : 'Hash a folder';
+    const chosen = await pickPaths({ title, kind });
+    if (chosen.length > 0) await listDigests([...listed, ...chosen]);
+  }
+  const clear = (): void => listing.useState.setState({ status: 'idle' }, true);
   return (
     <div className="row">
-      <Button icon={Files} onClick={choose('files')}>
-        Choose files…
+      <Button icon={Files} onClick={() => void choose('files')}>
+        {verb} files…
       </Button>
-      <Button icon={FolderOpen} onClick={choose('folder')}>
-        Choose a folder…
+      <Button icon={FolderOpen} onClick={() => void choose('folder')}>
+        {verb} a folder…
       </Button>
+      {input && (
+        <Button variant="quiet" icon={X} disabled={status === 'running'} onClick={clear}>
+          Clear
+        </Button>
+      )}
     </div>
   );
 }
@@ -99,7 +110,9 @@ function Summary({ list: { folder, rows, stopped } }: { list: DigestList }): Rea
       </output>
       {hashed.length > 0 && (
         <p className="digests-folder">
-          Check a saved list from <code>{folder}</code>, with <code>sha1sum -c</code>.
+          Check a saved list from {folder ? <code>{folder}</code> : 'the files’ own folder'}, with{' '}
+          <code>sha1sum -c</code>.
+          {!folder && ' A browser hides folders, so the list has only the names above.'}
         </p>
       )}
     </Notice>

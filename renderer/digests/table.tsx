@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, OctagonX, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { DigestRow } from '../../engine/checksums/digest-list.ts';
+import { asDropped } from '../api/index.ts';
 import { openFiles } from '../collisions/index.tsx';
 import {
   Badge,
@@ -54,7 +55,7 @@ export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElem
     {
       header: 'File',
       className: 'digests-name',
-      cell: ({ name, path }) => <span title={path}>{name}</span>,
+      cell: ({ name, path }) => <span title={asDropped(path)}>{name}</span>,
     },
     { header: 'Size', numeric: true, cell: (row) => 'bytes' in row && formatBytes(row.bytes) },
     {

@@ -16,19 +16,30 @@ function dismiss(message: string): void {
   }));
 }
 
-/** Good news goes away by itself. A warning or an error stays until it is dismissed. */
+const lasts = (tone: Tone): boolean => tone === 'bad' || tone === 'warning';
+
+/** For when the user moves on, to other files or another view. */
+export function dismissWarnings(): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter(({ tone }) => !lasts(tone)) }));
+}
+
+/** Good news goes away by itself. A warning or an error stays, under the view and not over it. */
 export function notify(message: string, tone: Tone = 'good'): void {
   dismiss(message);
   useToasts.setState(({ toasts }) => ({
     toasts: [...toasts, { message, tone }].slice(-MOST_SHOWN),
   }));
-  if (tone !== 'bad' && tone !== 'warning') setTimeout(() => dismiss(message), LINGER_MS);
+  if (!lasts(tone)) setTimeout(() => dismiss(message), LINGER_MS);
 }
 
 export function Toasts(): ReactElement {
   const { toasts } = useToasts();
   return (
-    <div className="toasts stack" aria-live="polite">
+    <div
+      className="toasts stack"
+      aria-live="polite"
+      data-lasting={toasts.some(({ tone }) => lasts(tone)) || undefined}
+    >
       {toasts.map(({ message, tone }) => (
         <Notice
           key={message}

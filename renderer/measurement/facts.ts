@@ -1,7 +1,14 @@
 /** What may be said of a run. Headlines, tables and saved charts all take their words from here. */
+import type { MeasureProgress } from '../../engine/measure/options.ts';
 import type { Machine, Run, Throughput } from '../../engine/runs/schema.ts';
 import { type KernelSpec, parseKernelId } from '../../solver/index.ts';
-import { type About, formatDate, formatPercent, formatRange } from '../kit/index.ts';
+import {
+  type About,
+  formatDate,
+  formatPercent,
+  formatRange,
+  formatTimeLeft,
+} from '../kit/index.ts';
 
 /** Every id in a run, and in the engine's list, is a whole one. */
 export function specOf(kernel: string): KernelSpec {
@@ -26,6 +33,16 @@ export function aboutRun(run: Run): About {
     Measured: `${formatDate(run.createdAt)}${run.cancelled ? ', stopped early' : ''}`,
     Noise: run.noise.level === 'high' ? `high (±${formatPercent(run.noise.spread)})` : undefined,
   };
+}
+
+/** For the status bar. */
+export function describeProgress({
+  fraction,
+  secondsLeft,
+  step,
+  stepSeconds,
+}: MeasureProgress<Run>) {
+  return { fraction, detail: step ? `${step}, ${stepSeconds} s` : formatTimeLeft(secondsLeft) };
 }
 
 export function intervalText({ interval }: Throughput): string {

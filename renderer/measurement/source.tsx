@@ -1,5 +1,5 @@
 /** Where a run's figures come from, and what casts doubt on them. */
-import { Copy, Pencil } from 'lucide-react';
+import { Copy, Pencil, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Run } from '../../engine/runs/schema.ts';
 import { attempt, call, sentence } from '../api/index.ts';
@@ -7,6 +7,7 @@ import { Badge, Button, formatDate, Notice, notify } from '../kit/index.ts';
 import { useMachine } from '../shell/index.ts';
 import { cpuOf, sameCpu } from './facts.ts';
 import { RenameDialog } from './rename-dialog.tsx';
+import { useRivals } from './rivals.tsx';
 
 export function useMeasuredHere(run: Run | undefined): boolean {
   return useMachine(({ list }) => run !== undefined && sameCpu(run.machine, list?.machine));
@@ -79,13 +80,29 @@ export function RunWarnings({ run }: { run: Run }): ReactElement | null {
   return <Notice tone="warning">{warnings.map(sentence).join(' ')}</Notice>;
 }
 
-/** A job's error. What follows its first line is a compiler's own output. */
-export function Failure({ error }: { error: string }): ReactElement {
-  const [cause, ...output] = error.split('\n');
+/** A job's error. `children` are ways out. One is offered for a rival that the error names. */
+export function Failure(props: {
+  error: string;
+  onClose?: (() => void) | undefined;
+  children?: ReactNode;
+}): ReactElement {
+  const { error, onClose } = props;
+  const { paths } = useRivals();
+  const others = paths.filter((path) => !error.includes(`${path}:`));
+  const leaveOut = (): void => {
+    useRivals.setState({ paths: others });
+    onClose?.();
+  };
+  const actions = (
+    <span className="row">
+      {others.length < paths.length && <Button onClick={leaveOut}>Leave this rival out</Button>}
+      {props.children}
+      {onClose && <Button variant="quiet" icon={X} aria-label="Dismiss" onClick={onClose} />}
+    </span>
+  );
   return (
-    <Notice tone="bad">
-      {cause}
-      {output.length > 0 && <pre className="notice-output">{output.join('\n')}</pre>}
+    <Notice tone="bad" action={actions}>
+      {error}
     </Notice>
   );
 }

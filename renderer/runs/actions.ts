@@ -67,8 +67,9 @@ export async function deleteRun(id: string): Promise<void> {
   refreshRuns();
 }
 
-export async function exportRun({ id, name, kind, createdAt }: ListedRun): Promise<void> {
-  const fileName = `${fileNameOf(name)}-${kind}-${createdAt.slice(0, 10)}.json`;
+/** An id has the run's time and kind, and no two runs share one. */
+export async function exportRun({ id, name }: ListedRun): Promise<void> {
+  const fileName = `${fileNameOf(name)}-${id}.json`;
   await attempt(async () => saveText(fileName, await call('runs.export', { id })));
 }
 

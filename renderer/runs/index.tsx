@@ -11,10 +11,14 @@ import { Differences, Fleet, FleetHeadline } from './verdicts.tsx';
 
 export { importRuns } from './actions.ts';
 
-function Compared({ runs }: { runs: ListedRun[] }): ReactElement | null {
-  const { data: comparison, error } = useQuery('runs.compare', { ids: runs.map((run) => run.id) });
+function Compared({ runs }: { runs: ListedRun[] }): ReactElement {
+  const {
+    data: comparison,
+    error,
+    loading,
+  } = useQuery('runs.compare', { ids: runs.map((run) => run.id) });
   if (error) return <Notice tone="bad">{error}</Notice>;
-  if (!comparison) return null;
+  if (loading || !comparison) return <Notice>Reading {plural(runs.length, 'run')}…</Notice>;
   const labels = comparison.runs.map((run, index) => `${index + 1}. ${run.name}`);
   const several = labels.length > 1;
   return (

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ViewId } from '../../engine/api/desktop.ts';
 import { remembered } from '../api/remembered.ts';
+import { dismissWarnings } from '../kit/toasts.tsx';
 
 /** In the order of the rail and its number keys. */
 export const VIEW_IDS = [
@@ -17,5 +18,6 @@ export const useNavigation = remembered('shell', z.object({ view: z.enum(VIEW_ID
 });
 
 export function showView(view: ViewId): void {
+  if (view !== useNavigation.getState().view) dismissWarnings();
   useNavigation.setState({ view });
 }

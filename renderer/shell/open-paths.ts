@@ -3,13 +3,14 @@ import { call } from '../api/call.ts';
 import { openFiles } from '../collisions/index.tsx';
 import { listDigests } from '../digests/index.tsx';
 import { plural } from '../kit/format.ts';
-import { notify } from '../kit/toasts.tsx';
+import { dismissWarnings, notify } from '../kit/toasts.tsx';
 import { verifyFound } from '../repository/index.tsx';
 import { importRuns } from '../runs/index.tsx';
 import { showView, useNavigation } from './navigation.ts';
 import { exactPaths } from './path-picker.tsx';
 
 export async function openPaths(given: string[]): Promise<void> {
+  dismissWarnings();
   const paths = await exactPaths(given);
   if (paths.length === 0) return;
   const found = await call('shell.classify', { paths });

@@ -10,7 +10,7 @@ import { Button, Checkbox, TextInput } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { plural } from '../kit/format.ts';
 import { Notice } from '../kit/layout.tsx';
-import { notify } from '../kit/toasts.tsx';
+import { dismissWarnings, notify } from '../kit/toasts.tsx';
 
 interface Question extends PickOptions {
   answer: (paths: string[]) => void;
@@ -29,6 +29,7 @@ export async function exactPaths(paths: string[]): Promise<string[]> {
 
 /** Resolves with no paths if the user cancels. A folder to write into need not exist yet. */
 export function pickPaths(options: PickOptions): Promise<string[]> {
+  dismissWarnings();
   if (desktop) return desktop.call('pick', options).then(exactPaths);
   return new Promise((resolve) => {
     const answer = (paths: string[]): void => {

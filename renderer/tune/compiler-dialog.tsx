@@ -2,34 +2,38 @@ import { Hammer } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { sentence, useQuery } from '../api/index.ts';
 import { Button, Dialog, Notice, TextInput } from '../kit/index.ts';
-import { type Settings, useSettings } from './settings.ts';
-import { measure } from './sweep.ts';
+import { useSettings } from './settings.ts';
+import { measure, sweep } from './sweep.ts';
+
+/** Shown while the user's own compiler is chosen. */
+export function BuiltInButton({ onChosen }: { onChosen: () => void }): ReactElement | undefined {
+  const choose = (): void => {
+    useSettings.setState({ compiler: undefined });
+    onChosen();
+  };
+  const chosen = useSettings(({ compiler }) => compiler);
+  return chosen && <Button onClick={choose}>Back to the built-in kernels</Button>;
+}
 
 function CompilerDialog({ onClose }: { onClose: () => void }): ReactElement {
   const tools = useQuery('measure.tools', {}).data;
   const chosen = useSettings(({ compiler }) => compiler);
-  const [command, setCommand] = useState(chosen?.command ?? '');
-  const [flags, setFlags] = useState(chosen?.flags ?? '-O2');
-
-  function choose(compiler: Settings['compiler']): void {
-    useSettings.setState({ compiler });
-    onClose();
-  }
-
+  // What was typed for a sweep that failed is offered again, to be mended.
+  const last = sweep.useState(({ input }) => input?.compiler) ?? chosen;
+  const [command, setCommand] = useState(last?.command ?? '');
+  const [flags, setFlags] = useState(last?.flags ?? '-O2');
   return (
     <Dialog
       title="Time the kernels as your compiler builds them"
       onClose={onClose}
       onSubmit={() => {
-        choose({ command: command.trim(), flags: flags.trim() });
-        void measure();
+        onClose();
+        void measure({ compiler: { command: command.trim(), flags: flags.trim() } });
       }}
       actions={
         <>
           <Button onClick={onClose}>Cancel</Button>
-          {chosen && (
-            <Button onClick={() => choose(undefined)}>Back to the built-in kernels</Button>
-          )}
+          <BuiltInButton onChosen={onClose} />
           <Button type="submit" variant="primary">
             Compile and measure
           </Button>

@@ -2,10 +2,19 @@
 import type { ReactElement } from 'react';
 import type { Point, Run } from '../../engine/runs/schema.ts';
 import { pairId } from '../../solver/index.ts';
-import { formatSpeed, GLOSSARY, Headline, Notice, plural, Term } from '../kit/index.ts';
+import {
+  formatPercent,
+  formatSpeed,
+  GLOSSARY,
+  Headline,
+  Notice,
+  plural,
+  Term,
+} from '../kit/index.ts';
 import {
   Byline,
   Claim,
+  describeProgress,
   Failure,
   ratioOf,
   RivalsButton,
@@ -13,8 +22,8 @@ import {
   RunWarnings,
   specOf,
 } from '../measurement/index.ts';
-import { CompilerButton } from './compiler-dialog.tsx';
-import { pairsOf, plateauRanges, recommendedPoint } from './points.ts';
+import { BuiltInButton, CompilerButton } from './compiler-dialog.tsx';
+import { pairsOf, plateauLoss, plateauRanges, recommendedPoint } from './points.ts';
 import { useMode } from './settings.ts';
 import { type Saved, useSaved } from './shown.ts';
 import { measure, sweep, useMeasuring } from './sweep.ts';
@@ -62,8 +71,9 @@ function describeSamples({ points }: Run): string {
 }
 
 function Measuring(): ReactElement {
-  const run = sweep.useState(({ progress }) => progress?.run);
-  const step = sweep.useState(({ progress }) => progress?.step);
+  const progress = sweep.useState((state) => state.progress);
+  const run = progress?.run;
+  const step = progress?.step && describeProgress(progress).detail;
   return (
     <Headline title={run ? 'Measuring this CPU' : (step ?? 'Warming up')}>
       <p>The recommendation comes when the sweep ends. Esc stops it and keeps what was measured.</p>
@@ -90,6 +100,24 @@ function describePlateau(run: Run, best: Point): string {
         : `${id} at ${budgets}`;
     })
     .join('; ');
+}
+
+/** It gives the gap itself, since kernels that tie need not be within each other's noise. */
+function Plateau({ run, best }: { run: Run; best: Point }): ReactElement {
+  if ((run.recommended?.plateau.length ?? 0) < 2) {
+    return (
+      <>
+        No other kernel <Term meaning={TERMS.plateau}>ties</Term> with it.
+      </>
+    );
+  }
+  const gap = formatPercent(Math.max(1, Math.ceil(plateauLoss(run) * 1000)) / 1000);
+  return (
+    <>
+      <Term meaning={TERMS.plateau}>Tied</Term>, within {gap} of the fastest:{' '}
+      {describePlateau(run, best)}.
+    </>
+  );
 }
 
 /** The rival to beat is the fastest that also detects attacks. Without one, plain SHA-1 is. */
@@ -135,7 +163,6 @@ function Result({ id, run }: Saved): ReactElement {
     );
   }
   const [lead, ...others] = claims(run, best);
-  const noise = <Term meaning={TERMS.plateau}>within noise</Term>;
   const title = (
     <>
       Use <code>{best.kernel}</code>
@@ -146,14 +173,7 @@ function Result({ id, run }: Saved): ReactElement {
     <Headline title={title}>
       <p>
         {formatSpeed(best.mibPerSec)} with detection
-        {others.map((claim) => [', ', claim])}.{' '}
-        {(run.recommended?.plateau.length ?? 0) > 1 ? (
-          <>
-            Equally fast, {noise}: {describePlateau(run, best)}.
-          </>
-        ) : (
-          <>No other kernel is {noise} of it.</>
-        )}
+        {others.map((claim) => [', ', claim])}. <Plateau run={run} best={best} />
       </p>
       {byline}
     </Headline>
@@ -178,7 +198,11 @@ export function TuneHeadline(): ReactElement {
   return (
     <>
       {saved ? <Result {...saved} /> : <Invitation />}
-      {error && <Failure error={`The sweep failed. ${error}`} />}
+      {error && (
+        <Failure error={`The sweep failed. ${error}`} onClose={sweep.dismiss}>
+          <BuiltInButton onChosen={sweep.dismiss} />
+        </Failure>
+      )}
       {saved && <PendingWorkload run={saved.run} />}
       {saved && <RunWarnings run={saved.run} />}
     </>

@@ -44,6 +44,14 @@ export function bestOf(run: Run | undefined, pair: KernelPair): Point | undefine
   return recommended ?? points.sort((a, b) => b.mibPerSec - a.mibPerSec)[0];
 }
 
+/** The share of the fastest kernel's speed that the plateau's slowest one gives up. */
+export function plateauLoss(run: Run): number {
+  const speeds = (points: Point[]): number[] => points.map(({ mibPerSec }) => mibPerSec);
+  const all = shippedPoints(run);
+  const tied = all.filter(({ kernel }) => run.recommended?.plateau.includes(kernel));
+  return 1 - Math.min(...speeds(tied)) / Math.max(...speeds(all));
+}
+
 /** The plateau's budgets for one pair, as stretches in which no timed budget is left out. */
 export function plateauRanges(run: Run, pair: KernelPair): [from: number, to: number][] {
   const ranges: [number, number][] = [];

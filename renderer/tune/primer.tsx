@@ -2,7 +2,15 @@
 import { Play } from 'lucide-react';
 import type { CSSProperties, ReactElement } from 'react';
 import { useQuery } from '../api/index.ts';
-import { Button, formatDuration, formatPercent, GLOSSARY, Panel, Term } from '../kit/index.ts';
+import {
+  Button,
+  formatDuration,
+  formatPercent,
+  GLOSSARY,
+  Panel,
+  plural,
+  Term,
+} from '../kit/index.ts';
 import { floorOf, predicted } from './model.ts';
 import { useSelection } from './selection.ts';
 import { useMode, useSettings } from './settings.ts';
@@ -15,7 +23,10 @@ function Stages(): ReactElement {
   const entering = predicted(selection, undefined).tailEntry;
   const steps: Record<Stage, [share: number, job: string]> = {
     compress: [1, 'SHA-1 itself hashes a block of 64 bytes.'],
-    prefix: [1, `${selection.budget} groups of quick bit tests clear most blocks.`],
+    prefix: [
+      1,
+      `Quick bit tests, in ${plural(selection.budget, 'group')}, clear ${formatPercent(1 - entering)} of blocks.`,
+    ],
     tail: [entering, 'The remaining tests, which are slow, try the survivors.'],
     recompress: [floorOf(undefined), 'SHA-1 runs again, and says if it is an attack.'],
   };

@@ -1,10 +1,10 @@
 /** The sweep. Whatever is added to the charts is timed in a whole new one, so all share its rounds. */
 import { kernelId, type KernelSpec } from '../../solver/index.ts';
 import { call, createTask, type JobInput, sentence } from '../api/index.ts';
-import { formatTimeLeft, notify } from '../kit/index.ts';
-import { specOf, useRivals } from '../measurement/index.ts';
+import { notify } from '../kit/index.ts';
+import { describeProgress, specOf, useRivals } from '../measurement/index.ts';
 import { pickPaths, refreshRuns, reportNoise, showView, useMachine } from '../shell/index.ts';
-import { keepPlans, type NamedPlan, plansFor } from './plan/store.ts';
+import { keepPlans, type NamedPlan, planFileName, plansFor } from './plan/store.ts';
 import { type Settings, setForMode, useSettings, type Workload } from './settings.ts';
 import { PARTS, pin, syncShown, useShown } from './shown.ts';
 import { nextWorkload, workloadName } from './workload.ts';
@@ -40,16 +40,20 @@ async function drawProgress(): Promise<void> {
 
 export const sweep = createTask('measure.tune', {
   label: 'Measuring',
-  describe: ({ fraction, secondsLeft, step }) => ({
-    fraction,
-    detail: step ?? formatTimeLeft(secondsLeft),
-  }),
+  describe: describeProgress,
   onStart: ({ many }) => useSettings.setState({ mode: many ? 'many' : 'one' }),
   onProgress({ run }) {
     if (!run) return;
     reportNoise(run.noise);
     void drawProgress();
   },
+});
+
+// A failure does not stay under another run.
+useSettings.subscribe((now, before) => now.mode !== before.mode && sweep.dismiss());
+useShown.subscribe((now, before) => {
+  const { mode } = useSettings.getState();
+  if (now.saved?.[mode]?.id !== before.saved?.[mode]?.id) sweep.dismiss();
 });
 
 /** True until the sweep's result has taken the place of its live points. */
@@ -81,11 +85,12 @@ function sweepInput(settings: Settings, workload: Workload): JobInput<'measure.t
 interface Additions {
   kernel?: KernelSpec;
   plan?: NamedPlan;
+  compiler?: Settings['compiler'];
 }
 
-export async function measure({ kernel, plan }: Additions = {}): Promise<void> {
+export async function measure({ kernel, plan, compiler }: Additions = {}): Promise<void> {
   if (!useShown.getState().saved) await syncShown();
-  const settings = useSettings.getState();
+  const settings = { ...useSettings.getState(), ...(compiler && { compiler }) };
   const { mode } = settings;
   const before = useShown.getState().saved?.[mode];
   const wanted = nextWorkload(settings, before);
@@ -98,9 +103,14 @@ export async function measure({ kernel, plan }: Additions = {}): Promise<void> {
     .slice(-MOST_ASKED_FOR);
   const plans = plansFor(mode, plan);
 
-  const result = await sweep.start({ ...sweepInput(settings, workload), also, plans });
+  const result = await sweep.start({
+    ...sweepInput(settings, workload),
+    also,
+    plans: plans.map((each) => ({ ...each, file: planFileName(each) })),
+  });
   if (result) {
     const { id, run, notice } = result;
+    if (compiler) useSettings.setState({ compiler });
     if (run.recommended || !before) {
       if (workload.kind === 'path') setForMode({ source: { id, path: workload.path } }, mode);
       setForMode({ also }, mode);

@@ -85,8 +85,13 @@ export class App {
     return this.launched.pick(paths, trigger);
   }
 
-  saved(trigger: () => Promise<unknown>, encoding?: BufferEncoding) {
-    return this.launched.saved(trigger, encoding);
+  savedFiles(trigger: () => Promise<unknown>, count = 1) {
+    return this.launched.savedFiles(trigger, count);
+  }
+
+  /** Runs `trigger`, which saves a file, and returns the file's text. */
+  async saved(trigger: () => Promise<unknown>, encoding: BufferEncoding = 'utf8') {
+    return readFileSync((await this.savedFiles(trigger))[0], encoding);
   }
 
   /** Drops real files on the window, as a file manager does. */

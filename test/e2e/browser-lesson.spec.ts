@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 import { REFERENCE } from '../../scripts/build/reference.mjs';
-import { launchChromium, ROOT } from './launch.ts';
+import { downloaded, launchChromium, ROOT } from './launch.ts';
 
 const STEPS = {
   digests: 'Two different files, one SHA-1',
@@ -100,6 +100,19 @@ test("it fits a phone's width, opens at an address, and reads the reader's files
     await chooser
   ).setFiles([1, 2].map((n) => join(ROOT, `assets/collisions/sha-mbles-${n}.bin`)));
   await expect(page.getByLabel('Verdict')).toHaveText(/^Collision\..* block 9 of both files/);
+
+  const step = (name) => page.getByRole('button', { name, exact: true }).click();
+  await page.keyboard.press('End');
+  await step('Detection');
+  await expect(page.getByRole('heading', { name: /and it is an attack$/ })).toBeInViewport();
+  expect(await page.locator('.view-body').evaluate((body) => body.scrollTop)).toBe(0);
+  const chosen = page.getByRole('button', { name: /^Block 9/ });
+  await expect
+    .poll(() => chosen.evaluate((it) => it.getBoundingClientRect().right))
+    .toBeLessThan(375);
+
+  await page.reload();
+  await expect(page.getByText(/^This is SHAttered: a page cannot reopen/)).toBeVisible();
 });
 
 /** Which pixels of a binary PGM are dark. */
@@ -112,7 +125,6 @@ test('the made PDFs collide, are flagged, and show their own captions in two rea
     ') Tj endstream <b>é</b> \\ %%EOF',
     'Ünïcode, and a caption long enough for two lines',
   ];
-  const paths = ['a', 'b'].map((letter) => join(folder, `${letter}.pdf`));
   // What the card for each caption looks like, from the canvas and before any JPEG or PDF.
   await page.getByLabel('Caption A').waitFor();
   await page.evaluate(() => {
@@ -137,14 +149,8 @@ test('the made PDFs collide, are flagged, and show their own captions in two rea
     }),
   );
   const cards = drawn.map((bits) => Array.from(bits, (bit) => bit === '1'));
-  for (const [side, path] of paths.entries()) {
-    const download = page.waitForEvent('download');
-    await page
-      .getByRole('button', { name: /^Save collision/ })
-      .nth(side)
-      .click();
-    await (await download).saveAs(path);
-  }
+  const save = () => page.getByRole('button', { name: 'Save both' }).click();
+  const paths = await downloaded(page, folder, save, 2);
 
   const digests = execFileSync('sha1sum', paths, { encoding: 'utf8' }).match(/^\w+/gm);
   expect(digests).toEqual(await page.locator('.collisions-card code').allTextContents());

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { appendFileSync, copyFileSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, ROOT, test } from './app.ts';
@@ -19,11 +20,14 @@ test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the c
 }) => {
   const { page } = app;
   const { verdict, heading, digest, button } = partsOf(app);
+  const expectFit = async (step) => {
+    const body = page.locator('.view-body');
+    expect.soft(await body.evaluate((it) => it.scrollHeight - it.clientHeight), step).toBe(0);
+  };
   const next = async (title) => {
     await page.keyboard.press('PageDown');
     await expect(heading(title)).toBeVisible();
-    const body = page.locator('.view-body');
-    expect.soft(await body.evaluate((it) => it.scrollHeight - it.clientHeight), title).toBe(0);
+    await expectFit(title);
   };
   const chart = async () =>
     (await app.saved(() => button(/Save as CSV/).click()))
@@ -102,6 +106,14 @@ test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the c
   await page.keyboard.press('ArrowRight');
   await page.keyboard.press('Shift+F');
   await expect(heading('They still collide')).toBeVisible();
+  // With a byte flipped, every step has the verdict too.
+  for (const step of await page.locator('.collisions-steps .tab-list button').all()) {
+    const name = await step.innerText();
+    if (name === 'Witness') break;
+    await step.click();
+    await expect(step).toHaveAttribute('aria-current', 'step');
+    if (name !== 'Overview') await expectFit(name);
+  }
 
   await next('Passing the filter is not an attack');
   await page.getByLabel('DV of the witness').selectOption('I(43,0)');
@@ -110,6 +122,9 @@ test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the c
   await page.keyboard.press('PageUp');
   await expect(heading('They still collide')).toBeVisible();
 
+  await page.setViewportSize({ width: 1024, height: 700 });
+  await expect(button('Your pair')).toBeInViewport({ ratio: 1 });
+  await expect(button('Overview')).toBeInViewport({ ratio: 1 });
   await button('Your pair').click();
   await expect(page.getByAltText('The page in collision-b.pdf')).toHaveJSProperty(
     'naturalWidth',
@@ -118,6 +133,33 @@ test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the c
   expect(await app.saved(() => button('Save lesson').click())).toBe(
     readFileSync(join(ROOT, 'dist/lesson/index.html'), 'utf8'),
   );
+});
+
+test('a pair that is typed and saved with no pause is the one that is then shown', async ({
+  app,
+}) => {
+  const { page } = app;
+  await app.show('Collisions');
+  await app.button('SHAttered').click();
+  await app.button('Your pair').click();
+  await page.getByLabel('Caption A').selectText();
+  const paths = await app.savedFiles(async () => {
+    await page.keyboard.type('Pay the bearer one coin');
+    await page.keyboard.press('Tab');
+    await page.keyboard.type('Pay the bearer all of the coins');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+  }, 2);
+  const [a, b] = paths.map((path) => readFileSync(path));
+  const [first, second] = [a, b].map((pdf) => createHash('sha1').update(pdf).digest('hex'));
+  expect([a.equals(b), first]).toEqual([false, second]);
+
+  // A new window draws the remembered captions whole, with no typing under way.
+  await expect(page.locator('.collisions-card code')).toHaveText([first, first]);
+  await page.reload();
+  await app.button('Your pair').click();
+  await expect(page.getByLabel('Caption B')).toHaveValue('Pay the bearer all of the coins');
+  await expect(page.locator('.collisions-card code')).toHaveText([first, first]);
 });
 
 test('Shambles collides, and the reduced-round example is an attack only in its mode', async ({
@@ -159,13 +201,16 @@ test("a large file of the user's is paged, and is refused once it has changed", 
 
   await button('Not in the file: 80').click();
   await expect(app.page.locator('.toasts .notice')).toHaveAttribute('data-tone', 'warning');
-  await button('Dismiss').click();
 
   appendFileSync(path, 'more');
   await button('Earlier blocks').click();
   await expect(app.page.getByText('changed while it was open; open it again')).toBeVisible();
   await app.drop(empty);
   await expect(verdict).toHaveText('No attack. Checked 1 block.');
+  await expect(app.page.locator('.toasts .notice')).toHaveCount(0);
+  await app.button('Inside').click();
+  await expect(heading(/^Block 0 is no attack on/)).toBeVisible();
+  await expect(heading('Block 0 of empty')).toBeVisible();
 });
 
 test("the server's picker takes a typed path as well as a ticked file", async ({ app }) => {

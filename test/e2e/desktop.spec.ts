@@ -141,7 +141,7 @@ test('the Save dialog is offered the run’s name, and a failed save is reported
   await app.button('Export db/eu: 1').click();
   await expect.poll(() => existsSync(places[0])).toBe(true);
   expect(JSON.parse(readFileSync(places[0], 'utf8')).name).toBe('db/eu: 1');
-  expect((await seen.jsonValue()).offered[0]).toMatch(/^db-eu-1-tune-\d{4}-\d\d-\d\d\.json$/);
+  expect((await seen.jsonValue()).offered[0]).toMatch(/^db-eu-1-[\d-]+T\d+-tune-\w+\.json$/);
 
   await app.button('Export db/eu: 1').click();
   await expect
@@ -152,7 +152,7 @@ test('the Save dialog is offered the run’s name, and a failed save is reported
 test('the dialogs open where they last ended, also after a restart', async ({ app }) => {
   const run = app.write('run.json', madeUpRun({ 'shani+sse2@10': 900 }, { name: 'kept' }));
   await app.launched.pick([run], () => pressWithCtrl(app, 'O'));
-  await app.launched.saved(() => app.button('Export kept').click());
+  await app.saved(() => app.button('Export kept').click());
   await app.restart();
 
   const offered = await app.launched.electron.evaluateHandle(({ dialog, session }) => {
@@ -172,7 +172,7 @@ test('the dialogs open where they last ended, also after a restart', async ({ ap
   await app.button('Export kept').click();
   await expect
     .poll(() => offered.jsonValue())
-    .toEqual([app.folder, expect.stringContaining(join(app.folder, 'kept-tune-'))]);
+    .toEqual([app.folder, expect.stringContaining(join(app.folder, 'kept-'))]);
 });
 
 test('closing the window in a sweep ends the engine, and keeps what was measured', async ({

@@ -5,9 +5,10 @@ import { expect, ROOT, test } from './app.ts';
 
 const ABC = 'a9993e364706816aba3e25717850c26c9cd0d89d';
 
-/** How many files sha1sum passes. It throws if any fails. */
-async function checkSavedList(app) {
-  const cwd = await app.page.getByText('Check a saved list').locator('code').first().innerText();
+/** How many files sha1sum passes, by default in the folder that the screen names. It throws if any fails. */
+async function checkSavedList(app, folder?) {
+  const advice = app.page.getByText('Check a saved list');
+  const cwd = folder ?? (await advice.locator('code').first().innerText());
   const list = await app.saved(() => app.page.getByText('Save checksum list').click(), 'latin1');
   const options = { cwd, input: Buffer.from(list, 'latin1') };
   return execFileSync('sha1sum', ['-c', '--strict'], options).toString().match(/: OK$/gm).length;
@@ -35,6 +36,13 @@ test("a folder's digests are listed with its attacks first, and one opens in the
   );
   expect(await app.saved(() => button('Save as CSV').click())).toContain("\n'=drop/<img src=x>,");
 
+  mkdirSync(join(app.folder, 'more'));
+  writeFileSync(join(app.folder, 'more/file'), '');
+  for (const added of [join(app.folder, 'more'), folder]) {
+    await app.pick([added], () => button('Add a folder…').click());
+    await expect(page.getByLabel('Summary')).toHaveText(/^Collision attack in 5 files\. Hashed 9/);
+  }
+
   await button(/Inspect .*shattered-2/).click();
   await expect(page.getByLabel('Verdict')).toHaveText(/^Collision\. Different files, one SHA-1/);
 });
@@ -45,6 +53,7 @@ test('files dropped on another view are listed', async ({ app }) => {
   await app.drop(path);
   await expect(app.page.getByLabel('Summary')).toHaveText(/^No attack\. Hashed 1 file/);
   await expect(app.page.getByRole('row', { name: 'plain' })).toContainText(ABC);
+  expect(await checkSavedList(app, app.folder)).toBe(1);
 });
 
 test('a saved list passes sha1sum -c in the folder that the screen names', async ({ app }) => {
@@ -58,7 +67,10 @@ test('a saved list passes sha1sum -c in the folder that the screen names', async
   await app.drop(...paths);
   await expect(app.page.getByLabel('Summary')).toHaveText(/^No attack\. Hashed 3 files/);
   await expect(app.page.getByRole('row', { name: 'app.asar' })).toContainText(ABC);
-  expect(await checkSavedList(app)).toBe(3);
+  expect(await app.page.getByRole('main').innerHTML()).not.toContain('sha1scope-drop');
+  if (app.project === 'serve')
+    await expect(app.page.getByText(/only the names above/)).toBeVisible();
+  else expect(await checkSavedList(app)).toBe(3);
 });
 
 test('names that are not UTF-8 are hashed and saved as they are', async ({ app }) => {

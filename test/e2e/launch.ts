@@ -1,7 +1,7 @@
 /** The three ways to start the app. Each gives a page, and what differs around it. */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -17,8 +17,8 @@ export interface Launched {
   electron?: ElectronApplication;
   /** Runs `trigger`, which opens the path picker, and answers it with these paths. */
   pick(paths: string[], trigger: () => Promise<unknown>): Promise<void>;
-  /** Runs `trigger`, which saves a file, and returns the file's text. */
-  saved(trigger: () => Promise<unknown>, encoding?: BufferEncoding): Promise<string>;
+  /** Runs `trigger`, which saves this many files, and returns their paths in the scratch folder. */
+  savedFiles(trigger: () => Promise<unknown>, count: number): Promise<string[]>;
   enginePid(): Promise<number>;
   close(): Promise<void>;
 }
@@ -40,20 +40,26 @@ async function launchElectron(executablePath: string, args: string[], env) {
       }, filePaths);
       await trigger();
     },
-    async saved(trigger, encoding = 'utf8') {
-      const path = join(dirname(env.SHA1SCOPE_HOME), 'saved-file');
-      const download = await electron.evaluateHandle(({ session }, savePath) => {
-        const done = new Promise((resolve) => {
-          session.defaultSession.once('will-download', (_event, item) => {
-            item.setSavePath(savePath);
-            item.once('done', () => resolve(undefined));
+    async savedFiles(trigger, count) {
+      const downloads = await electron.evaluateHandle(
+        ({ session }, { folder, count }) => {
+          const done = new Promise<string[]>((resolve) => {
+            const paths = [];
+            session.defaultSession.on('will-download', function save(_event, item) {
+              item.setSavePath(`${folder}/${item.getFilename()}`);
+              item.once('done', () => {
+                if (paths.push(item.getSavePath()) < count) return;
+                session.defaultSession.off('will-download', save);
+                resolve(paths.toSorted((a, b) => a.localeCompare(b)));
+              });
+            });
           });
-        });
-        return { done };
-      }, path);
+          return { done };
+        },
+        { folder: dirname(env.SHA1SCOPE_HOME), count },
+      );
       await trigger();
-      await download.evaluate(({ done }) => done);
-      return readFileSync(path, encoding);
+      return downloads.evaluate(({ done }) => done);
     },
     enginePid: () =>
       electron.evaluate(
@@ -75,6 +81,16 @@ function findChromium(): string {
 
 export const launchChromium = () =>
   chromium.launch({ executablePath: findChromium(), args: OFFLINE });
+
+/** `savedFiles`, for a page in a browser. */
+export async function downloaded(page: Page, folder: string, trigger, count: number) {
+  const downloads = [];
+  const all = page.waitForEvent('download', (download) => downloads.push(download) === count);
+  await Promise.all([all, trigger()]);
+  const paths = downloads.map((download) => join(folder, download.suggestedFilename()));
+  await Promise.all(downloads.map((download, at) => download.saveAs(paths[at])));
+  return paths.toSorted((a, b) => a.localeCompare(b));
+}
 
 async function launchServe(env): Promise<Launched> {
   const server = spawn(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'serve', '--no-open'], {
@@ -98,10 +114,7 @@ async function launchServe(env): Promise<Launched> {
       for (const path of paths) await dialog.getByLabel(basename(path), { exact: true }).check();
       await dialog.getByRole('button', { name: /^Choose/ }).click();
     },
-    async saved(trigger, encoding = 'utf8') {
-      const [download] = await Promise.all([page.waitForEvent('download'), trigger()]);
-      return readFileSync(await download.path(), encoding);
-    },
+    savedFiles: (trigger, count) => downloaded(page, dirname(env.SHA1SCOPE_HOME), trigger, count),
     enginePid: async () => Number(execFileSync('pgrep', ['-P', String(server.pid)])),
     async close() {
       await browser.close();

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { shippedPlan } from '../../solver/index.ts';
-import { expect, test } from './app.ts';
+import { expect, ROOT, test } from './app.ts';
 import { parts, sweepToEnd } from './tune.ts';
 
 const MOST_STOPS = 150;
@@ -97,6 +97,30 @@ test('by keyboard alone: measure, change a plan, race the reference, report and 
   expect(Math.max(...report.split('\n').map((line) => line.length))).toBeLessThanOrEqual(72);
   await app.expectAccessible();
 
+  await app.savedFiles(() => press(app, app.button('Save…')));
+  const shell = `sha1scope() { "$NODE" "$CLI" "$@" --seconds 0 --json; }\n${report.split('To repeat it:')[1]}`;
+  const env = {
+    ...process.env,
+    SHA1SCOPE_HOME: join(app.folder, 'another'),
+    NODE: process.execPath,
+    CLI: join(ROOT, 'dist/cli/main.js'),
+  };
+  const repeated = JSON.parse(
+    execFileSync('sh', ['-c', shell], {
+      cwd: app.folder,
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: 1 << 26,
+    }),
+  );
+  const lineup = ({ workload, points, rivals }) => [
+    workload,
+    points.map(({ kernel, plan }) => [kernel, plan]),
+    rivals.map(({ name }) => name),
+  ];
+  expect(lineup(repeated)).toEqual(lineup(third));
+
   const folder = join(app.folder, 'exported');
   await app.pick([folder], () => press(app, app.button('Export plan as C…')));
   await expect(page.getByText(/^Wrote \d+ files/)).toBeVisible();
@@ -133,6 +157,30 @@ test('a plan is saved and opened, and one that could miss an attack is refused',
   await expect(reopened).toContainText('From mine.json');
 });
 
+test('a wide plan opens at its own width, and a removed plan’s name is not used again', async ({
+  app,
+}) => {
+  test.setTimeout(240_000);
+  const { inspector, selected, main } = parts(app);
+  await app.page.getByRole('radio', { name: 'Many' }).check();
+  await app.page.getByRole('radio', { name: '4', exact: true }).check();
+  const [pair] = (await selected()).split('@');
+  await inspector.getByRole('tab', { name: 'Your plan' }).click();
+  await app.button('Remove group 0').click();
+  await sweepToEnd(app, () => app.button('Measure this plan').click());
+  const [file] = await app.savedFiles(() => app.button('Save…').click());
+  await app.button('Discard').click();
+  await app.page.getByRole('radio', { name: 'One', exact: true }).check();
+  await app.pick([file], () => app.button('Open…').click());
+  await expect(main.locator('.tune-marker')).toHaveText('Plan 1');
+  expect(await selected()).toContain(`${pair}@`);
+
+  await app.button('Leave Plan 1 out of later sweeps').click();
+  await app.button('Remove group 0').click();
+  const { points } = await sweepToEnd(app, () => app.button('Measure this plan').click());
+  expect(points.flatMap(({ name }) => name ?? [])).toEqual(['Plan 2']);
+});
+
 test('kernels are timed under the user’s compiler, whose errors are shown', async ({ app }) => {
   test.setTimeout(240_000);
   const { headline, stat } = parts(app);
@@ -143,10 +191,14 @@ test('kernels are timed under the user’s compiler, whose errors are shown', as
   };
   await compileWith('-fno-such-flag');
   await expect(app.page.getByRole('alert')).toContainText(/error.*-fno-such-flag/s);
+  await app.button('Dismiss').click();
+  await expect(app.page.getByRole('alert')).toHaveCount(0);
+  await expect(app.button('Compiler…')).toBeVisible();
 
   const run = await sweepToEnd(app, () => compileWith('-O1'));
   expect(run.machine.compiler).toContain('-O1');
   await expect(headline).toContainText(run.machine.compiler);
   await expect(headline).toContainText('as fast as its built-in build');
   await expect(stat('Built-in')).toHaveText(/\d/);
+  await expect(app.button('Compiler (yours)…')).toBeVisible();
 });

@@ -38,6 +38,14 @@ test("two servers' runs are overlaid, and give one kernel for both", async ({ ap
   await expect(rowsOf(app, 'Fleet')).toHaveCount(1);
 });
 
+test('two runs of one machine and day are exported under two names', async ({ app }) => {
+  const runs = [900, 800].map((speed) => madeUpRun({ 'shani+sse2@10': speed }, { name: 'a' }));
+  await app.drop(...runs.map((run, at) => app.write(`${at}.json`, run)));
+  await expect(app.button('Export a')).toHaveCount(2);
+  const exported = (at) => app.savedFiles(() => app.button('Export a').nth(at).click());
+  expect(await exported(0)).not.toEqual(await exported(1));
+});
+
 test('a run is imported, renamed, exported and deleted beside a damaged one', async ({ app }) => {
   const damaged = join(app.home, 'runs', 'torn.json');
   mkdirSync(join(app.home, 'runs'), { recursive: true });

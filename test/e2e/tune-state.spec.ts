@@ -160,6 +160,16 @@ test('the view reopens as release 0.1 left it', async ({ app }) => {
   await expect(inspector.getByRole('tab', { selected: true })).toHaveText('Samples');
 });
 
+test('a sweep that failed is not shown under another run', async ({ app }) => {
+  await app.button('Compiler…').click();
+  await app.page.getByRole('textbox', { name: 'Compiler' }).fill('no-such-cc');
+  await app.button('Compile and measure').click();
+  await expect(app.page.getByRole('alert')).toContainText(/^The sweep failed.*no-such-cc/);
+  const { recommended } = shortSweep(app);
+  await expect(parts(app).headline).toContainText(`Use ${recommended.kernel}`);
+  await expect(app.page.getByRole('alert')).toHaveCount(0);
+});
+
 test('a point that crashed is named, beside the result of the others', async ({ app }) => {
   const failures = [{ name: 'Plan 2', reason: 'it crashed' }];
   await app.drop(

@@ -9,8 +9,9 @@ import {
   FULL_REACH,
   type Inside,
   insideOf,
+  type Role,
   roleOf,
-  type Trial,
+  shownRole,
   trialsOf,
 } from '../facts.ts';
 import { bitsIn } from '../../../solver/recompression.ts';
@@ -53,23 +54,31 @@ export const difference: Narrator = (scene) => {
   ];
 };
 
-function headingAt({ at, moves, equal: [first, last] }: Inside): string {
+function eventAt({ at, moves, equal: [first], differences }: Inside): string {
   const later = moves.findIndex(({ step }) => step === at);
-  if (later === 0) return `Step ${at}: a local collision starts at bit ${moves[0]?.bit}`;
-  if (at + 1 === first) return `Step ${at}: the last correction, and the difference is zero`;
-  if (later > 0) return `Step ${at}: correction ${later} of 5`;
-  if (at + 1 >= first && at < last) return `Step ${at}: the two states are equal`;
-  return `Step ${at}: ${at < first ? 'before' : 'after'} the states meet`;
+  if (later === 0) return `a local collision starts at bit ${moves[0]?.bit}`;
+  if (at + 1 === first) return 'the last correction, and the difference is zero';
+  if (later > 0) return `correction ${later} of 5`;
+  return `the two states ${bitsIn(differences[at + 1]) === 0 ? 'are equal' : 'differ'}`;
 }
 
 export const inside: Narrator = (scene) => {
   const facts = insideOf(scene);
   if (!facts) return ended(scene);
-  const { at, differences, middle } = facts;
+  const { at, differences, middle, dv } = facts;
+  const distance = apart(bitsIn(differences[at + 1]));
+  // A DV gives any block a partner, but only a block that was made for it has local collisions.
+  if (['ordinary', 'survivor'].includes(shownRole(scene))) {
+    return [
+      `Block ${formatCount(scene.block)} is no attack on ${dv.name}`,
+      BACKGROUND.dv,
+      `This is the partner that the DV would give it: after step ${at} the two are ${distance}.`,
+    ];
+  }
   return [
-    headingAt(facts),
+    `Step ${at}: ${eventAt(facts)}`,
     BACKGROUND.dv,
-    `After this step the block and its partner are ${apart(bitsIn(differences[at + 1]))}.`,
+    `After this step the block and its partner are ${distance}.`,
     `At step ${middle} they are equal, so recompression starts there.`,
   ];
 };
@@ -91,6 +100,8 @@ export const conditions: Narrator = (scene) => {
   ];
 };
 
+const SHORTENED = 'This block collides only for a shortened SHA-1';
+
 export const filter: Narrator = (scene) => {
   const block = chosenBlock(scene);
   if (!block) return ended(scene);
@@ -108,12 +119,13 @@ export const filter: Narrator = (scene) => {
     first: 'This is the attack’s first block',
     earlier: 'This block leads up to the attack',
     near: 'This block is a near-collision',
+    shortened: SHORTENED,
     ordinary: '',
   };
   return [
     headings[role],
     `It and its partner start ${apart(before)}, and end ${apart(after)}.`,
-    BACKGROUND.lastOnly,
+    role === 'shortened' ? 'Reduced-round mode flags it.' : BACKGROUND.lastOnly,
   ];
 };
 
@@ -135,11 +147,15 @@ export const partner: Narrator = (scene) => {
     : [heading, BACKGROUND.partner, REDUCED, BACKGROUND.reduced];
 };
 
-const CONTRASTS: Record<Trial['fate'], string> = {
+const LEADING = 'This block leads up to the attack, and is not flagged';
+const CONTRASTS: Record<Role, string> = {
   attack: 'An attack stays on its path, and a survivor does not',
-  near: 'This block stays near its partner, and is not flagged',
-  cleared: 'This survivor is cleared, and an attack is not',
-  filtered: 'The filter spares this block the recompression shown',
+  first: LEADING,
+  earlier: LEADING,
+  near: 'This block ends near its partner, and is not flagged',
+  shortened: SHORTENED,
+  survivor: 'This survivor is cleared, and an attack is not',
+  ordinary: 'The filter spares this block the recompression shown',
 };
 
 export const recompression: Narrator = (scene) => {
@@ -150,11 +166,11 @@ export const recompression: Narrator = (scene) => {
   if ((scene.reach ?? FULL_REACH) < FULL_REACH)
     return ['Recompression runs both ways from the middle', how];
   return [
-    CONTRASTS[own.fate],
+    CONTRASTS[own.role],
     how,
     BACKGROUND.output,
     `The outputs are ${apart(own.outputBits)} for this block, and ${apart(other.outputBits)} for the one beside it.`,
-    own.fate === 'attack' && own.outputBits > 0 && REDUCED,
+    own.role === 'attack' && own.outputBits > 0 && REDUCED,
   ];
 };
 

@@ -1,12 +1,12 @@
 /** A block's 80 steps: the DV, the message difference that follows from it, and what the state does. */
-import type { ReactElement } from 'react';
+import type { PropsWithChildren, ReactElement } from 'react';
 import { countBits } from '../../../solver/bits.ts';
 import { GLOSSARY, Slider, Term } from '../../kit/index.ts';
-import { type Inside, insideOf } from '../facts.ts';
+import { type Inside, insideOf, shownRole } from '../facts.ts';
 import type { Scene } from '../scene.ts';
 import { move } from '../store.ts';
 import { Band, BitGrid, Ring, stateWords, StepAxis } from './bit-grid.tsx';
-import { CloseUp } from './subject.tsx';
+import { CloseUp, RoleBadge } from './subject.tsx';
 
 const REGISTERS = ['A', 'B', 'C', 'D', 'E'];
 const MESSAGE =
@@ -17,11 +17,18 @@ const STATE =
 const goTo = (at: number): void => move(() => ({ at }));
 
 /** The ringed bits, close up. A difference enters at A, and moves one register along with each step. */
-function LocalCollision({ moves, differences, at }: Inside): ReactElement {
+function LocalCollision({
+  moves,
+  differences,
+  at,
+  children,
+}: PropsWithChildren<Inside>): ReactElement {
   return (
     <table className="collisions-moves">
       <caption>
-        <strong>One local collision</strong>, ringed, and the bits that then differ in each register
+        {children}
+        <strong>One of the DV’s local collisions</strong>, ringed, and the bits that then differ in
+        each register
       </caption>
       <thead>
         <tr>
@@ -122,7 +129,11 @@ export function InsidePanel({ scene }: { scene: Scene }): ReactElement {
       {inside && (
         <div className="collisions-beside">
           <Grids {...inside} />
-          <LocalCollision {...inside} />
+          <LocalCollision {...inside}>
+            <p>
+              This block: <RoleBadge of={shownRole(scene)} />
+            </p>
+          </LocalCollision>
         </div>
       )}
     </CloseUp>

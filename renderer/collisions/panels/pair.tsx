@@ -1,20 +1,13 @@
 /** Two captions, and the colliding PDFs that show them. Each picture is decoded from its file's bytes. */
 import { Download } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Button, formatCount, saveText, TextInput } from '../../kit/index.ts';
+import { Button, formatCount, TextInput } from '../../kit/index.ts';
 import { keepPair, makePair, usePreferences } from '../actions.ts';
 import { MAX_CAPTION } from '../card.ts';
 import { Letter } from '../hex.tsx';
-import type { LabFile, Scene } from '../scene.ts';
+import { savePair } from '../made-pair.ts';
+import type { Scene } from '../scene.ts';
 import { Picture } from './files.tsx';
-
-/** With its flips, so that the saved file has the digest that is shown. */
-function save({ name, source: { origin, flips } }: LabFile): void {
-  if (!('base64' in origin)) return;
-  const bytes = Uint8Array.from(atob(origin.base64), (byte) => byte.charCodeAt(0));
-  for (const offset of flips) bytes[offset]! ^= 0xff;
-  saveText(name, bytes);
-}
 
 export function PairPanel({ scene: { opened, framing } }: { scene: Scene }): ReactElement {
   const captions = usePreferences((preferences) => preferences.captions);
@@ -34,9 +27,6 @@ export function PairPanel({ scene: { opened, framing } }: { scene: Scene }): Rea
                 value={captions[side] ?? ''}
                 onChange={(text) => retype(side, text)}
               />
-              <Button icon={Download} aria-label={`Save ${file.name}`} onClick={() => save(file)}>
-                Save
-              </Button>
             </div>
             <figure>{file.jpeg && <Picture name={file.name} jpeg={file.jpeg} />}</figure>
             <code>{file.traces[framing].digest}</code>
@@ -50,7 +40,10 @@ export function PairPanel({ scene: { opened, framing } }: { scene: Scene }): Rea
           {formatCount((opened.files[0]?.size ?? 0) - 320)} bytes of ending: picture B, picture A,
           the page
         </span>
-        <Button onClick={keepPair}>Take it through the lesson</Button>
+        <Button variant="primary" icon={Download} onClick={() => void savePair(captions)}>
+          Save both
+        </Button>
+        <Button onClick={() => void keepPair()}>Take it through the lesson</Button>
       </div>
     </section>
   );

@@ -1,18 +1,11 @@
 /** Two recompressions side by side, drawn outwards from the middle step. */
 import type { ReactElement } from 'react';
-import { Badge, plural, Slider, type Tone } from '../../kit/index.ts';
+import { plural, Slider } from '../../kit/index.ts';
 import { FULL_REACH, type Trial, trialsOf } from '../facts.ts';
 import type { Scene } from '../scene.ts';
 import { move } from '../store.ts';
 import { Band, BitGrid, stateWords, StepAxis } from './bit-grid.tsx';
-import { CloseUp } from './subject.tsx';
-
-const FATES: Record<Trial['fate'], readonly [Tone, string]> = {
-  attack: ['bad', 'attack'],
-  near: ['warning', 'near-collision'],
-  cleared: ['good', 'cleared'],
-  filtered: ['neutral', 'ruled out before this'],
-};
+import { CloseUp, RoleBadge } from './subject.tsx';
 
 function End({
   name,
@@ -35,13 +28,12 @@ function Run({ trial, reach }: { trial: Trial; reach: number }): ReactElement {
   const { title, middle, equal, dv } = trial;
   const [from, to] = [Math.max(0, middle - reach), Math.min(80, middle + reach)];
   const words = stateWords(trial).map((word, step) => (step >= from && step < to ? word : 0));
-  const [tone, fate] = FATES[trial.fate];
   const done = reach === FULL_REACH;
   return (
     <div className="collisions-run">
       <h3>
         <span className="truncate">{title}</span>
-        {done && <Badge tone={tone}>{fate}</Badge>}
+        {done && <RoleBadge of={trial.role} />}
       </h3>
       <StepAxis middle={middle} />
       <BitGrid label={`The state difference: ${title}`} kind="state" words={words}>

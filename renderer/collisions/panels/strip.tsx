@@ -32,6 +32,7 @@ type Kind = keyof typeof KINDS;
 const KIND_OF: Record<Role, Kind> = {
   ordinary: 'plain',
   survivor: 'passes',
+  shortened: 'passes',
   near: 'near',
   first: 'near',
   earlier: 'near',
@@ -144,8 +145,12 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
   // The arrow keys move the choice from anywhere. If the focus was in the strip, it goes along.
   useEffect(() => {
     const chosen = strip.current?.querySelectorAll('button')[block - from];
-    if (strip.current?.matches(':focus-within')) chosen?.focus();
-  }, [block, from]);
+    if (!strip.current || !chosen) return;
+    if (strip.current.matches(':focus-within')) chosen.focus();
+    // On a phone the strip scrolls. The page itself must stay where it is.
+    const [all, one] = [strip.current.getBoundingClientRect(), chosen.getBoundingClientRect()];
+    strip.current.scrollBy({ left: one.x + one.width / 2 - (all.x + all.width / 2) });
+  }, [block, from, scene.step]);
 
   const paged = total > PAGE_BLOCKS;
   const range = `Blocks ${formatCount(from)} to ${formatCount(from + indices.length - 1)} of ${formatCount(total)}`;

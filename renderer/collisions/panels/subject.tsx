@@ -1,12 +1,26 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { DVS } from '../../../solver/index.ts';
-import { Button, formatCount, Panel, Select } from '../../kit/index.ts';
-import { chosenBlock, dvOf } from '../facts.ts';
+import { Badge, Button, formatCount, Panel, Select, type Tone } from '../../kit/index.ts';
+import { chosenBlock, dvOf, type Role } from '../facts.ts';
 import type { Scene } from '../scene.ts';
 import { move } from '../store.ts';
 
 export const DV_CHOICES = DVS.map(({ name }) => ({ value: name, label: name }));
+
+const BADGES: Record<Role, readonly [Tone, string]> = {
+  attack: ['bad', 'attack'],
+  first: ['warning', 'leads up to the attack'],
+  earlier: ['warning', 'leads up to the attack'],
+  near: ['warning', 'near-collision'],
+  shortened: ['warning', 'reduced-round only'],
+  survivor: ['good', 'cleared'],
+  ordinary: ['neutral', 'ruled out by the filter'],
+};
+
+export function RoleBadge({ of }: { of: Role }): ReactElement {
+  return <Badge tone={BADGES[of][0]}>{BADGES[of][1]}</Badge>;
+}
 
 /** Detection sees one file at a time. This chooses which. */
 export function SubjectSwitch({ scene }: { scene: Scene }): ReactElement | null {
@@ -53,7 +67,7 @@ export function CloseUp(props: {
   );
   return (
     <Panel
-      title={`Block ${formatCount(scene.block)}`}
+      title={`Block ${formatCount(scene.block)} of ${scene.opened.files[scene.subject]?.name}`}
       actions={actions}
       className="collisions-close-up"
     >

@@ -1,12 +1,12 @@
-/** The floor, and in words why the selected curve rises and falls. Only what it does is said. */
+/** The floor, and in words why the selected curve rises and falls. */
 import type { ReactElement } from 'react';
-import type { Point } from '../../../engine/runs/schema.ts';
 import { formatPercent } from '../../kit/index.ts';
+import { slopesOf } from '../why.ts';
 import { crossing, type Curve, placeOf } from './curves.tsx';
 import { type Canvas, Overlay, useCanvas } from './overlays.tsx';
 import { LEAST_RATE } from './scales.ts';
 
-const NOTE = { width: 205, height: 16 };
+const NOTE = { letterWidth: 5.3, height: 16 };
 /** Below a peak, this much is kept for its label. */
 const PEAK_ROOM = 44;
 
@@ -20,12 +20,12 @@ interface Props {
 }
 
 /** The heights that each line takes up in the width of a note. */
-function takenBands({ curves, levels }: Props, from: number, canvas: Canvas): Band[] {
-  const within = ({ x }: { x: number }): boolean => x >= from && x <= from + NOTE.width;
+function takenBands({ curves, levels }: Props, from: number, to: number, canvas: Canvas): Band[] {
+  const within = ({ x }: { x: number }): boolean => x >= from && x <= to;
   const bands = curves.flatMap((curve): Band[] => {
     const heights = [
       ...curve.points.map((point) => placeOf(point, canvas)).filter(within),
-      ...[from, from + NOTE.width].flatMap((x) => crossing(curve, x, canvas)),
+      ...[from, to].flatMap((x) => crossing(curve, x, canvas)),
     ].map(({ y }) => y);
     const peak = curve.peak && placeOf(curve.peak, canvas);
     return [
@@ -51,33 +51,30 @@ export function Reading(props: Props): ReactElement | null {
   if (!canvas) return null;
   const { left, top, bottom } = canvas;
   const floor = canvas.x(Math.max(props.floor, LEAST_RATE));
-  const { points = [], peak } = props.curves.find(({ selected }) => selected) ?? {};
-  const belowPeak = (point: Point | undefined): boolean =>
-    (point?.interval?.[1] ?? Infinity) < (peak?.interval?.[0] ?? 0);
-  const [riseAt, fallAt] = [left + 44, floor - 6 - NOTE.width];
-  const rises = peak && belowPeak(points[0]);
+  const { label, points = [], peak } = props.curves.find(({ selected }) => selected) ?? {};
+  const { rises, after } = peak ? slopesOf(points, peak) : {};
   const wanted = peak ? canvas.y(peak.mibPerSec) : top;
-  const rise = rises ? freeRow(takenBands(props, riseAt, canvas), wanted, canvas) : undefined;
-  const shared: Band[] = rise && fallAt < riseAt + NOTE.width ? [[rise - 6, rise + 6]] : [];
-  const fall = rises && freeRow([...takenBands(props, fallAt, canvas), ...shared], wanted, canvas);
+  const notes: { text: string; x: number; y: number; width: number }[] = [];
+  for (const slope of [rises, after].filter(Boolean)) {
+    const text = `${label} ${slope}`;
+    const width = text.length * NOTE.letterWidth;
+    const x = slope === rises ? left + 44 : floor - 6 - width;
+    const beside = notes.filter((note) => x < note.x + note.width);
+    const taken = beside.map(({ y }): Band => [y - 6, y + 6]);
+    const y = freeRow([...takenBands(props, x, x + width, canvas), ...taken], wanted, canvas);
+    if (y !== undefined && x > left) notes.push({ text, x, y, width });
+  }
   return (
     <Overlay className="tune-notes">
       <path d={`M${floor} ${top}V${bottom + 4}`} className="tune-floor" />
       <text x={floor - 12} y={bottom + 14} data-muted>
         {formatPercent(props.floor)} floor
       </text>
-      {rise && (
-        <text x={riseAt} y={rise + 4} data-muted>
-          Rises: fewer blocks reach the slow tail
+      {notes.map(({ text, x, y }) => (
+        <text key={text} x={x} y={y + 4} data-muted>
+          {text}
         </text>
-      )}
-      {fall && (
-        <text x={floor - 6} y={fall + 4} textAnchor="end" data-muted>
-          {belowPeak(points.at(-1))
-            ? 'Falls: more groups run on every block'
-            : 'Levels off: little tail is left to save'}
-        </text>
-      )}
+      ))}
     </Overlay>
   );
 }

@@ -16,6 +16,7 @@ import {
   Button,
   ChartFrame,
   fileNameOf,
+  formatSpeed,
   GRID,
   type LineName,
   LineNames,
@@ -46,7 +47,7 @@ import { type Curve, Curves, survival } from './curves.tsx';
 import { Reading } from './reading.tsx';
 import { Marker, useDraftOnChart } from './overlays.tsx';
 import { pointRows, PointTooltip } from './point-facts.tsx';
-import { LEAST_RATE, rateScale, speedAxis } from './scales.ts';
+import { fitsAbove, LEAST_RATE, rateScale, speedAxis } from './scales.ts';
 
 const TITLE = 'Throughput against survival';
 /** Zoomed in, the speed axis starts at this share of the fastest point. */
@@ -137,9 +138,12 @@ function Chart({ run }: { run: Run }): ReactElement {
   const speeds = points.flatMap(({ mibPerSec, shipped }) => [mibPerSec, shipped?.mibPerSec ?? 0]);
   const fastest = Math.max(...speeds);
   const least = zoomed ? fastest * PEAK : 0;
-  const levels = levelsOf(run).filter(
-    ({ value }) => !zoomed || (value > least && value * PEAK < fastest),
+  const levels = levelsOf(run).filter(({ value }) =>
+    zoomed ? value > least && value * PEAK < fastest : fitsAbove(fastest, value),
   );
+  const above = levelsOf(run)
+    .filter(({ value }) => !fitsAbove(fastest, value))
+    .map(({ label, value }) => `${label} at ${formatSpeed(value)}`);
   const names: LineName[] = [
     ...curves
       .filter(({ points }) => points.some(({ mibPerSec }) => mibPerSec > least))
@@ -156,15 +160,19 @@ function Chart({ run }: { run: Run }): ReactElement {
   const subject = run.workload.many
     ? 'many messages'
     : COMPRESS_NAMES[(pairs[0] ?? selected).compress];
-  const rings = points.some(({ shipped }) => shipped) ? ' Rings are the built-in builds.' : '';
-  const key = `Bands are 95% intervals. @ marks each curve’s budget of choice.${rings}`;
+  const key = [
+    points.some(({ interval }) => interval) && 'Bands are 95% intervals.',
+    curves.some(({ peak }) => peak) && '@ marks each curve’s budget of choice.',
+    points.some(({ shipped }) => shipped) && 'Rings are the built-in builds.',
+    above.length > 0 && `Far above the chart: ${above.join('; ')}.`,
+  ];
   return (
     <ChartFrame
       title={`${TITLE}: ${subject}`}
       className="tune-speed"
       fileName={`throughput-survival-${fileNameOf(subject.toLowerCase())}`}
       about={aboutRun(run)}
-      caption={key}
+      caption={key.filter(Boolean).join(' ')}
       csv={() => pointRows(points, run)}
       actions={<ZoomToggle />}
     >

@@ -17,7 +17,7 @@ import {
   TooltipCard,
 } from '../../kit/index.ts';
 import { aboutRun, pairStyle, PLAIN_STYLE, specOf } from '../../measurement/index.ts';
-import { countAxis, speedAxis } from '../charts/scales.ts';
+import { countAxis, fitsAbove, speedAxis } from '../charts/scales.ts';
 import { pointOf } from '../points.ts';
 import { canRun } from '../selection.ts';
 import { useRun } from '../shown.ts';
@@ -35,7 +35,7 @@ const SamplesChart = memo(function SamplesChart(props: { point: Point; run: Run 
   const medians = [
     { label: 'Median', value: point.mibPerSec, colour, dash: undefined },
     { label: 'Plain SHA-1’s median', value: run.plain.mibPerSec, ...PLAIN_STYLE },
-  ];
+  ].filter(({ value }) => fitsAbove(point.mibPerSec, value));
   return (
     <ChartFrame
       title={TITLE}
@@ -50,7 +50,7 @@ const SamplesChart = memo(function SamplesChart(props: { point: Point; run: Run 
       <LineChart data={rows} margin={CHART_MARGIN} aria-label={TITLE}>
         <CartesianGrid {...GRID} />
         <XAxis {...countAxis('Sample number', rows.length, 5)} dataKey="sample" />
-        <YAxis {...speedAxis([...point.samples, run.plain.mibPerSec])} />
+        <YAxis {...speedAxis([...point.samples, ...medians.map(({ value }) => value)])} />
         <Tooltip
           {...TOOLTIP}
           content={({ label, payload: [item] }) => (
@@ -74,7 +74,7 @@ export function Samples({ spec }: { spec: KernelSpec }): ReactElement {
   const point = pointOf(run, useDeferredValue(spec));
   if (run && point) return <SamplesChart point={point} run={run} />;
   const remedy = run
-    ? 'The sweep skipped it. “Time this kernel” adds it.'
+    ? 'This run did not time it. “Time this kernel” adds it.'
     : 'Measure this CPU first.';
   return (
     <EmptyState icon={Timer} title="No samples of this kernel">

@@ -35,9 +35,14 @@ function Standing({ spec, run }: { spec: KernelSpec; run: Run | undefined }): Re
     return <Badge>{canRun(spec) ? 'not timed' : modelOnly}</Badge>;
   }
   if (running) return null;
-  if (!run?.recommended || !point.interval) return <Badge tone="warning">too few samples</Badge>;
+  if (!point.interval) return <Badge tone="warning">too few samples</Badge>;
+  if (!run?.recommended) return null;
   if (id === run.recommended.kernel) return <Badge tone="good">recommended</Badge>;
-  return run.recommended.plateau.includes(id) ? <Badge tone="good">within noise</Badge> : null;
+  return run.recommended.plateau.includes(id) ? (
+    <Badge tone="good">
+      <Term meaning={TERMS.plateau}>ties for fastest</Term>
+    </Badge>
+  ) : null;
 }
 
 function Actions({ spec, run }: { spec: KernelSpec; run: Run | undefined }): ReactElement {

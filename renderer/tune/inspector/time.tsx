@@ -8,7 +8,7 @@ import { useSettings } from '../settings.ts';
 import { useRun } from '../shown.ts';
 import { formatNanoseconds, stageColour, STAGES, stageTime, totalTime } from '../stages.ts';
 import { useMeasuring } from '../sweep.ts';
-import { leftToGain, nextGroup, standing } from './why.ts';
+import { leftToGain, nextGroup, standing } from '../why.ts';
 
 function Split({ point, run }: { point: Point; run: Run }): ReactElement | null {
   const { stages, stageNoise = 0, kernel } = point;

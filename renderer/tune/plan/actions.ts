@@ -5,13 +5,14 @@ import {
   type IsaPlan,
   pairId,
   serializePlan,
+  widthOf,
 } from '../../../solver/index.ts';
 import { attempt, call } from '../../api/index.ts';
 import { baseName, notify, plural, saveText } from '../../kit/index.ts';
 import { pickPaths } from '../../shell/index.ts';
 import { canRun, pairsFor } from '../selection.ts';
 import { useSettings } from '../settings.ts';
-import { editPlan } from './store.ts';
+import { editPlan, planFileName } from './store.ts';
 
 /** The compression to run a plan of this ISA on: the wanted one, or the best that there is. */
 export function compressFor(isa: Isa, wanted: Compress): Compress {
@@ -24,13 +25,15 @@ export async function openPlan(wanted: Compress): Promise<void> {
   const [path] = await pickPaths({ title: 'Open a plan', kind: 'file' });
   if (path === undefined) return;
   await attempt(async () => {
-    const plan = await call('plan.read', { path });
-    editPlan({ origin: baseName(path), compress: compressFor(plan.isa, wanted), plan });
+    const { compress = wanted, ...plan } = await call('plan.read', { path });
+    if (widthOf(compress) > 1) useSettings.setState({ mode: 'many' });
+    editPlan({ origin: baseName(path), compress: compressFor(plan.isa, compress), plan });
   });
 }
 
-export function savePlan(plan: IsaPlan): void {
-  saveText(`plan-${plan.isa}-${plan.groups.length}.json`, serializePlan(plan));
+export function savePlan(compress: Compress, plan: IsaPlan): void {
+  const saved = { compress, ...plan };
+  saveText(planFileName({ compress, plan }), serializePlan(saved));
 }
 
 async function exportC(what: string, choice: { kernel: string; plan?: IsaPlan }): Promise<void> {

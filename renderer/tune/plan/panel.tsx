@@ -87,7 +87,7 @@ function FileButtons({ draft: { compress, plan } }: { draft: Draft }): ReactElem
         variant="quiet"
         icon={Save}
         disabled={!sound}
-        onClick={() => sound && savePlan(sound)}
+        onClick={() => sound && savePlan(compress, sound)}
       >
         Save…
       </Button>

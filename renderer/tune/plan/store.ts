@@ -14,8 +14,9 @@ import {
 import { remembered } from '../../api/index.ts';
 import { specOf } from '../../measurement/index.ts';
 import { ownPoints } from '../points.ts';
-import { useSelection } from '../selection.ts';
+import { select, useSelection } from '../selection.ts';
 import { type Mode, useMode, useSettings } from '../settings.ts';
+import { useShown } from '../shown.ts';
 
 /** Each is compiled anew for every sweep, so the oldest makes way. */
 const MOST_KEPT = 4;
@@ -46,13 +47,16 @@ const perMode = z.object({
   /** A model-only draft has no ISA to check it by, and so is not restored. */
   draft: z.object({ origin: z.string(), compress, plan: soundPlan }).optional().catch(undefined),
   kept: z.array(z.object({ name: z.string(), compress, plan: soundPlan })).catch([]),
+  /** The highest number that a plan has had, so that no name is given twice. */
+  named: z.int().optional(),
 });
 
-export const usePlans = remembered<Record<Mode, { draft?: Draft; kept: NamedPlan[] }>>(
-  'tune-plans',
-  z.object({ one: perMode, many: perMode }),
-  { one: { kept: [] }, many: { kept: [] } },
-);
+export const usePlans = remembered<
+  Record<Mode, { draft?: Draft; kept: NamedPlan[]; named?: number }>
+>('tune-plans', z.object({ one: perMode, many: perMode }), {
+  one: { kept: [] },
+  many: { kept: [] },
+});
 
 /** Undefined goes back to following the selected kernel. */
 export function setDraft(draft: Draft | undefined): void {
@@ -60,7 +64,13 @@ export function setDraft(draft: Draft | undefined): void {
   usePlans.setState((plans) => ({ [mode]: { ...plans[mode], draft } }));
 }
 
+/** The toolbar follows, to the shipped kernel that is most like it. */
 export function editPlan(draft: Draft): void {
+  const {
+    compress,
+    plan: { isa, budget },
+  } = draft;
+  if (isa) select({ compress, isa, budget });
   setDraft(draft);
   useSettings.setState({ tab: 'own-plan' });
 }
@@ -93,6 +103,14 @@ function identity(compress: Compress, plan: Pick<OwnPlan, 'isa' | 'groups'>): st
   return JSON.stringify([compress, plan.isa, tests]);
 }
 
+/** What Save writes and a report's command reads. Its last part tells plans of one size apart. */
+export function planFileName({ compress, plan }: Omit<NamedPlan, 'name'>): string {
+  const mix = (sum: number, letter: string): number =>
+    (sum * 31 + letter.charCodeAt(0)) % 1_679_609;
+  const mark = Array.from(identity(compress, plan)).reduce(mix, 0).toString(36);
+  return `plan-${compress}-${plan.isa}-${plan.groups.length}-${mark}.json`;
+}
+
 export function pointOfDraft(run: Run | undefined, draft: Draft): Point | undefined {
   const wanted = identity(draft.compress, draft.plan);
   return ownPoints(run).find(
@@ -100,12 +118,18 @@ export function pointOfDraft(run: Run | undefined, draft: Draft): Point | undefi
   );
 }
 
+function lastNumber(mode: Mode, others: readonly { name?: string | undefined }[]): number {
+  const { kept, named = 0 } = usePlans.getState()[mode];
+  const numbers = [...kept, ...others].map(({ name = '' }) => /^Plan (\d+)$/.exec(name)?.[1] ?? 0);
+  return Math.max(named, ...numbers.map(Number));
+}
+
 /** A plan that is kept already keeps its name. */
 export function namePlan(mode: Mode, compress: Compress, { isa, groups }: IsaPlan): NamedPlan {
   const { kept } = usePlans.getState()[mode];
   const wanted = identity(compress, { isa, groups });
   const known = kept.find((each) => identity(each.compress, each.plan) === wanted);
-  const last = Math.max(0, ...kept.map(({ name }) => Number(/\d+$/.exec(name)?.[0] ?? 0)));
+  const last = lastNumber(mode, ownPoints(useShown.getState().saved?.[mode]?.run));
   return known ?? { name: `Plan ${last + 1}`, compress, plan: { isa, groups } };
 }
 
@@ -115,5 +139,7 @@ export function plansFor(mode: Mode, added: NamedPlan | undefined): NamedPlan[] 
 }
 
 export function keepPlans(mode: Mode, kept: NamedPlan[]): void {
-  usePlans.setState((plans) => ({ [mode]: { ...plans[mode], kept } }));
+  usePlans.setState((plans) => ({
+    [mode]: { ...plans[mode], kept, named: lastNumber(mode, kept) },
+  }));
 }

@@ -76,7 +76,8 @@ export function WhatIfPanel(): ReactElement {
   const selection = useSelection();
   const { isa, compress, budget } = selection;
   const run = useRun();
-  const goal = floorOf(run) * NEAR_FLOOR;
+  // In whole percent, as its column gives it.
+  const goal = Math.max(1, Math.ceil(100 * floorOf(run) * NEAR_FLOOR)) / 100;
   const { paused } = useSolver();
   const curves = useWhatIfCurves();
   const rates = curves.map((curve) => pointAt(curve, budget)?.tailEntry);

@@ -61,6 +61,14 @@ testWith('sha1sum')(
   },
 );
 
+test('a file is listed once, however many of the dropped paths lead to it', async () => {
+  const root = scratch();
+  for (const name of ['top/a', 'top/sub/b']) write(join(root, name), name);
+  const paths = ['top/sub', 'top', 'top/a', 'top/'].map((name) => join(root, name));
+  const { rows } = await listDigests(paths, context);
+  expect(rows.map(({ name }) => name)).toEqual(['top/sub/b', 'top/a']);
+});
+
 test("an attacked file's other half is never its own copy", async () => {
   const root = scratch();
   const [one, two, lone] = KNOWN_COLLISIONS;

@@ -71,14 +71,25 @@ export function claimsAbout({ scene, now, bare, before, dv, conditions }) {
       (next) => next.input === output && (next.attack || leads(index + 1, next)),
     );
   const leadsUp = (index) => file.runs[index]?.partners.some((each) => leads(index, each));
-  const near = run?.partners.find(({ input }) => bitsApart(input, run.input) <= 40);
+  const near = run?.partners.find(({ output }) => bitsApart(output, run.output) <= 40);
+  const shortened = run?.partners.find(({ input }) => input === run.input);
+  const own = run?.partners.find(({ name }) => name === dv);
+  const [role] = Object.entries({
+    ordinary: !own,
+    attack: own?.attack,
+    [leadsUp(scene.block - 1) ? 'earlier' : 'first']: own && leads(scene.block, own),
+    near: own === near,
+    shortened: own === shortened,
+    survivor: true,
+  }).find(([, applies]) => applies);
+  const made = !['ordinary', 'survivor'].includes(role);
   const flagged = files.filter(({ attacked }) => attacked.length > 0);
   const { disturbance } = dvNamed(dv);
   const lastStart = (t) => disturbance.findLastIndex((word, at) => at <= t && word !== 0);
   const safe = scene.opened.files.map(({ safeHashes }) => safeHashes[scene.framing]);
   const isAttack = shown?.name === dv && shown.attack;
 
-  return Object.entries({
+  const claims = Object.entries({
     'One file and its digests': () => files.length === 1,
     'The same bytes twice|Equal files have equal digests, and that is no collision|The files are identical':
       () => now.identical,
@@ -132,13 +143,17 @@ export function claimsAbout({ scene, now, bare, before, dv, conditions }) {
     'They are equal again after (\\d+) steps, .*': (steps) =>
       start === 0 && run.stateHex(+steps) === other.stateHex(+steps),
 
-    'Step (\\d+): a local collision starts at bit (\\d+)': (t, bit) => (disturbance[t] >>> bit) & 1,
-    'Step (\\d+): correction (\\d) of 5': (t, nth) => lastStart(+t) === t - nth,
+    'Block (\\S+) is no attack on (.*)': (at, name) =>
+      number(at) === scene.block && name === dv && ['ordinary', 'survivor'].includes(role),
+    'This is the partner that the DV would give it: after step (\\d+) the two are (.*)': (t, far) =>
+      bits(far) === apartAt(+t + 1),
+    'Step (\\d+): a local collision starts at bit (\\d+)': (t, bit) =>
+      made && (disturbance[t] >>> bit) & 1,
+    'Step (\\d+): correction (\\d) of 5': (t, nth) => made && lastStart(+t) === t - nth,
     'Step (\\d+): the last correction, and the difference is zero': (t) =>
-      apartAt(+t) > 0 && apartAt(+t + 1) === 0,
-    'Step (\\d+): the two states are equal': (t) => apartAt(+t + 1) === 0,
-    'Step (\\d+): (before|after) the states meet': (t, when) =>
-      (when === 'before') === +t < dvNamed(dv).pivot,
+      made && apartAt(+t) > 0 && apartAt(+t + 1) === 0,
+    'Step (\\d+): the two states (are equal|differ)': (t, how) =>
+      made && (how === 'differ') === apartAt(+t + 1) > 0,
     'After this step the block and its partner are (.*)': (far) =>
       bits(far) === apartAt((scene.at ?? lastStart(57 + 7 * Number(dvNamed(dv).k >= 50))) + 1),
     '(?:At|From) step (\\d+),? (?:they are equal|where the states are equal).*': (t) =>
@@ -161,10 +176,12 @@ export function claimsAbout({ scene, now, bare, before, dv, conditions }) {
       !DVS.some(({ name }) => passes(name)),
     '(\\S+) passes the filter, and it is an attack': (name) => run.attack?.name === name,
     'This block passes the filter, and is no attack': () =>
-      run.partners.length > 0 && !run.attack && !near && !leadsUp(scene.block),
+      run.partners.length > 0 && !run.attack && !near && !shortened && !leadsUp(scene.block),
     'This is the attack’s first block': () => leadsUp(scene.block) && !leadsUp(scene.block - 1),
     'This block leads up to the attack': () => leadsUp(scene.block),
     'This block is a near-collision': () => near && !run.attack && !leadsUp(scene.block),
+    'This block collides only for a shortened SHA-1|Reduced-round mode flags it': () =>
+      shortened && !near && !run.attack,
     'It and its partner start (.*), and end (.*)': (from, to) =>
       run.partners.some(
         ({ input, output }) =>
@@ -179,13 +196,12 @@ export function claimsAbout({ scene, now, bare, before, dv, conditions }) {
 
     'Recompression runs both ways from the middle': () => scene.reach < 65,
     'An attack stays on its path, and a survivor does not': () => isAttack,
-    'This block stays near its partner, and is not flagged': () =>
-      passes(dv) && !isAttack && apartAt(0) <= 40,
-    'This survivor is cleared, and an attack is not': () =>
-      passes(dv) && !isAttack && apartAt(0) > 40,
+    'This block leads up to the attack, and is not flagged': () => /first|earlier/.test(role),
+    'This block ends near its partner, and is not flagged': () => role === 'near',
+    'This survivor is cleared, and an attack is not': () => role === 'survivor',
     'The filter spares this block the recompression shown': () => !passes(dv),
-    'The outputs are (.*) for this block, and (.*) for the one beside it': (own, beside) =>
-      bits(own) === bitsApart(run.output, partner.output) &&
+    'The outputs are (.*) for this block, and (.*) for the one beside it': (mine, beside) =>
+      bits(mine) === bitsApart(run.output, partner.output) &&
       (isAttack ? bits(beside) > 40 : bits(beside) === 0),
 
     'With no attack, the safe hash is the (.*)': (name) =>
@@ -225,4 +241,5 @@ export function claimsAbout({ scene, now, bare, before, dv, conditions }) {
     'They start with SHAttered’s 320 bytes, .*': () =>
       files[0].runs[4].output === files[1].runs[4].output,
   }) as [string, (...parts: string[]) => unknown][];
+  return { claims, role: run && role };
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { useRunningTask } from '../../../renderer/api/task.ts';
 import * as actions from '../../../renderer/collisions/actions.ts';
-import { conditionsOf, dvOf } from '../../../renderer/collisions/facts.ts';
+import { conditionsOf, dvOf, shownRole } from '../../../renderer/collisions/facts.ts';
 import { BACKGROUND } from '../../../renderer/collisions/narration/background.ts';
 import { narrate } from '../../../renderer/collisions/narration/index.ts';
 import { verdictOf } from '../../../renderer/collisions/narration/verdict.ts';
@@ -17,7 +17,7 @@ import { claimsAbout, KNOWN_BLOCKS, truthOf } from './claims.ts';
 
 vi.mock('../../../renderer/api/transport.ts', () => import('../../../lesson/transport.ts'));
 vi.mock('../../../renderer/collisions/host.ts', () => ({ host: {} }));
-vi.mock('../../../renderer/kit/toasts.tsx', () => ({ notify() {} }));
+vi.mock('../../../renderer/kit/toasts.tsx', () => ({ notify() {}, dismissWarnings() {} }));
 // Node has no canvas. The end-to-end test draws real cards.
 vi.mock('../../../renderer/collisions/card.ts', () => ({
   CARD: { width: 1, height: 1 },
@@ -54,6 +54,7 @@ function truth(sources, framing, reducedRound) {
 }
 
 const untried = new Map<string, boolean>();
+const rolesSeen = { inside: new Set(), recompression: new Set() };
 
 const compiled = {};
 const regExpOf = (pattern) => (compiled[pattern] ??= new RegExp(`^(?:${pattern})$`));
@@ -63,7 +64,7 @@ function holdWords() {
   const scene = current();
   const { files, reducedRound } = scene.opened;
   const sources = files.map(({ source }) => source);
-  const claims = claimsAbout({
+  const { claims, role } = claimsAbout({
     scene,
     now: truth(sources, scene.framing, reducedRound),
     bare: truth(sources, 'file', reducedRound),
@@ -75,6 +76,8 @@ function holdWords() {
     dv: dvOf(scene),
     conditions: scene.step === 'conditions' ? conditionsOf(scene)?.conditions : undefined,
   });
+  // The role is also the badge of these two steps.
+  if (role && rolesSeen[scene.step]?.add(role)) expect(shownRole(scene)).toBe(role);
   const { heading = '', text = '' } = narrate(scene) ?? {};
   const [, verdict, detail] = verdictOf(scene);
   const claimed = Object.values(BACKGROUND).reduce((rest, known) => rest.replace(known, ''), text);
@@ -211,7 +214,28 @@ test('every claim about a witness and a made pair holds, and the files come back
   expect(current().opened).toBe(opened);
 });
 
-test('the walks above met every claim', () => {
+test.each([
+  ['SHAttered', [0, 3, 4, 8], undefined],
+  ['SHAttered', [3], 260],
+  ['Shambles', [1, 5], undefined],
+  ['Reduced-round', [1], undefined],
+])('Inside and Recompression hold at each step in %s, blocks %j', async (name, blocks, flip) => {
+  await actions.openExample(name);
+  if (current().opened.reducedRound) await after(() => revise(() => ({ reducedRound: false })));
+  if (flip) await flipAt(flip, 'subject');
+  for (const block of blocks) {
+    await go({ step: 'recompression', framing: 'file', block, subject: 0, dv: undefined });
+    holdWords();
+    for (let at = 0; at < 80; at++) {
+      await go({ step: 'inside', at });
+      holdWords();
+    }
+  }
+});
+
+test('the walks above met every claim, and each role of a block', () => {
+  const roles = new Set('attack first earlier near shortened survivor ordinary'.split(' '));
+  expect(rolesSeen).toEqual({ inside: roles, recompression: roles });
   expect([...untried].filter(([, unused]) => unused)).toEqual([]);
 });
 

@@ -1,0 +1,29 @@
+/** The two PDFs for two captions. Each holds both pictures, so a change to either caption changes both. */
+import { attempt, call } from '../api/index.ts';
+import { saveText } from '../kit/save.ts';
+import { CARD, drawCard } from './card.ts';
+import { useLab } from './store.ts';
+
+type Captions = readonly [string, string];
+
+export async function pdfsFor(captions: Captions): Promise<{ name: string; base64: string }[]> {
+  const jpegs: [string, string] = [drawCard(captions[0], 0), drawCard(captions[1], 1)];
+  const pdfs = await call('lab.pair', { jpegs, ...CARD });
+  return pdfs.map((base64, side) => ({ name: `collision-${'ab'.charAt(side)}.pdf`, base64 }));
+}
+
+/**
+ * Saves both, made from the captions themselves, since the scene may still be catching up with the
+ * typing. A file that is on show has its flips, so that it has the digest that is shown.
+ */
+export function savePair(captions: Captions): Promise<void> {
+  const shown = useLab.getState().scene?.opened.files.map(({ source }) => source) ?? [];
+  return attempt(async () => {
+    for (const { name, base64 } of await pdfsFor(captions)) {
+      const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+      const same = shown.find(({ origin }) => 'base64' in origin && origin.base64 === base64);
+      for (const offset of same?.flips ?? []) bytes[offset]! ^= 0xff;
+      saveText(name, bytes);
+    }
+  });
+}
