@@ -1,7 +1,7 @@
 /** What a repository's own files say of its format, for when its config is lost or says otherwise. */
 import { join } from 'node:path';
 import type { ObjectFormat } from '../../../native/git.ts';
-import { firstBytes, namesIn, statIfThere, withFile } from '../files.ts';
+import { firstBytes, namesIn, orElse, statIfThere, withFile } from '../files.ts';
 
 /** Undefined if there are no objects to tell by, or those that were looked at differ. */
 function formatOfObjects(store: string): ObjectFormat | undefined {
@@ -23,18 +23,12 @@ function formatOfObjects(store: string): ObjectFormat | undefined {
 
 /** A repository without SHA-256 objects or reftables needs no config. */
 export function guessFormat(gitDir: string): { objects: ObjectFormat; reftable: boolean } {
-  const attempt = <Result>(look: () => Result): Result | undefined => {
-    try {
-      return look();
-    } catch {
-      return undefined; // Those who need the file will say why it cannot be read.
-    }
-  };
-  const reftable = attempt(
+  const reftable = orElse(
+    false,
     () =>
       statIfThere(join(gitDir, 'reftable', 'tables.list')) &&
       firstBytes(join(gitDir, 'HEAD')).startsWith('ref: refs/heads/.invalid'),
   );
-  const objects = attempt(() => formatOfObjects(join(gitDir, 'objects')));
+  const objects = orElse(undefined, () => formatOfObjects(join(gitDir, 'objects')));
   return { objects: objects ?? 'sha1', reftable: !!reftable };
 }

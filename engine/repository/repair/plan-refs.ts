@@ -1,5 +1,5 @@
 /** The repair of all that a repository has beside its objects. */
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Need } from '../../../native/git.ts';
 import { readFormat } from '../config/format.ts';
 import { guessFormat } from '../config/guess.ts';
@@ -43,9 +43,10 @@ function planConfig(place: Place, file: string): void {
 /** For `packed-refs` or a stack of reftables: starts afresh, with each ref that can still be read. */
 function planStorage(place: Place, file: string): void {
   const reftable = isInReftable(file);
-  const folder = reftable ? dirname(dirname(file)) : dirname(file);
+  const storage = reftable ? dirname(dirname(file)) : dirname(file);
   const { format } = readFormat(place.home);
   if (!format) return;
+  const folder = join(place.home, relative(format.refsFolder, storage));
   const salvaged = salvageRefs(place.home, format);
   const own = <Ref extends { name: string }>(all: Ref[]): Ref[] =>
     all.flatMap((ref) => {
@@ -57,7 +58,7 @@ function planStorage(place: Place, file: string): void {
   if (reftable && folder === place.home && salvaged.stashes.length > 0) {
     place.add('refs', 'restore_stashes', salvaged.stashes.toReversed());
   }
-  place.add('open', reftable ? 'empty_reftables' : 'aside', reftable ? folder : file);
+  place.add('open', reftable ? 'empty_reftables' : 'aside', reftable ? storage : file);
   const lines = [...refs, ...reflogTips].flatMap((ref) =>
     ref.id && ref.name.startsWith('refs/') ? `${ref.id} ${ref.name}` : [],
   );
