@@ -14,7 +14,7 @@ mend_config() {
   : >"$work/config"
   [ ! -f "$kept" ] || tr -d '\0' <"$kept" | while IFS= read -r line || [ -n "$line" ]; do
     say "$line" | cat "$work/config" - "$work/format" >"$file"
-    if git --git-dir="$dir" for-each-ref refs/none >/dev/null 2>&1; then
+    if (export GIT_DIR="$dir" GIT_INDEX_FILE="$work/none" && git for-each-ref refs/none && git ls-files) >/dev/null 2>&1; then
       say "$line" >>"$work/config"
     else
       say "Left out of $file: $line"
