@@ -45,14 +45,17 @@ class Discovery {
     return read.format;
   }
 
-  #addStore(path: string, format: ObjectFormat | undefined): void {
+  #addStore(path: string, format: ObjectFormat | undefined, pushedTo?: string[]): void {
     const list = (): ReturnType<typeof listStore> => listStore(path, format, this.#options.signal);
-    this.#inventory.addStore({ path, format, list });
+    this.#inventory.addStore({ path, format, list, pushedTo });
   }
 
   async repository(repository: Repository): Promise<void> {
-    const { path, workTree, quarantine } = repository;
-    if (quarantine !== undefined) return this.#addStore(quarantine, this.#formatOf(path)?.objects);
+    const { path, workTree, quarantine, alternates = [] } = repository;
+    if (quarantine !== undefined) {
+      const pushedTo = [join(path, 'objects'), ...alternates];
+      return this.#addStore(quarantine, this.#formatOf(path)?.objects, pushedTo);
+    }
     if (this.#isNew(path)) {
       await this.#holder(repository);
       const folders = [path, ...this.#children(join(path, 'worktrees'))];

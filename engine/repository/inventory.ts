@@ -56,6 +56,8 @@ export interface Store {
   readonly path: string;
   readonly format: ObjectFormat | undefined;
   readonly list: () => Listing | Promise<Listing>;
+  /** Of a quarantine: the stores of the repository that the push is for. */
+  readonly pushedTo?: readonly string[] | undefined;
 }
 
 export const storeOfPack = (files: PackFiles): Store => ({

@@ -17,6 +17,7 @@ import { Listing, StoreNotes, type SizedPack, type Store, weightOf } from './inv
 import { BY_SCRIPT, reindexing } from './needs.ts';
 import type { Run } from './run.ts';
 import { loosePath } from './store.ts';
+import { withoutCopiedBases } from './thin-push.ts';
 
 export interface StoreOptions {
   /** Whether links will be checked, which takes a table. */
@@ -125,7 +126,8 @@ export class StoreCheck extends StoreNotes {
   }
 
   async #checkPack(reader: GitReader, files: SizedPack): Promise<void> {
-    const checked = await reader.checkPack({ ...files, table: this.table }, this.#newIndex);
+    const found = await reader.checkPack({ ...files, table: this.table }, this.#newIndex);
+    const checked = await withoutCopiedBases(reader, this.store, files, found);
     if (!files.inRepository || files.index !== undefined) {
       const isOfPack = ({ kind, file }: Finding): boolean =>
         kind === 'corrupt' && file === files.path;

@@ -5,7 +5,8 @@ import { expect } from 'vitest';
 import { git, gitRun, makeRepository, testWithGit } from '../engine/repository/git.ts';
 import { CLI, collisionFile, ROOT, scratch, sha1scope, write } from '../tools.ts';
 
-testWithGit('the documented hook refuses just the pushes that bring an attack', () => {
+/** A server and a client. `guard` installs the hook. */
+function pushing() {
   const [server, client, bin] = [scratch(), makeRepository(), scratch()];
   git(server, 'init', '--bare');
   git(server, 'config', 'receive.fsckObjects', 'true');
@@ -13,6 +14,45 @@ testWithGit('the documented hook refuses just the pushes that bring an attack', 
   const PATH = [bin, dirname(process.execPath), process.env.PATH].join(delimiter);
   const push = (...args) =>
     gitRun(client, ['push', server, ...args], { PATH, SHA1SCOPE_HOME: bin });
+  const guard = () => {
+    const page = readFileSync(join(ROOT, 'docs/servers.md'), 'utf8');
+    write(join(server, 'hooks/pre-receive'), /^#!\/bin\/sh\n[^`]+/m.exec(page)[0]);
+    chmodSync(join(server, 'hooks/pre-receive'), 0o755);
+  };
+  return { server, client, push, guard };
+}
+
+testWithGit('a thin push is refused for an attack that it brings, not for one in its base', () => {
+  const pdf = readFileSync(collisionFile('shattered-1.pdf'));
+  // The server holds the old version as a loose object, and then in a pack.
+  for (const limit of ['100', '1']) {
+    const { server, client, push, guard } = pushing();
+    const pushFile = (...parts) => {
+      write(join(client, 'file'), Buffer.concat(parts));
+      git(client, 'add', 'file');
+      git(client, 'commit', '-m', 'Change');
+      return push('--quiet', '--thin', 'main');
+    };
+    git(server, 'config', 'receive.unpackLimit', limit);
+    expect(pushFile(pdf).status).toBe(0);
+    const old = git(client, 'rev-parse', 'main:file');
+    git(server, 'config', 'receive.unpackLimit', '1');
+    guard();
+
+    const { status, stderr } = pushFile(pdf, Buffer.from('still an attack'));
+    expect([status, stderr.match(/collision: .*object \w+/g)]).toEqual([
+      1,
+      [expect.stringContaining(git(client, 'rev-parse', 'main:file'))],
+    ]);
+    git(client, 'reset', '--soft', 'main~');
+    expect(pushFile(pdf.subarray(1))).toMatchObject({ status: 0, stderr: '' });
+    const all = ['cat-file', '--batch-all-objects', '--batch-check=%(deltabase)'];
+    expect(git(server, ...all)).toContain(old);
+  }
+});
+
+testWithGit('the documented hook refuses just the pushes that bring an attack', () => {
+  const { server, client, push, guard } = pushing();
   const commit = (name) => {
     cpSync(collisionFile(name), join(client, name));
     git(client, 'add', name);
@@ -22,9 +62,7 @@ testWithGit('the documented hook refuses just the pushes that bring an attack', 
   // An attack that the server has already is no fault of a later push.
   commit('sha-mbles-1.bin');
   expect(push('main', 'main:doomed').status).toBe(0);
-  const hook = /^#!\/bin\/sh\n[^`]+/m.exec(readFileSync(join(ROOT, 'docs/servers.md'), 'utf8'))[0];
-  write(join(server, 'hooks/pre-receive'), hook);
-  chmodSync(join(server, 'hooks/pre-receive'), 0o755);
+  guard();
   git(client, 'commit', '--allow-empty', '-m', 'Nothing');
   expect(push('--quiet', 'main')).toMatchObject({ status: 0, stderr: '' });
   expect(push(':doomed').status).toBe(0);

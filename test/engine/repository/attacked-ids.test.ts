@@ -7,11 +7,13 @@ import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
 import { indexPack } from '../../../engine/repository/index-pack.ts';
-import { verify } from '../../../engine/repository/verify.ts';
+import { readerSettings } from '../../../engine/repository/options.ts';
+import { verify, verifyHere } from '../../../engine/repository/verify.ts';
+import { createGitReader } from '../../../native/git.ts';
 import { compiledKernels } from '../../../native/kernels.ts';
 import { collisionFile, scratch, write } from '../../tools.ts';
 import { seededBytes } from '../known-answers.ts';
-import { git, loosePath, testWithGit } from './git.ts';
+import { forGit, git, loosePath, testWithGit } from './git.ts';
 import { copy, delta, insert, sha1, writePack } from './pack-writer.ts';
 
 vi.mock('../../../native/core.ts', async (original) => {
@@ -69,6 +71,32 @@ test("a tree that takes over its base's hash state takes over the attack in it",
   expect(attacks(report)).toEqual(
     ['a', 'b', 'c', 'd'].map((last, at) => ['collision', offsets[at], idOf(ending(last))]),
   );
+});
+
+testWithGit("a pushed attack cannot pass for a thin pack's base", async () => {
+  const twin = readFileSync(collisionFile('sha-mbles-2.bin'));
+  const change = { baseId: idOf(shambles), data: delta(shambles.length, 9, copy(1, 9)) };
+  const verdictOn = async (entries, held?) => {
+    const folder = scratch();
+    git(folder, 'init');
+    const header = Buffer.from(`blob ${shambles.length}\0`);
+    if (held) write(loosePath(folder, idOf(held)), deflateSync(Buffer.concat([header, held])));
+    const quarantine = join(folder, '.git/objects/incoming');
+    const path = join(quarantine, 'pack/pushed.pack');
+    write(path, writePack(entries).bytes);
+    const reader = createGitReader({ ...readerSettings({}), detect: false });
+    await reader.checkPack({ path, start: 0 }, { path: path.replace(/pack$/, 'idx') });
+    vi.stubEnv('GIT_DIR', join(folder, '.git'));
+    vi.stubEnv('GIT_QUARANTINE_PATH', quarantine);
+    vi.stubEnv('GIT_ALTERNATE_OBJECT_DIRECTORIES', forGit(quarantine));
+    return (await verifyHere({}).finally(() => vi.unstubAllEnvs())).verdict;
+  };
+  const base = { data: shambles };
+  expect(await verdictOn([change, base], shambles)).toBe('verified');
+  expect(await verdictOn([change, base])).toBe('collision');
+  expect(await verdictOn([change, base], twin)).toBe('collision');
+  expect(await verdictOn([base, change], shambles)).toBe('collision');
+  expect(await verdictOn([base], shambles)).toBe('collision');
 });
 
 testWithGit('an attack in a loose object is named', async () => {

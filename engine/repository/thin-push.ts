@@ -1,0 +1,28 @@
+/** git completes a thin push with bases from the repository. An attack in those is not the pusher's. */
+import type { Checked, GitReader, PackFiles } from '../../native/git.ts';
+import { realpathSync } from '../file-system.ts';
+import { storesOf } from './alternates.ts';
+import { type Store, StoreNotes } from './inventory.ts';
+import { listStore } from './store.ts';
+
+/** The repository's own files are listed only once an attack has been found. */
+export async function withoutCopiedBases(
+  reader: GitReader,
+  { path, format, pushedTo }: Store,
+  pack: PackFiles,
+  checked: Checked,
+): Promise<Checked> {
+  const { findings, unlisted } = checked;
+  const offsets = findings.flatMap(({ kind, offset }) => (kind === 'collision' && offset) || []);
+  // An attack that is only counted cannot be looked into.
+  if (!pushedTo || offsets.length === 0 || unlisted > 0) return checked;
+  const stores = storesOf(realpathSync(path), pushedTo, new StoreNotes()).slice(1);
+  const listings = await Promise.all(stores.map((store) => listStore(store, format)));
+  const holdings = {
+    loose: listings.flatMap(({ loose }) => loose).filter(({ invisible }) => !invisible),
+    packs: listings.flatMap(({ packs }) => packs).filter(({ index }) => index !== undefined),
+  };
+  const copied = new Set<unknown>(await reader.findCopiedBases(pack, holdings, offsets));
+  const pushed = findings.filter(({ kind, offset }) => kind !== 'collision' || !copied.has(offset));
+  return { ...checked, findings: pushed };
+}
