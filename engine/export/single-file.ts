@@ -11,7 +11,8 @@ const DEFAULT_PREFIX = 'SHA1DC';
 /** What the interface's symbols begin with in the sources. */
 const LINK_PREFIX = 'SHA1DCFast';
 
-/** These two come after the core, whose symbols are hidden. */
+/** These come after the core, whose symbols are hidden. */
+const INTERFACE = 'sha1dc.c';
 const PLAIN_NAMES = 'plain-names.c';
 const SELF_TEST = 'self-test.c';
 
@@ -32,7 +33,7 @@ function joinSources(files: ReadonlyMap<string, string>, withPlainNames: boolean
     return units.length > 0 ? `${heading(title, '#')}\n${guarded}\n` : '';
   };
   const units = [...files.keys()].filter(
-    (path) => path.endsWith('.c') && path !== PLAIN_NAMES && path !== SELF_TEST,
+    (path) => path.endsWith('.c') && ![INTERFACE, PLAIN_NAMES, SELF_TEST].includes(path),
   );
   const homes = Object.values(ARCHITECTURES).map((home) => ({
     ...home,
@@ -43,6 +44,7 @@ function joinSources(files: ReadonlyMap<string, string>, withPlainNames: boolean
     part('For every CPU', forAll),
     ...homes.map(({ folder, own, guard }) => part(`For ${folder}`, own, guard)),
     '#ifdef HIDES_SYMBOLS\n#pragma GCC visibility pop\n#endif\n\n',
+    part('The interface', [INTERFACE]),
     part('The self-test', [SELF_TEST], 'SHA1DC_SELF_TEST'),
     part('Under the plain names', withPlainNames ? [PLAIN_NAMES] : []),
   ].join('');

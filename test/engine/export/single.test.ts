@@ -86,6 +86,17 @@ testWith(CC, 'nm')(
   SLOW,
 );
 
+testWith(CC)(
+  'as a shared library it serves a program that has its header',
+  () => {
+    const cwd = exported({ minimal: true });
+    const library = join(cwd, 'libfast.so');
+    compile(CC, cwd, ['-shared', '-fPIC', '-o', library]);
+    expect(runUser({ cc: CC }, join(cwd, 'sha1dc-fast.h'), library)).toBe(ABC);
+  },
+  SLOW,
+);
+
 test("it holds every line of a folder's sources, but for includes and guards", () => {
   const folder = scratch();
   const { files } = exportLibrary({ directory: folder });
