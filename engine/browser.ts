@@ -3,8 +3,10 @@
  * that of Node's library; these are its types with `Uint8Array` for `Buffer`, and no stream.
  */
 import { CollisionError as NodeCollisionError } from './library/collision-error.ts';
+import { core } from './library/core.ts';
 import { createHash as nodeCreateHash } from './library/create-hash.ts';
-import { hash as nodeHash, hashMany as nodeHashMany } from './library/hash.ts';
+import { hashMany as nodeHashMany } from './library/hash-many.ts';
+import { hash as nodeHash } from './library/hash.ts';
 
 /** A string is read as UTF-8 unless an encoding is given. */
 export type HashInput = string | ArrayBufferView | ArrayBufferLike;
@@ -47,4 +49,5 @@ export const createHash: {
   (algorithm: 'sha1', options?: HashOptions): Hash;
 } = nodeCreateHash;
 
-export default { CollisionError, createHash, hash, hashMany };
+export { core };
+export default { CollisionError, core, createHash, hash, hashMany };

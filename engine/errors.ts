@@ -1,19 +1,24 @@
-import { getSystemErrorMap } from 'node:util';
+import util from 'node:util';
 
 /** A failure that the user can mend. Its message is one line with the cause and the remedy. */
 export class UserError extends Error {
   override readonly name = 'UserError';
 }
 
+/** Under Jest, Node's own errors are of another realm. */
+const isError = (error: unknown): error is Error =>
+  error instanceof Error || util.types.isNativeError(error);
+
 /** The `code` of a system error, such as "ENOENT". */
 export function errorCode(error: unknown): string | undefined {
-  const code = error instanceof Error && 'code' in error ? error.code : undefined;
+  const code = isError(error) && 'code' in error ? error.code : undefined;
   return typeof code === 'string' ? code : undefined;
 }
 
 /** Why something failed, in one line. For a system error, its reason alone, without the path. */
 export function describeError(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
+  if (!isError(error)) return String(error);
   const errno = 'errno' in error && typeof error.errno === 'number' ? error.errno : 0;
-  return getSystemErrorMap().get(errno)?.[1] ?? error.message.replaceAll(/\s*\n\s*/g, ' ');
+  // Deno has no such map.
+  return util.getSystemErrorMap?.().get(errno)?.[1] ?? error.message.replaceAll(/\s*\n\s*/g, ' ');
 }

@@ -22,9 +22,11 @@ const latin1: Codec = {
   encode: (bytes) => String.fromCharCode(...bytes),
   decode: (text) => codeUnits(text, new Uint8Array(text.length)),
 };
+/** Jest's jsdom passes for a browser, but hides these two. */
+const texts = globalThis.process?.getBuiltinModule?.('node:util') ?? globalThis;
 const utf8: Codec = {
-  encode: (bytes) => new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes),
-  decode: (text) => new TextEncoder().encode(text),
+  encode: (bytes) => new texts.TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes),
+  decode: (text) => new texts.TextEncoder().encode(text),
 };
 const utf16: Codec = {
   encode: (bytes) => String.fromCharCode(...new Uint16Array(copyOf(bytes).buffer)),

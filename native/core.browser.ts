@@ -3,7 +3,7 @@ import type { Core } from './binding.ts';
 import { decode } from './bytes.ts';
 import { wasmBinding } from './wasm/binding.ts';
 
-/** In base64. scripts/build/bundle.mjs defines it. */
+/** In base64. scripts/build/library.mjs defines it. */
 declare const CORE_WASM: string;
 
 let loaded: Core | undefined;

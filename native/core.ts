@@ -1,15 +1,28 @@
 /** Loads the core on first use: the addon, or WebAssembly where that is missing or cannot load. */
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { type Binding, type Core, FEATURES } from './binding.ts';
-import { packageFile } from './package-root.ts';
+import { buildFolder, wasmModule } from './core-files.ts';
 import { wasmBinding } from './wasm/binding.ts';
 
 const REMEDY =
   'install Python 3, make, a C++20 compiler and zlib\'s headers, and run "npm rebuild"';
 
+const OUT_OF_REACH =
+  'the native core is out of reach of this bundle; mark sha1scope as external, and install it beside the bundle';
+
+/** Deno throws unless the program is allowed to read it. */
+function variable(name: string): string | undefined {
+  try {
+    return process.env[name];
+  } catch {
+    return undefined;
+  }
+}
+
 function hiddenFeatures(): number {
-  const names = (process.env.SHA1SCOPE_WITHOUT ?? '').split(',').filter(Boolean);
+  const names = (variable('SHA1SCOPE_WITHOUT') ?? '').split(',').filter(Boolean);
   const unknown = names.find((name) => !FEATURES.includes(name));
   if (unknown) {
     throw new Error(
@@ -21,27 +34,30 @@ function hiddenFeatures(): number {
 
 /** The addon; or why there is none, and the remedy. */
 function loadAddon(): Binding | string {
-  const path = packageFile('build', 'Release', 'sha1scope.node');
-  const failure = packageFile('build', 'failure.txt');
-  if (!existsSync(path)) {
+  try {
+    const folder = buildFolder();
+    if (folder === undefined) return OUT_OF_REACH;
+    const path = join(folder, 'Release', 'sha1scope.node');
+    if (existsSync(path)) return createRequire(import.meta.url)(path) as Binding;
+    const failure = join(folder, 'failure.txt');
     if (!existsSync(failure)) return `the native core is not built; ${REMEDY}`;
     return `the native core did not build: ${readFileSync(failure, 'utf8')}; then run "npm rebuild"`;
-  }
-  try {
-    return createRequire(import.meta.url)(path) as Binding;
   } catch (error) {
-    const [reason] = (error as Error).message.split('\n');
-    return `the native core cannot load (${reason}); ${REMEDY}`;
+    const { name, code, message } = error as NodeJS.ErrnoException;
+    // These pass, and must not leave the process on WebAssembly for good.
+    if (name === 'RangeError' || /too many open files/i.test(message)) throw error;
+    const forbidden = /NotCapable|ERR_ACCESS_DENIED|ERR_DLOPEN_DISABLED/.test(`${name} ${code}`);
+    const remedy = forbidden ? 'allow the program to read files and to load addons' : REMEDY;
+    return `the native core cannot load (${message.split('\n')[0]}); ${remedy}`;
   }
 }
 
 function wasm(notice: string): Omit<Core, 'hiddenFeatures'> {
-  const binding = wasmBinding(readFileSync(packageFile('native', 'wasm', 'core.wasm')));
-  return { name: 'wasm', binding, notice };
+  return { name: 'wasm', binding: wasmBinding(wasmModule(), notice), notice };
 }
 
 function choose(): Omit<Core, 'hiddenFeatures'> {
-  const forced = process.env.SHA1SCOPE_CORE;
+  const forced = variable('SHA1SCOPE_CORE');
   if (forced === 'wasm') return wasm('SHA1SCOPE_CORE is wasm; unset it for the native core');
   if (forced && forced !== 'native') {
     throw new Error(

@@ -4,3 +4,9 @@
 const SHA1 = /^(sha-?1|ssl3-sha1|rsa-sha1(-2)?|sha1WithRSAEncryption|1\.3\.14\.3\.2\.26)(\0|$)/i;
 
 export const isSha1 = (algorithm: string): boolean => algorithm === 'sha1' || SHA1.test(algorithm);
+
+/** How the names of all of OpenSSL's digests begin, and the numbers that it takes for them. */
+const ANY =
+  /^((sha|shake|keccak|md|mdc|r(ipe)?md|blake|sm)-?\d|ripemd|rsa-|id-rsa|ssl3-|(\d+\.){5})/i;
+
+export const looksLikeAlgorithm = (text: string): boolean => ANY.test(text);

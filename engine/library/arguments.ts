@@ -18,12 +18,9 @@ export function wrongType(name: string, expected: string, actual: unknown): Erro
 export const wrongValue = (message: string): Error =>
   coded(new TypeError(message), 'ERR_INVALID_ARG_VALUE');
 
-/** Bytes are not options, so no call can take its data for them and hash something else. */
-export function isOptions(value: unknown): value is object {
-  if (typeof value !== 'object' || value === null) return false;
-  if (Object.getPrototypeOf(value) === Object.prototype) return true;
-  return !Array.isArray(value) && !ArrayBuffer.isView(value) && !isAnyArrayBuffer(value);
-}
+/** Bytes, a Promise or a Blob are not options, so no call can take its data for them. */
+export const isOptions = (value: unknown): value is object =>
+  typeof value === 'object' && Object.prototype.toString.call(value) === '[object Object]';
 
 export function checkOptional(name: string, value: unknown, type: 'boolean' | 'string'): void {
   if (value !== undefined && typeof value !== type) throw wrongType(name, `a ${type}`, value);
@@ -47,14 +44,6 @@ export function outputEncoding(name: unknown): BufferEncoding | undefined {
   throw wrongValue(`outputEncoding ${shown(name)} is unknown`);
 }
 
-/** A string or a Buffer is iterable too, but it is one message. */
-export function toList(messages: unknown): readonly unknown[] {
-  if (Array.isArray(messages)) return messages;
-  const iterable = typeof messages === 'object' && messages !== null && Symbol.iterator in messages;
-  if (iterable && !ArrayBuffer.isView(messages)) return [...(messages as Iterable<unknown>)];
-  throw wrongType('messages', 'an array or other iterable of messages', messages);
-}
-
 /** As in Node, an unknown encoding means UTF-8. */
 function bytesOfText(text: string, encoding: string | undefined): Buffer {
   if (encoding === undefined || !isEncoding(encoding)) return decode(text);
@@ -65,7 +54,7 @@ function bytesOfText(text: string, encoding: string | undefined): Buffer {
 }
 
 export function toBytes(data: unknown, encoding?: string): Uint8Array {
-  if (data instanceof Uint8Array && data.length > 0) return data;
+  if (ArrayBuffer.isView(data) && data instanceof Uint8Array && data.length > 0) return data;
   if (typeof data === 'string') return bytesOfText(data, encoding);
   try {
     if (ArrayBuffer.isView(data))
@@ -76,4 +65,10 @@ export function toBytes(data: unknown, encoding?: string): Uint8Array {
     throw coded(new TypeError('data is in a detached ArrayBuffer', { cause }), 'ERR_INVALID_STATE');
   }
   throw wrongType('data', 'a string, Buffer, TypedArray, DataView or ArrayBuffer', data);
+}
+
+/** Node takes no ArrayBuffer. */
+export function toBytesAsNode(data: unknown, encoding?: string): Uint8Array {
+  if (typeof data === 'string' || ArrayBuffer.isView(data)) return toBytes(data, encoding);
+  throw wrongType('data', 'a string, Buffer, TypedArray or DataView', data);
 }

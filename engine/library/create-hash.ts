@@ -19,25 +19,27 @@ function finalized(): Error {
 /** A hash in progress. As a stream, it takes the data and gives the digest or a `CollisionError`. */
 export class Hash extends Transform {
   readonly #hasher: Hasher;
+  readonly #toBytes: typeof toBytes;
   /** Set by `digest` or by the end of the stream, whichever comes first. The other may still follow. */
   #outcome: Outcome | undefined;
   #digested = false;
 
   /** Use `createHash`. */
-  constructor(hasher: Hasher, options?: StreamOptions) {
+  constructor(hasher: Hasher, options?: StreamOptions, bytesOf = toBytes) {
     checkOutputLength(options?.outputLength);
     super(options);
     this.#hasher = hasher;
+    this.#toBytes = bytesOf;
   }
 
   update(data: HashInput, encoding?: BufferEncoding): this {
-    this.#unfinished().update(toBytes(data, encoding));
+    this.#unfinished().update(this.#toBytes(data, encoding));
     return this;
   }
 
   /** An independent hash of the same data so far. */
   copy(options?: StreamOptions): Hash {
-    return new Hash(this.#unfinished().copy(), options);
+    return new Hash(this.#unfinished().copy(), options, this.#toBytes);
   }
 
   /** @throws {CollisionError} if the data is part of a collision attack. */
@@ -45,7 +47,7 @@ export class Hash extends Transform {
   digest(encoding: BufferEncoding): string;
   digest(encoding?: string): Buffer | string {
     if (this.#digested) throw finalized();
-    const name = String(encoding);
+    const name = `${encoding}`;
     this.#digested = true;
     return digestOf(this.#finish(), isEncoding(name) ? name : undefined);
   }

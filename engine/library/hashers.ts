@@ -9,6 +9,15 @@ export interface HashOptions extends Modes {
   readonly kernel?: string | undefined;
 }
 
+const OPTION_NAMES = new Set<PropertyKey>(['kernel', 'safeHash', 'reducedRound']);
+
+/** Whether it is a plain object, of any realm, with nothing in it but our options. */
+export function hasOnlyOptions(value: object): boolean {
+  const prototype: unknown = Object.getPrototypeOf(value);
+  const plain = prototype === null || Object.getPrototypeOf(prototype) === null;
+  return plain && Reflect.ownKeys(value).every((name) => OPTION_NAMES.has(name));
+}
+
 /** Hashers that have seen no data, by kernel, then by use and modes, so that a call looks up nothing else. */
 const unused = new Map<string | undefined, Hasher[]>();
 

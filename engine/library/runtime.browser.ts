@@ -15,3 +15,5 @@ export function nodeCrypto(algorithm: string): never {
     `in a browser, sha1scope has only SHA-1, not ${shown(algorithm)}; use crypto.subtle`,
   );
 }
+
+export const checkOutputAsNode = (): void => {};

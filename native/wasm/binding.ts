@@ -22,8 +22,22 @@ function listKernels({ call, kernels }: Instance): Kernel[] {
   });
 }
 
-export function wasmBinding(module: Uint8Array): Binding {
-  const core = new Instance(module);
+/** `notice` is why the native core does not run, where there could be one. */
+function instantiate(module: Uint8Array, notice?: string): Instance {
+  try {
+    return new Instance(module);
+  } catch (cause) {
+    if (cause instanceof RangeError) throw cause; // Out of stack or of memory.
+    const remedy = notice
+      ? `allow that, or use the native core (${notice})`
+      : "allow that, as 'wasm-unsafe-eval' does in a content security policy";
+    const message = `sha1scope cannot compile its WebAssembly here (${(cause as Error).message}); ${remedy}`;
+    throw Object.assign(new Error(message, { cause }), { code: 'ERR_SHA1SCOPE_NO_CORE' });
+  }
+}
+
+export function wasmBinding(module: Uint8Array, notice?: string): Binding {
+  const core = instantiate(module, notice);
   const version = core.call.compilerVersion();
   return {
     compiler: `clang ${Math.floor(version / 100)}.${version % 100} for WebAssembly`,

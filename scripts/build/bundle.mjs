@@ -1,10 +1,13 @@
-// Bundles the command line and the library over what tsc wrote for them. Node opens all the modules
-// of an import at once and pays for each, and zod alone has dozens.
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+// Bundles the command line over what tsc wrote for it. Node opens all the modules of an import at
+// once and pays for each, and zod alone has dozens.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { bundleLibrary } from './library.mjs';
 import { ROOT } from './run.mjs';
 import { filesIn } from './stamps.mjs';
 
+/** The benchmark scripts use table.js. */
+const ENTRIES = ['cli/main.ts', 'cli/table.ts'];
 const BUNDLED_PACKAGES = ['async-mutex', 'commander', 'tslib', 'zod'];
 
 /**
@@ -34,53 +37,38 @@ const lighten = {
       : code.replaceAll('createRequire(import.meta.url)', 'require'),
 };
 
-/**
- * The X.browser.ts that takes the place of an imported X.ts, if there is one.
- * @param {string} id
- */
-export function browserTwinOf(id, importer = '') {
-  const twin = join(dirname(importer), id).replace(/\.ts$/, '.browser.ts');
-  return id.startsWith('.') && twin.endsWith('.browser.ts') && existsSync(twin) ? twin : null;
-}
-
 /** Small modules that most commands use, which would otherwise be a file each. */
 const COMMON =
   /[\\/](cli[\\/](arguments|interrupt|output|progress)|engine[\\/](settings|text)|kernel-id)\.ts$/;
 
-/**
- * @param {string[]} sources
- * @param {import('rolldown').OutputOptions} output
- */
-async function bundle(sources, output) {
+async function bundleCommandLine() {
   const { build } = await import('rolldown');
-  const dir = join(ROOT, 'dist', dirname(sources[0] ?? ''));
+  const dir = join(ROOT, 'dist/cli');
+  for (const file of filesIn('dist/cli')) if (file.endsWith('.js')) rmSync(join(ROOT, file));
   await build({
     cwd: ROOT,
-    input: sources,
+    input: ENTRIES,
     platform: 'node',
     external: (id, _, resolved) =>
       !resolved &&
       /^(node:|[@\w][^:]*$)/.test(id) &&
       !BUNDLED_PACKAGES.includes(id) &&
-      !sources.includes(id),
-    plugins: [output.format === 'cjs' && lighten, keepPlaces(dir)],
+      !ENTRIES.includes(id),
+    plugins: [lighten, keepPlaces(dir)],
     treeshake: { moduleSideEffects: 'no-external' },
-    output: { dir, chunkFileNames: '[name]-[hash].js', comments: false, ...output },
+    // CommonJS starts faster than the module loader does. Each command is a file of its own.
+    output: {
+      dir,
+      format: 'cjs',
+      chunkFileNames: '[name]-[hash].js',
+      comments: false,
+      minify: true,
+      strict: true,
+      codeSplitting: { groups: [{ name: 'common', test: COMMON }] },
+    },
   });
-}
-
-async function bundleForBrowsers() {
-  const { build } = await import('rolldown');
-  const module = readFileSync(join(ROOT, 'native/wasm/core.wasm'), 'base64');
-  await build({
-    cwd: ROOT,
-    input: 'engine/browser.ts',
-    external: /^node:/,
-    plugins: [{ name: 'browser-twins', resolveId: browserTwinOf }],
-    transform: { define: { CORE_WASM: JSON.stringify(module) } },
-    treeshake: { moduleSideEffects: 'no-external' },
-    output: { file: join(ROOT, 'dist/engine/browser.js'), comments: false },
-  });
+  writeFileSync(join(dir, 'package.json'), '{ "type": "commonjs" }\n');
+  chmodSync(join(dir, 'main.js'), 0o755);
 }
 
 function writeLicenses() {
@@ -93,19 +81,7 @@ function writeLicenses() {
 }
 
 export async function bundleEntries() {
-  for (const file of filesIn('dist/cli')) if (file.endsWith('.js')) rmSync(join(ROOT, file));
-  // CommonJS starts faster than the module loader does. Each command is a file of its own, and the
-  // benchmark scripts use table.js.
-  await bundle(['cli/main.ts', 'cli/table.ts'], {
-    format: 'cjs',
-    minify: true,
-    strict: true,
-    codeSplitting: { groups: [{ name: 'common', test: COMMON }] },
-  });
-  writeFileSync(join(ROOT, 'dist/cli/package.json'), '{ "type": "commonjs" }\n');
-  chmodSync(join(ROOT, 'dist/cli/main.js'), 0o755);
-  // One file, since Node remembers a failed import for as long as the process lives.
-  await bundle(['engine/index.ts'], { codeSplitting: false });
-  await bundleForBrowsers();
+  await bundleCommandLine();
+  await bundleLibrary();
   writeLicenses();
 }

@@ -19,6 +19,7 @@ function typescript() {
     ...sources.filter((file) => /\.(c?ts|json|wasm)$/.test(file)),
     'package-lock.json',
     'scripts/build/bundle.mjs',
+    'scripts/build/library.mjs',
   ];
   return whenChanged({ stamp: 'dist/.stamp', files }, async () => {
     runPackage('typescript', []);

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { browserTwinOf } from './bundle.mjs';
+import { twinOf } from './library.mjs';
 import { ROOT } from './run.mjs';
 
 const EXAMPLES = join(ROOT, 'assets/collisions');
@@ -19,7 +19,7 @@ const standIns = {
   name: 'stand-ins',
   enforce: 'pre',
   resolveId(id, importer = '') {
-    const other = STAND_INS.get(join(dirname(importer), id)) ?? browserTwinOf(id, importer);
+    const other = STAND_INS.get(join(dirname(importer), id)) ?? twinOf('browser', id, importer);
     // Vite names modules with slashes on Windows too, and would bundle one twice under two names.
     return other?.replaceAll(sep, '/');
   },

@@ -1,63 +1,21 @@
 /** The package as others get it. Run with `npx vitest run -c test/install/vitest.config.ts`. */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { collisionFile, ROOT, scratch } from '../tools.ts';
+import { testLoading } from './loading.ts';
+import { env, install, run, snapshot, tarball } from './project.ts';
 
 const ABC = 'a9993e364706816aba3e25717850c26c9cd0d89d';
-
-/** Without what `npx` adds, through which an install could lean on the checkout's packages. */
-const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => name !== 'NODE_PATH')),
-  PATH: process.env.PATH.split(':')
-    .filter((folder) => !folder.startsWith(ROOT))
-    .join(':'),
-  SHA1SCOPE_BUDGETS: process.env.SHA1SCOPE_BUDGETS ?? 'few',
-};
-
-function run(cwd, program, ...args) {
-  const { status, stdout, stderr, error } = spawnSync(program, args, {
-    cwd,
-    env,
-    encoding: 'utf8',
-  });
-  expect(status, `${program} ${args.join(' ')}\n${error ?? stdout + stderr}`).toBe(0);
-  return stdout;
-}
-
-/** The working tree, committed or not, as a repository with nothing built. */
-function snapshot() {
-  const folder = scratch();
-  const files = run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
-  for (const file of files.split('\0').filter((name) => name && existsSync(join(ROOT, name)))) {
-    cpSync(join(ROOT, file), join(folder, file));
-  }
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
-  run(folder, 'git', 'init', '--quiet');
-  run(folder, 'git', 'add', '--all');
-  run(folder, 'git', ...identity, 'commit', '--quiet', '--no-gpg-sign', '--message=Snapshot');
-  return folder;
-}
-
-let packed;
-const tarball = () => (packed ??= tarballOf(snapshot()));
-
-function tarballOf(source) {
-  const destination = scratch();
-  symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
-  run(source, 'npm', 'pack', '--pack-destination', destination);
-  return join(destination, readdirSync(destination)[0]);
-}
 
 test('a tarball installed with --ignore-scripts flags SHAttered and tunes, on WebAssembly', () => {
   const project = scratch();
   const bin = join(project, 'node_modules/.bin/sha1scope');
-  writeFileSync(join(project, 'package.json'), '{ "private": true }');
-  run(project, 'npm', 'install', '--no-audit', '--prefer-offline', '--ignore-scripts', tarball());
+  install(project, '--ignore-scripts', tarball());
   expect(JSON.parse(run(project, bin, 'kernels', '--json')).core).toBe('wasm');
   expect(spawnSync(bin, ['hash', collisionFile('shattered-1.pdf')], { env }).status).toBe(3);
   expect(JSON.parse(run(project, bin, 'tune', '--quick', '--json')).recommended.kernel).toMatch(
@@ -76,8 +34,7 @@ describe.each([
 
   beforeAll(() => {
     repository = snapshot();
-    writeFileSync(join(project, 'package.json'), '{ "private": true }');
-    run(project, 'npm', 'install', '--no-audit', '--prefer-offline', specifierOf(repository));
+    install(project, specifierOf(repository));
   });
 
   test('it brings no Electron, React or build tools', () => {
@@ -138,6 +95,9 @@ describe.each([
     writeFileSync(
       join(project, 'use.mts'),
       `import crypto, { CollisionError, createHash, hash, hashMany, verify, type Verdict } from 'sha1scope';
+      import { hash as nodeHash } from 'sha1scope/crypto';
+      export const asNode: string = nodeHash('sha1', 'a');
+      export const name: 'native' | 'wasm' = crypto.core().name;
       export const many: Buffer[] = hashMany(['a', new ArrayBuffer(1)]);
       export const hex: string = crypto.hash('sha1', 'a') + createHash('sha1', { encoding: 'hex' }).digest('hex');
       export const raw: Buffer[] = [hash('sha1', 'a', 'buffer'), createHash('sha1').digest('buffer')];
@@ -148,10 +108,22 @@ describe.each([
       // @ts-expect-error
       hash(42);
       // @ts-expect-error
+      nodeHash('sha1');
+      // @ts-expect-error
       await verify('.', { threads: 'all' });`,
+    );
+    writeFileSync(
+      join(project, 'use.cts'),
+      `import { hash } from 'sha1scope';
+      import { createHash } from 'sha1scope/crypto';
+      export const hex: string = createHash('sha1').update(hash('a')).digest('hex');
+      // @ts-expect-error
+      hash(42);`,
     );
     const nodeTypes = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
     const flags = ['--noEmit', '--strict', '--module', 'nodenext', ...nodeTypes];
-    run(project, join(ROOT, 'node_modules/.bin/tsc'), ...flags, 'use.mts');
+    run(project, join(ROOT, 'node_modules/.bin/tsc'), ...flags, 'use.mts', 'use.cts');
   });
+
+  if (specifierOf === tarball) describe('it loads', () => testLoading(project, () => repository));
 });

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -47,14 +49,38 @@ test('hashMany takes any iterable of what hash takes, of any length', () => {
   expect(hashMany([])).toEqual([]);
 });
 
+test.each([
+  ['many short messages', 600, 100],
+  ['a few long ones', 5, 20 << 20],
+])('hashMany of one buffer that is refilled gives each its own digest: %s', (_, count, size) => {
+  const expected = [];
+  function* refilled() {
+    const buffer = Buffer.alloc(size);
+    for (let i = 0; i < count; i++) {
+      buffer.writeUInt32LE(i);
+      expected.push(openssl(buffer));
+      yield [buffer, new DataView(buffer.buffer), buffer.buffer][i % 3];
+    }
+    buffer.fill(0xff);
+  }
+  expect(hashMany(refilled()).map((digest) => digest.toString('hex'))).toEqual(expected);
+});
+
 test("hashMany's error holds every digest, in the modes that were asked for", () => {
   const messages = Array.from({ length: 5000 }, () => 'a');
   messages[1] = messages[4500] = SHATTERED.bytes;
   const [plain, safe] = [openssl('a'), SHATTERED.safeHash].map((hex) => Buffer.from(hex, 'hex'));
   const digests = messages.map((message) => (message === 'a' ? plain : safe));
-  expect(() => hashMany(messages, { safeHash: true })).toThrow(
-    expect.objectContaining({ name: 'CollisionError', digest: safe, digests, indexes: [1, 4500] }),
-  );
+  for (const given of [messages, messages.values()]) {
+    expect(() => hashMany(given, { safeHash: true })).toThrow(
+      expect.objectContaining({
+        name: 'CollisionError',
+        digest: safe,
+        digests,
+        indexes: [1, 4500],
+      }),
+    );
+  }
 });
 
 test('a hash cannot be used after digest', () => {
@@ -73,6 +99,8 @@ test.each([
   () => hash(Buffer.from('a'), 'hex'),
   () => hash(Buffer.from('a'), new ArrayBuffer(4)),
   () => hash('a', null),
+  () => hash('a', Promise.resolve()),
+  () => createHash(Promise.resolve('sha256')),
   () => hash('a', { kernel: 3 }),
   () => createHash({ safeHash: 'false' }),
   () => createHash().update({}),
@@ -124,4 +152,15 @@ test('worker threads hash at the same time as each other', async () => {
     once(new Worker(code, { eval: true, workerData: { library, data } }), 'message'),
   );
   expect((await Promise.all(answers)).flat()).toEqual(inputs.map((data) => openssl(data)));
+});
+
+test.each([
+  ['index', () => import('../../../engine/index.ts')],
+  ['crypto', () => import('../../../engine/crypto.ts')],
+])('the built %s has the same exports by import and by require', async (name, source) => {
+  const load = createRequire(join(ROOT, 'dist/engine/'));
+  const [imported, required] = [load(`./${name}.js`), load(`./${name}.cjs`)];
+  const names = Object.keys(await source()).sort();
+  expect(Object.keys(required).sort()).toEqual(names);
+  for (const each of names) expect(imported[each], each).toBe(required[each]);
 });
