@@ -37,7 +37,7 @@ const compiling = ['-std=c11', '-O2', '-Wall', '-Wextra', '-Werror'];
 const including = ['-Inative', '-Inative/hash', `-I${WORK}`];
 const linking = [
   '-nostartfiles',
-  '-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first',
+  '-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first,--export=__stack_pointer',
 ];
 run(WASM_CC, [
   ...WASM_FLAGS,

@@ -28,6 +28,7 @@ type Address = number;
 /** Those of hash/sha1scope.h and of glue.c. A `bool` is 0 or 1. */
 interface Exports {
   readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): void };
+  readonly __stack_pointer: { value: Address };
   sha1scope_init(context: Address, kernel: Address, modes: number): void;
   sha1scope_update(context: Address, data: Address, length: number): void;
   sha1scope_final(context: Address, digest: Address): number;
@@ -72,6 +73,7 @@ export class Instance {
   bytes: Uint8Array;
   view: DataView;
   readonly #free: Address;
+  readonly #stackTop: Address;
 
   constructor(module: Uint8Array) {
     this.call = new WebAssembly.Instance(new WebAssembly.Module(module)).exports;
@@ -80,6 +82,7 @@ export class Instance {
     this.bytes = new Uint8Array(this.call.memory.buffer);
     this.view = new DataView(this.call.memory.buffer);
     this.#free = (this.call.freeMemory() + 63) & ~63;
+    this.#stackTop = this.call.__stack_pointer.value;
     for (let kernel; (kernel = this.call.sha1scope_kernel_at(this.kernels.size));) {
       const id = this.call.kernelId(kernel);
       this.kernels.set(
@@ -91,11 +94,13 @@ export class Instance {
 
   /** Room to work in, until the next call. No state is kept there, so all calls share it. */
   reserve(length: number): Address {
+    // An exception, such as a stack overflow, leaves C's stack as deep as it was.
+    this.call.__stack_pointer.value = this.#stackTop;
     const lacking = this.#free + length - this.bytes.length;
     if (lacking > 0) {
       this.call.memory.grow(Math.ceil(lacking / PAGE_BYTES));
-      this.bytes = new Uint8Array(this.call.memory.buffer);
       this.view = new DataView(this.call.memory.buffer);
+      this.bytes = new Uint8Array(this.call.memory.buffer);
     }
     return this.#free;
   }

@@ -116,7 +116,6 @@ function unbuilt() {
   for (const path of [
     'package.json',
     'dist/cli',
-    'dist/engine/index.js',
     'native/wasm/core.wasm',
     'scripts',
     'dist/solver/index.js',
@@ -177,4 +176,35 @@ test('importing the library loads no core, and a wrong SHA1SCOPE_CORE is named o
     env: { ...process.env, SHA1SCOPE_CORE: 'fast' },
   });
   expect(stdout).toMatch(/^imported\nSHA1SCOPE_CORE is "fast"; make it native or wasm/);
+});
+
+test('where no core may run, the error gives the cause and both remedies', () => {
+  const script = `try { require('sha1scope').hash('') } catch (error) { console.log(error.code, error.message) }`;
+  const { stdout } = spawnSync(process.execPath, ['--jitless', '--no-addons', '-e', script], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
+  expect(stdout).toMatch(/^ERR_SHA1SCOPE_NO_CORE .*WebAssembly.*allow that.*load addons\)\n$/);
+});
+
+test('stack overflows inside the module, once caught, spoil no later call', () => {
+  // Each frame tries on the way back up, so some run out of stack at each depth of the C code.
+  const script = `const { hashMany } = require('sha1scope');
+    const messages = Array.from({ length: 9 }, (_, i) => Buffer.alloc(300, i));
+    const digests = () => hashMany(messages).map((digest) => digest.toString('hex')).join();
+    const seen = new Set([digests()]);
+    let inside = 0;
+    function dive() {
+      try { return dive(); } catch (error) { inside += error.stack.includes('wasm-function'); }
+      return digests();
+    }
+    for (let round = 0; round < 100; round++) seen.add(dive());
+    console.log(JSON.stringify({ inside, seen: [...seen.add(digests())] }));`;
+  const { stdout } = spawnSync(process.execPath, ['--stack-size=100', '-e', script], {
+    cwd: ROOT,
+    env: { ...process.env, SHA1SCOPE_CORE: 'wasm' },
+  });
+  const { inside, seen } = JSON.parse(stdout);
+  expect(seen).toEqual([Array.from({ length: 9 }, (_, i) => openssl(Buffer.alloc(300, i))).join()]);
+  expect(inside).toBeGreaterThan(50);
 });
