@@ -14,6 +14,9 @@ export const CLI = join(ROOT, 'dist/cli/main.js');
 export const collisionFile = (name) => join(ROOT, 'assets/collisions', name);
 
 export function installed(tool) {
+  // macOS has a sha1sum of its own, with other flags and messages.
+  if (tool === 'GNU sha1sum')
+    return /GNU coreutils/.test(spawnSync('sha1sum', ['--version']).stdout);
   if (isAbsolute(tool)) return existsSync(tool);
   const file = WINDOWS ? `${tool}.exe` : tool;
   return (process.env.PATH ?? '').split(delimiter).some((dir) => existsSync(join(dir, file)));
@@ -53,6 +56,14 @@ export function write(path, data) {
 
 // No test may read or write the user's own saved runs and settings.
 process.env.SHA1SCOPE_HOME = scratch();
+process.env.GIT_CONFIG_GLOBAL = '/dev/null';
+
+/** The value of NODE_OPTIONS under which Node runs this code first. */
+export function preloading(code) {
+  const script = join(scratch(), 'preload.cjs');
+  write(script, code);
+  return `--require ${JSON.stringify(script)}`;
+}
 
 /** Runs the built command line. */
 export function sha1scope(args, options = {}) {

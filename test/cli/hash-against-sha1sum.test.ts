@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 import { openssl, seededBytes } from '../engine/known-answers.ts';
 import { CLI, scratch, testWith } from '../tools.ts';
 
-const test = testWith('sha1sum', 'bash');
+const test = testWith('GNU sha1sum', 'bash');
 const folder = scratch();
 const DATA = 'line\r\n\0\xff';
 const GOOD = openssl(DATA);

@@ -11,7 +11,7 @@ function pushing() {
   git(server, 'init', '--bare');
   git(server, 'config', 'receive.fsckObjects', 'true');
   symlinkSync(CLI, join(bin, 'sha1scope'));
-  const PATH = [bin, dirname(process.execPath), process.env.PATH].join(delimiter);
+  const PATH = [bin, process.env.PATH, dirname(process.execPath)].join(delimiter);
   const push = (...args) =>
     gitRun(client, ['push', server, ...args], { PATH, SHA1SCOPE_HOME: bin });
   const guard = () => {

@@ -4,14 +4,12 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writePack } from '../engine/repository/pack-writer.ts';
-import { CLI, scratch, sha1scope, testWith, write } from '../tools.ts';
+import { CLI, preloading, scratch, sha1scope, testWith } from '../tools.ts';
 
 /** Indexes a pack, and gets the signal at a call of `fs.promises`, which then waits for it. */
 function indexUntil(signal, call) {
   const { path } = writePack([{ data: 'a' }]);
-  const preload = join(scratch(), 'interrupt.cjs');
-  write(
-    preload,
+  const NODE_OPTIONS = preloading(
     `const { promises } = require('node:fs'), real = promises.${call};
      promises.${call} = (...args) => {
        promises.${call} = real;
@@ -19,7 +17,7 @@ function indexUntil(signal, call) {
        return new Promise((resolve) => setTimeout(resolve, 50)).then(() => real(...args));
      };`,
   );
-  const env = { ...process.env, NODE_OPTIONS: `--require ${preload}` };
+  const env = { ...process.env, NODE_OPTIONS };
   const { status } = sha1scope(['index-pack', path], { env });
   return [status, ...readdirSync(dirname(path)).sort()];
 }

@@ -1,24 +1,17 @@
 /** The `app` fixture: a freshly started app with a data folder of its own. */
 import { execFileSync } from 'node:child_process';
-import {
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { launch, type Launched, ROOT } from './launch.ts';
+import { scratch } from './scratch.ts';
 
 export { expect, ROOT };
 
 export class App {
   /** A scratch folder, removed after the test. */
-  readonly folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'sha1scope-e2e-')));
+  readonly folder = scratch();
   readonly home = join(this.folder, 'home');
   /** The environment of the app's next start. */
   readonly env = { ...process.env, SHA1SCOPE_HOME: this.home };

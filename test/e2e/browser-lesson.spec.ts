@@ -1,13 +1,13 @@
 // The one-file lesson as a class gets it: from disk, in Chromium, with the network off.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 import { REFERENCE } from '../../scripts/build/reference.mjs';
 import { downloaded, launchChromium, ROOT } from './launch.ts';
+import { scratch } from './scratch.ts';
 
 const STEPS = {
   digests: 'Two different files, one SHA-1',
@@ -40,7 +40,7 @@ int main(void) {
 let folder, lesson, browser, faults;
 
 test.beforeAll(async () => {
-  folder = mkdtempSync(join(tmpdir(), 'sha1scope-lesson-'));
+  folder = scratch();
   lesson = join(folder, 'lesson.html');
   execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'lesson', '-o', lesson]);
   browser = await launchChromium();

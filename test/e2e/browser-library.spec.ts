@@ -1,11 +1,11 @@
 // The library as a web project gets it: through Vite with no configuration, in a page and a worker.
 import { createHash } from 'node:crypto';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { build, createLogger, preview } from 'vite';
 import { launchChromium, ROOT } from './launch.ts';
+import { scratch } from './scratch.ts';
 
 const CHECKS = `
 import { CollisionError, createHash, hash, hashMany } from 'sha1scope';
@@ -38,7 +38,7 @@ const FILES = {
 };
 
 test('the library works in a page and in a worker, with no polyfills', async () => {
-  const root = mkdtempSync(join(tmpdir(), 'sha1scope-web-'));
+  const root = scratch();
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(root, name), text);
   for (const path of ['package.json', 'dist/engine/browser.js']) {
     cpSync(join(ROOT, path), join(root, 'node_modules/sha1scope', path));

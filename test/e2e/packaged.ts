@@ -1,8 +1,8 @@
-import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { flipFuses, FuseV1Options, FuseVersion } from '@electron/fuses';
+import { scratch } from './scratch.ts';
 
 const BUILT = fileURLToPath(new URL('../../release/linux-unpacked/sha1scope', import.meta.url));
 
@@ -21,7 +21,7 @@ let copy: string | undefined;
 export async function inspectableApp(): Promise<string> {
   if (copy) return copy;
   const original = packagedApp();
-  const folder = mkdtempSync(join(tmpdir(), 'sha1scope-packaged-'));
+  const folder = scratch();
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   for (const name of readdirSync(dirname(original))) {
     const place = name === basename(original) ? copyFileSync : symlinkSync;

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
-import { ROOT, scratch, testWith, write } from '../tools.ts';
+import { preloading, ROOT, scratch, testWith, write } from '../tools.ts';
 
 const GYP = join(ROOT, 'node_modules/node-gyp');
 const NODE = dirname(dirname(realpathSync(process.execPath)));
@@ -12,10 +12,9 @@ const test = testWith('python3', COMMON);
 
 /** The environment in which Node passes for that of another system. */
 function pretending(platform, more) {
-  const script = join(scratch(), 'pretend.cjs');
   const values = { platform: { value: platform }, arch: { value: 'x64' } };
-  write(script, `Object.defineProperties(process, ${JSON.stringify(values)})`);
-  return { ...process.env, SHA1SCOPE_INFLATE: '', NODE_OPTIONS: `--require ${script}`, ...more };
+  const NODE_OPTIONS = preloading(`Object.defineProperties(process, ${JSON.stringify(values)})`);
+  return { ...process.env, SHA1SCOPE_INFLATE: '', NODE_OPTIONS, ...more };
 }
 
 function folderWith(...files) {

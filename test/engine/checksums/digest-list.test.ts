@@ -38,7 +38,7 @@ test('cancelling in a large file keeps the rows before it', async () => {
   });
 });
 
-testWith('sha1sum')(
+testWith('GNU sha1sum')(
   'the list passes sha1sum -c in its folder, wherever the files are',
   async () => {
     const root = scratch();

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch, sha1scope, write } from '../../tools.ts';
+import { preloading, scratch, sha1scope } from '../../tools.ts';
 
 const filesBelow = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -11,9 +11,7 @@ const filesBelow = (folder) =>
 
 /** Exports, and gets the signal just before it puts its `nth` file in place. */
 function exportUntil(folder, kernel, signal?, nth = 0) {
-  const preload = join(scratch(), 'interrupt.cjs');
-  write(
-    preload,
+  const NODE_OPTIONS = preloading(
     `const fs = require('node:fs'), { renameSync } = fs;
      let left = ${nth};
      fs.renameSync = (...paths) => {
@@ -21,7 +19,7 @@ function exportUntil(folder, kernel, signal?, nth = 0) {
        renameSync(...paths);
      };`,
   );
-  const env = { ...process.env, NODE_OPTIONS: `--require ${preload}` };
+  const env = { ...process.env, NODE_OPTIONS };
   return sha1scope(['export', '--json', '--kernel', kernel, '-o', folder], { env });
 }
 
