@@ -28,12 +28,18 @@ export async function emitKernels() {
 
 function compile() {
   const args = ['configure', 'build', '--jobs=max', '--loglevel=error'];
-  // Without this, node-gyp downloads the headers even where Node came with them.
-  const prefix = dirname(dirname(process.execPath));
-  if (!process.env.npm_config_nodedir && existsSync(join(prefix, 'include/node/common.gypi'))) {
-    args.push(`--nodedir=${prefix}`);
-  }
   const options = { env: { ...process.env, MAKEFLAGS: '--silent --no-print-directory' } };
+  // Without this, node-gyp downloads the headers even where Node came with them. A Node that shares
+  // libuv has uv.h a folder up, as conda-forge's does, or not at all, as Homebrew's.
+  const prefix = dirname(dirname(process.execPath));
+  /** @param {string} header */
+  const has = (header) => existsSync(join(prefix, 'include', header));
+  const whole = has('node/common.gypi') && (has('node/uv.h') || has('uv.h'));
+  if (whole && !process.env.npm_config_nodedir) {
+    args.push(`--nodedir=${prefix}`);
+    const CPPFLAGS = `${process.env.CPPFLAGS ?? ''} -idirafter "${join(prefix, 'include')}"`;
+    if (!has('node/uv.h')) Object.assign(options.env, { CPPFLAGS });
+  }
   // An installed package has no development tools, but npm lends its own node-gyp to scripts.
   if (existsSync(join(ROOT, 'node_modules/node-gyp'))) runPackage('node-gyp', args, options);
   else run('node-gyp', args, { ...options, shell: process.platform === 'win32' });
