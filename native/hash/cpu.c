@@ -15,24 +15,47 @@ static bool splits_avx2(unsigned signature) {
   return (family == 0x17 && model < 0x30) || family == 0x18;
 }
 
+/* The bits of XCR0 that say that the operating system saves these registers. */
+enum { XCR0_YMM = 0x06, XCR0_ZMM = 0xe6 };
+
+#if defined(__APPLE__)
+#include <stdlib.h>
+
+/* <sys/sysctl.h> does not compile in a program that asks for POSIX alone. */
+int sysctlbyname(const char *name, void *value, size_t *size, void *new_value, size_t new_size);
+
+/* macOS sets the bits only once a thread has used AVX-512, so its kernel is asked. Before Darwin
+ * 21.3, which is macOS 12.2, a signal could spoil the mask registers. */
+static bool saves_zmm(unsigned saved_state) {
+  int offered = 0;
+  char release[32] = "", *rest;
+  size_t offered_size = sizeof offered, release_size = sizeof release - 1;
+  long major;
+  sysctlbyname("hw.optional.avx512f", &offered, &offered_size, NULL, 0);
+  sysctlbyname("kern.osrelease", release, &release_size, NULL, 0);
+  major = strtol(release, &rest, 10);
+  return (offered || has_all(saved_state, XCR0_ZMM)) &&
+         (major > 21 || (major == 21 && strtol(rest + 1, NULL, 10) >= 3));
+}
+#else
+static bool saves_zmm(unsigned saved_state) { return has_all(saved_state, XCR0_ZMM); }
+#endif
+
 unsigned sha1scope_detect_features(void) {
   unsigned eax, ebx, edx, signature = 0, basic = 0, extended = 0, saved_state = 0;
   __get_cpuid(1, &signature, &ebx, &basic, &edx);
   __get_cpuid_count(7, 0, &eax, &extended, &ebx, &edx);
   if (basic & bit_OSXSAVE) __asm__ volatile("xgetbv" : "=a"(saved_state), "=d"(edx) : "c"(0));
-  /* The bits of XCR0 that say that the operating system saves these registers. */
-  const unsigned ymm_state = 0x06, zmm_state = 0xe6;
 
   unsigned features = SHA1SCOPE_CPU_SSE2;
   if (has_all(basic, bit_SSSE3 | bit_SSE4_1) && (extended & bit_SHA)) {
     features |= SHA1SCOPE_CPU_SHANI;
   }
-  if ((basic & bit_AVX) && has_all(saved_state, ymm_state) &&
+  if ((basic & bit_AVX) && has_all(saved_state, XCR0_YMM) &&
       has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2)) {
     features |= SHA1SCOPE_CPU_AVX2;
     if (!splits_avx2(signature)) features |= SHA1SCOPE_CPU_FULL_AVX2;
-    if (has_all(saved_state, zmm_state) &&
-        has_all(extended, bit_AVX512F | bit_AVX512VL | bit_AVX512BW)) {
+    if (has_all(extended, bit_AVX512F | bit_AVX512VL | bit_AVX512BW) && saves_zmm(saved_state)) {
       features |= SHA1SCOPE_CPU_AVX512;
     }
   }

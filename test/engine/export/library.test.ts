@@ -31,7 +31,9 @@ describe.each(CHOSEN_BUILDS.filter(({ name }) => !['sixteen', 'wasm'].includes(n
       'builds with no warnings, and passes its self-test',
       () => {
         exportLibrary({ directory });
-        expect(make([])).toMatchObject({ status: 0, stderr: '' });
+        // Apple's ranlib remarks on the objects for other CPUs, which are empty.
+        const stderr = expect.stringMatching(/^(.*ranlib: .* has no symbols.*\n)*$/);
+        expect(make([])).toMatchObject({ status: 0, stderr });
         expect(readdirSync(directory)).toContain('libsha1detectcoll.a');
         const { status, stdout } = make(['check']);
         expect(stdout).toMatch(/^\d{2,} passed, 0 failed$/m);

@@ -18,10 +18,10 @@ export function runUser({ cc, flags = [], emulator = [] }, header, ...args) {
   return execFileSync(command, rest, { encoding: 'utf8' });
 }
 
-/** The external symbols that a file defines. */
+/** The external symbols that a file defines, without the underscore that Mach-O puts before each. */
 export function symbolsOf(path, ...options) {
   const lines = execFileSync('nm', ['-gP', '--defined-only', ...options, path], {
     encoding: 'utf8',
   });
-  return lines.match(/^\S+/gm);
+  return lines.match(process.platform === 'darwin' ? /(?<=^_)\S+/gm : /^\S+/gm);
 }

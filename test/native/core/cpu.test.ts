@@ -27,3 +27,28 @@ describe.runIf(process.arch === 'x64' && process.platform === 'linux').each([
     expect(featuresOn(cpu).filter((name) => name.endsWith('avx2'))).toEqual(expected);
   });
 });
+
+/** Stands in for macOS's kernel, on a thread that has not yet used AVX-512. */
+const ON_A_MAC = `#include <string.h>
+#include "cpu.c"
+static char **words;
+int sysctlbyname(const char *name, void *value, size_t *size, void *new_value, size_t new_size) {
+  if (!strcmp(name, "kern.osrelease")) strncpy(value, words[1], *size);
+  else if (!strcmp(name, "hw.optional.avx512f")) *(int *)value = atoi(words[2]);
+  else return -1;
+  return 0;
+}
+int main(int count, char **arguments) { words = arguments; return saves_zmm(7); }`;
+
+describe.runIf(process.arch === 'x64')('on macOS', () => {
+  testWith(CC)('AVX-512 is used where the kernel offers it, from 12.2 on', () => {
+    const program = join(scratch(), 'mac');
+    execFileSync(CC, ['-w', '-D__APPLE__', '-I', CORE, '-xc', '-', '-o', program], {
+      input: ON_A_MAC,
+    });
+    const releases = ['', '20.6.0', '21.2.0', '21.3.0', '22.0.0', '24.1.0'];
+    const using = (offered) =>
+      releases.filter((it) => spawnSync(program, [it, offered]).status === 1);
+    expect([using('1'), using('0')]).toEqual([['21.3.0', '22.0.0', '24.1.0'], []]);
+  });
+});
