@@ -202,9 +202,12 @@ testWithGit('a size may be padded with zeros, where git allows it', async () => 
       const [pack, index] = ['pack', 'idx'].map((end) => join(folder, `objects/pack/p.${end}`));
       write(pack, bytes);
       await indexPack(pack, index);
-      expect(readFileSync(index)).toEqual(gitIndex(pack));
       const { verdict } = await verify(folder);
       expect(verdict).toBe(gitAccepts(folder, 'fsck') ? 'verified' : 'corrupt');
+      // git 2.39 indexes an entry whose header it cannot read later, and 2.56 refuses it at once.
+      const theirs = gitIndex(pack);
+      if (theirs) expect(readFileSync(index)).toEqual(theirs);
+      else expect(verdict).toBe('corrupt');
       verdicts.push(verdict);
     }
   }

@@ -1,6 +1,6 @@
 /** What cannot be checked: in part, which is incomplete, or at all, which is refused. */
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { verify } from '../../../engine/repository/verify.ts';
@@ -65,7 +65,7 @@ describe('incomplete', () => {
           rmSync(file, { recursive: true });
         }
       }
-      copyOf(original(), folder);
+      cpSync(original(), folder, { recursive: true, force: false });
       execFileSync('mkfifo', [join(objects, 'info/alternates')]);
       await expectIncomplete(folder, join(objects, 'info/alternates'), /not a regular file/);
     },
