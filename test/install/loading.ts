@@ -158,11 +158,13 @@ export function testLoading(project, repository) {
     ['node', [], NATIVE],
     ['node', ['--no-addons'], onWasm(/allow the program/)],
     ['deno', ['run', '--allow-read', '--allow-ffi', '--allow-env'], NATIVE],
-    ['deno', ['run', '--no-prompt'], onWasm(/allow the program/)],
+    ['deno', ['run', '--allow-read'], onWasm(/allow the program/)],
+    // Without leave to read, Deno cannot load a CommonJS program's own files.
+    ['deno', ['run', '--no-prompt'], onWasm(/allow the program/), ['main.mjs']],
     ['bun', ['--no-install'], NATIVE],
-  ])('in %s %j', (runtime, flags, expected) => {
+  ])('in %s %j', (runtime, flags, expected, mains = ['main.mjs', 'main.cjs']) => {
     const program = join(RUNTIMES, runtime);
-    for (const main of ['main.mjs', 'main.cjs']) {
+    for (const main of mains) {
       testWith(program)(main, () =>
         expect(answers(project, program, ...flags, main)).toEqual(expected),
       );
