@@ -5,7 +5,7 @@ import { readText } from '../files.ts';
 
 /** Empty where there is no chain. */
 export function layersOf(chain: string, format: ObjectFormat): string[] {
-  const lines = (readText(chain) ?? '').toLowerCase().split('\n');
+  const lines = (readText(chain) ?? '').split('\n');
   const isChecksum = (line: string): boolean =>
     line.length === 2 * ID_BYTES[format] && /^[\da-f]+$/.test(line);
   check(lines.pop() === '' && lines.every(isChecksum), 'a line of its list holds no checksum');

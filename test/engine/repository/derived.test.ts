@@ -87,13 +87,16 @@ testWithGit('a chain of commit-graphs needs each layer, in order', async () => {
   const sound = chained();
   await expectVerified(sound);
   const swap = (file) => rewrite(file, (bytes) => bytes.toString().replace(/(.*\n)(.*\n)/, '$2$1'));
+  const capitalize = (file) => rewrite(file, (bytes) => bytes.toString().toUpperCase());
   for (const [pattern, spoil, message] of [
     [/\.graph$/, rmSync, /layer graph-\w+.graph is missing/],
     [/chain$/, swap, /builds on layers/],
+    [/chain$/, capitalize, /holds no checksum/],
   ]) {
     const folder = copyOf(sound);
     spoil(filesIn(folder, pattern)[0]);
-    if (gitIsAtLeast(2, 43)) expect(gitAccepts(folder, 'fsck')).toBe(false);
+    // Where the file system ignores case, git finds the layers all the same.
+    if (gitIsAtLeast(2, 43) && spoil !== capitalize) expect(gitAccepts(folder, 'fsck')).toBe(false);
     await expectMended(folder, message);
   }
 });
