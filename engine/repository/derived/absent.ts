@@ -4,14 +4,18 @@ import { ifThere, namesIn, type OpenFile, statIfThere, withFile } from '../files
 
 const FAN_OUT_BYTES = 256 * 4;
 
-/** The order of two ids. Their first four bytes nearly always settle it, without a call. */
-const order = (a: Buffer, i: number, b: Buffer, j: number, idBytes: number): number => {
-  for (let at = 0; at < idBytes; at += 4) {
-    const difference = a.readUInt32BE(i + at) - b.readUInt32BE(j + at);
-    if (difference !== 0) return difference;
+const wordsOf = (bytes: Buffer): DataView =>
+  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** Which way the id at `at` in `a` differs from that at `other` in `b`. */
+function order(a: DataView, at: number, b: DataView, other: number, idBytes: number): number {
+  for (let word = 0; word < idBytes; word += 4) {
+    const mine = a.getInt32(at + word);
+    const theirs = b.getInt32(other + word);
+    if (mine !== theirs) return mine >>> 0 < theirs >>> 0 ? -1 : 1;
   }
   return 0;
-};
+}
 
 /** Those of the `wanted` offsets in `ids` that an index lacks. A damaged one may lack any. */
 function notIn(index: OpenFile, ids: Buffer, wanted: number[], idBytes: number): number[] {
@@ -22,25 +26,27 @@ function notIn(index: OpenFile, ids: Buffer, wanted: number[], idBytes: number):
   const [fanOut, lead] = isFirst ? [0, 4] : [8, 0];
   const rowBytes = lead + idBytes;
   const upTo = (byte: number): number => (byte < 0 ? 0 : header.readUInt32BE(fanOut + 4 * byte));
-  let [byte, row] = [-1, 0];
-  let rows: Buffer = header;
-  return wanted.filter((at) => {
-    if (ids[at] !== byte) {
-      [byte, row] = [ids[at]!, 0];
-      const start = fanOut + FAN_OUT_BYTES + upTo(byte - 1) * rowBytes;
-      rows = index.read(start, (upTo(byte) - upTo(byte - 1)) * rowBytes);
+  const words = wordsOf(ids);
+  const lacking: number[] = [];
+  for (let next = 0; next < wanted.length;) {
+    const byte = ids[wanted[next]!]!;
+    const start = fanOut + FAN_OUT_BYTES + upTo(byte - 1) * rowBytes;
+    const rows = wordsOf(index.read(start, (upTo(byte) - upTo(byte - 1)) * rowBytes));
+    const last = rows.byteLength - idBytes;
+    for (let row = lead; next < wanted.length && ids[wanted[next]!] === byte; next++) {
+      const at = wanted[next]!;
+      let side = -1;
+      while (row <= last && (side = order(rows, row, words, at, idBytes)) < 0) row += rowBytes;
+      if (side !== 0) lacking.push(at);
     }
-    for (; row + rowBytes <= rows.length; row += rowBytes) {
-      const difference = order(rows, row + lead, ids, at, idBytes);
-      if (difference >= 0) return difference > 0;
-    }
-    return true;
-  });
+  }
+  return lacking;
 }
 
 /** Those of `ids`, which are sorted and side by side, that git finds in none of the stores. */
 export function absentFrom(stores: readonly string[], ids: Buffer, idBytes: number): string[] {
-  let wanted = Array.from({ length: ids.length / idBytes }, (_, i) => i * idBytes);
+  let wanted: number[] = [];
+  for (let at = 0; at < ids.length; at += idBytes) wanted.push(at);
   const hex = (at: number): string => ids.toString('hex', at, at + idBytes);
   const searched = new Set<string>();
   const searchPacks = (): void => {
