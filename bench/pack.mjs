@@ -1,4 +1,4 @@
-// The Repository view's race against git, on the largest pack of PATH, with one thread and with all.
+// The Repository view's race against git, a clone of PATH or the index of a pack, with one thread and with all.
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { raceGit } from '../dist/engine/repository/race.js';
@@ -11,7 +11,7 @@ export async function measure([path]) {
     // npm runs scripts in the project's folder, and says where the user was.
     const race = await raceGit(resolve(process.env.INIT_CWD ?? '', path), { threads });
     const { ours, git } = race.seconds;
-    const name = `index-pack --threads ${threads}, ${race.objects} objects, ${race.kernel}`;
+    const name = `${race.work}, ${threads} threads, ${race.objects} objects, ${race.kernel}`;
     rows.push([
       name,
       (1000 * ours).toFixed(0),

@@ -19,12 +19,19 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   inspect: () => import('./commands/inspect.ts'),
   verify: () => import('./commands/verify.ts'),
   'index-pack': () => import('./commands/index-pack.ts'),
+  git: () => import('./commands/git.ts'),
   export: () => import('./commands/export.ts'),
   lesson: () => import('./commands/lesson.ts'),
   serve: () => import('./commands/serve.ts'),
 };
 
 async function main(): Promise<void> {
+  // The arguments and streams of these two are git's.
+  const [first, ...rest] = commandArguments();
+  if (first === 'git') return (await import('./commands/git.ts')).run(rest);
+  if (first === 'stand-in') return (await import('./stand-in.ts')).run(rest);
+
+  guardStandardStreams();
   const manifest = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {
     version: string;
     description: string;
@@ -52,5 +59,4 @@ function fail(error: unknown): void {
   if (!printed || error.exitCode !== 0) raiseExitCode(EXIT.failure);
 }
 
-guardStandardStreams();
 main().catch(fail);

@@ -53,6 +53,9 @@ export const writeFileSync = takingPath(fs.writeFileSync);
 export const rename = (from: string, to: string): Promise<void> =>
   fs.promises.rename(exact(from), exact(to));
 
+export const link = (from: string, to: string): Promise<void> =>
+  fs.promises.link(exact(from), exact(to));
+
 export const symlink = (target: string, path: string): Promise<void> =>
   fs.promises.symlink(exact(target), exact(path));
 

@@ -240,7 +240,7 @@ function converted<Value extends object>(value: Value, convert: (field: never) =
   return Object.fromEntries(fields) as Value;
 }
 
-const encoded = <Value extends object>(value: Value): Value => converted(value, pathToBytes);
+export const encoded = <Value extends object>(value: Value): Value => converted(value, pathToBytes);
 const decoded = <Value extends object>(value: Value): Value => converted(value, pathFromBytes);
 
 export const encodedHoldings = ({ loose, packs }: Holdings): Holdings => ({
@@ -248,7 +248,7 @@ export const encodedHoldings = ({ loose, packs }: Holdings): Holdings => ({
   packs: packs.map(encoded),
 });
 
-const withDecodedFindings = <Result extends Checked>(result: Result): Result => ({
+export const withDecodedFindings = <Result extends Checked>(result: Result): Result => ({
   ...result,
   findings: result.findings.map(decoded),
 });

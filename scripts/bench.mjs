@@ -8,9 +8,10 @@ const SUITES = {
   hash: () => import('../bench/hash.mjs'),
   wasm: () => import('../bench/wasm.mjs'),
   pack: () => import('../bench/pack.mjs'),
+  git: () => import('../bench/git.mjs'),
 };
 const [name, ...args] = process.argv.slice(2);
-const [, load = fail('name a suite: npm run bench -- hash, wasm or pack PATH')] =
+const [, load = fail('name a suite: npm run bench -- hash, wasm, pack PATH or git PATH')] =
   Object.entries(SUITES).find(([key]) => key === name) ?? [];
 
 await build(name === 'wasm' ? ['packages', 'typescript'] : ['typescript', 'native']);

@@ -11,7 +11,7 @@ import { build } from './build/index.mjs';
 import { fail, ROOT, run } from './build/run.mjs';
 import { filesIn, whenChanged } from './build/stamps.mjs';
 
-const TARGETS = ['pack', 'index', 'delta', 'loose', 'inflate', 'links'];
+const TARGETS = ['pack', 'index', 'delta', 'loose', 'inflate', 'links', 'spelling'];
 const FOLDER = '.cache/fuzz';
 const FLAGS = ['-std=c++20', '-O1', '-g', '-Inative', '-fno-sanitize-recover=all'];
 

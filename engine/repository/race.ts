@@ -1,4 +1,7 @@
-/** Times `git index-pack` and our own on the same pack. Both write to a temporary folder. */
+/**
+ * Times a real clone of a repository, by plain git and with us as its index-pack. What cannot be
+ * cloned so, such as a lone pack, is only indexed. All is written to a temporary folder.
+ */
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -6,16 +9,19 @@ import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { hasEscapes } from '../../native/path-bytes.ts';
 import { UserError } from '../errors.ts';
-import { mkdtemp, readFile, rm, symlink } from '../file-system.ts';
+import { mkdtemp, readdirSync, readFile, rm, symlink } from '../file-system.ts';
+import { findGit } from '../git/folder.ts';
+import { Cloner } from '../git/timed-clone.ts';
 import { median } from '../measure/statistics.ts';
-import { tmpdir } from '../paths.ts';
+import { tmpdirForPrograms } from '../paths.ts';
 import { listFiles } from './discover.ts';
 import { indexPack } from './index-pack.ts';
 import { locate } from './locate.ts';
 import { readerSettings, type VerifyOptions } from './options.ts';
 
 export interface Race {
-  /** The largest pack, which is the one that is indexed. */
+  readonly work: 'clone' | 'index-pack';
+  /** The largest pack, which is the one that is indexed if there is no clone. */
   readonly pack: string;
   readonly objects: number;
   readonly threads: number;
@@ -31,7 +37,7 @@ export interface RaceProgress {
   readonly step: string;
 }
 
-/** A small pack gets more rounds, as many as start within about this time. */
+/** A short race gets more rounds, as many as start within about this time. */
 const AIM_SECONDS = 5;
 const MOST_ROUNDS = 9;
 
@@ -69,17 +75,104 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - started) / 1000;
 }
 
+/** The same work both ways. Each way has been run once, or at least its input read. */
+interface Course {
+  readonly work: Race['work'];
+  readonly objects: number;
+  ours(): Promise<unknown>;
+  git(): Promise<unknown>;
+  /** After each round: whether the two made the same. */
+  agree(): Promise<boolean>;
+}
+
+/** A command line cannot carry a path that is not UTF-8. */
+async function nameable(path: string, link: string): Promise<string> {
+  if (!hasEscapes(path)) return path;
+  await symlink(path, link);
+  return link;
+}
+
+/** The start of the index of a clone's one pack, through its ids. Removes the clone. */
+async function takeIds(clone: string): Promise<{ count: number; ids: Buffer }> {
+  const [idsStart, packs] = [8 + 256 * 4, join(clone, 'objects', 'pack')];
+  const name = readdirSync(packs).find((each) => each.endsWith('.idx')) ?? '';
+  const index = await readFile(join(packs, name));
+  await rm(clone, { recursive: true });
+  const [count, idBytes] = [
+    index.readUInt32BE(idsStart - 4),
+    (name.length - 'pack-.idx'.length) / 2,
+  ];
+  return { count, ids: index.subarray(0, idsStart + count * idBytes) };
+}
+
+/** None if git cannot clone it, or we would leave its pack to git. */
+async function cloning(
+  repository: string,
+  folder: string,
+  options: VerifyOptions,
+): Promise<Course | undefined> {
+  const git = process.platform === 'win32' ? undefined : await findGit();
+  if (!git) return undefined;
+  const cloner = new Cloner(git, folder, gitEnvironment(), options);
+  await cloner.prepare();
+  const from = await nameable(repository, join(folder, 'source'));
+  const [ours, theirs] = [join(folder, 'ours'), join(folder, 'git')];
+  if (!(await cloner.throughUs(from, ours))) return undefined;
+  const made = async (clone: Promise<boolean>): Promise<void> => {
+    if (!(await clone)) throw new UserError(`a clone of ${repository} failed; is ${folder} full?`);
+  };
+  return {
+    work: 'clone',
+    objects: (await takeIds(ours)).count,
+    ours: () => made(cloner.throughUs(from, ours)),
+    git: () => made(cloner.plain(from, theirs)),
+    agree: async () => (await takeIds(ours)).ids.equals((await takeIds(theirs)).ids),
+  };
+}
+
+async function indexing(pack: string, folder: string, options: VerifyOptions): Promise<Course> {
+  const [ours, theirs] = [join(folder, 'ours.idx'), join(folder, 'git.idx')];
+  const indexWithOurs = async (): ReturnType<typeof indexPack> => {
+    const report = await indexPack(pack, ours, options);
+    options.signal?.throwIfAborted();
+    if (report.verdict === 'verified') return report;
+    throw new UserError(
+      `${pack} is ${report.verdict}, so it cannot be indexed; race on a sound pack`,
+    );
+  };
+  const { objects, objectFormat } = await indexWithOurs();
+  const args = [
+    '-c',
+    'pack.writeReverseIndex=false',
+    'index-pack',
+    '--index-version=2',
+    `--threads=${options.threads}`,
+    `--object-format=${objectFormat}`,
+    '-o',
+    'git.idx',
+    await nameable(pack, join(folder, 'input.pack')),
+  ];
+  return {
+    work: 'index-pack',
+    objects,
+    ours: indexWithOurs,
+    git: () => runGit(args, folder, options.signal),
+    agree: async () => (await readFile(ours)).equals(await readFile(theirs)),
+  };
+}
+
 export async function raceGit(
   path: string,
   {
     onProgress,
-    ...options
+    ...given
   }: Omit<VerifyOptions, 'onProgress'> & { onProgress?: (update: RaceProgress) => void },
 ): Promise<Race> {
-  const { signal } = options;
+  const { signal } = given;
   const git = await installedGit();
   if (git === undefined) throw new UserError('git is not installed; install it to race it');
-  const packs = (await listFiles(locate(path), signal)).filter((files) => 'bytes' in files);
+  const location = locate(path);
+  const packs = (await listFiles(location, signal)).filter((files) => 'bytes' in files);
   const [pack] = packs.filter(({ start }) => start === 0).sort((a, b) => b.bytes - a.bytes);
   signal?.throwIfAborted();
   if (!pack)
@@ -87,50 +180,31 @@ export async function raceGit(
       `${path} has no pack file for git to index; run "git gc" in a repository, or choose a pack`,
     );
 
-  const { threads, kernel } = readerSettings(options);
-  const folder = await mkdtemp(join(tmpdir(), 'sha1scope-race-'));
+  const { threads, kernel } = readerSettings(given);
+  const options = { ...given, threads };
+  const folder = await mkdtemp(join(tmpdirForPrograms(), 'sha1scope-race-'));
   try {
-    const indexWithOurs = async (): ReturnType<typeof indexPack> => {
-      const report = await indexPack(pack.path, join(folder, 'ours.idx'), options);
-      signal?.throwIfAborted();
-      if (report.verdict === 'verified') return report;
-      throw new UserError(
-        `${pack.path} is ${report.verdict}, so it cannot be indexed; race on a sound pack`,
-      );
-    };
-    // An untimed run first, so that neither is charged for bringing the pack into memory.
-    onProgress?.({ step: 'Reading the pack once, untimed' });
-    const { objects, objectFormat } = await indexWithOurs();
-    // A command line cannot carry a path that is not UTF-8.
-    const input = hasEscapes(pack.path) ? 'input.pack' : pack.path;
-    if (input !== pack.path) await symlink(pack.path, join(folder, input));
-    const args = [
-      '-c',
-      'pack.writeReverseIndex=false',
-      'index-pack',
-      '--index-version=2',
-      `--threads=${threads}`,
-      `--object-format=${objectFormat}`,
-      '-o',
-      'git.idx',
-      input,
-    ];
+    // So that neither is charged for bringing the packs into memory.
+    onProgress?.({ step: 'Running once, untimed' });
+    const course =
+      (location.kind === 'pack' ? undefined : await cloning(location.path, folder, options)) ??
+      (await indexing(pack.path, folder, options));
 
     const [ours, theirs]: [number[], number[]] = [[], []];
     const deadline = performance.now() + AIM_SECONDS * 1000;
     do {
       onProgress?.({ step: 'Timing sha1scope' });
-      ours.push(await timed(indexWithOurs));
+      ours.push(await timed(() => course.ours()));
       onProgress?.({ step: `Timing ${git}` });
-      theirs.push(await timed(() => runGit(args, folder, signal)));
+      theirs.push(await timed(() => course.git()));
+      if (!(await course.agree())) {
+        throw new UserError(`${git} wrote another index, so the times cannot be compared`);
+      }
     } while (ours.length < MOST_ROUNDS && performance.now() < deadline);
 
-    const index = await readFile(join(folder, 'ours.idx'));
-    if (!index.equals(await readFile(join(folder, 'git.idx')))) {
-      throw new UserError(`${git} wrote another index, so the times cannot be compared`);
-    }
     const seconds = { ours: median(ours), git: median(theirs) };
-    return { pack: pack.path, objects, threads, kernel, git, rounds: ours.length, seconds };
+    const { work, objects } = course;
+    return { work, pack: pack.path, objects, threads, kernel, git, rounds: ours.length, seconds };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -5,6 +5,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   binding::RegisterHasher(env, exports);
   binding::RegisterTiming(env, exports);
   binding::RegisterGit(env, exports);
+  binding::RegisterReceiver(env, exports);
   return exports;
 }
 

@@ -54,8 +54,8 @@ test('a repository verifies, and the object in a damaged copy is found', async (
   await app.expectAccessible();
 
   await button(app, 'Race git').click();
-  const raced = page.getByRole('region', { name: 'Against git index-pack' });
-  await expect(raced).toContainText(/sha1scope.*git \d.*Both wrote the same index/);
+  const raced = page.getByRole('region', { name: 'Against git clone' });
+  await expect(raced).toContainText(/sha1scope.*git \d.*Both clones held the same objects/);
 
   const damaged = join(app.folder, '=<b>damaged');
   cpSync(sound, damaged, { recursive: true });

@@ -28,6 +28,7 @@ void File::Write(uint64_t offset, Bytes from) const {
 }
 
 Bytes Window::At(uint64_t offset, size_t wanted, uint64_t limit) {
+  if (limit == kOpenEnd && offset >= file_.size() && file_.await) file_.await(offset + 1);
   limit = std::min(limit, file_.size());
   if (offset >= limit) return {};
   wanted = std::min<uint64_t>(wanted, limit - offset);

@@ -4,6 +4,7 @@
 // comes back short, and copying costs a few percent of a verification.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 
@@ -27,8 +28,11 @@ class File {
   File &operator=(const File &) = delete;
 
   const std::string &path() const { return path_; }
-  // As it was when the file was opened.
+  // As it was when the file was opened, or as its writer has said since.
   uint64_t size() const { return size_; }
+  void SetSize(uint64_t size) { size_ = size; }
+  // Of a file that is still being written: waits until it has this size, or throws.
+  std::function<void(uint64_t)> await;
 
   void Read(uint64_t offset, std::span<uint8_t> into) const;
   void Write(uint64_t offset, Bytes from) const;
@@ -44,8 +48,11 @@ class File {
 
   std::string path_;
   intptr_t handle_;
-  uint64_t size_ = 0;
+  std::atomic<uint64_t> size_ = 0;
 };
+
+// As a limit: read on for as long as the file grows.
+inline constexpr uint64_t kOpenEnd = UINT64_MAX;
 
 // One thread's buffered view of a file.
 class Window {
@@ -53,7 +60,7 @@ class Window {
   Window(const File &file, size_t read_ahead) : file_(file), read_ahead_(read_ahead) {}
 
   // The bytes from `offset` up to `limit`: at least `wanted` of them, if there are that many.
-  // They are valid until the next call.
+  // They are valid until the next call. With kOpenEnd it waits for the first of them.
   Bytes At(uint64_t offset, size_t wanted, uint64_t limit);
   Bytes At(uint64_t offset, size_t wanted) { return At(offset, wanted, file_.size()); }
 

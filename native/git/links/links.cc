@@ -161,7 +161,8 @@ class KnownEntries {
 };
 
 bool VisitTree(TextWindow &window, const Content &content, ObjectFormat format,
-               const KnownTree *known, Outline &outline, const LinkVisitor &visit) {
+               const KnownTree *known, Outline &outline, const LinkVisitor &visit,
+               std::vector<uint32_t> *changes) {
   // What is in memory is short enough for an outline's numbers.
   const bool outlined = content.data() != nullptr;
   std::optional<KnownEntries> repeats;
@@ -179,6 +180,7 @@ bool VisitTree(TextWindow &window, const Content &content, ObjectFormat format,
       return false;
     }
     entry->Visit(visit);
+    if (changes && outlined) changes->push_back(outline.size() - 1);
     offset += entry->length;
     if (repeats) repeats->MovePast(entry->name);
   }
@@ -187,10 +189,12 @@ bool VisitTree(TextWindow &window, const Content &content, ObjectFormat format,
 }  // namespace
 
 bool ForEachLink(const Session &session, const Content &content, Type type, ObjectFormat format,
-                 const KnownTree *known, Outline &outline, const LinkVisitor &visit) {
+                 const KnownTree *known, Outline &outline, const LinkVisitor &visit,
+                 std::vector<uint32_t> *changes) {
   TextWindow window(session, content);
   outline.clear();
-  if (type == Type::kTree) return VisitTree(window, content, format, known, outline, visit);
+  if (type == Type::kTree)
+    return VisitTree(window, content, format, known, outline, visit, changes);
   if (type == Type::kCommit) return VisitCommit(window, format, visit);
   return type != Type::kTag || VisitTag(window, format, visit);
 }

@@ -29,7 +29,9 @@ struct KnownTree {
 //
 // A tree mostly repeats its previous version. Runs of entries that are the same as in `known` are
 // compared instead of parsed, and are not visited. `outline` lets this tree be the known one next.
+// `changes` gets the position in the outline of each entry that was parsed.
 bool ForEachLink(const Session &session, const Content &content, Type type, ObjectFormat format,
-                 const KnownTree *known, Outline &outline, const LinkVisitor &visit);
+                 const KnownTree *known, Outline &outline, const LinkVisitor &visit,
+                 std::vector<uint32_t> *changes = nullptr);
 
 }  // namespace git

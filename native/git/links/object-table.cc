@@ -184,7 +184,8 @@ void LinkWriter::Inspect(Object &object, uint64_t offset, const Object *base) {
   std::optional<KnownTree> known;
   if (base) known.emplace(KnownTree{base->content, base->outline});
   if (!ForEachLink(worker_.session, object.content, object.type, ledger_.container->format,
-                   known ? &*known : nullptr, object.outline, add)) {
+                   known ? &*known : nullptr, object.outline, add,
+                   ledger_.notes_changes ? &object.changes : nullptr)) {
     ledger_.table->has_unparsed_links_ = true;
   }
   worker_.Lap(kLinks);

@@ -138,6 +138,7 @@ class ObjectTable {
 struct Ledger {
   ObjectTable *table = nullptr;
   const Container *container = nullptr;
+  bool notes_changes = false;  // fill Object::changes, for a later inspector
 
   Ledger() = default;
   Ledger(ObjectTable *to, Container from)

@@ -15,6 +15,8 @@ struct Object {
   uint32_t depth = 0;  // the number of deltas between it and a whole object
   std::vector<std::shared_ptr<Checkpoint>> checkpoints = {};  // at even steps through a tree
   std::vector<uint32_t> outline = {};                         // of a tree; see links/links.h
+  std::vector<uint32_t> changes = {};                         // the same, if Ledger::notes_changes
+  bool is_plain = false;                                      // see receiving/spelling.h
 
   // What it costs a cache to keep this, with the cache's own nodes.
   uint64_t Weight() const {

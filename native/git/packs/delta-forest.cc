@@ -47,7 +47,9 @@ DeltaForest::DeltaForest(Pack &pack)
   for (auto position = static_cast<uint32_t>(pack.entries.size()); position-- > 0;) {
     pack.session.ThrowIfCancelled();
     Entry &entry = pack.entries[position];
-    if (entry.state == Entry::State::kFailed || !IsDelta(entry.type)) continue;
+    const bool is_over =
+        entry.state == Entry::State::kFailed || entry.state == Entry::State::kHashed;
+    if (is_over || !IsDelta(entry.type)) continue;
     if (entry.type == Type::kRefDelta) {
       refs_.push_back({entry.id, position});
       continue;

@@ -1,4 +1,4 @@
-// Which entries of a pack are deltas on which.
+// Which entries of a pack are deltas on which, of those that are still to be resolved.
 #pragma once
 
 #include "git/packs/pack.h"

@@ -56,11 +56,18 @@ const char *Entry::ParseHeader(Bytes bytes, ObjectFormat format) {
 }
 
 void ReadHeader(Window &window, Entry &entry, uint64_t limit, ObjectFormat format) {
+  size_t seen = 0;
   const auto parse = [&](size_t most) {
     const Bytes bytes = window.At(entry.offset, most, limit);
-    return entry.ParseHeader(bytes.first(std::min(bytes.size(), most)), format);
+    seen = std::min(bytes.size(), most);
+    return entry.ParseHeader(bytes.first(seen), format);
   };
   const char *reason = parse(Entry::kUsualHeaderBytes);
+  // In a pack that is arriving, wait only for a byte that is sure to come.
+  while (reason == kCutShort && limit == kOpenEnd && seen < Entry::kUsualHeaderBytes &&
+         !window.At(entry.offset + seen, 1, limit).empty()) {
+    reason = parse(Entry::kUsualHeaderBytes);
+  }
   if (reason == kCutShort) reason = parse(UINT16_MAX);
   if (reason) ThrowCorrupt(reason);
 }

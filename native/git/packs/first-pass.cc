@@ -12,6 +12,11 @@ constexpr uint64_t kLikelyInflation = 4;
 // Less of a pack than this is not worth starting a thread for.
 constexpr uint64_t kPackBytesPerThread = 256 * kKiB;
 
+// Of a pack that is arriving only the count is known.
+uint64_t LikelyBytes(const Pack &pack) {
+  return pack.end == kOpenEnd ? pack.declared_count * kKiB : pack.end - pack.first;
+}
+
 }  // namespace
 
 EntryReader::EntryReader(Pack &pack, Worker &worker)
@@ -19,7 +24,7 @@ EntryReader::EntryReader(Pack &pack, Worker &worker)
       worker_(worker),
       window_(pack.file, 2 * kPieceBytes),
       intake_(worker, pack.format, pack.inspectors),
-      room_for_all_(pack.end - pack.first <= pack.session.settings.CacheBytes() / kLikelyInflation),
+      room_for_all_(LikelyBytes(pack) <= pack.session.settings.CacheBytes() / kLikelyInflation),
       fair_share_(pack.session.settings.CacheBytes() / std::max(pack.declared_count, 1u)) {}
 
 // Where room is short it goes to small deltas. Every delta is needed again, most whole objects are

@@ -10,6 +10,11 @@ namespace git {
 // For a pack with no index to go by. Only inflating an entry shows where the next one starts.
 void ScanEntries(Pack &pack);
 
+// The same for a pack that is arriving, up to its declared count: adds the entries that start in
+// [from, to), of which the last may wait for more of the file. Any fault ends the work. One of the
+// threads first does `side_job`.
+void ScanStretch(Pack &pack, uint64_t from, uint64_t to, std::function<void(Worker &)> side_job);
+
 // For a pack whose entries have been given their offsets, in order.
 void ReadListedEntries(Pack &pack);
 

@@ -1,6 +1,7 @@
 #include "git/packs/pack.h"
 
 #include <cstring>
+#include <utility>
 
 namespace git {
 
@@ -24,6 +25,25 @@ uint8_t *EntryCache::Allocate(uint64_t size) {
   unused_ = unused_.subspan(needed);
   return room;
 }
+
+void EntryCache::Clear() {
+  blocks_.clear();
+  unused_ = {};
+  session_.storage.Release(std::exchange(reserved_, 0));
+}
+
+Pack::Pack(Session &session, const File &file, ObjectFormat format, uint32_t count,
+           Findings &findings)
+    : session(session),
+      file(file),
+      start(0),
+      format(format),
+      findings(findings),
+      first(kHeaderBytes),
+      end(kOpenEnd),
+      declared_count(count),
+      is_served(true),
+      cache(session) {}
 
 Pack::Pack(Session &session, const File &file, uint64_t start, ObjectFormat format,
            Findings &findings)

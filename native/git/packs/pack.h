@@ -13,10 +13,12 @@ namespace git {
 class EntryCache {
  public:
   explicit EntryCache(Session &session) : session_(session) {}
-  ~EntryCache() { session_.storage.Release(reserved_); }
+  ~EntryCache() { Clear(); }
 
   // Room for an entry's bytes, with a Content's headroom, or null once the budget is spent.
   uint8_t *Allocate(uint64_t size);
+  // Once no entry will be read again.
+  void Clear();
 
  private:
   Session &session_;
@@ -32,6 +34,8 @@ struct Pack {
 
   // The pack starts at `start`, which in a bundle is not 0. Throws if it is too short to be one.
   Pack(Session &session, const File &file, uint64_t start, ObjectFormat format, Findings &findings);
+  // One that is arriving, of which only the header is known.
+  Pack(Session &session, const File &file, ObjectFormat format, uint32_t count, Findings &findings);
 
   Session &session;
   const File &file;
@@ -39,7 +43,7 @@ struct Pack {
   const ObjectFormat format;
   Findings &findings;
   const uint64_t first;  // the first entry's offset
-  const uint64_t end;    // the trailer's offset
+  uint64_t end;          // the trailer's offset, or kOpenEnd until that has arrived
   uint32_t declared_count = 0;
   bool is_served = false;  // git reads objects from it, where it only indexes a lone pack
   Ledger ledger;

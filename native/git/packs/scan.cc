@@ -18,6 +18,9 @@ constexpr int64_t kEffortOfAFault = 8 * kKiB;
 // Enough that the threads end at about the same time.
 constexpr uint64_t kSegmentsPerThread = 16;
 
+// Each segment costs a guess, and empties the lanes. A large pack arrives in many stretches.
+constexpr uint64_t kShortestInStretch = kMiB;
+
 struct Segment {
   std::deque<Entry> entries;
   Counts counts;
@@ -26,13 +29,18 @@ struct Segment {
 
 class Scanner {
  public:
-  explicit Scanner(Pack &pack)
+  Scanner(Pack &pack, uint64_t from, uint64_t to, bool is_arriving,
+          std::function<void(Worker &)> side_job)
       : pack_(pack),
-        segment_bytes_(std::clamp<uint64_t>(
-            (pack.end - pack.first) / (kSegmentsPerThread * pack.session.settings.threads),
-            64 * kKiB, 64 * kMiB)),
-        segment_count_((pack.end - pack.first + segment_bytes_ - 1) / segment_bytes_),
-        chain_(pack.first),
+        from_(from),
+        to_(to),
+        is_arriving_(is_arriving),
+        side_job_(std::move(side_job)),
+        segment_bytes_(
+            std::clamp<uint64_t>((to - from) / (kSegmentsPerThread * pack.session.settings.threads),
+                                 is_arriving ? kShortestInStretch : 64 * kKiB, 64 * kMiB)),
+        segment_count_((to - from + segment_bytes_ - 1) / segment_bytes_),
+        chain_(from),
         allowance_(64 * kMiB + 4 * pack.file.size()),
         finished_(segment_count_) {}
 
@@ -42,11 +50,11 @@ class Scanner {
 
  private:
   uint64_t SegmentStart(size_t index) const {
-    return std::min(pack_.first + index * segment_bytes_, pack_.end);
+    return std::min(from_ + index * segment_bytes_, to_);
   }
 
   void Work(Worker &worker) {
-    if (!trailer_taken_.test_and_set()) pack_.CheckTrailer(worker);
+    if (!side_job_taken_.test_and_set()) side_job_(worker);
     EntryReader reader(pack_, worker);
     for (size_t index; (index = next_to_take_++) < segment_count_;) {
       std::unique_ptr<Segment> segment = std::make_unique<Segment>();
@@ -100,7 +108,7 @@ class Scanner {
   }
 
   void Join(Worker &worker, EntryReader &reader, uint64_t end, Segment &segment) {
-    while (chain_ < end) {
+    while (chain_ < end && !(is_arriving_ && pack_.entries.size() >= pack_.declared_count)) {
       if (!segment.entries.empty() && segment.entries.front().offset == chain_) {
         chain_ = segment.entries.back().end;
         for (; !segment.entries.empty(); segment.entries.pop_front()) {
@@ -122,6 +130,7 @@ class Scanner {
     try {
       pack_.Expand(reader.Read(entry, pack_.end));
     } catch (const Fault &fault) {
+      if (is_arriving_) throw;
       if (pack_.entries.size() - 1 == pack_.declared_count && !damaged_) {
         pack_.findings.Add({Kind::kCorrupt,
                             std::to_string(pack_.end - entry.offset) +
@@ -154,9 +163,12 @@ class Scanner {
   }
 
   Pack &pack_;
+  const uint64_t from_, to_;
+  const bool is_arriving_;
+  const std::function<void(Worker &)> side_job_;
   const uint64_t segment_bytes_;
   const size_t segment_count_;
-  std::atomic_flag trailer_taken_;
+  std::atomic_flag side_job_taken_;
   std::atomic<size_t> next_to_take_ = 0;
 
   // Only the thread that is joining changes these.
@@ -172,6 +184,13 @@ class Scanner {
 
 }  // namespace
 
-void ScanEntries(Pack &pack) { Scanner(pack).Run(); }
+void ScanEntries(Pack &pack) {
+  const auto check_trailer = [&pack](Worker &worker) { pack.CheckTrailer(worker); };
+  Scanner(pack, pack.first, pack.end, /*is_arriving=*/false, check_trailer).Run();
+}
+
+void ScanStretch(Pack &pack, uint64_t from, uint64_t to, std::function<void(Worker &)> side_job) {
+  Scanner(pack, from, to, /*is_arriving=*/true, std::move(side_job)).Run();
+}
 
 }  // namespace git

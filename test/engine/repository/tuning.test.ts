@@ -75,7 +75,7 @@ testWithGit('there are no kernels to compare on a SHA-256 repository', async () 
 
 // The git behind Wine waits for the end of an input that the race leaves open.
 testWithGitOnUnix(
-  'a race times git and us on the largest pack, and leaves no file anywhere',
+  'a race times a clone both ways, or the index of a lone pack, and leaves no file anywhere',
   async () => {
     const [folder, temporary] = [makeRepository(), scratch()];
     await expect(raceGit(folder, {})).rejects.toThrow(/no pack file.*git gc/);
@@ -86,6 +86,8 @@ testWithGitOnUnix(
     try {
       const { seconds, ...race } = await raceGit(folder, { threads: 1 });
       expect(race).toMatchObject({ pack, objects: objectIds(folder).length, threads: 1 });
+      expect(race.work).toBe('clone');
+      expect(await raceGit(pack, {})).toMatchObject({ work: 'index-pack', objects: race.objects });
       expect(Math.min(seconds.ours, seconds.git)).toBeGreaterThan(0);
 
       const controller = new AbortController();

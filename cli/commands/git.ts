@@ -1,0 +1,51 @@
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import type { Command } from 'commander';
+import { errorCode, UserError } from '../../engine/errors.ts';
+import { launchGit, NO_GIT } from '../../engine/git/launch.ts';
+import { examples, printError } from '../output.ts';
+
+const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;
+
+/** Every argument is git's, so none passes through Commander. Ends as git ends. */
+export async function run(args: string[]): Promise<void> {
+  const git = await launchGit(args, printError);
+  for (const name of PASSED_ON)
+    if (name in constants.signals) process.on(name, () => git.kill(name));
+  await once(git, 'exit').catch((error: unknown) => {
+    throw errorCode(error) === 'ENOENT' ? new UserError(NO_GIT) : error;
+  });
+  const { exitCode, signalCode } = git;
+  process.exitCode = exitCode ?? 128 + constants.signals[signalCode!];
+  if (!signalCode) return;
+  // Node ignores SIGPIPE until it has had a listener.
+  if (signalCode === 'SIGPIPE') process.on(signalCode, () => {});
+  process.removeAllListeners(signalCode).kill(process.pid, signalCode);
+}
+
+const ENVIRONMENT = `
+Environment:
+  GIT_EXEC_PATH              set to what "sha1scope git --exec-path" prints, makes plain git use us
+  SHA1SCOPE_GIT_MIN_OBJECTS  smaller packs go straight to git; 0 takes every pack
+  SHA1SCOPE_GIT_LOG          a file that gets a line of JSON for each pack, with who indexed it`;
+
+/** For "sha1scope help git" and the list of commands. */
+export function define(command: Command): void {
+  command
+    .summary('run git, with faster clones, fetches and pushes')
+    .description(
+      'Run the installed git with sha1scope as its index-pack. Every argument is for git, and so ' +
+        'are the streams, signals and exit code. A pack that is not plainly sound is left to git.',
+    )
+    .helpOption(false)
+    .argument('[arguments...]', "git's arguments")
+    .addHelpText('after', ENVIRONMENT)
+    .addHelpText(
+      'after',
+      examples(
+        'sha1scope git clone https://example.com/large.git',
+        'export GIT_EXEC_PATH="$(sha1scope git --exec-path)"',
+      ),
+    )
+    .action(run);
+}

@@ -1,0 +1,81 @@
+/** The flags of `git index-pack` that we know. Any other is for git. */
+
+/** We do not accept this pack, and git is to judge it. The message is the reason, for the log. */
+export class Doubt extends Error {}
+
+export interface Flags {
+  /** From the pack's header, which is read already. */
+  version: number;
+  count: number;
+  fixThin: boolean;
+  promisor: boolean;
+  /** git would hold the objects to its rules. */
+  checksSpelling: boolean;
+  /** git would look for each object that one in the pack links to. */
+  checksLinks: boolean;
+  /** The exit code is to be 1 if a link leaves the pack. */
+  reportsLinks: boolean;
+  reportsEndOfInput: boolean;
+  /** 0 for no limit. */
+  maxInputSize: number;
+  threads?: number;
+  showsReceiving: boolean;
+  showsResolving: boolean;
+  title: string;
+  /** Those that bear on git's verdict on an object, or on the files that it leaves. */
+  forTrial: string[];
+}
+
+export const REPORT_END = '--report-end-of-input';
+
+const FOR_TRIAL =
+  /^--((keep|promisor|strict|fsck-objects)(=|$)|(no-)?rev-index$|check-self-contained-and-connected$)/;
+
+function take(flags: Flags, word: string): boolean {
+  const [, name, value] = /^([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+  if (FOR_TRIAL.test(word)) {
+    flags.forTrial.push(word);
+    flags.promisor ||= name === '--promisor';
+    flags.reportsLinks ||= name === '--check-self-contained-and-connected';
+    flags.checksLinks ||= name === '--strict' || flags.reportsLinks;
+    const isCheck = name === '--strict' || name === '--fsck-objects';
+    flags.checksSpelling ||= isCheck;
+    // A limit on the length of names may be lower than what the screen takes for plain.
+    return !(isCheck && /largepathname[=:][a-z]*:/i.test(value ?? ''));
+  }
+  const header = /^--pack_header=([23]),(\d{1,9})$/.exec(word);
+  if (header) [flags.version, flags.count] = [Number(header[1]), Number(header[2])];
+  else if (/^--max-input-size=\d{1,15}$/.test(word)) flags.maxInputSize = Number(value);
+  else if (/^--threads=(0|[1-9]\d{0,2})$/.test(word)) flags.threads = Number(value);
+  else if (word === '--fix-thin') flags.fixThin = true;
+  else if (word === '-v') flags.showsReceiving = flags.showsResolving = true;
+  else if (word === '--show-resolving-progress') flags.showsResolving = true;
+  else if (word === REPORT_END) flags.reportsEndOfInput = true;
+  else return word === '--stdin';
+  return true;
+}
+
+/** `words` follow "index-pack", and hold --stdin. */
+export function parseFlags(words: readonly string[]): Flags {
+  const rest = [...words];
+  const titleAt = rest.slice(0, -1).indexOf('--progress-title');
+  const flags: Flags = {
+    version: 0,
+    count: 0,
+    fixThin: false,
+    promisor: false,
+    checksSpelling: false,
+    checksLinks: false,
+    reportsLinks: false,
+    reportsEndOfInput: false,
+    maxInputSize: 0,
+    showsReceiving: false,
+    showsResolving: false,
+    title: titleAt < 0 ? 'Receiving objects' : rest.splice(titleAt, 2)[1]!,
+    forTrial: [],
+  };
+  const unknown = rest.find((word) => !take(flags, word));
+  if (unknown !== undefined) throw new Doubt(`the argument ${unknown} is for git`);
+  if (flags.version === 0) throw new Doubt("the pack's header is not known");
+  return flags;
+}

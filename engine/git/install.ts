@@ -1,0 +1,81 @@
+/** Gives a pack's finished files their names. A file that has the name already stays. */
+import { errorCode } from '../errors.ts';
+import {
+  chmod,
+  existsSync,
+  link,
+  open,
+  readFile,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from '../file-system.ts';
+import { Doubt } from './flags.ts';
+import type { Extension, Pattern } from './trial.ts';
+
+async function areEqual(first: string, second: string): Promise<boolean> {
+  if ((await stat(first)).size !== (await stat(second)).size) return false;
+  const other = await open(second);
+  try {
+    for await (const piece of (await open(first)).createReadStream() as AsyncIterable<Buffer>) {
+      const { buffer } = await other.read(Buffer.alloc(piece.length));
+      if (!buffer.equals(piece)) return false;
+    }
+    return true;
+  } finally {
+    await other.close();
+  }
+}
+
+/** False if the name is taken. */
+const unlessTaken = (creation: Promise<void>): Promise<boolean> =>
+  creation.then(
+    () => true,
+    (error: unknown) => {
+      if (errorCode(error) === 'EEXIST') return false;
+      throw error;
+    },
+  );
+
+/** A link cannot replace a file, but not every file system has links. */
+async function place(from: string, to: string): Promise<void> {
+  await unlessTaken(link(from, to)).catch(async () => {
+    if (!existsSync(to)) await rename(from, to);
+  });
+}
+
+/**
+ * `stem` is the final path up to the extension. `made` names our pack, index and reverse index; the
+ * other files are copies of the pattern's. Returns whether the `.keep` is this call's own.
+ */
+export async function install(
+  stem: string,
+  made: Partial<Record<Extension, string>>,
+  pattern: Pattern,
+): Promise<boolean> {
+  for (const extension of pattern.keys()) {
+    const [from, to] = [made[extension], `${stem}.${extension}`];
+    if (from && existsSync(to) && !(await areEqual(from, to))) {
+      throw new Doubt(`${to} exists, with other contents`);
+    }
+  }
+  let keeps = false;
+  try {
+    for (const [extension, model] of pattern) {
+      const [from, to, { mode }] = [made[extension], `${stem}.${extension}`, await stat(model)];
+      if (from) {
+        await chmod(from, mode);
+        await place(from, to);
+      } else if (await unlessTaken(writeFile(to, '', { flag: 'wx', mode }))) {
+        keeps ||= extension === 'keep';
+        await writeFile(to, await readFile(model));
+      }
+    }
+  } catch (error) {
+    // git would take it for another process's, and nobody would ever remove it.
+    if (keeps) await rm(`${stem}.keep`, { force: true });
+    throw error;
+  }
+  return keeps;
+}

@@ -1,0 +1,74 @@
+/**
+ * The real git indexes a small pack of what the screen had doubts about, under the same flags and
+ * settings, in an object store of its own from which it can see our pack and the repository.
+ *
+ * That is its verdict on those objects, and on the flags and settings too. And the files that it
+ * leaves are the pattern for ours: which there are, their modes, and the text of a `.keep`. So the
+ * trial also runs when its pack is empty, and we need to know none of git's rules or defaults.
+ */
+import { join } from 'node:path';
+import { mkdir, open, readdirSync, rm, symlink, writeFile } from '../file-system.ts';
+import { Doubt, type Flags } from './flags.ts';
+import { type Call, run } from './real-git.ts';
+
+/** In the order in which git puts them in place. The index is what makes a pack visible. */
+const EXTENSIONS = ['keep', 'promisor', 'pack', 'rev', 'idx'] as const;
+export type Extension = (typeof EXTENSIONS)[number];
+
+/** The paths of the files that git left, in that order. */
+export type Pattern = ReadonlyMap<Extension, string>;
+
+export class Trial {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** The pack of doubts. */
+  get doubts(): string {
+    return join(this.#folder, 'doubts');
+  }
+
+  /** Where one of our pack's files is during the trial. */
+  ours(extension: Extension): string {
+    return join(this.#folder, 'pack', `ours.${extension}`);
+  }
+
+  async prepare(pack: string, { promisor }: Flags): Promise<void> {
+    await mkdir(this.#folder);
+    await mkdir(join(this.#folder, 'pack'));
+    await symlink(pack, this.ours('pack'));
+    if (promisor) await writeFile(this.ours('promisor'), '');
+  }
+
+  /** Throws if git says anything at all. */
+  async hold(call: Call, flags: Flags, objects: string): Promise<Pattern> {
+    const quoted = `"${objects.replaceAll(/["\\]/g, String.raw`\$&`)}"`;
+    const alternates = [quoted, call.env.GIT_ALTERNATE_OBJECT_DIRECTORIES].filter(Boolean);
+    const doubts = await open(this.doubts);
+    const { status, output, errors } = await run(
+      call,
+      ['-c', 'core.fsync=none', 'index-pack', '--stdin', ...flags.forTrial],
+      doubts.fd,
+      {
+        GIT_OBJECT_DIRECTORY: this.#folder,
+        GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates.join(':'),
+      },
+    ).finally(() => doubts.close());
+    const name = /^(?:pack|keep)\t(\w+)\n$/.exec(output)?.[1];
+    if (!name || errors !== '' || !(status === 0 || (status === 1 && flags.reportsLinks))) {
+      throw new Doubt(`git has something to say: ${(errors || output).split('\n')[0]}`);
+    }
+    const left = readdirSync(join(this.#folder, 'pack')).filter((file) => file.includes(name));
+    const known = EXTENSIONS.filter((extension) => left.includes(`pack-${name}.${extension}`));
+    if (known.length < left.length || !known.includes('pack') || !known.includes('idx')) {
+      throw new Doubt('git leaves other files than we would');
+    }
+    return new Map(known.map((each) => [each, join(this.#folder, 'pack', `pack-${name}.${each}`)]));
+  }
+
+  remove(): Promise<void> {
+    return rm(this.#folder, { recursive: true, force: true });
+  }
+}

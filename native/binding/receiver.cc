@@ -1,0 +1,167 @@
+// PackReceiver: a git::Reception, whose two steps each settle a promise. Windows has none.
+#include "binding/git-values.h"
+
+#ifdef _WIN32
+
+void binding::RegisterReceiver(Napi::Env, Napi::Object) {}
+
+#else
+
+#include "git/receiving/reception.h"
+
+namespace binding {
+namespace {
+
+using Reception = std::shared_ptr<git::Reception>;
+
+git::Delivery ToDelivery(const Napi::Value &value) {
+  const auto from = value.As<Napi::Object>();
+  return {.input = static_cast<int>(ToSize(from["input"])),
+          .path = ToPath(from["path"]),
+          .format = ToFormat(from["format"]),
+          .version = static_cast<uint32_t>(ToSize(from["version"])),
+          .count = static_cast<uint32_t>(ToSize(from["count"])),
+          .max_input_size = ToSize(from["maxInputSize"]),
+          .big_file_threshold = ToSize(from["bigFileThreshold"]),
+          .fixes_thin = from.Get("fixThin").ToBoolean(),
+          .is_promisor = from.Get("promisor").ToBoolean(),
+          .parses = from.Get("parses").ToBoolean(),
+          .checks_links = from.Get("checksLinks").ToBoolean(),
+          .checks_spelling = from.Get("checksSpelling").ToBoolean()};
+}
+
+// Whatever ends a step becomes a finding, and so the promise always resolves.
+class Step final : public Napi::AsyncWorker {
+ public:
+  static Napi::Promise Start(Napi::Env env, Reception reception,
+                             std::function<void(git::Reception &)> work) {
+    Step *const step = new Step(env, std::move(reception), std::move(work));
+    step->Queue();
+    return step->deferred_.Promise();
+  }
+
+ private:
+  Step(Napi::Env env, Reception reception, std::function<void(git::Reception &)> work)
+      : AsyncWorker(env),
+        reception_(std::move(reception)),
+        work_(std::move(work)),
+        deferred_(env) {}
+
+  void Execute() override {
+    const auto note = [this](std::string reason) {
+      reception_->findings.Add({git::Kind::kUnchecked, std::move(reason), ""});
+    };
+    try {
+      work_(*reception_);
+    } catch (const git::FileFault &fault) {
+      reception_->findings.Add(fault);
+    } catch (const git::Fault &fault) {
+      note(fault.message);
+    } catch (const git::Cancelled &) {
+      note("the work was cancelled");
+    } catch (const std::exception &error) {
+      note(error.what());
+    }
+  }
+
+  void OnOK() override {
+    Napi::Object result = FromFindings(Env(), reception_->findings, std::nullopt);
+    result["name"] = reception_->name;
+    result["bases"] = reception_->bases;
+    result["outside"] = reception_->outside;
+    deferred_.Resolve(result);
+  }
+
+  const Reception reception_;
+  const std::function<void(git::Reception &)> work_;
+  const Napi::Promise::Deferred deferred_;
+};
+
+class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
+ public:
+  explicit PackReceiver(const Napi::CallbackInfo &info) : ObjectWrap(info) {
+    try {
+      reception_ = std::make_shared<git::Reception>(ToSettings(info[0]), ToDelivery(info[1]));
+    } catch (const git::FileFault &fault) {
+      throw Napi::Error::New(info.Env(), fault.message);
+    }
+  }
+
+  static Napi::Function Define(Napi::Env env) {
+    return DefineClass(env, "PackReceiver",
+                       {InstanceMethod<&PackReceiver::Receive>("receive"),
+                        InstanceMethod<&PackReceiver::Complete>("complete"),
+                        InstanceMethod<&PackReceiver::Receiving>("receiving"),
+                        InstanceMethod<&PackReceiver::Resolving>("resolving"),
+                        InstanceMethod<&PackReceiver::Kept>("kept"),
+                        InstanceMethod<&PackReceiver::Cancel>("cancel"),
+                        InstanceMethod<&PackReceiver::Release>("release")});
+  }
+
+ private:
+  const Reception &Live(Napi::Env env) const {
+    if (!reception_) throw Napi::Error::New(env, "the receiver is released");
+    return reception_;
+  }
+
+  Napi::Value Receive(const Napi::CallbackInfo &info) {
+    return Step::Start(info.Env(), Live(info.Env()), &git::Reception::Receive);
+  }
+
+  Napi::Value Complete(const Napi::CallbackInfo &info) {
+    const auto holdings = std::make_shared<git::Holdings>();
+    AddHoldings(*holdings, info[0].As<Napi::Object>(), Live(info.Env())->delivery.format);
+    const git::NewIndex index{ToPath(info[1]), ToPath(info[2])};
+    const std::string doubts = ToPath(info[3]);
+    return Step::Start(info.Env(), reception_, [=](git::Reception &reception) {
+      reception.Complete(*holdings, index, doubts);
+    });
+  }
+
+  static Napi::Object Reading(Napi::Env env, uint32_t done, uint32_t total) {
+    Napi::Object reading = Napi::Object::New(env);
+    reading["done"] = done;
+    reading["total"] = total;
+    return reading;
+  }
+
+  Napi::Value Receiving(const Napi::CallbackInfo &info) {
+    const git::Reception &reception = *Live(info.Env());
+    Napi::Object reading = Reading(info.Env(), reception.received, reception.delivery.count);
+    reading["bytes"] = static_cast<double>(reception.arrival.file().size());
+    return reading;
+  }
+
+  Napi::Value Resolving(const Napi::CallbackInfo &info) {
+    const git::Reception &reception = *Live(info.Env());
+    return Reading(info.Env(), reception.resolved(), reception.deltas);
+  }
+
+  Napi::Value Kept(const Napi::CallbackInfo &info) {
+    const git::Arrival &arrival = Live(info.Env())->arrival;
+    Napi::Object kept = Napi::Object::New(info.Env());
+    kept["isInputUnmoved"] = arrival.is_input_unmoved();
+    kept["end"] = static_cast<double>(arrival.kept_end());
+    kept["tail"] =
+        Napi::Buffer<uint8_t>::Copy(info.Env(), arrival.tail().data(), arrival.tail().size());
+    return kept;
+  }
+
+  void Cancel(const Napi::CallbackInfo &) {
+    if (reception_) reception_->session.Cancel();
+  }
+
+  void Release(const Napi::CallbackInfo &) { reception_.reset(); }
+
+  Reception reception_;
+};
+
+}  // namespace
+
+void RegisterReceiver(Napi::Env env, Napi::Object exports) {
+  exports["PackReceiver"] = PackReceiver::Define(env);
+}
+
+}  // namespace binding
+
+#endif

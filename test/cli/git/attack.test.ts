@@ -1,0 +1,36 @@
+/** On the reader without git's object header, as in attacked-ids.test.ts, real attacks reach us. */
+import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, vi } from 'vitest';
+import { standIn } from '../../../engine/git/stand-in.ts';
+import { flipped, testWithGitOnUnix as test } from '../../engine/repository/git.ts';
+import { copy, delta, packBytes, saved, sha1 } from '../../engine/repository/pack-writer.ts';
+import { collisionFile } from '../../tools.ts';
+import { bare, PLAIN, realGit } from './harness.ts';
+
+vi.mock('../../../native/core.ts', async (original) => {
+  const { addonWithoutHeader } = await import('../../engine/repository/no-header.ts');
+  let addon;
+  return { ...(await original()), addonFor: () => (addon ??= addonWithoutHeader()) };
+});
+
+test('we refuse an attack ourselves, whole, made by a delta, or before damage', async () => {
+  const attack = readFileSync(collisionFile('sha-mbles-1.bin'));
+  const shifted = Buffer.concat([Buffer.from('-'), attack]);
+  const unshift = delta(shifted.length, attack.length, copy(1, attack.length));
+  const whole = packBytes([{ data: attack }, { data: 'innocent' }]).bytes;
+  const made = packBytes([{ data: shifted }, { base: 0, data: unshift }]).bytes;
+  for (const pack of [whole, made, flipped(whole, whole.length - 22)]) {
+    const [GIT_DIR, said] = [bare(), saved('')];
+    const [input, output] = [openSync(saved(pack.subarray(12))), openSync(said, 'w')];
+    const words = ['--stdin', '--keep', '--pack_header=2,2'];
+    const call = { git: realGit(), globals: [], words, env: { ...PLAIN, GIT_DIR } };
+    const outcome = await standIn({ ...call, input, output, errors: output });
+    [input, output].forEach((descriptor) => closeSync(descriptor));
+    expect(outcome).toMatchObject({ by: 'sha1scope', status: 3 });
+    expect(readFileSync(said, 'utf8')).toMatch(
+      new RegExp(`^fatal: .*${sha1(attack).toString('hex')}.*collision attack\n$`),
+    );
+    expect(readdirSync(join(GIT_DIR, 'objects/pack'))).toEqual([]);
+  }
+});
