@@ -120,4 +120,5 @@ export const FEATURES = [
   'armv8-sha1',
   'simd128',
   'full-avx2',
+  'neoverse-v',
 ];

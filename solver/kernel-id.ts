@@ -10,6 +10,7 @@ export const COMPRESSIONS = [
   'avx2x8',
   'avx512x16',
   'simd128x4',
+  'armv8x2',
 ] as const;
 export type Compress = (typeof COMPRESSIONS)[number];
 

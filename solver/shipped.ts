@@ -52,6 +52,8 @@ export const KERNEL_PAIRS: readonly ShippedPair[] = [
   { compress: 'portable', isa: 'avx2', architecture: 'x64', defaultBudget: 16 },
   { compress: 'portable', isa: 'bitslice', architecture: 'x64', defaultBudget: 36 },
   { compress: 'portable', isa: 'sse2', architecture: 'x64', defaultBudget: 20 },
+  { compress: 'armv8x2', isa: 'bitslice', architecture: 'arm64', defaultBudget: 36 },
+  { compress: 'armv8', isa: 'bitslice', architecture: 'arm64', defaultBudget: 36 },
   { compress: 'armv8', isa: 'neon', architecture: 'arm64', defaultBudget: 22 },
   { compress: 'armv8', isa: 'scalar', architecture: 'arm64', defaultBudget: 60 },
   { compress: 'neonx4', isa: 'bitslice', architecture: 'arm64', defaultBudget: 36 },

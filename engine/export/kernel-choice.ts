@@ -23,7 +23,13 @@ import { UserError } from '../errors.ts';
 import { resolveKernel } from '../kernels.ts';
 
 /** Pairs that dispatch never reaches, since an earlier one runs wherever they do. */
-const SHADOWED = new Set(['shani+avx2', 'shani+scalar', 'portable+bitslice', 'armv8+scalar']);
+const SHADOWED = new Set([
+  'shani+avx2',
+  'shani+scalar',
+  'portable+bitslice',
+  'armv8+neon',
+  'armv8+scalar',
+]);
 
 /** Features that every CPU of their architecture has. */
 const BASELINE = new Set(['sse2', 'neon', 'simd128']);
@@ -146,7 +152,7 @@ export function preferencesAmong(
   return {
     one: kernels.filter((spec) => leads(spec) || !isWide(spec)),
     many: [leading, others].flatMap(bestFirst),
-    manyWithoutFullAvx2: [leading, others].map(bestFirst).flatMap(twoChainsBeforeAvx2),
+    manyWithoutFullAvx2: [...bestFirst(leading), ...twoChainsBeforeAvx2(bestFirst(others))],
   };
 }
 

@@ -93,7 +93,8 @@ export function singleFiles(
   const forMany = `
 For SHA1DCMany, which uses up to 80 KiB of stack. Here xN means N messages at once:
 ${kernelTable(many)}
-Zen and Zen+ run AVX2 in halves: there shanix2 comes before avx2x8, unless only that was named.`;
+Zen and Zen+ run AVX2 in halves: there shanix2 comes before avx2x8, unless only that was named.
+Only Neoverse V cores run armv8x2, unless it was named.`;
   const opening = fillTemplate('single/opening.h', {
     command: commandFor(chosen, prefix, minimal),
     kernels: `For SHA1DCInit:\n${kernelTable(one)}${minimal ? '' : `\n${forMany}`}`,

@@ -82,8 +82,23 @@ static bool has_sha1_instructions(void) {
 #endif
 }
 
+/* Whether the core is Arm's Neoverse V1, V2 or V3. Linux lets a program read its identity. */
+static bool is_neoverse_v(void) {
+#if defined(__linux__)
+  const unsigned long hwcap_cpuid = 1 << 11;
+  if (!(getauxval(AT_HWCAP) & hwcap_cpuid)) return false;
+  uint64_t midr;
+  __asm__ volatile("mrs %0, midr_el1" : "=r"(midr));
+  const unsigned implementer = midr >> 24 & 0xff, part = midr >> 4 & 0xfff;
+  return implementer == 'A' && (part == 0xd40 || part == 0xd4f || part == 0xd84);
+#else
+  return false;
+#endif
+}
+
 unsigned sha1scope_detect_features(void) {
-  return SHA1SCOPE_CPU_NEON | (has_sha1_instructions() ? SHA1SCOPE_CPU_ARMV8_SHA1 : 0);
+  return SHA1SCOPE_CPU_NEON | (has_sha1_instructions() ? SHA1SCOPE_CPU_ARMV8_SHA1 : 0) |
+         (is_neoverse_v() ? SHA1SCOPE_CPU_NEOVERSE_V : 0);
 }
 
 #elif defined(SHA1SCOPE_WASM)

@@ -47,10 +47,9 @@ const sha1scope_kernel *sha1scope_kernel_default(void) {
 
 #ifndef SHA1SCOPE_MINIMAL
 const sha1scope_kernel *sha1scope_kernel_default_many(void) {
-  const bool full_avx2 = sha1scope_cpu_features() & SHA1SCOPE_CPU_FULL_AVX2;
-  return default_among(
-      full_avx2 ? sha1scope_preferred_for_many : sha1scope_preferred_without_full_avx2,
-      &default_for_many);
+  const bool full = sha1scope_cpu_features() & (SHA1SCOPE_CPU_FULL_AVX2 | SHA1SCOPE_CPU_NEOVERSE_V);
+  return default_among(full ? sha1scope_preferred_for_many : sha1scope_preferred_without_full_avx2,
+                       &default_for_many);
 }
 
 const sha1scope_kernel *sha1scope_kernel_find(const char *id) {

@@ -136,8 +136,9 @@ enum {
   SHA1SCOPE_CPU_AVX512 = 8, /* F, VL and BW */
   SHA1SCOPE_CPU_NEON = 16,
   SHA1SCOPE_CPU_ARMV8_SHA1 = 32,
-  SHA1SCOPE_CPU_SIMD128 = 64,   /* of WebAssembly */
-  SHA1SCOPE_CPU_FULL_AVX2 = 128 /* not split into 128-bit halves; only a matter of speed */
+  SHA1SCOPE_CPU_SIMD128 = 64,    /* of WebAssembly */
+  SHA1SCOPE_CPU_FULL_AVX2 = 128, /* not split into 128-bit halves; only a matter of speed */
+  SHA1SCOPE_CPU_NEOVERSE_V = 256 /* has the vector pipes for two SHA chains; likewise */
 };
 unsigned sha1scope_cpu_features(void);
 /* From now on acts as if the CPU lacked these features, to test or time what other CPUs run. Call

@@ -15,6 +15,7 @@ export const COMPRESS_NAMES: Record<Compress, string> = {
   portable: 'Portable',
   shani: 'SHA-NI',
   armv8: 'ARMv8',
+  armv8x2: 'ARMv8 ×2',
   shanix2: 'SHA-NI ×2',
   sse2x4: 'SSE2 ×4',
   neonx4: 'NEON ×4',

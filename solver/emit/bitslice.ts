@@ -69,8 +69,7 @@ export function bitsliceBody(groups: readonly Group[], round?: string): Line[] {
   const alive = `(uint64_t)(${third} | ${fourth}) << 32 | ${first} | ${second}`;
   return [
     {
-      text:
-        groups.length > 0 ? 'const sixteen_words bytes[2] = GATHER_BYTES(slot);' : '(void)slot;',
+      text: groups.length > 0 ? 'GATHER_BYTES(bytes, slot);' : '(void)slot;',
     },
     ...linesOf(statements, slices, (name) => ` FINISH(${name});`, round ? rounds : undefined),
     { text: `return ${round ? alive : `dvs_in_families(${alive})`};` },

@@ -33,6 +33,7 @@ const COMPRESSIONS: Record<Compress, Compression> = {
   shani: { sha: 'shani' },
   armv8: { sha: 'armv8' },
   shanix2: { sha: 'shani', narrower: ['shani'] },
+  armv8x2: { sha: 'armv8', narrower: ['armv8'] },
   sse2x4: { lanes: 'sse2', narrower: ['shani', 'portable'] },
   neonx4: { lanes: 'neon', narrower: ['armv8', 'portable'] },
   avx2x8: { lanes: 'avx2', narrower: ['shanix2', 'shani', 'portable'] },
@@ -45,7 +46,8 @@ export function shaOf({ compress }: CodeSpec): Compression['sha'] {
 }
 
 export function vectorsOf({ compress, isa, planes }: CodeSpec): Vectors | undefined {
-  return COMPRESSIONS[compress].lanes ?? planes ?? ISA_VECTORS[isa];
+  const { sha, lanes } = COMPRESSIONS[compress];
+  return lanes ?? planes ?? (sha === 'armv8' && isa === 'bitslice' ? 'neon' : ISA_VECTORS[isa]);
 }
 
 export function architectureOf(spec: CodeSpec): Architecture {
@@ -81,7 +83,11 @@ export function loopOf(spec: CodeSpec): Loop | undefined {
 export function narrowerCodes(spec: CodeSpec): CodeSpec[] {
   const { lanes, narrower = [] } = COMPRESSIONS[spec.compress];
   const planes = widthOf(spec.compress) === 4 ? lanes : undefined;
-  return narrower.map((compress) => ({ ...spec, compress, planes }));
+  return narrower.map((compress) => ({
+    ...spec,
+    compress,
+    planes: compress === 'armv8' ? undefined : planes,
+  }));
 }
 
 /** Code with one key includes the same headers, so it can share a compiler run. */

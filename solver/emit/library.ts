@@ -101,13 +101,16 @@ export interface Preferences {
   readonly manyWithoutFullAvx2: readonly CodeSpec[];
 }
 
-/** Where AVX2 runs in halves, its eight lanes are slower than the SHA instructions. */
+/**
+ * Where AVX2 runs in halves, its eight lanes are slower than the SHA instructions. On an ARM core
+ * with few vector pipes, two chains are slower than one.
+ */
 export function twoChainsBeforeAvx2<Spec extends CodeSpec>(kernels: readonly Spec[]): Spec[] {
   const chains = kernels.filter(({ compress }) => compress === 'shanix2');
   const moved = kernels.flatMap((spec) =>
     spec.compress === 'avx2x8' ? [...chains, spec] : [spec],
   );
-  return [...new Set(moved)];
+  return [...new Set(moved)].filter(({ compress }) => compress !== 'armv8x2');
 }
 
 export const DEFAULT_PREFERENCES: Preferences = {

@@ -2,8 +2,7 @@
 #ifndef SHA1SCOPE_LANES_NEON_H
 #define SHA1SCOPE_LANES_NEON_H
 
-#include <arm_neon.h>
-
+#include "arm/vector-neon.h"
 #include "steps.h"
 
 typedef uint32x4_t neon_vector;
@@ -31,13 +30,6 @@ INLINE unsigned neon_equal_lanes(neon_vector x, neon_vector y) {
 INLINE neon_vector neon_broadcast(const uint32_t *word) { return (neon_vector){0} + *word; }
 
 INLINE neon_vector neon_swap_bytes(neon_vector x) { return (neon_vector)vrev32q_u8((uint8x16_t)x); }
-
-INLINE void neon_gather_ends(const neon_vector words[4], neon_vector *bottoms, neon_vector *tops) {
-  const uint8x16x2_t early = vtrnq_u8((uint8x16_t)words[0], (uint8x16_t)words[1]);
-  const uint8x16x2_t late = vtrnq_u8((uint8x16_t)words[2], (uint8x16_t)words[3]);
-  *bottoms = (neon_vector)vtrn1q_u16((uint16x8_t)early.val[0], (uint16x8_t)late.val[0]);
-  *tops = (neon_vector)vtrn2q_u16((uint16x8_t)early.val[1], (uint16x8_t)late.val[1]);
-}
 
 #define ISA(name) neon_##name
 #define TARGET TARGET_BASELINE

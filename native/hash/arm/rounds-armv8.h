@@ -12,7 +12,7 @@ typedef struct rounds_state {
   uint32_t e, e_in;
   uint32x4_t words[4]; /* the next sixteen schedule words; those of round n are in words[n % 4] */
   sha1scope_slot *slot;
-  bool keep;
+  bool keep, paired;
 } rounds_state;
 
 /* The four schedule words that follow these sixteen. */
@@ -21,19 +21,42 @@ TARGET_ARMV8 INLINE uint32x4_t next_words(uint32x4_t w0, uint32x4_t w1, uint32x4
   return vsha1su1q_u32(vsha1su0q_u32(w0, w1, w2), w3);
 }
 
-/* Steps 4n to 4n + 3. */
+/* One round, in assembly: around the shifts, compilers would copy abcd. */
+#define ROUND_WITH_SHIFTS(function)                                               \
+  __asm__ volatile(                                                               \
+      "shl %[next].4s, %[abcd].4s, #30\n\t"                                       \
+      "sri %[next].4s, %[abcd].4s, #2\n\t" #function " %q[abcd], %s[e], %[wk].4s" \
+      : [abcd] "+w"(s->abcd), [next] "=&w"(s->e)                                  \
+      : [e] "w"(e), [wk] "w"(wk))
+
+/* Steps 4n to 4n + 3. The next round's e is this one's a, rotated. sha1h does that, but on the one
+ * pipe that runs all SHA instructions, which is what limits two chains. So those use shifts. */
 TARGET_ARMV8 INLINE void run_round(rounds_state *s, uint32x4_t words, int n) {
   const uint32x4_t wk = vaddq_u32(words, vdupq_n_u32(STEP_CONSTANT(4 * n)));
   const uint32_t e = s->e;
-  s->e = vsha1h_u32(vgetq_lane_u32(s->abcd, 0));
-  s->abcd = n < 5               ? vsha1cq_u32(s->abcd, e, wk)
-            : n >= 10 && n < 15 ? vsha1mq_u32(s->abcd, e, wk)
-                                : vsha1pq_u32(s->abcd, e, wk);
+  const bool chooses = n < 5, votes = n >= 10 && n < 15;
+  if (!s->paired) {
+    s->e = vsha1h_u32(vgetq_lane_u32(s->abcd, 0));
+    s->abcd = chooses ? vsha1cq_u32(s->abcd, e, wk)
+              : votes ? vsha1mq_u32(s->abcd, e, wk)
+                      : vsha1pq_u32(s->abcd, e, wk);
+  } else if (chooses) {
+    ROUND_WITH_SHIFTS(sha1c);
+  } else if (votes) {
+    ROUND_WITH_SHIFTS(sha1m);
+  } else {
+    ROUND_WITH_SHIFTS(sha1p);
+  }
 }
 
 TARGET_ARMV8 INLINE void load_chaining(rounds_state *s, const uint32_t chaining[5]) {
   s->abcd = vld1q_u32(chaining);
   s->e = chaining[4];
+  s->paired = false;
+}
+
+INLINE void pair_chains(rounds_state *one, rounds_state *other) {
+  one->paired = other->paired = true;
 }
 
 TARGET_ARMV8 INLINE void store_chaining(const rounds_state *s, uint32_t chaining[5]) {

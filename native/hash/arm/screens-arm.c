@@ -21,9 +21,7 @@ TARGET_ARMV8 static unsigned suspects_armv8(const sha1scope_candidate *candidate
     w[n] = n < 17 ? mirror(vld1q_u32(&candidate->window[WORD_INDEX(4 * n + 3)]))
                   : next_words(w[n - 4], w[n - 3], w[n - 2], w[n - 1]);
   }
-  rounds_state end, needed;
-  end.abcd = mirror(vld1q_u32(candidate->dcba));
-  end.e = candidate->e;
+  rounds_state end = {.abcd = mirror(vld1q_u32(candidate->dcba)), .e = candidate->e}, needed;
   UNROLLED for (int n = MIDDLE / 4; n < 20; n++) run_round(&end, w[n], n);
 
   load_chaining(&needed, candidate->chaining_out);
@@ -48,7 +46,7 @@ const sha1scope_screen sha1scope_screen_neon = {suspects_neon, 4};
 #endif /* SHA1SCOPE_MINIMAL */
 
 const sha1scope_screen *sha1scope_choose_arm(const sha1scope_code *code, size_t count) {
-  if (code->needs & SHA1SCOPE_CPU_ARMV8_SHA1) return &sha1scope_screen_armv8;
+  if ((code->needs & SHA1SCOPE_CPU_ARMV8_SHA1) && !code->wide) return &sha1scope_screen_armv8;
 #ifndef SHA1SCOPE_MINIMAL
   if (count > 1) return &sha1scope_screen_neon;
 #endif /* SHA1SCOPE_MINIMAL */

@@ -21,6 +21,14 @@ INLINE uint32x4_t words4(const sha1scope_slot *slot, int t) {
 }
 #define LANES4(a, b, c, d) ((uint32x4_t){d, c, b, a})
 
+/* As byte n of each lane, the lowest and the highest byte of words[n]. */
+INLINE void neon_gather_ends(const uint32x4_t words[4], uint32x4_t *bottoms, uint32x4_t *tops) {
+  const uint8x16x2_t early = vtrnq_u8((uint8x16_t)words[0], (uint8x16_t)words[1]);
+  const uint8x16x2_t late = vtrnq_u8((uint8x16_t)words[2], (uint8x16_t)words[3]);
+  *bottoms = (uint32x4_t)vtrn1q_u16((uint16x8_t)early.val[0], (uint16x8_t)late.val[0]);
+  *tops = (uint32x4_t)vtrn2q_u16((uint16x8_t)early.val[1], (uint16x8_t)late.val[1]);
+}
+
 INLINE uint32_t or_lanes4(uint32x4_t lanes) {
   const uint64_t halves =
       vget_lane_u64(vreinterpret_u64_u32(vorr_u32(vget_low_u32(lanes), vget_high_u32(lanes))), 0);

@@ -43,8 +43,8 @@ typedef struct sha1scope_wide_compressor {
   void (*plain)(sha1scope_lanes *lanes, size_t at, size_t blocks);
 } sha1scope_wide_compressor;
 
-extern const sha1scope_wide_compressor sha1scope_shanix2, sha1scope_sse2x4, sha1scope_neonx4,
-    sha1scope_simd128x4, sha1scope_avx2x8, sha1scope_avx512x16;
+extern const sha1scope_wide_compressor sha1scope_shanix2, sha1scope_armv8x2, sha1scope_sse2x4,
+    sha1scope_neonx4, sha1scope_simd128x4, sha1scope_avx2x8, sha1scope_avx512x16;
 
 INLINE const uint8_t *block_of_lane(const sha1scope_lanes *lanes, size_t lane, size_t at) {
   return (const uint8_t *)(lanes->origins[lane] + at);

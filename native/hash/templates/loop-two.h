@@ -15,6 +15,7 @@ TARGET static uint64_t NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t 
   UNROLLED for (int lane = 0; lane < 2; lane++) chaining_of_lane(lanes, lane, chaining[lane]);
   load_chaining(&ahead, chaining[0]);
   load_chaining(&behind, chaining[1]);
+  pair_chains(&ahead, &behind);
 
   const uint8_t *block = block_of_lane(lanes, 0, at), *next = block_of_lane(lanes, 1, at);
   sha1scope_hit *const end = &lanes->ring.hits[slot + 2 * blocks];

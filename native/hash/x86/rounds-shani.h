@@ -63,6 +63,9 @@ TARGET_SHANI INLINE void load_chaining(rounds_state *s, const uint32_t chaining[
   s->e_in = _mm_slli_si128(_mm_cvtsi32_si128((int)chaining[4]), 12);
 }
 
+/* A chain runs the same instructions beside another as alone. */
+#define pair_chains(one, other) ((void)0)
+
 TARGET_SHANI INLINE void store_chaining(const rounds_state *s, uint32_t chaining[5]) {
   _mm_storeu_si128((__m128i *)chaining, mirror(s->abcd));
   chaining[4] = (uint32_t)_mm_cvtsi128_si32(mirror(s->e_in));

@@ -60,7 +60,7 @@ test.each(DEFAULT_KERNELS)(
     const ids = withFallbacks([{ ...spec, budget: 10 }]).map(kernelId);
     expect(ids).toContain(kernelId({ ...spec, budget: 10 }));
     expect(ids.at(-1)).toMatch(/^portable\+scalar/);
-    const other = process.arch === 'x64' ? /^armv8\+neon/ : /^shani\+bitslice/;
+    const other = process.arch === 'x64' ? /^armv8\+bitslice/ : /^shani\+bitslice/;
     expect(ids.filter((id) => other.test(id))).toHaveLength(1);
   },
 );

@@ -118,7 +118,7 @@ for (const kernel of ['shani+bitslice', 'portable+avx2'])
       const cwd = exported({ kernel, minimal: true });
       const text = read(cwd, 'sha1dc-fast.c') + read(cwd, 'sha1dc-fast.h');
       const pairs = text.match(/(?<=^\/\* Kernel )[^@]+/gm);
-      expect(pairs).toEqual(['portable+scalar', kernel, 'armv8+neon']);
+      expect(pairs).toEqual(['portable+scalar', kernel, 'armv8+bitslice']);
       expect(text).not.toMatch(/SHA1DC(Fast)?Many/);
       expect(text.split('\n').length).toBeLessThanOrEqual(3500);
       compile(CC, cwd, [...strictFor(CC), '-fsyntax-only']);

@@ -42,7 +42,8 @@ export const BUILDS = {
     cc: 'aarch64-linux-gnu-gcc',
     budgets: 'all',
     flags: ['-static'],
-    emulator: ['qemu-aarch64', '-cpu', 'max'],
+    // With the identity of a Neoverse V2, so that it has every feature.
+    emulator: ['qemu-aarch64', '-cpu', 'max,midr=0x410fd4f0'],
   },
   // .ci/windows runs this in a copy whose addon was built for Windows.
   wine: { cc: 'x86_64-w64-mingw32-gcc-posix', emulator: ['wine'] },

@@ -18,13 +18,13 @@ import { askReference, buildCore, CHOSEN_BUILDS, fixtureFile, linkHarness } from
 import { BLOCK_SETS, blocksOf, entersTail, mixedBlocks, plants } from './fixtures.ts';
 
 const [SAFE_HASH, REDUCED_ROUND, NO_FILTER, PLAIN] = [1, 2, 4, 8];
-const FULL_AVX2 = 128;
+const [FULL_AVX2, NEOVERSE_V] = [128, 256];
 const SLOW = 600_000;
 const ATTACKED = KNOWN_COLLISIONS[0].bytes.subarray(0, 1500);
 
 /** What each emulated CPU must get: its default pairs for one message and for many, and its screens. */
 const EMULATED = {
-  aarch64: ['armv8+neon armv8+neon', ['scalar', 'neon', 'armv8']],
+  aarch64: ['armv8+bitslice armv8x2+bitslice', ['scalar', 'neon', 'armv8']],
   nehalem: ['portable+sse2 sse2x4+bitslice', ['scalar', 'sse2']],
   haswell: ['portable+avx2 avx2x8+bitslice', ['scalar', 'sse2', 'avx2']],
   wasm: ['portable+simd128 simd128x4+bitslice', ['scalar', 'simd128']],
@@ -54,7 +54,10 @@ describe.each(CHOSEN_BUILDS)('the $name build', (build) => {
     for (const [features, one, many, ...supported] of lines) {
       const chainsWin = !(features & FULL_AVX2) && supported.some((id) => id.startsWith('shanix2'));
       const runnable = defaults.filter(
-        (id) => supported.includes(id) && !(chainsWin && id.startsWith('avx2x8')),
+        (id) =>
+          supported.includes(id) &&
+          !(chainsWin && id.startsWith('avx2x8')) &&
+          (features & NEOVERSE_V || !id.startsWith('armv8x2')),
       );
       expect(one).toBe(runnable.find((id) => widthOf(parseKernelId(id).compress) === 1));
       expect(many).toBe(runnable[0]);

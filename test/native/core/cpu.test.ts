@@ -3,15 +3,21 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { FEATURES } from '../../../native/binding.ts';
 import { scratch, testWith } from '../../tools.ts';
-import { CC, CORE } from './builds.ts';
+import { BUILDS, CC, CORE } from './builds.ts';
 
-const MAIN = '#include "cpu.c"\nint main(void) { return sha1scope_detect_features(); }';
+const MAIN = `#include <stdio.h>
+#include "cpu.c"
+int main(void) { printf("%u", sha1scope_detect_features()); }`;
 
-function featuresOn(cpu) {
-  const program = join(scratch(), 'features');
-  execFileSync(CC, ['-I', CORE, '-xc', '-', '-o', program], { input: MAIN });
-  const { status } = spawnSync('qemu-x86_64', ['-cpu', cpu, program]);
-  return FEATURES.filter((_, bit) => status & (1 << bit));
+const programs = new Map();
+
+function featuresOn(cpu, cc = CC, emulator = 'qemu-x86_64') {
+  if (!programs.has(cc)) {
+    programs.set(cc, join(scratch(), 'features'));
+    execFileSync(cc, ['-I', CORE, '-static', '-xc', '-', '-o', programs.get(cc)], { input: MAIN });
+  }
+  const { stdout } = spawnSync(emulator, ['-cpu', cpu, programs.get(cc)]);
+  return FEATURES.filter((_, bit) => Number(stdout) & (1 << bit));
 }
 
 describe.runIf(process.arch === 'x64' && process.platform === 'linux').each([
@@ -50,5 +56,20 @@ describe.runIf(process.arch === 'x64')('on macOS', () => {
     const using = (offered) =>
       releases.filter((it) => spawnSync(program, [it, offered]).status === 1);
     expect([using('1'), using('0')]).toEqual([['21.3.0', '22.0.0', '24.1.0'], []]);
+  });
+});
+
+// The first is a Neoverse N1, and the last has V2's part number from another maker.
+describe.each([
+  ['0x414fd0c1', false],
+  ['0x411fd401', true],
+  ['0x410fd490', false],
+  ['0x410fd4f1', true],
+  ['0x410fd840', true],
+  ['0x610fd4f0', false],
+])('an emulated ARM core with the identity %s', (midr, expected) => {
+  testWith(BUILDS.aarch64.cc, 'qemu-aarch64')(`is ${expected ? 'a' : 'no'} Neoverse V`, () => {
+    const features = featuresOn(`max,midr=${midr}`, BUILDS.aarch64.cc, 'qemu-aarch64');
+    expect(features).toEqual(['neon', 'armv8-sha1', ...(expected ? ['neoverse-v'] : [])]);
   });
 });
