@@ -56,7 +56,7 @@ function vectorTable(): string {
       range(16)
         .map((back) => hex(difference[t - back]!))
         .join(', ');
-    return [`  /* ${name} */`, `  {{${downFrom(67)}},`, `   {${downFrom(15)}}, ${pivot}},`];
+    return [`  {{${downFrom(67)}},`, `   {${downFrom(15)}}, ${pivot}}, /* ${name} */`];
   });
   return cFile(
     'The message difference and pivot of each disturbance vector.',

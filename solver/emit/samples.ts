@@ -5,9 +5,12 @@ import { DVS } from '../vectors.ts';
 import { witnessBlock } from '../witness.ts';
 import { GENERATED_NOTE, hex } from './c-text.ts';
 
+/** Half a block. */
+const BYTES_PER_LINE = 32;
+
 function byteLines(bytes: Uint8Array, margin: string): string[] {
-  return range(bytes.length / 16).map((line) => {
-    const row = [...bytes.subarray(16 * line, 16 * line + 16)];
+  return range(bytes.length / BYTES_PER_LINE).map((line) => {
+    const row = [...bytes.subarray(BYTES_PER_LINE * line, BYTES_PER_LINE * (line + 1))];
     return margin + row.map((byte) => `0x${byte.toString(16).padStart(2, '0')},`).join(' ');
   });
 }

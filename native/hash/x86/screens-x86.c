@@ -3,6 +3,7 @@
 
 #ifdef SHA1SCOPE_X64
 #include "x86/lanes-avx2.h"
+#include "x86/lanes-avx512.h"
 
 #define ISA(name) avx2_##name
 #define TARGET TARGET_AVX2
@@ -11,7 +12,6 @@
 const sha1scope_screen sha1scope_screen_avx2 = {suspects_avx2, 8};
 
 #ifndef SHA1SCOPE_MINIMAL
-#include "x86/lanes-avx512.h"
 #include "x86/lanes-sse2.h"
 
 #define ISA(name) sse2_##name
@@ -19,6 +19,7 @@ const sha1scope_screen sha1scope_screen_avx2 = {suspects_avx2, 8};
 #define SUSPECTS suspects_sse2
 #include "templates/screen-lanes.h"
 const sha1scope_screen sha1scope_screen_sse2 = {suspects_sse2, 4};
+#endif /* SHA1SCOPE_MINIMAL */
 
 #undef BITWISE
 #define BITWISE(name) AVX512_##name
@@ -28,6 +29,7 @@ const sha1scope_screen sha1scope_screen_sse2 = {suspects_sse2, 4};
 #include "templates/screen-lanes.h"
 const sha1scope_screen sha1scope_screen_avx512_wide = {suspects_avx512_wide, 16};
 
+#ifndef SHA1SCOPE_MINIMAL
 /* Eight lanes with AVX-512's rotate and its 32 registers. Unlike sixteen, they lower no CPU's
  * clock. */
 #undef BITWISE
@@ -41,21 +43,21 @@ const sha1scope_screen sha1scope_screen_avx512_wide = {suspects_avx512_wide, 16}
 #define SUSPECTS suspects_avx512
 #include "templates/screen-lanes.h"
 const sha1scope_screen sha1scope_screen_avx512 = {suspects_avx512, 8};
+#endif /* SHA1SCOPE_MINIMAL */
 #undef BITWISE
 #define BITWISE(name) C_##name
-#endif /* SHA1SCOPE_MINIMAL */
 
 /* Lanes cost the same however few are filled: as much as four or five runs on the SHA unit. */
 const sha1scope_screen *sha1scope_choose_x86(const sha1scope_code *code, size_t count) {
   const unsigned features = sha1scope_cpu_features();
+  const bool avx512 = features & SHA1SCOPE_CPU_AVX512;
   const bool shani = (code->needs & SHA1SCOPE_CPU_SHANI) && !code->wide;
-  if (shani && count <= (features & SHA1SCOPE_CPU_AVX512 ? 4 : 5)) return &sha1scope_screen_shani;
+  if (shani && count <= (avx512 ? 4 : 5)) return &sha1scope_screen_shani;
+  /* CPUs old enough to slow down for 512-bit code have no SHA instructions. */
+  const bool at_full_speed = code->needs & (SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_AVX512);
+  if (avx512 && at_full_speed && count > 8) return &sha1scope_screen_avx512_wide;
 #ifndef SHA1SCOPE_MINIMAL
-  if (features & SHA1SCOPE_CPU_AVX512) {
-    /* CPUs old enough to slow down for 512-bit code have no SHA instructions. */
-    const bool at_full_speed = code->needs & (SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_AVX512);
-    return at_full_speed && count > 8 ? &sha1scope_screen_avx512_wide : &sha1scope_screen_avx512;
-  }
+  if (avx512) return &sha1scope_screen_avx512;
   if (!(features & SHA1SCOPE_CPU_AVX2) && !shani && count > 1) return &sha1scope_screen_sse2;
 #endif /* SHA1SCOPE_MINIMAL */
   if (features & SHA1SCOPE_CPU_AVX2) return &sha1scope_screen_avx2;
