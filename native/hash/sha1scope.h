@@ -103,6 +103,10 @@ typedef struct sha1scope_scratch {
  * reduced-round mode, without the filter, and in safe-hash mode unless they begin their message. */
 void sha1scope_update_many(const sha1scope_piece pieces[], size_t count,
                            sha1scope_scratch *scratch);
+
+/* Whether the default for many would put pieces of these lengths into its lanes. If not, the
+ * default for one message is faster, since its budget suits a lone chain. */
+bool sha1scope_lanes_pay(const size_t lengths[], size_t count);
 #endif /* SHA1SCOPE_MINIMAL */
 
 /* The block that would collide with a given one under one DV, and its chaining values. */

@@ -42,23 +42,43 @@ void SHA1DCSetDetectReducedRoundCollision(SHA1_CTX *ctx, int on) {
 /* Their contexts are on the stack, so messages go this many at a time. */
 #define BATCH 128
 
-size_t SHA1DCMany(size_t count, const char *const messages[], const size_t lengths[],
-                  unsigned char digests[][20], int attacked[]) {
+NOINLINE static size_t hash_batch(size_t count, const char *const messages[],
+                                  const size_t lengths[], unsigned char digests[][20],
+                                  int attacked[]) {
   const sha1scope_kernel *kernel = sha1scope_kernel_default_many();
   sha1scope_scratch scratch;
   sha1scope_ctx contexts[BATCH];
   sha1scope_piece pieces[BATCH];
   size_t attacks = 0;
-  for (size_t first = 0; first < count; first += BATCH) {
-    const size_t batch = count - first < BATCH ? count - first : BATCH;
-    for (size_t i = 0, n = first; i < batch; i++, n++) {
-      sha1scope_init(&contexts[i], kernel, 0);
-      pieces[i] = (sha1scope_piece){&contexts[i], messages[n], lengths[n], digests[n]};
+  for (size_t i = 0; i < count; i++) {
+    sha1scope_init(&contexts[i], kernel, 0);
+    pieces[i] = (sha1scope_piece){&contexts[i], messages[i], lengths[i], digests[i]};
+  }
+  sha1scope_update_many(pieces, count, &scratch);
+  for (size_t i = 0; i < count; i++) {
+    attacks += contexts[i].attacks > 0;
+    if (attacked) attacked[i] = contexts[i].attacks > 0;
+  }
+  return attacks;
+}
+
+size_t SHA1DCMany(size_t count, const char *const messages[], const size_t lengths[],
+                  unsigned char digests[][20], int attacked[]) {
+  const sha1scope_kernel *for_one = sha1scope_kernel_default();
+  size_t attacks = 0;
+  for (size_t n = 0; n < count;) {
+    const size_t batch = count - n < BATCH ? count - n : BATCH, end = n + batch;
+    if (batch > 1 && sha1scope_lanes_pay(lengths + n, batch)) {
+      attacks +=
+          hash_batch(batch, messages + n, lengths + n, digests + n, attacked ? attacked + n : NULL);
+      n = end;
     }
-    sha1scope_update_many(pieces, batch, &scratch);
-    for (size_t i = 0; i < batch; i++) {
-      attacks += contexts[i].attacks > 0;
-      if (attacked) attacked[first + i] = contexts[i].attacks > 0;
+    for (; n < end; n++) {
+      sha1scope_ctx alone;
+      sha1scope_init(&alone, for_one, 0);
+      sha1scope_update(&alone, messages[n], lengths[n]);
+      attacks += sha1scope_final(&alone, digests[n]);
+      if (attacked) attacked[n] = alone.attacks > 0;
     }
   }
   return attacks;

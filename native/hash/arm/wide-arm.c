@@ -10,19 +10,14 @@
 
 const sha1scope_wide_compressor sha1scope_armv8x2 = {
     .width = 2,
-    .fewest = 2,
-    .fewest_beside_sha = 2,
-    .least_overlap = 2048,
-    .shortest_beside_sha = 384,
+    .against_sha = {.busy_lanes = 2, .overlap = 2048, .mean_length = 384},
     .plain = plain_two,
 };
 
 const sha1scope_wide_compressor sha1scope_neonx4 = {
     .width = 4,
-    .fewest = 3,
-    .fewest_beside_sha = 4,
-    .least_overlap = 1024,
-    .shortest_beside_sha = 0,
+    .against_portable = {.busy_lanes = 3, .overlap = 1024},
+    .against_sha = {.busy_lanes = 4, .overlap = 1024},
     .plain = neon_plain_lanes,
 };
 #endif

@@ -29,16 +29,17 @@ struct sha1scope_lanes {
   uintptr_t origins[MOST_LANES];
 };
 
-/* SHA-1 on several messages at once, and the measured limits below which that does not pay. */
+/* The measured limits below which wide code loses to narrower code. */
+typedef struct lane_limits {
+  unsigned busy_lanes;
+  unsigned overlap;     /* the bytes that a call has beside its longest piece */
+  unsigned mean_length; /* of its pieces */
+} lane_limits;
+
+/* SHA-1 on several messages at once. */
 typedef struct sha1scope_wide_compressor {
   unsigned width;
-  /* The fewest busy lanes with which it beats narrower code that is portable, or on SHA
-   * instructions. */
-  unsigned fewest, fewest_beside_sha;
-  /* The fewest bytes that a call must have beside its longest piece. */
-  unsigned least_overlap;
-  /* The least average length of its pieces, if the CPU has SHA instructions. */
-  unsigned shortest_beside_sha;
+  lane_limits against_portable, against_sha; /* by what the narrower code runs on */
   /* Plain SHA-1 over blocks of each lane. */
   void (*plain)(sha1scope_lanes *lanes, size_t at, size_t blocks);
 } sha1scope_wide_compressor;

@@ -139,50 +139,86 @@ static void defuse_attacks(const sha1scope_piece pieces[], size_t count) {
   }
 }
 
-static bool has_sha(const sha1scope_code *code) {
-  return code->needs & (SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_ARMV8_SHA1);
+/* What a call holds, as far as its speed goes. */
+typedef struct call_shape {
+  size_t count;
+  uint64_t total, longest;
+} call_shape;
+
+INLINE void add_length(call_shape *shape, size_t length) {
+  shape->count++;
+  shape->total += length;
+  shape->longest = length > shape->longest ? length : shape->longest;
 }
 
-/* Whether lanes beat hashing the pieces one by one. Setting them up, and recompressing what they
+/* Each piece's padding counts as a block. */
+INLINE uint64_t overlap_of(call_shape shape) {
+  return shape.total - shape.longest + shape.count * BLOCK;
+}
+
+/* Takes the next code that this CPU can run from a wide code's list of narrower ones. */
+INLINE const sha1scope_code *take_narrower(const sha1scope_code *const **narrower) {
+  while (!can_run(**narrower)) ++*narrower;
+  return *(*narrower)++;
+}
+
+INLINE const lane_limits *limits_of(const sha1scope_code *code, const sha1scope_code *next) {
+  const bool has_sha = next->needs & (SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_ARMV8_SHA1);
+  return has_sha ? &code->wide->against_sha : &code->wide->against_portable;
+}
+
+/* Whether wide code beats the next narrower. Setting up its lanes, and recompressing what they
  * leave, costs as much as hashing several blocks. */
-static bool worth_lanes(const sha1scope_piece pieces[], size_t count) {
-  const sha1scope_code *code = pieces->ctx->kernel->code;
-  if (!code->wide || (pieces->ctx->modes & SLOW_MODES)) return false;
-  uint64_t total = 0, longest = 0;
-  for (size_t i = 0; i < count; i++) {
-    total += pieces[i].length;
-    longest = pieces[i].length > longest ? pieces[i].length : longest;
-  }
-  return total - longest + count * BLOCK >= code->wide->least_overlap &&
-         (total / count >= code->wide->shortest_beside_sha || !has_sha(sha1scope_narrowest(code)));
+INLINE bool pays(const lane_limits *least, call_shape shape) {
+  return shape.count >= least->busy_lanes && shape.total >= shape.count * least->mean_length &&
+         overlap_of(shape) >= least->overlap;
 }
 
-static void hash_in_lanes(scheduler *s, const sha1scope_piece pieces[], size_t count) {
+/* Whether any lanes of a kernel's code beat hashing the pieces one by one. */
+INLINE bool worth_lanes(const sha1scope_code *code, call_shape shape) {
+  for (const sha1scope_code *const *narrower = code->narrower; code->wide;) {
+    const sha1scope_code *next = take_narrower(&narrower);
+    if (pays(limits_of(code, next), shape)) return true;
+    code = next;
+  }
+  return false;
+}
+
+NOINLINE static void hash_in_lanes(scheduler *s, const sha1scope_piece pieces[], call_shape shape) {
   s->kernel = pieces->ctx->kernel;
   s->modes = pieces->ctx->modes;
   s->left_over_count = 0;
-  open_backlog(&s->backlog, pieces, count);
+  open_backlog(&s->backlog, pieces, shape.count);
 
-  const sha1scope_code *code = s->kernel->code, *const *narrower = code->narrower;
-  while (code->wide) {
-    while (!can_run(*narrower)) narrower++;
-    const sha1scope_code *next = *narrower++;
-    const size_t fewest = has_sha(next) ? code->wide->fewest_beside_sha : code->wide->fewest;
-    /* Code with too few pieces for its lanes is skipped, but not the last wide one: only wide code
-     * takes pieces from the backlog. */
-    if (count >= fewest || !next->wide) run_lanes(s, code, fewest);
+  const sha1scope_code *code = s->kernel->code;
+  for (const sha1scope_code *const *narrower = code->narrower; code->wide;) {
+    const sha1scope_code *next = take_narrower(&narrower);
+    const lane_limits *least = limits_of(code, next);
+    if (s->left_over_count > 0 || pays(least, shape)) run_lanes(s, code, least->busy_lanes);
     code = next;
   }
   for (size_t i = 0; i < s->left_over_count; i++) finish_alone(s->left_over[i]);
-  if (s->modes & SHA1SCOPE_SAFE_HASH) defuse_attacks(pieces, count);
+  if (s->modes & SHA1SCOPE_SAFE_HASH) defuse_attacks(pieces, shape.count);
 }
 
 void sha1scope_update_many(const sha1scope_piece pieces[], size_t count,
                            sha1scope_scratch *scratch) {
-  if (count > 1 && worth_lanes(pieces, count)) {
+  call_shape shape = {0, 0, 0};
+  for (size_t i = 0; i < count; i++) add_length(&shape, pieces[i].length);
+  if (count > 1 && !(pieces->ctx->modes & SLOW_MODES) &&
+      worth_lanes(pieces->ctx->kernel->code, shape)) {
     const uintptr_t padding = (0 - (uintptr_t)scratch) % USES_C11 _Alignof(scheduler);
-    hash_in_lanes((scheduler *)((uint8_t *)scratch + padding), pieces, count);
+    hash_in_lanes((scheduler *)((uint8_t *)scratch + padding), pieces, shape);
   } else {
     for (size_t i = 0; i < count; i++) hash_alone(&pieces[i]);
   }
+}
+
+bool sha1scope_lanes_pay(const size_t lengths[], size_t count) {
+  call_shape shape = {0, 0, 0};
+  for (size_t i = 0; i < count; i++) add_length(&shape, lengths[i]);
+  /* No wide code pays below this, and the shortest calls have no time to ask what the CPU has. */
+  const uint64_t least_overlap = 1024;
+  return overlap_of(shape) >= least_overlap &&
+         worth_lanes(sha1scope_kernel_default_many()->code, shape);
 }

@@ -22,10 +22,7 @@ INLINE VECTOR ISA(load_words)(const uint8_t *bytes) {
 #ifndef SHA1SCOPE_MINIMAL
 const sha1scope_wide_compressor sha1scope_simd128x4 = {
     .width = 4,
-    .fewest = 3,
-    .fewest_beside_sha = 4,
-    .least_overlap = 1024,
-    .shortest_beside_sha = 0,
+    .against_portable = {.busy_lanes = 3, .overlap = 1024},
     .plain = simd128_plain_lanes,
 };
 #endif /* SHA1SCOPE_MINIMAL */

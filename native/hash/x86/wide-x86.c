@@ -13,37 +13,28 @@
 
 const sha1scope_wide_compressor sha1scope_shanix2 = {
     .width = 2,
-    .fewest = 2,
-    .fewest_beside_sha = 2,
-    .least_overlap = 2048,
-    .shortest_beside_sha = 384,
+    .against_sha = {.busy_lanes = 2, .overlap = 2048, .mean_length = 384},
     .plain = plain_two,
 };
 
 const sha1scope_wide_compressor sha1scope_sse2x4 = {
     .width = 4,
-    .fewest = 3,
-    .fewest_beside_sha = 4,
-    .least_overlap = 1024,
-    .shortest_beside_sha = 0,
+    .against_portable = {.busy_lanes = 3, .overlap = 1024},
+    .against_sha = {.busy_lanes = 4, .overlap = 1024},
     .plain = sse2_plain_lanes,
 };
 
 const sha1scope_wide_compressor sha1scope_avx2x8 = {
     .width = 8,
-    .fewest = 4,
-    .fewest_beside_sha = 8,
-    .least_overlap = 2048,
-    .shortest_beside_sha = 96,
+    .against_portable = {.busy_lanes = 4, .overlap = 2048},
+    .against_sha = {.busy_lanes = 8, .overlap = 10240, .mean_length = 256},
     .plain = avx2_plain_lanes,
 };
 
 const sha1scope_wide_compressor sha1scope_avx512x16 = {
     .width = 16,
-    .fewest = 4,
-    .fewest_beside_sha = 8,
-    .least_overlap = 2048,
-    .shortest_beside_sha = 0,
+    .against_portable = {.busy_lanes = 4, .overlap = 2048},
+    .against_sha = {.busy_lanes = 8, .overlap = 2048},
     .plain = avx512_plain_lanes,
 };
 #endif

@@ -93,7 +93,8 @@ const sha1scope_kernel *forging_kernel(const sha1scope_kernel *real) {
     /* However short the messages are, they go into the lanes. */
     static sha1scope_wide_compressor eager;
     eager = *own->wide;
-    eager.least_overlap = eager.shortest_beside_sha = 0;
+    eager.against_portable = (lane_limits){eager.against_portable.busy_lanes, 0, 0};
+    eager.against_sha = (lane_limits){eager.against_sha.busy_lanes, 0, 0};
     own->wide = &eager;
   }
   kernel = *real;
