@@ -52,4 +52,16 @@ void Session::Run(uint64_t most_threads, const std::function<void(Worker &)> &wo
   if (first_failure) std::rethrow_exception(first_failure);
 }
 
+void Session::ForEachStretch(size_t count, size_t step,
+                             const std::function<void(size_t, size_t)> &work) {
+  if (count <= step) return work(0, count);
+  std::atomic<size_t> next = 0;
+  Run((count + step - 1) / step, [&](Worker &) {
+    for (size_t from; (from = next.fetch_add(step)) < count;) {
+      ThrowIfCancelled();
+      work(from, std::min(from + step, count));
+    }
+  });
+}
+
 }  // namespace git

@@ -48,6 +48,10 @@ class Session {
   // others are stopped and the exception comes out here.
   void Run(uint64_t most_threads, const std::function<void(Worker &)> &work);
 
+  // Calls work(from, to) for each stretch of `step` in [0, count), on as many threads as that
+  // takes.
+  void ForEachStretch(size_t count, size_t step, const std::function<void(size_t, size_t)> &work);
+
   // Any thread may cancel. All work checks at least every few milliseconds.
   void Cancel() { stop_ |= kByCaller; }
   void ThrowIfCancelled() const {

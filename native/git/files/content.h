@@ -47,7 +47,7 @@ class Content {
 
   // Room for `size` bytes, to be filled through data() or Append().
   Content(Storage &storage, uint64_t size);
-  // A view of bytes that outlive it, and that have the same headroom.
+  // A view of bytes that outlive it, and that have the same headroom if they are hashed.
   explicit Content(std::span<uint8_t> bytes) : data_(bytes.data()), size_(bytes.size()) {}
   Content(Content &&other) noexcept;
   ~Content();

@@ -54,27 +54,35 @@ void Hasher::AddCountsTo(Counts &counts) const {
   counts.attacks += sha1->context.attacks;
 }
 
-Trailer Trailer::Check(Worker &worker, const File &file, uint64_t start, ObjectFormat format,
-                       Findings &findings) {
-  Session &session = worker.session;
-  const uint64_t end = file.size() - IdBytes(format);
-  Window window(file, 0);
-  Hasher hasher(session.settings, format);
-  for (uint64_t offset = start; offset < end;) {
-    session.ThrowIfCancelled();
-    const Bytes piece = window.At(offset, kPieceBytes, end);
+TrailerCheck::TrailerCheck(const Settings &settings, const File &file, uint64_t start,
+                           ObjectFormat format)
+    : file_(file),
+      format_(format),
+      end_(file.size() - IdBytes(format)),
+      offset_(start),
+      hasher_(settings, format) {}
+
+void TrailerCheck::Advance(Worker &worker, const std::function<bool()> &should_pause) {
+  Window window(file_, 0);
+  while (offset_ < end_ && !should_pause()) {
+    worker.session.ThrowIfCancelled();
+    const Bytes piece = window.At(offset_, kPieceBytes, end_);
     worker.Lap(kReading);
-    hasher.Update(piece);
+    hasher_.Update(piece);
     worker.Lap(kHashing);
-    offset += piece.size();
-    session.progress.work_done += piece.size() / Progress::kChecksumSpeedup;
+    offset_ += piece.size();
+    worker.session.progress.work_done += piece.size() / Progress::kChecksumSpeedup;
   }
-  const Digest digest = hasher.Finish();
+}
+
+Trailer TrailerCheck::Finish(Worker &worker, Findings &findings) {
+  Advance(worker, [] { return false; });
+  const Digest digest = hasher_.Finish();
   if (digest.attack) {
     findings.Add(
-        {Kind::kCollision, "the file is one half of a SHA-1 collision attack", file.path()});
+        {Kind::kCollision, "the file is one half of a SHA-1 collision attack", file_.path()});
   }
-  const Id stored = Id::From(window.At(end, IdBytes(format)));
+  const Id stored = Id::From(Window(file_, 0).At(end_, IdBytes(format_)));
   return {stored, stored == digest.id};
 }
 

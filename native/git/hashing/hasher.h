@@ -45,13 +45,28 @@ struct Trailer {
   Id stored;
   bool matches = false;
 
-  // The file must have room for one. An attack in the file is added to `findings` at once.
-  static Trailer Check(Worker &worker, const File &file, uint64_t start, ObjectFormat format,
-                       Findings &findings);
-
   // Adds a finding unless it matches. `what` is "pack" or "index".
   void Report(Findings &findings, const File &file, ObjectFormat format,
               const std::string &what) const;
+};
+
+// Finds that out. It is one chain, which only one thread at a time can work on, so it can pause.
+class TrailerCheck {
+ public:
+  // The file must have room for a trailer.
+  TrailerCheck(const Settings &settings, const File &file, uint64_t start, ObjectFormat format);
+
+  // Hashes on, until only the trailer is left or it should pause.
+  void Advance(Worker &worker, const std::function<bool()> &should_pause);
+  // Once. An attack in the file is added to `findings`.
+  Trailer Finish(Worker &worker, Findings &findings);
+
+ private:
+  const File &file_;
+  const ObjectFormat format_;
+  const uint64_t end_;
+  uint64_t offset_;
+  Hasher hasher_;
 };
 
 }  // namespace git

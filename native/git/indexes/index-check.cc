@@ -26,7 +26,8 @@ IndexCheck::IndexCheck(Pack &pack, const File &file)
     : pack_(pack), index_(file, pack.format, 64 * kKiB) {
   pack.CheckCount(index_.count());
   pack.session.Run(1, [&](Worker &worker) {
-    const Trailer trailer = Trailer::Check(worker, file, 0, pack.format, pack.findings);
+    const Trailer trailer =
+        TrailerCheck(pack.session.settings, file, 0, pack.format).Finish(worker, pack.findings);
     trailer.Report(pack.findings, file, pack.format, "index");
     sound_ = trailer.matches;
 

@@ -1,117 +1,136 @@
 #include "git/indexes/index-writer.h"
 
 #include <numeric>
+#include <utility>
 
 #include "git/indexes/pack-index.h"
 
 namespace git {
 namespace {
 
-// Writes a file that ends with the hash of the rest.
-class ChecksummedWriter {
- public:
-  ChecksummedWriter(const Pack &pack, const std::string &path)
-      : pack_(pack),
-        file_(path, File::Mode::kCreate),
-        hasher_(pack.session.settings, pack.format) {}
+// Each visit to an entry misses the cache, so all threads share them, this many at a time.
+constexpr size_t kEntriesPerStretch = 16384;
 
-  void Put(Bytes bytes) {
-    buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
-    if (buffer_.size() >= kPieceBytes) Flush();
+using Piece = std::vector<uint8_t>;
+
+void Put32(Piece &piece, uint32_t value) {
+  piece.resize(piece.size() + 4);
+  Store32(&piece[piece.size() - 4], value);
+}
+
+size_t StretchesOf(const IdOrder &order) { return order.keys.size() / kEntriesPerStretch + 1; }
+
+// Writes the pieces, the pack's checksum, and the hash of all that. One thread hashes while
+// another waits for the disk.
+void WriteChecksummed(const Pack &pack, const std::string &path, std::vector<Piece> pieces) {
+  const Bytes of_pack = pack.trailer.stored.Raw(pack.format);
+  pieces.emplace_back(of_pack.begin(), of_pack.end());
+  const File file(path, File::Mode::kCreate);
+  Hasher hasher(pack.session.settings, pack.format);
+  uint64_t size = 0;
+  const bool is_long = pack.entries.size() > kEntriesPerStretch;
+  pack.session.ForEachStretch(2, is_long ? 1 : 2, [&](size_t from, size_t to) {
+    const bool writes = from == 0, hashes = to == 2;
+    for (const Piece &piece : pieces) {
+      pack.session.ThrowIfCancelled();
+      if (writes) file.Write(std::exchange(size, size + piece.size()), piece);
+      if (hashes) hasher.Update(piece);
+    }
+    if (!hashes) file.Sync();
+  });
+  file.Write(size, hasher.Finish().id.Raw(pack.format));
+  file.Sync();
+}
+
+std::vector<Piece> ForwardIndex(const IdOrder &order) {
+  const Pack &pack = order.pack;
+  const std::vector<IdOrder::Key> &keys = order.keys;
+  // The header; and then for ids, CRCs, offsets and large offsets, a piece for each stretch.
+  const size_t stretches = StretchesOf(order);
+  std::vector<Piece> pieces(1 + 4 * stretches);
+  Put32(pieces[0], kIndexMagic);
+  Put32(pieces[0], 2);
+  for (const uint32_t end : order.fan_out) Put32(pieces[0], end);
+
+  const auto is_small = [](const Entry &entry) { return entry.offset < kLargeOffsetBit; };
+  const size_t first_large =
+      std::ranges::partition_point(pack.entries, is_small) - pack.entries.begin();
+  std::vector<uint32_t> large_before(stretches + 1);
+  for (size_t i = 0; first_large < keys.size() && i < keys.size(); i++) {
+    large_before[i / kEntriesPerStretch + 1] += keys[i].position >= first_large;
   }
+  std::partial_sum(large_before.begin(), large_before.end(), large_before.begin());
 
-  void Put32(uint32_t value) {
-    uint8_t bytes[4];
-    Store32(bytes, value);
-    Put(bytes);
-  }
-
-  void Finish() {
-    Flush();
-    file_.Write(written_, hasher_.Finish().id.Raw(pack_.format));
-    file_.Sync();
-  }
-
- private:
-  void Flush() {
-    pack_.session.ThrowIfCancelled();
-    hasher_.Update(buffer_);
-    file_.Write(written_, buffer_);
-    written_ += buffer_.size();
-    buffer_.clear();
-  }
-
-  const Pack &pack_;
-  File file_;
-  Hasher hasher_;
-  std::vector<uint8_t> buffer_;
-  uint64_t written_ = 0;
-};
-
-void WriteForward(const IdOrder &order, const std::string &path) {
-  const auto &[pack, keys, fan_out] = order;
-  ChecksummedWriter writer(pack, path);
-  writer.Put32(kIndexMagic);
-  writer.Put32(2);
-  for (const uint32_t end : fan_out) writer.Put32(end);
-
-  // Each visit to an entry misses the cache, so one visit fills all the tables.
-  std::deque<uint32_t> crcs, offsets;
-  std::deque<uint64_t> large_offsets;
-  for (size_t i = 0; i < keys.size(); i++) {
-    if (i + 8 < keys.size()) pack.entries[keys[i + 8].position].Prefetch();
-    const Entry &entry = pack.entries[keys[i].position];
-    const bool large = entry.offset >= kLargeOffsetBit;
-    writer.Put(entry.id.Raw(pack.format));
-    crcs.push_back(entry.crc);
-    offsets.push_back(large ? kLargeOffsetBit | large_offsets.size() : entry.offset);
-    if (large) large_offsets.push_back(entry.offset);
-  }
-  for (const uint32_t crc : crcs) writer.Put32(crc);
-  for (const uint32_t offset : offsets) writer.Put32(offset);
-  for (const uint64_t offset : large_offsets) {
-    writer.Put32(static_cast<uint32_t>(offset >> 32));
-    writer.Put32(static_cast<uint32_t>(offset));
-  }
-  writer.Put(pack.trailer.stored.Raw(pack.format));
-  writer.Finish();
+  pack.session.ForEachStretch(keys.size(), kEntriesPerStretch, [&](size_t from, size_t to) {
+    const size_t stretch = from / kEntriesPerStretch, id_bytes = IdBytes(pack.format);
+    const auto table = [&](size_t number, size_t bytes_each) -> Piece & {
+      return pieces[1 + number * stretches + stretch] = Piece((to - from) * bytes_each);
+    };
+    Piece &ids = table(0, id_bytes), &crcs = table(1, 4), &offsets = table(2, 4);
+    Piece &large_offsets = table(3, 0);
+    uint32_t large = large_before[stretch];
+    for (size_t i = 0; i < to - from; i++) {
+      constexpr size_t kAhead = 16;
+      if (from + i + kAhead < to) pack.entries[keys[from + i + kAhead].position].Prefetch();
+      const Entry &entry = pack.entries[keys[from + i].position];
+      std::ranges::copy(entry.id.Raw(pack.format), &ids[i * id_bytes]);
+      Store32(&crcs[4 * i], entry.crc);
+      Store32(&offsets[4 * i], is_small(entry) ? entry.offset : kLargeOffsetBit | large++);
+      if (is_small(entry)) continue;
+      Put32(large_offsets, static_cast<uint32_t>(entry.offset >> 32));
+      Put32(large_offsets, static_cast<uint32_t>(entry.offset));
+    }
+  });
+  return pieces;
 }
 
 // For each entry in file order, its position in the index.
-void WriteReverse(const IdOrder &order, const std::string &path) {
+std::vector<Piece> ReverseIndex(const IdOrder &order) {
   constexpr uint32_t kReverseMagic = 0x52494458;  // "RIDX"
-  std::vector<uint32_t> ranks(order.keys.size());
-  for (uint32_t rank = 0; rank < ranks.size(); rank++) ranks[order.keys[rank].position] = rank;
-  ChecksummedWriter writer(order.pack, path);
-  writer.Put32(kReverseMagic);
-  writer.Put32(1);
-  writer.Put32(order.pack.format == ObjectFormat::kSha1 ? 1 : 2);
-  for (const uint32_t rank : ranks) writer.Put32(rank);
-  writer.Put(order.pack.trailer.stored.Raw(order.pack.format));
-  writer.Finish();
+  std::vector<Piece> pieces(2);
+  Put32(pieces[0], kReverseMagic);
+  Put32(pieces[0], 1);
+  Put32(pieces[0], order.pack.format == ObjectFormat::kSha1 ? 1 : 2);
+  pieces[1].resize(4 * order.keys.size());
+  for (uint32_t rank = 0; rank < order.keys.size(); rank++) {
+    Store32(&pieces[1][size_t{4} * order.keys[rank].position], rank);
+  }
+  return pieces;
 }
 
 }  // namespace
 
+// A counting sort by first byte, in which each stretch of the pack has its own place in each run.
+// Then the runs are sorted.
 IdOrder::IdOrder(const Pack &of) : pack(of), keys(pack.entries.size()) {
-  for (const Entry &entry : pack.entries) fan_out[entry.id.bytes[0]]++;
-  std::exclusive_scan(fan_out.begin(), fan_out.end(), fan_out.begin(), 0u);
-  uint32_t position = 0;
-  for (const Entry &entry : pack.entries) {
-    pack.session.ThrowIfCancelled();
-    keys[fan_out[entry.id.bytes[0]]++] = {Load32(entry.id.bytes.data()), position++};
-  }
-
-  uint32_t start = 0;
-  for (const uint32_t end : fan_out) {
-    pack.session.ThrowIfCancelled();
-    std::sort(keys.begin() + start, keys.begin() + end, [this](Key a, Key b) {
-      if (a.id_start != b.id_start) return a.id_start < b.id_start;
-      const Id &first = pack.entries[a.position].id, &second = pack.entries[b.position].id;
-      return first == second ? a.position < b.position : first < second;
+  std::vector<std::array<uint32_t, 256>> places(StretchesOf(*this));
+  const auto for_each_entry = [&](auto visit) {
+    pack.session.ForEachStretch(keys.size(), kEntriesPerStretch, [&](size_t from, size_t to) {
+      std::array<uint32_t, 256> &own = places[from / kEntriesPerStretch];
+      auto entry = pack.entries.begin() + from;
+      for (; from < to; from++, ++entry) visit(own[entry->id.bytes[0]], entry->id, from);
     });
-    start = end;
+  };
+  for_each_entry([](uint32_t &count, const Id &, uint32_t) { count++; });
+  for (uint32_t byte = 0, end = 0; byte < 256; fan_out[byte++] = end) {
+    for (auto &own : places) own[byte] = std::exchange(end, end + own[byte]);
   }
+  for_each_entry([this](uint32_t &place, const Id &id, uint32_t position) {
+    keys[place++] = {Load32(id.bytes.data()), position};
+  });
+
+  const auto in_order = [this](Key a, Key b) {
+    if (a.id_start != b.id_start) return a.id_start < b.id_start;
+    const Id &first = pack.entries[a.position].id, &second = pack.entries[b.position].id;
+    return first == second ? a.position < b.position : first < second;
+  };
+  pack.session.ForEachStretch(256, (255 + places.size()) / places.size(),
+                              [&](size_t from, size_t to) {
+                                for (size_t byte = from; byte < to; byte++) {
+                                  std::sort(keys.begin() + (byte ? fan_out[byte - 1] : 0),
+                                            keys.begin() + fan_out[byte], in_order);
+                                }
+                              });
 }
 
 uint64_t IdOrder::CountDuplicates() const {
@@ -124,8 +143,10 @@ uint64_t IdOrder::CountDuplicates() const {
 }
 
 void WriteIndex(const IdOrder &order, const NewIndex &files) {
-  if (!files.path.empty()) WriteForward(order, files.path);
-  if (!files.reverse_path.empty()) WriteReverse(order, files.reverse_path);
+  if (!files.path.empty()) WriteChecksummed(order.pack, files.path, ForwardIndex(order));
+  if (!files.reverse_path.empty()) {
+    WriteChecksummed(order.pack, files.reverse_path, ReverseIndex(order));
+  }
 }
 
 }  // namespace git

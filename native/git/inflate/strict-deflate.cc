@@ -17,7 +17,8 @@
 namespace git {
 namespace {
 
-constexpr unsigned kStoredBlock = 0, kDynamicBlock = 2;
+constexpr unsigned kStoredBlock = 0, kFixedBlock = 1, kDynamicBlock = 2;
+constexpr uint64_t kZlibHeaderBits = 16;
 constexpr unsigned kEndOfBlock = 256, kMostLiteralsAndLengths = 286, kMostDistances = 30;
 constexpr unsigned kLongestCode = 15, kLongestLengthCode = 7;
 constexpr size_t kHistoryBytes = 32 * kKiB;
@@ -214,11 +215,29 @@ struct StrictDeflate::Cursor {
   }
 };
 
-StrictDeflate::StrictDeflate() : decompressor_(libdeflate_alloc_decompressor()) {
-  if (!decompressor_) throw std::bad_alloc();
+StrictDeflate::StrictDeflate()
+    : decompressor_(libdeflate_alloc_decompressor()),
+      of_fixed_code_(libdeflate_alloc_decompressor()) {
+  if (!decompressor_ || !of_fixed_code_) throw std::bad_alloc();
 }
 
-StrictDeflate::~StrictDeflate() { libdeflate_free_decompressor(decompressor_); }
+void StrictDeflate::Free::operator()(libdeflate_decompressor *decompressor) const {
+  libdeflate_free_decompressor(decompressor);
+}
+
+// The fixed code has all four false symbols. libdeflate takes the two lengths for 258 bytes and the
+// two distances for more still, and a match needs a byte before it. So none fits in 258 bytes.
+bool StrictDeflate::InflateShortFixedBlock(Cursor &cursor) {
+  constexpr size_t kLongestMatch = 258;
+  if (cursor.output.size() > kLongestMatch || cursor.bit != kZlibHeaderBits) return false;
+  const Bytes block = cursor.input.subspan(cursor.NextByte());
+  size_t taken = 0;
+  const libdeflate_result result = libdeflate_deflate_decompress_ex(
+      of_fixed_code_.get(), block.data(), block.size(), cursor.output.data(), cursor.output.size(),
+      &taken, &cursor.produced);
+  cursor.bit += 8 * taken;
+  return result == LIBDEFLATE_SUCCESS;
+}
 
 // libdeflate takes only whole streams. So a block among others is made into one: a stored block
 // with the output that it may refer back to, and then the block itself, marked as the last.
@@ -253,8 +272,8 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
   const auto inflate = [&] {
     std::pair<size_t, size_t> sizes;
     const libdeflate_result result =
-        libdeflate_deflate_decompress_ex(decompressor_, stream.data(), stream.size(), room.data(),
-                                         room.size(), &sizes.first, &sizes.second);
+        libdeflate_deflate_decompress_ex(decompressor_.get(), stream.data(), stream.size(),
+                                         room.data(), room.size(), &sizes.first, &sizes.second);
     return result == LIBDEFLATE_SUCCESS ? sizes : std::pair<size_t, size_t>{};
   };
   const std::pair<size_t, size_t> sizes = inflate();
@@ -281,7 +300,7 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
 
 std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output) {
   if (input.size() < 2 || !IsZlibHeader(input[0], input[1])) return std::nullopt;
-  Cursor cursor{input, output, 16};
+  Cursor cursor{input, output, kZlibHeaderBits};
   // Each block costs a copy of its surroundings, which a stream of tiny blocks must not multiply.
   size_t blocks_left = 4 + output.size() / (8 * kKiB);
   for (bool is_last = false; !is_last;) {
@@ -289,10 +308,9 @@ std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> out
     const uint64_t bits = BitsAt(input, cursor.bit);
     const unsigned type = bits >> 1 & 3;
     is_last = bits & 1;
-    // The fixed code has all four false symbols. Its blocks are short, and zlib is as quick on
-    // them.
-    const bool done = type == kStoredBlock
-                          ? cursor.CopyStoredBlock()
+    const bool done = type == kStoredBlock ? cursor.CopyStoredBlock()
+                      : type == kFixedBlock
+                          ? is_last && InflateShortFixedBlock(cursor)
                           : type == kDynamicBlock && InflateDynamicBlock(cursor, is_last);
     if (!done) return std::nullopt;
   }
@@ -306,8 +324,9 @@ std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> out
 
 std::optional<size_t> StrictDeflate::InflateAgain(Bytes input, std::span<uint8_t> output) {
   size_t length = 0;
-  const libdeflate_result result = libdeflate_zlib_decompress_ex(
-      decompressor_, input.data(), input.size(), output.data(), output.size(), &length, nullptr);
+  const libdeflate_result result =
+      libdeflate_zlib_decompress_ex(decompressor_.get(), input.data(), input.size(), output.data(),
+                                    output.size(), &length, nullptr);
   return result == LIBDEFLATE_SUCCESS ? std::optional(length) : std::nullopt;
 }
 

@@ -7,6 +7,7 @@
 // one block at a time, and only blocks with a harmless header. Any other stream is left to zlib.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -19,8 +20,6 @@ namespace git {
 class StrictDeflate {
  public:
   StrictDeflate();
-  ~StrictDeflate();
-  StrictDeflate(const StrictDeflate &) = delete;
 
   // The length of the zlib stream that starts `input`, if all of it is there and it just fills
   // `output`. Nothing if it does not, or if only zlib can tell.
@@ -31,8 +30,13 @@ class StrictDeflate {
  private:
   struct Cursor;
   bool InflateDynamicBlock(Cursor &cursor, bool is_last);
+  bool InflateShortFixedBlock(Cursor &cursor);
 
-  libdeflate_decompressor *const decompressor_;
+  struct Free {
+    void operator()(libdeflate_decompressor *) const;
+  };
+  // The second keeps the fixed code's tables from one block to the next.
+  const std::unique_ptr<libdeflate_decompressor, Free> decompressor_, of_fixed_code_;
   std::vector<uint8_t> lone_block_;
 };
 

@@ -1,5 +1,7 @@
 #include "git/packs/check-pack.h"
 
+#include <utility>
+
 #include "git/indexes/index-check.h"
 #include "git/indexes/index-writer.h"
 #include "git/packs/first-pass.h"
@@ -15,14 +17,17 @@ struct Assumptions {
   bool index_is_right = true;
 };
 
-bool EndsWithSha256(const Pack &pack) {
-  if (pack.file.size() < pack.first + IdBytes(ObjectFormat::kSha256)) return false;
-  bool matches = false;
+// Settles the format, if that is still open.
+bool ProvesToBeSha256(Pack &pack, Assumptions &assumed) {
+  constexpr ObjectFormat kSha256 = ObjectFormat::kSha256;
+  if (std::exchange(assumed.format_is_certain, true)) return false;
   pack.session.Run(1, [&](Worker &worker) {
-    matches =
-        Trailer::Check(worker, pack.file, pack.start, ObjectFormat::kSha256, pack.findings).matches;
+    pack.FinishTrailer(worker);
+    if (pack.trailer.matches || pack.file.size() < pack.first + IdBytes(kSha256)) return;
+    TrailerCheck other(pack.session.settings, pack.file, pack.start, kSha256);
+    if (other.Finish(worker, pack.findings).matches) assumed = {kSha256, true};
   });
-  return matches;
+  return assumed.format == kSha256;
 }
 
 void ReportEntries(Pack &pack) {
@@ -78,14 +83,14 @@ bool Attempt(Pack &pack, const File *index_file, const NewIndex &new_index, Assu
   } else {
     ScanEntries(pack);
   }
-  if (!assumed.format_is_certain && !pack.trailer.matches && EndsWithSha256(pack)) {
-    assumed = {ObjectFormat::kSha256, true};
-    return false;
-  }
+  // A pack of SHA-256 nearly always shows faults by now, and is then spared the second pass.
+  if (!findings.empty() && ProvesToBeSha256(pack, assumed)) return false;
 
   pack.ConfirmEntries();
   session.progress.phase = Phase::kResolving;
   ResolveEntries(pack);
+  pack.cache.Clear();
+  if (ProvesToBeSha256(pack, assumed)) return false;
   if (listed && pack.trailer.matches && findings.Has(Kind::kCorrupt)) {
     // The pack is as it was written, so the faults may come of wrong offsets in the index.
     assumed.index_is_right = false;
@@ -97,11 +102,9 @@ bool Attempt(Pack &pack, const File *index_file, const NewIndex &new_index, Assu
   if (index) {
     index->Compare();
   } else if (findings.empty()) {
-    session.Run(1, [&](Worker &worker) {
-      const IdOrder order(pack);
-      worker.counts.duplicates += order.CountDuplicates();
-      WriteIndex(order, new_index);
-    });
+    const IdOrder order(pack);
+    session.counts.duplicates += order.CountDuplicates();
+    WriteIndex(order, new_index);
   }
   return true;
 }

@@ -41,27 +41,40 @@ DeltaForest::DeltaForest(Pack &pack)
     : entries_(pack.entries),
       first_child_(pack.entries.size(), kNone),
       next_sibling_(pack.entries.size(), kNone) {
+  // Finding the bases misses the cache at every step, so all threads do it. Each goes where the
+  // entry's sibling will.
+  constexpr size_t kEntriesPerStretch = 16384;
+  std::vector<uint32_t> &bases = next_sibling_;
   const OffsetTable offsets(pack);
+  std::mutex mutex;
+  pack.session.ForEachStretch(bases.size(), kEntriesPerStretch, [&](size_t from, size_t to) {
+    std::vector<Ref> refs;
+    for (auto position = static_cast<uint32_t>(from); position < to; position++) {
+      Entry &entry = pack.entries[position];
+      const bool is_over =
+          entry.state == Entry::State::kFailed || entry.state == Entry::State::kHashed;
+      if (is_over || !IsDelta(entry.type)) continue;
+      if (entry.type == Type::kRefDelta) {
+        refs.push_back({entry.id, position});
+      } else if (const std::optional<uint32_t> base = offsets.Find(entry.base_offset)) {
+        bases[position] = *base;
+      } else {
+        pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
+                                              std::to_string(entry.base_offset)});
+      }
+    }
+    const std::lock_guard lock(mutex);
+    refs_.insert(refs_.end(), refs.begin(), refs.end());
+  });
+
   // A base comes before its offset deltas, so going backwards finishes each tree's size in time.
-  std::vector<uint32_t> tree_size(pack.entries.size(), 1);
-  for (auto position = static_cast<uint32_t>(pack.entries.size()); position-- > 0;) {
+  std::vector<uint32_t> tree_size(bases.size(), 1);
+  for (auto position = static_cast<uint32_t>(bases.size()); position-- > 0;) {
     pack.session.ThrowIfCancelled();
-    Entry &entry = pack.entries[position];
-    const bool is_over =
-        entry.state == Entry::State::kFailed || entry.state == Entry::State::kHashed;
-    if (is_over || !IsDelta(entry.type)) continue;
-    if (entry.type == Type::kRefDelta) {
-      refs_.push_back({entry.id, position});
-      continue;
-    }
-    const std::optional<uint32_t> base = offsets.Find(entry.base_offset);
-    if (!base) {
-      pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
-                                            std::to_string(entry.base_offset)});
-      continue;
-    }
-    tree_size[*base] += tree_size[position];
-    uint32_t &first = first_child_[*base];
+    const uint32_t base = bases[position];
+    if (base == kNone) continue;
+    tree_size[base] += tree_size[position];
+    uint32_t &first = first_child_[base];
     const bool largest = first == kNone || tree_size[position] >= tree_size[first];
     uint32_t &link = largest ? first : next_sibling_[first];
     next_sibling_[position] = link;
@@ -69,7 +82,7 @@ DeltaForest::DeltaForest(Pack &pack)
   }
   std::sort(refs_.begin(), refs_.end(), [&pack](const Ref &a, const Ref &b) {
     pack.session.ThrowIfCancelled();
-    return a.base < b.base;
+    return a.base == b.base ? a.entry < b.entry : a.base < b.base;
   });
   taken_ = std::vector<std::atomic<bool>>(refs_.size());
 }

@@ -46,7 +46,7 @@ uint64_t EntryReader::Read(Entry &entry, uint64_t limit) {
   const bool listed = entry.end != 0;
   // A listed delta is inflated early only if that is not done twice. It shows a bomb up at once.
   if (WorthKeeping(entry) && (!listed || IsDelta(entry.type))) {
-    entry.kept = pack_.cache.Allocate(entry.size);
+    entry.kept = pack_.cache.Allocate(entry);
   }
   uint64_t result_size = 0;
   if (!listed || entry.kept) {
@@ -99,7 +99,9 @@ void ReadListedEntries(Pack &pack) {
   std::atomic_flag trailer_taken;
   std::atomic<size_t> next = 0;
   pack.session.Run(1 + pack.file.size() / kPackBytesPerThread, [&](Worker &worker) {
-    if (!trailer_taken.test_and_set()) pack.CheckTrailer(worker);
+    if (!trailer_taken.test_and_set()) {
+      pack.unfinished_trailer->Advance(worker, [&] { return next >= entries.size(); });
+    }
     EntryReader reader(pack, worker);
     for (size_t from; (from = next.fetch_add(kEntriesPerTurn)) < entries.size();) {
       for (size_t i = from; i < std::min(from + kEntriesPerTurn, entries.size()); i++) {

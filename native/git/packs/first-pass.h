@@ -1,4 +1,4 @@
-// The first pass over a pack fills Pack::entries and checks the trailer. It reads the file in
+// The first pass over a pack fills Pack::entries and begins its checksum. It reads the file in
 // order, takes each entry's CRC, and inflates only what it must or what it has room to keep.
 #pragma once
 
@@ -13,7 +13,8 @@ void ScanEntries(Pack &pack);
 // The same for a pack that is arriving, up to its declared count: adds the entries that start in
 // [from, to), of which the last may wait for more of the file. Any fault ends the work. One of the
 // threads first does `side_job`.
-void ScanStretch(Pack &pack, uint64_t from, uint64_t to, std::function<void(Worker &)> side_job);
+void ScanStretch(Pack &pack, uint64_t from, uint64_t to,
+                 const std::function<void(Worker &)> &side_job);
 
 // For a pack whose entries have been given their offsets, in order.
 void ReadListedEntries(Pack &pack);

@@ -5,10 +5,11 @@
 
 namespace git {
 
-uint8_t *EntryCache::Allocate(uint64_t size) {
+uint8_t *EntryCache::Allocate(const Entry &entry) {
+  const uint64_t size = entry.size, headroom = IsDelta(entry.type) ? 0 : Content::kHeadroom;
   if (size >= refused_size_.load(std::memory_order_relaxed)) return nullptr;
   const uint64_t most = session_.settings.CacheBytes();
-  const size_t needed = Content::kHeadroom + size;
+  const size_t needed = headroom + size;
   const std::lock_guard lock(mutex_);
   if (needed > unused_.size()) {
     const uint64_t block_bytes = std::max<uint64_t>(needed, std::min(most / 16, kMiB));
@@ -18,10 +19,10 @@ uint8_t *EntryCache::Allocate(uint64_t size) {
     }
     reserved_ += block_bytes;
     uint8_t *const block = blocks_.emplace_back(new uint8_t[block_bytes]).get();
-    if (block_bytes - needed <= unused_.size()) return block + Content::kHeadroom;
+    if (block_bytes - needed <= unused_.size()) return block + headroom;
     unused_ = {block, static_cast<size_t>(block_bytes)};
   }
-  uint8_t *const room = unused_.data() + Content::kHeadroom;
+  uint8_t *const room = unused_.data() + headroom;
   unused_ = unused_.subspan(needed);
   return room;
 }
@@ -58,6 +59,7 @@ Pack::Pack(Session &session, const File &file, uint64_t start, ObjectFormat form
   if (file.size() < first + IdBytes(format)) {
     throw FileFault{Kind::kCorrupt, "the file is too short to hold a pack", file.path()};
   }
+  unfinished_trailer.emplace(session.settings, file, start, format);
   uint8_t header[kHeaderBytes];
   file.Read(start, header);
   const uint32_t version = Load32(header + 4);
@@ -73,8 +75,10 @@ Pack::Pack(Session &session, const File &file, uint64_t start, ObjectFormat form
   if (declared_count <= (end - first) / kShortestEntry) CheckCount(declared_count);
 }
 
-void Pack::CheckTrailer(Worker &worker) {
-  trailer = Trailer::Check(worker, file, start, format, findings);
+void Pack::FinishTrailer(Worker &worker) {
+  if (!unfinished_trailer) return;
+  trailer = unfinished_trailer->Finish(worker, findings);
+  unfinished_trailer.reset();
 }
 
 void Pack::Finish(Entry &entry, const Digest &digest) {

@@ -15,8 +15,9 @@ class EntryCache {
   explicit EntryCache(Session &session) : session_(session) {}
   ~EntryCache() { Clear(); }
 
-  // Room for an entry's bytes, with a Content's headroom, or null once the budget is spent.
-  uint8_t *Allocate(uint64_t size);
+  // Room for an entry's bytes, or null once the budget is spent. Only a whole object is hashed in
+  // place, and so has a Content's headroom.
+  uint8_t *Allocate(const Entry &entry);
   // Once no entry will be read again.
   void Clear();
 
@@ -51,11 +52,14 @@ struct Pack {
 
   // In file order. A deque, because no one allocation may grow with the number of objects.
   std::deque<Entry> entries;
+  // On many cores the checksum takes longer than the first pass, and goes on beside the second.
+  std::optional<TrailerCheck> unfinished_trailer;
   Trailer trailer;
   EntryCache cache;
   std::atomic<uint64_t> expanded_bytes = 0;
 
-  void CheckTrailer(Worker &worker);
+  // Does nothing if the trailer is known.
+  void FinishTrailer(Worker &worker);
   // Every entry ends in one of these two. An attack is among the findings from then on.
   void Finish(Entry &entry, const Digest &digest);
   void Fail(Entry &entry, const Fault &fault);

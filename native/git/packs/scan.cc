@@ -16,7 +16,7 @@ namespace {
 constexpr int64_t kEffortOfAFault = 8 * kKiB;
 
 // Enough that the threads end at about the same time.
-constexpr uint64_t kSegmentsPerThread = 16;
+constexpr uint64_t kSegmentsPerThread = 64;
 
 // Each segment costs a guess, and empties the lanes. A large pack arrives in many stretches.
 constexpr uint64_t kShortestInStretch = kMiB;
@@ -29,13 +29,11 @@ struct Segment {
 
 class Scanner {
  public:
-  Scanner(Pack &pack, uint64_t from, uint64_t to, bool is_arriving,
-          std::function<void(Worker &)> side_job)
+  Scanner(Pack &pack, uint64_t from, uint64_t to, bool is_arriving)
       : pack_(pack),
         from_(from),
         to_(to),
         is_arriving_(is_arriving),
-        side_job_(std::move(side_job)),
         segment_bytes_(
             std::clamp<uint64_t>((to - from) / (kSegmentsPerThread * pack.session.settings.threads),
                                  is_arriving ? kShortestInStretch : 64 * kKiB, 64 * kMiB)),
@@ -44,9 +42,16 @@ class Scanner {
         allowance_(64 * kMiB + 4 * pack.file.size()),
         finished_(segment_count_) {}
 
-  void Run() {
-    pack_.session.Run(segment_count_, [this](Worker &worker) { Work(worker); });
+  // One of the threads first does `side_job`.
+  void Run(const std::function<void(Worker &)> &side_job) {
+    std::atomic_flag side_job_taken;
+    pack_.session.Run(segment_count_, [&](Worker &worker) {
+      if (!side_job_taken.test_and_set()) side_job(worker);
+      Work(worker);
+    });
   }
+
+  bool IsAllTaken() const { return next_to_take_ >= segment_count_; }
 
  private:
   uint64_t SegmentStart(size_t index) const {
@@ -54,7 +59,6 @@ class Scanner {
   }
 
   void Work(Worker &worker) {
-    if (!side_job_taken_.test_and_set()) side_job_(worker);
     EntryReader reader(pack_, worker);
     for (size_t index; (index = next_to_take_++) < segment_count_;) {
       std::unique_ptr<Segment> segment = std::make_unique<Segment>();
@@ -165,10 +169,8 @@ class Scanner {
   Pack &pack_;
   const uint64_t from_, to_;
   const bool is_arriving_;
-  const std::function<void(Worker &)> side_job_;
   const uint64_t segment_bytes_;
   const size_t segment_count_;
-  std::atomic_flag side_job_taken_;
   std::atomic<size_t> next_to_take_ = 0;
 
   // Only the thread that is joining changes these.
@@ -185,12 +187,15 @@ class Scanner {
 }  // namespace
 
 void ScanEntries(Pack &pack) {
-  const auto check_trailer = [&pack](Worker &worker) { pack.CheckTrailer(worker); };
-  Scanner(pack, pack.first, pack.end, /*is_arriving=*/false, check_trailer).Run();
+  Scanner scanner(pack, pack.first, pack.end, /*is_arriving=*/false);
+  scanner.Run([&](Worker &worker) {
+    pack.unfinished_trailer->Advance(worker, [&] { return scanner.IsAllTaken(); });
+  });
 }
 
-void ScanStretch(Pack &pack, uint64_t from, uint64_t to, std::function<void(Worker &)> side_job) {
-  Scanner(pack, from, to, /*is_arriving=*/true, std::move(side_job)).Run();
+void ScanStretch(Pack &pack, uint64_t from, uint64_t to,
+                 const std::function<void(Worker &)> &side_job) {
+  Scanner(pack, from, to, /*is_arriving=*/true).Run(side_job);
 }
 
 }  // namespace git

@@ -129,7 +129,9 @@ void ResolveEntries(Pack &pack) {
   const Stride batches(static_cast<uint32_t>((count + batch - 1) / batch));
   std::atomic<uint32_t> next = 0;
   const uint64_t work = pack.file.size() + pack.expanded_bytes + count * Progress::kWorkPerObject;
+  std::atomic_flag trailer_taken;
   pack.session.Run(1 + work / kWorkPerThread, [&](Worker &worker) {
+    if (!trailer_taken.test_and_set()) pack.FinishTrailer(worker);
     Resolver resolver(pack, forest, pool, worker);
     resolver.intake().FinishAfter([&] {
       for (uint32_t turn; (turn = next++) < batches.count();) {

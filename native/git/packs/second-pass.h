@@ -6,7 +6,7 @@
 
 namespace git {
 
-// Hashes every entry that is not hashed yet and can be.
+// Hashes every entry that is not hashed yet and can be, and finishes the checksum.
 void ResolveEntries(Pack &pack);
 
 }  // namespace git

@@ -117,20 +117,11 @@ void Reception::Complete(Holdings &holdings, const NewIndex &index,
   pack_.cache.Clear();
   name = pack_.trailer.stored.Hex(pack_.format);
 
-  // The index is written while the links are followed.
-  std::atomic<int> next_job = 0;
   const IdOrder order(pack_);
-  session.Run(2, [&](Worker &) {
-    for (int job; (job = next_job++) < 2;) {
-      if (job == 0) {
-        if (order.CountDuplicates() > 0) Doubt("an object is in the pack twice");
-        WriteIndex(order, index);
-      } else {
-        FollowLinks(holdings);
-        WriteDoubts(doubts_path);
-      }
-    }
-  });
+  if (order.CountDuplicates() > 0) Doubt("an object is in the pack twice");
+  FollowLinks(holdings);
+  WriteDoubts(doubts_path);
+  WriteIndex(order, index);
   if (!holdings.empty()) CompareWithHeld(holdings, order);
 }
 
