@@ -2,14 +2,14 @@
 import { check } from '../bytes.ts';
 import type { ConfigEntry } from './syntax.ts';
 
-const INTEGER = String.raw`\s*[+-]?(0x[\da-f]+|\d+)[kmg]?`;
-const BOOLEAN = `true|yes|on|false|no|off||${INTEGER}`;
-const whole = (pattern: string): RegExp => new RegExp(`^(${pattern})$`, 'i');
+// These patterns mean the same to JavaScript and to `grep -E`, which the repair script gives them to.
+const INTEGER = '[ \t]*[+-]?(0x[0-9a-f]+|[0-9]+)[kmg]?';
+const BOOLEAN = `(true|yes|on|false|no|off|${INTEGER})?`;
 
 /** Those that git itself writes into a repository's config, and those that tune its storage. */
 const KINDS = [
   [
-    String.raw`core\.(bare|filemode|ignorecase|symlinks|precomposeunicode|trustctime|quotepath|sparsecheckout(cone)?|commitgraph|multipackindex)|extensions\.(preciousobjects|worktreeconfig|relativeworktrees)|index\.(sparse|skiphash)|pack\.(writereverseindex|usebitmaps)|remote\..*\.promisor`,
+    String.raw`core\.(bare|filemode|ignorecase|symlinks|precomposeunicode|trustctime|quotepath|sparsecheckout(cone)?|commitgraph|multipackindex)|extensions\.(preciousobjects|worktreeconfig|relativeworktrees)|index\.(sparse|skiphash)|pack\.(writereverseindex|usebitmaps)|remote\.[^=]*\.promisor`,
     BOOLEAN,
   ],
   [String.raw`core\.logallrefupdates`, `${BOOLEAN}|always`],
@@ -18,12 +18,17 @@ const KINDS = [
     String.raw`core\.(repositoryformatversion|compression|loosecompression)|pack\.(compression|window|depth|threads)|index\.version|reftable\.(blocksize|restartinterval)`,
     INTEGER,
   ],
-].map((patterns) => patterns.map(whole) as [names: RegExp, values: RegExp]);
+];
+
+/** For `NAME=VALUE` in any case: whether the setting is among those, and whether it may be so. */
+export const CHECKED_SETTING = `^(${KINDS.map(([names]) => names).join('|')})=`;
+export const SOUND_SETTING = `^(${KINDS.map(([names, values]) => `(${names})=(${values})`).join('|')})$`;
+const [CHECKED, SOUND] = [new RegExp(`${CHECKED_SETTING}$`, 'i'), new RegExp(SOUND_SETTING, 'i')];
 
 export function checkValues(config: readonly ConfigEntry[]): void {
   for (const { name, value = 'true' } of config) {
-    const values = KINDS.find(([names]) => names.test(name))?.[1];
-    check(!values || values.test(value), `${name} cannot be ${JSON.stringify(value)}`);
+    const isSound = !CHECKED.test(`${name}=`) || SOUND.test(`${name}=${value}`);
+    check(isSound, `${name} cannot be ${JSON.stringify(value)}`);
   }
 }
 

@@ -53,6 +53,7 @@ export function readStack(parent: string, format: ObjectFormat, notes: Notes): R
       check(list !== '', 'it is empty');
       check(list.endsWith('\n'), 'its last line has no end');
       check(!list.includes('\0'), 'it is no text');
+      check(!/[/\\]/.test(list), 'it names a table in another folder');
       const tables = load(folder, list.split('\n').filter(Boolean));
       const isWhole = [...tables.values()].every(Boolean);
       if (isWhole || reading === MOST_READINGS || list === readText(file)) {

@@ -1,7 +1,18 @@
 /** The repair script's functions for all else that git reads: config, refs, reflogs and the like. */
-import { sh } from './shell.ts';
+import { CHECKED_SETTING, SOUND_SETTING } from '../config/values.ts';
+import { sh, word } from './shell.ts';
 
-export const REFS = sh`
+const SETTINGS = `
+# has_wrong_value FILE: whether a config has a value that git dies of, if only in some commands.
+has_wrong_value() {
+  git config --file "$1" --list | grep -aEi ${word(CHECKED_SETTING)} |
+    grep -aEiqv ${word(SOUND_SETTING)}
+}
+`;
+
+export const REFS =
+  SETTINGS +
+  sh`
 # mend_config FOLDER FILE [KEY VALUE]...: keeps each line with which git opens the repository, and sets these.
 mend_config() {
   dir=$1 file=$2
@@ -14,7 +25,8 @@ mend_config() {
   : >"$work/config"
   [ ! -f "$kept" ] || tr -d '\0' <"$kept" | while IFS= read -r line || [ -n "$line" ]; do
     say "$line" | cat "$work/config" - "$work/format" >"$file"
-    if (export GIT_DIR="$dir" GIT_INDEX_FILE="$work/none" && git for-each-ref refs/none && git ls-files) >/dev/null 2>&1; then
+    if (export GIT_DIR="$dir" GIT_INDEX_FILE="$work/none" && git for-each-ref refs/none && git ls-files) >/dev/null 2>&1 &&
+      ! has_wrong_value "$file"; then
       say "$line" >>"$work/config"
     else
       say "Left out of $file: $line"

@@ -93,10 +93,16 @@ for (const [what, fileIn, spoil, cause] of [
   ['a lost table', table, rmSync, 'reftable'],
   ['an emptied list', named('reftable/tables.list'), cut(0), 'reftable'],
   ['a list without its last newline', named('reftable/tables.list'), cut(-1), 'reftable'],
+  [
+    'a slash in the list',
+    named('reftable/tables.list'),
+    (file) => write(file, 'a/b\n'),
+    'reftable',
+  ],
   ['a lost HEAD file', named('HEAD'), rmSync, 'head'],
   ['a lost config', named('config'), rmSync, 'config'],
 ]) {
-  testWithGit(`${what} is damage`, async () => {
+  testWithGit(`${String(what)} is damage`, async () => {
     const { folder, gitDir } = repository();
     const file = fileIn(gitDir);
     spoil(file);

@@ -162,3 +162,13 @@ test('the script touches nothing until it is given a clone', async () => {
   }
   expect(readdirSync(folder, { recursive: true })).toEqual(before);
 });
+
+test('a wrong value that git dies of only in some commands is left out of the config', async () => {
+  const folder = copyOf(original());
+  git(folder, 'config', 'pack.threads', '2');
+  git(folder, 'config', 'pack.writeReverseIndex', 'true\x0e[extensions]');
+  const { repairScript } = await verify(folder);
+  await expectSound(folder, runScript(repairScript, [oldClone()]));
+  git(folder, 'repack', '-ad');
+  expect(git(folder, 'config', 'pack.threads').trim()).toBe('2');
+});
