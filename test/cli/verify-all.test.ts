@@ -86,6 +86,7 @@ testWith('git', 'promtool')(
     write(join(out, 'test.yml'), JSON.stringify({ rule_files: ['rules.yml'], tests }));
     const { status, stdout, stderr } = spawnSync('promtool', ['test', 'rules', 'test.yml'], {
       cwd: out,
+      encoding: 'utf8',
     });
     expect(status, `${stdout}${stderr}`).toBe(0);
   },

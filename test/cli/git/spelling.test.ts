@@ -75,7 +75,7 @@ Object.entries(MISSPELLINGS).forEach(([id, changes], position) => {
 test(
   'seeded mutations get the verdict of git, and the clean ones are ours',
   async () => {
-    const count = Math.max(CASES, 8);
+    const count = Math.max(CASES, 16);
     const verdicts = new Set();
     for (let each = 0; each < count; each++) {
       const numbers = seededBytes(64, SEED * 1_000_000 + each);

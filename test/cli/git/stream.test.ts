@@ -92,7 +92,7 @@ function withTree(folder) {
 function promising() {
   const tree = gitBytes(bare(), ['mktree', '--missing'], `100644 blob ${blobId(base)}\ta\n`);
   const person = 'A <a@example.com> 1 +0000';
-  return { type: 1, data: `tree ${tree}author ${person}\ncommitter ${person}\n\n` };
+  return { type: 1, data: `tree ${String(tree)}author ${person}\ncommitter ${person}\n\n` };
 }
 
 /** git leaves the start of a refused pack behind. */

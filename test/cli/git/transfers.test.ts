@@ -82,7 +82,7 @@ async function serve(env, gitDir) {
     });
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}/${basename(gitDir)}`;
 }
 

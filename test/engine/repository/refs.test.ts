@@ -143,15 +143,15 @@ describe('packed-refs', () => {
       (_, x) => `heads/${x === 'a' ? 'z' : 'a'}`,
     );
     for (const [text, fails] of [
-      [swapped, ['rev-parse', 'a', 'z']],
-      [sound.replace('refs/heads/z', 'rdfs/heads/z'), ['rev-parse', 'z']],
-      [sound.replace('heads/ab', 'heads/a/b'), ['fetch', '.', 'refs/heads/*:refs/copy/*']],
+      [swapped, 'rev-parse a z'],
+      [sound.replace('refs/heads/z', 'rdfs/heads/z'), 'rev-parse z'],
+      [sound.replace('heads/ab', 'heads/a/b'), 'fetch . refs/heads/*:refs/copy/*'],
     ]) {
       write(file, text);
       expect((await verify(folder)).problems).toMatchObject([
         { kind: 'corrupt', file, cause: 'packed-refs' },
       ]);
-      expect(gitAccepts(folder, ...fails), text).toBe(false);
+      expect(gitAccepts(folder, ...fails.split(' ')), text).toBe(false);
     }
   });
 

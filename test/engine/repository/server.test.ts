@@ -61,7 +61,7 @@ const packOf = (folder) =>
 
 testWithGit('each repository gets the verdict and problems that it gets alone', async () => {
   const top = copyOf(families());
-  const files = readdirSync(top, { recursive: true })
+  const files = readdirSync(top, { recursive: true, encoding: 'utf8' })
     .sort()
     .map((name) => join(top, name))
     .filter((file) => statSync(file).isFile());

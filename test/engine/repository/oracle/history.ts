@@ -124,7 +124,7 @@ const STAGING = [
 /** Each path under a folder, with its bytes if it is a file. */
 const contentsOf = (folder) =>
   new Map(
-    readdirSync(folder, { recursive: true })
+    readdirSync(folder, { recursive: true, encoding: 'utf8' })
       .sort()
       .map((name) => join(folder, name))
       .map((path) => [path, statSync(path).isFile() ? readFileSync(path) : undefined]),
