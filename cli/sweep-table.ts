@@ -76,7 +76,7 @@ function advice(run: TuneRun): string[] {
 export function formatSweep(run: TuneRun): string {
   const unit = run.points.some(({ stages }) => stages) ? '; stages are in ns a block' : '';
   const lines = [
-    `${words.cpuOf(run)}, ${words.compilerOf(run)}, noise ${run.noise.level}`,
+    `${words.cpuOf(run.machine)}, ${words.compilerOf(run)}, noise ${run.noise.level}`,
     `${run.points.length} ${run.points.length === 1 ? 'kernel' : 'kernels'} on ${run.workload.description}${unit}`,
     '',
     ...advice(run),

@@ -7,11 +7,16 @@ import {
 } from '../../engine/runs/compare.ts';
 import { readRun } from '../../engine/runs/read.ts';
 import type { Run } from '../../engine/runs/schema.ts';
-import { percent } from '../../engine/runs/wording.ts';
+import { cpuOf, percent } from '../../engine/runs/wording.ts';
 import { examples, printError, printJson } from '../output.ts';
 import { formatTable } from '../table.ts';
 
-const VERDICTS = { real: 'real', noise: 'within noise', unknown: 'too few rounds to tell' };
+const VERDICTS = {
+  real: 'real',
+  noise: 'within noise',
+  unknown: 'too few rounds to tell',
+  simulated: 'simulated',
+};
 
 function formatDifference({ against, change, verdict }: Difference): string {
   if (change === null) return VERDICTS[verdict];
@@ -43,16 +48,19 @@ function format({ runs, best, differences }: Comparison, files: readonly string[
     runs.map((run, index) => [
       String(index + 1),
       files[index]!,
-      run.cpuModel ? `${run.cpu} (${run.cpuModel})` : run.cpu,
+      cpuOf(run),
       run.many ? 'many' : 'one',
       run.recommended ?? 'none',
       run.ofPlain === null ? '-' : percent(run.ofPlain),
       ...differences.filter((difference) => difference.run === index).map(formatDifference),
     ]),
   );
+  const labels = files.map((file, index) =>
+    runs[index]!.simulated ? `${file} (simulated)` : file,
+  );
   const choices = [false, true]
     .map((many) => best.filter((choice) => choice.many === many))
-    .flatMap((each) => (each.length > 0 ? [formatChoices(each, files)] : []));
+    .flatMap((each) => (each.length > 0 ? [formatChoices(each, labels)] : []));
   return [overview, ...choices].join('\n');
 }
 

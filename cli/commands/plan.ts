@@ -1,5 +1,10 @@
 import { type Command, Option } from 'commander';
+import { UserError } from '../../engine/errors.ts';
 import { writeOutput } from '../../engine/output-file.ts';
+import { readPlan } from '../../engine/plan.ts';
+import { SIMULATED_CORES, simulatedId } from '../../engine/runs/simulated.ts';
+import { loadRun } from '../../engine/runs/store.ts';
+import { shareCurve } from '../../engine/runs/summary.ts';
 import { percent } from '../../engine/runs/wording.ts';
 import {
   type Condition,
@@ -7,10 +12,13 @@ import {
   formatCondition,
   FULL_RANKS,
   type Isa,
+  type IsaPlan,
   ISAS,
+  LANES,
   type PlanDocument,
   planDocument,
   serializePlan,
+  shippedCurve,
   shippedPlan,
 } from '../../solver/index.ts';
 import { wholeNumber } from '../arguments.ts';
@@ -47,29 +55,78 @@ function format(plan: PlanDocument): string {
   ].join('\n');
 }
 
+/** A user's plan is set against the solver's, since that is the one to beat. */
+function formatScore(plan: PlanDocument): string {
+  const groups = plan.groups.length;
+  const { tailEntry } = shippedPlan(plan.isa, groups);
+  return `${format(plan)}The shipped plan of budget ${groups} lets ${percent(tailEntry, 2)} of random blocks enter the tail.\n`;
+}
+
+async function listBudgets(isa: Isa, json: boolean): Promise<void> {
+  const runs = await Promise.all(SIMULATED_CORES.map((core) => loadRun(simulatedId(core, false))));
+  const curves = runs.map(shareCurve);
+  const budgets = shippedCurve(isa).map((point) => {
+    const shares = curves.map((curve) => curve[`armv8+${isa}@${point.budget}`]);
+    const byCore = SIMULATED_CORES.map((core, at) => [core, shares[at]] as const);
+    return { ...point, ...(shares[0] && { simulatedOfPlain: Object.fromEntries(byCore) }) };
+  });
+  if (json) return printJson({ isa, lanes: LANES[isa], budgets });
+  const simulated = budgets.some(({ simulatedOfPlain }) => simulatedOfPlain);
+  const cpus = simulated ? runs.map(({ name }) => name) : [];
+  const rows = budgets.map(({ budget, tailEntry, expectedSurvivors, simulatedOfPlain = {} }) => [
+    `${budget}`,
+    percent(tailEntry, 2),
+    expectedSurvivors.toFixed(4),
+    ...Object.values(simulatedOfPlain).map((share) => percent(share!)),
+  ]);
+  process.stdout.write(formatTable(['Budget', 'Tail entry', 'DVs left', ...cpus], rows));
+  if (simulated)
+    process.stdout.write(`\nSimulated speeds are of armv8+${isa}, as a share of plain SHA-1.\n`);
+}
+
+interface Flags {
+  isa?: Isa;
+  budget?: number;
+  output?: string;
+  json?: true;
+}
+
+function show(plan: IsaPlan, { output, json }: Flags, describe: typeof format): void {
+  if (output !== undefined) writeOutput(output, serializePlan(plan));
+  if (json) printJson(planDocument(plan));
+  else if (output !== undefined) process.stdout.write(`Wrote ${printable(output)}\n`);
+  else process.stdout.write(describe(planDocument(plan)));
+}
+
 export function define(command: Command): void {
   command
-    .description('show the prefix and tail that the solver chose for a budget')
-    .addOption(new Option('--isa <ISA>', 'for any CPU').choices(ISAS).makeOptionMandatory())
-    .requiredOption('--budget <N>', 'the most groups that the prefix may have', wholeNumber(0))
+    .description("show a budget's prefix and tail, list an ISA's budgets, or score a plan file")
+    .argument('[FILE]', 'a plan of your own, to check and score')
+    .addOption(new Option('--isa <ISA>', 'for any CPU').choices(ISAS))
+    .option('--budget <N>', 'the most groups that the prefix may have', wholeNumber(0))
     .option(
       '-o, --output <FILE>',
       'write it as a file to edit, for "tune --plan" and "export --plan"',
     )
-    .option('--json', 'print the plan as JSON')
+    .option('--json', 'print the plan or the list as JSON')
     .addHelpText(
       'after',
       examples(
-        'sha1scope plan --isa avx2 --budget 16',
+        'sha1scope plan --isa neon',
         'sha1scope plan --isa sse2 --budget 26 -o mine.json',
+        'sha1scope plan mine.json',
       ),
     )
-    .action((flags: { isa: Isa; budget: number; output?: string; json?: true }) => {
-      const { isa, budget, output } = flags;
-      const plan = planDocument({ isa, ...shippedPlan(isa, budget) });
-      if (output !== undefined) writeOutput(output, serializePlan(plan));
-      if (flags.json) printJson(plan);
-      else
-        process.stdout.write(output === undefined ? format(plan) : `Wrote ${printable(output)}\n`);
+    .action(async (file: string | undefined, flags: Flags) => {
+      const { isa, budget, output, json = false } = flags;
+      if (file !== undefined) {
+        if ((isa ?? budget) !== undefined)
+          throw new UserError('a plan file has its own ISA and budget; leave out those flags');
+        return show(await readPlan(file), flags, formatScore);
+      }
+      if (!isa) throw new UserError('no plan is named; give --isa ISA, or a plan file');
+      if (budget !== undefined) return show({ isa, ...shippedPlan(isa, budget) }, flags, format);
+      if (output !== undefined) throw new UserError('-o writes one plan; add --budget N');
+      return listBudgets(isa, json);
     });
 }

@@ -9,9 +9,13 @@ import {
   type WorkloadChoice,
 } from '../../engine/measure/options.ts';
 import { SWEEP_SECONDS } from '../../engine/measure/sweep.ts';
+import { writeOutput } from '../../engine/output-file.ts';
 import { readPlan } from '../../engine/plan.ts';
 import { REPORT_FORMATS, type ReportFormat, writeReport } from '../../engine/runs/report.ts';
 import { runName, type TuneRun } from '../../engine/runs/schema.ts';
+import { SIMULATED_CORES, type SimulatedCore, simulatedId } from '../../engine/runs/simulated.ts';
+import { loadRun } from '../../engine/runs/store.ts';
+import { serializeRun } from '../../engine/runs/write.ts';
 import { type Compress, COMPRESSIONS, type Isa, ISAS } from '../../solver/kernel-id.ts';
 import { wholeNumber } from '../arguments.ts';
 import {
@@ -21,7 +25,7 @@ import {
   type MeasurementFlags,
   measurementFlags,
 } from '../measurement.ts';
-import { examples } from '../output.ts';
+import { examples, printJson } from '../output.ts';
 import { formatSweep } from '../sweep-table.ts';
 
 interface Flags extends MeasurementFlags {
@@ -38,6 +42,7 @@ interface Flags extends MeasurementFlags {
   cc?: string;
   cflags?: string;
   format?: ReportFormat;
+  simulated?: SimulatedCore;
 }
 
 function workloadOf({ workload, crowded, messageBytes }: Flags): WorkloadChoice {
@@ -64,6 +69,16 @@ async function optionsOf(flags: Flags): Promise<SweepOptions> {
     plans: await Promise.all(atMost(MOST_PLANS, '--plan', flags.plan).map(planChoice)),
     compiler: (cc ?? cflags) === undefined ? undefined : { command: cc, flags: cflags },
   };
+}
+
+/** A shipped run is what it is, so no flag that shapes a sweep goes with it. */
+const FLAGS_OF_SIMULATED = ['many', 'format', 'output', 'json'];
+
+async function showSimulated(core: SimulatedCore, flags: Flags): Promise<void> {
+  const run = await loadRun(simulatedId(core, flags.many ?? false));
+  if (flags.output !== undefined) writeOutput(flags.output, serializeRun(run));
+  if (flags.json) printJson(run);
+  else process.stdout.write(writeReport(run, flags.format ?? 'text'));
 }
 
 export function define(command: Command): void {
@@ -95,6 +110,15 @@ export function define(command: Command): void {
         .choices(REPORT_FORMATS)
         .conflicts('json'),
     )
+    .addOption(
+      new Option('--simulated <CORE>', 'time nothing, and give the shipped run of this ARM core')
+        .choices(SIMULATED_CORES)
+        .conflicts(
+          command.options
+            .map((option) => option.attributeName())
+            .filter((name) => !FLAGS_OF_SIMULATED.includes(name)),
+        ),
+    )
     .addHelpText(
       'after',
       examples(
@@ -104,6 +128,7 @@ export function define(command: Command): void {
       ),
     )
     .action(async (flags: Flags) => {
+      if (flags.simulated) return showSimulated(flags.simulated, flags);
       const options = await optionsOf(flags);
       await measureAndReport<TuneRun>(
         flags,

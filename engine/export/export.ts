@@ -1,6 +1,7 @@
 import { kernelId } from '../../solver/index.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
 import { soundPlan } from '../plan.ts';
+import { markdownText } from '../text-table.ts';
 import { chooseKernels, neverRun, oneForEachArchitecture, withFallbacks } from './kernel-choice.ts';
 import { libraryFiles } from './library-files.ts';
 import { singleFiles } from './single-file.ts';
@@ -17,6 +18,8 @@ export interface ExportOptions {
   minimal?: boolean;
   /** What the single file's external symbols begin with. */
   prefix?: string;
+  /** The CPU whose simulation the kernels were chosen by, for the library's README to say so. */
+  simulatedOn?: string;
   directory: string;
 }
 
@@ -33,7 +36,7 @@ export interface ExportResult {
 
 /** Writes kernels as a self-contained C library. */
 export function exportLibrary(options: ExportOptions): ExportResult {
-  const { directory, kernel = [], plan = [], single, minimal, prefix } = options;
+  const { directory, kernel = [], plan = [], single, minimal, prefix, simulatedOn } = options;
   if (directory === '')
     throw new UserError('the name of the folder is empty; give one to export to');
   if (prefix !== undefined && !single)
@@ -45,6 +48,10 @@ export function exportLibrary(options: ExportOptions): ExportResult {
   const files = single
     ? singleFiles(carried, chosen, { prefix, minimal })
     : libraryFiles(carried, chosen);
+  if (simulatedOn !== undefined && !single) {
+    const note = `The kernel was chosen from a simulated ${markdownText(simulatedOn)}, not from a measurement. "sha1scope tune" on the real CPU can check it.`;
+    files.set('README.md', `${files.get('README.md')}\n${note}\n`);
+  }
   try {
     writeFolder(directory, files);
   } catch (error) {

@@ -8,6 +8,7 @@ export const exportJobs = {
       kernel: z.string().optional(),
       plan: z.unknown().optional(),
       single: z.boolean().optional(),
+      simulatedOn: z.string().max(200).optional(),
       directory: z.string(),
     }),
     exportLibrary,

@@ -61,7 +61,7 @@ export function candidates(options: SweepOptions, many: boolean): Kernel[] {
     throw new UserError(
       kernels
         ? `none of the named kernels uses ${wanted}; name kernels or a kind, not both`
-        : `this CPU cannot run any ${wanted} kernel; "sha1scope kernels" lists what can run here`,
+        : `this CPU cannot run any ${wanted} kernel; "sha1scope kernels" lists what can run here${/neon|armv8/.test(wanted) ? ', and "tune --simulated neoverse-v2" shows ARM' : ''}`,
     );
   }
   return pairs.flatMap((pair) => budgetsOf(pair, options, many));

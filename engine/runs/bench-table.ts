@@ -44,7 +44,7 @@ export function benchNotes(run: BenchRun): string[] {
   return [
     ...(run.subjects.some(({ many }) => many) ? [MANY_NOTE] : []),
     CALL_OVERHEAD_NOTE,
-    `Medians on random data, measured by sha1scope ${run.productVersion} on ${cpuOf(run)}, with ${compiler} and ${runtime}.`,
+    `Medians on random data, measured by sha1scope ${run.productVersion} on ${cpuOf(run.machine)}, with ${compiler} and ${runtime}.`,
   ];
 }
 
@@ -62,7 +62,7 @@ export function benchMarkdown(run: BenchRun): string {
 export function benchCsv(run: BenchRun): string {
   const source = {
     workload: 'random data',
-    cpu: cpuOf(run),
+    cpu: cpuOf(run.machine),
     compiler: run.machine.compiler,
     stoppedEarly: run.cancelled,
   };

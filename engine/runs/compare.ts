@@ -25,7 +25,7 @@ export interface Difference {
   readonly against: number;
   /** The change in that share: 0.02 is from 90% to 92%. Null if either recommends nothing. */
   readonly change: number | null;
-  readonly verdict: 'real' | 'noise' | 'unknown';
+  readonly verdict: 'real' | 'noise' | 'unknown' | 'simulated';
 }
 
 export interface Comparison {
@@ -59,11 +59,28 @@ function chooseForFleet(all: readonly Point[][], isa: Isa, many: boolean): Fleet
   return choices.toSorted((a, b) => a.worstLoss - b.worstLoss)[0];
 }
 
+/** x86 and ARM both have bit-sliced kernels, but none of those runs on both. */
+function chooseByArchitecture(
+  runs: readonly Run[],
+  all: readonly Point[][],
+  isa: Isa,
+  many: boolean,
+): (FleetChoice | undefined)[] {
+  const architectures = runs.map(({ machine }) => machine.architecture);
+  const withIsa = architectures.filter((_, at) => all[at]!.some((point) => point.isa === isa));
+  return [...new Set(withIsa)].map((architecture) => {
+    const own = all.map((points, at) => (architectures[at] === architecture ? points : []));
+    return chooseForFleet(own, isa, many);
+  });
+}
+
 function judge(first: Run, other: Run): Pick<Difference, 'change' | 'verdict'> {
   const [a, b] = [first, other].map((run) => {
     const best = recommendedPoint(run);
     return best && ratioOf(best, run.plain);
   });
+  if (a && b && (first.machine.simulated || other.machine.simulated))
+    return { change: b.ratio - a.ratio, verdict: 'simulated' };
   if (!a?.interval || !b?.interval) return { change: null, verdict: 'unknown' };
   // A busy neighbour slows detection more than plain SHA-1, so noise can shift a whole run.
   const margin = Math.max(TIE, first.noise.spread, other.noise.spread);
@@ -85,6 +102,7 @@ const SHOULD_MATCH: Record<string, (run: Run) => string> = {
 };
 
 const DOUBTFUL: Record<string, (run: Run) => boolean> = {
+  'Simulated, not measured': (run) => run.machine.simulated === true,
   'Cancelled before the end': (run) => run.cancelled,
   'Too few samples to count': (run) => !run.recommended,
   'Measured on a noisy machine': (run) => run.noise.level === 'high',
@@ -108,7 +126,11 @@ export function compareRuns(runs: readonly Run[]): Comparison {
   const questions = [false, true].flatMap((many) => {
     const all = ballots(runs, many);
     const isas = ISAS.filter((isa) => all.flat().some((point) => point.isa === isa));
-    return isas.map((isa) => ({ isa, choice: chooseForFleet(all, isa, many) }));
+    return isas.flatMap((isa) => {
+      const shared = chooseForFleet(all, isa, many);
+      const choices = shared ? [shared] : chooseByArchitecture(runs, all, isa, many);
+      return choices.map((choice) => ({ isa, choice }));
+    });
   });
   const unanswered = new Set(questions.flatMap(({ isa, choice }) => (choice ? [] : [isa])));
   const differences = runs.flatMap((run, index) => {

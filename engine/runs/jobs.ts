@@ -5,6 +5,7 @@ import { compareRuns } from './compare.ts';
 import { readRun } from './read.ts';
 import { REPORT_FORMATS, writeReport } from './report.ts';
 import { type Machine, type Run, runName } from './schema.ts';
+import { SIMULATED_IDS } from './simulated.ts';
 import { deleteRun, importRun, listRuns, loadRun, renameRun } from './store.ts';
 import { shareCurve, summarizeRun } from './summary.ts';
 import { watchData } from './watch.ts';
@@ -15,6 +16,7 @@ const byId = z.object({ id: z.string() });
 /** A run holds nothing that identifies a machine, so one of the same kind counts too. */
 function alike(there: Machine, here: Machine): boolean {
   return (
+    !there.simulated &&
     there.cpu === here.cpu &&
     (there.cpuModel ?? here.cpuModel) === here.cpuModel &&
     (there.shippedCompiler ?? there.compiler) === here.compiler
@@ -23,12 +25,17 @@ function alike(there: Machine, here: Machine): boolean {
 
 async function list() {
   const here = describeMachine();
-  const { runs, damaged } = await listRuns((id, run) => ({
+  const listed = (id: string, run: Run) => ({
     id,
     ...summarizeRun(run),
     thisMachine: alike(run.machine, here),
-  }));
-  return { runs: runs.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt)), damaged };
+  });
+  const { runs, damaged } = await listRuns(listed);
+  return {
+    runs: runs.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt)),
+    shipped: await Promise.all(SIMULATED_IDS.map(async (id) => listed(id, await loadRun(id)))),
+    damaged,
+  };
 }
 
 export const runsJobs = {

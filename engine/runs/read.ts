@@ -33,7 +33,8 @@ function withFoundedClaims(run: Run): Run {
   for (const speed of speeds) {
     if (speed.samples.length < FEWEST_USEFUL_SAMPLES) speed.interval = null;
   }
-  const founded = recommendedPoint(run) && shippedPoints(run).every(({ interval }) => interval);
+  const sampled = run.machine.simulated || shippedPoints(run).every(({ interval }) => interval);
+  const founded = recommendedPoint(run) && sampled;
   if (founded || !run.recommended) return run;
   return { ...run, recommended: recommend(shippedPoints(run), run.recommended.kernel) };
 }

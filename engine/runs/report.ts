@@ -116,6 +116,7 @@ function headline(run: Run): string[] {
   if (!best) return ['There are too few samples to recommend a kernel.'];
   const [speed, , share] = words.speedCells(best, run.plain);
   const advice = `Use ${best.kernel}: ${speed} MiB/s with collision detection, ${share} of plain SHA-1.`;
+  if (run.machine.simulated) return [`Simulated, for ${run.machine.cpu}. ${advice}`];
   return [advice, ...words.comparisonsOf(run)];
 }
 
@@ -131,11 +132,22 @@ function sweepBlocks(run: Run, style: Style): string[][] {
   const staged = points.filter(({ stages }) => stages);
   const stageRows = staged.map((point) => [words.pointLabel(point), ...words.stageCells(point)]);
   const omitted = run.points.length > points.length;
+  const { simulated } = run.machine;
+  const speeds = speedRows(run, points);
   return [
     headline(run).flatMap((sentence) => paragraph(style, sentence)),
-    fitted(style, ['Kernel', ...SPEED_HEADER], speedRows(run, points)),
+    simulated
+      ? fitted(
+          style,
+          ['Kernel', 'Simulated MiB/s', 'Of plain'],
+          speeds.map((row) => row.toSpliced(2, 1)),
+        )
+      : fitted(style, ['Kernel', ...SPEED_HEADER], speeds),
     omitted
-      ? paragraph(style, `Of the ${run.points.length} kernels timed, each pair's best is listed.`)
+      ? paragraph(
+          style,
+          `Of the ${run.points.length} kernels ${simulated ? 'simulated' : 'timed'}, each pair's best is listed.`,
+        )
       : [],
     staged.length > 0 ? fitted(style, ['ns a block', ...words.STAGE_HEADER], stageRows) : [],
     paragraph(style, ...(best ? words.explainStages(best) : [])),
@@ -160,12 +172,16 @@ function benchBlocks({ rows, subjects, workload }: BenchRun, style: Style): stri
 
 export function writeReport(run: Run, format: ReportFormat): string {
   const style = STYLES[format];
+  const { simulated, runtime } = run.machine;
   const facts = {
-    CPU: `${words.cpuOf(run)}, ${run.machine.architecture}`,
+    CPU: `${words.cpuOf(run.machine)}, ${run.machine.architecture}`,
     Compiler: words.compilerOf(run),
     Workload: run.workload.description,
-    Method: `medians of shuffled rounds on one thread, noise ${run.noise.level}`,
-    Measured: `${run.createdAt.slice(0, 10)} by sha1scope ${run.productVersion}`,
+    Method: simulated
+      ? `a trace of the real build, scheduled by ${runtime}; no such CPU was timed`
+      : `medians of shuffled rounds on one thread, noise ${run.noise.level}`,
+    [simulated ? 'Made' : 'Measured']:
+      `${run.createdAt.slice(0, 10)} by sha1scope ${run.productVersion}`,
   };
   const [lead = [], ...body] =
     run.kind === 'bench' ? benchBlocks(run, style) : sweepBlocks(run, style);

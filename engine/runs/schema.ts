@@ -41,6 +41,8 @@ const machine = z.object({
   shippedCompiler: text.optional(),
   /** Whose `crypto` the benchmark's other hash functions come from. */
   runtime: text,
+  /** No such CPU was timed: each speed is one figure from a model of it, with no interval. */
+  simulated: z.boolean().optional(),
 });
 
 const workload = z.object({

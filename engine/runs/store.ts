@@ -10,6 +10,7 @@ import { replaceFile } from '../replace-file.ts';
 import { dataFolder, dataFolderProblem } from '../settings.ts';
 import { readRun } from './read.ts';
 import type { Run } from './schema.ts';
+import { SIMULATED_IDS, simulatedPath } from './simulated.ts';
 import { serializeRun } from './write.ts';
 
 export interface SavedRun<Kind extends Run = Run> {
@@ -35,6 +36,8 @@ export const runsFolder = (): string => join(dataFolder(), 'runs');
 
 export function runPath(id: string): string {
   if (/[/\\\0]/.test(id)) throw new UserError(`${id} is not a saved run's id; list the runs again`);
+  if (SIMULATED_IDS.includes(id))
+    throw new UserError('a simulated run is part of sha1scope; export a copy to change');
   return join(runsFolder(), `${id}.json`);
 }
 
@@ -81,6 +84,7 @@ export async function importRun(run: Run): Promise<ImportedRun> {
 }
 
 export async function loadRun(id: string): Promise<Run> {
+  if (SIMULATED_IDS.includes(id)) return readRun(simulatedPath(id));
   return unsaved.get(id) ?? readRun(runPath(id), `${id}.json`);
 }
 

@@ -7,6 +7,8 @@ export interface RunSummary {
   readonly createdAt: string;
   readonly cpu: string;
   readonly cpuModel: string | undefined;
+  readonly architecture: string;
+  readonly simulated: boolean;
   readonly compiler: string;
   readonly workload: string;
   readonly many: boolean;
@@ -34,6 +36,8 @@ export function summarizeRun(run: Run): RunSummary {
     createdAt: run.createdAt,
     cpu: run.machine.cpu,
     cpuModel: run.machine.cpuModel,
+    architecture: run.machine.architecture,
+    simulated: run.machine.simulated ?? false,
     compiler: run.machine.compiler,
     workload: run.workload.description,
     many: run.workload.many ?? false,

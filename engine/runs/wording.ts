@@ -1,6 +1,6 @@
 /** A run's figures and findings in words, for the terminal and for reports alike. */
 import { ratioOf } from '../measure/statistics.ts';
-import type { Point, Run, Throughput } from './schema.ts';
+import type { Machine, Point, Run, Throughput } from './schema.ts';
 import { recommendedPoint } from './summary.ts';
 
 const NEGLIGIBLE_SHARE = 0.02;
@@ -28,8 +28,12 @@ export function rivalLabel({ name, detects }: { name: string; detects?: boolean 
   return detects === false ? `${name} (no detection)` : name;
 }
 
-export function cpuOf({ machine: { cpu, cpuModel } }: Run): string {
-  return cpuModel ? `${cpu} (${cpuModel})` : cpu;
+export function cpuOf({
+  cpu,
+  cpuModel,
+  simulated,
+}: Pick<Machine, 'cpu' | 'cpuModel' | 'simulated'>): string {
+  return `${simulated ? 'Simulated ' : ''}${cpu}${cpuModel ? ` (${cpuModel})` : ''}`;
 }
 
 export function compilerOf({ machine: { compiler, shippedCompiler } }: Run): string {

@@ -15,13 +15,19 @@ export function specOf(kernel: string): KernelSpec {
   return parseKernelId(kernel) as KernelSpec;
 }
 
-export function cpuOf({ cpu, cpuModel }: Pick<Machine, 'cpu' | 'cpuModel'>): string {
-  return cpuModel ? `${cpu} (${cpuModel})` : cpu;
+export function cpuOf({
+  cpu,
+  cpuModel,
+  simulated,
+}: Pick<Machine, 'cpu' | 'cpuModel' | 'simulated'>): string {
+  return `${simulated ? 'Simulated ' : ''}${cpu}${cpuModel ? ` (${cpuModel})` : ''}`;
 }
 
 /** Older runs do not give the model. */
 export function sameCpu(one: Machine, other: Machine | undefined): boolean {
-  return one.cpu === other?.cpu && (one.cpuModel ?? other.cpuModel) === other.cpuModel;
+  return (
+    !one.simulated && one.cpu === other?.cpu && (one.cpuModel ?? other.cpuModel) === other.cpuModel
+  );
 }
 
 export function aboutRun(run: Run): About {
@@ -30,9 +36,15 @@ export function aboutRun(run: Run): About {
     Workload: run.workload.description,
     CPU: cpuOf(run.machine),
     Compiler: run.machine.compiler,
-    Measured: `${formatDate(run.createdAt)}${run.cancelled ? ', stopped early' : ''}`,
+    [run.machine.simulated ? 'Simulated' : 'Measured']:
+      `${formatDate(run.createdAt)}${run.cancelled ? ', stopped early' : ''}`,
     Noise: run.noise.level === 'high' ? `high (±${formatPercent(run.noise.spread)})` : undefined,
   };
+}
+
+/** For a title or a label, such as "Throughput, simulated". */
+export function marked(label: string, run: Run | undefined): string {
+  return run?.machine.simulated ? `${label}, simulated` : label;
 }
 
 /** For the status bar. */

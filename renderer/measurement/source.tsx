@@ -3,7 +3,7 @@ import { Copy, Pencil, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Run } from '../../engine/runs/schema.ts';
 import { attempt, call, sentence } from '../api/index.ts';
-import { Badge, Button, formatDate, Notice, notify } from '../kit/index.ts';
+import { Badge, Button, formatDate, Notice, notify, Term } from '../kit/index.ts';
 import { useMachine } from '../shell/index.ts';
 import { cpuOf, sameCpu } from './facts.ts';
 import { RenameDialog } from './rename-dialog.tsx';
@@ -13,8 +13,20 @@ export function useMeasuredHere(run: Run | undefined): boolean {
   return useMachine(({ list }) => run !== undefined && sameCpu(run.machine, list?.machine));
 }
 
+const SIMULATED =
+  'No such CPU was timed. The real ARM build ran in an emulator, and LLVM’s model of this core scheduled its instructions. Caches are not modelled. To measure, run “sha1scope tune” on the real one.';
+
+export function SimulatedBadge(): ReactElement {
+  return (
+    <Badge tone="warning">
+      <Term meaning={SIMULATED}>simulated</Term>
+    </Badge>
+  );
+}
+
 export function RunBadges({ run }: { run: Run }): ReactElement {
   const here = useMeasuredHere(run);
+  if (run.machine.simulated) return <SimulatedBadge />;
   return (
     <>
       {run.cancelled && <Badge tone="warning">stopped early</Badge>}{' '}
@@ -48,18 +60,20 @@ export function Byline(props: {
   return (
     <div className="byline">
       <p>
-        {name !== machine.cpu && <strong>{name} · </strong>}
+        {name !== machine.cpu && !machine.simulated && <strong>{name} · </strong>}
         {facts.map((fact) => fact && [<span key={fact}>{fact} ·</span>, ' '])}
         <time dateTime={createdAt}>{formatDate(createdAt)}</time>
       </p>
       <div>
-        <Button
-          variant="quiet"
-          icon={Pencil}
-          title="Rename this run"
-          aria-label="Rename this run"
-          onClick={() => setRenaming(true)}
-        />
+        {!machine.simulated && (
+          <Button
+            variant="quiet"
+            icon={Pencil}
+            title="Rename this run"
+            aria-label="Rename this run"
+            onClick={() => setRenaming(true)}
+          />
+        )}
         {props.children}
         <Button variant="quiet" icon={Copy} onClick={() => void copyReport(id)}>
           Copy report

@@ -4,12 +4,16 @@ import { sentence, useQuery } from '../api/index.ts';
 import { Button, EmptyState, Notice, Panel, plural, View } from '../kit/index.ts';
 import { chooseRunsToImport, useOptions } from './actions.ts';
 import { OverlayChart } from './overlay-chart.tsx';
-import { RunList } from './run-list.tsx';
+import { RunList, ShippedRuns } from './run-list.tsx';
 import './runs.css';
 import type { ListedRun } from './types.ts';
 import { Differences, Fleet, FleetHeadline } from './verdicts.tsx';
 
 export { importRuns } from './actions.ts';
+
+/** A copy of a simulated run may have been renamed. */
+const nameOf = ({ name, simulated }: Pick<ListedRun, 'name' | 'simulated'>): string =>
+  simulated && !/simulated/i.test(name) ? `${name} (simulated)` : name;
 
 function Compared({ runs }: { runs: ListedRun[] }): ReactElement {
   const {
@@ -19,7 +23,7 @@ function Compared({ runs }: { runs: ListedRun[] }): ReactElement {
   } = useQuery('runs.compare', { ids: runs.map((run) => run.id) });
   if (error) return <Notice tone="bad">{error}</Notice>;
   if (loading || !comparison) return <Notice>Reading {plural(runs.length, 'run')}…</Notice>;
-  const labels = comparison.runs.map((run, index) => `${index + 1}. ${run.name}`);
+  const labels = comparison.runs.map((run, index) => `${index + 1}. ${nameOf(run)}`);
   const several = labels.length > 1;
   return (
     <>
@@ -48,7 +52,8 @@ export function RunsView(): ReactElement {
   const { data, error } = useQuery('runs.list', {});
   const runs = data?.runs ?? [];
   const ids = useOptions((options) => options.selected);
-  const selected = ids.flatMap((id) => runs.find((run) => run.id === id) ?? []);
+  const shipped = data?.shipped ?? [];
+  const selected = ids.flatMap((id) => [...runs, ...shipped].find((run) => run.id === id) ?? []);
   const importButton = (
     <Button icon={Upload} onClick={() => void chooseRunsToImport()}>
       Import…
@@ -79,6 +84,7 @@ export function RunsView(): ReactElement {
           )}
         </Panel>
       )}
+      {shipped.length > 0 && <ShippedRuns runs={shipped} selected={selected} />}
       {selected.length > 0 && <Compared runs={selected} />}
     </View>
   );

@@ -12,7 +12,7 @@ import {
   Table,
   Term,
 } from '../kit/index.ts';
-import { cpuOf, RenameDialog } from '../measurement/index.ts';
+import { cpuOf, RenameDialog, SimulatedBadge } from '../measurement/index.ts';
 import { deleteRun, exportRun, openRun, select } from './actions.ts';
 import type { ListedRun } from './types.ts';
 
@@ -43,13 +43,54 @@ function DeleteDialog({ run, onClose }: DialogProps): ReactElement {
   );
 }
 
+type Action = [verb: string, icon: LucideIcon, act: (run: ListedRun) => unknown];
+
+const OPEN: Action = ['Open', SquareArrowOutUpRight, (run) => openRun(run.id)];
+const EXPORT: Action = ['Export', Download, (run) => exportRun(run)];
+
+function actionButton([verb, icon, act]: Action, run: ListedRun): ReactElement {
+  return (
+    <Button
+      key={verb}
+      variant="quiet"
+      icon={icon}
+      title={verb}
+      aria-label={`${verb} ${run.name}`}
+      onClick={() => act(run)}
+    />
+  );
+}
+
+/** The simulated runs that come with the app. They can be compared, opened and exported. */
+export function ShippedRuns(props: { runs: ListedRun[]; selected: ListedRun[] }): ReactElement {
+  return (
+    <fieldset className="runs-shipped">
+      <legend className="muted small">No ARM machine at hand? Compare with a simulated one.</legend>
+      {props.runs.map((run) => (
+        <span key={run.id}>
+          <Checkbox
+            label={
+              props.selected.includes(run)
+                ? `${props.selected.indexOf(run) + 1}. ${run.name}`
+                : run.name
+            }
+            value={props.selected.includes(run)}
+            onChange={(on) => select([run.id], on)}
+          />
+          {[OPEN, EXPORT].map((action) => actionButton(action, run))}
+        </span>
+      ))}
+    </fieldset>
+  );
+}
+
 export function RunList(props: { runs: ListedRun[]; selected: ListedRun[] }): ReactElement {
   const { runs, selected } = props;
   const [asking, setAsking] = useState<{ Ask: typeof DeleteDialog; run: ListedRun }>();
-  const actions: [string, LucideIcon, (run: ListedRun) => unknown][] = [
-    ['Open', SquareArrowOutUpRight, (run) => openRun(run.id)],
+  const actions: Action[] = [
+    OPEN,
     ['Rename', Pencil, (run) => setAsking({ Ask: RenameDialog, run })],
-    ['Export', Download, (run) => exportRun(run)],
+    EXPORT,
     ['Delete', Trash2, (run) => setAsking({ Ask: DeleteDialog, run })],
   ];
   const columns: Column<ListedRun>[] = [
@@ -58,7 +99,7 @@ export function RunList(props: { runs: ListedRun[]; selected: ListedRun[] }): Re
         <Checkbox
           label="Compare all"
           hideLabel
-          value={selected.length === runs.length}
+          value={runs.every((run) => selected.includes(run))}
           onChange={(on) =>
             select(
               runs.map((run) => run.id),
@@ -84,6 +125,7 @@ export function RunList(props: { runs: ListedRun[]; selected: ListedRun[] }): Re
           {selected.includes(run) && `${selected.indexOf(run) + 1}. `}
           {run.name} {run.kind === 'bench' && <Badge>benchmark</Badge>}{' '}
           {run.cancelled && <Badge tone="warning">stopped early</Badge>}
+          {run.simulated && <SimulatedBadge />}
           <div className="muted small">
             {[run.name === run.cpu ? run.cpuModel : cpuOf(run), run.compiler]
               .filter(Boolean)
@@ -107,17 +149,7 @@ export function RunList(props: { runs: ListedRun[]; selected: ListedRun[] }): Re
     {
       header: <span className="visually-hidden">Actions</span>,
       numeric: true,
-      cell: (run) =>
-        actions.map(([verb, icon, act]) => (
-          <Button
-            key={verb}
-            variant="quiet"
-            icon={icon}
-            title={verb}
-            aria-label={`${verb} ${run.name}`}
-            onClick={() => act(run)}
-          />
-        )),
+      cell: (run) => actions.map((action) => actionButton(action, run)),
     },
   ];
   return (

@@ -2,6 +2,7 @@
 import { CircleHelp, Equal, EqualNot } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Badge, formatPercent, GLOSSARY, Headline, Panel, Table, Term } from '../kit/index.ts';
+import { SimulatedBadge } from '../measurement/index.ts';
 import type { Comparison } from './types.ts';
 
 interface Props {
@@ -17,6 +18,7 @@ const VERDICTS = {
     </Badge>
   ),
   noise: <Badge icon={Equal}>within noise</Badge>,
+  simulated: <SimulatedBadge />,
   unknown: (
     <Badge tone="warning" icon={CircleHelp}>
       too few samples
@@ -74,41 +76,54 @@ function rankChoices({ best }: Comparison): Choice[] {
   );
 }
 
-/** For one message and for many: the choice that suits every run of that kind, if one does. */
-function winners(comparison: Comparison): Choice[] {
-  const suitsAll = ({ many, losses }: Choice): boolean =>
-    comparison.runs.every(
-      (run, at) => run.many !== many || !run.recommended || losses[at] !== null,
-    );
-  const ranked = rankChoices(comparison).filter(suitsAll);
-  return ranked.filter((choice) => choice === ranked.find(({ many }) => many === choice.many));
+/**
+ * For one message and for many, on each architecture: the choice that suits every such run, if one
+ * does. `where` names those runs.
+ */
+function winners(comparison: Comparison): { choice: Choice; where: string; simulated: boolean }[] {
+  const voters = [...comparison.runs.entries()].filter(([, run]) => run.recommended);
+  const architectures = [...new Set(voters.map(([, run]) => run.architecture))];
+  return [false, true].flatMap((many) =>
+    architectures.flatMap((architecture) => {
+      const alike = voters.filter(
+        ([, run]) => run.many === many && run.architecture === architecture,
+      );
+      const choice = rankChoices(comparison).find(({ losses }) =>
+        alike.every(([at]) => losses[at] !== null),
+      );
+      if (alike.length === 0 || !choice) return [];
+      const machine = architectures.length > 1 ? `${architecture} machine` : 'machine';
+      const where = `${many ? ' for many messages' : ''} on every ${machine}`;
+      return { choice, where, simulated: alike.some(([, run]) => run.simulated) };
+    }),
+  );
 }
 
 export function FleetHeadline({ comparison }: Pick<Props, 'comparison'>): ReactElement {
-  const [first, second] = winners(comparison);
-  if (!first) return <Headline title="No one kernel was timed in all of these runs" />;
-  const forMany = (choice: Choice): string => (choice.many ? ' for many messages' : '');
-  const title = (
+  const [first, ...others] = winners(comparison).map(({ choice, where, simulated }) => (
     <>
-      Use <code>{first.kernel}</code>
-      {forMany(first)} on every machine: none loses more than{' '}
-      {formatPercent(first.worstLossOverall)}
-    </>
-  );
-  return (
-    <Headline title={title}>
-      {second && (
-        <p>
-          Use <code>{second.kernel}</code>
-          {forMany(second)}: none loses more than {formatPercent(second.worstLossOverall)}.
-        </p>
+      Use <code>{choice.kernel}</code>
+      {where}: none loses more than {formatPercent(choice.worstLossOverall)}
+      {simulated && (
+        <>
+          {' '}
+          <SimulatedBadge />
+        </>
       )}
+    </>
+  ));
+  if (!first) return <Headline title="No one kernel was timed in all of these runs" />;
+  return (
+    <Headline title={first}>
+      {others.map((advice, at) => (
+        <p key={at}>{advice}</p>
+      ))}
     </Headline>
   );
 }
 
 export function Fleet({ comparison, labels }: Props): ReactElement {
-  const best = winners(comparison);
+  const best = winners(comparison).map(({ choice }) => choice);
   return (
     <Panel title="One kernel for the whole fleet">
       <p className="muted small">
@@ -136,7 +151,12 @@ export function Fleet({ comparison, labels }: Props): ReactElement {
           },
           { header: 'Worst loss', numeric: true, cell: (choice) => percent(choice.worstLoss) },
           ...labels.map((label, index) => ({
-            header: <span title={label}>Run {index + 1}</span>,
+            header: (
+              <span title={label}>
+                Run {index + 1}
+                {comparison.runs[index]!.simulated && <div className="small">simulated</div>}
+              </span>
+            ),
             numeric: true,
             cell: ({ losses }: Choice) => percent(losses[index]),
           })),

@@ -26,6 +26,7 @@ import { BuiltInButton, CompilerButton } from './compiler-dialog.tsx';
 import { pairsOf, plateauLoss, plateauRanges, recommendedPoint } from './points.ts';
 import { useMode } from './settings.ts';
 import { type Saved, useSaved } from './shown.ts';
+import { SimulatedResult } from './simulated.tsx';
 import { measure, sweep, useMeasuring } from './sweep.ts';
 import { TERMS } from './terms.ts';
 import { useWorkload, workloadName } from './workload.ts';
@@ -194,16 +195,17 @@ export function TuneHeadline(): ReactElement {
   const running = useMeasuring();
   const error = sweep.useState((state) => state.error);
   const saved = useSaved();
+  const simulated = saved?.run.machine.simulated;
   if (running) return <Measuring />;
   return (
     <>
-      {saved ? <Result {...saved} /> : <Invitation />}
+      {!saved ? <Invitation /> : simulated ? <SimulatedResult {...saved} /> : <Result {...saved} />}
       {error && (
         <Failure error={`The sweep failed. ${error}`} onClose={sweep.dismiss}>
           <BuiltInButton onChosen={sweep.dismiss} />
         </Failure>
       )}
-      {saved && <PendingWorkload run={saved.run} />}
+      {saved && !simulated && <PendingWorkload run={saved.run} />}
       {saved && <RunWarnings run={saved.run} />}
     </>
   );

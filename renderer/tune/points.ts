@@ -39,7 +39,7 @@ export function recommendedPoint(run: Run | undefined): Point | undefined {
 /** The recommended kernel if it is of this pair, or else the pair's fastest. None on few samples. */
 export function bestOf(run: Run | undefined, pair: KernelPair): Point | undefined {
   if (!run?.recommended) return undefined;
-  const points = pointsOf(run, pair).filter(({ interval }) => interval);
+  const points = pointsOf(run, pair).filter(({ interval }) => interval ?? run.machine.simulated);
   const recommended = points.find(({ kernel }) => kernel === run.recommended?.kernel);
   return recommended ?? points.sort((a, b) => b.mibPerSec - a.mibPerSec)[0];
 }

@@ -13,7 +13,7 @@ import { specOf } from '../measurement/index.ts';
 import { useMachine } from '../shell/index.ts';
 import { bestOf, pairsOf } from './points.ts';
 import { type Mode, type Settings, setForMode, useSettings } from './settings.ts';
-import { useSaved } from './shown.ts';
+import { standInFor, useSaved } from './shown.ts';
 
 /** In order of preference. A wide kernel does nothing for a lone message. */
 export function pairsFor(mode: Mode): (typeof KERNEL_PAIRS)[number][] {
@@ -76,5 +76,7 @@ export function selectAmong(pairs: typeof KERNEL_PAIRS, run: Run | undefined): v
     pairs.filter((pair) => pairId(pair) === pairId(each)),
   );
   const pair = timed[0] ?? pairs.find(canRun) ?? pairs[0];
-  if (pair) select({ ...pair, budget: bestOf(run, pair)?.budget ?? pair.defaultBudget });
+  if (!pair) return;
+  const best = bestOf(standInFor(pair)?.run ?? run, pair);
+  select({ ...pair, budget: best?.budget ?? pair.defaultBudget });
 }

@@ -32,6 +32,8 @@ const schema = z.object({
   one: perMode,
   many: perMode,
   effort: z.enum(['quick', 'thorough']),
+  /** The CPU whose simulation stands in for ARM kernels. Unset, the first. */
+  simulatedCpu: z.string().optional(),
   /** Set if kernels are to be timed as the user's own compiler builds them. */
   compiler: z.object({ command: z.string(), flags: z.string() }).optional(),
   tab: z.enum(['time', 'dvs', 'plan', 'samples', 'own-plan', 'what-if']),

@@ -1,6 +1,7 @@
 /** The run that the view shows. A finished one is always read from the saved runs. */
 import { create } from 'zustand';
 import type { Run } from '../../engine/runs/schema.ts';
+import { type KernelPair, KERNEL_PAIRS, pairId } from '../../solver/index.ts';
 import { call, type JobResult, onRefresh } from '../api/index.ts';
 import { sameCpu, specOf } from '../measurement/index.ts';
 import { reportNoise, showView, useMachine } from '../shell/index.ts';
@@ -18,20 +19,48 @@ type Part = (typeof PARTS)[number];
 export const useShown = create<{
   /** Undefined for the moment it takes to look for saved runs. */
   saved?: Partial<Record<Mode, Saved>>;
+  /** The simulated runs that come with the app. */
+  shipped: Saved[];
   live: Partial<Record<Part, Run>>;
-}>(() => ({ live: {} }));
+}>(() => ({ shipped: [], live: {} }));
 
-export function useSaved(): Saved | undefined {
+const isArm = (pair: KernelPair): boolean =>
+  KERNEL_PAIRS.some((each) => each.architecture === 'arm64' && pairId(each) === pairId(pair));
+
+/** Whether this CPU is an ARM, or the open run's is. */
+function armIsAtHand(mode: Mode): boolean {
+  const machines = [
+    useMachine.getState().list?.machine,
+    useShown.getState().saved?.[mode]?.run.machine,
+  ];
+  return machines.some((machine) => machine?.features.includes('neon'));
+}
+
+/** The simulation that stands in for an ARM pair, where there is no better. */
+export function standInFor(pair: KernelPair | undefined): Saved | undefined {
+  const { mode, simulatedCpu } = useSettings.getState();
+  if (!pair || !isArm(pair) || armIsAtHand(mode)) return undefined;
+  const ofMode = useShown.getState().shipped.filter(({ run }) => modeOf(run) === mode);
+  return ofMode.find(({ run }) => run.machine.cpu === simulatedCpu) ?? ofMode[0];
+}
+
+/** The run that was last measured or opened. */
+export function useOpened(): Saved | undefined {
   const mode = useMode();
   return useShown(({ saved }) => saved?.[mode]);
+}
+
+/** That run, or the simulation that stands in for the selected kernel. */
+export function useSaved(): Saved | undefined {
+  const opened = useOpened();
+  return useSettings((settings) => standInFor(settings[settings.mode].selection)) ?? opened;
 }
 
 /** The points of a running sweep, or else the finished run. */
 export function useRun(part: Part = 'text'): Run | undefined {
   const mode = useMode();
-  return useShown(({ live: { [part]: run }, saved }) =>
-    run && modeOf(run) === mode ? run : saved?.[mode]?.run,
-  );
+  const saved = useSaved();
+  return useShown(({ live: { [part]: run } }) => (run && modeOf(run) === mode ? run : saved?.run));
 }
 
 export const modeOf = (run: Run): Mode => (run.workload.many ? 'many' : 'one');
@@ -52,14 +81,21 @@ function chooseRun(runs: readonly Listed[], mode: Mode): Listed | undefined {
   return runs.find((run) => run.kind === 'tune' && refersTo(opened, run)) ?? newest ?? own[0];
 }
 
+const loadSaved = async ({ id }: Listed): Promise<Saved> => ({
+  id,
+  run: await call('runs.load', { id }),
+});
+
 async function readShown(): Promise<Partial<Record<Mode, Saved>>> {
-  const { runs } = await call('runs.list', {});
+  const { runs, shipped } = await call('runs.list', {});
+  if (useShown.getState().shipped.length === 0)
+    useShown.setState({ shipped: await Promise.all(shipped.map(loadSaved)) });
   const load = async (mode: Mode): Promise<Saved | undefined> => {
-    const listed = chooseRun(runs, mode);
+    const listed = chooseRun([...runs, ...shipped], mode);
     if (!listed) return undefined;
     const known = useShown.getState().saved?.[mode];
     if (known?.id === listed.id && known.run.name === listed.name) return known;
-    return { id: listed.id, run: await call('runs.load', { id: listed.id }) };
+    return loadSaved(listed);
   };
   return { one: await load('one'), many: await load('many') };
 }
@@ -91,7 +127,11 @@ export async function pin({ id, run }: Saved): Promise<void> {
 export async function showRun(saved: Saved): Promise<void> {
   const { recommended, points } = saved.run;
   const mode = modeOf(saved.run);
-  await pin(saved);
+  await syncShown();
+  // A stand-in leaves the measured run in place, for when another ISA is chosen.
+  if (useShown.getState().shipped.some(({ id }) => id === saved.id) && !armIsAtHand(mode))
+    useSettings.setState({ simulatedCpu: saved.run.machine.cpu });
+  else await pin(saved);
   setForMode({ selection: specOf((recommended ?? points[0]!).kernel) }, mode);
   if (!useShown.getState().live.text) useSettings.setState({ mode });
   showView('tune');

@@ -11,7 +11,7 @@ export const TERMS = {
   modelOnly:
     'Solved, not timed. The probabilities are exact, but they say nothing of speed. This CPU cannot run the kernel.',
   counted:
-    'What the kernel itself counted while it hashed the workload. That is a sample of a few MiB, so chance can put it a little to either side of the prediction, or of the floor.',
+    'What the kernel itself counted while it hashed the workload. That is a sample of a few MiB, or less if simulated, so chance can put it a little to either side of the prediction, or of the floor.',
   group:
     'A few instructions that test one condition in each lane. The conditions lie at consecutive words, so a lane with no useful condition stays empty.',
   workload:

@@ -14,7 +14,7 @@ import {
   useSelection,
 } from './selection.ts';
 import { useMode, useSettings, type Workload } from './settings.ts';
-import { useRun } from './shown.ts';
+import { standInFor, useOpened, useRun, useShown } from './shown.ts';
 import { chooseWorkload, measure, pickWorkload, sweep, useMeasuring } from './sweep.ts';
 import { TERMS } from './terms.ts';
 import { useWorkload, workloadName } from './workload.ts';
@@ -39,12 +39,18 @@ function ModeControl(): ReactElement {
 /** Kernels come in families: by ISA for one message, and by width for many. */
 function PairControls(): ReactElement {
   const pair = useSelectedPair();
-  const run = useRun();
+  const [shown, opened] = [useRun(), useOpened()];
+  const run = shown?.machine.simulated ? opened?.run : shown;
   const mode = useMode();
+  // standInFor reads them, and they arrive after the first drawing.
+  useShown(({ shipped }) => shipped);
   const many = mode === 'many';
   const familyOf = ({ isa, compress }: KernelPair): string =>
     many ? String(widthOf(compress)) : ISA_NAMES[isa];
-  const isTimed = (each: KernelPair): boolean => canRun(each) || pointsOf(run, each).length > 0;
+  const isTimed = (each: KernelPair): boolean =>
+    canRun(each) || (!run?.machine.simulated && pointsOf(run, each).length > 0);
+  const isSimulated = (each: KernelPair): boolean =>
+    pointsOf(standInFor(each)?.run ?? (run?.machine.simulated ? run : undefined), each).length > 0;
   // WebAssembly's plans are those of SSE2 and NEON, so as a model it would add nothing.
   const offered = pairsFor(mode).filter(
     (each) => each.architecture !== 'wasm' || isTimed(each) || pairId(each) === pairId(pair),
@@ -55,9 +61,10 @@ function PairControls(): ReactElement {
     : ISAS.map((isa) => ISA_NAMES[isa]).filter((family) => members(family).length > 0);
   const choices = families.map((family) => {
     const timed = members(family).some(isTimed);
+    const mark = members(family).some(isSimulated) ? 'simulated' : 'model only';
     const label = (
       <>
-        {family} {!timed && <small className="tune-model-mark">model only</small>}
+        {family} {!timed && <small className="tune-model-mark">{mark}</small>}
       </>
     );
     return { value: family, label };
@@ -67,7 +74,9 @@ function PairControls(): ReactElement {
   const relatives = members(familyOf(pair));
 
   function chooseFamily(family: string): void {
-    const alike = members(family).filter(({ compress }) => compress === pair.compress);
+    const alike = members(family).filter(
+      (each) => each.compress === pair.compress && isTimed(each),
+    );
     selectAmong(alike.length > 0 ? alike : members(family), run);
   }
 

@@ -8,6 +8,8 @@ import { describeTime, formatNanoseconds, type Stage, STAGES, totalTime } from '
 
 /** As a share of blocks, or of a block's time. */
 const LITTLE = 0.1;
+/** A simulation's short trace leaves this much to chance. */
+const SIMULATED_TIE = 0.02;
 
 /** How much longer a stage takes than in another kernel: 0 within the noise of the two, if both were timed. */
 function moreTime(stage: Stage, point: Point, other: Point): number | undefined {
@@ -19,8 +21,11 @@ function moreTime(stage: Stage, point: Point, other: Point): number | undefined 
 /** Why a curve rises to its peak, and what it does then. The run's own counts and stages must show it. */
 export function slopesOf(curve: readonly Point[], peak: Point): { rises?: string; after?: string } {
   const [first = peak, last = peak] = [curve[0], curve.at(-1)];
-  const slower = ({ interval }: Point): boolean =>
-    (interval?.[1] ?? Infinity) < (peak.interval?.[0] ?? 0);
+  // Only a simulated run has a peak with no interval.
+  const slower = ({ interval, mibPerSec }: Point): boolean =>
+    peak.interval
+      ? (interval?.[1] ?? Infinity) < peak.interval[0]
+      : mibPerSec < peak.mibPerSec * (1 - SIMULATED_TIE);
   const rises = (): string | undefined => {
     const saved = moreTime('tail', first, peak);
     if (!slower(first) || (saved ?? 1) <= 0) return undefined;

@@ -2,7 +2,7 @@
 import { baseName, formatBytes } from '../kit/index.ts';
 import { MOST_NAME_LETTERS } from '../measurement/index.ts';
 import { type Mode, refersTo, type Settings, useSettings, type Workload } from './settings.ts';
-import { type Saved, useSaved } from './shown.ts';
+import { type Saved, useOpened } from './shown.ts';
 
 /** A file or repository that a saved run measured, and whose path is not known here. */
 export interface Unlocated {
@@ -33,7 +33,7 @@ export function nextWorkload(settings: Settings, saved: Saved | undefined): Work
 
 /** `pending` says that it is not the workload of the run on show. */
 export function useWorkload(): { workload: Workload | Unlocated; pending: boolean } {
-  const saved = useSaved();
+  const saved = useOpened();
   // As text, so that a change to any other setting draws nothing again.
   const next = useSettings((settings) => JSON.stringify(nextWorkload(settings, saved)));
   const measured = useSettings((settings) => JSON.stringify(measuredWorkload(settings, saved)));

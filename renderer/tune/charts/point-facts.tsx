@@ -9,7 +9,7 @@ import {
   shownShare,
   TooltipCard,
 } from '../../kit/index.ts';
-import { intervalText } from '../../measurement/index.ts';
+import { intervalText, marked } from '../../measurement/index.ts';
 import { SURVIVAL } from '../terms.ts';
 
 export function PointTooltip({ point, run }: { point: Point; run: Run }): ReactElement {
@@ -17,8 +17,8 @@ export function PointTooltip({ point, run }: { point: Point; run: Run }): ReactE
     <TooltipCard
       title={point.name ?? <code>{point.kernel}</code>}
       rows={[
-        ['Throughput', formatSpeed(point.mibPerSec)],
-        ['95% interval', intervalText(point)],
+        [marked('Throughput', run), formatSpeed(point.mibPerSec)],
+        ...(run.machine.simulated ? [] : [['95% interval', intervalText(point)] as const]),
         ...(point.shipped
           ? [['Built-in build', formatSpeed(point.shipped.mibPerSec)] as const]
           : []),

@@ -28,6 +28,7 @@ import {
   aboutRun,
   COMPRESS_NAMES,
   ISA_NAMES,
+  marked,
   pairName,
   pairStyle,
   PLAIN_STYLE,
@@ -103,7 +104,7 @@ function Selected({ run }: { run: Run }): ReactElement {
     <Marker
       at={Math.max(rate, LEAST_RATE)}
       value={point?.mibPerSec}
-      label={point ? name : `${name}, not timed`}
+      label={point ? name : `${name}, not ${run.machine.simulated ? 'simulated' : 'timed'}`}
     />
   );
 }
@@ -168,9 +169,9 @@ function Chart({ run }: { run: Run }): ReactElement {
   ];
   return (
     <ChartFrame
-      title={`${TITLE}: ${subject}`}
+      title={marked(`${TITLE}: ${subject}`, run)}
       className="tune-speed"
-      fileName={`throughput-survival-${fileNameOf(subject.toLowerCase())}`}
+      fileName={`throughput-survival-${fileNameOf(marked(subject, run).toLowerCase())}`}
       about={aboutRun(run)}
       caption={key.filter(Boolean).join(' ')}
       csv={() => pointRows(points, run)}

@@ -47,7 +47,7 @@ function shippedSeries(pair: KernelPair, run: Run | undefined): [Series, Series]
       at: (budget) => predicted({ ...pair, budget }, run).tailEntry,
     },
     {
-      label: 'Counted',
+      label: run?.machine.simulated ? 'Simulated' : 'Counted',
       style: { colour, shape, dash: 'none' },
       at: (budget) => pointOf(run, { ...pair, budget })?.tailEntryCounted,
     },

@@ -187,6 +187,7 @@ export function TimeChart(): ReactElement {
   const points = timed.filter(isSplit);
   if (run && points.length > 0) return <Chart run={run} pair={pair} points={points} />;
   const why = (): string => {
+    if (run?.machine.simulated && !measuring) return 'A simulated run is not split into stages.';
     if (timed.length > 0 && !measuring) return 'This run did not time the stages.';
     return canRun(pair) ? 'Not measured yet.' : 'This CPU cannot run these kernels.';
   };

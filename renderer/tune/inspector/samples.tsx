@@ -72,6 +72,13 @@ const SamplesChart = memo(function SamplesChart(props: { point: Point; run: Run 
 export function Samples({ spec }: { spec: KernelSpec }): ReactElement {
   const run = useRun();
   const point = pointOf(run, useDeferredValue(spec));
+  if (run?.machine.simulated) {
+    return (
+      <EmptyState icon={Timer} title="A simulated run has no samples">
+        It gives the same figure every time.
+      </EmptyState>
+    );
+  }
   if (run && point) return <SamplesChart point={point} run={run} />;
   const remedy = run
     ? 'This run did not time it. “Time this kernel” adds it.'

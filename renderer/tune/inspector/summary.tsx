@@ -13,7 +13,7 @@ import {
   Stats,
   Term,
 } from '../../kit/index.ts';
-import { specOf } from '../../measurement/index.ts';
+import { SimulatedBadge, specOf } from '../../measurement/index.ts';
 import { activateKernel, useMachine } from '../../shell/index.ts';
 import { basisName, basisOf, predicted } from '../model.ts';
 import { exportKernel } from '../plan/actions.ts';
@@ -35,6 +35,7 @@ function Standing({ spec, run }: { spec: KernelSpec; run: Run | undefined }): Re
     return <Badge>{canRun(spec) ? 'not timed' : modelOnly}</Badge>;
   }
   if (running) return null;
+  if (run?.machine.simulated) return <SimulatedBadge />;
   if (!point.interval) return <Badge tone="warning">too few samples</Badge>;
   if (!run?.recommended) return null;
   if (id === run.recommended.kernel) return <Badge tone="good">recommended</Badge>;
@@ -70,7 +71,7 @@ function Actions({ spec, run }: { spec: KernelSpec; run: Run | undefined }): Rea
           {active === id ? 'In use' : 'Use this kernel'}
         </Button>
       )}
-      <Button icon={FolderOutput} onClick={() => void exportKernel(id)}>
+      <Button icon={FolderOutput} onClick={() => void exportKernel(id, run)}>
         Export C…
       </Button>
       {best && best !== id && !measuring && (
@@ -104,14 +105,16 @@ export function Summary({ spec }: { spec: KernelSpec }): ReactElement {
       )}
       <Stats>
         <Stat
-          label="Throughput"
+          label={run?.machine.simulated ? 'Simulated' : 'Throughput'}
           value={point ? formatNumber(point.mibPerSec) : UNKNOWN}
           unit={point && 'MiB/s'}
         />
-        <Stat
-          label={<Term meaning={TERMS.interval}>95% interval</Term>}
-          value={point?.interval ? formatRange(point.interval) : UNKNOWN}
-        />
+        {!run?.machine.simulated && (
+          <Stat
+            label={<Term meaning={TERMS.interval}>95% interval</Term>}
+            value={point?.interval ? formatRange(point.interval) : UNKNOWN}
+          />
+        )}
         <Stat
           label={<Term meaning={GLOSSARY.plain}>Of plain</Term>}
           value={run && point ? formatPercent(point.mibPerSec / run.plain.mibPerSec) : UNKNOWN}

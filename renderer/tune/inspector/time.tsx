@@ -69,6 +69,7 @@ export function Time({ spec }: { spec: KernelSpec }): ReactElement {
   const point = pointOf(run, spec);
   if (run && point?.stages && point.interval) return <Split point={point} run={run} />;
   const lack = (): string => {
+    if (run?.machine.simulated) return 'A simulated run gives only the whole time of a kernel.';
     if (!point) return `${kernelId(spec)} has not been timed.`;
     return point.interval ? 'This run did not time the stages.' : 'There are too few samples yet.';
   };

@@ -1,4 +1,5 @@
 /** Plans and kernels on their way to and from files. */
+import type { Run } from '../../../engine/runs/schema.ts';
 import {
   type Compress,
   type Isa,
@@ -7,7 +8,7 @@ import {
   serializePlan,
   widthOf,
 } from '../../../solver/index.ts';
-import { attempt, call } from '../../api/index.ts';
+import { attempt, call, type JobInput } from '../../api/index.ts';
 import { baseName, notify, plural, saveText } from '../../kit/index.ts';
 import { pickPaths } from '../../shell/index.ts';
 import { canRun, pairsFor } from '../selection.ts';
@@ -36,7 +37,10 @@ export function savePlan(compress: Compress, plan: IsaPlan): void {
   saveText(planFileName({ compress, plan }), serializePlan(saved));
 }
 
-async function exportC(what: string, choice: { kernel: string; plan?: IsaPlan }): Promise<void> {
+async function exportC(
+  what: string,
+  choice: Omit<JobInput<'export.write'>, 'directory'>,
+): Promise<void> {
   const [directory] = await pickPaths({ title: `Export ${what} to a folder`, kind: 'folder' });
   if (directory === undefined) return;
   await attempt(async () => {
@@ -45,7 +49,13 @@ async function exportC(what: string, choice: { kernel: string; plan?: IsaPlan })
   });
 }
 
-export const exportKernel = (kernel: string): Promise<void> => exportC(kernel, { kernel });
+/** `run` is the one that it was chosen from. */
+export function exportKernel(kernel: string, run: Run | undefined): Promise<void> {
+  return exportC(kernel, {
+    kernel,
+    ...(run?.machine.simulated && { simulatedOn: run.machine.cpu }),
+  });
+}
 
 export function exportPlan(compress: Compress, plan: IsaPlan): Promise<void> {
   return exportC('your plan', { kernel: pairId({ compress, isa: plan.isa }), plan });

@@ -1,0 +1,99 @@
+// How long a trace takes: llvm-mca schedules it on its model of a core, and a predictor adds the
+// branches that a CPU would miss.
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../build/run.mjs';
+import { outputOf } from './targets.mjs';
+
+/**
+ * @typedef {import('./trace.mjs').Stretch} Stretch
+ * @typedef {{ model: string, missCycles: number }} Core
+ */
+
+/** A block loop has settled after this many turns. The rest are counted at its steady pace. */
+const SETTLING_TURNS = 4;
+/** That pace is the mean of this many turns. */
+const STEADY_TURNS = 16;
+/** No block loop has fewer instructions. */
+const SHORTEST_LOOP = 64;
+
+/**
+ * How many branches go the other way than a two-bit counter for each expects. A counter starts out
+ * right, as it would after earlier messages.
+ * @param {readonly Stretch[]} trace
+ */
+export function missedBranches(trace) {
+  /** @type {Map<number, number>} */
+  const counters = new Map();
+  let misses = 0;
+  for (const { instructions, times } of trace) {
+    const branches = instructions.filter(({ conditional }) => conditional);
+    for (const branch of Array.from({ length: times }, () => branches).flat()) {
+      const taken = branch === instructions.at(-1);
+      const counter = counters.get(branch.address) ?? (taken ? 2 : 1);
+      counters.set(branch.address, Math.max(0, Math.min(3, counter + (taken ? 1 : -1))));
+      if (taken !== counter >= 2) misses++;
+    }
+  }
+  return misses;
+}
+
+/**
+ * Calls are left out, since llvm-mca would add a guess for the callee, which is in the trace.
+ * @param {Stretch} stretch
+ */
+const textOf = ({ instructions }) =>
+  instructions.map(({ text, jumps }) => (jumps ? '' : `${text}\n`)).join('');
+
+export const SCHEDULER = `llvm-mca ${/version ([\d.]+)/.exec(outputOf(['llvm-mca', '--version']))?.[1]}`;
+
+/**
+ * This is the slow part, so reports are kept. They do not depend on the offsets in addresses, which
+ * any change to the program moves.
+ * @param {string} input
+ * @param {string[]} core
+ */
+function schedule(input, core) {
+  const folder = join(ROOT, 'build/simulate/reports');
+  const key = [SCHEDULER, ...core, input.replaceAll(/, #\d+\]/g, ']')].join();
+  const path = join(folder, hash('sha256', key));
+  if (!existsSync(path)) {
+    const views = ['-iterations=1', '-all-views=0', '-summary-view'];
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path, outputOf(['llvm-mca', ...core, ...views], { input }));
+  }
+  return readFileSync(path, 'utf8');
+}
+
+/**
+ * @param {readonly Stretch[]} trace
+ * @param {import('./targets.mjs').Target} target
+ * @param {Core} core
+ */
+export function cyclesOf(trace, { triple, options }, { model, missCycles }) {
+  /** @type {Map<string, number>} For each block loop, the turns that are not scheduled. */
+  const skipped = new Map();
+  const shortened = trace.map((stretch) => {
+    const [text, { instructions, times }] = [textOf(stretch), stretch];
+    if (instructions.length < SHORTEST_LOOP || times <= SETTLING_TURNS) return text.repeat(times);
+    skipped.set(text, (skipped.get(text) ?? 0) + times - SETTLING_TURNS);
+    return text.repeat(SETTLING_TURNS);
+  });
+  const regions = [
+    shortened.join(''),
+    ...[...skipped.keys()].flatMap((loop) =>
+      [SETTLING_TURNS, SETTLING_TURNS + STEADY_TURNS].map((turns) => loop.repeat(turns)),
+    ),
+  ];
+  const input = regions.map((text) => `# LLVM-MCA-BEGIN\n${text}# LLVM-MCA-END\n`).join('');
+  const report = schedule(input, [`-mtriple=${triple}`, `-mcpu=${model}`, ...options]);
+  const totals = Array.from(report.matchAll(/Total Cycles: +(\d+)/g), ([, total]) => Number(total));
+  const next = () => totals.shift() ?? NaN;
+  let cycles = next() + missCycles * missedBranches(trace);
+  for (const turns of skipped.values()) {
+    const [settling, longer] = [next(), next()];
+    cycles += (turns * (longer - settling)) / STEADY_TURNS;
+  }
+  return cycles;
+}

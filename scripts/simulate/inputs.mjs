@@ -1,0 +1,75 @@
+// What the shipped simulations are made from, and a digest that changes when that does.
+import { hash } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cut, cutRagged, randomData } from '../../dist/engine/measure/messages.js';
+import { DEFAULT_PREFERENCES, emitLibrary } from '../../dist/solver/emit/library.js';
+import { kernelId, parseKernelId } from '../../dist/solver/kernel-id.js';
+import { ROOT } from '../build/run.mjs';
+import { layOut, outputOf } from './targets.mjs';
+
+/** @typedef {import('../../dist/solver/kernel-id.js').KernelSpec} KernelSpec */
+
+export const DIGEST_FILE = join(ROOT, 'assets/simulated/inputs.sha256');
+
+/** @param {Record<string, number[]>} budgets */
+const idsOf = (budgets) =>
+  Object.entries(budgets).flatMap(([pair, list]) => list.map((budget) => `${pair}@${budget}`));
+
+/** Every budget near a core's peak, and a spread of the others. */
+export const KERNELS = {
+  one: idsOf({
+    'armv8+bitslice': [16, 20, 24, 26, 28, 30, 32, 34, 36, 37, 38, 40, 44, 52, 65],
+    'armv8+neon': [8, 10, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 26, 30, 36, 43],
+  }),
+  many: idsOf({
+    'armv8x2+bitslice': [20, 28, 36, 44, 52, 58, 65],
+    'neonx4+bitslice': [28, 36, 44],
+    'armv8+bitslice': [28, 32, 36],
+  }),
+};
+
+const KIB = 1024;
+
+/** Short, since llvm-mca is slow. Each still holds dozens of tail entries and recompressions. */
+export const WORKLOADS = {
+  one: {
+    messages: cut(randomData(32 * KIB), 32 * KIB),
+    summary: { description: 'random data in 32 KiB messages', messageBytes: 32 * KIB },
+  },
+  many: {
+    messages: cutRagged(randomData(64 * KIB), 4 * KIB),
+    summary: {
+      description: 'random data in messages of about 4 KiB, many at once',
+      many: true,
+      messageBytes: 4 * KIB,
+    },
+  },
+};
+
+/** @param {string} id */
+export const specOf = (id) => /** @type {KernelSpec} */ (parseKernelId(id));
+
+/** The C of these kernels, and of the defaults, which dispatch needs. */
+export function emit(ids = [...KERNELS.one, ...KERNELS.many]) {
+  const defaults = Object.values({ ...DEFAULT_PREFERENCES }).flat();
+  return emitLibrary([...new Set([...ids, ...defaults.map(kernelId)])].map(specOf));
+}
+
+/**
+ * Of the C that a compiler for 64-bit ARM sees, so comments, layout and the code of other
+ * architectures play no part. Any preprocessor will do, since the system's headers are left empty.
+ * @param {Map<string, string>} emitted
+ * @param {string} work A folder that may be overwritten.
+ */
+export function digestOfInputs(emitted, work, cc = 'cc') {
+  const { sources, including } = layOut(emitted, work);
+  const system = join(work, 'system');
+  mkdirSync(system);
+  const input = sources.map((path) => `#include "${path}"\n`).join('');
+  const predefined = ['-undef', '-D__GNUC__', '-D__aarch64__', '-nostdinc', `-I${system}`];
+  const command = [cc, '-xc', '-std=c11', ...predefined, ...including];
+  const missing = outputOf([...command, '-M', '-MG', '-'], { input }).match(/(?<= )\w+\.h\b/g);
+  for (const header of missing ?? []) writeFileSync(join(system, header), '');
+  return hash('sha256', outputOf([...command, '-E', '-P', '-'], { input }).replaceAll(/\s/g, ''));
+}
