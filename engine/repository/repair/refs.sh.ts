@@ -30,7 +30,7 @@ mend_config() {
       say "$line" >>"$work/config"
     else
       say "Left out of $file: $line"
-      case $line in *\[*) say '[damaged]' >>"$work/config" ;; esac
+      case $line in *\[* | *\]*) say '[damaged]' >>"$work/config" ;; esac
     fi
   done
   cat "$work/config" "$work/format" >"$file"

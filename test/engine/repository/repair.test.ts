@@ -172,3 +172,13 @@ test('a wrong value that git dies of only in some commands is left out of the co
   git(folder, 'repack', '-ad');
   expect(git(folder, 'config', 'pack.threads').trim()).toBe('2');
 });
+
+test('the settings under a damaged heading do not pass to the section before it', async () => {
+  const folder = copyOf(original());
+  git(folder, 'config', 'first.own', '1');
+  git(folder, 'config', 'second.other', '2');
+  const file = join(git(folder, 'rev-parse', '--absolute-git-dir').trim(), 'config');
+  write(file, readFileSync(file, 'utf8').replace('[second]', 'Zsecond]'));
+  await expectSound(folder, runScript((await verify(folder)).repairScript, [oldClone()]));
+  expect(git(folder, 'config', '--get-regexp', '^first').trim()).toBe('first.own 1');
+});
