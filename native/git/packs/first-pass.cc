@@ -31,7 +31,7 @@ EntryReader::EntryReader(Pack &pack, Worker &worker)
 // not, and a short stream takes the longest to inflate for its size.
 bool EntryReader::WorthKeeping(const Entry &entry) const {
   // Most deltas are far smaller than the mean, so one may take many times an entry's equal share.
-  constexpr uint64_t kMostShares = 12;
+  constexpr uint64_t kMostShares = 16;
   if (entry.size > pack_.session.settings.WholeBytes()) return false;
   return room_for_all_ || (IsDelta(entry.type) && entry.size <= kMostShares * fair_share_);
 }
