@@ -26,17 +26,19 @@ export async function checkMethod(model) {
     const { points, workload } = await sweep(
       {
         effort: 'quick',
-        seconds: 3,
+        seconds: 8,
         kernels: KERNELS[use],
         many: use === 'many',
         workload: { kind: 'random', messageBytes: summary.messageBytes },
       },
       { signal: new AbortController().signal, progress() {} },
     );
-    for (const { kernel, mibPerSec } of points) {
+    for (const { kernel, samples } of points) {
       const { trace, blocks } = traceOf(kernel, 'detect', messages);
       const cycles = cyclesOf(trace, TARGETS.x64, { model, missCycles: MISS_CYCLES }) / blocks;
-      rows.push({ kernel, cycles, nanoseconds: nanosecondsABlock(mibPerSec, workload) });
+      // The model is of a core that is not shared, which the fastest sample is nearest to.
+      const nanoseconds = nanosecondsABlock(Math.max(...samples), workload);
+      rows.push({ kernel, cycles, nanoseconds });
     }
   }
   // A virtual machine does not tell its clock, so this takes the one that fits best.

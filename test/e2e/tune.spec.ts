@@ -1,6 +1,6 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shippedCurve, shippedPlan } from '../../solver/index.ts';
+import { predictShipped, shippedCurve, shippedPlan } from '../../solver/index.ts';
 import { expect, ROOT, test } from './app.ts';
 import { parts, sweepToEnd } from './tune.ts';
 
@@ -145,11 +145,16 @@ test('a sweep outlives a change of view, yields to a second job, and keeps its p
 test('an ISA that this CPU lacks can be solved, read and exported', async ({ app }) => {
   const { inspector, slider, isa, stat } = parts(app);
   const id = FOREIGN.toLowerCase();
-  await expect(isa(FOREIGN)).toHaveAccessibleName(/model only/);
+  await expect(isa(FOREIGN)).toHaveAccessibleName(FOREIGN === 'NEON' ? /simulated/ : /model only/);
   await isa(FOREIGN).check();
   await slider.fill('6');
   await expect(inspector.getByRole('button', { name: 'Use this kernel' })).toBeDisabled();
-  const { ranks, groups, tailEntry } = shippedPlan(id, 6);
+  const { ranks, groups, tailEntry: ofBlocks } = shippedPlan(id, 6);
+  // A simulated run has messages of its own, whose padding counts.
+  const { workload } = JSON.parse(
+    readFileSync(join(ROOT, 'assets/simulated/neoverse-v2.json'), 'utf8'),
+  );
+  const tailEntry = id === 'neon' ? predictShipped(id, 6, workload).tailEntry : ofBlocks;
   await expect(stat('Survival (tail entry)')).toHaveText(`${(tailEntry * 100).toFixed(2)}%`);
   await inspector.getByRole('tab', { name: 'DVs' }).click();
   await expect(inspector.getByRole('row', { name: /^II\(52,0\)/ })).toContainText(

@@ -17,25 +17,30 @@ const shownByGit = (index, shift = 0) =>
     .toString()
     .replaceAll(/^\d+/gm, (offset) => String(Number(offset) + shift));
 
-for (const gibibytes of [2, 4]) {
+// Several threads share the index of the longer pack.
+for (const [gibibytes, more] of [
+  [2, 40_000],
+  [4, 0],
+]) {
   testWithGit(`offsets on both sides of ${gibibytes} GiB are written and read`, async () => {
     const pack = writePack([
       { data: 'one' },
       { data: 'two' },
       { base: 0, data: appending('one', '!') },
+      ...Array.from({ length: more }, (_, n) => ({ data: `${n % 39_000}` })),
     ]);
     // The pack follows a hole in the file, as it would follow a bundle's header.
-    const start = gibibytes * 2 ** 30 - pack.offsets[1];
+    const start = gibibytes * 2 ** 30 - pack.offsets[1 + more / 2];
     const [path, index] = [join(scratch(), 'sparse'), join(scratch(), 'sparse.idx')];
     const file = openSync(path, 'w');
     writeSync(file, pack.bytes, 0, pack.bytes.length, start);
     closeSync(file);
 
-    const reader = createGitReader(readerSettings({}));
+    const reader = createGitReader(readerSettings({ threads: 3 }));
     expect((await reader.checkPack({ path, start }, { path: index })).findings).toEqual([]);
     expect(shownByGit(readFileSync(index))).toBe(shownByGit(gitIndex(pack.path), start));
     expect((await reader.checkPack({ path, start, index })).findings).toEqual([]);
-    expect(reader.statistics().objects).toBe(6);
+    expect(reader.statistics().objects).toBe(2 * (3 + more));
   });
 }
 
