@@ -7,6 +7,12 @@ import { afterAll, test } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const WINDOWS = process.platform === 'win32';
+
+/** What a child's environment needs to load an addon that was built under the sanitizers. */
+export const SANITIZER = {
+  LD_PRELOAD: process.env.LD_PRELOAD,
+  ASAN_OPTIONS: process.env.ASAN_OPTIONS,
+};
 /** Whether a file's name may be any bytes. macOS refuses one that is not UTF-8. */
 export const BYTE_NAMES = !WINDOWS && process.platform !== 'darwin';
 export const CLI = join(ROOT, 'dist/cli/main.js');

@@ -78,9 +78,10 @@ s1_parse() {
     s1_header=$((0$1 << 24 | 0$2 << 16 | 0$3 << 8 | 0$4)),$((0$5 << 24 | 0$6 << 16 | 0$7 << 8 | 0$8))
 }
 
-if [ -n "$s1_stream" ] && [ -z "$s1_header" ] && [ ! -t 0 ] && { command -v dd && command -v od; } >/dev/null; then
+if [ -n "$s1_stream" ] && [ -z "$s1_header" ] && [ ! -t 0 ] && command -v od >/dev/null; then
   # The count is in the first 12 bytes. git takes them as a flag once they are read.
   s1_bytes=$(dd bs=1 count=12 2>/dev/null | od -An -v -to1)
+  [ -n "$s1_bytes" ] || { s1_log 'the input is empty, or dd failed'; exec "$s1_git" "$@"; }
   if ! s1_parse $s1_bytes; then
     s1_log 'the input is no pack'
     for s1_byte in $s1_bytes; do printf "\\$s1_byte"; done | "$s1_git" "$@"

@@ -6,7 +6,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { git, lazily } from '../../engine/repository/git.ts';
-import { scratch, sha1scope } from '../../tools.ts';
+import { SANITIZER, scratch, sha1scope } from '../../tools.ts';
 
 export const PLAIN = {
   PATH: process.env.PATH,
@@ -18,9 +18,7 @@ export const PLAIN = {
   GIT_COMMITTER_NAME: 'Test',
   GIT_COMMITTER_EMAIL: 'test@example.com',
   GIT_ALLOW_PROTOCOL: 'file:http:ssh',
-  // Under the sanitizers the addon needs their runtime.
-  LD_PRELOAD: process.env.LD_PRELOAD,
-  ASAN_OPTIONS: process.env.ASAN_OPTIONS,
+  ...SANITIZER,
 };
 
 export const ourFolder = lazily(() =>

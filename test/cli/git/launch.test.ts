@@ -107,14 +107,16 @@ testWithGitOnUnix('the folder follows a git that gains a command, or moves', asy
   expect(readdirSync(folder)).toEqual(expect.arrayContaining(readdirSync(dirname(realGit()))));
 });
 
-testWithGitOnUnix('git works whatever has become of us or of Node', async () => {
+testWithGitOnUnix('git works whatever has become of us, of Node or of dd', async () => {
   const broken = join(scratch(), 'broken.js');
   writeFileSync(broken, 'throw new Error("broken")');
+  const tools = dirname(program(scratch(), 'dd', 'exit 1'));
   const onPath = { PATH: [PLAIN.PATH, dirname(process.execPath)].join(delimiter) };
   for (const [node, main, variables, taker] of [
     ['/no/such/node', CLI, onPath, /^sha1scope$/],
     [process.execPath, '/no/such/main.js', {}, /did not start/],
     [process.execPath, broken, {}, /did not start/],
+    [process.execPath, CLI, { PATH: tools + delimiter + PLAIN.PATH }, /dd failed/],
     [process.execPath, CLI, { SHA1SCOPE_CORE: 'wasm' }, /needs the native core/],
   ] as const) {
     const folder = scratch();

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync 
 import { delimiter, dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { verify } from '../../../engine/repository/verify.ts';
-import { CLI, scratch, sha1scope, write } from '../../tools.ts';
+import { CLI, SANITIZER, scratch, sha1scope, write } from '../../tools.ts';
 import {
   copyOf,
   flipped,
@@ -140,7 +140,8 @@ testWithGitAndByteNames('a path stays text in the script, which ends by verifyin
     /^cause: .* lacks 1 needed object\nremedy: run "sh .*repair.sh CLONE".*\ncorrupt: /,
   );
   const PATH = [bin, process.env.PATH, dirname(process.execPath)].join(delimiter);
-  const result = runScript(readFileSync(script), [oldClone()], { PATH, SHA1SCOPE_HOME: bin });
+  const variables = { ...SANITIZER, PATH, SHA1SCOPE_HOME: bin };
+  const result = runScript(readFileSync(script), [oldClone()], variables);
   await expectSound(link, result);
   expect(result.output).toMatch(/^verified: /m);
   expect(existsSync('ran')).toBe(false);
