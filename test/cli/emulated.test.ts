@@ -2,9 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect } from 'vitest';
 import { makeRepository, objectIds } from '../engine/repository/git.ts';
+import { CHOSEN_BUILDS } from '../native/core/builds.ts';
 import { CLI, collisionFile, testWith } from '../tools.ts';
 
-describe.runIf(process.arch === 'x64' && process.platform === 'linux').each([
+// Node is slow under emulation, so these run only where SHA1SCOPE_TEST_BUILDS names both CPUs.
+const isChosen = (build) => CHOSEN_BUILDS.some(({ name }) => name === build);
+
+describe.runIf(isChosen('nehalem') && isChosen('haswell')).each([
   ['Nehalem', /^portable\+sse2@/, 'portable+avx2'],
   ['Haswell', /^portable\+avx2@/, 'shani+sse2'],
 ])('on an emulated %s', (cpu, expectedDefault, lacking) => {
