@@ -1,6 +1,7 @@
 /** What cannot be checked: in part, which is incomplete, or at all, which is refused. */
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { verify } from '../../../engine/repository/verify.ts';
@@ -62,7 +63,8 @@ describe('incomplete', () => {
           rmSync(file, { force: true });
           make();
           await expectIncomplete(folder, file, message);
-          rmSync(file, { recursive: true });
+          // Node 24's rmSync passes over a broken link.
+          await rm(file, { recursive: true });
         }
       }
       cpSync(original(), folder, { recursive: true, force: false });
