@@ -34,11 +34,12 @@ const BYTES_PER_THREAD = 4 * 2 ** 20;
 /** Opening a repository and reading its refs takes about as long as this many bytes of a pack. */
 const BYTES_PER_REPOSITORY = 64 * 2 ** 10;
 
-function sharing(threads: number): Scheduler {
+/** A walk has no weight, and goes first: its end frees a table, where more hashing would add one. */
+export function sharing(threads: number): Scheduler {
   const free = new Semaphore(threads);
   return (weight, job) => {
     const share = Math.min(threads, Math.max(1, Math.ceil(weight / BYTES_PER_THREAD)));
-    return free.runExclusive(() => job(share), share);
+    return free.runExclusive(() => job(share), share, weight === 0 ? 1 : 0);
   };
 }
 
@@ -138,7 +139,8 @@ export async function verifyAll(
         run.call(() => onReport?.(verified.report));
       }
     };
-    await Promise.all(Array.from({ length: settings.threads }, lane));
+    // The spare lanes read refs while all threads hash.
+    await Promise.all(Array.from({ length: 2 * settings.threads - 1 }, lane));
   });
   const all = members.flatMap((member) => {
     const verified = results.get(member);

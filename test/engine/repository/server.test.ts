@@ -1,8 +1,8 @@
 /** Many repositories in one run. Each one alone, and git, say what is right. */
 import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { expect } from 'vitest';
-import { verifyAll } from '../../../engine/repository/server/verify-all.ts';
+import { expect, test } from 'vitest';
+import { sharing, verifyAll } from '../../../engine/repository/server/verify-all.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { scratch, write } from '../../tools.ts';
 import {
@@ -97,6 +97,17 @@ testWithGit('a pool is hashed once', async () => {
   );
   expect(verdict).toBe('verified');
   expect(last).toMatchObject({ objects: distinct.size, repositories: 9, done: 9, fraction: 1 });
+});
+
+test('large stores that wait to be hashed do not keep the tables of earlier ones in memory', async () => {
+  const schedule = sharing(32);
+  let [tables, most] = [0, 0];
+  const verifyOne = async () => {
+    await schedule(2 ** 30, async () => void (most = Math.max(most, ++tables)));
+    await schedule(0, async () => void tables--);
+  };
+  await Promise.all(Array.from({ length: 32 }, verifyOne));
+  expect(most).toBeLessThanOrEqual(2);
 });
 
 testWithGitOnUnix("a pool's damage is told once, and one script repairs the family", async () => {
