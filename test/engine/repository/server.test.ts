@@ -103,8 +103,12 @@ test('large stores that wait to be hashed do not keep the tables of earlier ones
   const schedule = sharing(32);
   let [tables, most] = [0, 0];
   const verifyOne = async () => {
-    await schedule(2 ** 30, async () => void (most = Math.max(most, ++tables)));
-    await schedule(0, async () => void tables--);
+    await schedule(2 ** 30, async () => {
+      most = Math.max(most, ++tables);
+    });
+    await schedule(0, async () => {
+      tables--;
+    });
   };
   await Promise.all(Array.from({ length: 32 }, verifyOne));
   expect(most).toBeLessThanOrEqual(2);
