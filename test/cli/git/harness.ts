@@ -5,20 +5,14 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { git, lazily } from '../../engine/repository/git.ts';
+import { git, GIT_ENVIRONMENT, lazily } from '../../engine/repository/git.ts';
 import { SANITIZER, scratch, sha1scope } from '../../tools.ts';
 
 export const PLAIN = {
-  PATH: process.env.PATH,
-  SHA1SCOPE_HOME: process.env.SHA1SCOPE_HOME,
-  GIT_CONFIG_GLOBAL: '/dev/null',
-  GIT_CONFIG_NOSYSTEM: '1',
-  GIT_AUTHOR_NAME: 'Test',
-  GIT_AUTHOR_EMAIL: 'test@example.com',
-  GIT_COMMITTER_NAME: 'Test',
-  GIT_COMMITTER_EMAIL: 'test@example.com',
-  GIT_ALLOW_PROTOCOL: 'file:http:ssh',
+  ...GIT_ENVIRONMENT,
   ...SANITIZER,
+  SHA1SCOPE_HOME: process.env.SHA1SCOPE_HOME,
+  GIT_ALLOW_PROTOCOL: 'file:http:ssh',
 };
 
 export const ourFolder = lazily(() =>
