@@ -55,6 +55,22 @@
 #define PREFETCH(start, offset) ((void)(start))
 #endif
 
+/* Fixes the order of the work. Compilers would otherwise add up a step in the order that makes the
+ * longest chain, and gather the work that is meant to be spread. */
+#ifdef VECTOR_REGISTER
+#define READY(value) __asm__ volatile("" : VECTOR_REGISTER(value))
+#else
+#define READY(value) ((void)0) /* A WebAssembly engine chooses its own. */
+#endif
+
+/* A long unrolled loop with no branch in it can lose a tenth of its speed on Zen 5, by where it
+ * happens to lie. It behaves as if only a branch led back to the cache of decoded instructions. */
+#ifdef SHA1SCOPE_X64
+#define BRANCH_TARGET() __asm__ volatile("jmp 2f\n2:")
+#else
+#define BRANCH_TARGET() ((void)0)
+#endif
+
 #define ALIGNED(bytes) USES_C11 _Alignas(bytes)
 
 /* Code that is written once for several instruction sets (ISAs) finds the current one's names

@@ -64,10 +64,3 @@ const sha1scope_kernel *sha1scope_kernel_find(const char *id) {
   return NULL;
 }
 #endif /* SHA1SCOPE_MINIMAL */
-
-const sha1scope_code *sha1scope_narrowest(const sha1scope_code *code) {
-  const sha1scope_code *const *narrower = code->narrower;
-  const unsigned lacking = ~sha1scope_cpu_features();
-  while ((*narrower)->wide || ((*narrower)->needs & lacking)) narrower++;
-  return *narrower;
-}

@@ -92,12 +92,14 @@ typedef struct sha1scope_hit {
 typedef sha1scope_hit *sha1scope_fused(uint32_t chaining[5], const uint8_t *data,
                                        const uint8_t *end, sha1scope_hit hits[MOST_HITS]);
 
+#ifndef SHA1SCOPE_MINIMAL
 typedef struct sha1scope_lanes sha1scope_lanes; /* see many/lanes.h */
 
-/* The loop of a wide kernel. Compresses and filters one or more blocks of each lane, from offset
- * `at` on. Their hits go into the ring from `slot` on, and must fit. Returns a bit for each slot
- * whose block survived. */
-typedef uint64_t sha1scope_advance(sha1scope_lanes *lanes, size_t at, size_t slot, size_t blocks);
+/* The loop of a wide kernel. Compresses and checks one or more blocks of each lane, from offset
+ * `at` on. It has done with their bytes when it returns, but their verdicts and counts may wait
+ * until close_batches. */
+typedef void sha1scope_advance(sha1scope_lanes *lanes, size_t at, size_t blocks);
+#endif /* SHA1SCOPE_MINIMAL */
 
 typedef struct sha1scope_compressor {
   /* Plain SHA-1 over whole blocks. */
@@ -132,9 +134,11 @@ struct sha1scope_code {
 
   /* For several messages at once. */
   const struct sha1scope_wide_compressor *wide;
+#ifndef SHA1SCOPE_MINIMAL
   sha1scope_advance *advance;
   /* Code of the same plan for fewer messages, best first. The last runs wherever this does. */
   const sha1scope_code *const *narrower;
+#endif /* SHA1SCOPE_MINIMAL */
 
   const sha1scope_test *tail; /* sorted by DV */
   uint16_t tail_starts[SHA1SCOPE_DV_COUNT + 1];
@@ -148,11 +152,15 @@ INLINE bool can_run(const sha1scope_code *code) {
   return (code->needs & ~sha1scope_cpu_features()) == 0;
 }
 
-/* The best code of width 1 among a wide code's narrower ones. */
-const sha1scope_code *sha1scope_narrowest(const sha1scope_code *code);
-
+/* For a wide kernel, the best of its narrower codes that has width 1. */
 INLINE const sha1scope_code *code_for_one(const sha1scope_kernel *kernel) {
-  return kernel->code->wide ? sha1scope_narrowest(kernel->code) : kernel->code;
+  const sha1scope_code *code = kernel->code;
+#ifndef SHA1SCOPE_MINIMAL
+  for (const sha1scope_code *const *narrower = code->narrower; code->wide; narrower++) {
+    if (!(*narrower)->wide && can_run(*narrower)) code = *narrower;
+  }
+#endif /* SHA1SCOPE_MINIMAL */
+  return code;
 }
 
 /* Emitted: every kernel of this build, and the lists from which the defaults are taken, best first.

@@ -31,26 +31,29 @@
 #define WORD_FROM_LATER(w, t) \
   (PARITY(ROL((w)[(t) + 16], 31), (w)[(t) + 13], (w)[(t) + 8]) ^ (w)[(t) + 2])
 
-/* Runs step t. `wk` is its schedule word plus its constant. */
-#define STEP_FORWARDS(type, s, t, wk)                                                    \
-  do {                                                                                   \
-    const type newest = s[4] + (wk) + STEP_FUNCTION(t, s[1], s[2], s[3]) + ROL(s[0], 5); \
-    s[4] = s[3];                                                                         \
-    s[3] = s[2];                                                                         \
-    s[2] = ROL(s[1], 30);                                                                \
-    s[1] = s[0];                                                                         \
-    s[0] = newest;                                                                       \
+/* Runs step t. `wk` is its schedule word plus its constant. The word that the last step made comes
+ * last in the sum, so that the rest need not wait for it. */
+#define STEP_FORWARDS(type, s, t, wk)                              \
+  do {                                                             \
+    type early = s[4] + (wk) + STEP_FUNCTION(t, s[1], s[2], s[3]); \
+    if (sizeof early > sizeof(uint32_t)) READY(early);             \
+    s[4] = s[3];                                                   \
+    s[3] = s[2];                                                   \
+    s[2] = ROL(s[1], 30);                                          \
+    s[1] = s[0];                                                   \
+    s[0] = early + ROL(s[1], 5);                                   \
   } while (0)
 
 /* Undoes step t. */
-#define STEP_BACKWARDS(type, s, t, wk)                                      \
-  do {                                                                      \
-    const type newest = s[0];                                               \
-    s[0] = s[1];                                                            \
-    s[1] = ROL(s[2], 2);                                                    \
-    s[2] = s[3];                                                            \
-    s[3] = s[4];                                                            \
-    s[4] = newest - (wk)-ROL(s[0], 5) - STEP_FUNCTION(t, s[1], s[2], s[3]); \
+#define STEP_BACKWARDS(type, s, t, wk)                 \
+  do {                                                 \
+    type early = s[0] - (wk)-ROL(s[1], 5);             \
+    if (sizeof early > sizeof(uint32_t)) READY(early); \
+    s[0] = s[1];                                       \
+    s[1] = ROL(s[2], 2);                               \
+    s[2] = s[3];                                       \
+    s[3] = s[4];                                       \
+    s[4] = early - STEP_FUNCTION(t, s[1], s[2], s[3]); \
   } while (0)
 
 INLINE uint32_t load_big_endian(const uint8_t *bytes) {

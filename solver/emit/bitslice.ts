@@ -91,7 +91,7 @@ export function lanesBody(groups: readonly Group[]): Line[] {
     { text: 'ISA(gather_planes)(state, &planes);' },
     ...linesOf(statements, slices, () => '', steps),
     {
-      text: `return ISA(keep_families)(state->column, ${first} | ${second}, ${third} | ${fourth});`,
+      text: `return ISA(keep_families)(state->hits, ${first} | ${second}, ${third} | ${fourth});`,
     },
   ];
 }

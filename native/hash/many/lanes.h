@@ -1,4 +1,4 @@
-/* What a wide kernel works on: one message in each lane, and a ring of the blocks just compressed.
+/* What a wide kernel works on: one message in each lane, and the blocks that it last compressed.
  *
  * Each vector ISA has a lanes-ISA.h. It defines these, with its name in front:
  *   vector                             a type with one word in each lane
@@ -11,22 +11,32 @@
 #ifndef SHA1SCOPE_LANES_H
 #define SHA1SCOPE_LANES_H
 
-#include "kernel.h"
+#include "check/candidates.h"
 
 /* Where a field is among the words of a hit. */
 #define ROW(field) (offsetof(sha1scope_hit, field) / sizeof(uint32_t))
 
-struct sha1scope_lanes {
-  /* Each block, survivor or not, leaves a hit in the next slot; the lanes take turns. */
+/* Each block, survivor or not, leaves a hit in the next slot of a batch. The lanes take turns. */
+typedef struct hit_batch {
   union {
-    /* Vector kernels store a word of all lanes at once, so a hit is a column. */
-    ALIGNED(64) uint32_t rows[sizeof(sha1scope_hit) / sizeof(uint32_t)][RING_SLOTS];
+    /* A vector kernel has one block of each lane. It stores a word of all of them at once, so each
+     * word has a row, and a hit is a column. */
+    ALIGNED(64) uint32_t rows[sizeof(sha1scope_hit) / sizeof(uint32_t) * MOST_LANES];
     /* The kernel of width 2 stores whole hits, and begins one block more than it ends. */
-    sha1scope_hit hits[RING_SLOTS + 1];
-  } ring;
+    sha1scope_hit hits[MOST_HITS + 1];
+  } slots;
+  sha1scope_ctx *owners[MOST_LANES]; /* each lane's message */
+  uint32_t survivors;                /* a bit for each slot */
+} hit_batch;
+
+struct sha1scope_lanes {
   ALIGNED(64) uint32_t chaining[5][MOST_LANES];
   /* A lane's address less the offset `at` that all share, so that one addition moves them all. */
   uintptr_t origins[MOST_LANES];
+  sha1scope_ctx *in_lane[MOST_LANES]; /* NULL if the lane is idle */
+  size_t latest;                      /* the batch whose tail is still to run */
+  hit_batch batches[2];
+  candidate_queue queue;
 };
 
 /* The measured limits below which wide code loses to narrower code. */
@@ -40,8 +50,7 @@ typedef struct lane_limits {
 typedef struct sha1scope_wide_compressor {
   unsigned width;
   lane_limits against_portable, against_sha; /* by what the narrower code runs on */
-  /* Plain SHA-1 over blocks of each lane. */
-  void (*plain)(sha1scope_lanes *lanes, size_t at, size_t blocks);
+  sha1scope_advance *plain;                  /* with no check */
 } sha1scope_wide_compressor;
 
 extern const sha1scope_wide_compressor sha1scope_shanix2, sha1scope_armv8x2, sha1scope_sse2x4,
@@ -62,16 +71,8 @@ INLINE void chaining_of_lane(const sha1scope_lanes *lanes, size_t lane, uint32_t
 /* The steps during which the schedule is computed ahead, up to word 67. */
 #define EARLY_STEPS 36
 
-/* One word of the hits in LANES neighbouring slots, which begin at `column`. */
-#define IN_ROW(column, row) (*(VECTOR *)((column) + (row)*RING_SLOTS))
-
-/* Fixes the order of the work. Compilers would otherwise add up a step in the order that makes the
- * longest chain, and gather the work that is meant to be spread. */
-#ifdef VECTOR_REGISTER
-#define READY(value) __asm__ volatile("" : VECTOR_REGISTER(value))
-#else
-#define READY(value) ((void)0) /* A WebAssembly engine chooses its own. */
-#endif
+/* One word of the hits of all lanes. */
+#define IN_ROW(hits, row) (*(VECTOR *)((hits) + (row)*MOST_LANES))
 
 /* A vector with a constant in every lane. */
 #define EVERY_LANE(constant)                 \

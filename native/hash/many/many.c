@@ -7,13 +7,13 @@
  * that these times fit in one mask, and every lane is due at the end of a lap. */
 #include "check/check.h"
 #include "many/backlog.h"
-#include "many/check-lanes.h"
+#include "many/batches.h"
 #include "many/cursor.h"
 
 #define LAP 64
 
 typedef struct scheduler {
-  lanes_check check;
+  sha1scope_lanes lanes;
   backlog backlog;
   const sha1scope_kernel *kernel;
   unsigned modes;
@@ -26,7 +26,7 @@ typedef struct scheduler {
   cursor *in_lane[MOST_LANES]; /* NULL if the lane is idle */
   size_t busy_lanes;
   size_t since[MOST_LANES]; /* when the lane was last due */
-  uint16_t due[LAP];        /* the lanes that are due after each block of the lap */
+  uint32_t due[LAP];        /* the lanes that are due after each block of the lap */
   uint64_t times;           /* a bit for each entry of `due` that is not 0 */
 } scheduler;
 
@@ -61,9 +61,9 @@ INLINE cursor *take_cursor(scheduler *s, cursor *spare) {
 
 INLINE void fill_lane(scheduler *s, size_t lane) {
   cursor *cursor = s->in_lane[lane] = take_cursor(s, &s->cursors[lane]);
-  s->check.in_lane[lane] = cursor ? cursor->ctx : NULL;
+  s->lanes.in_lane[lane] = cursor ? cursor->ctx : NULL;
   if (!cursor) return;
-  start_lane(&s->check.lanes, lane, cursor->ctx->chaining);
+  start_lane(&s->lanes, lane, cursor->ctx->chaining);
   s->busy_lanes++;
 }
 
@@ -72,9 +72,9 @@ INLINE void aim_lane(scheduler *s, size_t lane, size_t now) {
   static const uint8_t nothing[LAP * BLOCK];
   const stretch next = s->in_lane[lane] ? *s->in_lane[lane]->next : (stretch){nothing, LAP};
   const size_t last = (next.blocks < LAP - now ? now + next.blocks : LAP) - 1;
-  s->check.lanes.origins[lane] = (uintptr_t)next.data - now * BLOCK;
+  s->lanes.origins[lane] = (uintptr_t)next.data - now * BLOCK;
   s->since[lane] = now;
-  s->due[last] |= (uint16_t)(1u << lane);
+  s->due[last] |= 1u << lane;
   s->times |= (uint64_t)1 << last;
 }
 
@@ -83,7 +83,7 @@ INLINE void serve_lane(scheduler *s, size_t lane, size_t now) {
   cursor *cursor = s->in_lane[lane];
   if (cursor) advance_cursor(cursor, now - s->since[lane]);
   if (cursor && cursor_is_done(cursor)) {
-    chaining_of_lane(&s->check.lanes, lane, cursor->ctx->chaining);
+    chaining_of_lane(&s->lanes, lane, cursor->ctx->chaining);
     end_cursor(cursor);
     s->busy_lanes--;
     fill_lane(s, lane);
@@ -94,8 +94,9 @@ INLINE void serve_lane(scheduler *s, size_t lane, size_t now) {
 /* Runs wide code for as long as `fewest` of its lanes are busy. By then the backlog is empty. */
 static void run_lanes(scheduler *s, const sha1scope_code *code, size_t fewest) {
   const size_t width = code->wide->width;
+  sha1scope_advance *advance = s->modes & SHA1SCOPE_PLAIN ? code->wide->plain : code->advance;
   size_t now = 0;
-  open_lanes_check(&s->check, code, s->modes);
+  open_batches(&s->lanes, code, s->modes);
   memset(s->due, 0, sizeof s->due);
   s->times = s->busy_lanes = 0;
   for (size_t lane = 0; lane < width; lane++) {
@@ -107,16 +108,16 @@ static void run_lanes(scheduler *s, const sha1scope_code *code, size_t fewest) {
     unsigned due = s->due[last];
     s->times &= s->times - 1;
     s->due[last] = 0;
-    sha1scope_check_lanes(&s->check, now * BLOCK, last + 1 - now);
+    advance(&s->lanes, now * BLOCK, last + 1 - now);
     for (; due; due &= due - 1) serve_lane(s, lowest_bit(due), last + 1);
     now = (last + 1) % LAP;
   }
-  sha1scope_close_lanes_check(&s->check);
+  close_batches(&s->lanes, width);
   for (size_t lane = 0; lane < width; lane++) {
     cursor *cursor = s->in_lane[lane];
     if (!cursor) continue;
     advance_cursor(cursor, now - s->since[lane]);
-    chaining_of_lane(&s->check.lanes, lane, cursor->ctx->chaining);
+    chaining_of_lane(&s->lanes, lane, cursor->ctx->chaining);
     s->left_over[s->left_over_count++] = cursor;
   }
 }

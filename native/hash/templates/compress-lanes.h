@@ -10,7 +10,8 @@
 typedef struct {
   VECTOR now[5], w[80], constant;
   sha1scope_lanes *lanes;
-  uint32_t *column; /* where the blocks' hits go */
+  size_t at;
+  uint32_t *hits; /* the rows of a batch */
   bool keep;
 } ISA(lanes_state);
 
@@ -25,12 +26,13 @@ TARGET INLINE void ISA(lanes_step)(ISA(lanes_state) * s, int t) {
   static const uint32_t constants[4] = {STEP_CONSTANT(0), STEP_CONSTANT(20), STEP_CONSTANT(40),
                                         STEP_CONSTANT(60)};
   VECTOR *now = s->now;
+  if (t % 8 == 0) BRANCH_TARGET();
   if (t % 20 == 0) s->constant = ISA(broadcast)(&constants[t / 20]);
   if (s->keep && t == MIDDLE - 4)
-    IN_ROW(s->column, ROW(slot.states[STATE_INDEX(MIDDLE - 4)][3])) = now[0];
+    IN_ROW(s->hits, ROW(slot.states[STATE_INDEX(MIDDLE - 4)][3])) = now[0];
   if (s->keep && t == MIDDLE) {
     UNROLLED for (int i = 0; i < 4; i++)
-        IN_ROW(s->column, ROW(slot.states[STATE_INDEX(MIDDLE)]) + 3 - i) = now[i];
+        IN_ROW(s->hits, ROW(slot.states[STATE_INDEX(MIDDLE)]) + 3 - i) = now[i];
   }
   if (t >= 68) s->w[t] = WORD_FROM_EARLIER(s->w, t);
   VECTOR sum = s->w[t] + s->constant + now[4], c = ROL(now[1], 30);
@@ -47,14 +49,13 @@ TARGET INLINE void ISA(lanes_step)(ISA(lanes_state) * s, int t) {
 }
 
 /* Loads a block of each lane, and runs the early steps. */
-TARGET INLINE void ISA(begin_lanes)(ISA(lanes_state) * s, size_t at, uint32_t *column) {
+TARGET INLINE void ISA(begin_lanes)(ISA(lanes_state) * s, size_t at, uint32_t *hits) {
   const uint8_t *blocks[LANES];
   VECTOR *w = s->w;
-  s->column = column;
-  UNROLLED for (int lane = 0; lane < LANES; lane++) {
-    blocks[lane] = block_of_lane(s->lanes, lane, at);
-    PREFETCH(blocks[lane], 4 * SHA1SCOPE_BLOCK_BYTES);
-  }
+  s->hits = hits;
+  s->at = at;
+  UNROLLED for (int lane = 0; lane < LANES; lane++) blocks[lane] =
+      block_of_lane(s->lanes, lane, at);
   ISA(load_columns)(blocks, 0, w);
   UNROLLED for (int t = 0; t < 16; t++) w[t] = ISA(swap_bytes)(w[t]);
   UNROLLED for (int step = 0; step < EARLY_STEPS; step++) {
@@ -66,24 +67,26 @@ TARGET INLINE void ISA(begin_lanes)(ISA(lanes_state) * s, size_t at, uint32_t *c
       if (t >= end) continue;
       w[t] = WORD_FROM_EARLIER(w, t);
       READY(w[t]);
-      if (KEEPS_WORD(t)) IN_ROW(column, WORD_INDEX(t)) = w[t];
+      if (KEEPS_WORD(t)) IN_ROW(hits, WORD_INDEX(t)) = w[t];
     }
   }
   /* From here on the schedule is read from memory, which frees its registers. */
   __asm__ volatile("" ::: "memory");
 }
 
-/* Runs a step after the early ones, on schedule words that it reads back from the ring. */
+/* Runs a step after the early ones, on schedule words that it reads back from the batch. Each
+ * of the last steps prefetches for one lane, where that delays no load that a step waits for. */
 TARGET INLINE void ISA(late_step)(ISA(lanes_state) * s, int t) {
   UNROLLED for (int i = 0; i <= 16; i++) if (KEEPS_WORD(t - i)) s->w[t - i] =
-      IN_ROW(s->column, WORD_INDEX(t - i));
+      IN_ROW(s->hits, WORD_INDEX(t - i));
+  if (t >= 80 - LANES) PREFETCH(block_of_lane(s->lanes, 79 - t, s->at), 4 * SHA1SCOPE_BLOCK_BYTES);
   ISA(lanes_step)(s, t);
 }
 
 TARGET INLINE void ISA(end_lanes)(ISA(lanes_state) * s) {
   UNROLLED for (int i = 0; i < 5; i++) {
     s->now[i] = *(VECTOR *)s->lanes->chaining[i] += s->now[i];
-    if (s->keep) IN_ROW(s->column, ROW(chaining_out) + i) = s->now[i];
+    if (s->keep) IN_ROW(s->hits, ROW(chaining_out) + i) = s->now[i];
   }
 }
 
@@ -92,7 +95,7 @@ TARGET __attribute__((unused)) static inline void ISA(plain_lanes)(sha1scope_lan
   ISA(lanes_state) state;
   ISA(load_lanes)(&state, lanes, false);
   for (; blocks > 0; blocks--, at += SHA1SCOPE_BLOCK_BYTES) {
-    ISA(begin_lanes)(&state, at, lanes->ring.rows[0]);
+    ISA(begin_lanes)(&state, at, lanes->batches[0].slots.rows);
     UNROLLED for (int t = EARLY_STEPS; t < 80; t++) ISA(late_step)(&state, t);
     ISA(end_lanes)(&state);
   }

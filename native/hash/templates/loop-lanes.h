@@ -2,16 +2,24 @@
  *
  * The including file defines ISA, TARGET, NAMED(part), and NAMED(filter)(state), which returns the
  * lanes whose block survives. */
+#include "many/batches.h"
 
-TARGET static uint64_t NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t slot,
-                                      size_t blocks) {
-  uint64_t survivors = 0;
+TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t blocks) {
   ISA(lanes_state) state;
   ISA(load_lanes)(&state, lanes, true);
-  for (; blocks > 0; blocks--, at += SHA1SCOPE_BLOCK_BYTES, slot += LANES) {
-    ISA(begin_lanes)(&state, at, &lanes->ring.rows[0][slot]);
-    survivors |= (uint64_t)NAMED(filter)(&state) << slot;
+  for (; blocks > 0; blocks--, at += SHA1SCOPE_BLOCK_BYTES) {
+    hit_batch *batch = begin_batch(lanes, LANES);
+    ISA(begin_lanes)(&state, at, batch->slots.rows);
+    /* The tail runs here, where steps are waiting to run and the schedule needs no registers. The
+     * state is put aside by hand, or a compiler may keep it in memory for all steps. */
+    VECTOR paused[5];
+    UNROLLED for (int i = 0; i < 5; i++) paused[i] = state.now[i];
+    SETTLE(paused);
+    sha1scope_tail_of_earlier_batch(lanes, LANES);
+    SETTLE(paused);
+    UNROLLED for (int i = 0; i < 5; i++) state.now[i] = paused[i];
+    state.constant = EVERY_LANE(STEP_CONSTANT(EARLY_STEPS));
+    batch->survivors = NAMED(filter)(&state);
     ISA(end_lanes)(&state);
   }
-  return survivors;
 }

@@ -6,10 +6,9 @@
  *
  * The including file defines TARGET, NAMED(part), and NAMED(filter)(slot, rounds, behind), which
  * returns the DVs as dvs_in_families takes them. */
-#include "many/lanes.h"
+#include "many/batches.h"
 
-TARGET static uint64_t NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t slot,
-                                      size_t blocks) {
+TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t blocks) {
   uint32_t chaining[2][5];
   rounds_state ahead, behind;
   UNROLLED for (int lane = 0; lane < 2; lane++) chaining_of_lane(lanes, lane, chaining[lane]);
@@ -18,29 +17,40 @@ TARGET static uint64_t NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t 
   pair_chains(&ahead, &behind);
 
   const uint8_t *block = block_of_lane(lanes, 0, at), *next = block_of_lane(lanes, 1, at);
-  sha1scope_hit *const end = &lanes->ring.hits[slot + 2 * blocks];
-  uint64_t survivors = 0;
-  begin_block(&ahead, block, &lanes->ring.hits[slot].slot, true);
+  hit_batch *batch = begin_batch(lanes, 2);
+  sha1scope_hit *hit = batch->slots.hits;
+  begin_block(&ahead, block, &hit->slot, true);
   FIRST_ROUNDS(&ahead, 10);
-  for (sha1scope_hit *hit = &lanes->ring.hits[slot]; hit != end; hit++, slot++) {
-    PREFETCH(next, PREFETCH_BYTES);
-    begin_block(&behind, hit + 1 == end ? block : next, &hit[1].slot, true);
-    UNROLLED for (int n = 10; n < ROUNDS_TO_WORD_67; n++) {
-      four_steps(&ahead, n);
-      four_steps(&behind, n - 10);
-    }
-    hit->families = NAMED(filter)(&hit->slot, &ahead, &behind);
-    survivors |= (uint64_t)(hit->families != 0) << slot;
-    end_block(&ahead);
-    store_chaining(&ahead, hit->chaining_out);
+  for (size_t left = 2 * blocks;;) {
+    const size_t turns = left < MOST_HITS ? left : MOST_HITS;
+    uint32_t survivors = 0;
+    for (size_t slot = 0; slot < turns; slot++, hit++) {
+      PREFETCH(next, PREFETCH_BYTES);
+      begin_block(&behind, --left == 0 ? block : next, &hit[1].slot, true);
+      UNROLLED for (int n = 10; n < ROUNDS_TO_WORD_67; n++) {
+        four_steps(&ahead, n);
+        four_steps(&behind, n - 10);
+      }
+      hit->families = NAMED(filter)(&hit->slot, &ahead, &behind);
+      survivors |= (uint32_t)(hit->families != 0) << slot;
+      end_block(&ahead);
+      store_chaining(&ahead, hit->chaining_out);
 
-    const rounds_state ended = ahead;
-    const uint8_t *after = block + SHA1SCOPE_BLOCK_BYTES;
-    ahead = behind;
-    behind = ended;
-    block = next;
-    next = after;
+      const rounds_state ended = ahead;
+      const uint8_t *after = block + SHA1SCOPE_BLOCK_BYTES;
+      ahead = behind;
+      behind = ended;
+      block = next;
+      next = after;
+    }
+    batch->survivors = survivors;
+    if (left == 0) break;
+    sha1scope_tail_of_earlier_batch(lanes, 2);
+    batch = begin_batch(lanes, 2);
+    batch->slots.hits[0].slot = hit->slot; /* of the block that is begun */
+    hit = batch->slots.hits;
+    ahead.slot = &hit->slot;
   }
-  UNROLLED for (int lane = 0; lane < 2; lane++) start_lane(lanes, lane, end[lane - 2].chaining_out);
-  return survivors;
+  UNROLLED for (int lane = 0; lane < 2; lane++) start_lane(lanes, lane, hit[lane - 2].chaining_out);
+  sha1scope_tail_of_earlier_batch(lanes, 2);
 }

@@ -27,7 +27,7 @@ TARGET INLINE void ISA(gather_planes)(ISA(lanes_state) * state, ISA(schedule_pla
       VECTOR words[4];
       const int row = n + 4 * half;
       UNROLLED for (int i = 0; i < 4; i++) {
-        words[i] = IN_ROW(state->column, WORD_INDEX(35 + row + 8 * i));
+        words[i] = IN_ROW(state->hits, WORD_INDEX(35 + row + 8 * i));
         READY(words[i]);
       }
       ISA(gather_ends)(words, &bottom[row], &top[row]);
@@ -59,8 +59,8 @@ TARGET INLINE VECTOR ISA(plane)(const ISA(schedule_planes) * planes, int bit) {
 
 /* Stores the DVs that are alive, as the two halves of a hit's `families`. Returns the lanes that
  * have any. */
-TARGET INLINE unsigned ISA(keep_families)(uint32_t *column, VECTOR low, VECTOR high) {
-  IN_ROW(column, ROW(families)) = low;
-  IN_ROW(column, ROW(families) + 1) = high;
+TARGET INLINE unsigned ISA(keep_families)(uint32_t *hits, VECTOR low, VECTOR high) {
+  IN_ROW(hits, ROW(families)) = low;
+  IN_ROW(hits, ROW(families) + 1) = high;
   return ISA(equal_lanes)(low | high, (VECTOR){0}) ^ ((1u << LANES) - 1);
 }

@@ -24,6 +24,7 @@ TARGET NOINLINE static unsigned SUSPECTS(const sha1scope_candidate *candidates, 
     STEP_FORWARDS(VECTOR, out, t, w[t] + STEP_CONSTANT(t));
   }
   UNROLLED for (int t = MIDDLE - 1; t >= 4; t--) {
+    if (t % 8 == 0) BRANCH_TARGET();
     if (t < 52) w[t] = WORD_FROM_LATER(w, t);
     STEP_BACKWARDS(VECTOR, in, t, w[t] + STEP_CONSTANT(t));
   }

@@ -64,17 +64,18 @@ TARGET_AVX512 INLINE avx512_vector avx512_swap_bytes(avx512_vector x) {
   return (avx512_vector)_mm512_shuffle_epi8((__m512i)x, IN_EACH_WORD(0x00010203));
 }
 
+/* Replaces the bytes of each word of `into` that `which` has a bit for. */
+#define MERGE(into, which, from, order) \
+  _mm512_mask_shuffle_epi8(into, 0x1111111111111111ull * (which), from, IN_EACH_WORD(order))
+
+/* A word's middle bytes are free to take the ends of another, so two merges gather all eight ends.
+ * Two more sort them. */
 TARGET_AVX512 INLINE void avx512_gather_ends(const avx512_vector words[4], avx512_vector *bottoms,
                                              avx512_vector *tops) {
-  __m512i bottom = (__m512i)words[0], top = (__m512i)words[3];
-  UNROLLED for (int i = 1; i < 4; i++) {
-    const __mmask64 first_bytes = 0x1111111111111111;
-    bottom = _mm512_mask_shuffle_epi8(bottom, first_bytes << i, (__m512i)words[i], IN_EACH_WORD(0));
-    top = _mm512_mask_shuffle_epi8(top, first_bytes << (i - 1), (__m512i)words[i - 1],
-                                   IN_EACH_WORD(0x03030303));
-  }
-  *bottoms = (avx512_vector)bottom;
-  *tops = (avx512_vector)top;
+  const __m512i even = MERGE((__m512i)words[0], 0x6, (__m512i)words[2], 0x00000300);
+  const __m512i odd = MERGE((__m512i)words[3], 0x6, (__m512i)words[1], 0x00000300);
+  *bottoms = (avx512_vector)MERGE(even, 0xa, odd, 0x00010203);
+  *tops = (avx512_vector)MERGE(odd, 0x5, even, 0x00010203);
 }
 
 #undef BITWISE

@@ -1,6 +1,6 @@
 #include "forge.h"
 
-#include "many/lanes.h"
+#include "many/batches.h"
 
 forgery forged;
 
@@ -39,28 +39,31 @@ static sha1scope_hit *forging_fused(uint32_t chaining[5], const uint8_t *data, c
   return hits_end;
 }
 
-static uint64_t advance_and_forge(const sha1scope_code *code, sha1scope_lanes *lanes, size_t at,
-                                  size_t slot, size_t blocks) {
-  const uint64_t survivors = code->advance(lanes, at, slot, blocks);
-  const size_t width = code->wide->width;
+/* Stops the kernel after each batch that holds the target, whose tail has then yet to run. */
+static void advance_and_forge(const sha1scope_code *code, sha1scope_lanes *lanes, size_t at,
+                              size_t blocks) {
+  const size_t width = code->wide->width, per_batch = width == 2 ? MOST_HITS / 2 : 1;
+  const size_t stride = stride_of(width);
+  size_t done = 0;
   for (size_t n = 0; n < blocks * width; n++) {
-    if (!is_target(block_of_lane(lanes, n % width, at + n / width * BLOCK))) continue;
+    const size_t block = n / width, batch_end = (block / per_batch + 1) * per_batch;
+    const size_t stop = batch_end < blocks ? batch_end : blocks;
+    if (!is_target(block_of_lane(lanes, n % width, at + block * BLOCK))) continue;
+    if (done < stop) code->advance(lanes, at + done * BLOCK, stop - done);
+    done = stop;
     if (code == (wide ? wide : two)) forged.lanes_seen |= 1u << n % width;
-    if (width == 2) {
-      forge(lanes->ring.hits[slot + n].chaining_out, 1);
-    } else {
-      forge((uint32_t *)&lanes->ring.rows + ROW(chaining_out) * RING_SLOTS + slot + n, RING_SLOTS);
-    }
+    uint32_t *hit = hit_in_slot(&lanes->batches[lanes->latest], stride, n % (per_batch * width));
+    forge(hit + ROW(chaining_out) * stride, stride);
   }
-  return survivors;
+  if (done < blocks) code->advance(lanes, at + done * BLOCK, blocks - done);
 }
 
-static uint64_t forging_two(sha1scope_lanes *lanes, size_t at, size_t slot, size_t blocks) {
-  return advance_and_forge(two, lanes, at, slot, blocks);
+static void forging_two(sha1scope_lanes *lanes, size_t at, size_t blocks) {
+  advance_and_forge(two, lanes, at, blocks);
 }
 
-static uint64_t forging_wide(sha1scope_lanes *lanes, size_t at, size_t slot, size_t blocks) {
-  return advance_and_forge(wide, lanes, at, slot, blocks);
+static void forging_wide(sha1scope_lanes *lanes, size_t at, size_t blocks) {
+  advance_and_forge(wide, lanes, at, blocks);
 }
 
 const sha1scope_kernel *forging_kernel(const sha1scope_kernel *real) {

@@ -1,6 +1,6 @@
 #include "check/tail.h"
 #include "harness.h"
-#include "many/lanes.h"
+#include "many/batches.h"
 
 /* The prefix is compiled a second time into the kernel's loop. Gives that copy's masks. */
 static void masks_of_loop(const sha1scope_code *code, const uint8_t *data, uint32_t blocks,
@@ -27,26 +27,22 @@ static void masks_of_loop(const sha1scope_code *code, const uint8_t *data, uint3
   if (!code->fused) masks[blocks - 1] = code->prefix(&ring[(blocks - 1) % RING_SLOTS]);
 }
 
-static uint64_t families_in_slot(const sha1scope_lanes *lanes, size_t width, size_t slot) {
-  if (width == 2) return lanes->ring.hits[slot].families;
-  return (uint64_t)lanes->ring.rows[ROW(families) + 1][slot] << 32 |
-         lanes->ring.rows[ROW(families)][slot];
-}
-
 /* A wide kernel's prefix, with every block in every lane. */
 static void check_masks_of_lanes(const sha1scope_kernel *kernel, const uint8_t *data,
                                  uint32_t blocks, const uint32_t *prefixes) {
   static sha1scope_lanes lanes;
-  const size_t width = kernel->width;
+  const size_t width = kernel->width, stride = stride_of(width);
+  open_batches(&lanes, kernel->code, SHA1SCOPE_STOP_AFTER_PREFIX);
   for (size_t first = 0; first < blocks; first++) {
-    const size_t slot = first * width % RING_SLOTS;
     for (size_t lane = 0; lane < width; lane++)
       lanes.origins[lane] = (uintptr_t)(data + (first + lane) % blocks * BLOCK);
-    const uint64_t survivors = kernel->code->advance(&lanes, 0, slot, 1);
+    kernel->code->advance(&lanes, 0, 1);
+    hit_batch *batch = &lanes.batches[lanes.latest];
     for (size_t lane = 0; lane < width; lane++) {
       const size_t block = (first + lane) % blocks;
-      EXPECT(dvs_in_families(families_in_slot(&lanes, width, slot + lane)) == prefixes[block] &&
-                 (survivors >> (slot + lane) & 1) == (prefixes[block] != 0),
+      const uint64_t families = families_in(hit_in_slot(batch, stride, lane), stride);
+      EXPECT(dvs_in_families(families) == prefixes[block] &&
+                 (batch->survivors >> lane & 1) == (prefixes[block] != 0),
              "%s, block %zu in lane %zu", kernel->id, block, lane);
     }
   }

@@ -78,16 +78,23 @@ for (const [what, source, file, pattern, replacement] of [
 
 for (const [what, source, file, pattern, replacement] of [
   [
-    'the last slot of the ring is passed over',
-    'many/check-lanes.c',
-    'many/check-lanes.c',
-    /survivors = check->survivors;/,
-    'survivors = check->survivors << 1 >> 1;',
+    'the last lane is passed over',
+    'many/batches.c',
+    'many/batches.c',
+    /if \(!ctx\)/,
+    'if (!ctx || slot == width - 1)',
+  ],
+  [
+    'the last batch is left when the lanes stop',
+    'many/many.c',
+    'many/batches.h',
+    /sha1scope_tail_of_earlier_batch\(lanes, width\);/,
+    '(void)width;',
   ],
   [
     'the queue is not emptied when the lanes stop',
-    'many/check-lanes.c',
-    'many/check-lanes.c',
+    'many/many.c',
+    'many/batches.h',
     /close_queue\(.*;/,
     '',
   ],
