@@ -45,10 +45,7 @@ std::optional<size_t> Inflater::TryWhole(Bytes input, std::span<uint8_t> output,
                                          [[maybe_unused]] bool has_passed_before) {
 #ifdef SHA1SCOPE_LIBDEFLATE
   if (libdeflate_) {
-    const std::optional<size_t> length = has_passed_before
-                                             ? libdeflate_->InflateAgain(input, output)
-                                             : libdeflate_->Inflate(input, output);
-    if (length) return length;
+    if (const auto length = libdeflate_->Inflate(input, output, has_passed_before)) return length;
   }
 #endif
   z_stream &zlib = *zlib_;

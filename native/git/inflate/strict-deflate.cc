@@ -194,6 +194,7 @@ class DynamicHeader {
 struct StrictDeflate::Cursor {
   const Bytes input;
   const std::span<uint8_t> output;
+  const size_t expected;  // of the output, which may have more room
   uint64_t bit;
   size_t produced = 0;
 
@@ -229,7 +230,7 @@ void StrictDeflate::Free::operator()(libdeflate_decompressor *decompressor) cons
 // two distances for more still, and a match needs a byte before it. So none fits in 258 bytes.
 bool StrictDeflate::InflateShortFixedBlock(Cursor &cursor) {
   constexpr size_t kLongestMatch = 258;
-  if (cursor.output.size() > kLongestMatch || cursor.bit != kZlibHeaderBits) return false;
+  if (cursor.expected > kLongestMatch || cursor.bit != kZlibHeaderBits) return false;
   const Bytes block = cursor.input.subspan(cursor.NextByte());
   size_t taken = 0;
   const libdeflate_result result = libdeflate_deflate_decompress_ex(
@@ -298,11 +299,25 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
   return end.has_value();
 }
 
-std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output) {
+// Near the end of its room, libdeflate goes on in a slower loop, and most objects are no longer than
+// that stretch. So a short one is inflated where there is room to spare, and then copied.
+std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output,
+                                             bool has_passed_before) {
+  constexpr size_t kSpareBytes = 512;
+  const bool is_short = output.size() + kSpareBytes <= roomy_.size();
+  Cursor cursor{input, is_short ? std::span(roomy_).first(output.size() + kSpareBytes) : output,
+                output.size(), kZlibHeaderBits};
+  const std::optional<size_t> length = has_passed_before ? InflateAgain(cursor) : InflateBlocks(cursor);
+  if (!length || cursor.produced != output.size()) return std::nullopt;
+  if (is_short) std::copy_n(roomy_.begin(), output.size(), output.begin());
+  return length;
+}
+
+std::optional<size_t> StrictDeflate::InflateBlocks(Cursor &cursor) {
+  const Bytes input = cursor.input;
   if (input.size() < 2 || !IsZlibHeader(input[0], input[1])) return std::nullopt;
-  Cursor cursor{input, output, kZlibHeaderBits};
   // Each block costs a copy of its surroundings, which a stream of tiny blocks must not multiply.
-  size_t blocks_left = 4 + output.size() / (8 * kKiB);
+  size_t blocks_left = 4 + cursor.expected / (8 * kKiB);
   for (bool is_last = false; !is_last;) {
     if (cursor.NextByte() >= input.size() || blocks_left-- == 0) return std::nullopt;
     const uint64_t bits = BitsAt(input, cursor.bit);
@@ -315,18 +330,18 @@ std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> out
     if (!done) return std::nullopt;
   }
   const size_t end = cursor.NextByte() + 4;
-  if (cursor.produced != output.size() || end > input.size() ||
-      Load32(&input[end - 4]) != libdeflate_adler32(1, output.data(), output.size())) {
+  if (end > input.size() ||
+      Load32(&input[end - 4]) != libdeflate_adler32(1, cursor.output.data(), cursor.produced)) {
     return std::nullopt;
   }
   return end;
 }
 
-std::optional<size_t> StrictDeflate::InflateAgain(Bytes input, std::span<uint8_t> output) {
+std::optional<size_t> StrictDeflate::InflateAgain(Cursor &cursor) {
   size_t length = 0;
-  const libdeflate_result result =
-      libdeflate_zlib_decompress_ex(decompressor_.get(), input.data(), input.size(), output.data(),
-                                    output.size(), &length, nullptr);
+  const libdeflate_result result = libdeflate_zlib_decompress_ex(
+      decompressor_.get(), cursor.input.data(), cursor.input.size(), cursor.output.data(),
+      cursor.output.size(), &length, &cursor.produced);
   return result == LIBDEFLATE_SUCCESS ? std::optional(length) : std::nullopt;
 }
 

@@ -7,6 +7,7 @@
 // one block at a time, and only blocks with a harmless header. Any other stream is left to zlib.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -22,13 +23,14 @@ class StrictDeflate {
   StrictDeflate();
 
   // The length of the zlib stream that starts `input`, if all of it is there and it just fills
-  // `output`. Nothing if it does not, or if only zlib can tell.
-  std::optional<size_t> Inflate(Bytes input, std::span<uint8_t> output);
-  // The same, in less time, for a stream that has passed before.
-  std::optional<size_t> InflateAgain(Bytes input, std::span<uint8_t> output);
+  // `output`. Nothing if it does not, or if only zlib can tell. One that has passed before takes
+  // less time.
+  std::optional<size_t> Inflate(Bytes input, std::span<uint8_t> output, bool has_passed_before);
 
  private:
   struct Cursor;
+  std::optional<size_t> InflateBlocks(Cursor &cursor);
+  std::optional<size_t> InflateAgain(Cursor &cursor);
   bool InflateDynamicBlock(Cursor &cursor, bool is_last);
   bool InflateShortFixedBlock(Cursor &cursor);
 
@@ -38,6 +40,7 @@ class StrictDeflate {
   // The second keeps the fixed code's tables from one block to the next.
   const std::unique_ptr<libdeflate_decompressor, Free> decompressor_, of_fixed_code_;
   std::vector<uint8_t> lone_block_;
+  std::array<uint8_t, 8 * kKiB> roomy_;
 };
 
 }  // namespace git
