@@ -53,7 +53,8 @@
       "conditions": [["'deflate' in inflate_libraries", {"defines": ["SHA1SCOPE_LIBDEFLATE"]}]],
       "defines": ["NAPI_VERSION=8", "NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED", "NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS"],
       "cflags_cc!": ["-std=gnu++17"],
-      "cflags_cc": ["-std=gnu++20"],
+      # libstdc++'s blocks of 512 bytes make a table of a million entries miss the cache twice.
+      "cflags_cc": ["-std=gnu++20", "-D_GLIBCXX_DEQUE_BUF_SIZE=4096"],
       "sources": ["<!@(node scripts/build/sources.mjs .cc native/binding native/timing native/git)"],
     },
   ],

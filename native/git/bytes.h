@@ -20,6 +20,13 @@ inline constexpr uint64_t kGiB = 1 << 30;
 // The size of such a piece: long enough for the hash kernels, short enough to stay in cache.
 inline constexpr size_t kPieceBytes = 128 * kKiB;
 
+// Asks the CPU for memory that will soon be read. gcc takes code that only prefetches for code that
+// does nothing, and drops it unless it has another effect.
+inline void Prefetch(const void *address) {
+  __builtin_prefetch(address);
+  __asm__ volatile("");
+}
+
 // Adds the low seven bits of a byte to a size at `shift`. False if they do not fit. Zeros always
 // do.
 inline bool AddSizeBits(uint64_t &size, uint8_t byte, unsigned shift) {

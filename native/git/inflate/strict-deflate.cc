@@ -299,15 +299,16 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
   return end.has_value();
 }
 
-// Near the end of its room, libdeflate goes on in a slower loop, and most objects are no longer than
-// that stretch. So a short one is inflated where there is room to spare, and then copied.
+// Near the end of its room, libdeflate goes on in a slower loop, and most objects are no longer
+// than that stretch. So a short one is inflated where there is room to spare, and then copied.
 std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output,
                                              bool has_passed_before) {
   constexpr size_t kSpareBytes = 512;
   const bool is_short = output.size() + kSpareBytes <= roomy_.size();
   Cursor cursor{input, is_short ? std::span(roomy_).first(output.size() + kSpareBytes) : output,
                 output.size(), kZlibHeaderBits};
-  const std::optional<size_t> length = has_passed_before ? InflateAgain(cursor) : InflateBlocks(cursor);
+  const std::optional<size_t> length =
+      has_passed_before ? InflateAgain(cursor) : InflateBlocks(cursor);
   if (!length || cursor.produced != output.size()) return std::nullopt;
   if (is_short) std::copy_n(roomy_.begin(), output.size(), output.begin());
   return length;

@@ -200,13 +200,13 @@ void LinkWriter::Flush(size_t index) {
     ledger_.table->overfilled_by_ = ledger_.container;
     return notes.clear();
   }
-  for (const Note &note : notes) __builtin_prefetch(&shard.Home(note.hash));
+  for (const Note &note : notes) Prefetch(&shard.Home(note.hash));
   for (const Note &note : notes) {
     uint32_t probe = note.hash;
     while (shard.Home(probe).number != 0 && shard.Home(probe).hash != note.hash) probe++;
     if (const uint32_t number = shard.Home(probe).number) {
-      __builtin_prefetch(&shard.records[number - 1].id);
-      __builtin_prefetch(&shard.records[number - 1].state);
+      Prefetch(&shard.records[number - 1].id);
+      Prefetch(&shard.records[number - 1].state);
     }
   }
   for (const Note &note : notes) {

@@ -111,10 +111,8 @@ void DeltaResult::Fill(uint8_t *into) {
         reads.Copy(from, {next, length});
         next += length;
       },
-      [&](Bytes bytes) {
-        std::memcpy(next, bytes.data(), bytes.size());
-        next += bytes.size();
-      });
+      // gcc would inline a memcpy of so few bytes as a string instruction, which is slow to start.
+      [&](Bytes bytes) { next = std::copy(bytes.begin(), bytes.end(), next); });
   reads.Flush();
   unchanged_prefix_ = unchanged;
   worker_.Lap(kApplyingDeltas);

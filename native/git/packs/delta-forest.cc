@@ -37,17 +37,13 @@ class OffsetTable {
 
 }  // namespace
 
-DeltaForest::DeltaForest(Pack &pack)
-    : entries_(pack.entries),
-      first_child_(pack.entries.size(), kNone),
-      next_sibling_(pack.entries.size(), kNone) {
+DeltaForest::DeltaForest(Pack &pack) : entries_(pack.entries), nodes_(pack.entries.size()) {
   // Finding the bases misses the cache at every step, so all threads do it. Each goes where the
   // entry's sibling will.
   constexpr size_t kEntriesPerStretch = 16384;
-  std::vector<uint32_t> &bases = next_sibling_;
   const OffsetTable offsets(pack);
   std::mutex mutex;
-  pack.session.ForEachStretch(bases.size(), kEntriesPerStretch, [&](size_t from, size_t to) {
+  pack.session.ForEachStretch(nodes_.size(), kEntriesPerStretch, [&](size_t from, size_t to) {
     std::vector<Ref> refs;
     for (auto position = static_cast<uint32_t>(from); position < to; position++) {
       Entry &entry = pack.entries[position];
@@ -57,7 +53,7 @@ DeltaForest::DeltaForest(Pack &pack)
       if (entry.type == Type::kRefDelta) {
         refs.push_back({entry.id, position});
       } else if (const std::optional<uint32_t> base = offsets.Find(entry.base_offset)) {
-        bases[position] = *base;
+        nodes_[position].next_sibling = *base;
       } else {
         pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
                                               std::to_string(entry.base_offset)});
@@ -68,16 +64,16 @@ DeltaForest::DeltaForest(Pack &pack)
   });
 
   // A base comes before its offset deltas, so going backwards finishes each tree's size in time.
-  std::vector<uint32_t> tree_size(bases.size(), 1);
-  for (auto position = static_cast<uint32_t>(bases.size()); position-- > 0;) {
+  std::vector<uint32_t> tree_size(nodes_.size(), 1);
+  for (auto position = static_cast<uint32_t>(nodes_.size()); position-- > 0;) {
     pack.session.ThrowIfCancelled();
-    const uint32_t base = bases[position];
+    const uint32_t base = nodes_[position].next_sibling;
     if (base == kNone) continue;
     tree_size[base] += tree_size[position];
-    uint32_t &first = first_child_[base];
+    uint32_t &first = nodes_[base].first_child;
     const bool largest = first == kNone || tree_size[position] >= tree_size[first];
-    uint32_t &link = largest ? first : next_sibling_[first];
-    next_sibling_[position] = link;
+    uint32_t &link = largest ? first : nodes_[first].next_sibling;
+    nodes_[position].next_sibling = link;
     link = position;
   }
   std::sort(refs_.begin(), refs_.end(), [&pack](const Ref &a, const Ref &b) {

@@ -10,23 +10,28 @@ class DeltaForest {
   // Fails the offset deltas whose base is not an entry.
   explicit DeltaForest(Pack &pack);
 
-  bool HasOffsetDeltas(uint32_t entry) const { return first_child_[entry] != kNone; }
+  bool HasOffsetDeltas(uint32_t entry) const { return nodes_[entry].first_child != kNone; }
   bool HasRefDeltas(const Id &id) const { return FindRefs(id) != refs_.size(); }
 
   // Calls visit(entry) for each offset delta on an entry. The one with the most descendants comes
   // first, so a stack takes it last, when the base is no longer needed. That keeps the bases in
   // memory down to the logarithm of the tree's size.
   void ForEachOffsetDelta(uint32_t entry, auto visit) const {
-    for (uint32_t child = first_child_[entry]; child != kNone; child = next_sibling_[child]) {
+    for (uint32_t child = nodes_[entry].first_child; child != kNone;
+         child = nodes_[child].next_sibling) {
       visit(child);
     }
   }
 
-  // Starts to bring what is known of an entry's offset deltas into the CPU's cache.
-  void PrefetchChildren(uint32_t entry) const {
+  // An entry's deltas lie all over memory, and only a delta's record says where its bytes are. So
+  // this asks the CPU for the bytes of the children, and for the records of theirs.
+  void PrefetchBelow(uint32_t entry) const {
     ForEachOffsetDelta(entry, [this](uint32_t child) {
-      entries_[child].Prefetch();
-      __builtin_prefetch(&first_child_[child]);
+      entries_[child].PrefetchKept();
+      ForEachOffsetDelta(child, [this](uint32_t grandchild) {
+        entries_[grandchild].Prefetch();
+        Prefetch(&nodes_[grandchild]);
+      });
     });
   }
 
@@ -41,6 +46,10 @@ class DeltaForest {
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
 
+  struct Node {
+    uint32_t first_child = kNone, next_sibling = kNone;
+  };
+
   struct Ref {
     Id base;
     uint32_t entry;
@@ -49,8 +58,7 @@ class DeltaForest {
   size_t FindRefs(const Id &id) const;
 
   const std::deque<Entry> &entries_;
-  std::vector<uint32_t> first_child_;
-  std::vector<uint32_t> next_sibling_;
+  std::vector<Node> nodes_;
   std::deque<Ref> refs_;  // by base
   std::vector<std::atomic<bool>> taken_;
 };

@@ -34,8 +34,13 @@ struct Entry {
   const char *ParseHeader(Bytes bytes, ObjectFormat format);
 
   void Prefetch() const {
-    __builtin_prefetch(&offset);
-    __builtin_prefetch(&state);
+    git::Prefetch(&offset);
+    git::Prefetch(&state);
+  }
+
+  void PrefetchKept() const {
+    constexpr uint64_t kLine = 64, kMost = 4 * kLine;
+    for (uint64_t at = 0; kept && at < std::min(size, kMost); at += kLine) git::Prefetch(kept + at);
   }
 };
 

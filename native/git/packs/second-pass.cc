@@ -64,8 +64,7 @@ class Resolver {
 
   void Build(const Task &task) {
     Entry &entry = pack_.entries[task.entry];
-    // The children are far away in memory, and have the time of this object to arrive.
-    forest_.PrefetchChildren(task.entry);
+    forest_.PrefetchBelow(task.entry);
     EntryData data(worker_, window_, entry, pack_.end);
     if (task.base) {
       const Content delta = data.Materialize(worker_);
