@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "hash/pacing.h"
 
@@ -124,10 +125,22 @@ void HashQueue::TakePiece(Message &message, size_t most) {
   message.hasher.Schedule(piece, message.finished, pieces_);
 }
 
+// As long as a lane's share of the last call, so that it ends with the others.
+void HashQueue::TakeCarriedPiece() {
+  size_t bytes = 0;
+  for (const sha1scope_piece &piece : pieces_) bytes += piece.length;
+  const size_t share = bytes / width_;
+  pieces_.clear();
+  // If the file cannot be read, the queue must still be able to finish its objects.
+  TrailerCheck *const checksum = std::exchange(carried_, nullptr);
+  if (checksum) checksum->Schedule(worker_, share - share % SHA1SCOPE_BLOCK_BYTES, pieces_);
+  carried_ = checksum;
+}
+
 void HashQueue::HashPieces() {
   worker_.Lap(kOther);
   const size_t piece_bytes = sha1scope_piece_bytes(jobs_.size());
-  pieces_.clear();
+  TakeCarriedPiece();
   for (Job &job : jobs_) {
     if (job.waits_for) continue;
     const size_t step = job.checkpoint_step, before = job.with_header.rest.size();

@@ -36,6 +36,10 @@ class HashQueue {
   // For an object that is too large to wait: hashes it at once, and alone.
   Digest HashStream(Source &source, Type type, uint32_t depth);
 
+  // From now on a file's checksum takes a lane beside the objects, where it costs a fraction of
+  // what it does alone. It gets only as far as they take it.
+  void Carry(TrailerCheck &checksum) { carried_ = &checksum; }
+
   bool empty() const { return jobs_.empty(); }
   // Hashes until at least one object is finished.
   void FinishSome();
@@ -62,6 +66,7 @@ class HashQueue {
                         uint64_t unchanged_prefix);
   bool IsFull() const;
   void HashPieces();
+  void TakeCarriedPiece();
   void TakePiece(Message &message, size_t most);
   Digest Conclude(Type type, uint64_t size, uint32_t depth, Hasher &with_header, Hasher *contents);
   void CountBytes(uint64_t bytes);
@@ -71,6 +76,7 @@ class HashQueue {
   const Hasher initial_;
   const size_t width_;
   std::vector<Job> jobs_;
+  TrailerCheck *carried_ = nullptr;
   size_t waiting_ = 0;  // jobs whose checkpoint is not reached yet
   uint64_t bytes_held_ = 0;
   std::vector<sha1scope_piece> pieces_;

@@ -99,7 +99,7 @@ void ReadListedEntries(Pack &pack) {
   std::atomic_flag trailer_taken;
   std::atomic<size_t> next = 0;
   pack.session.Run(1 + pack.file.size() / kPackBytesPerThread, [&](Worker &worker) {
-    if (!trailer_taken.test_and_set()) {
+    if (!pack.CarriesTrailer() && !trailer_taken.test_and_set()) {
       pack.unfinished_trailer->Advance(worker, [&] { return next >= entries.size(); });
     }
     EntryReader reader(pack, worker);

@@ -58,6 +58,8 @@ struct Pack {
   EntryCache cache;
   std::atomic<uint64_t> expanded_bytes = 0;
 
+  // With one thread the checksum is left to a lane of the second pass.
+  bool CarriesTrailer() const { return session.settings.threads == 1 && unfinished_trailer; }
   // Does nothing if the trailer is known.
   void FinishTrailer(Worker &worker);
   // Every entry ends in one of these two. An attack is among the findings from then on.

@@ -189,6 +189,7 @@ class Scanner {
 void ScanEntries(Pack &pack) {
   Scanner scanner(pack, pack.first, pack.end, /*is_arriving=*/false);
   scanner.Run([&](Worker &worker) {
+    if (pack.CarriesTrailer()) return;
     pack.unfinished_trailer->Advance(worker, [&] { return scanner.IsAllTaken(); });
   });
 }

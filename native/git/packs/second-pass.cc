@@ -130,8 +130,12 @@ void ResolveEntries(Pack &pack) {
   const uint64_t work = pack.file.size() + pack.expanded_bytes + count * Progress::kWorkPerObject;
   std::atomic_flag trailer_taken;
   pack.session.Run(1 + work / kWorkPerThread, [&](Worker &worker) {
-    if (!trailer_taken.test_and_set()) pack.FinishTrailer(worker);
     Resolver resolver(pack, forest, pool, worker);
+    if (pack.CarriesTrailer()) {
+      resolver.intake().queue().Carry(*pack.unfinished_trailer);
+    } else if (!trailer_taken.test_and_set()) {
+      pack.FinishTrailer(worker);
+    }
     resolver.intake().FinishAfter([&] {
       for (uint32_t turn; (turn = next++) < batches.count();) {
         const size_t from = batches[turn] * batch;
@@ -139,6 +143,7 @@ void ResolveEntries(Pack &pack) {
       }
       resolver.Finish();
     });
+    if (pack.CarriesTrailer()) pack.FinishTrailer(worker);
   });
 }
 
