@@ -10,8 +10,11 @@ TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t bloc
   for (; blocks > 0; blocks--, at += SHA1SCOPE_BLOCK_BYTES) {
     hit_batch *batch = begin_batch(lanes, LANES);
     ISA(begin_lanes)(&state, at, batch->slots.rows);
-    /* The tail runs here, where steps are waiting to run and the schedule needs no registers. The
-     * state is put aside by hand, or a compiler may keep it in memory for all steps. */
+    /* The tail runs here, where steps are waiting to run and the schedule needs no registers. */
+#ifdef SHA1SCOPE_WASM
+    sha1scope_tail_of_earlier_batch(lanes, LANES);
+#else
+    /* The state is put aside by hand, or a compiler may keep it in memory for all steps. */
     VECTOR paused[5];
     UNROLLED for (int i = 0; i < 5; i++) paused[i] = state.now[i];
     SETTLE(paused);
@@ -19,6 +22,7 @@ TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t bloc
     SETTLE(paused);
     UNROLLED for (int i = 0; i < 5; i++) state.now[i] = paused[i];
     state.constant = EVERY_LANE(STEP_CONSTANT(EARLY_STEPS));
+#endif
     batch->survivors = NAMED(filter)(&state);
     ISA(end_lanes)(&state);
   }

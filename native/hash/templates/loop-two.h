@@ -3,6 +3,7 @@
  * One message's chain leaves the SHA unit half idle, and a second one fills it. They run half a
  * block apart, so that one's prefix always has the other's schedule to mix with. Each turn ends one
  * message's block and begins the other's; the last turn begins a block that is thrown away.
+ * Turns go on from one batch to the next, with the earlier one's tail in between.
  *
  * The including file defines TARGET, NAMED(part), and NAMED(filter)(slot, rounds, behind), which
  * returns the DVs as dvs_in_families takes them. */
