@@ -79,8 +79,8 @@ export async function measure([path, ...wanted]) {
       if (wanted.length > 0 && !wanted.some((start) => name.startsWith(start))) continue;
       if (name in short) {
         for (const each of [target, work]) rmSync(each, { recursive: true, force: true });
-        git(['clone', '-q', '--shared', '--bare', source, target]);
-        git(['clone', '-q', '--shared', source, work]);
+        git(['clone', '-q', '--bare', source, target]);
+        git(['clone', '-q', source, work]);
       }
       /** @param {NodeJS.ProcessEnv} env @returns {import('./race.mjs').Timed} */
       const withIn = (env) => (round) => {
