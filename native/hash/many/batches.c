@@ -22,3 +22,12 @@ NOINLINE void sha1scope_tail_of_earlier_batch(sha1scope_lanes *lanes, size_t wid
     tail_of_batch(batch, width, stride_of(width), &lanes->queue);
   }
 }
+
+/* Inlined, its copy might use wide registers, which slow down the SHA instructions that follow. */
+NOINLINE hit_batch *sha1scope_turn_batch(sha1scope_lanes *lanes) {
+  const hit_batch *full = &lanes->batches[lanes->latest];
+  sha1scope_tail_of_earlier_batch(lanes, 2);
+  hit_batch *batch = begin_batch(lanes, 2);
+  batch->slots.hits[0].slot = full->slots.hits[MOST_HITS].slot;
+  return batch;
+}

@@ -22,6 +22,10 @@ INLINE hit_batch *begin_batch(sha1scope_lanes *lanes, size_t width) {
 /* Runs the tail on the survivors of the batch before the latest. */
 void sha1scope_tail_of_earlier_batch(sha1scope_lanes *lanes, size_t width);
 
+/* For the kernel of width 2, when its batch is full: runs the earlier one's tail, and begins the
+ * next with the block that is under way. */
+hit_batch *sha1scope_turn_batch(sha1scope_lanes *lanes);
+
 /* Gives the verdicts and counts that are still open. */
 INLINE void close_batches(sha1scope_lanes *lanes, size_t width) {
   lanes->latest ^= 1;

@@ -46,9 +46,7 @@ TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t bloc
     }
     batch->survivors = survivors;
     if (left == 0) break;
-    sha1scope_tail_of_earlier_batch(lanes, 2);
-    batch = begin_batch(lanes, 2);
-    batch->slots.hits[0].slot = hit->slot; /* of the block that is begun */
+    batch = sha1scope_turn_batch(lanes);
     hit = batch->slots.hits;
     ahead.slot = &hit->slot;
   }
