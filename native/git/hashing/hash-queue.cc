@@ -125,22 +125,27 @@ void HashQueue::TakePiece(Message &message, size_t most) {
   message.hasher.Schedule(piece, message.finished, pieces_);
 }
 
-// As long as a lane's share of the last call, so that it ends with the others.
-void HashQueue::TakeCarriedPiece() {
+// Begins a call's pieces with one as long as a lane's share of the last call, so that it ends with
+// the others.
+void HashQueue::BeginWithCarriedPiece() {
   size_t bytes = 0;
   for (const sha1scope_piece &piece : pieces_) bytes += piece.length;
   const size_t share = bytes / width_;
   pieces_.clear();
   // If the file cannot be read, the queue must still be able to finish its objects.
   TrailerCheck *const checksum = std::exchange(carried_, nullptr);
-  if (checksum) checksum->Schedule(worker_, share - share % SHA1SCOPE_BLOCK_BYTES, pieces_);
+  checksum->Schedule(worker_, share - share % SHA1SCOPE_BLOCK_BYTES, pieces_);
   carried_ = checksum;
 }
 
 void HashQueue::HashPieces() {
   worker_.Lap(kOther);
   const size_t piece_bytes = sha1scope_piece_bytes(jobs_.size());
-  TakeCarriedPiece();
+  if (carried_) {
+    BeginWithCarriedPiece();
+  } else {
+    pieces_.clear();
+  }
   for (Job &job : jobs_) {
     if (job.waits_for) continue;
     const size_t step = job.checkpoint_step, before = job.with_header.rest.size();

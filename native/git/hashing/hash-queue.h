@@ -66,7 +66,7 @@ class HashQueue {
                         uint64_t unchanged_prefix);
   bool IsFull() const;
   void HashPieces();
-  void TakeCarriedPiece();
+  void BeginWithCarriedPiece();
   void TakePiece(Message &message, size_t most);
   Digest Conclude(Type type, uint64_t size, uint32_t depth, Hasher &with_header, Hasher *contents);
   void CountBytes(uint64_t bytes);

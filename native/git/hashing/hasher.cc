@@ -92,7 +92,7 @@ Trailer TrailerCheck::Finish(Worker &worker, Findings &findings) {
     findings.Add(
         {Kind::kCollision, "the file is one half of a SHA-1 collision attack", file_.path()});
   }
-  const Id stored = Id::From(Window(file_, 0).At(end_, IdBytes(format_)));
+  const Id stored = Id::From(window_.At(end_, IdBytes(format_)));
   return {stored, stored == digest.id};
 }
 

@@ -299,8 +299,8 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
   return end.has_value();
 }
 
-// Near the end of its room, libdeflate goes on in a slower loop, and most objects are no longer
-// than that stretch. So a short one is inflated where there is room to spare, and then copied.
+// In about the last 300 bytes of its room libdeflate goes on in a slower loop, which is much of a
+// usual commit or delta. So a short object is inflated where there is room to spare, and copied.
 std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output,
                                              bool has_passed_before) {
   constexpr size_t kSpareBytes = 512;
