@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { findGit, standInFolder } from '../dist/engine/git/folder.js';
+import { findGit, standInFolder } from '../dist/engine/stand-in/folder.js';
 import { race, timed } from './race.mjs';
 
 /** The few old misspellings in git's own history. */

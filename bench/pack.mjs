@@ -1,7 +1,7 @@
 // The Repository view's race against git, a clone of PATH or the index of a pack, with one thread and with all.
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { raceGit } from '../dist/engine/repository/race.js';
+import { raceGit } from '../dist/engine/measure/repository/race.js';
 
 /** @param {string[]} args */
 export async function measure([path]) {

@@ -1,7 +1,7 @@
 /** What the script in our folder runs in place of `git index-pack`. No user types it. */
 import { writeSync } from 'node:fs';
-import { DESCRIPTORS, SAYS } from '../engine/git/script.ts';
-import { standIn } from '../engine/git/stand-in.ts';
+import { DESCRIPTORS, SAYS } from '../engine/stand-in/script.ts';
+import { standIn } from '../engine/stand-in/stand-in.ts';
 import { interruptible } from './interrupt.ts';
 
 /** Takes the real git, the position of "index-pack" among git's arguments, and those. */

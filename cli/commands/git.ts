@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { errorCode, UserError } from '../../engine/errors.ts';
-import { launchGit, NO_GIT } from '../../engine/git/launch.ts';
+import { launchGit, NO_GIT } from '../../engine/stand-in/launch.ts';
 import { examples, printError } from '../output.ts';
 
 const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;

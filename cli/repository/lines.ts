@@ -1,5 +1,5 @@
 /** Reports as lines for a terminal or for cron's mail. */
-import { quoted } from '../../engine/repository/repair/shell.ts';
+import { quoted } from '../../engine/shell-words.ts';
 import { faultOf, type ServerReport } from '../../engine/repository/server/report.ts';
 import type { Problem, VerifyReport } from '../../engine/repository/verify.ts';
 import { withCommas } from '../../engine/text.ts';

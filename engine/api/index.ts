@@ -3,11 +3,19 @@ import type { z } from 'zod';
 import { exportJobs } from '../export/jobs.ts';
 import { labJobs } from '../lab/jobs.ts';
 import { measureJobs } from '../measure/jobs.ts';
+import { raceJobs } from '../measure/repository/jobs.ts';
 import { repositoryJobs } from '../repository/jobs.ts';
 import { shellJobs } from '../shell/jobs.ts';
 import type { JobContext } from './job.ts';
 
-export const jobs = { ...shellJobs, ...measureJobs, ...repositoryJobs, ...labJobs, ...exportJobs };
+export const jobs = {
+  ...shellJobs,
+  ...measureJobs,
+  ...raceJobs,
+  ...repositoryJobs,
+  ...labJobs,
+  ...exportJobs,
+};
 
 type Jobs = typeof jobs;
 export type JobName = keyof Jobs;

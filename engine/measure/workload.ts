@@ -3,7 +3,7 @@ import type { Feed, Messages } from '../../native/timing.ts';
 import { crowdedBlocks } from '../../solver/index.ts';
 import { describeError, UserError } from '../errors.ts';
 import { open, stat } from '../file-system.ts';
-import { isRepository, sampleObjects } from '../repository/sample.ts';
+import { isRepository, sampleObjects } from './repository/sample.ts';
 import type { WorkloadSummary } from '../runs/schema.ts';
 import { countBlocks, cut, cutRagged, describeSize, randomData, repeat } from './messages.ts';
 import { MESSAGE_BYTES, MIB, type SweepOptions, type WorkloadChoice } from './options.ts';

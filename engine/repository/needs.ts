@@ -4,7 +4,7 @@ import type { Need } from '../../native/git.ts';
 import type { Holder } from './inventory.ts';
 import type { Problem } from './problem.ts';
 import type { Root } from './refs/roots.ts';
-import { quoted } from './repair/shell.ts';
+import { quoted } from '../shell-words.ts';
 import { loosePath } from './store.ts';
 
 export const BY_SCRIPT = 'run the repair script, which "verify --repair-script FILE" writes';

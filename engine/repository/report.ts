@@ -6,7 +6,7 @@ import type { Links } from './link-check.ts';
 import type { Location } from './locate.ts';
 import { type Problem, sortProblems } from './problem.ts';
 import { planRepair } from './repair/plan.ts';
-import { quoted } from './repair/shell.ts';
+import { quoted } from '../shell-words.ts';
 import { scriptOf, type Step } from './repair/script.ts';
 import type { Run } from './run.ts';
 import { sumOf } from './statistics.ts';

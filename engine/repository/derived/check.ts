@@ -1,6 +1,6 @@
 /** The files that git derives from a store's objects. It trusts them, and it can make them again. */
 import { basename, dirname } from 'node:path';
-import { quoted } from '../repair/shell.ts';
+import { quoted } from '../../shell-words.ts';
 import { Notes } from '../notes.ts';
 import { checkCommitGraph, checkGraphChain, type GraphStore } from './commit-graph.ts';
 import {

@@ -1,5 +1,5 @@
 /** How every repair script starts, and the functions that the others are built on. */
-import { sh } from './shell.ts';
+import { sh } from '../../shell-words.ts';
 
 export const OPENING = sh`#!/bin/sh
 # Repairs what "sha1scope verify" found. Run it as the repository's owner, while nobody writes to it:

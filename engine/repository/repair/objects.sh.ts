@@ -1,5 +1,5 @@
 /** The repair script's functions for objects. */
-import { sh } from './shell.ts';
+import { sh } from '../../shell-words.ts';
 
 export const OBJECTS = sh`
 # copy FROM TO [FLAG]: of the ids on standard input, packs those that FROM has and TO lacks into TO.

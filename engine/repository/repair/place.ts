@@ -3,7 +3,7 @@ import type { Need, ObjectFormat } from '../../../native/git.ts';
 import { namesIn, orElse, readText } from '../files.ts';
 import type { Holder } from '../inventory.ts';
 import type { Stage, Step } from './script.ts';
-import { slashed, word } from './shell.ts';
+import { slashed, word } from '../../shell-words.ts';
 
 export interface Repair {
   readonly steps: Step[];

@@ -1,6 +1,6 @@
 /** The repair script's functions for all else that git reads: config, refs, reflogs and the like. */
 import { CHECKED_SETTING, SOUND_SETTING } from '../config/values.ts';
-import { sh, word } from './shell.ts';
+import { sh, word } from '../../shell-words.ts';
 
 const SETTINGS = `
 # has_wrong_value FILE: whether a config has a value that git dies of, if only in some commands.

@@ -2,7 +2,7 @@
 import { BASICS, OPENING } from './basics.sh.ts';
 import { OBJECTS } from './objects.sh.ts';
 import { REFS } from './refs.sh.ts';
-import { word } from './shell.ts';
+import { word } from '../../shell-words.ts';
 
 /** In the order in which they are done, each for all repositories. */
 const STAGES = {

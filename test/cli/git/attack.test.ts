@@ -2,7 +2,7 @@
 import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
-import { standIn } from '../../../engine/git/stand-in.ts';
+import { standIn } from '../../../engine/stand-in/stand-in.ts';
 import { flipped, testWithGitOnUnix as test } from '../../engine/repository/git.ts';
 import { copy, delta, packBytes, saved, sha1 } from '../../engine/repository/pack-writer.ts';
 import { collisionFile } from '../../tools.ts';

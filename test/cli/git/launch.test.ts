@@ -13,8 +13,8 @@ import {
 } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fillFolder } from '../../../engine/git/folder.ts';
-import { gitScript } from '../../../engine/git/script.ts';
+import { fillFolder } from '../../../engine/stand-in/folder.ts';
+import { gitScript } from '../../../engine/stand-in/script.ts';
 import {
   lazily,
   makeRepository,

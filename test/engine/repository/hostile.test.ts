@@ -5,7 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { indexPack } from '../../../engine/repository/index-pack.ts';
-import { sampleObjects } from '../../../engine/repository/sample.ts';
+import { sampleObjects } from '../../../engine/measure/repository/sample.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { ROOT, scratch, WINDOWS } from '../../tools.ts';
 import { seededBytes } from '../known-answers.ts';

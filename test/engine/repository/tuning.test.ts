@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { compareKernels } from '../../../engine/repository/compare.ts';
+import { compareKernels } from '../../../engine/measure/repository/compare.ts';
 import { indexPack } from '../../../engine/repository/index-pack.ts';
-import { raceGit } from '../../../engine/repository/race.ts';
-import { isRepository, sampleObjects } from '../../../engine/repository/sample.ts';
+import { raceGit } from '../../../engine/measure/repository/race.ts';
+import { isRepository, sampleObjects } from '../../../engine/measure/repository/sample.ts';
 import { resolveKernel } from '../../../engine/kernels.ts';
 import { compiledKernels } from '../../../native/kernels.ts';
 import { scratch } from '../../tools.ts';

@@ -2,7 +2,7 @@
  * The `git` in our folder. git starts it for each of its own commands, so it is plain shell, and all
  * but a large pack on a stream reaches the real git without Node.
  */
-import { word } from '../repository/repair/shell.ts';
+import { word } from '../shell-words.ts';
 
 /** The link in our folder that leads to the real exec path. All other links go through it. */
 export const REAL = '.real';

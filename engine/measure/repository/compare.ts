@@ -1,14 +1,14 @@
 /** Times a verification of all that is stored, under plain SHA-1 and under several kernels. */
-import { type Kernel, compiledKernels } from '../../native/kernels.ts';
-import { pairId } from '../../solver/kernel-id.ts';
-import { UserError } from '../errors.ts';
-import { resolveKernel } from '../kernels.ts';
-import { median } from '../measure/statistics.ts';
-import { discover } from './discover.ts';
-import { locate } from './locate.ts';
-import { readerSettings, type VerifyOptions } from './options.ts';
-import type { VerifyReport } from './report.ts';
-import { runVerification } from './verification.ts';
+import { type Kernel, compiledKernels } from '../../../native/kernels.ts';
+import { pairId } from '../../../solver/kernel-id.ts';
+import { UserError } from '../../errors.ts';
+import { resolveKernel } from '../../kernels.ts';
+import { median } from '../statistics.ts';
+import { discover } from '../../repository/discover.ts';
+import { locate } from '../../repository/locate.ts';
+import { readerSettings, type VerifyOptions } from '../../repository/options.ts';
+import type { VerifyReport } from '../../repository/report.ts';
+import { runVerification } from '../../repository/verification.ts';
 
 export interface KernelTiming {
   readonly kernel: string;

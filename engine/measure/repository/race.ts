@@ -7,17 +7,17 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { hasEscapes } from '../../native/path-bytes.ts';
-import { UserError } from '../errors.ts';
-import { mkdtemp, readdirSync, readFile, rm, symlink } from '../file-system.ts';
-import { findGit } from '../git/folder.ts';
-import { Cloner } from '../git/timed-clone.ts';
-import { median } from '../measure/statistics.ts';
-import { tmpdirForPrograms } from '../paths.ts';
-import { listFiles } from './discover.ts';
-import { indexPack } from './index-pack.ts';
-import { locate } from './locate.ts';
-import { readerSettings, type VerifyOptions } from './options.ts';
+import { hasEscapes } from '../../../native/path-bytes.ts';
+import { UserError } from '../../errors.ts';
+import { mkdtemp, readdirSync, readFile, rm, symlink } from '../../file-system.ts';
+import { findGit } from '../../stand-in/folder.ts';
+import { Cloner } from './timed-clone.ts';
+import { median } from '../statistics.ts';
+import { tmpdirForPrograms } from '../../paths.ts';
+import { listFiles } from '../../repository/discover.ts';
+import { indexPack } from '../../repository/index-pack.ts';
+import { locate } from '../../repository/locate.ts';
+import { readerSettings, type VerifyOptions } from '../../repository/options.ts';
 
 export interface Race {
   readonly work: 'clone' | 'index-pack';

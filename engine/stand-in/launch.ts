@@ -5,7 +5,7 @@ import { hasEscapes } from '../../native/path-bytes.ts';
 import { UserError } from '../errors.ts';
 import { existsSync } from '../file-system.ts';
 import { environment } from '../paths.ts';
-import { word } from '../repository/repair/shell.ts';
+import { word } from '../shell-words.ts';
 import { dataFolderProblem } from '../settings.ts';
 import { findGit, standInFolder } from './folder.ts';
 

@@ -1,11 +1,11 @@
 /** A repository's real objects as a workload to tune on. */
-import { createGitReader, type ObjectSample } from '../../native/git.ts';
-import { UserError } from '../errors.ts';
-import { listFiles } from './discover.ts';
-import { orElse } from './files.ts';
-import { weightOf } from './inventory.ts';
-import { locate, tryLocate } from './locate.ts';
-import { readerSettings } from './options.ts';
+import { createGitReader, type ObjectSample } from '../../../native/git.ts';
+import { UserError } from '../../errors.ts';
+import { listFiles } from '../../repository/discover.ts';
+import { orElse } from '../../repository/files.ts';
+import { weightOf } from '../../repository/inventory.ts';
+import { locate, tryLocate } from '../../repository/locate.ts';
+import { readerSettings } from '../../repository/options.ts';
 
 export type { ObjectSample };
 

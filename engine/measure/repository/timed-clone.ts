@@ -10,11 +10,11 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
-import { constants, open, readFile, writeFile } from '../file-system.ts';
-import type { VerifyOptions } from '../repository/options.ts';
-import { fillFolder, type InstalledGit } from './folder.ts';
-import { DESCRIPTORS, gitScript, SAYS } from './script.ts';
-import { standIn } from './stand-in.ts';
+import { constants, open, readFile, writeFile } from '../../file-system.ts';
+import type { VerifyOptions } from '../../repository/options.ts';
+import { fillFolder, type InstalledGit } from '../../stand-in/folder.ts';
+import { DESCRIPTORS, gitScript, SAYS } from '../../stand-in/script.ts';
+import { standIn } from '../../stand-in/stand-in.ts';
 
 /** A socket to this process, which git's children inherit. */
 const LINE = 5;
