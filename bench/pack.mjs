@@ -1,7 +1,7 @@
-// The Repository view's race against git, a clone of PATH or the index of a pack, with one thread and with all.
+// The Repository view's race against git, on a pack or a repository's largest, with one thread and with all.
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { raceGit } from '../dist/engine/measure/repository/race.js';
+import { race } from '../dist/engine/measure/repository/race.js';
 
 /** @param {string[]} args */
 export async function measure([path]) {
@@ -9,15 +9,16 @@ export async function measure([path]) {
   const rows = [];
   for (const threads of new Set([1, availableParallelism()])) {
     // npm runs scripts in the project's folder, and says where the user was.
-    const race = await raceGit(resolve(process.env.INIT_CWD ?? '', path), { threads });
-    const { ours, git } = race.seconds;
-    const name = `${race.work}, ${threads} threads, ${race.objects} objects, ${race.kernel}`;
+    const from = resolve(process.env.INIT_CWD ?? '', path);
+    const { objects, racers } = await race(from, { threads, onlyKernelInUse: true });
+    const [ours, git] = racers;
+    if (!ours || !git) throw new Error('install git, to race it');
     rows.push([
-      name,
-      (1000 * ours).toFixed(0),
-      race.git,
-      (1000 * git).toFixed(0),
-      (ours / git).toFixed(2),
+      `index-pack, ${threads} threads, ${objects} objects, ${ours.name}`,
+      (1000 * ours.seconds).toFixed(0),
+      git.name,
+      (1000 * git.seconds).toFixed(0),
+      (ours.seconds / git.seconds).toFixed(2),
     ]);
   }
   return rows;

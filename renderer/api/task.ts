@@ -36,8 +36,8 @@ export interface Task<Name extends JobName> {
   /** Never rejects. Undefined if the job failed, kept nothing, or the user let another go on. */
   start: (input: JobInput<Name>) => Promise<JobResult<Name> | undefined>;
   cancel: () => void;
-  /** Forgets the error of a failed task. */
-  dismiss: () => void;
+  /** Forgets the result or the error, unless the task is running. */
+  reset: () => void;
 }
 
 interface Running extends TaskProgress {
@@ -123,9 +123,10 @@ export function createTask<Name extends JobName>(
     if (useState.getState().status === 'running') cancelRunningTask();
   }
 
-  function dismiss(): void {
-    if (useState.getState().error) useState.setState({ status: 'idle', error: undefined });
+  function reset(): void {
+    const { status, input } = useState.getState();
+    if (status !== 'running') useState.setState({ status: 'idle', input }, true);
   }
 
-  return { useState, start, cancel, dismiss };
+  return { useState, start, cancel, reset };
 }

@@ -166,7 +166,7 @@ export function BenchmarkView(): ReactElement {
       className="benchmark"
       toolbar={<Toolbar running={running}>{picker}</Toolbar>}
     >
-      {failure && <Failure error={failure} onClose={error ? benchmark.dismiss : undefined} />}
+      {failure && <Failure error={failure} onClose={error ? benchmark.reset : undefined} />}
       {body()}
     </View>
   );

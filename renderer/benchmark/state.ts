@@ -21,7 +21,7 @@ export const benchmark = createTask('measure.bench', {
 });
 
 // A failure does not stay above another run.
-useOptions.subscribe((now, before) => now.id !== before.id && benchmark.dismiss());
+useOptions.subscribe((now, before) => now.id !== before.id && benchmark.reset());
 
 export async function runBenchmark(): Promise<void> {
   const { effort } = useOptions.getState();

@@ -82,3 +82,6 @@ export function fileNameOf(text: string): string {
 export function baseName(path: string): string {
   return path.split(path.startsWith('/') ? '/' : /[/\\]/).findLast(Boolean) ?? path;
 }
+
+/** Orders names as people do, with app2 before app10. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare;

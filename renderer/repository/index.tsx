@@ -21,7 +21,7 @@ async function choose(kind: 'folder' | 'file'): Promise<void> {
 
 function Toolbar({ running }: { running: boolean }): ReactElement {
   const { contents, path } = useOptions();
-  const hasSurvey = survey.useState(({ input }) => input !== undefined);
+  const hasSurvey = survey.useState(({ status }) => status !== 'idle');
   const inflater = useQuery('repository.reader', {}).data?.inflater;
   return (
     <>

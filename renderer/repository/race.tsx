@@ -1,59 +1,57 @@
 import type { ReactElement } from 'react';
+import type { Race } from '../../engine/measure/repository/race.ts';
 import { sentence } from '../api/index.ts';
 import { baseName, formatDuration, Notice, plural } from '../kit/index.ts';
 import { TimeBars } from './bars.tsx';
 import { race } from './state.ts';
 
-export function GitRace(): ReactElement | null {
-  const { status, progress, result, error } = race.useState();
-  if (error) return <Notice tone="bad">{sentence(error)}</Notice>;
-  if (status === 'running')
-    return <Notice>{progress?.step ?? 'Looking at the repository'}…</Notice>;
-  if (status === 'cancelled')
-    return <Notice>The race was cancelled, so there is no result.</Notice>;
-  if (!result) return null;
+/** Below this, much of git's time is the start of its process. */
+const LEAST_SECONDS = 0.2;
 
-  const { work, pack, objects, threads, kernel, git, rounds, seconds } = result;
-  const cloned = work === 'clone';
-  const ratio = seconds.git / seconds.ours;
-  const times = (factor: number): string => `${factor.toFixed(1)} times as fast as`;
-  const bars = [
-    {
-      name: cloned ? 'sha1scope git' : 'sha1scope',
-      seconds: seconds.ours,
-      note: formatDuration(seconds.ours),
-    },
-    { name: git, seconds: seconds.git, note: formatDuration(seconds.git) },
-  ];
-  const did = cloned ? 'cloned this repository' : 'indexed this pack';
-  const subject = cloned ? 'git clone --bare --no-local' : baseName(pack);
-  const headline =
-    seconds.git < 0.2
-      ? `This ${cloned ? 'repository' : 'pack'} is too small for a ratio: much of git’s time is its start.`
-      : ratio >= 1
-        ? `${bars[0]!.name} ${did} ${times(ratio)} ${git}.`
-        : `${git} ${did} ${times(1 / ratio)} ${bars[0]!.name}.`;
-  const method = `${rounds === 1 ? 'One run' : `The median of ${rounds} runs`} each, on ${plural(threads, 'thread')}`;
+function headline({ racers }: Race): string {
+  const [ours, git] = [racers[0]!, racers.find(({ width }) => !width)];
+  if ((git ?? ours).seconds < LEAST_SECONDS) return 'This pack is too small to tell them apart.';
+  if (!git) return '';
+  const [faster, slower] = ours.seconds <= git.seconds ? [ours, git] : [git, ours];
+  const ratio = (slower.seconds / faster.seconds).toFixed(1);
+  return `${faster.name} indexed this pack ${ratio} times as fast as ${slower.name}.`;
+}
+
+/** The race of the repository at `path`. That of another repository is never shown here. */
+export function RaceChart({ path }: { path: string }): ReactElement | null {
+  const { status, input, progress, result, error } = race.useState();
+  if (status === 'idle' || input?.path !== path) return null;
+  if (error) return <Notice tone="bad">{sentence(error)}</Notice>;
+  const shown = result ?? progress;
+  if (!shown?.racers.length) {
+    if (status !== 'running') return <Notice>The race was stopped before any result.</Notice>;
+    return <Notice>The pack is indexed once untimed, and then by each racer in turn.</Notice>;
+  }
+
+  const { pack, objects, threads, racers } = shown;
+  const bars = racers.map(({ name, width = 1, seconds }) => ({
+    name: width > 1 ? `${name}, ${width} at once` : name,
+    seconds,
+    note: formatDuration(seconds),
+  }));
+  const turns = Math.min(...racers.map(({ samples }) => samples.length));
+  const unfinished = status === 'running' ? ', still measuring' : ', stopped early';
+  const method = `${turns === 1 ? 'One turn' : `The median of ${turns} turns`} each, on ${plural(threads, 'thread')}${status === 'done' ? '' : unfinished}`;
+  const subject = `${baseName(pack)}, ${plural(objects, 'object')}`;
   return (
     <TimeBars
-      title={`Against git ${work}`}
-      fileName="against-git"
-      category="Program"
-      measure={cloned ? 'Time to clone' : 'Time to index'}
-      nameWidth={120}
+      title="Indexing race"
+      fileName="indexing-race"
+      category="Indexed by"
+      measure="Time to index"
+      nameWidth={240}
       bars={bars}
-      about={{
-        [cloned ? 'Clone' : 'Pack']: `${subject}, ${plural(objects, 'object')}`,
-        Kernel: kernel,
-        Method: method,
-      }}
+      about={{ Pack: subject, Method: method }}
       footer={
         <p className="small">
-          {headline}{' '}
+          {headline(shown)}{' '}
           <span className="muted">
-            {method}, of {subject} with its {plural(objects, 'object')}.{' '}
-            {cloned ? 'Both clones held the same objects' : 'Both wrote the same index'}, in a
-            temporary folder.
+            {method}, of {subject}. All wrote the same index, in a temporary folder.
           </span>
         </p>
       }

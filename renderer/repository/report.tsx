@@ -3,13 +3,12 @@ import {
   CircleDashed,
   Flag,
   OctagonX,
-  Scale,
   ShieldAlert,
   SlidersHorizontal,
 } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import type { VerifyReport } from '../../engine/repository/report.ts';
-import { asDropped, useQuery } from '../api/index.ts';
+import { asDropped } from '../api/index.ts';
 import {
   Button,
   formatBytes,
@@ -24,12 +23,11 @@ import {
 } from '../kit/index.ts';
 import { tuneOn } from '../tune/sweep.ts';
 import { DepthChart, SizeChart, TimeChart } from './charts.tsx';
-import { KernelComparison } from './comparison.tsx';
 import { Funnel } from './funnel.tsx';
 import { Problems } from './problems.tsx';
-import { GitRace } from './race.tsx';
+import { RaceChart } from './race.tsx';
 import { Repair } from './repair.tsx';
-import { comparison, race } from './state.ts';
+import { race } from './state.ts';
 import { TERMS } from './terms.ts';
 
 export const VERDICTS = {
@@ -64,11 +62,7 @@ export function Verdict(props: {
 
 function Figures({ report }: { report: VerifyReport }): ReactElement {
   const { path, objects, bytesHashed, seconds } = report;
-  const comparing = comparison.useState(({ status }) => status === 'running');
-  const racing = race.useState(({ status }) => status === 'running');
-  const git = useQuery('repository.reader', {}).data?.git;
   const sha1 = report.objectFormat === 'sha1';
-  const nothingToTime = !sha1 || objects === 0;
   return (
     <div className="repository-figures">
       <Stats>
@@ -88,25 +82,20 @@ function Figures({ report }: { report: VerifyReport }): ReactElement {
         <Stat label="Hashed with" value={sha1 ? report.kernel : 'SHA-256'} />
       </Stats>
       <div className="row">
-        <Button icon={SlidersHorizontal} disabled={nothingToTime} onClick={() => tuneOn(path)}>
+        <Button
+          icon={SlidersHorizontal}
+          disabled={!sha1 || objects === 0}
+          onClick={() => tuneOn(path)}
+        >
           Tune on this repository
         </Button>
         <Button
-          icon={Scale}
-          disabled={nothingToTime || comparing}
-          onClick={() => void comparison.start({ path })}
+          icon={Flag}
+          disabled={report.packs === 0 || report.kind === 'bundle'}
+          onClick={() => void race.start({ path })}
         >
-          Compare kernels
+          Race git and the kernels
         </Button>
-        {git && (
-          <Button
-            icon={Flag}
-            disabled={report.packs === 0 || report.kind === 'bundle' || racing}
-            onClick={() => void race.start({ path })}
-          >
-            Race git
-          </Button>
-        )}
       </div>
     </div>
   );
@@ -127,8 +116,7 @@ export function Report({ report: given }: { report: VerifyReport }): ReactElemen
         </Notice>
       )}
       {report.problems.length > 0 && <Problems report={report} />}
-      <GitRace />
-      <KernelComparison />
+      <RaceChart path={given.path} />
       {report.objects > 0 && (
         <div className="repository-charts">
           <TimeChart report={report} />

@@ -20,21 +20,10 @@ const describe = ({ fraction, secondsLeft }: { fraction: number; secondsLeft?: n
   detail: secondsLeft === undefined ? undefined : formatTimeLeft(secondsLeft),
 });
 
-export const comparison = createTask('repository.compareKernels', {
-  label: 'Comparing kernels',
-  describe,
+export const race = createTask('repository.race', {
+  label: 'Racing',
+  describe: ({ timing }) => ({ detail: timing }),
 });
-
-export const race = createTask('repository.raceGit', {
-  label: 'Racing git',
-  describe: ({ step }) => ({ detail: step }),
-});
-
-/** Timings belong to the repository whose report is shown. */
-export function clearTimings(): void {
-  comparison.useState.setState({ status: 'idle' }, true);
-  race.useState.setState({ status: 'idle' }, true);
-}
 
 /** The row of the table of repositories whose report is shown. */
 export const useOpened = create<{ path?: string | undefined }>(() => ({}));
@@ -44,8 +33,8 @@ export const verification = createTask('repository.verify', {
   describe,
   onStart: ({ path }) => {
     useOptions.setState({ path });
-    survey.useState.setState({ status: 'idle' }, true);
-    clearTimings();
+    survey.reset();
+    race.reset();
   },
 });
 
@@ -56,8 +45,8 @@ export const survey = createTask('repository.verifyAll', {
   onStart: ({ folders = [], paths = [] }) => {
     useOptions.setState({ path: folders.length + paths.length === 1 ? folders[0] : undefined });
     useOpened.setState({ path: undefined });
-    verification.useState.setState({ status: 'idle' }, true);
-    clearTimings();
+    verification.reset();
+    race.reset();
   },
 });
 
@@ -82,7 +71,7 @@ export const openRepositories = (paths: string[]): Promise<void> =>
 /** What was verified last, with the options as they are now. */
 export function verifyAgain(): void {
   const { path, contents } = useOptions.getState();
-  const { input } = survey.useState.getState();
-  if (input) void survey.start({ ...input, contents });
+  const { status, input } = survey.useState.getState();
+  if (status !== 'idle') void survey.start({ ...input, contents });
   else if (path !== undefined) void openRepositories([path]);
 }

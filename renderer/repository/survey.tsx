@@ -8,6 +8,7 @@ import {
   Badge,
   Button,
   type Column,
+  byName,
   formatBytes,
   formatCount,
   formatDuration,
@@ -16,7 +17,7 @@ import {
   Table,
 } from '../kit/index.ts';
 import { Report, Verdict, VERDICTS } from './report.tsx';
-import { clearTimings, useOpened } from './state.ts';
+import { useOpened } from './state.ts';
 
 const ROWS_AT_A_TIME = 200;
 
@@ -30,14 +31,14 @@ interface Row {
   sharedWith: number;
 }
 
-/** The first click on a heading puts the smallest of these first. */
+/** The order after the first click on each heading. */
 const ORDERS = {
-  Verdict: ({ place }: Row) => place,
-  Repository: ({ name }: Row) => name,
-  Problems: ({ problems }: Row) => -problems,
-  Objects: ({ report }: Row) => -report.objects,
-  Hashed: ({ report }: Row) => -report.bytesHashed,
-  Time: ({ report }: Row) => -report.seconds,
+  Verdict: (a: Row, b: Row) => a.place - b.place,
+  Repository: (a: Row, b: Row) => byName(a.name, b.name),
+  Problems: (a: Row, b: Row) => b.problems - a.problems,
+  Objects: (a: Row, b: Row) => b.report.objects - a.report.objects,
+  Hashed: (a: Row, b: Row) => b.report.bytesHashed - a.report.bytesHashed,
+  Time: (a: Row, b: Row) => b.report.seconds - a.report.seconds,
 };
 
 type Heading = keyof typeof ORDERS;
@@ -67,11 +68,6 @@ function rowsOf({ repositories, sharedDamage }: ServerReport): Row[] {
   });
 }
 
-function open({ report }: Row): void {
-  useOpened.setState({ path: report.path });
-  clearTimings();
-}
-
 function VerdictBadge({ report }: Row): ReactElement {
   const { word, tone, Icon } = VERDICTS[report.verdict];
   return (
@@ -86,8 +82,7 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
   const [shown, setShown] = useState(ROWS_AT_A_TIME);
   const all = useMemo(() => rowsOf(result), [result]);
   const rows = useMemo(() => {
-    const key = ORDERS[order.by];
-    const sorted = all.toSorted((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)));
+    const sorted = all.toSorted(ORDERS[order.by]);
     return order.reversed ? sorted.reverse() : sorted;
   }, [all, order]);
   const path = useOpened((state) => state.path);
@@ -118,7 +113,11 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
     column('Verdict', VerdictBadge),
     column('Repository', (row) => (
       <>
-        <Button variant="quiet" title={asDropped(row.report.path)} onClick={() => open(row)}>
+        <Button
+          variant="quiet"
+          title={asDropped(row.report.path)}
+          onClick={() => useOpened.setState({ path: row.report.path })}
+        >
           {row.name}
         </Button>
         {row.sharedWith > 0 && (

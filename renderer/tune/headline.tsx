@@ -201,8 +201,8 @@ export function TuneHeadline(): ReactElement {
     <>
       {!saved ? <Invitation /> : simulated ? <SimulatedResult {...saved} /> : <Result {...saved} />}
       {error && (
-        <Failure error={`The sweep failed. ${error}`} onClose={sweep.dismiss}>
-          <BuiltInButton onChosen={sweep.dismiss} />
+        <Failure error={`The sweep failed. ${error}`} onClose={sweep.reset}>
+          <BuiltInButton onChosen={sweep.reset} />
         </Failure>
       )}
       {saved && !simulated && <PendingWorkload run={saved.run} />}

@@ -50,10 +50,10 @@ export const sweep = createTask('measure.tune', {
 });
 
 // A failure does not stay under another run.
-useSettings.subscribe((now, before) => now.mode !== before.mode && sweep.dismiss());
+useSettings.subscribe((now, before) => now.mode !== before.mode && sweep.reset());
 useShown.subscribe((now, before) => {
   const { mode } = useSettings.getState();
-  if (now.saved?.[mode]?.id !== before.saved?.[mode]?.id) sweep.dismiss();
+  if (now.saved?.[mode]?.id !== before.saved?.[mode]?.id) sweep.reset();
 });
 
 /** True until the sweep's result has taken the place of its live points. */

@@ -30,6 +30,7 @@ function makeRepository(folder) {
 
 const button = (app, name) => app.page.getByRole('button', { name, exact: true });
 const verdict = (app) => app.page.getByRole('region', { name: 'Verdict' });
+const raced = (app) => app.page.getByRole('region', { name: 'Indexing race' });
 const problems = (app) => app.page.getByRole('table', { name: 'Problems' });
 
 async function open(app, folder) {
@@ -47,15 +48,10 @@ test('a repository verifies, and the object in a damaged copy is found', async (
   const sizes = await app.saved(() => button(app, 'Save as CSV: Object sizes').click());
   expect(String(sizes)).toMatch(/^262144,524287,2\r?$/m);
 
-  await button(app, 'Compare kernels').click();
-  const compared = page.getByRole('region', { name: 'Kernels compared' });
-  await expect(compared).toContainText(/plain SHA-1.*portable\+/);
-  await expect(button(app, 'Compare kernels')).toBeEnabled();
+  await button(app, 'Race git and the kernels').click();
+  await expect(raced(app)).toContainText(/git \d.*portable\+.*All wrote the same index/);
+  await expect(raced(app)).not.toContainText('still measuring');
   await app.expectAccessible();
-
-  await button(app, 'Race git').click();
-  const raced = page.getByRole('region', { name: 'Against git clone' });
-  await expect(raced).toContainText(/sha1scope.*git \d.*Both clones held the same objects/);
 
   const damaged = join(app.folder, '=<b>damaged');
   cpSync(sound, damaged, { recursive: true });
@@ -93,8 +89,7 @@ test('a repository verifies, and the object in a damaged copy is found', async (
     `${pack} is damaged`,
   );
   await expect(verdict(app)).toContainText(join(damaged, '.git'));
-  await expect(compared).toBeHidden();
-  await expect(raced).toBeHidden();
+  await expect(raced(app)).toBeHidden();
   await app.expectAccessible();
 
   const script = join(app.folder, 'saved.sh');
@@ -107,22 +102,31 @@ test('a repository verifies, and the object in a damaged copy is found', async (
 test('a folder of repositories gives a table, whose rows open their reports', async ({ app }) => {
   const server = join(app.folder, 'server');
   mkdirSync(server);
-  makeRepository(join(server, 'apple'));
-  git(server, 'init', '-q', '--bare', 'berry.git');
-  git(server, 'clone', '-q', '--bare', '--no-local', 'apple', 'cherry.git');
+  makeRepository(join(server, 'app2'));
+  git(server, 'init', '-q', '--bare', 'app10.git');
+  git(server, 'clone', '-q', '--bare', '--no-local', 'app2', 'cherry.git');
   rmSync(join(server, 'cherry.git/HEAD'));
   await open(app, server);
   const table = app.page.getByRole('table', { name: 'Repositories' });
   const names = table.locator('tbody').getByRole('button');
-  await expect(names).toHaveText(['cherry.git', 'apple', 'berry.git']);
+  await expect(names.first()).toHaveText('cherry.git');
   await expect(verdict(app)).toContainText('Corrupt');
   await app.expectAccessible();
-  await button(app, 'apple').click();
+  await button(app, 'app2').click();
   await expect(verdict(app)).toContainText('Verified5 stored objects');
+
+  // A race belongs to the repository on which it was started.
+  await button(app, 'Race git and the kernels').click();
+  await button(app, 'app10.git').click();
+  await expect(app.page.getByRole('contentinfo')).toContainText('Idle');
+  await expect(raced(app)).toBeHidden();
+  await button(app, 'app2').click();
+  await expect(raced(app)).toContainText('5 objects');
+
   await table.getByRole('button', { name: 'Repository', exact: true }).click();
-  await expect(names).toHaveText(['apple', 'berry.git', 'cherry.git']);
+  await expect(names).toHaveText(['app2', 'app10.git', 'cherry.git']);
   await table.getByRole('button', { name: 'Repository', exact: true }).click();
-  await expect(names).toHaveText(['cherry.git', 'berry.git', 'apple']);
+  await expect(names).toHaveText(['cherry.git', 'app10.git', 'app2']);
 });
 
 test('checking contents finds the SHAttered PDFs, and the objects can be tuned on', async ({
