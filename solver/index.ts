@@ -11,7 +11,7 @@
  *   predictions                what a plan should do on whole messages
  *   witness                    blocks that exercise them
  *   recompression              a block and its partner step by step, for the lesson to draw
- *   emit/                      C for each ISA
+ *   terms, emit/               a group's operations, and their text in each language
  */
 export { FULL_RANKS } from './conditions.ts';
 export { type EmittedKernel, emitKernel } from './emit/kernel.ts';

@@ -1,17 +1,16 @@
 /**
- * Compiles slices (see slices.ts) into straight-line C, and counts its instructions for the search.
+ * Compiles slices (see slices.ts) into straight-line code, and counts its instructions for the search.
  *
  * The code keeps a mask of the living DVs for each family. A slice XORs two planes, moves the result
  * so that each DV's bit lines up with its place in that mask, and clears the DVs that failed. Each
  * value is computed once, however many slices use it.
  */
+import type { Assignment, Term } from '../terms.ts';
 import { DVS } from '../vectors.ts';
 import { FAMILIES, familyOf, FIRST_K, type Slice } from './slices.ts';
 
-export interface Statement {
-  readonly code: string;
+export interface Statement extends Assignment {
   readonly instructions: number;
-  readonly variable: string;
   /** The slices that this statement completes. */
   readonly slices?: readonly Slice[];
 }
@@ -23,7 +22,7 @@ export interface Program {
 }
 
 /**
- * A C variable with a bit for each schedule word.
+ * A variable with a bit for each schedule word.
  * A set bit means that its tests `passed`, or else that one failed.
  */
 interface Value {
@@ -33,32 +32,24 @@ interface Value {
 
 /** How planes are held. Neighbouring bits of one belong to neighbouring schedule words. */
 export interface PlaneDialect {
-  readonly type: string;
   /** The word that bit 0 belongs to. */
   readonly firstWord: number;
-  /** The C for the plane of one bit position, of which only these halves (see halfOf) are read. */
-  plane(bit: number, halves: readonly number[]): string;
+  /** The plane of one bit position, of which only these halves (see halfOf) are read. */
+  plane(bit: number, halves: readonly number[]): Term;
   /** A plane whose bits have moved down, or up if `by` is negative. */
-  moved(name: string, by: number): string;
-  constant(mask: string): string;
+  moved(name: string, by: number): Term;
 }
 
 /** One block's planes, in integers: see native/hash/templates/planes.h. */
 export const INTEGER_PLANES: PlaneDialect = {
-  type: 'uint32_t',
   firstWord: 0,
   plane: (bit, halves) =>
-    halves.map((half) => `${half ? 'HIGH' : 'LOW'}_HALF(bytes, ${bit})`).join(' | '),
-  moved: (name, by) => (by & 31 ? `ROR(${name}, ${by & 31})` : name),
-  constant: (mask) => mask,
+    halves.map((half): Term => ['halfPlane', bit, half]).reduce((low, high) => ['or', low, high]),
+  moved: (name, by) => (by & 31 ? ['rotate', name, by & 31] : name),
 };
 
 /** Slices of one shape XOR the same two planes at the same distance, and share that result. */
 const shapeOf = ({ aBit, bBit, gap }: Slice): string => `w${aBit}_w${bBit}_gap${gap}`;
-
-function laneMask(lanes: number, firstBit: number): string {
-  return `0x${(lanes << firstBit).toString(16).padStart(8, '0')}u`;
-}
 
 /** For each family, a mask of the lanes that have a DV: not every K is in use. */
 const FAMILY_LANES = new Map<string, number>();
@@ -96,8 +87,8 @@ function planesOf(slices: readonly Slice[], dialect: PlaneDialect): Map<number, 
       const halves = [0, 1].filter((half) => (read >> half) & 1);
       const gathering = halves.length * (COST.gather + (bit === TOP_BIT ? 0 : COST.move));
       const joining = (halves.includes(1) ? COST.move : 0) + (halves.length - 1) * COST.logic;
-      const code = `${dialect.type} bit${bit} = ${dialect.plane(bit, halves)};`;
-      return [bit, { code, variable: `bit${bit}`, instructions: gathering + joining }];
+      const assignment = { variable: `bit${bit}`, term: dialect.plane(bit, halves) };
+      return [bit, { ...assignment, declares: true, instructions: gathering + joining }];
     }),
   );
 }
@@ -126,33 +117,32 @@ export function compileSlices(slices: readonly Slice[], dialect = INTEGER_PLANES
   const statements: Statement[] = [];
   const unread = planesOf(slices, dialect);
   const known = new Map<string, string>();
-  const define = (expression: string, name: string, instructions: number): string => {
-    if (!known.has(expression)) {
-      known.set(expression, name);
-      statements.push({
-        code: `${dialect.type} ${name} = ${expression};`,
-        instructions,
-        variable: name,
-      });
+  const define = (term: Term, variable: string, instructions: number): string => {
+    const key = String(term);
+    if (!known.has(key)) {
+      known.set(key, variable);
+      statements.push({ variable, term, declares: true, instructions });
     }
-    return known.get(expression)!;
+    return known.get(key)!;
   };
   const difference = (slice: Slice): Value => {
     for (const bit of [slice.aBit, slice.bBit]) {
       if (unread.has(bit)) statements.push(unread.get(bit)!);
       unread.delete(bit);
     }
-    const expression = `bit${slice.aBit} ^ ${dialect.moved(`bit${slice.bBit}`, slice.gap)}`;
+    const term: Term = ['xor', `bit${slice.aBit}`, dialect.moved(`bit${slice.bBit}`, slice.gap)];
     return {
-      name: define(expression, shapeOf(slice), COST.move + COST.logic),
+      name: define(term, shapeOf(slice), COST.move + COST.logic),
       passed: slice.xor === 1,
     };
   };
   const both = (one: Value, other: Value): Value => {
     const passed = one.passed || other.passed;
-    const operands = [one, other].map((value) => (value.passed === passed ? '' : '~') + value.name);
+    const operands = [one, other].map((value): Term =>
+      value.passed === passed ? value.name : ['not', value.name],
+    );
     const name = `${passed ? 'passed' : 'failed'}${known.size}`;
-    return { name: define(operands.join(passed ? ' & ' : ' | '), name, COST.logic), passed };
+    return { name: define([passed ? 'and' : 'or', ...operands], name, COST.logic), passed };
   };
 
   const bundles = bundlesOf(slices);
@@ -161,21 +151,19 @@ export function compileSlices(slices: readonly Slice[], dialect = INTEGER_PLANES
     const allLanes = FAMILY_LANES.get(name)!;
     const firstBit = 16 * (index % 2);
     const variable = `alive_${name.replace('(K,', '_').replace(')', '')}`;
-    statements.push({
-      code: `${dialect.type} ${variable} = ${dialect.constant(laneMask(allLanes, firstBit))};`,
-      instructions: COST.constant,
-      variable,
-    });
+    const all: Term = ['mask', allLanes << firstBit];
+    statements.push({ variable, term: all, declares: true, instructions: COST.constant });
     for (const bundle of own) {
       const { offset, lanes } = bundle[0]!;
       const { name: value, passed } = bundle
         .slice(1)
         .reduce((sofar, slice) => both(sofar, difference(slice)), difference(bundle[0]!));
       const moved = dialect.moved(value, FIRST_K + offset - dialect.firstWord - firstBit);
-      const mask = dialect.constant(laneMask(lanes, firstBit));
-      const partial = passed ? `${moved} | ~${mask}` : `~(${moved} & ${mask})`;
+      const mask: Term = ['mask', lanes << firstBit];
+      const whole: Term = passed ? moved : ['not', moved];
+      const partial: Term = passed ? ['or', moved, ['not', mask]] : ['not', ['and', moved, mask]];
       statements.push({
-        code: `${variable} &= ${lanes === allLanes ? `${passed ? '' : '~'}${moved}` : partial};`,
+        term: ['and', variable, lanes === allLanes ? whole : partial],
         instructions:
           COST.logic + (moved === value ? 0 : COST.move) + (lanes === allLanes ? 0 : COST.logic),
         variable,

@@ -5,8 +5,7 @@ import { groupsOfKernel, planOfKernel } from '../own-plan.ts';
 import type { Group } from '../packing.ts';
 import { tailOf } from '../plan.ts';
 import { DVS } from '../vectors.ts';
-import { bitsliceBody, lanesBody } from './bitslice.ts';
-import { type Dialect, GENERATED_NOTE, indent, type Line } from './c-text.ts';
+import { bitsliceBody, groupsBody, lanesBody, type Line } from './c-prefix.ts';
 import {
   type CodeSpec,
   codeSymbol,
@@ -20,11 +19,7 @@ import {
   targetOf,
   vectorsOf,
 } from './code.ts';
-import { groupsBody } from './groups.ts';
-import { neon } from './neon.ts';
-import { scalar } from './scalar.ts';
-import { simd128 } from './simd128.ts';
-import { avx2, avx2InHalves, sse2 } from './x64.ts';
+import { GENERATED_NOTE, indent } from './text.ts';
 
 export interface EmittedKernel {
   readonly source: string;
@@ -54,12 +49,12 @@ const LOOPS: Record<Loop, { result: string; parameters: string; members: string[
   lanes: { result: 'unsigned', parameters: 'ISA(lanes_state) *state', members: ['advance'] },
 };
 
-const DIALECTS: Record<Exclude<Isa, 'bitslice'>, { header: string; dialect: Dialect }> = {
-  scalar: { header: 'kernel.h', dialect: scalar },
-  sse2: { header: 'x86/vector-x86.h', dialect: sse2 },
-  avx2: { header: 'x86/vector-x86.h', dialect: avx2 },
-  neon: { header: 'arm/vector-neon.h', dialect: neon },
-  simd128: { header: 'wasm/vector-simd128.h', dialect: simd128 },
+const HEADERS: Record<Exclude<Isa, 'bitslice'>, string> = {
+  scalar: 'kernel.h',
+  sse2: 'x86/vector-x86.h',
+  avx2: 'x86/vector-x86.h',
+  neon: 'arm/vector-neon.h',
+  simd128: 'wasm/vector-simd128.h',
 };
 
 function filterOf(spec: CodeSpec, groups: readonly Group[]): { headers: string[]; body: Line[] } {
@@ -73,10 +68,8 @@ function filterOf(spec: CodeSpec, groups: readonly Group[]): { headers: string[]
     const planes = `${folder}/planes-${folder === 'x86' ? folder : vectors}.h`;
     return { headers: [planes, ...rounds], body: bitsliceBody(groups, round) };
   }
-  const { header, dialect } = DIALECTS[spec.isa];
-  const inHalves = loop && dialect === avx2;
-  const body = groupsBody(groups, inHalves ? avx2InHalves : dialect, loop !== undefined);
-  return { headers: [header, ...rounds], body };
+  const body = groupsBody(groups, spec.isa, loop !== undefined);
+  return { headers: [HEADERS[spec.isa], ...rounds], body };
 }
 
 function signature(loop: Loop | undefined): string {

@@ -5,11 +5,10 @@ import { kernelId, type KernelSpec, widthOf } from '../kernel-id.ts';
 import { compiledBudgets, KERNEL_PAIRS, shippedPair } from '../shipped.ts';
 import { zeroTests } from '../zero-tests.ts';
 import { DVS } from '../vectors.ts';
-import { GENERATED_NOTE, hex, indent } from './c-text.ts';
+import { groupsBody } from './c-prefix.ts';
 import { type CodeSpec, codeSymbol, headersKey, homeOf, nameOf, narrowerCodes } from './code.ts';
-import { groupsBody } from './groups.ts';
 import { emitKernel } from './kernel.ts';
-import { scalar } from './scalar.ts';
+import { GENERATED_NOTE, hex, indent } from './text.ts';
 
 /** Kernels share a compiler run, since reading the intrinsics' headers costs more than a kernel. */
 const KERNELS_PER_UNIT = 16;
@@ -81,7 +80,7 @@ function zeroTestsFile(): string {
   const groups = zeroTests().map((test) => [test]);
   return cFile('Tests that rule out every DV on a block of zeros.', 'kernel.h', [
     'uint32_t sha1scope_zero_tests(const sha1scope_slot *slot) {',
-    ...groupsBody(groups, scalar, false).map(({ text }) => indent(text)),
+    ...groupsBody(groups, 'scalar', false).map(({ text }) => indent(text)),
     '}',
   ]);
 }

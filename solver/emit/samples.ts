@@ -3,7 +3,7 @@ import { countBits, range } from '../bits.ts';
 import { maskOf } from '../conditions.ts';
 import { DVS } from '../vectors.ts';
 import { witnessBlock } from '../witness.ts';
-import { GENERATED_NOTE, hex } from './c-text.ts';
+import { GENERATED_NOTE, hex } from './text.ts';
 
 /** Half a block. */
 const BYTES_PER_LINE = 32;

@@ -1,0 +1,73 @@
+/** The operations that a prefix is made of. Each language spells them in its own way. */
+
+/** A variable's name, a number, or an operation with its operands. */
+export type Term = string | number | readonly [Operation, ...Term[]];
+
+export type Operation =
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'not'
+  /** The second operand without the bits of the first. */
+  | 'andNot'
+  /** The second operand's bits where the first has ones, and the third's elsewhere. */
+  | 'select'
+  /** All ones in each lane in which the operands are equal, or have a bit in common. */
+  | 'equal'
+  | 'overlap'
+  /** To the right, or to the left by a negative number. */
+  | 'shift'
+  | 'rotate'
+  /** Constants: a number, one bit by its position, a vector of those, and a vector of zeros. */
+  | 'mask'
+  | 'bit'
+  | 'lanes'
+  | 'zero'
+  /** A vector of schedule words, from the given one on. */
+  | 'words'
+  /** All ones if two bits of the schedule differ. It takes word, bit, word and bit. */
+  | 'differ'
+  /** One bit position of the schedule's words: of all, or of the half numbered 0 or 1. */
+  | 'plane'
+  | 'halfPlane';
+
+export interface Assignment {
+  readonly variable: string;
+  readonly term: Term;
+  /** Whether this is the variable's declaration too. */
+  readonly declares?: boolean;
+}
+
+/** For each operation that a prefix uses, its operator or what makes its text. */
+export type Spelling = Partial<Record<Operation, string | ((...operands: string[]) => string)>>;
+
+export const OPERATORS = { and: '&', or: '|', xor: '^', not: '~' } satisfies Spelling;
+
+/** Spells an operation as a call of this function. */
+export function call(name: string, ...first: string[]): (...operands: string[]) => string {
+  return (...operands) => `${name}(${[...first, ...operands].join(', ')})`;
+}
+
+const operatorOf = (term: Term, spelling: Spelling): string | undefined => {
+  const form = typeof term === 'object' && term.length === 3 && spelling[term[0]];
+  return typeof form === 'string' ? form : undefined;
+};
+
+export function spell(term: Term, spelling: Spelling): string {
+  if (typeof term !== 'object') return String(term);
+  const [operation, ...operands] = term;
+  const form = spelling[operation]!;
+  if (typeof form !== 'string') return form(...operands.map((each) => spell(each, spelling)));
+  const texts = operands.map((each) =>
+    operatorOf(each, spelling) ? `(${spell(each, spelling)})` : spell(each, spelling),
+  );
+  return texts.length === 1 ? form + texts[0]! : texts.join(` ${form} `);
+}
+
+/** As `x = term`, or as `x &= rest` where the term begins with that variable. */
+export function spellAssignment({ variable, term }: Assignment, spelling: Spelling): string {
+  const operator = operatorOf(term, spelling);
+  return operator && typeof term === 'object' && term[1] === variable
+    ? `${variable} ${operator}= ${spell(term[2]!, spelling)}`
+    : `${variable} = ${spell(term, spelling)}`;
+}
