@@ -17,6 +17,7 @@ function withLocalElectron(folder, args) {
   return [...targets, `--config.electronDist=${folder}`, `--config.electronVersion=${version}`];
 }
 
+process.env.SHA1SCOPE_INFLATE ??= 'static';
 await build();
 const args = process.argv.slice(2);
 const local = process.env.ELECTRON_OVERRIDE_DIST_PATH;

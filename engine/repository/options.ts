@@ -56,7 +56,7 @@ export function checkPath(name: string, path: unknown): void {
 export function readerSettings(options: VerifyOptions): ReaderSettings {
   const inflater = options.inflater ?? inflaters()[0];
   if (!inflaters().includes(inflater)) {
-    throw new UserError('this build has no libdeflate; install its headers and run "npm rebuild"');
+    throw new UserError('this build has no libdeflate; install it and run "npm rebuild"');
   }
   return {
     kernel: resolveKernel(options.kernel, 'many').id,

@@ -1,5 +1,7 @@
 #include "binding/git-values.h"
 
+#include "git/objects/loose.h"
+
 namespace binding {
 namespace {
 

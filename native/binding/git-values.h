@@ -4,9 +4,8 @@
 #include <shared_mutex>
 
 #include "binding/modules.h"
-#include "git/links/reachability.h"
-#include "git/packs/copied-bases.h"
-#include "git/packs/sample.h"
+#include "git/tasks/tasks.h"
+#include "git/walks/reachability.h"
 
 namespace binding {
 

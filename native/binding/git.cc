@@ -238,7 +238,7 @@ void RegisterGit(Napi::Env env, Napi::Object exports) {
   exports["GitReader"] = GitReader::Define(env);
   exports["ObjectTable"] = TableHandle::DefineClass(
       env, "ObjectTable", {TableHandle::InstanceMethod<&TableHandle::Release>("release")});
-  exports["builtWithLibdeflate"] = git::BuiltWithLibdeflate();
+  exports["builtWithLibdeflate"] = kHasLibdeflate;
 }
 
 }  // namespace binding

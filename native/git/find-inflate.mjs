@@ -1,7 +1,7 @@
 // For binding.gyp: prints the linker's arguments for zlib, and for libdeflate if it can be linked, or
-// with --headers the folder of their headers. Static libraries come first, so that a packaged app
-// needs neither to be installed. Electron exports no zlib of its own. SHA1SCOPE_INFLATE=zlib builds
-// without libdeflate.
+// with --headers the folder of zlib's headers. Electron exports no zlib of its own.
+// SHA1SCOPE_INFLATE=zlib builds without libdeflate, and =static takes it only as an archive, so that
+// a packaged app does not need it to be installed.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,15 +13,15 @@ const TRIPLET = `${arch}-windows-static`;
 /** Keeps a static library's symbols apart from those of the same name in Node. */
 const HIDE = '-Wl,--exclude-libs,ALL';
 
-/** @type {(name: string, header: string, call: string) => string[]} */
-function findForCompiler(name, header, call) {
+/**
+ * The first of these ways to link that gives the source what it calls.
+ * @type {(input: string, ways: string[][]) => string[]}
+ */
+function findForCompiler(input, ways) {
   const folder = mkdtempSync(join(tmpdir(), 'sha1scope-probe-'));
   const [compiler = 'cc', ...flags] = (env.CC || 'cc').split(' ');
   const probe = [...flags, '-shared', '-fPIC', '-o', join(folder, 'probe'), '-xc', '-'];
-  const input = `#include <${header}>\nvoid probe(void) { (void)${call}; }\n`;
-  const found = [[`-l:lib${name}.a`, HIDE], [`-l${name}`]].find(
-    (link) => spawnSync(compiler, [...probe, ...link], { input }).status === 0,
-  );
+  const found = ways.find((way) => spawnSync(compiler, [...probe, ...way], { input }).status === 0);
   rmSync(folder, { recursive: true });
   return found ?? [];
 }
@@ -38,9 +38,14 @@ const firstOf = (paths) =>
 /** @type {Source} */
 const system = {
   headers: () => [],
-  zlib: () => findForCompiler('z', 'zlib.h', 'inflate(0, 0)'),
+  zlib: () =>
+    findForCompiler('#include <zlib.h>\nvoid *probe = inflate;', [['-l:libz.a', HIDE], ['-lz']]),
+  // Without the development package there is only the shared library, under its versioned name.
   libdeflate: () =>
-    findForCompiler('deflate', 'libdeflate.h', 'libdeflate_zlib_decompress_ex(0,0,0,0,0,0,0)'),
+    findForCompiler('int libdeflate_crc32(), (*probe)() = libdeflate_crc32;', [
+      ['-l:libdeflate.a', HIDE],
+      ...(env.SHA1SCOPE_INFLATE === 'static' ? [] : [['-l:libdeflate.so.0']]),
+    ]),
   remedy: 'install its headers (zlib1g-dev or zlib-devel)',
 };
 
@@ -48,7 +53,7 @@ const BREW = env.HOMEBREW_PREFIX || (arch === 'arm64' ? '/opt/homebrew' : '/usr/
 
 /** Every Mac has zlib. Apple's linker takes an archive only by its path. @type {Source} */
 const homebrew = {
-  headers: () => firstOf([`${BREW}/opt/libdeflate/include`]),
+  headers: () => [],
   zlib: () => ['-lz'],
   libdeflate: () => firstOf([`${BREW}/opt/libdeflate/lib/libdeflate.a`]),
   remedy: '',

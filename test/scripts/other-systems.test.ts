@@ -96,3 +96,19 @@ test("an Intel Mac builds for macOS 11, with Homebrew's static libdeflate", () =
   }
   expect(addon.libraries).toEqual(['-lz', `${HOMEBREW_PREFIX}/opt/libdeflate/lib/libdeflate.a`]);
 });
+
+testWith('/usr/lib/x86_64-linux-gnu/libdeflate.so.0')(
+  "without libdeflate's development files its shared library is linked, but not into a packaged app",
+  () => {
+    const compiler = join(scratch(), 'cc');
+    write(compiler, 'case "$*" in *libdeflate.a* | *-ldeflate*) exit 1;; esac; exec cc "$@"');
+    const found = (SHA1SCOPE_INFLATE) => {
+      const env = { ...process.env, CC: `sh ${compiler}`, SHA1SCOPE_INFLATE };
+      return String(
+        execFileSync(process.execPath, ['native/git/find-inflate.mjs'], { cwd: ROOT, env }),
+      );
+    };
+    expect(found('')).toContain('-l:libdeflate.so.0');
+    expect(found('static')).not.toContain('deflate');
+  },
+);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <random>
-#include <utility>
 
 #include "git/findings.h"
 
@@ -62,14 +61,6 @@ Content::Content(Storage &storage, uint64_t size) : storage_(&storage), size_(si
   memory_ = Buffer(kHeadroom + size);
   data_ = memory_.data() + kHeadroom;
 }
-
-Content::Content(Content &&other) noexcept
-    : storage_(other.storage_),
-      memory_(std::move(other.memory_)),
-      data_(other.data_),
-      size_(other.size_),
-      appended_(other.appended_),
-      pages_(std::exchange(other.pages_, {})) {}
 
 Content::~Content() {
   if (memory_.data()) storage_->Release(memory_.capacity());

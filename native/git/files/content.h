@@ -49,7 +49,7 @@ class Content {
   Content(Storage &storage, uint64_t size);
   // A view of bytes that outlive it, and that have the same headroom if they are hashed.
   explicit Content(std::span<uint8_t> bytes) : data_(bytes.data()), size_(bytes.size()) {}
-  Content(Content &&other) noexcept;
+  Content(Content &&) = default;
   ~Content();
 
   uint64_t size() const { return size_; }

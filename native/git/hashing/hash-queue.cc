@@ -29,11 +29,7 @@ HashQueue::HashQueue(Worker &worker, ObjectFormat format)
       width_(format == ObjectFormat::kSha1 ? settings_.kernel->width : 1),
       scratch_(new sha1scope_scratch) {}
 
-bool HashQueue::ChecksContents(Type type) const {
-  return type == Type::kBlob && settings_.contents;
-}
-
-void HashQueue::Add(const std::shared_ptr<Object> &object, bool is_base, const Object *base,
+void HashQueue::Add(const std::shared_ptr<Base> &object, bool is_base, const Base *base,
                     uint64_t unchanged_prefix, Done done) {
   const Type type = object->type;
   uint8_t *const data = object->content.data();
@@ -74,7 +70,7 @@ Digest HashQueue::HashStream(Source &source, Type type, uint32_t depth) {
                   ChecksContents(type) ? &contents : nullptr);
 }
 
-void HashQueue::ShareCheckpoints(Job &job, Object &object, bool is_base, const Object *base,
+void HashQueue::ShareCheckpoints(Job &job, Base &object, bool is_base, const Base *base,
                                  uint64_t unchanged_prefix) {
   Bytes &message = job.with_header.rest;
   const size_t step = CheckpointStep(message.size());
@@ -125,27 +121,10 @@ void HashQueue::TakePiece(Message &message, size_t most) {
   message.hasher.Schedule(piece, message.finished, pieces_);
 }
 
-// Begins a call's pieces with one as long as a lane's share of the last call, so that it ends with
-// the others.
-void HashQueue::BeginWithCarriedPiece() {
-  size_t bytes = 0;
-  for (const sha1scope_piece &piece : pieces_) bytes += piece.length;
-  const size_t share = bytes / width_;
-  pieces_.clear();
-  // If the file cannot be read, the queue must still be able to finish its objects.
-  TrailerCheck *const checksum = std::exchange(carried_, nullptr);
-  checksum->Schedule(worker_, share - share % SHA1SCOPE_BLOCK_BYTES, pieces_);
-  carried_ = checksum;
-}
-
 void HashQueue::HashPieces() {
   worker_.Lap(kOther);
   const size_t piece_bytes = sha1scope_piece_bytes(jobs_.size());
-  if (carried_) {
-    BeginWithCarriedPiece();
-  } else {
-    pieces_.clear();
-  }
+  pieces_.clear();
   for (Job &job : jobs_) {
     if (job.waits_for) continue;
     const size_t step = job.checkpoint_step, before = job.with_header.rest.size();
@@ -172,7 +151,7 @@ void HashQueue::HashPieces() {
     }
     // The contents are the shorter message, and so end no later.
     if (!job.with_header.finished) continue;
-    const SharedObject object = std::move(job.object);
+    const SharedBase object = std::move(job.object);
     const Done done = std::move(job.done);
     const Digest digest =
         Conclude(object->type, object->content.size(), object->depth, job.with_header.hasher,
@@ -183,10 +162,6 @@ void HashQueue::HashPieces() {
     done(digest, object);
   }
   worker_.Lap(kHashing);
-}
-
-void HashQueue::FinishSome() {
-  for (const size_t before = jobs_.size(); before > 0 && jobs_.size() == before;) HashPieces();
 }
 
 Digest HashQueue::Conclude(Type type, uint64_t size, uint32_t depth, Hasher &with_header,

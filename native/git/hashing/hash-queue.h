@@ -7,7 +7,7 @@
 #pragma once
 
 #include "git/hashing/hasher.h"
-#include "git/objects/source.h"
+#include "git/links/links.h"
 
 namespace git {
 
@@ -23,26 +23,30 @@ struct Checkpoint {
   std::atomic<bool> reached = false;
 };
 
+// An object on its way through the queue, with what the deltas on it take over from it.
+struct Base : Object {
+  std::vector<std::shared_ptr<Checkpoint>> checkpoints = {};  // at even steps through a tree
+  Parse parse = {};
+};
+
+using SharedBase = std::shared_ptr<const Base>;
+
 class HashQueue {
  public:
   // Hears of a finished object, which is null if it was streamed. It must not add to the queue.
-  using Done = std::function<void(const Digest &, const SharedObject &)>;
+  using Done = std::function<void(const Digest &, const SharedBase &)>;
 
   HashQueue(Worker &worker, ObjectFormat format);
 
   // The object must be in memory. Its first `unchanged_prefix` bytes are those of `base`.
-  void Add(const std::shared_ptr<Object> &object, bool is_base, const Object *base,
+  void Add(const std::shared_ptr<Base> &object, bool is_base, const Base *base,
            uint64_t unchanged_prefix, Done done);
   // For an object that is too large to wait: hashes it at once, and alone.
   Digest HashStream(Source &source, Type type, uint32_t depth);
 
-  // From now on a file's checksum takes a lane beside the objects, where it costs a fraction of
-  // what it does alone. It gets only as far as they take it.
-  void Carry(TrailerCheck &checksum) { carried_ = &checksum; }
-
   bool empty() const { return jobs_.empty(); }
-  // Hashes until at least one object is finished.
-  void FinishSome();
+  // Hashes a piece of each object, and finishes those that end there.
+  void HashPieces();
 
  private:
   struct Message {
@@ -52,7 +56,7 @@ class HashQueue {
   };
 
   struct Job {
-    SharedObject object;
+    SharedBase object;
     Done done;
     Message with_header;
     std::optional<Message> contents = {};  // of a blob, if the settings ask for that
@@ -61,12 +65,10 @@ class HashQueue {
     std::shared_ptr<const Checkpoint> waits_for = {};
   };
 
-  bool ChecksContents(Type type) const;
-  void ShareCheckpoints(Job &job, Object &object, bool is_base, const Object *base,
+  bool ChecksContents(Type type) const { return type == Type::kBlob && settings_.contents; }
+  void ShareCheckpoints(Job &job, Base &object, bool is_base, const Base *base,
                         uint64_t unchanged_prefix);
   bool IsFull() const;
-  void HashPieces();
-  void BeginWithCarriedPiece();
   void TakePiece(Message &message, size_t most);
   Digest Conclude(Type type, uint64_t size, uint32_t depth, Hasher &with_header, Hasher *contents);
   void CountBytes(uint64_t bytes);
@@ -76,7 +78,6 @@ class HashQueue {
   const Hasher initial_;
   const size_t width_;
   std::vector<Job> jobs_;
-  TrailerCheck *carried_ = nullptr;
   size_t waiting_ = 0;  // jobs whose checkpoint is not reached yet
   uint64_t bytes_held_ = 0;
   std::vector<sha1scope_piece> pieces_;

@@ -63,26 +63,16 @@ TrailerCheck::TrailerCheck(const Settings &settings, const File &file, uint64_t 
       offset_(start),
       hasher_(settings, format) {}
 
-Bytes TrailerCheck::Next(Worker &worker, size_t most) {
-  const Bytes read = window_.At(offset_, most, end_);
-  const Bytes piece = read.first(std::min(read.size(), most));
-  worker.Lap(kReading);
-  offset_ += piece.size();
-  worker.session.progress.work_done += piece.size() / Progress::kChecksumSpeedup;
-  return piece;
-}
-
 void TrailerCheck::Advance(Worker &worker, const std::function<bool()> &should_pause) {
   while (offset_ < end_ && !should_pause()) {
     worker.session.ThrowIfCancelled();
-    hasher_.Update(Next(worker, kPieceBytes));
+    const Bytes piece = window_.At(offset_, 1, end_);
+    worker.Lap(kReading);
+    hasher_.Update(piece);
     worker.Lap(kHashing);
+    offset_ += piece.size();
+    worker.session.progress.work_done += piece.size() / Progress::kChecksumSpeedup;
   }
-}
-
-void TrailerCheck::Schedule(Worker &worker, size_t most, std::vector<sha1scope_piece> &pieces) {
-  if (offset_ == end_ || most == 0) return;
-  hasher_.Schedule(Next(worker, most), /*is_last=*/false, pieces);
 }
 
 Trailer TrailerCheck::Finish(Worker &worker, Findings &findings) {

@@ -58,14 +58,10 @@ class TrailerCheck {
 
   // Hashes on, until only the trailer is left or it should pause.
   void Advance(Worker &worker, const std::function<bool()> &should_pause);
-  // Leaves up to `most` bytes to the sha1scope_update_many that `pieces` is for.
-  void Schedule(Worker &worker, size_t most, std::vector<sha1scope_piece> &pieces);
   // Once. An attack in the file is added to `findings`.
   Trailer Finish(Worker &worker, Findings &findings);
 
  private:
-  Bytes Next(Worker &worker, size_t most);
-
   const File &file_;
   Window window_;
   const ObjectFormat format_;

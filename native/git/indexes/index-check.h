@@ -1,7 +1,7 @@
 // Checking an index, by itself and against what its pack really holds.
 #pragma once
 
-#include "git/indexes/pack-index.h"
+#include "git/packs/pack-index.h"
 #include "git/packs/pack.h"
 
 namespace git {

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "git/indexes/pack-index.h"
+#include "git/packs/pack-index.h"
 
 namespace git {
 namespace {
@@ -20,24 +20,18 @@ void Put32(Piece &piece, uint32_t value) {
 
 size_t StretchesOf(const IdOrder &order) { return order.keys.size() / kEntriesPerStretch + 1; }
 
-// Writes the pieces, the pack's checksum, and the hash of all that. One thread hashes while
-// another waits for the disk.
+// Writes the pieces, the pack's checksum, and the hash of all that.
 void WriteChecksummed(const Pack &pack, const std::string &path, std::vector<Piece> pieces) {
   const Bytes of_pack = pack.trailer.stored.Raw(pack.format);
   pieces.emplace_back(of_pack.begin(), of_pack.end());
   const File file(path, File::Mode::kCreate);
   Hasher hasher(pack.session.settings, pack.format);
   uint64_t size = 0;
-  const bool is_long = pack.entries.size() > kEntriesPerStretch;
-  pack.session.ForEachStretch(2, is_long ? 1 : 2, [&](size_t from, size_t to) {
-    const bool writes = from == 0, hashes = to == 2;
-    for (const Piece &piece : pieces) {
-      pack.session.ThrowIfCancelled();
-      if (writes) file.Write(std::exchange(size, size + piece.size()), piece);
-      if (hashes) hasher.Update(piece);
-    }
-    if (!hashes) file.Sync();
-  });
+  for (const Piece &piece : pieces) {
+    pack.session.ThrowIfCancelled();
+    file.Write(std::exchange(size, size + piece.size()), piece);
+    hasher.Update(piece);
+  }
   file.Write(size, hasher.Finish().id.Raw(pack.format));
   file.Sync();
 }

@@ -6,16 +6,14 @@
 #include <memory>
 #include <optional>
 
-#include "git/files/file.h"
+#include "git/bytes.h"
+#include "git/inflate/libdeflate.h"
 
 struct z_stream_s;
 
 namespace git {
 
 class StrictDeflate;
-struct Worker;
-
-bool BuiltWithLibdeflate();
 
 uint32_t Crc32(uint32_t crc, Bytes bytes);
 
@@ -35,8 +33,7 @@ class Inflater {
 
   // The length of the stream that starts `input`, if all of it is there and just fills `output`.
   // Otherwise a ZlibStream can say what is wrong.
-  std::optional<size_t> TryWhole(Bytes input, std::span<uint8_t> output,
-                                 bool has_passed_before = false);
+  std::optional<size_t> TryWhole(Bytes input, std::span<uint8_t> output);
 
   // The bytes that have gone into and come out of ZlibStreams, good or bad.
   uint64_t effort() const { return effort_; }
@@ -48,26 +45,6 @@ class Inflater {
   std::unique_ptr<z_stream_s> zlib_;
   std::unique_ptr<uint8_t[]> piece_;
   uint64_t effort_ = 0;
-};
-
-// The stream that starts at an offset of a file. A worker reads one at a time.
-class ZlibStream {
- public:
-  ZlibStream(Worker &worker, Window &window, uint64_t offset, uint64_t limit);
-
-  // The next inflated bytes, or none at the end. Fewer than `most` only at the end.
-  Bytes Next(size_t most = kPieceBytes);
-  // The same for a stream that is likely to be none, where an exception would cost the most.
-  std::optional<Bytes> TryNext(size_t most);
-  // How far the file has been read.
-  uint64_t offset() const { return offset_; }
-
- private:
-  Worker &worker_;
-  Window &window_;
-  uint64_t offset_;
-  const uint64_t limit_;
-  int status_ = 0;  // zlib's last
 };
 
 }  // namespace git

@@ -3,8 +3,6 @@
 
 #include "git/inflate/strict-deflate.h"
 
-#include <libdeflate.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -217,13 +215,9 @@ struct StrictDeflate::Cursor {
 };
 
 StrictDeflate::StrictDeflate()
-    : decompressor_(libdeflate_alloc_decompressor()),
-      of_fixed_code_(libdeflate_alloc_decompressor()) {
+    : decompressor_(libdeflate_alloc_decompressor(), libdeflate_free_decompressor),
+      of_fixed_code_(libdeflate_alloc_decompressor(), libdeflate_free_decompressor) {
   if (!decompressor_ || !of_fixed_code_) throw std::bad_alloc();
-}
-
-void StrictDeflate::Free::operator()(libdeflate_decompressor *decompressor) const {
-  libdeflate_free_decompressor(decompressor);
 }
 
 // The fixed code has all four false symbols. libdeflate takes the two lengths for 258 bytes and the
@@ -233,11 +227,11 @@ bool StrictDeflate::InflateShortFixedBlock(Cursor &cursor) {
   if (cursor.expected > kLongestMatch || cursor.bit != kZlibHeaderBits) return false;
   const Bytes block = cursor.input.subspan(cursor.NextByte());
   size_t taken = 0;
-  const libdeflate_result result = libdeflate_deflate_decompress_ex(
+  const int failure = libdeflate_deflate_decompress_ex(
       of_fixed_code_.get(), block.data(), block.size(), cursor.output.data(), cursor.output.size(),
       &taken, &cursor.produced);
   cursor.bit += 8 * taken;
-  return result == LIBDEFLATE_SUCCESS;
+  return !failure;
 }
 
 // libdeflate takes only whole streams. So a block among others is made into one: a stored block
@@ -272,10 +266,10 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
   // The bytes taken and made, which are none if it fails.
   const auto inflate = [&] {
     std::pair<size_t, size_t> sizes;
-    const libdeflate_result result =
+    const int failure =
         libdeflate_deflate_decompress_ex(decompressor_.get(), stream.data(), stream.size(),
                                          room.data(), room.size(), &sizes.first, &sizes.second);
-    return result == LIBDEFLATE_SUCCESS ? sizes : std::pair<size_t, size_t>{};
+    return failure ? std::pair<size_t, size_t>{} : sizes;
   };
   const std::pair<size_t, size_t> sizes = inflate();
   if (sizes.first == 0) return false;
@@ -301,14 +295,12 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
 
 // In about the last 300 bytes of its room libdeflate goes on in a slower loop, which is much of a
 // usual commit or delta. So a short object is inflated where there is room to spare, and copied.
-std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output,
-                                             bool has_passed_before) {
+std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output) {
   constexpr size_t kSpareBytes = 512;
   const bool is_short = output.size() + kSpareBytes <= roomy_.size();
   Cursor cursor{input, is_short ? std::span(roomy_).first(output.size() + kSpareBytes) : output,
                 output.size(), kZlibHeaderBits};
-  const std::optional<size_t> length =
-      has_passed_before ? InflateAgain(cursor) : InflateBlocks(cursor);
+  const std::optional<size_t> length = InflateBlocks(cursor);
   if (!length || cursor.produced != output.size()) return std::nullopt;
   if (is_short) std::copy_n(roomy_.begin(), output.size(), output.begin());
   return length;
@@ -336,14 +328,6 @@ std::optional<size_t> StrictDeflate::InflateBlocks(Cursor &cursor) {
     return std::nullopt;
   }
   return end;
-}
-
-std::optional<size_t> StrictDeflate::InflateAgain(Cursor &cursor) {
-  size_t length = 0;
-  const libdeflate_result result = libdeflate_zlib_decompress_ex(
-      decompressor_.get(), cursor.input.data(), cursor.input.size(), cursor.output.data(),
-      cursor.output.size(), &length, &cursor.produced);
-  return result == LIBDEFLATE_SUCCESS ? std::optional(length) : std::nullopt;
 }
 
 }  // namespace git

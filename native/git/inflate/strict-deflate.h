@@ -13,8 +13,7 @@
 #include <vector>
 
 #include "git/bytes.h"
-
-struct libdeflate_decompressor;
+#include "git/inflate/libdeflate.h"
 
 namespace git {
 
@@ -23,22 +22,17 @@ class StrictDeflate {
   StrictDeflate();
 
   // The length of the zlib stream that starts `input`, if all of it is there and it just fills
-  // `output`. Nothing if it does not, or if only zlib can tell. One that has passed before takes
-  // less time.
-  std::optional<size_t> Inflate(Bytes input, std::span<uint8_t> output, bool has_passed_before);
+  // `output`. Nothing if it does not, or if only zlib can tell.
+  std::optional<size_t> Inflate(Bytes input, std::span<uint8_t> output);
 
  private:
   struct Cursor;
   std::optional<size_t> InflateBlocks(Cursor &cursor);
-  std::optional<size_t> InflateAgain(Cursor &cursor);
   bool InflateDynamicBlock(Cursor &cursor, bool is_last);
   bool InflateShortFixedBlock(Cursor &cursor);
 
-  struct Free {
-    void operator()(libdeflate_decompressor *) const;
-  };
   // The second keeps the fixed code's tables from one block to the next.
-  const std::unique_ptr<libdeflate_decompressor, Free> decompressor_, of_fixed_code_;
+  const std::shared_ptr<libdeflate_decompressor> decompressor_, of_fixed_code_;
   std::vector<uint8_t> lone_block_;
   std::array<uint8_t, 8 * kKiB> roomy_;
 };

@@ -130,10 +130,11 @@ size_t CommonPrefix(Text a, Text b) {
 class KnownEntries {
  public:
   KnownEntries(const KnownTree &known, ObjectFormat format)
-      : text_(reinterpret_cast<const char *>(known.content.data()), known.content.size()),
+      : text_(reinterpret_cast<const char *>(known.object->content.data()),
+              known.object->content.size()),
         format_(format),
-        next_(known.outline.begin()),
-        end_(known.outline.end() - 1) {}
+        next_(known.parse->outline.begin()),
+        end_(known.parse->outline.end() - 1) {}
 
   // Returns the length of the known entries that `text`, which is at `offset`, starts with.
   size_t Skip(Text text, uint32_t offset, Outline &outline) {
@@ -160,43 +161,36 @@ class KnownEntries {
   const Outline::const_iterator end_;
 };
 
-bool VisitTree(TextWindow &window, const Content &content, ObjectFormat format,
-               const KnownTree *known, Outline &outline, const LinkVisitor &visit,
-               std::vector<uint32_t> *changes) {
+}  // namespace
+
+bool ForEachLink(const Session &session, const Object &object, ObjectFormat format,
+                 const LinkVisitor &visit, Outline *outline, const KnownTree &known,
+                 Changes *changes) {
+  TextWindow window(session, object.content);
+  if (object.type == Type::kCommit) return VisitCommit(window, format, visit);
+  if (object.type != Type::kTree)
+    return object.type != Type::kTag || VisitTag(window, format, visit);
+
   // What is in memory is short enough for an outline's numbers.
-  const bool outlined = content.data() != nullptr;
+  if (!object.content.data()) outline = nullptr;
   std::optional<KnownEntries> repeats;
-  if (outlined && known && !known->outline.empty()) {
-    repeats.emplace(*known, format);
-    outline.reserve(known->outline.size() + 1);
+  if (outline && known.object && !known.parse->outline.empty()) {
+    repeats.emplace(known, format);
+    outline->reserve(known.parse->outline.size() + 1);
   }
   for (uint64_t offset = 0;;) {
-    if (repeats) offset += repeats->Skip(window.From(offset), offset, outline);
-    if (outlined) outline.push_back(offset);
-    if (offset == content.size()) return true;
+    if (repeats) offset += repeats->Skip(window.From(offset), offset, *outline);
+    if (outline) outline->push_back(offset);
+    if (offset == object.content.size()) return true;
     const std::optional<TreeEntry> entry = TreeEntry::Parse(window.From(offset), format);
-    if (!entry) {
-      outline.clear();
-      return false;
-    }
+    if (!entry) break;
     entry->Visit(visit);
-    if (changes && outlined) changes->push_back(outline.size() - 1);
+    if (changes && outline) changes->push_back(outline->size() - 1);
     offset += entry->length;
     if (repeats) repeats->MovePast(entry->name);
   }
-}
-
-}  // namespace
-
-bool ForEachLink(const Session &session, const Content &content, Type type, ObjectFormat format,
-                 const KnownTree *known, Outline &outline, const LinkVisitor &visit,
-                 std::vector<uint32_t> *changes) {
-  TextWindow window(session, content);
-  outline.clear();
-  if (type == Type::kTree)
-    return VisitTree(window, content, format, known, outline, visit, changes);
-  if (type == Type::kCommit) return VisitCommit(window, format, visit);
-  return type != Type::kTag || VisitTag(window, format, visit);
+  if (outline) outline->clear();
+  return false;
 }
 
 }  // namespace git

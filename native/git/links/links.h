@@ -1,10 +1,7 @@
 // The links that a commit, tree or tag has to other objects. Nothing else in them is looked at.
 #pragma once
 
-#include <vector>
-
-#include "git/objects/object.h"
-#include "git/session.h"
+#include "git/objects/source.h"
 
 namespace git {
 
@@ -18,11 +15,18 @@ using LinkVisitor = std::function<void(const Link &)>;
 
 // Where each entry of a tree starts, and then where the last one ends. Empty if that is not known.
 using Outline = std::vector<uint32_t>;
+using Changes = std::vector<uint32_t>;
 
-// A tree whose links have all been visited.
+// What reading a tree's links leaves for its next version.
+struct Parse {
+  Outline outline;
+  bool has_passed = false;  // the ledger's screen, if there is one
+};
+
+// A tree whose links have all been visited, or none.
 struct KnownTree {
-  const Content &content;
-  const Outline &outline;
+  const Object *object = nullptr;
+  const Parse *parse = nullptr;
 };
 
 // Visits an object's links in order, except those to submodules. False if git could not parse them.
@@ -30,8 +34,8 @@ struct KnownTree {
 // A tree mostly repeats its previous version. Runs of entries that are the same as in `known` are
 // compared instead of parsed, and are not visited. `outline` lets this tree be the known one next.
 // `changes` gets the position in the outline of each entry that was parsed.
-bool ForEachLink(const Session &session, const Content &content, Type type, ObjectFormat format,
-                 const KnownTree *known, Outline &outline, const LinkVisitor &visit,
-                 std::vector<uint32_t> *changes = nullptr);
+bool ForEachLink(const Session &session, const Object &object, ObjectFormat format,
+                 const LinkVisitor &visit, Outline *outline = nullptr, const KnownTree &known = {},
+                 Changes *changes = nullptr);
 
 }  // namespace git

@@ -2,8 +2,6 @@
 
 #include <random>
 
-#include "git/links/links.h"
-
 namespace git {
 
 const Container &ObjectTable::AddContainer(Container container) {
@@ -142,36 +140,7 @@ bool ObjectTable::has_shortcuts() const {
   return !Surveyed().complete.empty();
 }
 
-// Noting a link misses the cache twice, so links are noted in batches, whose misses overlap.
-class LinkWriter final : public Inspector {
- public:
-  LinkWriter(Worker &worker, Ledger ledger) : worker_(worker), ledger_(ledger) {}
-
-  bool Reads(Type type) const override { return type != Type::kBlob; }
-  void Inspect(Object &object, uint64_t offset, const Object *base) override;
-  void Flush() override {
-    for (size_t shard = 0; shard < pending_.size(); shard++) Flush(shard);
-    ledger_.table->linking_objects_ += std::exchange(objects_, 0);
-    ledger_.table->linking_bytes_ += std::exchange(bytes_, 0);
-  }
-
- private:
-  struct Note {
-    Id id;
-    uint32_t hash;
-    uint32_t seen_in;
-    Type type;
-  };
-
-  void Flush(size_t shard);
-
-  Worker &worker_;
-  const Ledger ledger_;
-  std::array<std::vector<Note>, ObjectTable::kShards> pending_;
-  uint64_t objects_ = 0, bytes_ = 0;
-};
-
-void LinkWriter::Inspect(Object &object, uint64_t offset, const Object *base) {
+void LinkWriter::Note(const Object &object, uint64_t offset, Parse &parse, const KnownTree &base) {
   constexpr size_t kNotesPerBatch = 24;
   objects_++;
   bytes_ += object.content.size();
@@ -181,27 +150,34 @@ void LinkWriter::Inspect(Object &object, uint64_t offset, const Object *base) {
     pending_[shard].push_back({link.id, hash, seen_in, link.type});
     if (pending_[shard].size() == kNotesPerBatch) Flush(shard);
   };
-  std::optional<KnownTree> known;
-  if (base) known.emplace(KnownTree{base->content, base->outline});
-  if (!ForEachLink(worker_.session, object.content, object.type, ledger_.container->format,
-                   known ? &*known : nullptr, object.outline, add,
-                   ledger_.notes_changes ? &object.changes : nullptr)) {
+  changes_.clear();
+  Changes *const changes = base.parse && base.parse->has_passed ? &changes_ : nullptr;
+  if (!ForEachLink(worker_.session, object, ledger_.container->format, add, &parse.outline, base,
+                   changes)) {
     ledger_.table->has_unparsed_links_ = true;
   }
+  if (ledger_.screen) parse.has_passed = ledger_.screen(object, parse.outline, changes);
   worker_.Lap(kLinks);
+}
+
+void LinkWriter::Flush() {
+  if (objects_ == 0) return;
+  for (size_t shard = 0; shard < pending_.size(); shard++) Flush(shard);
+  ledger_.table->linking_objects_ += std::exchange(objects_, 0);
+  ledger_.table->linking_bytes_ += std::exchange(bytes_, 0);
 }
 
 void LinkWriter::Flush(size_t index) {
   ObjectTable::Shard &shard = ledger_.table->shards_[index];
-  std::vector<Note> &notes = pending_[index];
+  std::vector<Pending> &notes = pending_[index];
   const std::lock_guard lock(shard.mutex);
   if (shard.records.size() - shard.stored >
       worker_.session.settings.MostAbsentIds() / ObjectTable::kShards) {
     ledger_.table->overfilled_by_ = ledger_.container;
     return notes.clear();
   }
-  for (const Note &note : notes) Prefetch(&shard.Home(note.hash));
-  for (const Note &note : notes) {
+  for (const Pending &note : notes) Prefetch(&shard.Home(note.hash));
+  for (const Pending &note : notes) {
     uint32_t probe = note.hash;
     while (shard.Home(probe).number != 0 && shard.Home(probe).hash != note.hash) probe++;
     if (const uint32_t number = shard.Home(probe).number) {
@@ -209,19 +185,13 @@ void LinkWriter::Flush(size_t index) {
       Prefetch(&shard.records[number - 1].state);
     }
   }
-  for (const Note &note : notes) {
+  for (const Pending &note : notes) {
     Record &record = shard.FindOrAdd(note.id, note.hash);
     if (record.first_seen_in == 0) record.first_seen_in = note.seen_in;
     record.wanted_as |= Record::Bit(note.type);
     record.is_promised |= ledger_.container->is_promisor;
   }
   notes.clear();
-}
-
-void Ledger::NoteLinks(Inspectors &inspectors) const {
-  if (!table || !container->is_visible) return;
-  inspectors.push_back(
-      [*this](Worker &worker) { return std::make_unique<LinkWriter>(worker, *this); });
 }
 
 }  // namespace git

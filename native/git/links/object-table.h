@@ -7,7 +7,7 @@
 #include <deque>
 #include <unordered_set>
 
-#include "git/objects/inspector.h"
+#include "git/links/links.h"
 
 namespace git {
 
@@ -136,22 +136,58 @@ class ObjectTable {
 
 // Where the check of one container notes its objects. Without a table it notes nothing.
 struct Ledger {
+  // A further check of each commit, tree and tag, which says whether the object passes. A tree
+  // whose base has passed comes with `changes`: the positions in its outline of the entries that
+  // are new.
+  using Screen = std::function<bool(const Object &, const Outline &, const Changes *changes)>;
+
   ObjectTable *table = nullptr;
   const Container *container = nullptr;
-  bool notes_changes = false;  // fill Object::changes, for a later inspector
+  Screen screen;  // or none
 
   Ledger() = default;
   Ledger(ObjectTable *to, Container from)
       : table(to), container(to ? &to->AddContainer(std::move(from)) : nullptr) {}
 
-  // Adds the inspector that notes links, if there is a table and git can see the container.
-  void NoteLinks(Inspectors &inspectors) const;
   void Sound(const Id &id, Type type, uint64_t offset = 0) const {
     if (table) table->AddSound(id, type, {container, offset});
   }
   void Unsound(const Id &id) const {
     if (table && container->is_visible) table->AddUnsound(id);
   }
+};
+
+// Notes the links of one thread's objects in a ledger. That misses the cache twice for each link,
+// so links are noted in batches, whose misses overlap.
+//
+// It may see an object twice, and in a pack with no index it may see bytes inside a blob that only
+// look like an object (scan.cc).
+class LinkWriter {
+ public:
+  LinkWriter(Worker &worker, const Ledger &ledger) : worker_(worker), ledger_(ledger) {}
+
+  bool Reads(Type type) const {
+    return type != Type::kBlob && ledger_.table && ledger_.container->is_visible;
+  }
+  // `offset` is 0 for a loose object.
+  void Note(const Object &object, uint64_t offset, Parse &parse, const KnownTree &base);
+  // Hands over what it has gathered. This does not throw.
+  void Flush();
+
+ private:
+  struct Pending {
+    Id id;
+    uint32_t hash, seen_in;
+    Type type;
+  };
+
+  void Flush(size_t shard);
+
+  Worker &worker_;
+  const Ledger &ledger_;
+  std::array<std::vector<Pending>, ObjectTable::kShards> pending_;
+  Changes changes_;
+  uint64_t objects_ = 0, bytes_ = 0;
 };
 
 }  // namespace git

@@ -1,7 +1,7 @@
 // Loose objects: one file each, a zlib stream of "blob 12\0" and the bytes.
 #pragma once
 
-#include "git/links/object-table.h"
+#include "git/objects/source.h"
 
 namespace git {
 
@@ -12,8 +12,7 @@ class LooseObject final : public Source {
 
   Type type() const { return type_; }
   uint64_t size() const override { return size_; }
-  // Only one of these may be called, once.
-  void Fill(uint8_t *into) override;
+  // It can be read only once.
   void Stream(const Sink &sink) override;
 
  private:
@@ -27,16 +26,5 @@ class LooseObject final : public Source {
 };
 
 std::string LoosePath(const std::string &directory, const std::string &id);
-
-// The objects with these ids, in hex as their files spell them, in an objects folder.
-struct LooseFiles {
-  std::string directory;
-  ObjectFormat format;
-  std::vector<std::string> ids;
-  ObjectTable *table = nullptr;  // of the folder, if links are checked
-  bool is_visible = true;
-};
-
-void CheckLoose(Session &session, const LooseFiles &files, Findings &findings);
 
 }  // namespace git

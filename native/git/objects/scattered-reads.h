@@ -19,7 +19,7 @@ class ScatteredReads {
   // The bytes are in place after the next Flush().
   void Copy(uint64_t offset, std::span<uint8_t> into) {
     if (from_.data()) return void(std::memcpy(into.data(), from_.data() + offset, into.size()));
-    if (into.size() > kBytesPerRead || ++short_copies_ <= kFewCopies) {
+    if (into.size() > kBytesPerRead) {
       session_.ThrowIfCancelled();
       return from_.Read(offset, into);
     }
@@ -52,7 +52,6 @@ class ScatteredReads {
  private:
   // Making a read takes about as long as reading this many more bytes.
   static constexpr size_t kBytesPerRead = 8 * kKiB;
-  static constexpr size_t kFewCopies = 64;  // are not worth gathering
 
   struct Short {
     uint64_t from;
@@ -79,7 +78,6 @@ class ScatteredReads {
   uint8_t *const target_;
   std::vector<Short> pending_;
   std::vector<uint8_t> buffer_;
-  uint64_t short_copies_ = 0;
 };
 
 }  // namespace git

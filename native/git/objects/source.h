@@ -6,17 +6,10 @@
 
 namespace git {
 
-struct Checkpoint;
-
-// An object's bytes, and what its deltas need to know of it.
 struct Object {
   Content content;
   Type type;
   uint32_t depth = 0;  // the number of deltas between it and a whole object
-  std::vector<std::shared_ptr<Checkpoint>> checkpoints = {};  // at even steps through a tree
-  std::vector<uint32_t> outline = {};                         // of a tree; see links/links.h
-  std::vector<uint32_t> changes = {};                         // the same, if Ledger::notes_changes
-  bool is_plain = false;                                      // see receiving/spelling.h
 
   // What it costs a cache to keep this, with the cache's own nodes.
   uint64_t Weight() const {
@@ -27,12 +20,36 @@ struct Object {
 
 using SharedObject = std::shared_ptr<const Object>;
 
+// The stream that starts at an offset of a file. A worker reads one at a time.
+class ZlibStream {
+ public:
+  ZlibStream(Worker &worker, Window &window, uint64_t offset, uint64_t limit);
+
+  // The next inflated bytes, or none at the end. Fewer than `most` only at the end.
+  Bytes Next(size_t most = kPieceBytes);
+  // The same for a stream that is likely to be none, where an exception would cost the most.
+  std::optional<Bytes> TryNext(size_t most);
+  // Hands `first` and then the rest of the stream to `sink`. Throws unless that is `size` bytes.
+  void Drain(Bytes first, uint64_t size, const Sink &sink);
+  // How far the file has been read.
+  uint64_t offset() const { return offset_; }
+
+ private:
+  Worker &worker_;
+  Window &window_;
+  uint64_t offset_;
+  const uint64_t limit_;
+  int status_ = 0;  // zlib's last
+};
+
 // Both ways of reading give exactly size() bytes, or throw.
 class Source {
  public:
   virtual uint64_t size() const = 0;
   // The fast way, for what is small.
-  virtual void Fill(uint8_t *into) = 0;
+  virtual void Fill(uint8_t *into) {
+    Stream([&into](Bytes piece) { into = std::copy(piece.begin(), piece.end(), into); });
+  }
   // The way that takes constant memory.
   virtual void Stream(const Sink &sink) = 0;
   // After Fill(): how many leading bytes are known to be the same as a base's.
@@ -65,35 +82,13 @@ class HeldBytes final : public Source {
   HeldBytes(Worker &worker, const Content &content) : worker_(worker), content_(content) {}
 
   uint64_t size() const override { return content_.size(); }
-  void Fill(uint8_t *into) override { content_.Read(0, {into, static_cast<size_t>(size())}); }
-
-  void Stream(const Sink &sink) override {
-    std::vector<uint8_t> buffer(std::min<uint64_t>(size(), kPieceBytes));
-    for (uint64_t offset = 0; offset < size(); offset += buffer.size()) {
-      worker_.session.ThrowIfCancelled();
-      buffer.resize(std::min<uint64_t>(buffer.size(), size() - offset));
-      content_.Read(offset, buffer);
-      sink(buffer);
-    }
-  }
+  void Stream(const Sink &sink) override;
 
  private:
   Worker &worker_;
   const Content &content_;
 };
 
-inline bool AreEqual(Worker &worker, const Object &a, const Object &b) {
-  if (a.type != b.type || a.content.size() != b.content.size()) return false;
-  bool equal = true;
-  uint64_t offset = 0;
-  std::vector<uint8_t> other;
-  HeldBytes(worker, a.content).Stream([&](Bytes piece) {
-    other.resize(piece.size());
-    b.content.Read(offset, other);
-    offset += piece.size();
-    equal &= std::ranges::equal(piece, other);
-  });
-  return equal;
-}
+bool AreEqual(Worker &worker, const Object &a, const Object &b);
 
 }  // namespace git

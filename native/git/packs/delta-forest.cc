@@ -1,47 +1,13 @@
 #include "git/packs/delta-forest.h"
 
-#include <bit>
-#include <numeric>
-
 namespace git {
-
-namespace {
-
-// Finds entries by offset. Each slot knows the first entry of its stretch of the file, and there
-// are about as many slots as entries.
-class OffsetTable {
- public:
-  explicit OffsetTable(const Pack &pack)
-      : entries_(pack.entries),
-        shift_(std::bit_width(pack.end / (entries_.size() + 1))),
-        slots_((pack.end >> shift_) + 2) {
-    for (const Entry &entry : entries_) slots_[(std::min(entry.offset, pack.end) >> shift_) + 1]++;
-    std::partial_sum(slots_.begin(), slots_.end(), slots_.begin());
-  }
-
-  std::optional<uint32_t> Find(uint64_t offset) const {
-    const size_t slot = std::min<uint64_t>(offset >> shift_, slots_.size() - 2);
-    const auto end = entries_.begin() + slots_[slot + 1];
-    const auto found =
-        std::partition_point(entries_.begin() + slots_[slot], end,
-                             [&](const Entry &entry) { return entry.offset < offset; });
-    if (found == end || found->offset != offset) return std::nullopt;
-    return static_cast<uint32_t>(found - entries_.begin());
-  }
-
- private:
-  const std::deque<Entry> &entries_;
-  const int shift_;
-  std::vector<uint32_t> slots_;
-};
-
-}  // namespace
 
 DeltaForest::DeltaForest(Pack &pack) : entries_(pack.entries), nodes_(pack.entries.size()) {
   // Finding the bases misses the cache at every step, so all threads do it. Each goes where the
   // entry's sibling will.
   constexpr size_t kEntriesPerStretch = 16384;
-  const OffsetTable offsets(pack);
+  std::vector<uint64_t> offsets(nodes_.size());
+  std::ranges::transform(entries_, offsets.begin(), &Entry::offset);
   std::mutex mutex;
   pack.session.ForEachStretch(nodes_.size(), kEntriesPerStretch, [&](size_t from, size_t to) {
     std::vector<Ref> refs;
@@ -52,8 +18,10 @@ DeltaForest::DeltaForest(Pack &pack) : entries_(pack.entries), nodes_(pack.entri
       if (is_over || !IsDelta(entry.type)) continue;
       if (entry.type == Type::kRefDelta) {
         refs.push_back({entry.id, position});
-      } else if (const std::optional<uint32_t> base = offsets.Find(entry.base_offset)) {
-        nodes_[position].next_sibling = *base;
+      } else if (const auto base = std::lower_bound(offsets.begin(), offsets.begin() + position,
+                                                    entry.base_offset);
+                 *base == entry.base_offset) {
+        nodes_[position].next_sibling = base - offsets.begin();
       } else {
         pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
                                               std::to_string(entry.base_offset)});

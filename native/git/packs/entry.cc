@@ -106,11 +106,10 @@ void EntryData::Fill(uint8_t *into) {
   const Bytes input = window_.At(entry_.offset, likely, limit_).subspan(entry_.header_bytes);
   worker_.Lap(kReading);
   const std::optional<size_t> length =
-      worker_.inflater.TryWhole(input.first(std::min(input.size(), likely)), {into, size()},
-                                entry_.state != Entry::State::kListed);
+      worker_.inflater.TryWhole(input.first(std::min(input.size(), likely)), {into, size()});
   worker_.Lap(kInflating);
   if (length) return EndAt(entry_.offset + entry_.header_bytes + *length);
-  Stream([&into](Bytes piece) { into = std::copy(piece.begin(), piece.end(), into); });
+  Source::Fill(into);
 }
 
 std::optional<Content> EntryData::InMemory(Worker &worker) {
@@ -121,13 +120,10 @@ std::optional<Content> EntryData::InMemory(Worker &worker) {
 
 void EntryData::Stream(const Sink &sink) {
   ZlibStream stream(worker_, window_, entry_.offset + entry_.header_bytes, limit_);
-  uint64_t missing = size();
-  for (Bytes piece; !(piece = stream.Next()).empty(); missing -= piece.size()) {
-    if (piece.size() > missing) ThrowCorrupt("the object has more bytes than it declares");
+  stream.Drain(stream.Next(), size(), [&](Bytes piece) {
     sink(piece);
     Advance(stream.offset());
-  }
-  if (missing != 0) ThrowCorrupt("the object has fewer bytes than it declares");
+  });
   EndAt(stream.offset());
 }
 

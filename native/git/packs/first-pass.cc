@@ -1,4 +1,4 @@
-#include "git/packs/first-pass.h"
+#include "git/packs/passes.h"
 
 #include <utility>
 
@@ -23,7 +23,7 @@ EntryReader::EntryReader(Pack &pack, Worker &worker)
     : pack_(pack),
       worker_(worker),
       window_(pack.file, 2 * kPieceBytes),
-      intake_(worker, pack.format, pack.inspectors),
+      intake_(worker, pack.format, pack.ledger),
       room_for_all_(LikelyBytes(pack) <= pack.session.settings.CacheBytes() / kLikelyInflation),
       fair_share_(pack.session.settings.CacheBytes() / std::max(pack.declared_count, 1u)) {}
 
@@ -99,7 +99,7 @@ void ReadListedEntries(Pack &pack) {
   std::atomic_flag trailer_taken;
   std::atomic<size_t> next = 0;
   pack.session.Run(1 + pack.file.size() / kPackBytesPerThread, [&](Worker &worker) {
-    if (!pack.CarriesTrailer() && !trailer_taken.test_and_set()) {
+    if (!trailer_taken.test_and_set()) {
       pack.unfinished_trailer->Advance(worker, [&] { return next >= entries.size(); });
     }
     EntryReader reader(pack, worker);

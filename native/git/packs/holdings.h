@@ -1,8 +1,8 @@
 // The objects that a repository has already, in its own store and in its alternates.
 #pragma once
 
-#include "git/indexes/pack-index.h"
 #include "git/packs/lookup.h"
+#include "git/packs/pack-index.h"
 
 namespace git {
 
@@ -17,6 +17,7 @@ class Holdings {
   void ForEachCopy(const Session &session, const std::deque<Id> &ids,
                    const std::function<void(size_t, Place)> &visit);
   std::optional<Place> Find(const Id &id);
+  Lookup LookupFor(Worker &worker) { return {worker, std::bind_front(&Holdings::Find, this)}; }
 
  private:
   struct Folder {

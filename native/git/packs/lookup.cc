@@ -24,8 +24,7 @@ Lookup::OpenPack &Lookup::Open(const Container &pack) {
   return open_.try_emplace(&pack, pack.path).first->second;
 }
 
-SharedObject Lookup::Read(const Id &id) {
-  const Place place = Locate(id);
+SharedObject Lookup::Read(const Id &id, Place place) {
   if (place.container->is_loose) return ReadLoose(*place.container, id);
   if (SharedObject object = Recall(place)) return object;
   Entry entry{place.offset};

@@ -16,10 +16,12 @@ class Lookup {
   // Hears the size of each thing that is about to be inflated or built, and may throw.
   using Meter = std::function<void(uint64_t bytes)>;
 
-  Lookup(Worker &worker, Finder find, Meter meter)
+  Lookup(
+      Worker &worker, Finder find, Meter meter = [](uint64_t) {})
       : worker_(worker), find_(std::move(find)), meter_(std::move(meter)) {}
 
-  SharedObject Read(const Id &id);
+  SharedObject Read(const Id &id) { return Read(id, Locate(id)); }
+  SharedObject Read(const Id &id, Place place);
   // The same for an entry of a pack. `entry` gives its offset, and gets what is learnt of it.
   SharedObject Read(const Container &pack, Entry &entry);
 

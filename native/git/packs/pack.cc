@@ -34,28 +34,18 @@ void EntryCache::Clear() {
 }
 
 Pack::Pack(Session &session, const File &file, ObjectFormat format, uint32_t count,
-           Findings &findings)
-    : session(session),
-      file(file),
-      start(0),
-      format(format),
-      findings(findings),
-      first(kHeaderBytes),
-      end(kOpenEnd),
-      declared_count(count),
-      is_served(true),
-      cache(session) {}
-
-Pack::Pack(Session &session, const File &file, uint64_t start, ObjectFormat format,
-           Findings &findings)
+           Findings &findings, uint64_t start)
     : session(session),
       file(file),
       start(start),
       format(format),
       findings(findings),
-      first(start + kHeaderBytes),
-      end(file.size() - IdBytes(format)),
-      cache(session) {
+      declared_count(count) {}
+
+Pack::Pack(Session &session, const File &file, uint64_t start, ObjectFormat format,
+           Findings &findings)
+    : Pack(session, file, format, 0, findings, start) {
+  end = file.size() - IdBytes(format);
   if (file.size() < first + IdBytes(format)) {
     throw FileFault{Kind::kCorrupt, "the file is too short to hold a pack", file.path()};
   }

@@ -36,30 +36,28 @@ struct Pack {
   // The pack starts at `start`, which in a bundle is not 0. Throws if it is too short to be one.
   Pack(Session &session, const File &file, uint64_t start, ObjectFormat format, Findings &findings);
   // One that is arriving, of which only the header is known.
-  Pack(Session &session, const File &file, ObjectFormat format, uint32_t count, Findings &findings);
+  Pack(Session &session, const File &file, ObjectFormat format, uint32_t count, Findings &findings,
+       uint64_t start = 0);
 
   Session &session;
   const File &file;
   const uint64_t start;
   const ObjectFormat format;
   Findings &findings;
-  const uint64_t first;  // the first entry's offset
-  uint64_t end;          // the trailer's offset, or kOpenEnd until that has arrived
-  uint32_t declared_count = 0;
-  bool is_served = false;  // git reads objects from it, where it only indexes a lone pack
+  const uint64_t first = start + kHeaderBytes;  // the first entry's offset
+  uint64_t end = kOpenEnd;  // the trailer's offset, or kOpenEnd until that has arrived
+  uint32_t declared_count;
+  bool is_served = true;  // git reads objects from it, where it only indexes a lone pack
   Ledger ledger;
-  Inspectors inspectors;
 
   // In file order. A deque, because no one allocation may grow with the number of objects.
   std::deque<Entry> entries;
   // On many cores the checksum takes longer than the first pass, and goes on beside the second.
   std::optional<TrailerCheck> unfinished_trailer;
   Trailer trailer;
-  EntryCache cache;
+  EntryCache cache{session};
   std::atomic<uint64_t> expanded_bytes = 0;
 
-  // With one thread the checksum is left to a lane of the second pass.
-  bool CarriesTrailer() const { return session.settings.threads == 1 && unfinished_trailer; }
   // Does nothing if the trailer is known.
   void FinishTrailer(Worker &worker);
   // Every entry ends in one of these two. An attack is among the findings from then on.

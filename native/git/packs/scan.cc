@@ -7,7 +7,7 @@
 // thrown away and the chain reads the segment itself. So a guess can cost time, but never truth.
 #include <utility>
 
-#include "git/packs/first-pass.h"
+#include "git/packs/passes.h"
 
 namespace git {
 namespace {
@@ -189,7 +189,6 @@ class Scanner {
 void ScanEntries(Pack &pack) {
   Scanner scanner(pack, pack.first, pack.end, /*is_arriving=*/false);
   scanner.Run([&](Worker &worker) {
-    if (pack.CarriesTrailer()) return;
     pack.unfinished_trailer->Advance(worker, [&] { return scanner.IsAllTaken(); });
   });
 }

@@ -1,7 +1,6 @@
-#include "git/packs/second-pass.h"
+#include "git/packs/passes.h"
 
 #include "git/objects/delta.h"
-#include "git/objects/intake.h"
 #include "git/packs/delta-forest.h"
 #include "git/packs/stride.h"
 #include "git/packs/task-pool.h"
@@ -11,7 +10,7 @@ namespace {
 
 struct Task {
   uint32_t entry;
-  SharedObject base;  // null for a whole object; freed with its last task
+  SharedBase base;  // null for a whole object; freed with its last task
 };
 
 // One thread's part of the second pass.
@@ -23,7 +22,7 @@ class Resolver {
         worker_(worker),
         window_(pack.file, kKiB),
         stack_(pool),
-        intake_(worker, pack.format, pack.inspectors) {}
+        intake_(worker, pack.format, pack.ledger) {}
 
   Intake &intake() { return intake_; }
 
@@ -44,7 +43,7 @@ class Resolver {
     do {
       worker_.SkipLap();
       // A finished object may bring ref deltas.
-      for (EmptyStack(); !intake_.queue().empty(); EmptyStack()) intake_.queue().FinishSome();
+      for (EmptyStack(); !intake_.queue().empty(); EmptyStack()) intake_.queue().HashPieces();
     } while (stack_.Refill());
     worker_.SkipLap();
   }
@@ -74,7 +73,7 @@ class Resolver {
     } else if (entry.state != Entry::State::kHashed) {
       Hash(task, data, entry.type);
     } else {
-      const SharedObject object = intake_.Hold(data, entry.type, entry.offset, 0);
+      const SharedBase object = intake_.Hold(data, entry.type, entry.offset, 0);
       PushOffsetDeltas(task.entry, object);
       PushRefDeltas(entry.id, object);
     }
@@ -82,12 +81,12 @@ class Resolver {
 
   void Hash(const Task &task, Source &source, Type type) {
     Entry &entry = pack_.entries[task.entry];
-    const auto done = [this, &entry](const Digest &digest, const SharedObject &object) {
+    const auto done = [this, &entry](const Digest &digest, const SharedBase &object) {
       pack_.Finish(entry, digest);
       if (object) PushRefDeltas(digest.id, object);
     };
     const bool is_base = forest_.HasOffsetDeltas(task.entry);
-    if (const SharedObject object =
+    if (const SharedBase object =
             intake_.Add(source, type, entry.offset, task.base.get(), is_base, done)) {
       PushOffsetDeltas(task.entry, object);
     } else if (forest_.HasRefDeltas(entry.id)) {
@@ -97,11 +96,11 @@ class Resolver {
     }
   }
 
-  void PushOffsetDeltas(uint32_t position, const SharedObject &base) {
+  void PushOffsetDeltas(uint32_t position, const SharedBase &base) {
     forest_.ForEachOffsetDelta(position, [&](uint32_t child) { stack_.Push({child, base}); });
   }
 
-  void PushRefDeltas(const Id &id, const SharedObject &base) {
+  void PushRefDeltas(const Id &id, const SharedBase &base) {
     forest_.TakeRefDeltas(id, [&](uint32_t child) { stack_.Push({child, base}); });
   }
 
@@ -131,11 +130,7 @@ void ResolveEntries(Pack &pack) {
   std::atomic_flag trailer_taken;
   pack.session.Run(1 + work / kWorkPerThread, [&](Worker &worker) {
     Resolver resolver(pack, forest, pool, worker);
-    if (pack.CarriesTrailer()) {
-      resolver.intake().queue().Carry(*pack.unfinished_trailer);
-    } else if (!trailer_taken.test_and_set()) {
-      pack.FinishTrailer(worker);
-    }
+    if (!trailer_taken.test_and_set()) pack.FinishTrailer(worker);
     resolver.intake().FinishAfter([&] {
       for (uint32_t turn; (turn = next++) < batches.count();) {
         const size_t from = batches[turn] * batch;
@@ -143,7 +138,6 @@ void ResolveEntries(Pack &pack) {
       }
       resolver.Finish();
     });
-    if (pack.CarriesTrailer()) pack.FinishTrailer(worker);
   });
 }
 

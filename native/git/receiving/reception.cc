@@ -4,19 +4,13 @@
 
 #include <bit>
 
-#include "git/packs/first-pass.h"
-#include "git/packs/second-pass.h"
+#include "git/packs/passes.h"
 #include "git/receiving/entry-writer.h"
 
 namespace git {
 namespace {
 
 constexpr int kStoredLevel = 0, kFastestLevel = 1;  // of compression
-
-SharedObject ReadAt(Lookup &lookup, const Id &id, Place place) {
-  Entry entry{place.offset};
-  return place.container->is_loose ? lookup.Read(id) : lookup.Read(*place.container, entry);
-}
 
 }  // namespace
 
@@ -28,11 +22,7 @@ Reception::Reception(Settings settings, Delivery given)
       pack_(session, arrival.file(), delivery.format, delivery.count, findings) {
   if (!delivery.parses) return;
   pack_.ledger = {&table_, {delivery.path, delivery.format}};
-  pack_.ledger.notes_changes = delivery.checks_spelling;
-  pack_.ledger.NoteLinks(pack_.inspectors);
-  pack_.inspectors.push_back([this](Worker &) {
-    return std::make_unique<SpellingScreen>(delivery.format, delivery.checks_spelling, doubts_);
-  });
+  pack_.ledger.screen = SpellingScreen{delivery.format, delivery.checks_spelling, doubts_};
 }
 
 void Reception::Doubt(std::string reason) const {
@@ -141,14 +131,13 @@ void Reception::AppendBases(Holdings &holdings) {
 
   const uint64_t old_end = pack_.end;
   session.Run(1, [&](Worker &worker) {
-    Lookup lookup(
-        worker, [&](const Id &id) { return holdings.Find(id); }, [](uint64_t) {});
+    Lookup lookup = holdings.LookupFor(worker);
     EntryWriter writer(kFastestLevel, [this](Bytes piece) {
       arrival.Write(pack_.end, piece);
       pack_.end += piece.size();
     });
     for (const auto &[i, place] : places) {
-      const SharedObject base = ReadAt(lookup, wanted[i], place);
+      const SharedObject base = lookup.Read(wanted[i], place);
       writer.Add(base->type, base->content.size(),
                  [&](const Sink &sink) { HeldBytes(worker, base->content).Stream(sink); });
       Require(wanted[i], base->type);
@@ -187,13 +176,11 @@ void Reception::CompareWithHeld(Holdings &holdings, const IdOrder &order) {
     return {{&pack, pack_.entries[order.keys[found - ids.begin()].position].offset}};
   };
   session.Run(1, [&](Worker &worker) {
-    Lookup ours(worker, find_ours, [](uint64_t) {});
-    Lookup theirs(
-        worker, [&](const Id &id) { return holdings.Find(id); }, [](uint64_t) {});
+    Lookup ours(worker, find_ours), theirs = holdings.LookupFor(worker);
     for (const auto &[position, place] : copies) {
       const Entry &entry = pack_.entries[position];
-      if (!AreEqual(worker, *ReadAt(ours, entry.id, {&pack, entry.offset}),
-                    *ReadAt(theirs, entry.id, place))) {
+      if (!AreEqual(worker, *ours.Read(entry.id, {&pack, entry.offset}),
+                    *theirs.Read(entry.id, place))) {
         Doubt("the repository has other bytes for " + entry.id.Hex(pack_.format));
       }
     }

@@ -83,10 +83,10 @@ class OutlinedTree {
  public:
   using Start = std::vector<uint32_t>::const_iterator;
 
-  OutlinedTree(const Object &tree, ObjectFormat format)
+  OutlinedTree(const Object &tree, const Outline &outline, ObjectFormat format)
       : text_(TextOf(tree.content)),
-        first_(tree.outline.begin()),
-        end_(tree.outline.end() - 1),
+        first_(outline.begin()),
+        end_(outline.end() - 1),
         id_bytes_(IdBytes(format)) {}
 
   Text Whole(Start start) const { return text_.substr(*start, start[1] - *start); }
@@ -153,27 +153,22 @@ void Doubts::GiveUp() {
   is_complete = false;
 }
 
-void SpellingScreen::Inspect(Object &object, uint64_t, const Object *base) {
-  if (!object.content.data()) return doubts_.GiveUp();
+bool SpellingScreen::operator()(const Object &object, const Outline &outline,
+                                const Changes *changes) const {
+  if (object.type == Type::kTree && !reads_trees) return false;
+  if (!object.content.data()) return doubts.GiveUp(), false;
   const Text text = TextOf(object.content);
-  if (object.type == Type::kTree) {
-    object.is_plain = !object.outline.empty() && ScreenTree(object, base && base->is_plain);
-  } else {
-    object.is_plain = object.type == Type::kCommit && IsPlainCommit(text, format_);
+  bool is_plain = object.type == Type::kCommit ? IsPlainCommit(text, format) : !outline.empty();
+  if (!outline.empty()) {
+    // What a tree keeps of a plain base is in the base's order, so only the changes can be amiss.
+    const OutlinedTree entries(object, outline, format);
+    for (size_t i = 0; i < (changes ? changes->size() : outline.size() - 1); i++) {
+      const auto start = outline.begin() + (changes ? (*changes)[i] : i);
+      if (!IsPlainName(entries.Key(start).name)) doubts.Add(Type::kTree, entries.Whole(start));
+      is_plain = is_plain && entries.IsPlain(start);
+    }
   }
-  if (!object.is_plain) doubts_.Add(object.type, text);
-}
-
-// What a tree keeps of a plain base is in the base's order, so only the other entries can be amiss.
-bool SpellingScreen::ScreenTree(const Object &tree, bool only_changes) {
-  const OutlinedTree entries(tree, format_);
-  const size_t count = only_changes ? tree.changes.size() : tree.outline.size() - 1;
-  bool is_plain = true;
-  for (size_t i = 0; i < count; i++) {
-    const auto start = tree.outline.begin() + (only_changes ? tree.changes[i] : i);
-    if (!IsPlainName(entries.Key(start).name)) doubts_.Add(Type::kTree, entries.Whole(start));
-    is_plain = is_plain && entries.IsPlain(start);
-  }
+  if (!is_plain) doubts.Add(object.type, text);
   return is_plain;
 }
 

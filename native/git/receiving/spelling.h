@@ -7,7 +7,7 @@
 
 #include <set>
 
-#include "git/objects/inspector.h"
+#include "git/links/links.h"
 
 namespace git {
 
@@ -29,23 +29,13 @@ struct Doubts {
   uint64_t bytes_ = 0;
 };
 
-// It must come after the inspector that notes links, which parses the trees for it.
-class SpellingScreen final : public Inspector {
- public:
-  SpellingScreen(ObjectFormat format, bool reads_trees, Doubts &doubts)
-      : format_(format), reads_trees_(reads_trees), doubts_(doubts) {}
+// A Ledger::Screen, which passes what is plain.
+struct SpellingScreen {
+  bool operator()(const Object &object, const Outline &outline, const Changes *changes) const;
 
-  bool Reads(Type type) const override {
-    return type != Type::kBlob && (reads_trees_ || type != Type::kTree);
-  }
-  void Inspect(Object &object, uint64_t offset, const Object *base) override;
-
- private:
-  bool ScreenTree(const Object &tree, bool only_changes);
-
-  const ObjectFormat format_;
-  const bool reads_trees_;
-  Doubts &doubts_;
+  ObjectFormat format;
+  bool reads_trees;
+  Doubts &doubts;
 };
 
 }  // namespace git

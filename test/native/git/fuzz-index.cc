@@ -1,7 +1,7 @@
 // Any index, for one sound pack. If it passes, it must find each of the pack's objects.
 #include "fuzz.h"
-#include "git/indexes/pack-index.h"
-#include "git/packs/sample.h"
+#include "git/packs/pack-index.h"
+#include "git/tasks/tasks.h"
 
 namespace {
 

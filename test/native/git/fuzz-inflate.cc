@@ -2,10 +2,6 @@
 //
 // Each stream ends in the checksum of what libdeflate alone makes of it. So whatever libdeflate
 // would let pass is stopped by the reader's own rules, or not at all.
-#ifdef SHA1SCOPE_LIBDEFLATE
-#include <libdeflate.h>
-#endif
-
 #include <numeric>
 
 #include "fuzz.h"
@@ -171,7 +167,7 @@ std::optional<size_t> Leniently(git::Bytes blocks, Buffer &output) {
   static libdeflate_decompressor *const lenient = libdeflate_alloc_decompressor();
   size_t taken = 0, made = 0;
   if (libdeflate_deflate_decompress_ex(lenient, blocks.data(), blocks.size(), output.data(),
-                                       output.size(), &taken, &made) == LIBDEFLATE_SUCCESS) {
+                                       output.size(), &taken, &made) == 0) {
     output.resize(made);
     return taken;
   }

@@ -13,17 +13,17 @@ using Links = std::set<std::tuple<git::Id, git::Type, std::string>>;
 struct Parsed {
   Parsed(git::Session &session, const Buffer &bytes, git::Type type, git::ObjectFormat format,
          const Parsed *previous = nullptr)
-      : content(session.storage, bytes.size()) {
-    content.Append(bytes);
-    std::optional<git::KnownTree> known;
-    if (previous) known.emplace(git::KnownTree{previous->content, previous->outline});
+      : object{git::Content(session.storage, bytes.size()), type} {
+    object.content.Append(bytes);
     sound = git::ForEachLink(
-        session, content, type, format, known ? &*known : nullptr, outline,
-        [&](const git::Link &link) { links.emplace(link.id, link.type, link.name); });
+        session, object, format,
+        [&](const git::Link &link) { links.emplace(link.id, link.type, link.name); },
+        &parse.outline,
+        previous ? git::KnownTree{&previous->object, &previous->parse} : git::KnownTree{});
   }
 
-  git::Content content;
-  git::Outline outline;
+  git::Object object;
+  git::Parse parse;
   Links links;
   bool sound;
 };
@@ -67,7 +67,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const Parsed whole(roomy, bytes, type, format), spilled(cramped, bytes, type, format);
   assert(spilled.sound == whole.sound && spilled.links == whole.links);
   const Parsed changes(roomy, bytes, type, format, &previous);
-  assert(changes.sound == whole.sound && changes.outline == whole.outline);
+  assert(changes.sound == whole.sound && changes.parse.outline == whole.parse.outline);
   for (const auto &link : whole.links)
     assert(changes.links.contains(link) || previous.links.contains(link));
   for (const auto &link : changes.links) assert(whole.links.contains(link));

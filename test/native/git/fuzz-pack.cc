@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "fuzz.h"
-#include "git/links/reachability.h"
-#include "git/packs/sample.h"
+#include "git/tasks/tasks.h"
+#include "git/walks/reachability.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #include <regex>
 
 #include "fuzz.h"
-#include "git/links/links.h"
+#include "git/hashing/intake.h"
 #include "git/receiving/spelling.h"
 
 namespace {
@@ -11,16 +11,16 @@ namespace {
 using git::Type;
 constexpr auto kFormat = git::ObjectFormat::kSha1;
 
-git::Object Screen(git::Session &session, const std::string &text, Type type,
-                   const git::Object *base, git::Doubts &doubts) {
-  git::Object object{git::Content(session.storage, text.size()), type};
+git::Base Screen(git::Session &session, const std::string &text, Type type, const git::Base *base,
+                 git::Doubts &doubts) {
+  git::Base object{{git::Content(session.storage, text.size()), type}};
   std::ranges::copy(text, object.content.data());
-  std::optional<git::KnownTree> known;
-  if (base) known.emplace(git::KnownTree{base->content, base->outline});
-  git::ForEachLink(
-      session, object.content, type, kFormat, known ? &*known : nullptr, object.outline,
-      [](const git::Link &) {}, &object.changes);
-  git::SpellingScreen(kFormat, true, doubts).Inspect(object, 0, base);
+  git::ObjectTable table;
+  git::Ledger ledger(&table, {"", kFormat});
+  ledger.screen = git::SpellingScreen{kFormat, true, doubts};
+  git::Worker worker(session);
+  git::LinkWriter(worker, ledger)
+      .Note(object, 0, object.parse, {base, base ? &base->parse : nullptr});
   return object;
 }
 
@@ -89,8 +89,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   FuzzedDataProvider input(data, size);
   git::Session session(fuzz::DefaultSettings());
   git::Doubts doubts;
-  const auto check = [&](const git::Object &object, const std::string &text, bool is_plain) {
-    assert(object.is_plain == is_plain);
+  const auto check = [&](const git::Base &object, const std::string &text, bool is_plain) {
+    assert(object.parse.has_passed == is_plain);
     assert(is_plain || doubts.objects.contains({object.type, text}));
   };
   if (input.ConsumeBool()) {
@@ -102,10 +102,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   }
   Entries entries;
   const std::string first = Damaged(input, AddEntries(input, entries));
-  const git::Object base = Screen(session, first, Type::kTree, nullptr, doubts);
+  const git::Base base = Screen(session, first, Type::kTree, nullptr, doubts);
   check(base, first, IsPlainTree(first, doubts));
   const std::string second = Damaged(input, AddEntries(input, entries));
-  const git::Object changed = Screen(session, second, Type::kTree, &base, doubts);
+  const git::Base changed = Screen(session, second, Type::kTree, &base, doubts);
   check(changed, second, IsPlainTree(second, doubts));
   return 0;
 }

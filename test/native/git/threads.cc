@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "fuzz.h"
-#include "git/links/reachability.h"
-#include "git/packs/check-pack.h"
+#include "git/tasks/tasks.h"
+#include "git/walks/reachability.h"
 
 namespace {
 

@@ -1,9 +1,5 @@
-#include "git/packs/sample.h"
-
-#include "git/indexes/pack-index.h"
-#include "git/packs/lookup.h"
-#include "git/packs/pack.h"
 #include "git/packs/stride.h"
+#include "git/tasks/tasks.h"
 
 namespace git {
 namespace {
@@ -59,7 +55,7 @@ class Sampler {
   }
 
  private:
-  bool Done() const { return sample_.full() || allowance_ <= 0; }
+  bool Done() const { return sample_.data.size() >= sample_.wanted_bytes || allowance_ <= 0; }
 
   void Spend(uint64_t bytes) {
     worker_.session.ThrowIfCancelled();

@@ -1,11 +1,9 @@
-#include "git/packs/check-pack.h"
+#include "git/tasks/tasks.h"
 
 #include <utility>
 
 #include "git/indexes/index-check.h"
-#include "git/indexes/index-writer.h"
-#include "git/packs/first-pass.h"
-#include "git/packs/second-pass.h"
+#include "git/packs/passes.h"
 
 namespace git {
 namespace {
@@ -136,9 +134,6 @@ ObjectFormat CheckPack(Session &session, const PackFiles &files, const NewIndex 
       pack.ledger = {
           files.table,
           {files.path, pack.format, false, is_visible, files.is_promisor, findings.pack_is_lost}};
-      pack.ledger.NoteLinks(pack.inspectors);
-      pack.inspectors.insert(pack.inspectors.end(), files.inspectors.begin(),
-                             files.inspectors.end());
       if (Attempt(pack, index_file ? &*index_file : nullptr, new_index, assumed)) break;
     }
   } catch (const FileFault &fault) {

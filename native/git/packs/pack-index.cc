@@ -1,4 +1,4 @@
-#include "git/indexes/pack-index.h"
+#include "git/packs/pack-index.h"
 
 #include "git/findings.h"
 

@@ -1,8 +1,12 @@
-// The first pass over a pack fills Pack::entries and begins its checksum. It reads the file in
-// order, takes each entry's CRC, and inflates only what it must or what it has room to keep.
+// The two passes over a pack.
+//
+// The first fills Pack::entries and begins its checksum. It reads the file in order, takes each
+// entry's CRC, and inflates only what it must or what it has room to keep. The second walks the
+// tree of deltas under each whole object, depth first, so that every base is built once and every
+// delta applied once, however deep the chains are.
 #pragma once
 
-#include "git/objects/intake.h"
+#include "git/hashing/intake.h"
 #include "git/packs/pack.h"
 
 namespace git {
@@ -19,7 +23,10 @@ void ScanStretch(Pack &pack, uint64_t from, uint64_t to,
 // For a pack whose entries have been given their offsets, in order.
 void ReadListedEntries(Pack &pack);
 
-// One thread's part in either.
+// The second pass: hashes every entry that is not hashed yet and can be, and finishes the checksum.
+void ResolveEntries(Pack &pack);
+
+// One thread's part in the first pass.
 class EntryReader {
  public:
   EntryReader(Pack &pack, Worker &worker);

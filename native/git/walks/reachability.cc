@@ -1,6 +1,6 @@
-#include "git/links/reachability.h"
+#include "git/walks/reachability.h"
 
-#include "git/links/walk.h"
+#include "git/walks/walk.h"
 
 namespace git {
 namespace {
@@ -90,9 +90,7 @@ class Search final : Walk::Guide {
       for (const Record *tag = nullptr;
            record != tag && record->IsReadable() && record->type == Type::kTag;) {
         tag = record;
-        Outline unused;
-        ForEachLink(session_, lookup_.Read(tag->id)->content, Type::kTag,
-                    tag->place.container->format, nullptr, unused,
+        ForEachLink(session_, *lookup_.Read(tag->id), tag->place.container->format,
                     [&](const Link &link) { record = &stores_.Best(link.id); });
       }
     } catch (const Fault &fault) {

@@ -1,4 +1,4 @@
-#include "git/links/walk.h"
+#include "git/walks/walk.h"
 
 namespace git {
 namespace {
@@ -69,9 +69,7 @@ bool Walk::VisitCommitOrTag(const Record &record, const Object &object) {
     if (is_commit && link.type == Type::kCommit && (grafted || !follows_parents_)) return;
     Follow(link.id, link.type, link.type == Type::kTree ? std::optional(Path{}) : std::nullopt);
   };
-  Outline unused;
-  const bool parsed = ForEachLink(session_, object.content, object.type,
-                                  record.place.container->format, nullptr, unused, follow);
+  const bool parsed = ForEachLink(session_, object, record.place.container->format, follow);
   if (grafted && follows_parents_) {
     for (const Id &parent : graft->second) Follow(parent, Type::kCommit, std::nullopt);
   }
@@ -86,16 +84,15 @@ bool Walk::VisitTree(const SharedObject &object, ObjectFormat format, size_t fol
     last_tree_bytes_ = 0;
   }
   VisitedTree &previous = last_tree_by_path_[folders_[folder].path_hash];
-  std::optional<KnownTree> known;
-  if (previous.object) known.emplace(KnownTree{previous.object->content, previous.outline});
-  Outline outline;
-  const bool parsed = ForEachLink(session_, object->content, Type::kTree, format,
-                                  known ? &*known : nullptr, outline, [&](const Link &link) {
+  Parse parse;
+  const bool parsed = ForEachLink(session_, *object, format,
+                                  [&](const Link &link) {
                                     Follow(link.id, link.type, Path{folder, link.name});
-                                  });
+                                  },
+                                  &parse.outline, {previous.object.get(), &previous.parse});
   last_tree_bytes_ += object->Weight();
-  if (known) last_tree_bytes_ -= previous.object->Weight();
-  previous = {object, std::move(outline)};
+  if (previous.object) last_tree_bytes_ -= previous.object->Weight();
+  previous = {object, std::move(parse)};
   return parsed;
 }
 

@@ -1,4 +1,4 @@
-#include "git/packs/copied-bases.h"
+#include "git/tasks/tasks.h"
 
 #include <set>
 
@@ -37,14 +37,13 @@ std::vector<uint64_t> FindCopiedBases(Session &session, const PackFiles &files, 
   std::vector<uint64_t> found;
   session.Run(1, [&](Worker &worker) {
     worker.sole_activity = kOther;
-    Lookup lookup(
-        worker, [&](const Id &id) { return holdings.Find(id); }, [](uint64_t) {});
+    Lookup lookup = holdings.LookupFor(worker);
     // What cannot be read is not shown to be a copy, and stays the pusher's.
     try {
       for (const auto &[offset, id] :
            LikelyCopies(session, files, pack.format, {offsets.begin(), offsets.end()})) {
-        Entry entry{offset};
-        if (holdings.Find(id) && AreEqual(worker, *lookup.Read(pack, entry), *lookup.Read(id))) {
+        if (holdings.Find(id) &&
+            AreEqual(worker, *lookup.Read(id, {&pack, offset}), *lookup.Read(id))) {
           found.push_back(offset);
         }
       }

@@ -4,10 +4,9 @@
 
 #include <unordered_map>
 
-#include "git/links/links.h"
-#include "git/links/reachability.h"
-#include "git/links/stores.h"
 #include "git/packs/lookup.h"
+#include "git/walks/reachability.h"
+#include "git/walks/stores.h"
 
 namespace git {
 
@@ -52,7 +51,7 @@ class Walk {
 
   struct VisitedTree {
     SharedObject object;
-    Outline outline;
+    Parse parse;
   };
 
   void Follow(const Id &id, std::optional<Type> type, std::optional<Path> path);
