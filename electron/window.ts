@@ -9,7 +9,11 @@ import { rememberPlacement, savedPlacement } from './placement.ts';
 /** The page saves a file as a download, for which Electron shows the native Save dialog. */
 function handleSaves(window: BrowserWindow): void {
   window.webContents.session.on('will-download', (_event, item) => {
-    item.setSaveDialogOptions({ defaultPath: join(lastFolder('save'), item.getFilename()) });
+    const name = item.getFilename();
+    item.setSaveDialogOptions({
+      title: `Save ${name}`,
+      defaultPath: join(lastFolder('save'), name),
+    });
     item.once('done', (_done, state) => {
       if (state === 'completed') rememberFolder('save', item.getSavePath());
       if (state !== 'interrupted') return;

@@ -21,7 +21,11 @@ import { nanosecondsABlock, splitStages, withNextGroups } from './stages.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
 import { feedOf, loadWorkload, wantsMany, type Workload } from './workload.ts';
 
-export const SWEEP_SECONDS = { quick: 14, thorough: 60 };
+/** The end-to-end tests shorten a quick sweep, which the app gives no control for. */
+export const SWEEP_SECONDS = {
+  quick: Number(process.env.SHA1SCOPE_QUICK_SECONDS) || 14,
+  thorough: 60,
+};
 /** Compiling comes out of a sweep's time, but leaves it this much of it. */
 const LEAST_TIMING_SHARE = 0.6;
 

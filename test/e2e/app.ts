@@ -13,8 +13,8 @@ export class App {
   /** A scratch folder, removed after the test. */
   readonly folder = scratch();
   readonly home = join(this.folder, 'home');
-  /** The environment of the app's next start. */
-  readonly env = { ...process.env, SHA1SCOPE_HOME: this.home };
+  /** The environment of the app's next start. A quick sweep takes just its fewest rounds. */
+  readonly env = { ...process.env, SHA1SCOPE_HOME: this.home, SHA1SCOPE_QUICK_SECONDS: '1' };
   /** Uncaught exceptions and violations of the content security policy. Any one fails the test. */
   readonly faults: string[] = [];
   readonly project: string;

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './app.ts';
 
-test('a benchmark stopped with Esc is saved, and its table and exports hold its figures', async ({
+test('a benchmark stopped with Esc is saved, and its table and exports hold its figures @serve', async ({
   app,
 }) => {
   const button = (name) => app.page.getByRole('button', { name });

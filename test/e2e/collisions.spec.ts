@@ -135,7 +135,7 @@ test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the c
   );
 });
 
-test('a pair that is typed and saved with no pause is the one that is then shown', async ({
+test('a pair that is typed and saved with no pause is the one that is then shown @serve @packaged', async ({
   app,
 }) => {
   const { page } = app;
@@ -162,7 +162,7 @@ test('a pair that is typed and saved with no pause is the one that is then shown
   await expect(page.locator('.collisions-card code')).toHaveText([first, first]);
 });
 
-test('Shambles collides, and the reduced-round example is an attack only in its mode', async ({
+test('Shambles collides, and the reduced-round example is an attack only in its mode @packaged', async ({
   app,
 }) => {
   const { verdict, button } = partsOf(app);
@@ -213,7 +213,7 @@ test("a large file of the user's is paged, and is refused once it has changed", 
   await expect(heading('Block 0 of empty')).toBeVisible();
 });
 
-test("the server's picker takes a typed path as well as a ticked file", async ({ app }) => {
+test("the server's picker takes a typed path as well as a ticked file @serve", async ({ app }) => {
   test.skip(app.project !== 'serve', 'Electron has the system’s picker');
   const { verdict, button } = partsOf(app);
   const field = app.page.getByLabel('Path on the server');

@@ -1,6 +1,8 @@
 /** What only the Electron builds have. */
+import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { madeUpRun } from '../engine/runs/made-up-run.ts';
 import { expect, test } from './app.ts';
 import { parts } from './tune.ts';
@@ -26,7 +28,9 @@ function pressWithCtrl(app, keyCode, ...more) {
   );
 }
 
-test('the window is sandboxed, and cannot leave the app or open another', async ({ app }) => {
+test('the window is sandboxed, and cannot leave the app or open another @packaged', async ({
+  app,
+}) => {
   const { page, electron } = app.launched;
   const preferences = await electron.evaluate(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
@@ -77,6 +81,7 @@ test('the menu switches views, and the window reopens as it was left', async ({ 
 });
 
 test('the Ctrl keys switch views, zoom, measure and stop', async ({ app }) => {
+  await app.page.getByRole('radio', { name: 'Thorough' }).check();
   await pressWithCtrl(app, '6');
   await expect(heading(app)).toHaveText('Digests');
 
@@ -200,4 +205,26 @@ test('with no C compiler, the plan’s button says what to install', async ({ ap
   await inspector.getByRole('tab', { name: 'Your plan' }).click();
   await expect(app.button('Needs a C compiler')).toBeDisabled();
   await expect(inspector).toContainText(/install/i);
+});
+
+/** Types a path into the system's own dialog, which no debugger reaches, and presses its button's key. */
+async function answerDialog(title, path, key) {
+  const xdotool = (...args) => promisify(execFile)('xdotool', args, { timeout: 20_000 });
+  const { stdout } = await xdotool('search', '--sync', '--onlyvisible', '--name', title);
+  const dialog = stdout.trim().split('\n')[0];
+  await xdotool('windowfocus', '--sync', dialog, 'sleep', '0.5', 'key', 'ctrl+a');
+  await xdotool('type', path);
+  await xdotool('sleep', '0.5', 'key', key);
+}
+
+test('the system’s own dialogs open a file and save one', async ({ app }) => {
+  test.skip(process.platform !== 'linux', 'xdotool drives the dialogs of X11 only');
+  const run = madeUpRun({ 'shani+sse2@10': 900 }, { name: 'kept' });
+  await app.show('Runs');
+  await app.button('Import…').click();
+  await answerDialog('^Import runs$', app.write('run.json', run), 'alt+o');
+  await app.button('Export kept').click();
+  const saved = join(app.folder, 'saved.json');
+  await answerDialog('^Save ', saved, 'alt+s');
+  await expect(() => expect(JSON.parse(readFileSync(saved, 'utf8'))).toEqual(run)).toPass();
 });

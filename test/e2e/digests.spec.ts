@@ -5,7 +5,7 @@ import { expect, ROOT, test } from './app.ts';
 
 const ABC = 'a9993e364706816aba3e25717850c26c9cd0d89d';
 
-/** How many files sha1sum passes, by default in the folder that the screen names. It throws if any fails. */
+/** How many files sha1sum passes, by default in the folder that the screen names @serve @packaged. It throws if any fails. */
 async function checkSavedList(app, folder?) {
   const advice = app.page.getByText('Check a saved list');
   const cwd = folder ?? (await advice.locator('code').first().innerText());
@@ -56,7 +56,9 @@ test('files dropped on another view are listed', async ({ app }) => {
   expect(await checkSavedList(app, app.folder)).toBe(1);
 });
 
-test('a saved list passes sha1sum -c in the folder that the screen names', async ({ app }) => {
+test('a saved list passes sha1sum -c in the folder that the screen names @serve @packaged', async ({
+  app,
+}) => {
   const paths = ['x', 'y'].map((name) => {
     mkdirSync(join(app.folder, name));
     writeFileSync(join(app.folder, name, 'README'), name);
@@ -73,7 +75,7 @@ test('a saved list passes sha1sum -c in the folder that the screen names', async
   else expect(await checkSavedList(app)).toBe(3);
 });
 
-test('names that are not UTF-8 are hashed and saved as they are', async ({ app }) => {
+test('names that are not UTF-8 are hashed and saved as they are @serve', async ({ app }) => {
   const inside = (name) => Buffer.from(join(app.folder, name), 'latin1');
   mkdirSync(inside('top/\xff'), { recursive: true });
   for (const name of ['\xe8', '\xe9']) writeFileSync(inside(`top/\xff/${name}`), name);
@@ -85,7 +87,9 @@ test('names that are not UTF-8 are hashed and saved as they are', async ({ app }
   expect(await checkSavedList(app)).toBe(2);
 });
 
-test('packs and bundles that are dropped together are verified, not hashed', async ({ app }) => {
+test('packs and bundles that are dropped together are verified, not hashed @serve', async ({
+  app,
+}) => {
   const { page, folder } = app;
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...args], {

@@ -40,6 +40,7 @@ async function timeMoves(slider: HTMLInputElement) {
 }
 
 test('launch and slider', async ({ app }) => {
+  app.env.SHA1SCOPE_QUICK_SECONDS = '';
   report('first launch', await timeLaunches(app));
   const slider = app.page.getByRole('slider', { name: 'Budget' });
   await measureButton(app).click();
@@ -51,6 +52,8 @@ test('launch and slider', async ({ app }) => {
 });
 
 test('memory over 50 sweeps and verifications', async ({ app }) => {
+  app.env.SHA1SCOPE_QUICK_SECONDS = '';
+  await app.restart();
   const { page, electron } = app.launched;
   const devtools = await page.context().newCDPSession(page);
   for (let turn = 1; turn <= 50; turn++) {

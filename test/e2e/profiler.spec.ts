@@ -157,7 +157,7 @@ test('a plan is saved and opened, and one that could miss an attack is refused',
   await expect(reopened).toContainText('From mine.json');
 });
 
-test('a wide plan opens at its own width, and a removed plan’s name is not used again', async ({
+test('a wide plan opens at its own width, and a removed plan’s name is not used again @packaged', async ({
   app,
 }) => {
   test.setTimeout(240_000);

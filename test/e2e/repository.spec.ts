@@ -38,7 +38,9 @@ async function open(app, folder) {
   await app.pick([folder], () => button(app, 'Repository…').click());
 }
 
-test('a repository verifies, and the object in a damaged copy is found', async ({ app }) => {
+test('a repository verifies, and the object in a damaged copy is found @packaged', async ({
+  app,
+}) => {
   const { page } = app;
   const sound = makeRepository(join(app.folder, 'sound'));
   await open(app, sound);
@@ -106,7 +108,7 @@ test('a folder of repositories gives a table, whose rows open their reports', as
   git(server, 'init', '-q', '--bare', 'app10.git');
   git(server, 'clone', '-q', '--bare', '--no-local', 'app2', 'cherry.git');
   rmSync(join(server, 'cherry.git/HEAD'));
-  await open(app, server);
+  await app.drop(server);
   const table = app.page.getByRole('table', { name: 'Repositories' });
   const names = table.locator('tbody').getByRole('button');
   await expect(names.first()).toHaveText('cherry.git');

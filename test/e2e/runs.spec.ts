@@ -46,7 +46,9 @@ test('two runs of one machine and day are exported under two names', async ({ ap
   expect(await exported(0)).not.toEqual(await exported(1));
 });
 
-test('a run is imported, renamed, exported and deleted beside a damaged one', async ({ app }) => {
+test('a run is imported, renamed, exported and deleted beside a damaged one @serve', async ({
+  app,
+}) => {
   const damaged = join(app.home, 'runs', 'torn.json');
   mkdirSync(join(app.home, 'runs'), { recursive: true });
   writeFileSync(damaged, '{"format":');

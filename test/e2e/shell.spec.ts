@@ -18,7 +18,7 @@ test('number keys reach every view, and each is accessible in both themes', asyn
   await expect(app.page.getByRole('tooltip')).toContainText('repeated timings');
 });
 
-test('a drop goes to the view that is made for it', async ({ app }) => {
+test('a drop goes to the view that is made for it @serve', async ({ app }) => {
   const file = join(app.folder, '=<img src=x>.txt');
   writeFileSync(file, 'abc');
   await app.drop(file);
@@ -38,7 +38,7 @@ test('a drop goes to the view that is made for it', async ({ app }) => {
   await expect(heading(app)).toHaveText('Repository');
 });
 
-test('a dropped folder is hashed, or under serve is refused in words', async ({ app }) => {
+test('a dropped folder is hashed, or under serve is refused in words @serve', async ({ app }) => {
   const folder = join(app.folder, 'notes');
   mkdirSync(folder);
   writeFileSync(join(folder, 'note.txt'), 'abc');
@@ -47,7 +47,9 @@ test('a dropped folder is hashed, or under serve is refused in words', async ({ 
   await expect(app.page.getByRole('main')).toContainText(outcome);
 });
 
-test('when the engine dies in a sweep, the window says so and measures again', async ({ app }) => {
+test('when the engine dies in a sweep, the window says so and measures again @serve @packaged', async ({
+  app,
+}) => {
   const { page } = app;
   const measure = page.getByRole('button', { name: /^Measure this CPU/ });
   await page.getByRole('radio', { name: 'Thorough' }).check();
@@ -60,7 +62,7 @@ test('when the engine dies in a sweep, the window says so and measures again', a
   await expect(page.locator('[data-kernel]').first()).toBeAttached();
 });
 
-test('the page can run no injected script, and has no Node', async ({ app }) => {
+test('the page can run no injected script, and has no Node @serve @packaged', async ({ app }) => {
   const escapes = await app.page.evaluate(() => {
     const script = document.createElement('script');
     script.textContent = 'window.injected = true';
@@ -94,6 +96,7 @@ test('a double click or a held Enter starts a job once, and leaves it running', 
   await expect(status).toHaveText('Idle');
 
   await app.show('Tune');
+  await page.getByRole('radio', { name: 'Thorough' }).check();
   await page
     .getByRole('button', { name: /^Measure/ })
     .first()

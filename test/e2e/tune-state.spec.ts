@@ -38,7 +38,7 @@ test('a sweep that is stopped at once recommends nothing, and displaces no resul
   await expect(parts(app).headline).toContainText(`Use ${recommended.kernel}`);
 });
 
-test('runs and kernels that change elsewhere show at once', async ({ app }) => {
+test('runs and kernels that change elsewhere show at once @serve', async ({ app }) => {
   const { headline, workload } = parts(app);
   app.cli('kernels', '--use', 'portable+scalar@10');
   await expect(app.page.getByRole('contentinfo')).toContainText('portable+scalar@10');
@@ -57,7 +57,8 @@ test('runs and kernels that change elsewhere show at once', async ({ app }) => {
   await expect(headline).toContainText('Nothing is measured yet');
 });
 
-test('a sweep that a reload cuts short is shown afterwards', async ({ app }) => {
+test('a sweep that a reload cuts short is shown afterwards @serve', async ({ app }) => {
+  await app.page.getByRole('radio', { name: 'Thorough' }).check();
   await app.button('Measure').click();
   await expect(parts(app).marks.first()).toBeAttached();
   await app.page.reload();

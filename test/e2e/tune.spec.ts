@@ -35,7 +35,9 @@ async function expectCharted(marks, points) {
   );
 }
 
-test('Measure charts what was timed, and the slider and ISA move over it', async ({ app }) => {
+test('Measure charts what was timed, and the slider and ISA move over it @serve @packaged', async ({
+  app,
+}) => {
   const { headline, main, selectBudget, isa, stat, selected, inspector } = parts(app);
   await expect(headline).toContainText('SHA-1 with collision detection');
   const run = await sweepToEnd(app, () => app.button(/^Measure this CPU \(about \d/).click());
@@ -142,7 +144,7 @@ test('a sweep outlives a change of view, yields to a second job, and keeps its p
   expect(app.savedRuns().map(({ cancelled }) => cancelled)).toEqual([true]);
 });
 
-test('an ISA that this CPU lacks can be solved, read and exported', async ({ app }) => {
+test('an ISA that this CPU lacks can be solved, read and exported @packaged', async ({ app }) => {
   const { inspector, slider, isa, stat } = parts(app);
   const id = FOREIGN.toLowerCase();
   await expect(isa(FOREIGN)).toHaveAccessibleName(FOREIGN === 'NEON' ? /simulated/ : /model only/);
@@ -175,7 +177,9 @@ test('an ISA that this CPU lacks can be solved, read and exported', async ({ app
   expect(readdirSync(folder)).toContain('Makefile');
 });
 
-test('the what-if panel shows what each step of the search buys', async ({ app }) => {
+test('the what-if panel shows what each step of the search buys @serve @packaged', async ({
+  app,
+}) => {
   const { inspector, slider, isa } = parts(app);
   await isa(VECTOR).check();
   await slider.fill('8');
