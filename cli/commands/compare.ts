@@ -5,10 +5,10 @@ import {
   type Difference,
   type FleetChoice,
 } from '../../engine/runs/compare.ts';
+import * as meaning from '../../engine/runs/meaning/index.ts';
 import { readRun } from '../../engine/runs/read.ts';
 import type { Run } from '../../engine/runs/schema.ts';
-import { cpuOf, percent } from '../../engine/runs/wording.ts';
-import { examples, printError, printJson } from '../output.ts';
+import { examples, printable, printError, printJson } from '../output.ts';
 import { formatTable } from '../table.ts';
 
 const VERDICTS = {
@@ -20,38 +20,41 @@ const VERDICTS = {
 
 function formatDifference({ against, change, verdict }: Difference): string {
   if (change === null) return VERDICTS[verdict];
-  const points = `${change < 0 ? '' : '+'}${(change * 100).toFixed(1)} points`;
-  return `${points} on run ${against + 1}, ${VERDICTS[verdict]}`;
+  return `${meaning.formatChange(change)} points on run ${against + 1}, ${VERDICTS[verdict]}`;
 }
 
 function formatChoices(best: readonly FleetChoice[], files: readonly string[]): string {
   const rows = files.flatMap((file, index) => {
     const losses = best.map((choice) => choice.losses[index] ?? null);
-    const cells = losses.map((loss) => (loss === null ? '-' : percent(loss)));
+    const cells = losses.map((loss) => (loss === null ? '-' : meaning.formatPercent(loss)));
     return losses.some((loss) => loss !== null) ? [[file, ...cells]] : [];
   });
   const table = formatTable(
     ['', ...best.map((choice) => choice.kernel)],
     [
       ...rows,
-      ['Worst loss', ...best.map((choice) => percent(choice.worstLoss))],
-      ['Worst against any ISA', ...best.map((choice) => percent(choice.worstLossOverall))],
+      ['Worst loss', ...best.map((choice) => meaning.formatPercent(choice.worstLoss))],
+      [
+        'Worst against any ISA',
+        ...best.map((choice) => meaning.formatPercent(choice.worstLossOverall)),
+      ],
     ],
   );
   const use = best[0]!.many ? 'many messages' : 'one message';
   return `For ${use}, one kernel for each ISA, and its loss against each run's best of that ISA:\n${table}`;
 }
 
-function format({ runs, best, differences }: Comparison, files: readonly string[]): string {
+function format(comparison: Comparison, files: readonly string[]): string {
+  const { runs, advice, best, differences } = comparison;
   const overview = formatTable(
     ['Run', 'File', 'CPU', 'Messages', 'Its own choice', 'Of plain', 'Difference'],
     runs.map((run, index) => [
       String(index + 1),
       files[index]!,
-      cpuOf(run),
+      meaning.cpuOf(run),
       run.many ? 'many' : 'one',
       run.recommended ?? 'none',
-      run.ofPlain === null ? '-' : percent(run.ofPlain),
+      run.ofPlain === null ? '-' : meaning.formatPercent(run.ofPlain),
       ...differences.filter((difference) => difference.run === index).map(formatDifference),
     ]),
   );
@@ -61,12 +64,17 @@ function format({ runs, best, differences }: Comparison, files: readonly string[
   const choices = [false, true]
     .map((many) => best.filter((choice) => choice.many === many))
     .flatMap((each) => (each.length > 0 ? [formatChoices(each, labels)] : []));
-  return [overview, ...choices].join('\n');
+  const answers = advice.map(
+    ({ kernel, simulated }, at) =>
+      `Use ${kernel} ${printable(meaning.describeFleet(comparison, at))}${simulated ? ', in simulation' : ''}.\n`,
+  );
+  const rule = answers.length > 0 ? [`${answers.join('')}${meaning.FLEET_TIE_RULE}\n`] : [];
+  return [overview, ...choices, ...rule].join('\n');
 }
 
 export function define(command: Command): void {
   command
-    .description("find each ISA's kernel whose worst loss on any machine is smallest")
+    .description('choose one kernel for many machines, by its worst loss on any of them')
     .argument('<RUN...>', 'files written by "tune -o"')
     .option('--json', 'print the comparison as JSON')
     .addHelpText('after', examples('sha1scope compare old-server.json new-server.json'))

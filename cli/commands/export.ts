@@ -20,6 +20,11 @@ function summary({ kernels, unused, files }: ExportResult, flags: Flags): string
     flags.single
       ? `${wrote}, as sha1dc-fast.c and sha1dc-fast.h.`
       : `${wrote}, in ${files.length} files.`,
+    ...(flags.kernel || flags.plan
+      ? []
+      : [
+          `That is this machine's default. "sha1scope tune" ends with the command for its own choice.`,
+        ]),
     ...unused.map((id) => `No CPU will pick ${id}: another of these runs wherever it does.`),
     flags.single
       ? 'There, "cc -O2 -DSHA1DC_SELF_TEST sha1dc-fast.c && ./a.out" tests it.'

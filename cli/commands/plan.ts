@@ -4,8 +4,7 @@ import { writeOutput } from '../../engine/output-file.ts';
 import { readPlan } from '../../engine/plan.ts';
 import { SIMULATED_CORES, simulatedId } from '../../engine/runs/simulated.ts';
 import { loadRun } from '../../engine/runs/store.ts';
-import { shareCurve } from '../../engine/runs/summary.ts';
-import { percent } from '../../engine/runs/wording.ts';
+import { formatPercent, shareCurve } from '../../engine/runs/meaning/index.ts';
 import {
   type Condition,
   FLOOR,
@@ -39,7 +38,7 @@ function format(plan: PlanDocument): string {
     dv,
     `${rank}`,
     `${FULL_RANKS[dv]}`,
-    percent(2 ** -rank, 3),
+    formatPercent(2 ** -rank, 3),
   ]);
   return [
     ...(prefix.length > 0
@@ -50,7 +49,7 @@ function format(plan: PlanDocument): string {
       : []),
     formatTable(['DV', 'Rank', 'Of', 'Survives the prefix'], ranks),
     `${plan.isa}, budget ${plan.budget}: ${prefix.length} conditions in ${plan.groups.length} groups, and ${plan.tail.length} in the tail.`,
-    `${percent(plan.tailEntry, 2)} of random blocks enter the tail (the floor is ${percent(FLOOR.tailEntry, 2)}), and ${percent(plan.tailEntryPadded)} of padded last blocks.`,
+    `${formatPercent(plan.tailEntry, 2)} of random blocks enter the tail (the floor is ${formatPercent(FLOOR.tailEntry, 2)}), and ${formatPercent(plan.tailEntryPadded)} of padded last blocks.`,
     `${plan.expectedSurvivors.toFixed(4)} DVs survive the prefix of a random block, on average.\n`,
   ].join('\n');
 }
@@ -59,7 +58,7 @@ function format(plan: PlanDocument): string {
 function formatScore(plan: PlanDocument): string {
   const groups = plan.groups.length;
   const { tailEntry } = shippedPlan(plan.isa, groups);
-  return `${format(plan)}The shipped plan of budget ${groups} lets ${percent(tailEntry, 2)} of random blocks enter the tail.\n`;
+  return `${format(plan)}The shipped plan of budget ${groups} lets ${formatPercent(tailEntry, 2)} of random blocks enter the tail.\n`;
 }
 
 async function listBudgets(isa: Isa, json: boolean): Promise<void> {
@@ -75,9 +74,9 @@ async function listBudgets(isa: Isa, json: boolean): Promise<void> {
   const cpus = simulated ? runs.map(({ name }) => name) : [];
   const rows = budgets.map(({ budget, tailEntry, expectedSurvivors, simulatedOfPlain = {} }) => [
     `${budget}`,
-    percent(tailEntry, 2),
+    formatPercent(tailEntry, 2),
     expectedSurvivors.toFixed(4),
-    ...Object.values(simulatedOfPlain).map((share) => percent(share!)),
+    ...Object.values(simulatedOfPlain).map((share) => formatPercent(share!)),
   ]);
   process.stdout.write(formatTable(['Budget', 'Tail entry', 'DVs left', ...cpus], rows));
   if (simulated)

@@ -11,7 +11,12 @@ import {
 import { SWEEP_SECONDS } from '../../engine/measure/sweep.ts';
 import { writeOutput } from '../../engine/output-file.ts';
 import { readPlan } from '../../engine/plan.ts';
-import { REPORT_FORMATS, type ReportFormat, writeReport } from '../../engine/runs/report.ts';
+import {
+  REPORT_FORMATS,
+  type ReportFormat,
+  writeReport,
+  writeSweep,
+} from '../../engine/runs/report.ts';
 import { runName, type TuneRun } from '../../engine/runs/schema.ts';
 import { SIMULATED_CORES, type SimulatedCore, simulatedId } from '../../engine/runs/simulated.ts';
 import { loadRun } from '../../engine/runs/store.ts';
@@ -26,7 +31,6 @@ import {
   measurementFlags,
 } from '../measurement.ts';
 import { examples, printJson } from '../output.ts';
-import { formatSweep } from '../sweep-table.ts';
 
 interface Flags extends MeasurementFlags {
   isa?: Isa;
@@ -133,7 +137,7 @@ export function define(command: Command): void {
       await measureAndReport<TuneRun>(
         flags,
         (context) => measureJobs['measure.tune'].run(options, context),
-        (run) => (flags.format ? writeReport(run, flags.format) : formatSweep(run)),
+        (run) => (flags.format ? writeReport(run, flags.format) : writeSweep(run)),
       );
     });
 }

@@ -1,21 +1,19 @@
 /** Throughput by message size: each pair's best kernel, against plain SHA-1 and its successors. */
 import { compiledKernels } from '../../native/kernels.ts';
-import { LibraryFault, type Messages } from '../../native/timing.ts';
-import { pairId } from '../../solver/kernel-id.ts';
+import type { Messages } from '../../native/timing.ts';
 import type { JobContext } from '../api/job.ts';
 import { findKernel } from '../kernels.ts';
 import { benchCommand } from '../runs/command.ts';
-import type { BenchRun, Failure, Row, TuneRun } from '../runs/schema.ts';
-import { byPair } from './candidates.ts';
+import { bestOf, pairsOf } from '../runs/meaning/index.ts';
+import type { BenchRun, Failure, Row, Subject, TuneRun } from '../runs/schema.ts';
 import { cut, cutRagged, randomData } from './messages.ts';
 import { type BenchOptions, type MeasureProgress, MIB } from './options.ts';
 import { byShortestNames, type ReadyRival } from './outside/rivals.ts';
 import { Workshop } from './outside/workshop.ts';
-import { recommend } from './recommend.ts';
 import { rounds, shuffled } from './rounds.ts';
-import { SAMPLE_SECONDS } from './sampler.ts';
+import { newSeries, SAMPLE_SECONDS, Sampler, type Series } from './sampler.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
-import { type Contestant, contestants, timeTurns } from './subjects.ts';
+import { type Contestant, contestants } from './subjects.ts';
 import { sweep } from './sweep.ts';
 import { DISTINCT_BYTES } from './workload.ts';
 
@@ -34,9 +32,9 @@ const MESSAGES_A_LANE = 4;
 type Context = JobContext<MeasureProgress<BenchRun>>;
 
 /** One contestant at one message size. */
-interface Cell extends Contestant {
+interface Cell extends Series {
+  readonly subject: Subject;
   readonly size: number;
-  readonly samples: number[];
   /** How many bytes make a sample. */
   bytes: number;
 }
@@ -59,23 +57,14 @@ function messageSource(cells: readonly Cell[]): (cell: Cell) => Messages {
 /** Speeds differ a thousandfold, so the samples of a pilot decide the length of the real ones. */
 function calibrate(cell: Cell): void {
   const bytes = Math.min(
-    Math.max(...cell.samples.splice(0)) * MIB * SAMPLE_SECONDS,
+    Math.max(0, ...cell.samples.splice(0)) * MIB * SAMPLE_SECONDS,
     DISTINCT_BYTES,
   );
   cell.bytes = Math.max(Math.ceil(bytes / cell.size) * cell.size, fewestBytes(cell));
 }
 
-/** What `tune` would recommend from each pair alone, fastest first. */
-function bestOfEachPair({ points }: TuneRun): string[] {
-  const best = byPair(points.map((point) => findKernel(point.kernel))).map((pair) => {
-    const curve = points.filter((point) => pair.some(({ id }) => id === point.kernel));
-    return recommend(curve, findKernel(pairId(pair[0]!)).id)?.kernel;
-  });
-  return points
-    .filter((point) => best.includes(point.kernel))
-    .sort((a, b) => b.mibPerSec - a.mibPerSec)
-    .map((point) => point.kernel);
-}
+const bestOfEachPair = (run: TuneRun): string[] =>
+  pairsOf(run).flatMap((pair) => bestOf(run, pair)?.kernel ?? []);
 
 function toRows(cells: readonly Cell[]): Row[] {
   const timed = cells.filter(({ samples }) => samples.length > 0);
@@ -104,7 +93,7 @@ async function benchWith(
   const failures: Failure[] = rivals.flatMap(({ name, fault }) =>
     fault ? [{ name, reason: fault }] : [],
   );
-  const sound = ({ subject }: Contestant): boolean =>
+  const sound = ({ subject }: { subject: Subject }): boolean =>
     !failures.some(({ name }) => name === subject.name);
   let all: Contestant[] = [];
   let cells: Cell[] = [];
@@ -155,27 +144,35 @@ async function benchWith(
 
   all = contestants([...wide, ...bestOfEachPair(search)], rivals);
   cells = all
-    .filter(({ subject }) => subject.available)
-    .flatMap((contestant) =>
-      SIZES.map((size): Cell => ({ ...contestant, size, samples: [], bytes: 0 })),
+    .filter((contestant) => contestant.subject.available && sound(contestant))
+    .flatMap(({ subject, code }) =>
+      SIZES.map((size): Cell => ({ ...newSeries(code), subject, size, bytes: 0 })),
     );
-  for (const cell of cells) cell.bytes = Math.max(fewestBytes(cell), PILOT_BYTES);
   const nextMessages = messageSource(cells);
+  for (const cell of cells) {
+    cell.bytes = Math.max(fewestBytes(cell), PILOT_BYTES);
+    cell.next = () => nextMessages(cell);
+  }
+  // Each size has its own sampler, so that a ratio is of samples that were close in time.
+  const samplers = SIZES.map(
+    (size) =>
+      new Sampler(
+        cells.filter((cell) => cell.size === size),
+        undefined,
+        signal,
+      ),
+  );
+  let passes = 0;
   const timeRound = async (): Promise<void> => {
-    // Cells of one size stay together, so that a ratio is of samples that were close in time.
-    const pass = (): Cell[] =>
-      shuffled(SIZES).flatMap((size) => shuffled(cells.filter((cell) => cell.size === size)));
-    const order = Array.from({ length: PASSES_A_ROUND }, pass).flat().filter(sound);
-    const turns = order.map((cell) => ({ ...cell, messages: nextMessages(cell) }));
-    try {
-      for (const [{ samples, bytes }, seconds] of await timeTurns(turns, signal)) {
-        samples.push(bytes / MIB / seconds);
+    for (const last = passes + PASSES_A_ROUND; passes < last; passes++) {
+      for (const sampler of shuffled(samplers)) {
+        await sampler.timeRound(passes);
+        // A rival that fails at one size is dropped from all.
+        const { subject, fault } = cells.find((cell) => cell.fault && sound(cell)) ?? {};
+        if (!subject || !fault) continue;
+        failures.push({ name: subject.name, reason: fault });
+        for (const cell of cells) if (cell.subject === subject) cell.fault = fault;
       }
-    } catch (error) {
-      if (!(error instanceof LibraryFault)) throw error;
-      const { name } = rivals.find(({ library }) => library === error.trial.library)!;
-      failures.push({ name, reason: error.message });
-      await timeRound();
     }
   };
   await timeRound();

@@ -2,12 +2,15 @@
 import { createCipheriv } from 'node:crypto';
 import type { Messages } from '../../native/timing.ts';
 import { raggedLengths } from '../../solver/index.ts';
+import { formatCount } from '../runs/meaning/index.ts';
 import { MIB } from './options.ts';
 
 /** Exact, so that equal words mean equal sizes. */
 export function describeSize(bytes: number): string {
   if (bytes % MIB === 0) return `${bytes / MIB} MiB`;
-  return bytes % 1024 === 0 ? `${bytes / 1024} KiB` : `${bytes} B`;
+  return bytes % 1024 === 0
+    ? `${bytes / 1024} KiB`
+    : `${bytes < 10_000 ? bytes : formatCount(bytes)} B`;
 }
 
 /** The same incompressible bytes on every machine, so that all meet the same rare slow blocks. */

@@ -1,12 +1,15 @@
 /**
- * Collects a sweep's samples. On a shared machine one sample can be a fifth off, and telling the
+ * Collects the samples of a sweep or a benchmark. On a shared machine one sample can be a fifth off, and telling the
  * best kernels apart takes hundreds. The slopes of the curve need no such care. So after a first
  * look at everything, a round times each kernel once and those near the lead many times.
  */
+import { hash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import {
   LibraryFault,
   type Messages,
   type Outcome,
+  threadSeconds,
   type Timed,
   timeTrials,
   type Trial,
@@ -39,8 +42,13 @@ const CUTS_A_SAMPLE = 4;
 /** Stages are timed on the first visits to a kernel, and then on one in so many. */
 const STAGED_VISITS = { first: 16, every: 2 };
 
+/** Native code, or with `algorithm` one of the runtime's hash functions. */
+export type Code = Timed & { readonly algorithm?: string };
+
 export interface Series {
-  readonly timed: Timed;
+  readonly timed: Code;
+  /** Gives the messages of its next sample, in place of a stretch of the workload. */
+  next?: () => Messages;
   /** Whether it is a contender however slow it is, and has a share of the time kept for it. */
   readonly pinned: boolean;
   /** MiB/s. */
@@ -54,9 +62,11 @@ export interface Series {
   fault?: string;
 }
 
-export function newSeries(timed: Timed, { pinned = false, staged = false } = {}): Series {
+export function newSeries(timed: Code, { pinned = false, staged = false } = {}): Series {
   return { timed, pinned, samples: [], cuts: staged ? [] : undefined, blocks: 0, tailEntries: 0 };
 }
+
+type Timing = Pick<Outcome, 'seconds' | 'wallSeconds' | 'blocks' | 'tailEntries'>;
 
 /** One turn of a series. */
 interface Visit {
@@ -66,9 +76,31 @@ interface Visit {
   readonly stages: readonly Trial[];
 }
 
+/** The outcome of each trial that finished. The runtime's hashes follow the native code, on the event loop. */
+async function timeAll(
+  trials: readonly (Trial & Code)[],
+  signal: AbortSignal,
+): Promise<Map<Trial, Timing>> {
+  const native = trials.filter(({ algorithm }) => !algorithm);
+  const outcomes = await timeTrials(native, signal);
+  const finished = new Map<Trial, Timing>(outcomes.map((outcome, at) => [native[at]!, outcome]));
+  for (const trial of trials) {
+    if (!trial.algorithm) continue;
+    await setImmediate();
+    if (signal.aborted) break;
+    const { data, lengths } = trial.messages;
+    const start = threadSeconds();
+    let offset = 0;
+    for (const length of lengths) hash(trial.algorithm, data.subarray(offset, (offset += length)));
+    const seconds = threadSeconds() - start;
+    finished.set(trial, { seconds, wallSeconds: seconds, blocks: 0, tailEntries: 0 });
+  }
+  return finished;
+}
+
 export class Sampler {
   readonly #all: readonly Series[];
-  readonly #seconds: number;
+  readonly #seconds: number | undefined;
   readonly #signal: AbortSignal;
   /** The workload, in the stretches that a kernel's samples take in turn. */
   #parts: Messages[] = [];
@@ -78,8 +110,11 @@ export class Sampler {
   #visits = new Map<Series, number>();
   #spent = { seconds: 0, wallSeconds: 0 };
 
-  /** The first series leads the first round, so that even a run cut short there has it. */
-  constructor(all: readonly Series[], seconds: number, signal: AbortSignal) {
+  /**
+   * The first series leads the first round, so that even a run cut short there has it. `seconds` is
+   * the time to share out among the contenders. Without it, every round visits each series once.
+   */
+  constructor(all: readonly Series[], seconds: number | undefined, signal: AbortSignal) {
     this.#all = all;
     this.#seconds = seconds;
     this.#signal = signal;
@@ -114,17 +149,17 @@ export class Sampler {
 
   /** If a library fails, its series is dropped and the round starts again. */
   async timeRound(round: number): Promise<void> {
-    if (round === FIRST_LOOK_ROUNDS) this.#pickContenders();
-    const messages = primer(this.#parts[0]!);
-    const primers = this.#live().map(({ timed }) => ({ ...timed, messages }));
+    if (round === FIRST_LOOK_ROUNDS && this.#seconds !== undefined)
+      this.#pickContenders(this.#seconds);
     const visits = this.#planVisits(round);
+    const messages = primer(this.#parts[0] ?? visits[0]!.sample.messages);
+    const primers = this.#live().map(({ timed }) => ({ ...timed, messages }));
     const trials = [
       ...primers,
       ...visits.flatMap(({ sample, stages }) => shuffled([...new Set([sample, ...stages])])),
     ];
     try {
-      const outcomes = await timeTrials(trials, this.#signal);
-      const finished = new Map(outcomes.map((outcome, at) => [trials[at]!, outcome]));
+      const finished = await timeAll(trials, this.#signal);
       for (const visit of visits) this.#record(visit, finished);
     } catch (error) {
       if (!(error instanceof LibraryFault)) throw error;
@@ -162,7 +197,7 @@ export class Sampler {
       const on = (parts: Messages[], part: number, mode = series.timed.mode): Trial => ({
         ...series.timed,
         mode,
-        messages: parts[part % parts.length]!,
+        messages: series.next?.() ?? parts[part % parts.length]!,
       });
       const sample = on(this.#parts, turn);
       const staged = visit < STAGED_VISITS.first || visit % STAGED_VISITS.every === 0;
@@ -175,7 +210,7 @@ export class Sampler {
     });
   }
 
-  #record({ series, sample, stages }: Visit, finished: ReadonlyMap<Trial, Outcome>): void {
+  #record({ series, sample, stages }: Visit, finished: ReadonlyMap<Trial, Timing>): void {
     if (![sample, ...stages].every((trial) => finished.has(trial))) return;
     const speed = (trial: Trial): number =>
       trial.messages.data.length / MIB / finished.get(trial)!.seconds;
@@ -192,7 +227,7 @@ export class Sampler {
   }
 
   /** Once and for all: a kernel that joined later would not meet the same noise as the rest. */
-  #pickContenders(): void {
+  #pickContenders(seconds: number): void {
     const live = this.#live();
     const best = ({ samples }: Series): number => Math.max(...samples);
     const lead = ({ library }: Timed): number =>
@@ -213,7 +248,7 @@ export class Sampler {
         const mib = mibASample * (cuts ? 1 + stagesCost * stagedShare : 1);
         return sum + mib / median(samples);
       }, 0);
-    const roundSeconds = (this.#seconds * (1 - this.waiting)) / PLANNED_ROUNDS;
+    const roundSeconds = (seconds * (1 - this.waiting)) / PLANNED_ROUNDS;
     const visitsIn = (seconds: number, all: readonly Series[]): number => {
       const fitting = Math.floor(seconds / onceEach(all, 1 / STAGED_VISITS.every));
       return Math.min(Math.max(fitting, VISITS.min), VISITS.max);

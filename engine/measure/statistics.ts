@@ -44,15 +44,6 @@ export function medianSlope(points: readonly (readonly [x: number, y: number])[]
   );
 }
 
-/** One speed as a multiple of another. The interval takes the worst case of both medians. */
-export function ratioOf(
-  one: Throughput,
-  other: Throughput,
-): { ratio: number; interval: [number, number] | null } {
-  const [a, b] = [one.interval, other.interval];
-  return { ratio: one.mibPerSec / other.mibPerSec, interval: a && b && [a[0] / b[1], a[1] / b[0]] };
-}
-
 /** Six digits are far more than a clock can tell, and keep saved runs readable. */
 export function rounded(value: number): number {
   return Number(value.toPrecision(6));

@@ -1,20 +1,13 @@
-/** What the benchmark sets side by side, and how each of those is timed. */
-import { getHashes, hash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
-import { type Messages, threadSeconds, type Timed, timeTrials } from '../../native/timing.ts';
+/** What the benchmark sets side by side. */
+import { getHashes } from 'node:crypto';
 import { builtInKernel, findKernel } from '../kernels.ts';
 import type { Subject } from '../runs/schema.ts';
-import { primer } from './messages.ts';
 import type { ReadyRival } from './outside/rivals.ts';
+import type { Code } from './sampler.ts';
 
 export interface Contestant {
   readonly subject: Subject;
-  /** Native code, or the name of one of the runtime's hash functions. */
-  readonly code: Timed | string;
-}
-
-export interface Turn extends Contestant {
-  readonly messages: Messages;
+  readonly code: Code;
 }
 
 /**
@@ -35,9 +28,9 @@ const RUNTIME_HASHES = [
 
 function native(
   facts: Pick<Subject, 'name' | 'family' | 'many' | 'detects'>,
-  timed: Timed,
+  code: Code,
 ): Contestant {
-  return { subject: { ...facts, available: true, resistsLengthExtension: 'no' }, code: timed };
+  return { subject: { ...facts, available: true, resistsLengthExtension: 'no' }, code };
 }
 
 /** A wide kernel gets many messages at once. */
@@ -47,35 +40,6 @@ function shipped(kernel: string): Contestant {
     { name: kernel, family: 'kernel', ...(many && { many }) },
     { kernel, mode: 'detect', feed: many ? 'whole' : 'in-turn' },
   );
-}
-
-function timeRuntimeHash(algorithm: string, { data, lengths }: Messages): number {
-  const start = threadSeconds();
-  let offset = 0;
-  for (const length of lengths) hash(algorithm, data.subarray(offset, (offset += length)));
-  return threadSeconds() - start;
-}
-
-/**
- * The seconds of each turn that finished. All native code goes into one round, so that a rival
- * runs in the same process as the kernels. The runtime's hashes follow on the event loop.
- */
-export async function timeTurns<Own extends Turn>(
-  turns: readonly Own[],
-  signal: AbortSignal,
-): Promise<Map<Own, number>> {
-  const compiled = turns.filter(({ code }) => typeof code !== 'string');
-  const trials = compiled.flatMap(({ code, messages }) =>
-    [primer(messages), messages].map((each) => ({ ...(code as Timed), messages: each })),
-  );
-  const outcomes = (await timeTrials(trials, signal)).filter((_, at) => at % 2 === 1);
-  const seconds = new Map(outcomes.map((outcome, at) => [compiled[at]!, outcome.seconds]));
-  for (const turn of turns) {
-    if (typeof turn.code !== 'string') continue;
-    await setImmediate();
-    if (!signal.aborted) seconds.set(turn, timeRuntimeHash(turn.code, turn.messages));
-  }
-  return seconds;
 }
 
 /** Plain SHA-1 comes first. */
@@ -99,7 +63,7 @@ export function contestants(
         available: algorithms.includes(algorithm),
         resistsLengthExtension,
       },
-      code: algorithm,
+      code: { algorithm, mode: 'plain' },
     })),
   ];
 }

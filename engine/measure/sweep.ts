@@ -2,6 +2,7 @@
 import type { JobContext } from '../api/job.ts';
 import { builtInKernel } from '../kernels.ts';
 import { tuneCommand } from '../runs/command.ts';
+import { recommend } from '../runs/meaning/index.ts';
 import {
   type Point,
   RUN_FORMAT,
@@ -14,7 +15,6 @@ import { describeMachine, productVersion } from './machine.ts';
 import type { MeasureProgress, SweepOptions } from './options.ts';
 import { byShortestNames } from './outside/rivals.ts';
 import { Workshop } from './outside/workshop.ts';
-import { recommend } from './recommend.ts';
 import { rounds } from './rounds.ts';
 import { Sampler, type Series } from './sampler.ts';
 import { nanosecondsABlock, splitStages, withNextGroups } from './stages.ts';

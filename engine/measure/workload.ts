@@ -4,6 +4,7 @@ import { crowdedBlocks } from '../../solver/index.ts';
 import { describeError, UserError } from '../errors.ts';
 import { open, stat } from '../file-system.ts';
 import { isRepository, sampleObjects } from './repository/sample.ts';
+import { formatBytes } from '../runs/meaning/index.ts';
 import type { WorkloadSummary } from '../runs/schema.ts';
 import { countBlocks, cut, cutRagged, describeSize, randomData, repeat } from './messages.ts';
 import { MESSAGE_BYTES, MIB, type SweepOptions, type WorkloadChoice } from './options.ts';
@@ -105,7 +106,7 @@ async function pathWorkload(path: string, many: boolean, signal: AbortSignal): P
   if (stats.isDirectory()) refuse('it is a folder with no repository');
   const data = await sampleFile(path, stats.size).catch(unreadable);
   if (data.length === 0) refuse('it is empty');
-  const description = `a file of ${describeSize(stats.size || data.length)}`;
+  const description = `a file of ${formatBytes(stats.size || data.length)}`;
   return toWorkload({ kind: 'file', description }, cutBlocks(data, MIB, many), many);
 }
 

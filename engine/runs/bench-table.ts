@@ -1,11 +1,17 @@
 /** A benchmark as text: for the terminal, for a Markdown page and for a spreadsheet. */
 import { stringify } from 'csv-stringify/sync';
-import { describeSize } from '../measure/messages.ts';
 import { markdownText } from '../text-table.ts';
+import {
+  caveatsOf,
+  cpuOf,
+  figure,
+  formatBytes,
+  formatPercent,
+  rivalLabel,
+} from './meaning/index.ts';
 import type { BenchRun, Row } from './schema.ts';
-import { caveatsOf, cpuOf, figure, percent, rivalLabel } from './wording.ts';
 
-export interface BenchTable {
+interface BenchTable {
   readonly title: string;
   readonly header: string[];
   readonly rows: string[][];
@@ -28,13 +34,13 @@ function table(run: BenchRun, title: string, format: (row: Row) => string): Benc
     const label = rivalLabel({ name, detects }) + (available ? mark : ' (unavailable)');
     return [label, ...cells, resistsLengthExtension];
   });
-  return { title, header: ['Hash', ...sizes.map(describeSize), 'Resists length extension'], rows };
+  return { title, header: ['Hash', ...sizes.map(formatBytes), 'Resists length extension'], rows };
 }
 
 export function benchTables(run: BenchRun): BenchTable[] {
   return [
     table(run, 'MiB/s by message size', (row) => figure(row.mibPerSec)),
-    table(run, "Share of plain SHA-1's speed", (row) => percent(row.ofPlain)),
+    table(run, "Share of plain SHA-1's speed", (row) => formatPercent(row.ofPlain)),
   ];
 }
 
@@ -44,7 +50,7 @@ export function benchNotes(run: BenchRun): string[] {
   return [
     ...(run.subjects.some(({ many }) => many) ? [MANY_NOTE] : []),
     CALL_OVERHEAD_NOTE,
-    `Medians on random data, measured by sha1scope ${run.productVersion} on ${cpuOf(run.machine)}, with ${compiler} and ${runtime}.`,
+    `Medians on random data, measured by sha1scope ${run.productVersion} on ${cpuOf(run.machine)}, with ${compiler} and ${runtime}${run.cancelled ? ', and stopped early' : ''}.`,
   ];
 }
 
@@ -67,7 +73,12 @@ export function benchCsv(run: BenchRun): string {
     stoppedEarly: run.cancelled,
   };
   const records = run.subjects.flatMap((subject): object[] => {
-    const facts = { many: false, ...subject, ...source };
+    const facts = {
+      many: false,
+      detects: /kernel|no-filter/.test(subject.family),
+      ...subject,
+      ...source,
+    };
     if (!subject.available) return [facts];
     return run.rows
       .filter((row) => row.name === subject.name)
@@ -79,7 +90,7 @@ export function benchCsv(run: BenchRun): string {
     column === 'ofPlain' ? value.toFixed(3) : figure(value);
   return stringify(records, {
     header: true,
-    columns: ['name', ...figures, ...traits, ...Object.keys(source)],
+    columns: ['name', ...figures, ...traits, ...Object.keys(source), 'detects'],
     cast: { boolean: String, number: asOnScreen },
     escape_formulas: true,
   });

@@ -1,6 +1,6 @@
 /** The command line that repeats a run. A run holds no path, so words in capitals stand in for them. */
 import type { BenchOptions, SweepOptions } from '../measure/options.ts';
-import type { Run, WorkloadSummary } from './schema.ts';
+import type { WorkloadSummary } from './schema.ts';
 
 /** A backslash escapes only quotes and spaces, so that it can stand in a Windows path. */
 const QUOTING = /"((?:\\"|[^"])*)"|'([^']*)'|\\(["' ])/g;
@@ -70,11 +70,4 @@ export function tuneCommand(
 
 export function benchCommand(options: BenchOptions): string {
   return ['sha1scope bench', ...commonWords(options)].join(' ');
-}
-
-/** Release 0.1 saved none, so for its runs this is as much of it as they tell. */
-export function commandOf({ command, kind, effort, workload }: Run): string {
-  return (
-    command ?? (kind === 'bench' ? benchCommand({ effort }) : tuneCommand({ effort }, workload))
-  );
 }

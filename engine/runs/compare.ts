@@ -1,9 +1,9 @@
 /** One kernel for a whole fleet, and whether two runs really differ. */
-import { type Isa, ISAS, parseKernelId } from '../../solver/kernel-id.ts';
-import { fastest, TIE } from '../measure/recommend.ts';
-import { ratioOf } from '../measure/statistics.ts';
-import type { Point, Run } from './schema.ts';
-import { recommendedPoint, type RunSummary, shippedPoints, summarizeRun } from './summary.ts';
+import { type Isa, ISAS, kernelId, pairId } from '../../solver/kernel-id.ts';
+import { median } from '../measure/statistics.ts';
+import * as meaning from './meaning/index.ts';
+import { choose, lossAmong, resultOf, shippedPoints, specOf } from './meaning/index.ts';
+import type { Run } from './schema.ts';
 
 export interface FleetChoice {
   readonly isa: Isa;
@@ -21,76 +21,107 @@ export interface FleetChoice {
 export interface Difference {
   /** An index into `runs`. */
   readonly run: number;
-  /** The first run that, like this one, timed one message or many. */
+  /** The first run with a result that, like this one, timed one message or many. */
   readonly against: number;
   /** The change in that share: 0.02 is from 90% to 92%. Null if either recommends nothing. */
   readonly change: number | null;
   readonly verdict: 'real' | 'noise' | 'unknown' | 'simulated';
 }
 
-export interface Comparison {
-  readonly runs: readonly RunSummary[];
-  readonly best: readonly FleetChoice[];
-  readonly differences: readonly Difference[];
-  readonly warnings: readonly string[];
-}
-
-const loss = (point: Point, others: readonly Point[]): number =>
-  1 - point.mibPerSec / fastest(others).mibPerSec;
+export type Comparison = ReturnType<typeof compareRuns>;
 
 const isMany = (run: Run): boolean => run.workload.many ?? false;
 
-/** For each run, the points that count towards a choice. Too few samples give it no say. */
-function ballots(runs: readonly Run[], many: boolean): Point[][] {
-  return runs.map((run) => (isMany(run) === many && run.recommended ? shippedPoints(run) : []));
+function byArchitecture(runs: readonly Run[]): Run[][] {
+  const names = new Set(runs.map(({ machine }) => machine.architecture));
+  return [...names].map((name) => runs.filter(({ machine }) => machine.architecture === name));
 }
 
-/** Only a kernel that every run with this ISA has timed can be chosen: nothing is interpolated. */
-function chooseForFleet(all: readonly Point[][], isa: Isa, many: boolean): FleetChoice | undefined {
-  const curves = all.map((points) => points.filter((point) => point.isa === isa));
-  const choices = (curves.find((curve) => curve.length > 0) ?? []).flatMap(({ kernel }) => {
-    const points = curves.map((curve) => curve.find((point) => point.kernel === kernel));
-    if (curves.some((curve, index) => curve.length > 0 && !points[index])) return [];
-    const losses = points.map((point, index) => (point ? loss(point, curves[index]!) : null));
-    const overall = points.map((point, index) => (point ? loss(point, all[index]!) : 0));
-    const worstLoss = Math.max(...losses.map((each) => each ?? 0));
-    return [{ isa, many, kernel, worstLoss, losses, worstLossOverall: Math.max(...overall) }];
-  });
-  return choices.toSorted((a, b) => a.worstLoss - b.worstLoss)[0];
+/** Ties go to the median of the runs' own choices, so a lone run keeps its recommendation. */
+function chooseAmong(
+  choices: FleetChoice[],
+  loss: 'worstLoss' | 'worstLossOverall',
+  voters: Run[],
+  own: (run: Run) => string,
+): FleetChoice | undefined {
+  const kernels = voters.map(own).sort().map(specOf);
+  const pair = kernels[Math.floor(kernels.length / 2)]!;
+  const budgets = kernels.filter((each) => pairId(each) === pairId(pair)).map((at) => at.budget);
+  const usual = kernelId({ ...pair, budget: Math.round(median(budgets)) });
+  return choose(choices, (each) => each[loss], usual, meaning.tieOf(...voters));
 }
 
-/** x86 and ARM both have bit-sliced kernels, but none of those runs on both. */
-function chooseByArchitecture(
-  runs: readonly Run[],
-  all: readonly Point[][],
-  isa: Isa,
-  many: boolean,
-): (FleetChoice | undefined)[] {
-  const architectures = runs.map(({ machine }) => machine.architecture);
-  const withIsa = architectures.filter((_, at) => all[at]!.some((point) => point.isa === isa));
-  return [...new Set(withIsa)].map((architecture) => {
-    const own = all.map((points, at) => (architectures[at] === architecture ? points : []));
-    return chooseForFleet(own, isa, many);
+/** Only a kernel that every voter has timed can be chosen: nothing is interpolated. */
+function chooseForIsa(runs: readonly Run[], voters: Run[], isa: Isa): FleetChoice | undefined {
+  const curveOf = (run: Run) => shippedPoints(run).filter((point) => point.isa === isa);
+  const choices = curveOf(voters[0]!).flatMap(({ kernel }) => {
+    const points = voters.flatMap((run) => meaning.pointOf(run, specOf(kernel)) ?? []);
+    if (points.length < voters.length) return [];
+    const lossesIn = (among: typeof curveOf): number[] =>
+      voters.map((run, at) => lossAmong(among(run))(points[at]!));
+    const own = lossesIn(curveOf);
+    return {
+      isa,
+      many: isMany(voters[0]!),
+      kernel,
+      worstLoss: Math.max(...own),
+      losses: runs.map((run) => own[voters.indexOf(run)] ?? null),
+      worstLossOverall: Math.max(...lossesIn(shippedPoints)),
+    };
   });
+  return chooseAmong(choices, 'worstLoss', voters, (run) => {
+    const recommended = specOf(resultOf(run)!.kernel);
+    const pair = [recommended, ...meaning.pairsOf(run)].find((each) => each.isa === isa)!;
+    return (meaning.bestOf(run, pair) ?? curveOf(run)[0]!).kernel;
+  });
+}
+
+/** For runs of one message or of many: a kernel for each ISA, and of those one for each architecture. */
+function chooseForFleet(runs: readonly Run[], many: boolean) {
+  const voters = runs.filter((run) => isMany(run) === many && resultOf(run));
+  const answers = ISAS.flatMap((isa) => {
+    const having = voters.filter((run) => shippedPoints(run).some((point) => point.isa === isa));
+    if (having.length === 0) return [];
+    // x86 and ARM both have bit-sliced kernels, but none of the fast ones runs on both.
+    const shared = chooseForIsa(runs, having, isa);
+    const choices = shared
+      ? [shared]
+      : byArchitecture(having).map((some) => chooseForIsa(runs, some, isa));
+    return choices.map((choice) => choice ?? isa);
+  });
+  const best = answers.filter((answer) => typeof answer !== 'string');
+  const advice = byArchitecture(voters).flatMap((alike) => {
+    const lossOf = ({ kernel }: FleetChoice): number =>
+      Math.max(
+        ...alike.map((run) => lossAmong(shippedPoints(run))(meaning.pointOf(run, specOf(kernel))!)),
+      );
+    const common = best
+      .filter(({ losses }) => alike.every((run) => losses[runs.indexOf(run)] !== null))
+      .map((choice) => ({ ...choice, worstLossOverall: lossOf(choice) }));
+    const choice = chooseAmong(common, 'worstLossOverall', alike, (run) => resultOf(run)!.kernel);
+    if (!choice) return [];
+    const { architecture } = alike[0]!.machine;
+    const simulated = alike.some(({ machine }) => machine.simulated);
+    return { kernel: choice.kernel, many, architecture, simulated, loss: choice.worstLossOverall };
+  });
+  return { best, advice, unanswered: answers.filter((answer) => typeof answer === 'string') };
 }
 
 function judge(first: Run, other: Run): Pick<Difference, 'change' | 'verdict'> {
-  const [a, b] = [first, other].map((run) => {
-    const best = recommendedPoint(run);
-    return best && ratioOf(best, run.plain);
-  });
-  if (a && b && (first.machine.simulated || other.machine.simulated))
-    return { change: b.ratio - a.ratio, verdict: 'simulated' };
-  if (!a?.interval || !b?.interval) return { change: null, verdict: 'unknown' };
+  const [a, b] = [resultOf(first), resultOf(other)];
+  if (!a || !b) return { change: null, verdict: 'unknown' };
+  const change = b.mibPerSec / b.plain.mibPerSec - a.mibPerSec / a.plain.mibPerSec;
+  if (first.machine.simulated || other.machine.simulated) return { change, verdict: 'simulated' };
+  const [x, y] = [a, b].map((best) => meaning.ratioOf(best, best.plain)?.interval);
+  if (!x || !y) return { change: null, verdict: 'unknown' };
   // A busy neighbour slows detection more than plain SHA-1, so noise can shift a whole run.
-  const margin = Math.max(TIE, first.noise.spread, other.noise.spread);
-  const apart =
-    Math.max(a.interval[0], b.interval[0]) > Math.min(a.interval[1], b.interval[1]) * (1 + margin);
-  return { change: b.ratio - a.ratio, verdict: apart ? 'real' : 'noise' };
+  const margin = Math.max(meaning.TIE, first.noise.spread, other.noise.spread);
+  const apart = Math.max(x[0], y[0]) > Math.min(x[1], y[1]) * (1 + margin);
+  return { change, verdict: apart ? 'real' : 'noise' };
 }
 
 function compressions({ points }: Run): string {
-  const names = new Set(points.map(({ kernel }) => parseKernelId(kernel)?.compress ?? ''));
+  const names = new Set(points.map(({ kernel }) => specOf(kernel).compress));
   return [...names].sort().join(' and ');
 }
 
@@ -104,7 +135,7 @@ const SHOULD_MATCH: Record<string, (run: Run) => string> = {
 const DOUBTFUL: Record<string, (run: Run) => boolean> = {
   'Simulated, not measured': (run) => run.machine.simulated === true,
   'Cancelled before the end': (run) => run.cancelled,
-  'Too few samples to count': (run) => !run.recommended,
+  'Too few samples to count': (run) => !resultOf(run),
   'Measured on a noisy machine': (run) => run.noise.level === 'high',
 };
 
@@ -122,24 +153,19 @@ function cautions(runs: readonly Run[]): string[] {
   return [...mismatches, ...doubts];
 }
 
-export function compareRuns(runs: readonly Run[]): Comparison {
-  const questions = [false, true].flatMap((many) => {
-    const all = ballots(runs, many);
-    const isas = ISAS.filter((isa) => all.flat().some((point) => point.isa === isa));
-    return isas.flatMap((isa) => {
-      const shared = chooseForFleet(all, isa, many);
-      const choices = shared ? [shared] : chooseByArchitecture(runs, all, isa, many);
-      return choices.map((choice) => ({ isa, choice }));
-    });
+export function compareRuns(runs: readonly Run[]) {
+  const fleets = [false, true].map((many) => chooseForFleet(runs, many));
+  const differences = runs.flatMap((run, index): Difference[] => {
+    const alike = runs.filter((other) => isMany(other) === isMany(run));
+    const reference = alike.find(resultOf) ?? alike[0]!;
+    const against = runs.indexOf(reference);
+    return against === index ? [] : [{ run: index, against, ...judge(reference, run) }];
   });
-  const unanswered = new Set(questions.flatMap(({ isa, choice }) => (choice ? [] : [isa])));
-  const differences = runs.flatMap((run, index) => {
-    const against = runs.findIndex((other) => isMany(other) === isMany(run));
-    return against === index ? [] : [{ run: index, against, ...judge(runs[against]!, run) }];
-  });
+  const unanswered = new Set(fleets.flatMap((fleet) => fleet.unanswered));
   return {
-    runs: runs.map(summarizeRun),
-    best: questions.flatMap(({ choice }) => choice ?? []),
+    runs: runs.map(meaning.summarizeRun),
+    advice: fleets.flatMap(({ advice }) => advice),
+    best: fleets.flatMap(({ best }) => best),
     differences,
     warnings: [
       ...cautions(runs),

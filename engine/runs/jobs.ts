@@ -2,26 +2,20 @@ import { z } from 'zod';
 import { defineJob } from '../api/job.ts';
 import { describeMachine } from '../measure/machine.ts';
 import { compareRuns } from './compare.ts';
+import { sameCpu, shareCurve, summarizeRun } from './meaning/index.ts';
 import { readRun } from './read.ts';
 import { REPORT_FORMATS, writeReport } from './report.ts';
 import { type Machine, type Run, runName } from './schema.ts';
 import { SIMULATED_IDS } from './simulated.ts';
 import { deleteRun, importRun, listRuns, loadRun, renameRun } from './store.ts';
-import { shareCurve, summarizeRun } from './summary.ts';
 import { watchData } from './watch.ts';
 import { serializeRun } from './write.ts';
 
 const byId = z.object({ id: z.string() });
 
 /** A run holds nothing that identifies a machine, so one of the same kind counts too. */
-function alike(there: Machine, here: Machine): boolean {
-  return (
-    !there.simulated &&
-    there.cpu === here.cpu &&
-    (there.cpuModel ?? here.cpuModel) === here.cpuModel &&
-    (there.shippedCompiler ?? there.compiler) === here.compiler
-  );
-}
+const alike = (there: Machine, here: Machine): boolean =>
+  sameCpu(there, here) && (there.shippedCompiler ?? there.compiler) === here.compiler;
 
 async function list() {
   const here = describeMachine();

@@ -2,10 +2,10 @@
 import { z } from 'zod';
 import { UserError } from '../errors.ts';
 import { parseJson, readSmallFile, type Refusal } from '../json.ts';
-import { recommend } from '../measure/recommend.ts';
 import { FEWEST_USEFUL_SAMPLES } from '../measure/statistics.ts';
+import { benchCommand, tuneCommand } from './command.ts';
+import { recommend, recommendedPoint, shippedPoints } from './meaning/index.ts';
 import { type Run, RUN_FORMAT, RUN_VERSION, runSchema, type Throughput } from './schema.ts';
-import { recommendedPoint, shippedPoints } from './summary.ts';
 
 const envelope = z.object({ format: z.literal(RUN_FORMAT), version: z.int().positive() });
 
@@ -20,9 +20,17 @@ function refusal(label: string): Refusal {
     new UserError(`cannot use ${label} as a run: ${cause}; ${remedy}`);
 }
 
+/** The earliest runs hold no command, and warn as if they would only be read where they were made. */
+function withLaterFields(run: Run): Run {
+  const { kind, effort, workload } = run;
+  run.command ||= kind === 'bench' ? benchCommand({ effort }) : tuneCommand({ effort }, workload);
+  run.warnings = run.warnings.map((text) => text.replace(/^This machine is/, 'The machine was'));
+  return run;
+}
+
 /**
- * Takes back what a file's samples do not bear out. Release 0.1 gave intervals and advice from any
- * number of them, and a file cut down with jq may have lost the point that it recommends.
+ * Takes back what a file's samples do not bear out. The earliest runs have intervals and advice from
+ * any number of them, and a file cut down with jq may have lost the point that it recommends.
  */
 function withFoundedClaims(run: Run): Run {
   const speeds: Throughput[] = [
@@ -51,7 +59,7 @@ export function parseRun(bytes: Uint8Array, label: string): Run {
   }
   const upgrades = UPGRADERS.slice(version - 1);
   const parsed = runSchema.safeParse(upgrades.reduce((older, step) => step(older), document));
-  if (parsed.success) return withFoundedClaims(parsed.data);
+  if (parsed.success) return withFoundedClaims(withLaterFields(parsed.data));
   const { path, message } = parsed.error.issues[0]!;
   const cause = `it is damaged at ${z.core.toDotPath(path)} (${message})`;
   throw unusable(cause, 'copy it again or measure afresh');

@@ -1,10 +1,8 @@
-/** A run as a message for a mailing list: whole in itself, and in 72 columns. */
-import { fastest } from '../measure/recommend.ts';
+/** A run as text: for the terminal, or as a message for a mailing list, whole in 72 columns. */
 import { markdownTable, markdownText, plainTable } from '../text-table.ts';
-import { commandOf } from './command.ts';
-import type { BenchRun, Point, Row, Run, Subject } from './schema.ts';
-import { recommendedPoint, shippedPoints } from './summary.ts';
-import * as words from './wording.ts';
+import * as meaning from './meaning/index.ts';
+import { figure, formatPercent, ownPoints, recommendedPoint, STAGES } from './meaning/index.ts';
+import type { BenchRun, Point, Run, Throughput } from './schema.ts';
 
 export const REPORT_FORMATS = ['text', 'markdown'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
@@ -86,83 +84,94 @@ function fitted({ literal, table }: Style, header: string[], rows: string[][]): 
   }
 }
 
-function listedPoints(run: Run): Point[] {
-  const [shipped, best] = [shippedPoints(run), recommendedPoint(run)];
-  const pairOf = ({ kernel }: Point): string => kernel.split('@')[0]!;
-  const leaders = [...new Set(shipped.map(pairOf))].map((pair) =>
-    best && pairOf(best) === pair ? best : fastest(shipped.filter((at) => pairOf(at) === pair)),
-  );
-  const kernels =
-    shipped.length > MOST_LISTED ? leaders.sort((a, b) => b.mibPerSec - a.mibPerSec) : shipped;
-  return [...kernels, ...run.points.filter(({ plan }) => plan)];
+const SPEED_HEADER = ['MiB/s', '95% interval', 'Of plain'];
+const STAGE_HEADER = STAGES.map(({ name }) => name.replace(/ion$/, ''));
+
+function speedCells({ mibPerSec, interval }: Throughput, plain: Throughput): string[] {
+  const range = interval?.map(figure).join(' to ') ?? '-';
+  return [figure(mibPerSec), range, formatPercent(mibPerSec / plain.mibPerSec)];
 }
 
-function speedRows(run: Run, points: readonly Point[]): string[][] {
-  const row = (label: string, speed: Run['plain'] | undefined): string[][] =>
-    speed ? [[label, ...words.speedCells(speed, run.plain)]] : [];
+const stageCells = ({ stages }: Point): string[] =>
+  STAGES.map(({ key }) => stages?.[key].toFixed(2) ?? '-');
+
+const labelOf = ({ name, kernel }: Point): string => (name ? `${name} (${kernel})` : kernel);
+
+/** The points, each with `more` cells, and then the rivals and plain SHA-1. */
+function speedRows(run: Run, points: Point[], more?: (point: Point) => string[]): string[][] {
+  const row = (label: string, speed: Throughput | undefined, cells: string[] = []): string[][] =>
+    speed ? [[label, ...speedCells(speed, run.plain), ...cells]] : [];
   return [
-    ...points.flatMap((point) => [
-      ...row(words.pointLabel(point), point),
-      ...row('... as shipped', point.shipped),
+    ...points.flatMap((at) => [
+      ...row(labelOf(at), at, more?.(at)),
+      ...row('... built-in', at.shipped),
     ]),
-    ...(run.rivals ?? []).flatMap((rival) => row(words.rivalLabel(rival), rival)),
+    ...(run.rivals ?? []).flatMap((rival) => row(meaning.rivalLabel(rival), rival)),
     ...row('plain SHA-1', run.plain),
     ...row('plain SHA-1, many at once', run.plainMany),
   ];
 }
 
-function headline(run: Run): string[] {
+/** Which kernel to use, how it stands against all else in its rounds, and how a tie was settled. */
+function advice(run: Run): string[] {
   const best = recommendedPoint(run);
   if (!best) return ['There are too few samples to recommend a kernel.'];
-  const [speed, , share] = words.speedCells(best, run.plain);
-  const advice = `Use ${best.kernel}: ${speed} MiB/s with collision detection, ${share} of plain SHA-1.`;
-  if (run.machine.simulated) return [`Simulated, for ${run.machine.cpu}. ${advice}`];
-  return [advice, ...words.comparisonsOf(run)];
+  const [speed, , share] = speedCells(best, run.plain);
+  const use = `Use ${best.kernel}: ${speed} MiB/s with collision detection, ${share} of plain SHA-1.`;
+  if (run.machine.simulated) return [`Simulated, for ${run.machine.cpu}. ${use}`];
+  const claim = (who: string, one: Throughput, other: Throughput | undefined, name: string) => {
+    const ratio = other && meaning.ratioOf(one, other);
+    return ratio ? [`${who} is ${meaning.comparedWith(ratio, name)}.`] : [];
+  };
+  const plateau = meaning.describePlateau(run, best);
+  return [
+    use,
+    ...(run.rivals ?? []).flatMap((rival) => claim('It', best, rival, meaning.rivalLabel(rival))),
+    ...claim(`Built with ${run.machine.compiler}, it`, best, best.shipped, 'its built-in build'),
+    ...ownPoints(run).flatMap((plan) => claim(labelOf(plan), plan, best, best.kernel)),
+    ...(plateau ? [`Tied, ${plateau}.`, meaning.tieRule()] : []),
+  ];
 }
-
-const SPEED_HEADER = ['MiB/s', '95% interval', 'Of plain'];
 
 function paragraph({ literal }: Style, ...sentences: string[]): string[] {
   return hanging('', literal(sentences.join(' ')));
 }
 
+function factLines(run: Run, { fact, literal }: Style): string[] {
+  return Object.entries(meaning.factsOf(run)).flatMap(([name, text]) =>
+    hanging(fact(name), literal(text)),
+  );
+}
+
 /** The headline, and the blocks that follow the facts. */
 function sweepBlocks(run: Run, style: Style): string[][] {
-  const [points, best] = [listedPoints(run), recommendedPoint(run)];
-  const staged = points.filter(({ stages }) => stages);
-  const stageRows = staged.map((point) => [words.pointLabel(point), ...words.stageCells(point)]);
-  const omitted = run.points.length > points.length;
+  const [shipped, best] = [meaning.shippedPoints(run), recommendedPoint(run)];
+  const leaders = meaning
+    .pairsOf(run)
+    .map((pair) => meaning.bestOf(run, pair) ?? meaning.fastest(meaning.pointsOf(run, pair)));
+  const points = [...(shipped.length > MOST_LISTED ? leaders : shipped), ...ownPoints(run)];
+  const stageRows = points.flatMap((at) => (at.stages ? [[labelOf(at), ...stageCells(at)]] : []));
   const { simulated } = run.machine;
-  const speeds = speedRows(run, points);
+  const header = simulated ? ['Simulated MiB/s', 'Of plain'] : SPEED_HEADER;
+  const speeds = speedRows(run, points).map((row) => (simulated ? row.toSpliced(2, 1) : row));
+  const omitted = `Of the ${run.points.length} kernels ${simulated ? 'simulated' : 'timed'}, each pair's best is listed.`;
   return [
-    headline(run).flatMap((sentence) => paragraph(style, sentence)),
-    simulated
-      ? fitted(
-          style,
-          ['Kernel', 'Simulated MiB/s', 'Of plain'],
-          speeds.map((row) => row.toSpliced(2, 1)),
-        )
-      : fitted(style, ['Kernel', ...SPEED_HEADER], speeds),
-    omitted
-      ? paragraph(
-          style,
-          `Of the ${run.points.length} kernels ${simulated ? 'simulated' : 'timed'}, each pair's best is listed.`,
-        )
-      : [],
-    staged.length > 0 ? fitted(style, ['ns a block', ...words.STAGE_HEADER], stageRows) : [],
-    paragraph(style, ...(best ? words.explainStages(best) : [])),
+    advice(run).flatMap((sentence) => paragraph(style, sentence)),
+    fitted(style, ['Kernel', ...header], speeds),
+    run.points.length > points.length ? paragraph(style, omitted) : [],
+    stageRows.length > 0 ? fitted(style, ['ns a block', ...STAGE_HEADER], stageRows) : [],
+    best?.stages ? paragraph(style, ...meaning.explainStages(best, run)) : [],
   ];
 }
 
 /** Eight sizes would not fit, so it gives the one at which the kernels were chosen. */
 function benchBlocks({ rows, subjects, workload }: BenchRun, style: Style): string[][] {
-  const rowOf = ({ name }: Subject): Row | undefined =>
+  const rowOf = (name: string | undefined) =>
     rows.find((row) => row.name === name && row.size === workload.messageBytes);
-  const plain = subjects[0] && rowOf(subjects[0]);
   const cells = subjects.flatMap((subject) => {
-    const row = rowOf(subject);
-    const label = `${words.rivalLabel(subject)}${subject.many ? ' (many)' : ''}`;
-    return row && plain ? [[label, ...words.speedCells(row, plain)]] : [];
+    const [row, plain] = [rowOf(subject.name), rowOf(subjects[0]?.name)];
+    const label = `${meaning.rivalLabel(subject)}${subject.many ? ' (many)' : ''}`;
+    return row && plain ? [[label, ...speedCells(row, plain)]] : [];
   });
   return [
     paragraph(style, 'SHA-1 with collision detection, beside other hash functions.'),
@@ -170,28 +179,56 @@ function benchBlocks({ rows, subjects, workload }: BenchRun, style: Style): stri
   ];
 }
 
+const joined = (blocks: string[][]): string =>
+  blocks.flatMap((lines) => (lines.length > 0 ? [`${lines.join('\n')}\n`] : [])).join('\n');
+
 export function writeReport(run: Run, format: ReportFormat): string {
   const style = STYLES[format];
-  const { simulated, runtime } = run.machine;
-  const facts = {
-    CPU: `${words.cpuOf(run.machine)}, ${run.machine.architecture}`,
-    Compiler: words.compilerOf(run),
-    Workload: run.workload.description,
-    Method: simulated
-      ? `a trace of the real build, scheduled by ${runtime}; no such CPU was timed`
-      : `medians of shuffled rounds on one thread, noise ${run.noise.level}`,
-    [simulated ? 'Made' : 'Measured']:
-      `${run.createdAt.slice(0, 10)} by sha1scope ${run.productVersion}`,
-  };
   const [lead = [], ...body] =
     run.kind === 'bench' ? benchBlocks(run, style) : sweepBlocks(run, style);
-  const blocks = [
+  return joined([
     lead,
-    Object.entries(facts).flatMap(([name, text]) => hanging(style.fact(name), style.literal(text))),
+    factLines(run, style),
     ...body,
-    paragraph(style, ...words.caveatsOf(run)),
-    paragraph(style, ...commandNotes(commandOf(run)), 'To repeat it:'),
-    commandBlock(commandOf(run)),
+    paragraph(style, ...meaning.caveatsOf(run)),
+    paragraph(style, ...commandNotes(run.command), 'To repeat it:'),
+    commandBlock(run.command),
+  ]);
+}
+
+/** A sweep for the terminal: every kernel, then the advice, and last the commands that follow it. */
+export function writeSweep(run: Run): string {
+  const { literal } = STYLES.text;
+  const best = recommendedPoint(run);
+  const staged = run.points.some(({ stages }) => stages);
+  const rows = speedRows(run, run.points, (at) => [
+    formatPercent(at.tailEntryCounted),
+    formatPercent(at.tailEntryPredicted),
+    ...(staged ? stageCells(at) : []),
+    at === best
+      ? 'recommended'
+      : !at.plan && run.recommended?.plateau.includes(at.kernel)
+        ? 'tied'
+        : '',
+  ]);
+  const stageHeader = staged ? STAGE_HEADER.map((name) => `${name} ns`) : [];
+  const header = ['Kernel', ...SPEED_HEADER, 'Tail entry', 'Predicted', ...stageHeader, ''];
+  const commands = best && [
+    // A run under the user's compiler says nothing of the built-in kernels' order.
+    ...(best.shipped
+      ? []
+      : [
+          `To use it here: sha1scope kernels --use ${best.kernel}${run.workload.many ? ' --many' : ''}`,
+        ]),
+    `To export it: sha1scope export --kernel ${best.kernel} -o fast-sha1`,
   ];
-  return blocks.flatMap((lines) => (lines.length > 0 ? [`${lines.join('\n')}\n`] : [])).join('\n');
+  return joined([
+    plainTable(
+      header,
+      rows.map((cells) => cells.map(literal)),
+    ),
+    factLines(run, STYLES.text),
+    [...advice(run), ...(best ? meaning.explainStages(best, run) : [])].map(literal),
+    commands ?? [],
+  ]);
 }

@@ -113,7 +113,7 @@ const tuneRun = z.object({
   createdAt: z.iso.datetime({ offset: true }).overwrite((time) => new Date(time).toJSON() ?? time),
   productVersion: text,
   /** The command line that repeats it, with base names in place of paths. */
-  command: z.string().max(20_000).optional(),
+  command: z.string().max(20_000).default(''),
   effort: z.enum(['quick', 'thorough']),
   cancelled: z.boolean(),
   machine,

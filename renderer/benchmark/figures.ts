@@ -2,7 +2,7 @@
 import type { BenchRun, Row, Subject } from '../../engine/runs/schema.ts';
 import { parseKernelId } from '../../solver/index.ts';
 import { formatNumber, formatPercent, type SeriesStyle, seriesStyle } from '../kit/index.ts';
-import { pairStyle, PLAIN_STYLE, rivalStyle } from '../measurement/index.ts';
+import { pairStyle, PLAIN_STYLE, rivalLabel, rivalStyle } from '../measurement/index.ts';
 import type { Scale } from './state.ts';
 
 export function sizesOf({ rows }: BenchRun): number[] {
@@ -13,8 +13,8 @@ export function rowAt({ rows }: BenchRun, { name }: Subject, size: number): Row 
   return rows.find((row) => row.name === name && row.size === size);
 }
 
-export function labelOf({ rows }: BenchRun, { name }: Subject): string {
-  return rows.some((row) => row.name === name && row.callOverhead) ? `${name} †` : name;
+export function labelOf(subject: Subject): string {
+  return subject.family === 'runtime' ? `${subject.name} †` : rivalLabel(subject);
 }
 
 const OTHER_COLOURS = 9;

@@ -1,21 +1,20 @@
 import type { ReactElement } from 'react';
-import type { BenchRun, Row, Subject } from '../../engine/runs/schema.ts';
+import type { BenchRun, Row } from '../../engine/runs/schema.ts';
 import { formatBytes, formatSpeed, GLOSSARY, Headline, Term } from '../kit/index.ts';
-import { Byline, Claim, ratioOf, RunBadges } from '../measurement/index.ts';
-import { rowAt } from './figures.ts';
-
-/** In the middle of the range, and the size at which the kernels' budgets were chosen. */
-const SIZE = 16_384;
-
-function fastestRow(run: BenchRun, wanted: (subject: Subject) => unknown): Row | undefined {
-  const rows = run.subjects.filter(wanted).flatMap((subject) => rowAt(run, subject, SIZE) ?? []);
-  return rows.filter(({ interval }) => interval).sort((a, b) => b.mibPerSec - a.mibPerSec)[0];
-}
+import {
+  Byline,
+  Claim,
+  fastest,
+  leadingRow,
+  ratioOf,
+  rowsOf,
+  RunBadges,
+} from '../measurement/index.ts';
 
 /** A kernel against the fastest rival that detects attacks, and against plain SHA-1. */
 function claims(run: BenchRun, kernel: Row): ReactElement[] {
-  const rival = fastestRow(run, ({ family, detects }) => family === 'rival' && detects);
-  const plain = fastestRow(run, ({ family }) => family === 'plain');
+  const rival = fastest(rowsOf(run, ({ family, detects }) => family === 'rival' && detects));
+  const [plain] = rowsOf(run, ({ family }) => family === 'plain');
   return [rival, plain].flatMap((other) => {
     const ratio = other && ratioOf(kernel, other);
     if (!ratio) return [];
@@ -32,7 +31,7 @@ export function BenchmarkHeadline({ id, run }: { id: string; run: BenchRun }): R
     { way: 'Many at once', many: true },
     { way: 'One at a time', many: false },
   ].flatMap(({ way, many }) => {
-    const row = fastestRow(run, (each) => each.family === 'kernel' && Boolean(each.many) === many);
+    const row = leadingRow(run, many);
     return row ? { way, row, claims: claims(run, row) } : [];
   });
   const lead = ways[0]?.claims[0];
@@ -53,7 +52,7 @@ export function BenchmarkHeadline({ id, run }: { id: string; run: BenchRun }): R
       {!lead && <p>Let a benchmark run to its end.</p>}
       {ways.map(({ way, row, claims }) => (
         <p key={way}>
-          {way}, <code>{row.name}</code> hashes messages of {formatBytes(SIZE)} at{' '}
+          {way}, <code>{row.name}</code> hashes messages of {formatBytes(row.size)} at{' '}
           {formatSpeed(row.mibPerSec)}
           {claims.filter((claim) => claim !== lead).map((claim) => [', ', claim])}.
         </p>

@@ -89,7 +89,7 @@ function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactE
       <div className="benchmark-charts">
         <SizeChart
           title="One message at a time"
-          caption="SHA-1 with detection, as in hashing a file."
+          caption="As in hashing a file. All but plain SHA-1 detect attacks, unless marked."
           fileName="detection-by-size"
           shows={({ family, many }) => family !== 'runtime' && !many}
           {...{ run, scale }}
@@ -97,7 +97,7 @@ function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactE
         {run.subjects.some(({ many }) => many) && (
           <SizeChart
             title="Many messages at once"
-            caption="SHA-1 with detection, on ragged lengths. Plain SHA-1 and rivals take them in turn."
+            caption="On ragged lengths. Plain SHA-1 and rivals take them in turn."
             fileName="many-by-size"
             shows={({ family, many }) => family === 'rival' || many === true}
             {...{ run, scale }}

@@ -33,7 +33,7 @@ export function ResultsTable(props: {
   const name = (subject: Subject): ReactNode => {
     const meaning = MEANINGS[subject.family];
     if (meaning) return <Term meaning={meaning}>{subject.name}</Term>;
-    return subject.available ? labelOf(run, subject) : `${subject.name} (unavailable)`;
+    return subject.available ? labelOf(subject) : `${subject.name} (unavailable)`;
   };
   const figure = (subject: Subject, size: number): ReactNode => {
     const row = rowAt(run, subject, size);
@@ -54,7 +54,7 @@ export function ResultsTable(props: {
           <Swatch series={styleOf(run, subject)} />
           {name(subject)}
           {subject.many && <Badge>many</Badge>}
-          {subject.family === 'rival' && <Badge>rival{subject.detects || ', no detection'}</Badge>}
+          {subject.family === 'rival' && <Badge>rival</Badge>}
         </>
       ),
     },

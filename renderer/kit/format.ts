@@ -1,50 +1,30 @@
 /** Numbers and names as the app shows them. The language is fixed, like the rest of its text. */
+import {
+  figure,
+  formatCount,
+  formatNumber,
+  formatPercent,
+} from '../../engine/runs/meaning/figures.ts';
 
-const WHOLE = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
-const THREE_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+export * from '../../engine/runs/meaning/figures.ts';
+
 const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
-const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
-
-/** 849,014 */
-export function formatCount(count: number): string {
-  return WHOLE.format(count);
-}
-
-/** Three significant digits, and no whole digit lost: 0.0495, 12.3, 1,532. */
-export function formatNumber(value: number): string {
-  return (Math.abs(value) >= 100 ? WHOLE : THREE_DIGITS).format(value);
-}
 
 /** 1,532 MiB/s */
 export function formatSpeed(mibPerSec: number): string {
   return `${formatNumber(mibPerSec)} MiB/s`;
 }
 
-/** 4.7%, from 0.047 */
-export function formatPercent(fraction: number, decimals = 1): string {
-  return `${(fraction * 100).toFixed(decimals)}%`;
-}
-
 /** For a CSV file: the number that `formatNumber` shows. */
-export function shownNumber(value: number | undefined): number | undefined {
-  return value === undefined ? value : Number(formatNumber(value).replaceAll(',', ''));
-}
+export const shownNumber = (value: number | undefined) => value && Number(figure(value));
 
 /** For a CSV file: the fraction that `formatPercent` shows. */
-export function shownShare(fraction: number | undefined, decimals = 1): number | undefined {
-  if (fraction === undefined) return undefined;
-  return Number((parseFloat(formatPercent(fraction, decimals)) / 100).toFixed(decimals + 2));
-}
+export const shownShare = (fraction: number | undefined, decimals = 1) =>
+  fraction && Number((parseFloat(formatPercent(fraction, decimals)) / 100).toFixed(decimals + 2));
 
 /** 1,552–1,574 */
 export function formatRange(range: readonly number[]): string {
   return range.map(formatNumber).join('–');
-}
-
-/** 64 B, 1 KiB, 14.1 GiB */
-export function formatBytes(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), BYTE_UNITS.length - 1);
-  return `${formatNumber(bytes / 1024 ** power)} ${BYTE_UNITS[power]}`;
 }
 
 /** 40 ms, 3.2 s, 45 s, 2 min 5 s, 1 h 12 min */

@@ -1,6 +1,7 @@
-export { type About, ChartFrame, type LegendEntry } from './chart/frame.tsx';
+export { type About, ChartFrame } from './chart/frame.tsx';
 export { placeLabels } from './chart/labels.ts';
 export * from './chart/line-names.tsx';
+export * from './chart/lines.tsx';
 export * from './chart/parts.tsx';
 export * from './chart/series.tsx';
 export * from './controls.tsx';

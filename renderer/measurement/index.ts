@@ -1,4 +1,5 @@
 /** What Tune, Benchmark and Runs share, so that they name, draw and word a run alike. */
+export * from '../../engine/runs/meaning/index.ts';
 export * from './claim.tsx';
 export * from './facts.ts';
 export * from './names.ts';

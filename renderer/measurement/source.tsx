@@ -1,17 +1,13 @@
 /** Where a run's figures come from, and what casts doubt on them. */
 import { Copy, Pencil, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { caveatsOf, cpuOf, sameCpu } from '../../engine/runs/meaning/index.ts';
 import type { Run } from '../../engine/runs/schema.ts';
 import { attempt, call, sentence } from '../api/index.ts';
 import { Badge, Button, formatDate, Notice, notify, Term } from '../kit/index.ts';
 import { useMachine } from '../shell/index.ts';
-import { cpuOf, sameCpu } from './facts.ts';
 import { RenameDialog } from './rename-dialog.tsx';
 import { useRivals } from './rivals.tsx';
-
-export function useMeasuredHere(run: Run | undefined): boolean {
-  return useMachine(({ list }) => run !== undefined && sameCpu(run.machine, list?.machine));
-}
 
 const SIMULATED =
   'No such CPU was timed. The real ARM build ran in an emulator, and LLVM’s model of this core scheduled its instructions. Caches are not modelled. To measure, run “sha1scope tune” on the real one.';
@@ -25,7 +21,7 @@ export function SimulatedBadge(): ReactElement {
 }
 
 export function RunBadges({ run }: { run: Run }): ReactElement {
-  const here = useMeasuredHere(run);
+  const here = useMachine(({ list }) => sameCpu(run.machine, list?.machine));
   if (run.machine.simulated) return <SimulatedBadge />;
   return (
     <>
@@ -85,11 +81,7 @@ export function Byline(props: {
 }
 
 export function RunWarnings({ run }: { run: Run }): ReactElement | null {
-  const warnings = [
-    // Release 0.1 wrote this one as if the run would only ever be read where it was made.
-    ...run.warnings.map((text) => text.replace(/^This machine is/, 'The machine was')),
-    ...(run.failures ?? []).map(({ name, reason }) => `${name} was not timed: ${reason}`),
-  ];
+  const warnings = caveatsOf(run);
   if (warnings.length === 0) return null;
   return <Notice tone="warning">{warnings.map(sentence).join(' ')}</Notice>;
 }

@@ -1,8 +1,17 @@
 /** The two answers that a comparison gives: whether runs differ, and what a fleet should run. */
 import { CircleHelp, Equal, EqualNot } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Badge, formatPercent, GLOSSARY, Headline, Panel, Table, Term } from '../kit/index.ts';
-import { SimulatedBadge } from '../measurement/index.ts';
+import {
+  Badge,
+  formatChange,
+  formatPercent,
+  GLOSSARY,
+  Headline,
+  Panel,
+  Table,
+  Term,
+} from '../kit/index.ts';
+import { describeFleet, FLEET_TIE_RULE, SimulatedBadge } from '../measurement/index.ts';
 import type { Comparison } from './types.ts';
 
 interface Props {
@@ -41,7 +50,7 @@ export function Differences({ comparison, labels }: Props): ReactElement {
   const points = (index: number): string => {
     const { change = null, against: reference = 0 } = against(index) ?? {};
     if (change === null) return '';
-    return `${change < 0 ? '−' : '+'}${Math.abs(change * 100).toFixed(1)} on run ${reference + 1}`;
+    return `${formatChange(change)} on run ${reference + 1}`;
   };
   return (
     <Panel title="Is the difference real?">
@@ -76,40 +85,10 @@ function rankChoices({ best }: Comparison): Choice[] {
   );
 }
 
-/**
- * For one message and for many, on each architecture: the choice that suits every such run, if one
- * does. `where` names those runs.
- */
-function winners(comparison: Comparison): { choice: Choice; where: string; simulated: boolean }[] {
-  const voters = [...comparison.runs.entries()].filter(([, run]) => run.recommended);
-  const architectures = [...new Set(voters.map(([, run]) => run.architecture))];
-  return [false, true].flatMap((many) =>
-    architectures.flatMap((architecture) => {
-      const alike = voters.filter(
-        ([, run]) => run.many === many && run.architecture === architecture,
-      );
-      const choice = rankChoices(comparison).find(({ losses }) =>
-        alike.every(([at]) => losses[at] !== null),
-      );
-      if (alike.length === 0 || !choice) return [];
-      const machine = architectures.length > 1 ? `${architecture} machine` : 'machine';
-      const where = `${many ? ' for many messages' : ''} on every ${machine}`;
-      return { choice, where, simulated: alike.some(([, run]) => run.simulated) };
-    }),
-  );
-}
-
 export function FleetHeadline({ comparison }: Pick<Props, 'comparison'>): ReactElement {
-  const [first, ...others] = winners(comparison).map(({ choice, where, simulated }) => (
+  const [first, ...others] = comparison.advice.map(({ kernel, simulated }, at) => (
     <>
-      Use <code>{choice.kernel}</code>
-      {where}: none loses more than {formatPercent(choice.worstLossOverall)}
-      {simulated && (
-        <>
-          {' '}
-          <SimulatedBadge />
-        </>
-      )}
+      Use <code>{kernel}</code> {describeFleet(comparison, at)} {simulated && <SimulatedBadge />}
     </>
   ));
   if (!first) return <Headline title="No one kernel was timed in all of these runs" />;
@@ -123,17 +102,18 @@ export function FleetHeadline({ comparison }: Pick<Props, 'comparison'>): ReactE
 }
 
 export function Fleet({ comparison, labels }: Props): ReactElement {
-  const best = winners(comparison).map(({ choice }) => choice);
   return (
     <Panel title="One kernel for the whole fleet">
       <p className="muted small">
         For each <Term meaning={GLOSSARY.isa}>ISA</Term>, the kernel whose worst{' '}
-        <Term meaning={LOSS}>loss</Term> on any of these machines is smallest.
+        <Term meaning={LOSS}>loss</Term> on any of these machines is smallest. {FLEET_TIE_RULE}
       </p>
       <Table
         label="Fleet"
         rows={rankChoices(comparison)}
-        isCurrent={(choice) => best.includes(choice)}
+        isCurrent={({ kernel, many }) =>
+          comparison.advice.some((each) => each.kernel === kernel && each.many === many)
+        }
         columns={[
           {
             header: 'Kernel',

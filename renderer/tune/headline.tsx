@@ -1,37 +1,28 @@
 /** The answer in words, above the charts that give the evidence for it. */
 import type { ReactElement } from 'react';
 import type { Point, Run } from '../../engine/runs/schema.ts';
-import { pairId } from '../../solver/index.ts';
-import {
-  formatPercent,
-  formatSpeed,
-  GLOSSARY,
-  Headline,
-  Notice,
-  plural,
-  Term,
-} from '../kit/index.ts';
+import { formatSpeed, GLOSSARY, Headline, Notice, plural, Term } from '../kit/index.ts';
 import {
   Byline,
   Claim,
+  describePlateau,
   describeProgress,
   Failure,
+  fastestFirst,
   ratioOf,
+  recommendedPoint,
   RivalsButton,
   RunBadges,
   RunWarnings,
-  specOf,
 } from '../measurement/index.ts';
 import { BuiltInButton, CompilerButton } from './compiler-dialog.tsx';
-import { pairsOf, plateauLoss, plateauRanges, recommendedPoint } from './points.ts';
+import type { Saved } from './runs.ts';
 import { useMode } from './settings.ts';
-import { type Saved, useSaved } from './shown.ts';
+import { useMeasuring, useRun, useShown, workloadName } from './shown.ts';
 import { SimulatedResult } from './simulated.tsx';
-import { measure, sweep, useMeasuring } from './sweep.ts';
+import { measure, sweep } from './sweep.ts';
 import { TERMS } from './terms.ts';
-import { useWorkload, workloadName } from './workload.ts';
 
-const LIST = new Intl.ListFormat('en-GB');
 const PLAIN = <Term meaning={GLOSSARY.plain}>plain SHA-1</Term>;
 
 function SetupButtons(): ReactElement {
@@ -73,57 +64,35 @@ function describeSamples({ points }: Run): string {
 
 function Measuring(): ReactElement {
   const progress = sweep.useState((state) => state.progress);
-  const run = progress?.run;
+  const [run, id] = [useRun(), useShown((shown) => shown.id)];
+  const live = id === undefined && run;
   const step = progress?.step && describeProgress(progress).detail;
   return (
-    <Headline title={run ? 'Measuring this CPU' : (step ?? 'Warming up')}>
+    <Headline title={live ? 'Measuring this CPU' : (step ?? 'Warming up')}>
       <p>The recommendation comes when the sweep ends. Esc stops it and keeps what was measured.</p>
       <p className="muted small">
-        {run ? `${describeSamples(run)}, on ${run.workload.description}` : 'No samples yet'}
+        {live ? `${describeSamples(live)}, on ${live.workload.description}` : 'No samples yet.'}
+        {id && ' Until the first round ends, the charts show the last result.'}
       </p>
     </Headline>
   );
 }
 
-/** "budgets 24–31 and 36; shani+avx2 at 12" */
-function describePlateau(run: Run, best: Point): string {
-  const own = pairId(specOf(best.kernel));
-  return pairsOf(run)
-    .map((pair) => ({ id: pairId(pair), ranges: plateauRanges(run, pair) }))
-    .filter(({ ranges }) => ranges.length > 0)
-    .sort((a, b) => Number(b.id === own) - Number(a.id === own))
-    .map(({ id, ranges }) => {
-      const budgets = LIST.format(
-        ranges.map(([from, to]) => (from < to ? `${from}–${to}` : `${to}`)),
-      );
-      return id === own
-        ? `budget${/\D/.test(budgets) ? 's' : ''} ${budgets}`
-        : `${id} at ${budgets}`;
-    })
-    .join('; ');
-}
-
-/** It gives the gap itself, since kernels that tie need not be within each other's noise. */
 function Plateau({ run, best }: { run: Run; best: Point }): ReactElement {
-  if ((run.recommended?.plateau.length ?? 0) < 2) {
-    return (
-      <>
-        No other kernel <Term meaning={TERMS.plateau}>ties</Term> with it.
-      </>
-    );
-  }
-  const gap = formatPercent(Math.max(1, Math.ceil(plateauLoss(run) * 1000)) / 1000);
-  return (
+  const plateau = describePlateau(run, best);
+  const term = <Term meaning={TERMS.plateau}>{plateau ? 'Tied' : 'ties'}</Term>;
+  return plateau ? (
     <>
-      <Term meaning={TERMS.plateau}>Tied</Term>, within {gap} of the fastest:{' '}
-      {describePlateau(run, best)}.
+      {term}, {plateau}.
     </>
+  ) : (
+    <>No other kernel {term} with it.</>
   );
 }
 
 /** The rival to beat is the fastest that also detects attacks. Without one, plain SHA-1 is. */
 function claims(run: Run, best: Point): ReactElement[] {
-  const rivals = (run.rivals ?? []).toSorted((a, b) => b.mibPerSec - a.mibPerSec);
+  const rivals = (run.rivals ?? []).toSorted(fastestFirst);
   const detecting = rivals.find(({ detects, interval }) => detects && interval);
   const others = [
     ...(detecting ? [{ name: detecting.name, speed: detecting }] : []),
@@ -181,32 +150,33 @@ function Result({ id, run }: Saved): ReactElement {
   );
 }
 
-function PendingWorkload({ run }: { run: Run }): ReactElement | null {
-  const { workload, pending } = useWorkload();
-  if (!pending) return null;
+function PendingWorkload({ run }: { run: Run }): ReactElement | false {
+  const workload = useShown((shown) => shown.pending && workloadName(shown.workload));
+  const lack = run.machine.simulated ? 'was not simulated' : 'is not measured yet';
   return (
-    <Notice>
-      This result is for {run.workload.description}. “{workloadName(workload)}” is not measured yet.
-    </Notice>
+    workload !== false && (
+      <Notice>
+        This result is for {run.workload.description}. “{workload}” {lack}.
+      </Notice>
+    )
   );
 }
 
 export function TuneHeadline(): ReactElement {
-  const running = useMeasuring();
+  const [run, id] = [useRun(), useShown((shown) => shown.id)];
   const error = sweep.useState((state) => state.error);
-  const saved = useSaved();
-  const simulated = saved?.run.machine.simulated;
-  if (running) return <Measuring />;
+  if (useMeasuring()) return <Measuring />;
+  const Finished = run?.machine.simulated ? SimulatedResult : Result;
   return (
     <>
-      {!saved ? <Invitation /> : simulated ? <SimulatedResult {...saved} /> : <Result {...saved} />}
+      {run && id ? <Finished id={id} run={run} /> : <Invitation />}
       {error && (
         <Failure error={`The sweep failed. ${error}`} onClose={sweep.reset}>
           <BuiltInButton onChosen={sweep.reset} />
         </Failure>
       )}
-      {saved && !simulated && <PendingWorkload run={saved.run} />}
-      {saved && <RunWarnings run={saved.run} />}
+      {run && <PendingWorkload run={run} />}
+      {run && <RunWarnings run={run} />}
     </>
   );
 }

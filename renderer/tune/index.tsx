@@ -7,8 +7,8 @@ import { SurvivalChart } from './charts/survival-chart.tsx';
 import { TimeChart } from './charts/time-chart.tsx';
 import { TuneHeadline } from './headline.tsx';
 import { Inspector } from './inspector/index.tsx';
+import { syncRuns, useRuns } from './runs.ts';
 import { useSettings } from './settings.ts';
-import { syncShown, useShown } from './shown.ts';
 import { Toolbar } from './toolbar.tsx';
 
 function Columns({ children }: { children: ReactNode }): ReactElement {
@@ -21,8 +21,8 @@ function Columns({ children }: { children: ReactNode }): ReactElement {
 }
 
 export function TuneView(): ReactElement {
-  const restored = useShown(({ saved }) => saved !== undefined);
-  useEffect(() => void syncShown(), []);
+  const restored = useRuns(({ saved }) => saved !== undefined);
+  useEffect(() => void syncRuns(), []);
   return (
     <View title="Tune" className="tune" toolbar={<Toolbar />}>
       {restored && (

@@ -11,11 +11,12 @@ import {
   plural,
   Term,
 } from '../kit/index.ts';
+import { type Stage, STAGES } from '../measurement/index.ts';
 import { floorOf, predicted } from './model.ts';
-import { useSelection } from './selection.ts';
 import { useMode, useSettings } from './settings.ts';
-import { type Stage, stageColour, STAGES } from './stages.ts';
-import { measure, useMeasuring } from './sweep.ts';
+import { useSelection } from './shown.ts';
+import { STAGE_MEANINGS, stageColour } from './stages.tsx';
+import { measure, useBusy } from './sweep.ts';
 
 /** The stages side by side, each as tall as the share of blocks that it sees. */
 function Stages(): ReactElement {
@@ -32,7 +33,7 @@ function Stages(): ReactElement {
   };
   return (
     <ol className="tune-primer-stages" aria-label="The stages of detection">
-      {STAGES.map(({ key, name, meaning }) => {
+      {STAGES.map(({ key, name }) => {
         const [share, job] = steps[key];
         return (
           <li key={key} style={{ '--share': share, '--fill': stageColour(key) } as CSSProperties}>
@@ -40,7 +41,7 @@ function Stages(): ReactElement {
               <span>{share === 1 ? 'every block' : `${formatPercent(share)} of blocks`}</span>
             </div>
             <strong>
-              <Term meaning={meaning}>{name}</Term>
+              <Term meaning={STAGE_MEANINGS[key]}>{name}</Term>
             </strong>
             <p className="muted small">{job}</p>
           </li>
@@ -63,12 +64,7 @@ export function Primer(): ReactElement {
           Move its slider: more groups leave less for the tail, but cost time on every block. Only a
           measurement finds the balance.
         </p>
-        <Button
-          variant="primary"
-          icon={Play}
-          disabled={useMeasuring()}
-          onClick={() => void measure()}
-        >
+        <Button variant="primary" icon={Play} disabled={useBusy()} onClick={() => void measure()}>
           Measure this CPU{estimate && ` (about ${formatDuration(Math.ceil(estimate.seconds))})`}
         </Button>
       </div>

@@ -1,6 +1,6 @@
 /** What the user has set in the view. All of it is restored on reopening. */
 import { z } from 'zod';
-import { COMPRESSIONS, ISAS, MAX_LANES } from '../../solver/index.ts';
+import { COMPRESSIONS, ISAS, type KernelSpec, MAX_LANES } from '../../solver/index.ts';
 import { remembered } from '../api/index.ts';
 
 const workload = z.discriminatedUnion('kind', [
@@ -50,37 +50,7 @@ const schema = z.object({
 export type Settings = z.infer<typeof schema>;
 export type Mode = Settings['mode'];
 
-/** What release 0.1 kept. It knew one message only, and named a run by its time. */
-const firstRelease = z.looseObject({
-  selection: perMode.shape.selection,
-  workload: z.enum(['random', 'crowded', 'path']),
-  messageBytes: z.int(),
-  path: z.string(),
-  shownRun: z.string().optional(),
-});
-
-function upgrade(saved: unknown): unknown {
-  const old = firstRelease.safeParse(saved).data;
-  if (!old) return saved;
-  const { selection, workload: kind, messageBytes, path, shownRun: id } = old;
-  const ofShownRun = id !== undefined && kind === 'path';
-  const one = {
-    selection,
-    next: ofShownRun ? undefined : { kind, messageBytes, path },
-    source: ofShownRun ? { id, path } : undefined,
-    opened: id && { id, newest: new Date().toISOString() },
-  };
-  return { ...old, one };
-}
-
-export function refersTo(
-  to: { id: string } | undefined,
-  run: { id: string; createdAt: string },
-): boolean {
-  return to?.id === run.id || to?.id === run.createdAt;
-}
-
-export const useSettings = remembered('tune', z.preprocess(upgrade, schema), {
+export const useSettings = remembered('tune', schema, {
   mode: 'one',
   one: {},
   many: {},
@@ -97,4 +67,8 @@ export function useMode(): Mode {
 
 export function setForMode(change: ModeSettings, mode = useSettings.getState().mode): void {
   useSettings.setState((settings) => ({ [mode]: { ...settings[mode], ...change } }));
+}
+
+export function select({ compress, isa, budget }: KernelSpec): void {
+  setForMode({ selection: { compress, isa, budget } });
 }

@@ -1,138 +1,127 @@
-/** The run that the view shows. A finished one is always read from the saved runs. */
-import { create } from 'zustand';
-import type { Run } from '../../engine/runs/schema.ts';
-import { type KernelPair, KERNEL_PAIRS, pairId } from '../../solver/index.ts';
-import { call, type JobResult, onRefresh } from '../api/index.ts';
-import { sameCpu, specOf } from '../measurement/index.ts';
-import { reportNoise, showView, useMachine } from '../shell/index.ts';
-import { type Mode, refersTo, setForMode, useMode, useSettings } from './settings.ts';
-
-export interface Saved {
-  id: string;
-  run: Run;
-}
-
-/** The parts of the view that a running sweep draws one after another. */
-export const PARTS = ['text', 'speed', 'time', 'survival'] as const;
-type Part = (typeof PARTS)[number];
-
-export const useShown = create<{
-  /** Undefined for the moment it takes to look for saved runs. */
-  saved?: Partial<Record<Mode, Saved>>;
-  /** The simulated runs that come with the app. */
-  shipped: Saved[];
-  live: Partial<Record<Part, Run>>;
-}>(() => ({ shipped: [], live: {} }));
-
-const isArm = (pair: KernelPair): boolean =>
-  KERNEL_PAIRS.some((each) => each.architecture === 'arm64' && pairId(each) === pairId(pair));
-
-/** Whether this CPU is an ARM, or the open run's is. */
-function armIsAtHand(mode: Mode): boolean {
-  const machines = [
-    useMachine.getState().list?.machine,
-    useShown.getState().saved?.[mode]?.run.machine,
-  ];
-  return machines.some((machine) => machine?.features.includes('neon'));
-}
-
-/** The simulation that stands in for an ARM pair, where there is no better. */
-export function standInFor(pair: KernelPair | undefined): Saved | undefined {
-  const { mode, simulatedCpu } = useSettings.getState();
-  if (!pair || !isArm(pair) || armIsAtHand(mode)) return undefined;
-  const ofMode = useShown.getState().shipped.filter(({ run }) => modeOf(run) === mode);
-  return ofMode.find(({ run }) => run.machine.cpu === simulatedCpu) ?? ofMode[0];
-}
-
-/** The run that was last measured or opened. */
-export function useOpened(): Saved | undefined {
-  const mode = useMode();
-  return useShown(({ saved }) => saved?.[mode]);
-}
-
-/** That run, or the simulation that stands in for the selected kernel. */
-export function useSaved(): Saved | undefined {
-  const opened = useOpened();
-  return useSettings((settings) => standInFor(settings[settings.mode].selection)) ?? opened;
-}
-
-/** The points of a running sweep, or else the finished run. */
-export function useRun(part: Part = 'text'): Run | undefined {
-  const mode = useMode();
-  const saved = useSaved();
-  return useShown(({ live: { [part]: run } }) => (run && modeOf(run) === mode ? run : saved?.run));
-}
-
-export const modeOf = (run: Run): Mode => (run.workload.many ? 'many' : 'one');
-
-type Listed = JobResult<'runs.list'>['runs'][number];
-
 /**
- * The run that was opened, until this machine has a newer one. A sweep that was stopped before it
- * could recommend a kernel is shown only if there is nothing else. `runs` come newest first.
+ * What Tune has on show: the run, the kernel selected in it, and the workload. It is worked out here
+ * and nowhere else, from the settings, the runs and the machine.
  */
-function chooseRun(runs: readonly Listed[], mode: Mode): Listed | undefined {
-  const { opened } = useSettings.getState()[mode];
-  const own = runs.filter(
-    (run) => run.kind === 'tune' && run.thisMachine && run.many === (mode === 'many'),
-  );
-  const newest = own.find(({ recommended }) => recommended);
-  if (newest && newest.createdAt > (opened?.newest ?? '')) return newest;
-  return runs.find((run) => run.kind === 'tune' && refersTo(opened, run)) ?? newest ?? own[0];
+import { create } from 'zustand';
+import { shallow } from 'zustand/shallow';
+import type { Run } from '../../engine/runs/schema.ts';
+import type { KernelPair, KernelSpec } from '../../solver/index.ts';
+import { shippedPair } from '../../solver/shipped.ts';
+import { baseName, formatBytes } from '../kit/index.ts';
+import { MOST_NAME_LETTERS, specOf } from '../measurement/index.ts';
+import { showView, useMachine } from '../shell/index.ts';
+import { budgetsOf } from './kernels.ts';
+import { modeOf, pin, type Saved, syncRuns, useRuns } from './runs.ts';
+import { type Mode, setForMode, useSettings, type Workload } from './settings.ts';
+
+/** A file or repository that a saved run measured, and whose path is not known here. */
+type Unlocated = { kind: 'unlocated'; name: string; pick: 'file' | 'folder' };
+
+interface Shown {
+  run: Run | undefined;
+  /** Undefined while the run is being measured. */
+  id: string | undefined;
+  /** Whether the run is a simulation that stands in for the selected kernel. */
+  standsIn: boolean;
+  /** Whether a sweep of this mode is under way. Until its first round, `run` is the one before. */
+  measuring: boolean;
+  selection: KernelSpec;
+  pair: KernelPair;
+  /** What Measure would time, and whether that differs from what the run did. */
+  workload: Workload | Unlocated;
+  pending: boolean;
 }
 
-const loadSaved = async ({ id }: Listed): Promise<Saved> => ({
-  id,
-  run: await call('runs.load', { id }),
-});
+/** Whether this CPU is an ARM, or the saved run's is. */
+function armIsAtHand(mode: Mode): boolean {
+  const machines = [useMachine.getState().list, useRuns.getState().saved?.[mode]?.run];
+  return machines.some((each) => each?.machine.features.includes('neon'));
+}
 
-async function readShown(): Promise<Partial<Record<Mode, Saved>>> {
-  const { runs, shipped } = await call('runs.list', {});
-  if (useShown.getState().shipped.length === 0)
-    useShown.setState({ shipped: await Promise.all(shipped.map(loadSaved)) });
-  const load = async (mode: Mode): Promise<Saved | undefined> => {
-    const listed = chooseRun([...runs, ...shipped], mode);
-    if (!listed) return undefined;
-    const known = useShown.getState().saved?.[mode];
-    if (known?.id === listed.id && known.run.name === listed.name) return known;
-    return loadSaved(listed);
+/** The run for a pair: the sweep under way, or else a simulation for want of an ARM, or the saved one. */
+export function runFor(pair: KernelPair | undefined): Pick<Shown, 'run' | 'id' | 'standsIn'> {
+  const { mode, simulatedCpu } = useSettings.getState();
+  const { saved, simulations, live } = useRuns.getState();
+  if (live?.mode === mode && live.run) return { run: live.run, id: undefined, standsIn: false };
+  const needed = pair && shippedPair(pair)?.architecture === 'arm64' && !armIsAtHand(mode);
+  const standIns = needed ? simulations.filter(({ run }) => modeOf(run) === mode) : [];
+  const standIn = standIns.find(({ run }) => run.machine.cpu === simulatedCpu) ?? standIns[0];
+  const { run, id } = standIn ?? saved?.[mode] ?? {};
+  return { run, id, standsIn: standIn !== undefined };
+}
+
+/** The nearest kernel that this version has, since a run or a setting may be another's. */
+function nearestKernel(wanted: KernelSpec): KernelSpec {
+  const pair = { compress: shippedPair(wanted)?.compress ?? 'portable', isa: wanted.isa };
+  const distance = (budget: number): number => Math.abs(budget - wanted.budget);
+  return { ...pair, budget: budgetsOf(pair).reduce((a, b) => (distance(b) < distance(a) ? b : a)) };
+}
+
+function workloadOf(run: Run, path: string | undefined): Shown['workload'] {
+  const { kind, messageBytes, description } = run.workload;
+  if (kind === 'random') return { kind, messageBytes };
+  if (kind === 'crowded') return { kind };
+  if (path !== undefined) return { kind: 'path', path };
+  const name = run.name === run.machine.cpu ? description : run.name;
+  return { kind: 'unlocated', name, pick: kind === 'file' ? kind : 'folder' };
+}
+
+/** A part that has not changed stays the same object, so that what reads it is not drawn again. */
+function workOut(before: Partial<Shown>): Shown {
+  const kept = <Part>(old: Part | undefined, part: Part): Part =>
+    shallow(old, part) ? old! : part;
+  const { mode, [mode]: set } = useSettings.getState();
+  const { saved, live } = useRuns.getState();
+  const { list } = useMachine.getState();
+  const { run, id, standsIn } = runFor(set.selection);
+  const active = mode === 'many' ? list?.activeMany : list?.active;
+  const usual = saved?.[mode]?.run.recommended?.kernel ?? active ?? 'portable+scalar@0';
+  const { budget, ...pair } = nearestKernel(set.selection ?? specOf(usual));
+  const timed: Shown['workload'] = run
+    ? workloadOf(run, set.source?.id === (id ?? saved?.[mode]?.id) ? set.source?.path : undefined)
+    : { kind: 'random', messageBytes: mode === 'many' ? 16_384 : 2 ** 20 };
+  const workload = set.next ?? timed;
+  return {
+    run,
+    id,
+    standsIn,
+    measuring: live?.mode === mode,
+    selection: kept(before.selection, { ...pair, budget }),
+    pair: kept(before.pair, pair),
+    workload: kept(before.workload, workload),
+    pending: !shallow(workload, timed),
   };
-  return { one: await load('one'), many: await load('many') };
 }
 
-let latest: Promise<unknown> = Promise.resolve();
+export const useShown = create(() => workOut({}));
+for (const store of [useSettings, useRuns, useMachine])
+  store.subscribe(() => useShown.setState(workOut));
 
-export function syncShown(): Promise<unknown> {
-  return (latest = latest.then(async () => {
-    // The Runs view names a file that cannot be read, and the banner a dead engine.
-    const saved = await readShown().catch(() => useShown.getState().saved ?? {});
-    useShown.setState({ saved });
-    const run = saved[useSettings.getState().mode]?.run;
-    const { noise, list } = useMachine.getState();
-    if (run && !noise && sameCpu(run.machine, list?.machine)) reportNoise(run.noise);
-  }));
-}
+export const useRun = (): Run | undefined => useShown(({ run }) => run);
+export const useMeasuring = (): boolean => useShown(({ measuring }) => measuring);
+export const useSelection = (): KernelSpec => useShown(({ selection }) => selection);
+/** For a chart, which need not be drawn again when only the budget moves. */
+export const useSelectedPair = (): KernelPair => useShown(({ pair }) => pair);
 
-onRefresh('runs.list', () => void syncShown());
-
-/** Makes a saved run the one that its mode shows. */
-export async function pin({ id, run }: Saved): Promise<void> {
-  const { runs } = await call('runs.list', {}).catch(() => ({ runs: [] }));
-  const newest = runs.find(({ thisMachine }) => thisMachine)?.createdAt ?? '';
-  setForMode({ opened: { id, newest }, next: undefined }, modeOf(run));
-  await syncShown();
+export function workloadName(workload: Shown['workload']): string {
+  if (workload.kind === 'random') return `Random, ${formatBytes(workload.messageBytes)}`;
+  if (workload.kind === 'crowded') return 'Crowded blocks';
+  if (workload.kind === 'unlocated') return workload.name;
+  // Every repository's own folder is called .git, so the one above names it.
+  const name = baseName(workload.path.replace(/(?<=.)[/\\]\.git[/\\]?$/, ''));
+  return name.trim().slice(0, MOST_NAME_LETTERS) || 'Unnamed';
 }
 
 /** Shows a saved run in Tune. */
 export async function showRun(saved: Saved): Promise<void> {
-  const { recommended, points } = saved.run;
+  const { recommended, points, machine } = saved.run;
   const mode = modeOf(saved.run);
-  await syncShown();
+  await syncRuns();
   // A stand-in leaves the measured run in place, for when another ISA is chosen.
-  if (useShown.getState().shipped.some(({ id }) => id === saved.id) && !armIsAtHand(mode))
-    useSettings.setState({ simulatedCpu: saved.run.machine.cpu });
+  if (useRuns.getState().simulations.some(({ id }) => id === saved.id) && !armIsAtHand(mode))
+    useSettings.setState({ simulatedCpu: machine.cpu });
   else await pin(saved);
   setForMode({ selection: specOf((recommended ?? points[0]!).kernel) }, mode);
-  if (!useShown.getState().live.text) useSettings.setState({ mode });
+  useSettings.setState({ mode });
   showView('tune');
 }

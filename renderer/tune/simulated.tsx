@@ -1,21 +1,26 @@
 /** The answer in words for a simulated run, which has a best budget but no intervals or noise. */
 import type { ReactElement } from 'react';
 import type { Point } from '../../engine/runs/schema.ts';
-import { formatPercent, formatSpeed, GLOSSARY, Headline, Segmented, Term } from '../kit/index.ts';
-import { Byline, pairName, SimulatedBadge } from '../measurement/index.ts';
-import { bestOf, recommendedPoint } from './points.ts';
-import { select, useSelectedPair } from './selection.ts';
-import { useSettings } from './settings.ts';
-import { modeOf, type Saved, standInFor, useShown } from './shown.ts';
+import { formatSpeed, GLOSSARY, Headline, Segmented, Term } from '../kit/index.ts';
+import {
+  bestOf,
+  Byline,
+  formatRatio,
+  pairName,
+  recommendedPoint,
+  SimulatedBadge,
+} from '../measurement/index.ts';
+import { modeOf, type Saved, useRuns } from './runs.ts';
+import { select, useSettings } from './settings.ts';
+import { useSelectedPair, useShown } from './shown.ts';
 
 function CoreControl({ run }: Saved): ReactElement {
   const pair = useSelectedPair();
-  const runs = useShown(({ shipped }) => shipped).filter(
-    (each) => modeOf(each.run) === modeOf(run),
-  );
+  const { simulations } = useRuns();
+  const runs = simulations.filter((each) => modeOf(each.run) === modeOf(run));
   function choose(simulatedCpu: string): void {
     useSettings.setState({ simulatedCpu });
-    const best = bestOf(standInFor(pair)?.run, pair);
+    const best = bestOf(useShown.getState().run, pair);
     if (best) select({ ...pair, budget: best.budget });
   }
   return (
@@ -30,11 +35,10 @@ function CoreControl({ run }: Saved): ReactElement {
 
 export function SimulatedResult({ id, run }: Saved): ReactElement {
   const pair = useSelectedPair();
+  const standsIn = useShown((shown) => shown.standsIn);
   const [best, overall] = [bestOf(run, pair), recommendedPoint(run)];
-  const ofPlain = ({ mibPerSec }: Point): string => {
-    const ratio = mibPerSec / run.plain.mibPerSec;
-    return `${ratio < 0.995 ? formatPercent(ratio, 0) : `${ratio.toFixed(2)} times`} as fast as`;
-  };
+  const ofPlain = ({ mibPerSec }: Point): string =>
+    `${formatRatio(mibPerSec / run.plain.mibPerSec)} as fast as`;
   const plain = <Term meaning={GLOSSARY.plain}>plain SHA-1</Term>;
   const title = best ? (
     <>
@@ -65,7 +69,7 @@ export function SimulatedResult({ id, run }: Saved): ReactElement {
         )}
       </p>
       <Byline id={id} run={run} workload={run.workload.description}>
-        {standInFor(pair)?.id === id && <CoreControl id={id} run={run} />}
+        {standsIn && <CoreControl id={id} run={run} />}
       </Byline>
     </Headline>
   );

@@ -1,84 +1,44 @@
 /** The sweep. Whatever is added to the charts is timed in a whole new one, so all share its rounds. */
+import { shallow } from 'zustand/shallow';
 import { kernelId, type KernelSpec } from '../../solver/index.ts';
-import { call, createTask, type JobInput, sentence } from '../api/index.ts';
+import { call, createTask, sentence } from '../api/index.ts';
 import { notify } from '../kit/index.ts';
 import { describeProgress, specOf, useRivals } from '../measurement/index.ts';
 import { pickPaths, refreshRuns, reportNoise, showView, useMachine } from '../shell/index.ts';
-import { keepPlans, type NamedPlan, planFileName, plansFor } from './plan/store.ts';
+import { keepPlans, type NamedPlan, planFileName, plansFor, usePlans } from './plan/store.ts';
+import { pin, syncRuns, useRuns } from './runs.ts';
 import { type Settings, setForMode, useSettings, type Workload } from './settings.ts';
-import { PARTS, pin, syncShown, useShown } from './shown.ts';
-import { nextWorkload, workloadName } from './workload.ts';
+import { useShown, workloadName } from './shown.ts';
 
-/**
- * After each round the parts of the view are drawn one after another, and not while a control is
- * being moved. Otherwise they would hold up the slider.
- */
-const PAUSE_MS = 60;
+/** A round is not drawn while a control is being moved, since that would hold up the slider. */
 const AT_REST_MS = 250;
 const MOST_ASKED_FOR = 32;
 
-let drawing = false;
 let touchedAt = 0;
 useSettings.subscribe(() => (touchedAt = performance.now()));
-
-function pause(): Promise<void> {
-  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, PAUSE_MS)));
-}
-
-async function drawProgress(): Promise<void> {
-  if (drawing) return;
-  drawing = true;
-  for (const part of PARTS) {
-    while (performance.now() - touchedAt < AT_REST_MS) await pause();
-    const { status, progress } = sweep.useState.getState();
-    if (status !== 'running') break;
-    useShown.setState(({ live }) => ({ live: { ...live, [part]: progress?.run } }));
-    await pause();
-  }
-  drawing = false;
-}
 
 export const sweep = createTask('measure.tune', {
   label: 'Measuring',
   describe: describeProgress,
-  onStart: ({ many }) => useSettings.setState({ mode: many ? 'many' : 'one' }),
+  onStart: ({ many }) => useRuns.setState({ live: { mode: many ? 'many' : 'one' } }),
   onProgress({ run }) {
-    if (!run) return;
+    if (!run || performance.now() - touchedAt < AT_REST_MS) return;
     reportNoise(run.noise);
-    void drawProgress();
+    useRuns.setState(({ live }) => ({ live: live && { ...live, run } }));
   },
 });
 
 // A failure does not stay under another run.
+useRuns.subscribe(({ saved }, before) => shallow(saved, before.saved) || sweep.reset());
 useSettings.subscribe((now, before) => now.mode !== before.mode && sweep.reset());
-useShown.subscribe((now, before) => {
-  const { mode } = useSettings.getState();
-  if (now.saved?.[mode]?.id !== before.saved?.[mode]?.id) sweep.reset();
-});
 
-/** True until the sweep's result has taken the place of its live points. */
-export function useMeasuring(): boolean {
-  const live = useShown((shown) => shown.live.text !== undefined);
-  return sweep.useState(({ status }) => status === 'running') || live;
-}
+/** Whether a sweep is under way, of this mode or the other. */
+export const useBusy = (): boolean => useRuns(({ live }) => live !== undefined);
 
 export async function pickWorkload(kind: 'file' | 'folder'): Promise<Workload | undefined> {
   const title = kind === 'file' ? 'Tune on a file' : 'Tune on a repository';
   const [path] = await pickPaths({ title, kind });
   return path === undefined ? undefined : { kind: 'path', path };
-}
-
-function sweepInput(settings: Settings, workload: Workload): JobInput<'measure.tune'> {
-  const { mode, effort, compiler } = settings;
-  return {
-    effort,
-    workload,
-    compiler,
-    many: mode === 'many',
-    stages: true,
-    name: workload.kind === 'path' ? workloadName(workload) : undefined,
-    rivals: useRivals.getState().paths,
-  };
 }
 
 /** What is new in a sweep stays in later ones, but only once it has been timed. */
@@ -89,11 +49,11 @@ interface Additions {
 }
 
 export async function measure({ kernel, plan, compiler }: Additions = {}): Promise<void> {
-  if (!useShown.getState().saved) await syncShown();
-  const settings = { ...useSettings.getState(), ...(compiler && { compiler }) };
+  if (!useRuns.getState().saved) await syncRuns();
+  const settings = useSettings.getState();
   const { mode } = settings;
-  const before = useShown.getState().saved?.[mode];
-  const wanted = nextWorkload(settings, before);
+  const before = useRuns.getState().saved?.[mode];
+  const wanted = useShown.getState().workload;
   const workload = wanted.kind === 'unlocated' ? await pickWorkload(wanted.pick) : wanted;
   if (!workload) return;
   const asked = [...(settings[mode].also ?? []), ...(kernel ? [kernelId(kernel)] : [])];
@@ -104,7 +64,13 @@ export async function measure({ kernel, plan, compiler }: Additions = {}): Promi
   const plans = plansFor(mode, plan);
 
   const result = await sweep.start({
-    ...sweepInput(settings, workload),
+    effort: settings.effort,
+    workload,
+    compiler: compiler ?? settings.compiler,
+    many: mode === 'many',
+    stages: true,
+    name: workload.kind === 'path' ? workloadName(workload) : undefined,
+    rivals: useRivals.getState().paths,
     also,
     plans: plans.map((each) => ({ ...each, file: planFileName(each) })),
   });
@@ -119,16 +85,23 @@ export async function measure({ kernel, plan, compiler }: Additions = {}): Promi
     } else {
       notify('Stopped too early for a recommendation, so the last result stays on show.', 'info');
     }
-    // Someone who has a kernel in view, or moved the slider meanwhile, does not lose it.
-    const unmoved = useSettings.getState()[mode].selection === settings[mode].selection;
-    if (run.recommended && unmoved && !kernel && !plan) {
+    // Someone who has a kernel or a plan in view, or moved the slider meanwhile, does not lose it.
+    const now = useSettings.getState();
+    const editing = now.tab === 'own-plan' && usePlans.getState()[mode].draft;
+    const unmoved = now[mode].selection === settings[mode].selection;
+    if (run.recommended && unmoved && !kernel && !plan && !editing) {
       setForMode({ selection: specOf(run.recommended.kernel) }, mode);
     }
+    if (now.mode !== mode)
+      notify(
+        `The sweep has ended. Choose “${mode === 'many' ? 'Many' : 'One'}” to see it.`,
+        'info',
+      );
     refreshRuns();
     reportNoise(run.noise);
     if (notice) notify(sentence(notice), 'warning');
   }
-  if (sweep.useState.getState().status !== 'running') useShown.setState({ live: {} });
+  if (sweep.useState.getState().status !== 'running') useRuns.setState({ live: undefined });
 }
 
 /** A repository is hashed as many messages, so that is how it is timed unless the user says not. */

@@ -1,11 +1,12 @@
+import { tieRule } from '../measurement/index.ts';
+
 /** The one name of the share of blocks in which a DV survives the prefix. */
 export const SURVIVAL = 'Survival (tail entry)';
 
 export const TERMS = {
   messages:
     'One: a single stream, such as a large file. Many: independent messages, such as a repository’s objects, which wide kernels hash side by side. Each has its own default kernel.',
-  plateau:
-    'A kernel ties if it is within 1.5% of the fastest, which is how far a standing moves between runs, or within 5% with an interval that reaches the fastest one’s. Any of them is a sound choice.',
+  plateau: `${tieRule()} A standing moves that far between runs. The list also has those within 5% whose interval reaches the fastest one’s. Any of them is a sound choice.`,
   interval:
     'The range that holds the true median of this kernel’s timings with 95% confidence. It needs six samples, and describes this run only.',
   modelOnly:

@@ -1,23 +1,14 @@
 import { Play, Square } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { ISAS, type KernelPair, pairId, widthOf } from '../../solver/index.ts';
+import { ISAS, type KERNEL_PAIRS, type KernelPair, pairId, widthOf } from '../../solver/index.ts';
 import { Button, GLOSSARY, Segmented, Select, Slider, Term } from '../kit/index.ts';
-import { COMPRESS_NAMES, ISA_NAMES, pairName } from '../measurement/index.ts';
-import { pointsOf } from './points.ts';
-import {
-  budgetsOf,
-  canRun,
-  pairsFor,
-  select,
-  selectAmong,
-  useSelectedPair,
-  useSelection,
-} from './selection.ts';
-import { useMode, useSettings, type Workload } from './settings.ts';
-import { standInFor, useOpened, useRun, useShown } from './shown.ts';
-import { chooseWorkload, measure, pickWorkload, sweep, useMeasuring } from './sweep.ts';
+import { bestOf, COMPRESS_NAMES, ISA_NAMES, pairName, pointsOf } from '../measurement/index.ts';
+import { budgetsOf, canRun, pairsFor } from './kernels.ts';
+import { useRuns } from './runs.ts';
+import { select, useMode, useSettings, type Workload } from './settings.ts';
+import { runFor, useSelectedPair, useSelection, useShown, workloadName } from './shown.ts';
+import { chooseWorkload, measure, pickWorkload, sweep, useBusy } from './sweep.ts';
 import { TERMS } from './terms.ts';
-import { useWorkload, workloadName } from './workload.ts';
 
 const MESSAGE_SIZES = [64, 256, 1024, 4096, 16_384, 65_536, 2 ** 20];
 
@@ -31,26 +22,42 @@ function ModeControl(): ReactElement {
       ]}
       value={useMode()}
       onChange={(mode) => useSettings.setState({ mode })}
-      disabled={useMeasuring()}
     />
   );
+}
+
+/** Where a pair's speeds would come from, if it were selected. */
+function sourceOf(pair: KernelPair): 'timed' | 'simulated' | undefined {
+  const { run } = runFor(pair);
+  if (pointsOf(run, pair).length === 0) return undefined;
+  return run?.machine.simulated ? 'simulated' : 'timed';
+}
+
+/**
+ * Selects one of these pairs: the fastest, or else the first that this CPU can run. Budgets mean
+ * different things for different pairs, so each opens at its best one.
+ */
+function selectAmong(pairs: typeof KERNEL_PAIRS): void {
+  const speedOf = (pair: KernelPair): number =>
+    Math.max(0, ...pointsOf(runFor(pair).run, pair).map(({ mibPerSec }) => mibPerSec));
+  const runnable = pairs.some(canRun)
+    ? pairs.filter((pair) => canRun(pair) || sourceOf(pair) === 'timed')
+    : pairs;
+  const [pair] = runnable.toSorted((a, b) => speedOf(b) - speedOf(a));
+  if (pair)
+    select({ ...pair, budget: bestOf(runFor(pair).run, pair)?.budget ?? pair.defaultBudget });
 }
 
 /** Kernels come in families: by ISA for one message, and by width for many. */
 function PairControls(): ReactElement {
   const pair = useSelectedPair();
-  const [shown, opened] = [useRun(), useOpened()];
-  const run = shown?.machine.simulated ? opened?.run : shown;
   const mode = useMode();
-  // standInFor reads them, and they arrive after the first drawing.
-  useShown(({ shipped }) => shipped);
+  // What `runFor` gives depends on these.
+  useRuns();
   const many = mode === 'many';
   const familyOf = ({ isa, compress }: KernelPair): string =>
     many ? String(widthOf(compress)) : ISA_NAMES[isa];
-  const isTimed = (each: KernelPair): boolean =>
-    canRun(each) || (!run?.machine.simulated && pointsOf(run, each).length > 0);
-  const isSimulated = (each: KernelPair): boolean =>
-    pointsOf(standInFor(each)?.run ?? (run?.machine.simulated ? run : undefined), each).length > 0;
+  const isTimed = (each: KernelPair): boolean => canRun(each) || sourceOf(each) === 'timed';
   // WebAssembly's plans are those of SSE2 and NEON, so as a model it would add nothing.
   const offered = pairsFor(mode).filter(
     (each) => each.architecture !== 'wasm' || isTimed(each) || pairId(each) === pairId(pair),
@@ -61,7 +68,9 @@ function PairControls(): ReactElement {
     : ISAS.map((isa) => ISA_NAMES[isa]).filter((family) => members(family).length > 0);
   const choices = families.map((family) => {
     const timed = members(family).some(isTimed);
-    const mark = members(family).some(isSimulated) ? 'simulated' : 'model only';
+    const mark = members(family).some((each) => sourceOf(each) === 'simulated')
+      ? 'simulated'
+      : 'model only';
     const label = (
       <>
         {family} {!timed && <small className="tune-model-mark">{mark}</small>}
@@ -77,7 +86,7 @@ function PairControls(): ReactElement {
     const alike = members(family).filter(
       (each) => each.compress === pair.compress && isTimed(each),
     );
-    selectAmong(alike.length > 0 ? alike : members(family), run);
+    selectAmong(alike.length > 0 ? alike : members(family));
   }
 
   return (
@@ -98,12 +107,7 @@ function PairControls(): ReactElement {
         label={<Term meaning={GLOSSARY.compression}>Compression</Term>}
         choices={relatives.map((each) => ({ value: nameOf(each), label: nameOf(each) }))}
         value={nameOf(pair)}
-        onChange={(name) =>
-          selectAmong(
-            relatives.filter((each) => nameOf(each) === name),
-            run,
-          )
-        }
+        onChange={(name) => selectAmong(relatives.filter((each) => nameOf(each) === name))}
       />
     </>
   );
@@ -127,7 +131,7 @@ function BudgetSlider(): ReactElement {
 }
 
 function WorkloadControl(): ReactElement {
-  const { workload } = useWorkload();
+  const workload = useShown((shown) => shown.workload);
   const standard: Workload[] = [
     ...MESSAGE_SIZES.map((messageBytes) => ({ kind: 'random' as const, messageBytes })),
     { kind: 'crowded' },
@@ -154,14 +158,14 @@ function WorkloadControl(): ReactElement {
       ]}
       value={keyOf(workload)}
       onChange={(key) => void choose(key)}
-      disabled={useMeasuring()}
+      disabled={useBusy()}
     />
   );
 }
 
 function SweepControls(): ReactElement {
   const effort = useSettings((settings) => settings.effort);
-  const running = useMeasuring();
+  const running = useBusy();
   return (
     <div className="tune-sweep-controls">
       <WorkloadControl />

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { productVersion } from '../../dist/engine/measure/machine.js';
 import { countBlocks } from '../../dist/engine/measure/messages.js';
 import { MIB } from '../../dist/engine/measure/options.js';
-import { fastest, TIE } from '../../dist/engine/measure/recommend.js';
+import { fastest, TIE } from '../../dist/engine/runs/meaning/index.js';
 import { rounded, summarize } from '../../dist/engine/measure/statistics.js';
 import { RUN_FORMAT, RUN_VERSION } from '../../dist/engine/runs/schema.js';
 import { simulatedId, simulatedPath } from '../../dist/engine/runs/simulated.js';

@@ -202,3 +202,18 @@ test('kernels are timed under the user’s compiler, whose errors are shown', as
   await expect(stat('Built-in')).toHaveText(/\d/);
   await expect(app.button('Compiler (yours)…')).toBeVisible();
 });
+
+test('an edited plan stays in view through a sweep, and is drawn only on its own curve', async ({
+  app,
+}) => {
+  const { inspector, isa, selected } = parts(app);
+  const star = app.page.getByRole('region', { name: /by budget/ }).getByText('Your plan');
+  await isa('Scalar').check();
+  await inspector.getByRole('tab', { name: 'Your plan' }).click();
+  await app.button('Remove group 0').click();
+  await sweepToEnd(app, () => app.button('Measure').click());
+  expect(await selected()).toContain('+scalar@');
+  await expect(star).toBeVisible();
+  await isa('Bitslice').check();
+  await expect(star).toBeHidden();
+});

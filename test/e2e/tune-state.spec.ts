@@ -116,7 +116,7 @@ test('a run on a file takes its name, and a skipped budget is timed on request',
   await expect(headline).toContainText('backups · A file of');
 });
 
-test('runs of release 0.1 from another CPU open whole, and say where they are from', async ({
+test('the earliest runs from another CPU open whole, and say where they are from', async ({
   app,
 }) => {
   const { headline, marks } = parts(app);
@@ -132,33 +132,6 @@ test('runs of release 0.1 from another CPU open whole, and say where they are fr
     if (kind === 'tune') await expect(marks.first()).toBeAttached();
     await app.expectAccessible();
   }
-});
-
-test('the view reopens as release 0.1 left it', async ({ app }) => {
-  const run = madeUpRun({ 'portable+scalar@70': 500, 'portable+scalar@20': 300 });
-  await app.drop(app.write('run.json', { ...run, machine: { ...run.machine, cpu: 'Another' } }));
-  await expect(app.page.getByText('Imported 1 run.')).toBeVisible();
-  await app.launched.close();
-  const tune = {
-    selection: { compress: 'portable', isa: 'scalar', budget: 20 },
-    workload: 'random',
-    messageBytes: 256,
-    path: '',
-    effort: 'thorough',
-    shownRun: run.createdAt,
-    tab: 'samples',
-    wide: false,
-    zoomed: false,
-    whatIf: { shape: 'per-lane-bits', effort: 'quick' },
-  };
-  writeFileSync(join(app.home, 'settings/views.json'), JSON.stringify({ tune }));
-  await app.start();
-  const { headline, selected, workload, inspector } = parts(app);
-  await expect(headline).toContainText('Use portable+scalar@70');
-  expect(await selected()).toBe('portable+scalar@20');
-  await expect(workload.locator(':checked')).toHaveText('Random, 256 B');
-  await expect(app.page.getByRole('radio', { name: 'Thorough' })).toBeChecked();
-  await expect(inspector.getByRole('tab', { selected: true })).toHaveText('Samples');
 });
 
 test('a sweep that failed is not shown under another run', async ({ app }) => {

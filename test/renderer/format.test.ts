@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import {
   baseName,
+  byName,
   fileNameOf,
   formatBytes,
+  formatChange,
   formatDuration,
   shownNumber,
   shownShare,
@@ -38,4 +40,12 @@ test('a file is named after any text, with nothing that a file system refuses', 
 test('a saved figure is rounded as the screen rounds it', () => {
   expect([1532.6, 91.74, undefined].map(shownNumber)).toEqual([1533, 91.7, undefined]);
   expect([shownShare(0.124849, 2), shownShare(3.2094)]).toEqual([0.1248, 3.209]);
+});
+
+test('a change that rounds to zero has no sign', () => {
+  expect([0.02, -0.02, -0.0004, 0].map((each) => formatChange(each))).toEqual(['+2.0', '−2.0', '0.0', '0.0']);
+});
+
+test('numbers in names sort by their value', () => {
+  expect(['app10', 'App3', 'app2'].sort(byName)).toEqual(['app2', 'App3', 'app10']);
 });

@@ -29,10 +29,10 @@ import { pageIndices, type Scene } from '../scene.ts';
 const TITLE = 'Chaining-value difference';
 const STATE_BITS = 160;
 const CHANCE = {
-  label: 'Unrelated states: 80 bits on average',
-  colour: 'var(--ink-muted)',
-  dash: '4 4',
-};
+  value: 'unrelated states',
+  position: 'insideBottomRight',
+  className: 'chart-label',
+} as const;
 
 /** Block k spans k to k + 1 on the axis, so a chaining value sits on the line between two blocks. */
 interface Point {
@@ -80,7 +80,6 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
       title={`${TITLE}${alone ? ' from the partner' : ''}${scene.framing === 'blob' ? ' in git' : ''}`}
       fileName="chaining-difference"
       className="collisions-difference"
-      legend={top >= STATE_BITS / 2 ? [CHANCE] : []}
       csv={() => [
         ['blocks hashed', 'differing bits'],
         ...points.map(({ boundary, bits }) => [boundary, bits]),
@@ -123,7 +122,12 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
               )
             );
           })}
-        <ReferenceLine y={STATE_BITS / 2} stroke={CHANCE.colour} strokeDasharray={CHANCE.dash} />
+        <ReferenceLine
+          y={STATE_BITS / 2}
+          stroke="var(--ink-muted)"
+          strokeDasharray="4 4"
+          label={CHANCE}
+        />
         <Tooltip
           {...TOOLTIP}
           content={({ payload, label }) => (

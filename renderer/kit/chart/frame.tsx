@@ -3,12 +3,7 @@ import { ResponsiveContainer } from 'recharts';
 import { Button } from '../controls.tsx';
 import { Panel } from '../layout.tsx';
 import { type CsvRows, saveCsv, saveText } from '../save.ts';
-import { type SeriesStyle, Swatch } from './series.tsx';
 import { standaloneSvg } from './svg-export.ts';
-
-export interface LegendEntry extends SeriesStyle {
-  label: string;
-}
 
 /** Facts by name. One that is undefined or empty is left out. */
 export type About = Readonly<Record<string, string | undefined>>;
@@ -30,7 +25,6 @@ interface ChartFrameProps {
   about?: About;
   /** How to read it. Shown under the title, and saved with it. */
   caption?: string;
-  legend?: readonly LegendEntry[];
   /** Controls for the header. */
   actions?: ReactNode;
   /** Shown under the chart. */
@@ -41,9 +35,9 @@ interface ChartFrameProps {
   children: ReactElement;
 }
 
-/** A titled chart with its legend, and its export as SVG and CSV. */
+/** A titled chart with its export as SVG and CSV. */
 export function ChartFrame(props: ChartFrameProps): ReactElement {
-  const { title, caption, fileName, legend = [] } = props;
+  const { title, caption, fileName } = props;
   const figure = useRef<HTMLDivElement>(null);
   const facts = Object.entries({ ...props.about, Note: caption }).flatMap(
     ([name, fact]): [string, string][] => (fact ? [[name, fact]] : []),
@@ -73,16 +67,6 @@ export function ChartFrame(props: ChartFrameProps): ReactElement {
     <Panel title={title} actions={actions} className={`chart ${props.className ?? ''}`}>
       {caption && <p className="chart-caption">{caption}</p>}
       <div className="chart-figure" ref={figure}>
-        {legend.length > 0 && (
-          <ul className="chart-legend" aria-label="Legend">
-            {legend.map(({ label, ...series }, index) => (
-              <li key={index}>
-                <Swatch series={series} />
-                <span>{label}</span>
-              </li>
-            ))}
-          </ul>
-        )}
         <div className="chart-plot">
           <div>
             <ResponsiveContainer>{props.children}</ResponsiveContainer>

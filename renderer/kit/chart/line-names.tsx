@@ -1,4 +1,4 @@
-/** Names written where their lines end, in the chart's right margin. They replace a legend. */
+/** Names written where their lines end, in the chart's right margin. */
 import type { ReactElement } from 'react';
 import { DefaultZIndexes, usePlotArea, useYAxisScale, ZIndexLayer } from 'recharts';
 import { spread } from './labels.ts';
@@ -15,12 +15,13 @@ export interface LineName {
 
 const LINE_HEIGHT = 13;
 const INDENT = 22;
-const MOST_LETTERS = 28;
+const MOST_LETTERS = 31;
 
 const ruler = document.createElement('canvas').getContext('2d')!;
 
+/** In the middle, since a name's end may qualify it. */
 const shortened = (label: string): string =>
-  label.length > MOST_LETTERS ? `${label.slice(0, MOST_LETTERS - 1)}…` : label;
+  label.length > MOST_LETTERS ? `${label.slice(0, 15)}…${label.slice(16 - MOST_LETTERS)}` : label;
 
 /** A chart's margin, with room for these names. */
 export function marginFor(names: readonly Pick<LineName, 'label'>[]): typeof CHART_MARGIN {

@@ -71,7 +71,7 @@ export function lineProps(series: SeriesStyle, markSize = 3) {
   } as const;
 }
 
-/** A sample of a series, for a legend or a control. */
+/** A sample of a series, for a tooltip or a control. */
 export function Swatch({ series }: { series: SeriesStyle }): ReactElement {
   const { colour, shape, dash, area } = series;
   return (

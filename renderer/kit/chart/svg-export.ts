@@ -1,5 +1,5 @@
 /**
- * Turns a chart on the screen into a file that looks the same in a slide: the title, legend and
+ * Turns a chart on the screen into a file that looks the same in a slide: the title and
  * background become SVG, and every style is written out, since the file has no style sheet.
  */
 
@@ -59,12 +59,6 @@ export function standaloneSvg(figure: HTMLElement, title: string, notes: string[
   const lines = notes.flatMap((note) => wrap(note, origin.width));
   const notesTop = Math.ceil(origin.height) + PADDING + TITLE_HEIGHT;
   const height = notesTop + lines.length * NOTE.lineHeight + PADDING;
-  const place = (element: Element): { x: number; y: number; width: number; height: number } => {
-    const box = element.getBoundingClientRect();
-    const x = box.left - origin.left + PADDING;
-    const y = box.top - origin.top + PADDING + TITLE_HEIGHT;
-    return { x, y, width: box.width, height: box.height };
-  };
 
   const file = create('svg', { width, height, viewBox: `0 0 ${width} ${height}` });
   file.setAttribute('font-family', FONT);
@@ -73,20 +67,11 @@ export function standaloneSvg(figure: HTMLElement, title: string, notes: string[
   heading.textContent = title;
   file.append(create('rect', { width, height, fill: backgroundColor }), heading);
 
-  for (const drawing of figure.querySelectorAll('.chart-legend svg, .recharts-wrapper > svg')) {
-    const copy = copyWithStyles(drawing);
-    for (const [key, value] of Object.entries(place(drawing))) copy.setAttribute(key, `${value}`);
-    // Where the app's font is missing, a wider one runs on into the padding.
-    copy.setAttribute('overflow', 'visible');
-    file.append(copy);
-  }
-  for (const label of figure.querySelectorAll('.chart-legend span')) {
-    const { x, y, height: lineHeight } = place(label);
-    const { color: fill, fontSize } = getComputedStyle(label);
-    const text = create('text', { x, y: y + lineHeight * 0.75, fill, 'font-size': fontSize });
-    text.textContent = label.textContent;
-    file.append(text);
-  }
+  const copy = copyWithStyles(figure.querySelector('.recharts-wrapper > svg')!);
+  // Where the app's font is missing, a wider one runs on into the padding.
+  const place = { x: PADDING, y: PADDING + TITLE_HEIGHT, overflow: 'visible' };
+  for (const [key, value] of Object.entries(place)) copy.setAttribute(key, `${value}`);
+  file.append(copy);
   for (const [index, line] of lines.entries()) {
     const y = notesTop + (index + 1) * NOTE.lineHeight;
     const text = create('text', { x: PADDING, y, fill: color, 'font-size': NOTE.size });

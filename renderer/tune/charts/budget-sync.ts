@@ -1,6 +1,6 @@
 import type { MouseHandlerDataParam } from 'recharts';
 import type { KernelPair } from '../../../solver/index.ts';
-import { select } from '../selection.ts';
+import { select } from '../settings.ts';
 
 /** Props for the two charts over the budget: they share a cursor, and a click selects. */
 export function budgetChart(pair: KernelPair) {

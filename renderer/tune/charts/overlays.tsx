@@ -10,8 +10,8 @@ import { Mark } from '../../kit/index.ts';
 import { OWN_PLAN_STYLE } from '../../measurement/index.ts';
 import { useBasis } from '../model.ts';
 import { type Draft, useEditedDraft } from '../plan/store.ts';
-import { useSelection } from '../selection.ts';
 import { useSettings } from '../settings.ts';
+import { useSelectedPair, useSelection } from '../shown.ts';
 
 export interface Canvas {
   left: number;
@@ -78,10 +78,12 @@ export function BudgetMarker(props: {
   return <Marker at={budget} value={props.valueAt(budget)} />;
 }
 
-/** The plan being edited and its predicted survival, while its editor is open. */
+/** The plan being edited and its predicted survival, while its editor is open and its pair is charted. */
 export function useDraftOnChart(run: Run | undefined): { draft: Draft; rate: number } | undefined {
   const draft = useEditedDraft();
-  const editing = useSettings(({ tab }) => tab === 'own-plan');
+  const { compress, isa } = useSelectedPair();
+  const open = useSettings(({ tab }) => tab === 'own-plan');
+  const editing = open && draft?.compress === compress && draft.plan.isa === isa;
   const basis = useBasis(run);
   return useMemo(
     () =>

@@ -5,11 +5,19 @@ import {
   type CsvRows,
   formatPercent,
   formatSpeed,
+  type LineName,
+  type SeriesStyle,
   shownNumber,
   shownShare,
   TooltipCard,
 } from '../../kit/index.ts';
-import { intervalText, marked } from '../../measurement/index.ts';
+import {
+  intervalText,
+  marked,
+  PLAIN_STYLE,
+  rivalLabel,
+  rivalStyle,
+} from '../../measurement/index.ts';
 import { SURVIVAL } from '../terms.ts';
 
 export function PointTooltip({ point, run }: { point: Point; run: Run }): ReactElement {
@@ -30,7 +38,7 @@ export function PointTooltip({ point, run }: { point: Point; run: Run }): ReactE
   );
 }
 
-/** The rivals follow the kernels, as rows with a name and a speed. */
+/** The built-in builds and the level lines follow the kernels, as rows with a name and a speed. */
 export function pointRows(points: readonly Point[], run: Run): CsvRows {
   const header = ['kernel', 'isa', 'budget', 'mib_per_sec', 'interval_low', 'interval_high'];
   const speeds = ({ mibPerSec, interval }: Run['plain']) =>
@@ -46,6 +54,20 @@ export function pointRows(points: readonly Point[], run: Run): CsvRows {
       shownShare(point.tailEntryCounted, 2),
       point.plan ? undefined : run.recommended?.plateau.includes(point.kernel),
     ]),
-    ...(run.rivals ?? []).map((rival) => [rival.name, undefined, undefined, ...speeds(rival)]),
+    ...points.flatMap(({ kernel, isa, budget, shipped }) =>
+      shipped ? [[`${kernel} (built-in)`, isa, budget, ...speeds(shipped)]] : [],
+    ),
+    ...levelsOf(run).map(({ label, speed }) => [label, undefined, undefined, ...speeds(speed)]),
+  ];
+}
+
+/** The speeds that have no budget, and so are level lines. */
+export function levelsOf(run: Run): (LineName & { speed: Run['plain'] })[] {
+  const level = (label: string, style: SeriesStyle, speed: Run['plain'] | undefined) =>
+    speed ? [{ label, style, speed, value: speed.mibPerSec }] : [];
+  return [
+    ...level('Plain SHA-1', PLAIN_STYLE, run.plain),
+    ...level('Many, no detection', { ...PLAIN_STYLE, dash: '1 3' }, run.plainMany),
+    ...(run.rivals ?? []).flatMap((rival, at) => level(rivalLabel(rival), rivalStyle(at), rival)),
   ];
 }

@@ -1,7 +1,7 @@
 /** The floor, and in words why the selected curve rises and falls. */
 import type { ReactElement } from 'react';
 import { formatPercent } from '../../kit/index.ts';
-import { slopesOf } from '../why.ts';
+import { slopesOf } from '../../measurement/index.ts';
 import { crossing, type Curve, placeOf } from './curves.tsx';
 import { type Canvas, Overlay, useCanvas } from './overlays.tsx';
 import { LEAST_RATE } from './scales.ts';
@@ -10,6 +10,7 @@ const NOTE = { letterWidth: 5.3, height: 16 };
 /** Below a peak, this much is kept for its label. */
 const PEAK_ROOM = 44;
 
+type Place = ReturnType<typeof placeOf>;
 type Band = [top: number, bottom: number];
 
 interface Props {
@@ -51,18 +52,20 @@ export function Reading(props: Props): ReactElement | null {
   if (!canvas) return null;
   const { left, top, bottom } = canvas;
   const floor = canvas.x(Math.max(props.floor, LEAST_RATE));
-  const { label, points = [], peak } = props.curves.find(({ selected }) => selected) ?? {};
-  const { rises, after } = peak ? slopesOf(points, peak) : {};
-  const wanted = peak ? canvas.y(peak.mibPerSec) : top;
-  const notes: { text: string; x: number; y: number; width: number }[] = [];
+  const curve = props.curves.find(({ selected }) => selected);
+  const { rises, after } = curve?.peak ? slopesOf(curve.points, curve.peak) : {};
+  const notes: { text: string; x: number; y: number; width: number; to: Place }[] = [];
   for (const slope of [rises, after].filter(Boolean)) {
-    const text = `${label} ${slope}`;
+    const text = `${curve!.label} ${slope}`;
     const width = text.length * NOTE.letterWidth;
     const x = slope === rises ? left + 44 : floor - 6 - width;
     const beside = notes.filter((note) => x < note.x + note.width);
     const taken = beside.map(({ y }): Band => [y - 6, y + 6]);
-    const y = freeRow([...takenBands(props, x, x + width, canvas), ...taken], wanted, canvas);
-    if (y !== undefined && x > left) notes.push({ text, x, y, width });
+    // The note stays as near to its curve as there is room, and a line joins the two.
+    const off = (place: Place): number => Math.abs(place.x - x - width / 2);
+    const to = curve!.points.map((at) => placeOf(at, canvas)).sort((a, b) => off(a) - off(b))[0]!;
+    const y = freeRow([...takenBands(props, x, x + width, canvas), ...taken], to.y, canvas);
+    if (y !== undefined && x > left) notes.push({ text, x, y, width, to });
   }
   return (
     <Overlay className="tune-notes">
@@ -70,10 +73,17 @@ export function Reading(props: Props): ReactElement | null {
       <text x={floor - 12} y={bottom + 14} data-muted>
         {formatPercent(props.floor)} floor
       </text>
-      {notes.map(({ text, x, y }) => (
-        <text key={text} x={x} y={y + 4} data-muted>
-          {text}
-        </text>
+      {notes.map(({ text, x, y, width, to }) => (
+        <g key={text} data-note>
+          <path
+            d={`M${x + width / 2} ${y + Math.sign(to.y - y) * 6}L${to.x} ${to.y}`}
+            stroke={curve!.style.colour}
+            strokeWidth={0.75}
+          />
+          <text x={x} y={y + 4} style={{ fill: curve!.style.colour }}>
+            {text}
+          </text>
+        </g>
       ))}
     </Overlay>
   );

@@ -26,28 +26,28 @@ import {
 } from '../../kit/index.ts';
 import {
   aboutRun,
+  bestOf,
   COMPRESS_NAMES,
   ISA_NAMES,
   marked,
+  ownPoints,
   pairName,
+  pairsOf,
   pairStyle,
-  PLAIN_STYLE,
-  rivalStyle,
+  pointOf,
+  pointsOf,
   specOf,
 } from '../../measurement/index.ts';
 import { basisName, floorOf, predicted } from '../model.ts';
 import { editPoint, pointOfDraft } from '../plan/store.ts';
-import { bestOf, ownPoints, pairsOf, pointOf, pointsOf } from '../points.ts';
 import { Primer } from '../primer.tsx';
-import { select, useSelectedPair, useSelection } from '../selection.ts';
-import { useSettings } from '../settings.ts';
-import { useRun } from '../shown.ts';
-import { useMeasuring } from '../sweep.ts';
+import { select, useSettings } from '../settings.ts';
+import { useMeasuring, useRun, useSelectedPair, useSelection } from '../shown.ts';
 import { SURVIVAL } from '../terms.ts';
 import { type Curve, Curves, survival } from './curves.tsx';
-import { Reading } from './reading.tsx';
 import { Marker, useDraftOnChart } from './overlays.tsx';
-import { pointRows, PointTooltip } from './point-facts.tsx';
+import { levelsOf, pointRows, PointTooltip } from './point-facts.tsx';
+import { Reading } from './reading.tsx';
 import { fitsAbove, LEAST_RATE, rateScale, speedAxis } from './scales.ts';
 
 const TITLE = 'Throughput against survival';
@@ -72,20 +72,6 @@ function pairsToDraw(run: Run, selected: KernelPair): KernelPair[] {
 function nameOf(pair: KernelPair, run: Run): string {
   if (run.workload.many) return pairName(pair);
   return pairId(pair) === 'shani+avx2' ? 'AVX2, in halves' : ISA_NAMES[pair.isa];
-}
-
-/** The speeds that have no budget, and so are level lines. */
-function levelsOf(run: Run): LineName[] {
-  const many = run.plainMany && { label: 'Many, no detection', value: run.plainMany.mibPerSec };
-  return [
-    { label: 'Plain SHA-1', style: PLAIN_STYLE, value: run.plain.mibPerSec },
-    ...(many ? [{ ...many, style: { ...PLAIN_STYLE, dash: '1 3' } }] : []),
-    ...(run.rivals ?? []).map(({ name, mibPerSec }, index) => ({
-      label: name,
-      style: rivalStyle(index),
-      value: mibPerSec,
-    })),
-  ];
 }
 
 /** An unseen target over a mark, for the tooltip and for a click. */
@@ -134,7 +120,10 @@ function Chart({ run }: { run: Run }): ReactElement {
     peak: measuring ? undefined : bestOf(run, pair),
     selected: pairId(pair) === pairId(selected),
   }));
-  const plans = ownPoints(run);
+  const plans = ownPoints(run).filter(
+    ({ kernel }) =>
+      run.workload.many || specOf(kernel).compress === (pairs[0] ?? selected).compress,
+  );
   const points = [...curves.flatMap((curve) => curve.points), ...plans];
   const speeds = points.flatMap(({ mibPerSec, shipped }) => [mibPerSec, shipped?.mibPerSec ?? 0]);
   const fastest = Math.max(...speeds);
@@ -219,6 +208,6 @@ function Chart({ run }: { run: Run }): ReactElement {
 }
 
 export function SpeedChart(): ReactElement {
-  const run = useRun('speed');
+  const run = useRun();
   return run ? <Chart run={run} /> : <Primer />;
 }

@@ -5,28 +5,28 @@ import type { Point, Run } from '../../../engine/runs/schema.ts';
 import { kernelId, type KernelPair, pairId } from '../../../solver/index.ts';
 import {
   ChartFrame,
+  formatNanoseconds,
   GRID,
   type LineName,
   LineNames,
   marginFor,
-  Swatch,
   TOOLTIP,
   TooltipCard,
 } from '../../kit/index.ts';
-import { aboutRun, pairName } from '../../measurement/index.ts';
-import { bestOf, plateauRanges, pointsOf } from '../points.ts';
-import { TimeSketch } from '../primer.tsx';
-import { canRun, useSelectedPair } from '../selection.ts';
-import { useRun } from '../shown.ts';
 import {
-  formatNanoseconds,
-  shownTime,
-  stageColour,
+  aboutRun,
+  bestOf,
+  describeTime,
+  pairName,
+  plateauRanges,
+  pointsOf,
   STAGES,
-  stageTime,
   totalTime,
-} from '../stages.ts';
-import { useMeasuring } from '../sweep.ts';
+} from '../../measurement/index.ts';
+import { canRun } from '../kernels.ts';
+import { TimeSketch } from '../primer.tsx';
+import { useMeasuring, useRun, useSelectedPair } from '../shown.ts';
+import { stageColour, StageName } from '../stages.tsx';
 import { budgetChart } from './budget-sync.ts';
 import { BudgetMarker, Overlay, useCanvas } from './overlays.tsx';
 import { budgetAxis, valueAxis } from './scales.ts';
@@ -41,6 +41,7 @@ interface ChartProps {
   points: Split[];
 }
 
+const shownTime = (time: number): number => parseFloat(formatNanoseconds(time).replaceAll(',', ''));
 const isSplit = (point: Point): point is Split => point.stages !== undefined;
 
 /** The tail lies on top, since at low budgets it leaves the chart. */
@@ -93,14 +94,10 @@ function Valley({ run, pair, points }: ChartProps): ReactElement | null {
 }
 
 function StageTooltip({ point }: { point: Split }): ReactElement {
-  const rows = STAGES.map(({ key, name }) => {
-    const label = (
-      <>
-        <Swatch series={{ colour: stageColour(key), area: 1 }} /> {name}
-      </>
-    );
-    return [label, stageTime(point, key)] as const;
-  });
+  const rows = STAGES.map(
+    ({ key }) =>
+      [<StageName key={key} stage={key} />, describeTime(point.stages[key], point)] as const,
+  );
   const total = ['In all', formatNanoseconds(totalTime(point.stages))] as const;
   return <TooltipCard title={<code>{point.kernel}</code>} rows={[...rows, total]} />;
 }
@@ -180,7 +177,7 @@ function Chart(props: ChartProps): ReactElement {
 }
 
 export function TimeChart(): ReactElement {
-  const run = useRun('time');
+  const run = useRun();
   const pair = useSelectedPair();
   const measuring = useMeasuring();
   const timed = pointsOf(run, pair);

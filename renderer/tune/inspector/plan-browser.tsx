@@ -3,8 +3,7 @@ import { type CSSProperties, type ReactElement, useDeferredValue } from 'react';
 import { create } from 'zustand';
 import { type KernelSpec, type Plan, widthOf } from '../../../solver/index.ts';
 import { GLOSSARY, plural, Term } from '../../kit/index.ts';
-import { select } from '../selection.ts';
-import { useSettings } from '../settings.ts';
+import { select, useSettings } from '../settings.ts';
 import { TERMS } from '../terms.ts';
 import { KernelSource } from './kernel-source.tsx';
 

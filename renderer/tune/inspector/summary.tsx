@@ -13,15 +13,14 @@ import {
   Stats,
   Term,
 } from '../../kit/index.ts';
-import { SimulatedBadge, specOf } from '../../measurement/index.ts';
+import { pointOf, SimulatedBadge, specOf } from '../../measurement/index.ts';
 import { activateKernel, useMachine } from '../../shell/index.ts';
+import { canRun } from '../kernels.ts';
 import { basisName, basisOf, predicted } from '../model.ts';
 import { exportKernel } from '../plan/actions.ts';
-import { pointOf } from '../points.ts';
-import { canRun, select } from '../selection.ts';
-import { useMode } from '../settings.ts';
-import { useRun } from '../shown.ts';
-import { measure, useMeasuring } from '../sweep.ts';
+import { select, useMode } from '../settings.ts';
+import { useMeasuring, useRun } from '../shown.ts';
+import { measure, useBusy } from '../sweep.ts';
 import { SURVIVAL, TERMS } from '../terms.ts';
 
 const UNKNOWN = <span className="muted">–</span>;
@@ -49,7 +48,7 @@ function Standing({ spec, run }: { spec: KernelSpec; run: Run | undefined }): Re
 function Actions({ spec, run }: { spec: KernelSpec; run: Run | undefined }): ReactElement {
   const id = kernelId(spec);
   const many = useMode() === 'many';
-  const measuring = useMeasuring();
+  const [measuring, busy] = [useMeasuring(), useBusy()];
   const list = useMachine((machine) => machine.list);
   const [active, builtIn] = many
     ? [list?.activeMany, list?.builtInMany]
@@ -59,7 +58,7 @@ function Actions({ spec, run }: { spec: KernelSpec; run: Run | undefined }): Rea
   return (
     <div className="row">
       {run && !timed && canRun(spec) ? (
-        <Button icon={Timer} disabled={measuring} onClick={() => void measure({ kernel: spec })}>
+        <Button icon={Timer} disabled={busy} onClick={() => void measure({ kernel: spec })}>
           Time this kernel
         </Button>
       ) : (
@@ -71,7 +70,7 @@ function Actions({ spec, run }: { spec: KernelSpec; run: Run | undefined }): Rea
           {active === id ? 'In use' : 'Use this kernel'}
         </Button>
       )}
-      <Button icon={FolderOutput} onClick={() => void exportKernel(id, run)}>
+      <Button icon={FolderOutput} onClick={() => void exportKernel(spec, run)}>
         Export C…
       </Button>
       {best && best !== id && !measuring && (

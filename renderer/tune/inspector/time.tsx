@@ -2,23 +2,35 @@
 import type { ReactElement } from 'react';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
 import { kernelId, type KernelSpec } from '../../../solver/index.ts';
-import { Button, formatPercent, GLOSSARY, Swatch, Table, Term } from '../../kit/index.ts';
-import { pointOf } from '../points.ts';
+import {
+  Button,
+  formatNanoseconds,
+  formatPercent,
+  GLOSSARY,
+  Swatch,
+  Table,
+  Term,
+} from '../../kit/index.ts';
+import {
+  describeTime,
+  explainStages,
+  pointOf,
+  type Stage,
+  STAGES,
+  totalTime,
+} from '../../measurement/index.ts';
 import { useSettings } from '../settings.ts';
-import { useRun } from '../shown.ts';
-import { formatNanoseconds, stageColour, STAGES, stageTime, totalTime } from '../stages.ts';
-import { useMeasuring } from '../sweep.ts';
-import { leftToGain, nextGroup, standing } from '../why.ts';
+import { useMeasuring, useRun } from '../shown.ts';
+import { STAGE_MEANINGS, stageColour, StageName } from '../stages.tsx';
 
 function Split({ point, run }: { point: Point; run: Run }): ReactElement | null {
   const { stages, stageNoise = 0, kernel } = point;
   const measuring = useMeasuring();
   if (!stages) return null;
   const total = totalTime(stages);
-  const name = ({ key, name, meaning }: (typeof STAGES)[number]): ReactElement => (
+  const name = ({ key }: { key: Stage }): ReactElement => (
     <>
-      <Swatch series={{ colour: stageColour(key), area: 1 }} />{' '}
-      <Term meaning={meaning}>{name}</Term>
+      <StageName stage={key} />
       {key === 'prefix' && (
         <Button variant="quiet" onClick={() => useSettings.setState({ tab: 'plan' })}>
           its code
@@ -26,7 +38,6 @@ function Split({ point, run }: { point: Point; run: Run }): ReactElement | null 
       )}
     </>
   );
-  const words = [...standing(point, run), ...nextGroup(point), ...leftToGain(point)];
   return (
     <>
       <div className="tune-stage-bar" aria-hidden>
@@ -43,7 +54,7 @@ function Split({ point, run }: { point: Point; run: Run }): ReactElement | null 
           {
             header: `Of ${formatNanoseconds(total)} a block`,
             numeric: true,
-            cell: ({ key }) => stageTime(point, key),
+            cell: ({ key }) => describeTime(stages[key], point),
           },
           {
             header: 'Share',
@@ -55,7 +66,7 @@ function Split({ point, run }: { point: Point; run: Run }): ReactElement | null 
       />
       {!measuring && (
         <section className="tune-why" aria-label="Why">
-          {words.map((text) => (
+          {explainStages(point, run).map((text) => (
             <p key={text}>{text}</p>
           ))}
         </section>
@@ -81,12 +92,12 @@ export function Time({ spec }: { spec: KernelSpec }): ReactElement {
         <Term meaning={GLOSSARY.budget}>budget</Term> would cost and save.
       </p>
       <dl className="tune-stage-terms">
-        {STAGES.map(({ key, name, meaning }) => (
+        {STAGES.map(({ key, name }) => (
           <div key={key}>
             <dt>
               <Swatch series={{ colour: stageColour(key), area: 1 }} /> {name}
             </dt>
-            <dd className="muted small">{meaning}</dd>
+            <dd className="muted small">{STAGE_MEANINGS[key]}</dd>
           </div>
         ))}
       </dl>

@@ -4,14 +4,17 @@ import {
   type Compress,
   type Isa,
   type IsaPlan,
+  kernelId,
+  type KernelSpec,
   pairId,
   serializePlan,
   widthOf,
 } from '../../../solver/index.ts';
 import { attempt, call, type JobInput } from '../../api/index.ts';
 import { baseName, notify, plural, saveText } from '../../kit/index.ts';
+import { simulatedOn } from '../../measurement/index.ts';
 import { pickPaths } from '../../shell/index.ts';
-import { canRun, pairsFor } from '../selection.ts';
+import { canRun, pairsFor } from '../kernels.ts';
 import { useSettings } from '../settings.ts';
 import { editPlan, planFileName } from './store.ts';
 
@@ -49,12 +52,9 @@ async function exportC(
   });
 }
 
-/** `run` is the one that it was chosen from. */
-export function exportKernel(kernel: string, run: Run | undefined): Promise<void> {
-  return exportC(kernel, {
-    kernel,
-    ...(run?.machine.simulated && { simulatedOn: run.machine.cpu }),
-  });
+/** If the kernel's figure in `run` is from a simulation, the export's README says so. */
+export function exportKernel(spec: KernelSpec, run: Run | undefined): Promise<void> {
+  return exportC(kernelId(spec), { kernel: kernelId(spec), simulatedOn: simulatedOn(run, spec) });
 }
 
 export function exportPlan(compress: Compress, plan: IsaPlan): Promise<void> {

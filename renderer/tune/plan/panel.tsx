@@ -16,19 +16,18 @@ import {
   Term,
 } from '../../kit/index.ts';
 import {
-  asFastAs,
-  isDecided,
+  comparedWith,
   OWN_PLAN_STYLE,
+  ownPoints,
   pairName,
   ratioOf,
-  ratioRange,
+  recommendedPoint,
 } from '../../measurement/index.ts';
+import { canRun } from '../kernels.ts';
 import { useBasis } from '../model.ts';
-import { ownPoints, recommendedPoint } from '../points.ts';
-import { canRun } from '../selection.ts';
 import { useMode, useSettings } from '../settings.ts';
 import { useRun } from '../shown.ts';
-import { measure, useMeasuring } from '../sweep.ts';
+import { measure, useBusy } from '../sweep.ts';
 import { SURVIVAL, TERMS } from '../terms.ts';
 import { exportPlan, openPlan, savePlan } from './actions.ts';
 import { GroupsToAdd, GroupsToRemove } from './group-lists.tsx';
@@ -39,14 +38,16 @@ import {
   namePlan,
   pointOfDraft,
   setDraft,
+  undoDraft,
   useDraft,
+  useEarlier,
   useEditedDraft,
   usePlans,
 } from './store.ts';
 
 function MeasureButton({ draft: { compress, plan } }: { draft: Draft }): ReactElement {
   const mode = useMode();
-  const measuring = useMeasuring();
+  const busy = useBusy();
   const tools = useQuery('measure.tools', {}).data;
   const ownCompiler = useSettings(({ compiler }) => Boolean(compiler?.command));
   const { isa } = plan;
@@ -66,7 +67,7 @@ function MeasureButton({ draft: { compress, plan } }: { draft: Draft }): ReactEl
       <Button
         variant="primary"
         icon={Play}
-        disabled={measuring || missing}
+        disabled={busy || missing}
         onClick={() => void measure({ plan: namePlan(mode, compress, { ...plan, isa }) })}
       >
         {missing ? 'Needs a C compiler' : 'Measure this plan'}
@@ -107,8 +108,7 @@ function describeSpeed(point: Point, run: Run): string {
   const best = recommendedPoint(run);
   const ratio = best && ratioOf(point, best);
   if (!ratio) return `${formatSpeed(point.mibPerSec)}, from too few samples to compare.`;
-  const doubt = isDecided(ratio) ? ` (${ratioRange(ratio)})` : ', so within noise';
-  return `${formatSpeed(point.mibPerSec)}: ${asFastAs(ratio)} the recommended kernel${doubt}.`;
+  return `${formatSpeed(point.mibPerSec)}: ${comparedWith(ratio, 'the recommended kernel')}.`;
 }
 
 function MeasuredPlans({ draft }: { draft: Draft }): ReactElement | null {
@@ -149,6 +149,7 @@ function MeasuredPlans({ draft }: { draft: Draft }): ReactElement | null {
 export function PlanPanel(): ReactElement {
   const draft = useDraft();
   const edited = useEditedDraft() !== undefined;
+  const canUndo = useEarlier()[useMode()].length > 0;
   const { origin, compress, plan } = draft;
   const basis = useBasis(useRun());
   const [list, setList] = useState<'remove' | 'add'>('remove');
@@ -170,8 +171,16 @@ export function PlanPanel(): ReactElement {
             {plan.isa && !origin.includes('@') && `, for ${pairName({ compress, isa: plan.isa })}`}
           </span>
         </output>
+        <Button
+          variant="quiet"
+          icon={Undo2}
+          title="Undo"
+          aria-label="Undo"
+          disabled={!canUndo}
+          onClick={undoDraft}
+        />
         {edited && (
-          <Button variant="quiet" icon={Undo2} onClick={() => setDraft(undefined)}>
+          <Button variant="quiet" onClick={() => setDraft(undefined)}>
             Discard
           </Button>
         )}

@@ -1,6 +1,7 @@
 /** The user's own plans: the one being edited, and those that every sweep now times. */
 import { useMemo } from 'react';
 import { z } from 'zod';
+import { create } from 'zustand';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
 import {
   checkPlan,
@@ -12,11 +13,10 @@ import {
   shippedPlan,
 } from '../../../solver/index.ts';
 import { remembered } from '../../api/index.ts';
-import { specOf } from '../../measurement/index.ts';
-import { ownPoints } from '../points.ts';
-import { select, useSelection } from '../selection.ts';
-import { type Mode, useMode, useSettings } from '../settings.ts';
-import { useShown } from '../shown.ts';
+import { ownPoints, specOf } from '../../measurement/index.ts';
+import { useRuns } from '../runs.ts';
+import { type Mode, select, useMode, useSettings } from '../settings.ts';
+import { useSelection, useShown } from '../shown.ts';
 
 /** Each is compiled anew for every sweep, so the oldest makes way. */
 const MOST_KEPT = 4;
@@ -58,19 +58,34 @@ export const usePlans = remembered<
   many: { kept: [] },
 });
 
-/** Undefined goes back to following the selected kernel. */
-export function setDraft(draft: Draft | undefined): void {
+/** The drafts that were edited, replaced or discarded since the window opened, the latest last. */
+export const useEarlier = create<Record<Mode, (Draft | undefined)[]>>(() => ({
+  one: [],
+  many: [],
+}));
+
+/** Undefined goes back to following the selected kernel. For a plan from elsewhere, the toolbar moves to the kernel most like it. */
+function showDraft(draft: Draft | undefined): void {
   const { mode } = useSettings.getState();
+  const { isa, budget = 0 } = draft?.plan ?? {};
+  const isEdit = draft?.origin === kernelId(useShown.getState().selection);
+  if (draft && isa && !isEdit) select({ compress: draft.compress, isa, budget });
   usePlans.setState((plans) => ({ [mode]: { ...plans[mode], draft } }));
 }
 
-/** The toolbar follows, to the shipped kernel that is most like it. */
+export function setDraft(draft: Draft | undefined): void {
+  const { mode } = useSettings.getState();
+  useEarlier.setState((all) => ({ [mode]: [...all[mode], usePlans.getState()[mode].draft] }));
+  showDraft(draft);
+}
+
+export function undoDraft(): void {
+  const { mode } = useSettings.getState();
+  showDraft(useEarlier.getState()[mode].at(-1));
+  useEarlier.setState((all) => ({ [mode]: all[mode].slice(0, -1) }));
+}
+
 export function editPlan(draft: Draft): void {
-  const {
-    compress,
-    plan: { isa, budget },
-  } = draft;
-  if (isa) select({ compress, isa, budget });
   setDraft(draft);
   useSettings.setState({ tab: 'own-plan' });
 }
@@ -129,7 +144,7 @@ export function namePlan(mode: Mode, compress: Compress, { isa, groups }: IsaPla
   const { kept } = usePlans.getState()[mode];
   const wanted = identity(compress, { isa, groups });
   const known = kept.find((each) => identity(each.compress, each.plan) === wanted);
-  const last = lastNumber(mode, ownPoints(useShown.getState().saved?.[mode]?.run));
+  const last = lastNumber(mode, ownPoints(useRuns.getState().saved?.[mode]?.run));
   return known ?? { name: `Plan ${last + 1}`, compress, plan: { isa, groups } };
 }
 

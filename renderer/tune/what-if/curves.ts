@@ -6,9 +6,8 @@ import { errorText, useRunningTask } from '../../api/index.ts';
 import { notify, type SeriesStyle } from '../../kit/index.ts';
 import { largestBudget } from '../charts/scales.ts';
 import { useBasis } from '../model.ts';
-import { useSelectedPair } from '../selection.ts';
 import { useSettings } from '../settings.ts';
-import { useRun } from '../shown.ts';
+import { useRun, useSelectedPair } from '../shown.ts';
 import type { Answer, Question } from './worker.ts';
 
 interface Step {

@@ -10,6 +10,7 @@ import {
 import {
   Badge,
   Button,
+  formatChange,
   formatPercent,
   GLOSSARY,
   plural,
@@ -21,12 +22,12 @@ import {
   Term,
 } from '../../kit/index.ts';
 import { ISA_NAMES, pairStyle } from '../../measurement/index.ts';
+import { budgetsOf, canRun } from '../kernels.ts';
 import { floorOf, predicted } from '../model.ts';
 import { compressFor } from '../plan/actions.ts';
 import { editPlan } from '../plan/store.ts';
-import { budgetsOf, canRun, useSelection } from '../selection.ts';
 import { type Settings, useSettings } from '../settings.ts';
-import { useRun } from '../shown.ts';
+import { useRun, useSelection } from '../shown.ts';
 import { SURVIVAL, TERMS } from '../terms.ts';
 import { type Curve, useSolver, useWantedSearch, useWhatIfCurves } from './curves.ts';
 
@@ -66,9 +67,7 @@ function adopt(plan: Plan, wanted: Compress): void {
 }
 
 function gain({ tailEntry, before }: Row): string {
-  if (tailEntry === undefined || before === undefined) return '';
-  const points = (tailEntry - before) * 100;
-  return `${points > 0.005 ? '+' : points < -0.005 ? '−' : ''}${Math.abs(points).toFixed(2)}`;
+  return tailEntry === undefined || before === undefined ? '' : formatChange(tailEntry - before, 2);
 }
 
 export function WhatIfPanel(): ReactElement {

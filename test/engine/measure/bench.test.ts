@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { bench } from '../../../engine/measure/bench.ts';
 import { benchCsv, benchMarkdown } from '../../../engine/runs/bench-table.ts';
-import { fastest } from '../../../engine/measure/recommend.ts';
+import { fastest } from '../../../engine/runs/meaning/index.ts';
 import { contestants } from '../../../engine/measure/subjects.ts';
 import { readRun } from '../../../engine/runs/read.ts';
 import { runSchema } from '../../../engine/runs/schema.ts';
@@ -86,7 +86,7 @@ test('saved tables say where and how they were measured', async () => {
   const machine = { ...saved.machine, cpu: 'Some CPU', cpuModel: 'family 6 model 85' };
   const run = { ...saved, machine, cancelled: true };
   const cpu = 'Some CPU (family 6 model 85)';
-  expect(benchCsv(run)).toContain(`,random data,${cpu},${machine.compiler},true\n`);
+  expect(benchCsv(run)).toContain(`,random data,${cpu},${machine.compiler},true,true\n`);
   for (const fact of ['random data', cpu, machine.compiler, 'stopped early']) {
     expect(benchMarkdown(run)).toContain(fact);
   }

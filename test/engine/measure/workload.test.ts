@@ -69,6 +69,11 @@ test('a large file is sampled from start to end, on block boundaries', async () 
   expect(warnings).toEqual([]);
 });
 
+test('a file is described by its size in a fitting unit', async () => {
+  const { summary } = await loadPath(fileOf(Buffer.alloc(6_000_000)));
+  expect(summary.description).toBe('a file of 5.72 MiB');
+});
+
 test('a file of 8 GiB costs no more than one of 4 MiB', async () => {
   const path = fileOf('');
   truncateSync(path, 8 * 1024 * MIB);

@@ -1,13 +1,17 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareRuns } from '../../../engine/runs/compare.ts';
-import { madeUpRun, point } from './made-up-run.ts';
+import { recommend, summarizeRun } from '../../../engine/runs/meaning/index.ts';
+import { readRun } from '../../../engine/runs/read.ts';
+import { writeSweep } from '../../../engine/runs/report.ts';
+import { fixture, madeUpRun, point } from './made-up-run.ts';
 
 const near = (value) => expect.closeTo(value, 9);
 
 test("the fleet's kernel has the smallest worst loss, though it is best on no machine", () => {
   const { best } = compareRuns([
     madeUpRun({ 'shani+sse2@10': 1000, 'shani+sse2@20': 950, 'shani+sse2@30': 500 }),
-    madeUpRun({ 'shani+sse2@10': 470, 'shani+sse2@20': 480, 'shani+sse2@30': 500 }),
+    madeUpRun({ 'shani+sse2@30': 500, 'shani+sse2@20': 480, 'shani+sse2@10': 470 }),
   ]);
   expect(best).toEqual([
     {
@@ -103,4 +107,52 @@ test("neither a run with too few samples nor a user's plan has a say in the flee
     differences: [{ change: null, verdict: 'unknown' }],
     warnings: ['Too few samples to count: run 2.'],
   });
+});
+
+test('of one run, tune, compare and the command that exports all name the same kernel', () => {
+  const ids = ['shani+bitslice', 'shani+sse2'].flatMap((pair) =>
+    [26, 36, 39, 54].map((budget) => `${pair}@${budget}`),
+  );
+  const nearTies = fc.array(fc.integer({ min: 970, max: 1000 }), { minLength: 8, maxLength: 8 });
+  fc.assert(
+    fc.property(nearTies, fc.constantFrom(...ids), (speeds, usual) => {
+      const run = madeUpRun(Object.fromEntries(ids.map((id, at) => [id, speeds[at]])));
+      const { kernel } = (run.recommended = recommend(run.points, usual));
+      const { advice, best } = compareRuns([run]);
+      expect(advice).toMatchObject([{ kernel }]);
+      expect(best).toContainEqual(expect.objectContaining({ kernel }));
+      expect(writeSweep(run).trim().split('\n').at(-1)).toContain(`export --kernel ${kernel} -o`);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('the order of the runs does not settle a tie', () => {
+  const runs = [
+    [10, 20, 30],
+    [20, 30, 10],
+    [30, 10, 20],
+  ].map((budgets) =>
+    madeUpRun(Object.fromEntries(budgets.map((budget, at) => [`shani+sse2@${budget}`, 1000 - at]))),
+  );
+  for (const order of [runs, runs.toReversed()]) {
+    expect(compareRuns(order).advice).toMatchObject([{ kernel: 'shani+sse2@20' }]);
+  }
+});
+
+test('a first run that was stopped early does not keep the others from being compared', () => {
+  const hasty = madeUpRun({ 'shani+sse2@30': 700 }, { recommended: null, cancelled: true });
+  const sound = [900, 800].map((speed) => madeUpRun({ 'shani+sse2@30': speed }));
+  expect(compareRuns([hasty, ...sound]).differences).toEqual([
+    { run: 0, against: 1, change: null, verdict: 'unknown' },
+    { run: 2, against: 1, change: near(-0.1), verdict: 'real' },
+  ]);
+});
+
+test('a benchmark is listed with a kernel and a share from its own rows', async () => {
+  const run = await readRun(fixture('bench-version-1.json'));
+  const { recommended, ofPlain } = summarizeRun(run);
+  const row = run.rows.find(({ name, size }) => name === recommended && size === 16_384);
+  expect(ofPlain).toBeCloseTo(row.ofPlain, 4);
+  expect(summarizeRun({ ...run, rows: [] })).toMatchObject({ recommended: null, ofPlain: null });
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseKernelId } from '../../../solver/kernel-id.ts';
 
-/** Real runs written by release 0.1. Every later release must still read them: never edit them. */
+/** Real runs written by the earliest release. Every later release must still read them: never edit them. */
 export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 
 /** Nine samples that stray from `mibPerSec` by up to `spread`. */
@@ -24,6 +24,8 @@ export function madeUpRun(speeds, { spread = 0.001, ...changes } = {}) {
   const points = Object.entries(speeds).map(([kernel, speed]) => point(kernel, speed, spread));
   return {
     ...JSON.parse(readFileSync(fixture('tune-version-1.json'), 'utf8')),
+    command: 'sha1scope tune --quick --message-bytes 1048576',
+    warnings: [],
     noise: { level: 'low', spread, waiting: 0 },
     plain: throughput(1000, spread),
     points,

@@ -19,7 +19,13 @@ function edited(edit) {
 
 test.each(['tune', 'bench'])('a version 1 %s file reads with nothing lost', async (kind) => {
   const path = fixture(`${kind}-version-1.json`);
-  expect(await readRun(path)).toEqual({ ...JSON.parse(readFileSync(path, 'utf8')), kind });
+  const stored = JSON.parse(readFileSync(path, 'utf8'));
+  expect(await readRun(path)).toEqual({
+    ...stored,
+    kind,
+    command: expect.stringMatching(`^sha1scope ${kind} --quick`),
+    warnings: stored.warnings.map((each) => each.replace('This machine is', 'The machine was')),
+  });
 });
 
 test.each([
@@ -31,7 +37,7 @@ test.each([
   ['its time in another zone', edited((run) => (run.createdAt = anHourEast(run.createdAt)))],
   ['a field from a later release', edited((run) => (run.governor = 'performance'))],
 ])('a run saved with %s reads the same', (_, content) => {
-  expect(parse(content)).toEqual(JSON.parse(text));
+  expect(parse(content)).toEqual(parse(text));
 });
 
 test.each([

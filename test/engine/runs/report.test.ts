@@ -26,12 +26,13 @@ test('a report says what was measured where, against what, and how to repeat it'
   const report = flowing(writeReport(fullRun(), 'text'));
   for (const words of [
     'Use avx512x16+bitslice@65: 3000 MiB/s',
-    'It is 6.00 times as fast as mine (5.99 to 6.01).',
-    'The plan mine is 0.32 times as fast as avx512x16+bitslice@65 (0.31 to 0.32).',
+    'It is 6.00 times as fast as mine (5.99–6.01 times).',
+    'mine (shani+bitslice@34) is 32% as fast as avx512x16+bitslice@65 (31–32%).',
     'CPU: mine (family 26 model 2)',
     'shani+bitslice@36 950 949 to 951 95.0%',
-    'the prefix 6.00 ns, the tail about nothing',
-    'one more group costs 0.11 ns and saves 0.09 ns',
+    'avx512x16+bitslice@65 12.00 6.00 0.10 2.00',
+    'The largest part is the prefix',
+    'The prefix holds every condition',
     'sha1scope tune --quick --message-bytes',
   ]) {
     expect(report).toContain(words);

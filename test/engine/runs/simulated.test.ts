@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportLibrary } from '../../../engine/export/export.ts';
-import { fastest } from '../../../engine/measure/recommend.ts';
+import { fastest } from '../../../engine/runs/meaning/index.ts';
 import { compareRuns } from '../../../engine/runs/compare.ts';
 import { REPORT_FORMATS, writeReport } from '../../../engine/runs/report.ts';
 import { SIMULATED_IDS } from '../../../engine/runs/simulated.ts';

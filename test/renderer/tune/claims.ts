@@ -1,5 +1,7 @@
 // Every sentence that Tune and its report can say of a run, and what must be true for it to say that.
 import {
+  KERNEL_PAIRS,
+  pairId,
   parseKernelId,
   predictFloor,
   predictShipped,
@@ -39,13 +41,21 @@ export function claimsAbout(run, selected, curveNames) {
   const [point, best] = [byId(selected), byId(run.recommended?.kernel)];
   const { isa, budget } = parseKernelId(selected);
   const curve = shipped.filter(({ kernel }) => pairOf(kernel) === pairOf(selected));
-  const peak = curve.includes(best) ? best : fastest(curve);
+  // A pair's choice: the recommended kernel, or of those within 1.5% the nearest to its default.
+  const choiceOf = (pair) => {
+    const points = shipped.filter(({ kernel }) => pairOf(kernel) === pair);
+    const usual = KERNEL_PAIRS.find((each) => pairId(each) === pair).defaultBudget;
+    const ties = points.filter((each) => each.mibPerSec >= 0.985 * fastest(points).mibPerSec);
+    ties.sort((a, b) => Math.abs(a.budget - usual) - Math.abs(b.budget - usual));
+    return points.includes(best) ? best : ties[0];
+  };
+  const peak = choiceOf(pairOf(selected));
   const [first, last] = [curve[0], curve.at(-1)];
   const plateau = run.recommended?.plateau ?? [];
   const plan = run.points.find(({ plan }) => plan);
   const named = (name) =>
     ({ 'plain SHA-1': run.plain, 'Plain SHA-1': run.plain })[name] ??
-    (/built-in build|shipped build/.test(name) ? best.shipped : byId(name)) ??
+    (/built-in build/.test(name) ? best.shipped : byId(name)) ??
     run.rivals.find((rival) => name.startsWith(rival.name));
   const basis = run.workload.kind === 'random' ? run.workload : undefined;
   const floor = once(`floor ${!basis}`, () => predictFloor(basis).tailEntry);
@@ -109,13 +119,7 @@ export function claimsAbout(run, selected, curveNames) {
     'Bands are 95% intervals': () => run.plain.interval,
     '@ marks each curve’s budget of choice': () => best,
     '@(\\d+)': (at) =>
-      shipped.some(
-        (each) =>
-          each.budget === +at &&
-          (each === best ||
-            each ===
-              fastest(shipped.filter(({ kernel }) => pairOf(kernel) === pairOf(each.kernel)))),
-      ),
+      shipped.some((each) => each.budget === +at && each === choiceOf(pairOf(each.kernel))),
     'Rings are the built-in builds': () => shipped[0].shipped,
     'Far above the chart: (.*)': (list) =>
       [...list.matchAll(/(\S[^;]*) at (\S+)/g)].every(
@@ -196,10 +200,9 @@ export function claimsAbout(run, selected, curveNames) {
       verdict,
     ) => {
       const gain = nextGroup.saves - nextGroup.costs;
-      const amount = (text, time) => is(text === 'about nothing' ? '0.00' : text, time);
       return (
-        amount(costs, nextGroup.costs) &&
-        amount(saves, nextGroup.saves) &&
+        is(costs, nextGroup.costs) &&
+        is(saves, nextGroup.saves) &&
         (verdict === 'it would pay') === gain > stageNoise &&
         (verdict === 'it would not pay') === gain < -stageNoise
       );
@@ -241,32 +244,18 @@ export function claimsAbout(run, selected, curveNames) {
       is(speed, best.mibPerSec) &&
       is(share, best.mibPerSec / run.plain.mibPerSec),
     // A plan is set against the recommended kernel, as it is on the screen.
-    '(It|Built with .*, it|The plan .*) is (\\S+) times as fast as (.*) \\((\\S+) to ([\\d.]+)(: within noise)?\\)':
-      (who, ratio, name, low, high, doubt) => {
-        const [one, other] = [who.startsWith('The plan') ? plan : best, named(name)];
+    '(It|Built with .*, it|Plan 1 \\S+) is (\\S+(?: times)?) as fast as (.*)(?: \\((.*)\\)|, so within noise)':
+      (who, ratio, name, range) => {
+        const [one, other] = [who.startsWith('Plan') ? plan : best, named(name)];
         return (
           (one === best || other === best) &&
-          is(ratio, one.mibPerSec / other.mibPerSec) &&
-          isRatio(`${low}–${high}`, one, other) &&
-          !doubt === apart(one, other)
+          isRatio(ratio, one, other) &&
+          (range ? isRatio(range, one, other) : !apart(one, other))
         );
       },
+    'Kernels within 1.5% of the best tie, and of those the nearest to the built-in default is chosen':
+      () => best.mibPerSec >= 0.985 * fastest(shipped).mibPerSec,
     'There are too few samples to recommend a kernel': () => !best,
-    'In each block, compression takes (.*), the prefix (.*), the tail (.*) and recompression (.*), each give or take (.*)':
-      (...times) =>
-        is(times.pop(), best.stageNoise) &&
-        Object.values(best.stages).every((time, at) =>
-          /\d/.test(times[at]) ? is(times[at], time) : isTime(times[at], time, best),
-        ),
-    'Around this budget, one more group costs (.*) and saves (.*)': (costs, saves) =>
-      is(costs, best.nextGroup.costs) && is(saves, best.nextGroup.saves),
-    'With no check at all, a block would take (\\S+) less time': (share) =>
-      is(share, 1 - best.stages.compress / sum(best.stages)) &&
-      sum(best.stages) - best.stages.compress > best.stageNoise,
-    'The whole check is lost in the noise': () =>
-      sum(best.stages) - best.stages.compress <= best.stageNoise,
-    'The run was stopped early': () => run.cancelled,
-    'Not timed: (.*), since (.*)': screen['(.*) was not timed: (.*)'],
   };
   return Object.entries({ ...screen, ...report }) as [string, (...parts: string[]) => unknown][];
 }

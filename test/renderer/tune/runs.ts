@@ -1,5 +1,5 @@
 // Runs of any kind, from a model of a block's time. Their statistics are the engine's own.
-import { recommend } from '../../../engine/measure/recommend.ts';
+import { recommend } from '../../../engine/runs/meaning/index.ts';
 import { splitStages, withNextGroups } from '../../../engine/measure/stages.ts';
 import { measureNoise, noiseWarnings, summarize } from '../../../engine/measure/statistics.ts';
 import { runSchema } from '../../../engine/runs/schema.ts';

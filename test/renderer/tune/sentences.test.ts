@@ -7,8 +7,8 @@ import { writeReport } from '../../../engine/runs/report.ts';
 import { ISA_NAMES, pairName } from '../../../renderer/measurement/names.ts';
 import { useMachine } from '../../../renderer/shell/machine.ts';
 import { TuneView } from '../../../renderer/tune/index.tsx';
+import { useRuns } from '../../../renderer/tune/runs.ts';
 import { useSettings } from '../../../renderer/tune/settings.ts';
-import { useShown } from '../../../renderer/tune/shown.ts';
 import { compiledBudgets, KERNEL_PAIRS, parseKernelId } from '../../../solver/index.ts';
 import { claimsAbout } from './claims.ts';
 import { generatedRun, KINDS } from './runs.ts';
@@ -64,7 +64,7 @@ const sentencesIn = (lines) =>
 
 function screen(run, kernel, tab) {
   const mode = run?.workload.many ? 'many' : 'one';
-  useShown.setState({ saved: { [mode]: run && { id: 'run', run } } });
+  useRuns.setState({ saved: { [mode]: run && { id: 'run', run } } });
   useSettings.setState({ mode, tab, [mode]: { selection: parseKernelId(kernel) } });
   const html = renderToStaticMarkup(createElement(Tooltip.Provider, {}, createElement(TuneView)));
   const text = html
@@ -92,8 +92,6 @@ const background = new Set([
     (text) => !/\d[.%]|@/.test(text),
   ),
   'Plan 1',
-  'Median',
-  'Plain SHA-1’s median',
   '“Time this kernel” adds it',
   ...KERNEL_PAIRS.map(pairName),
 ]);

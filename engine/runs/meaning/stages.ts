@@ -1,10 +1,34 @@
-/** Sentences about timed kernels. Each is left out where the figures do not bear it out. */
-import type { Point, Run } from '../../engine/runs/schema.ts';
-import { shippedCurve } from '../../solver/index.ts';
-import { formatPercent } from '../kit/index.ts';
-import { specOf } from '../measurement/index.ts';
-import { bestOf, pointsOf } from './points.ts';
-import { describeTime, formatNanoseconds, type Stage, STAGES, totalTime } from './stages.ts';
+/** Where a kernel's time goes, in sentences. Each is left out where the figures do not bear it out. */
+import { shippedCurve } from '../../../solver/shipped.ts';
+import type { Point, Run, Stages } from '../schema.ts';
+import { formatNanoseconds, formatPercent } from './figures.ts';
+import { fastest, pointsOf, specOf } from './points.ts';
+import { bestOf } from './recommend.ts';
+
+export type Stage = keyof Stages;
+
+/** In the order in which a block meets them. */
+export const STAGES = [
+  { key: 'compress', name: 'Compression' },
+  { key: 'prefix', name: 'Prefix' },
+  { key: 'tail', name: 'Tail' },
+  { key: 'recompress', name: 'Recompression' },
+] as const;
+
+export const totalTime = (stages: Stages): number =>
+  STAGES.reduce((sum, { key }) => sum + stages[key], 0);
+
+/** As shares of a block's time. Heavy noise can hide a stage that is far from nothing. */
+const NEGLIGIBLE = 0.02;
+const HEAVY_NOISE = 0.1;
+
+/** A time that cannot be told from zero is given no figure, or else the noise beside it. */
+export function describeTime(time: number, { stages, stageNoise = 0 }: Point): string {
+  if (time > stageNoise) return formatNanoseconds(time);
+  const total = stages ? totalTime(stages) : Infinity;
+  if (time <= NEGLIGIBLE * total && stageNoise <= HEAVY_NOISE * total) return 'about nothing';
+  return `${formatNanoseconds(time).replace(/\sns/, '')} ± ${formatNanoseconds(stageNoise)}`;
+}
 
 /** As a share of blocks, or of a block's time. */
 const LITTLE = 0.1;
@@ -47,18 +71,18 @@ export function slopesOf(curve: readonly Point[], peak: Point): { rises?: string
 }
 
 /** Why this budget wins, or by what it loses to the one that does. The first sentence is the answer. */
-export function standing(point: Point, run: Run): string[] {
+function standing(point: Point, run: Run): string[] {
   const pair = specOf(point.kernel);
   const best = bestOf(run, pair);
   const { stages, budget } = point;
   if (!best?.stages || !stages) return [];
   if (best === point) {
-    const [fastest = point] = pointsOf(run, pair).sort((a, b) => b.mibPerSec - a.mibPerSec);
-    if (fastest === point) return [`Budget ${budget} has the least total time of its kind.`];
-    const lead = formatPercent(fastest.mibPerSec / point.mibPerSec - 1);
+    const leader = fastest(pointsOf(run, pair));
+    if (leader === point) return [`Budget ${budget} has the least total time of its kind.`];
+    const lead = formatPercent(leader.mibPerSec / point.mibPerSec - 1);
     return [
       `Budget ${budget} ties for the least total time of its kind.`,
-      `Budget ${fastest.budget} measured ${lead} faster: too little to rely on.`,
+      `Budget ${leader.budget} measured ${lead} faster: too little to rely on.`,
     ];
   }
   const change = (stage: Stage): string => {
@@ -71,21 +95,19 @@ export function standing(point: Point, run: Run): string[] {
   ];
 }
 
-export function nextGroup(point: Point): string[] {
+function nextGroup(point: Point): string[] {
   const { nextGroup: next, stageNoise = 0, isa, budget } = point;
   if (budget >= shippedCurve(isa).length - 1) return ['The prefix holds every condition.'];
   if (!next) return [];
-  const amount = (time: number): string =>
-    time < 0.005 ? 'about nothing' : formatNanoseconds(time);
   const gain = next.saves - next.costs;
   const lean = gain > 0 ? 'it would pay' : 'it would not pay';
   const verdict = Math.abs(gain) <= stageNoise ? 'the difference is within noise' : lean;
   return [
-    `One more group costs ${amount(next.costs)} in the prefix and saves ${amount(next.saves)} after it: ${verdict}.`,
+    `One more group costs ${formatNanoseconds(next.costs)} in the prefix and saves ${formatNanoseconds(next.saves)} after it: ${verdict}.`,
   ];
 }
 
-export function leftToGain(point: Point): string[] {
+function leftToGain(point: Point): string[] {
   const { stages, stageNoise = 0 } = point;
   if (!stages) return [];
   const total = totalTime(stages);
@@ -97,3 +119,10 @@ export function leftToGain(point: Point): string[] {
   const largest = clear ? ` The largest part is the ${first!.name.toLowerCase()}.` : '';
   return [`${gain}, or ${formatPercent(detection / total, 0)} of the time.${largest}`];
 }
+
+/** Why a kernel's budget wins or loses, what one more group would do, and what is left to gain. */
+export const explainStages = (point: Point, run: Run): string[] => [
+  ...standing(point, run),
+  ...nextGroup(point),
+  ...leftToGain(point),
+];

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recommend } from '../../../engine/measure/recommend.ts';
+import { recommend } from '../../../engine/runs/meaning/index.ts';
 import { point } from '../runs/made-up-run.ts';
 
 const USUAL = 'shani+sse2@30';

@@ -1,0 +1,10 @@
+/**
+ * What a run means: which kernel it recommends, and what may be said of its figures. The app, the
+ * command line, reports and exports all ask here. It is pure, so the renderer imports it too.
+ */
+export * from './figures.ts';
+export * from './points.ts';
+export * from './recommend.ts';
+export * from './stages.ts';
+export * from './summary.ts';
+export * from './words.ts';
