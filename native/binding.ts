@@ -42,19 +42,26 @@ export interface BlockReport {
 /** The bytes of a `sha1scope_ctx`. They hold a pointer, so they never leave this folder. */
 export type Context = Uint8Array;
 
+/** A string is read as UTF-8. */
+export type Data = Uint8Array | string;
+
 export const DIGEST_BYTES = 20;
 
 export interface HasherBinding {
   start(kernel: string, modes: number, chaining?: Uint8Array): Context;
   /** Returns the number of attacked blocks so far. */
-  update(context: Context, data: Uint8Array): number;
+  update(context: Context, data: Data): number;
   /** Returns whether the message holds an attack. */
   finish(context: Context, digest: Uint8Array): boolean;
   /** `update` and `finish` on a copy of the context. */
-  finishCopy(context: Context, data: Uint8Array, digest: Uint8Array): boolean;
+  finishCopy(context: Context, data: Data, digest: Uint8Array): boolean;
+  /** The same, but it returns the digest in hex, or undefined for an attack. */
+  finishCopyAsHex(context: Context, data: Data): string | undefined;
   /** Returns the indexes of the attacked messages. */
   finishCopies(context: Context, digests: Uint8Array, ...messages: Uint8Array[]): number[];
   updateEach(kernel: string, ...contextsAndData: Uint8Array[]): void;
+  /** Lets a pipe hold this many bytes, where the system allows it. WebAssembly cannot. */
+  widenPipe?(descriptor: number, bytes: number): void;
   chaining(context: Context): string;
   counters(context: Context): Counters;
   inspect(context: Context, block: Uint8Array): BlockReport;

@@ -71,3 +71,6 @@ export const encode = (bytes: Uint8Array, encoding: string): string =>
 
 export const decode = (text: string, encoding = 'utf8'): Uint8Array =>
   CODECS.get(encoding.toLowerCase())!.decode(text);
+
+export const writeUtf8 = (into: Uint8Array, offset: number, text: string): number =>
+  new texts.TextEncoder().encodeInto(text, into.subarray(offset)).written;

@@ -2,6 +2,7 @@ import {
   type BlockReport,
   type Context,
   type Counters,
+  type Data,
   DIGEST_BYTES,
   type HasherBinding,
 } from './binding.ts';
@@ -77,7 +78,7 @@ export class Hasher {
   }
 
   /** Returns the number of attacked blocks so far. */
-  update(data: Uint8Array): number {
+  update(data: Data): number {
     return binding().update(this.#context, data);
   }
 
@@ -88,9 +89,14 @@ export class Hasher {
   }
 
   /** The outcome if the message ended with `data`. The hasher stays as it is. */
-  outcomeWith(data: Uint8Array): Outcome {
+  outcomeWith(data: Data): Outcome {
     const digest = allocate(DIGEST_BYTES);
     return { digest, collision: binding().finishCopy(this.#context, data, digest) };
+  }
+
+  /** That outcome's digest in hex, which is quicker to get; or undefined for a collision. */
+  hexWith(data: Data): string | undefined {
+    return binding().finishCopyAsHex(this.#context, data);
   }
 
   /** `outcomeWith` each of up to MAX_MESSAGES messages, side by side. */

@@ -1,9 +1,10 @@
 /** Opening what a checksum tool is given: a file, a pipe, a device or standard input. */
 import { closeSync, constants, fstatSync, read } from 'node:fs';
 import { promisify } from 'node:util';
+import { core } from '../../native/core.ts';
 import { errorCode, UserError } from '../errors.ts';
 import { openSync } from '../file-system.ts';
-import { readAhead } from './read-ahead.ts';
+import { PIECE_BYTES, readAhead } from './read-ahead.ts';
 
 /** The descriptor of standard input. */
 export const STDIN = 0;
@@ -41,6 +42,8 @@ export class OpenInput {
       this.close();
       throw new UserError('not a regular file');
     }
+    // Each read wakes a thread, which takes about as long as hashing the 64 KiB of a usual pipe.
+    if (status.isFIFO()) core().binding.hasher.widenPipe?.(this.#descriptor, PIECE_BYTES);
   }
 
   /** The next bytes, at the start of `room`. Undefined at the end. */

@@ -1,5 +1,5 @@
 /** Checks what a caller passes, and throws the kinds and codes of error that node:crypto does. */
-import { DIGEST_BYTES } from '../../native/binding.ts';
+import { type Data, DIGEST_BYTES } from '../../native/binding.ts';
 import { decode, isEncoding } from '../../native/bytes.ts';
 import { isAnyArrayBuffer, shown } from './runtime.ts';
 
@@ -67,8 +67,12 @@ export function toBytes(data: unknown, encoding?: string): Uint8Array {
   throw wrongType('data', 'a string, Buffer, TypedArray, DataView or ArrayBuffer', data);
 }
 
+/** The core reads UTF-8 from a string itself, which saves a copy. */
+export const toData = (data: unknown, encoding = 'utf8'): Data =>
+  typeof data === 'string' && encoding === 'utf8' ? data : toBytes(data, encoding);
+
 /** Node takes no ArrayBuffer. */
-export function toBytesAsNode(data: unknown, encoding?: string): Uint8Array {
-  if (typeof data === 'string' || ArrayBuffer.isView(data)) return toBytes(data, encoding);
+export function toDataAsNode(data: unknown, encoding?: string): Data {
+  if (typeof data === 'string' || ArrayBuffer.isView(data)) return toData(data, encoding);
   throw wrongType('data', 'a string, Buffer, TypedArray or DataView', data);
 }

@@ -4,7 +4,7 @@ import {
   type HashInput,
   isOptions,
   outputEncoding,
-  toBytes,
+  toData,
 } from './arguments.ts';
 import { digestOf, hasOnlyOptions, type HashOptions, unusedHasher } from './hashers.ts';
 import { nodeCrypto } from './runtime.ts';
@@ -20,12 +20,13 @@ export function hashAsNode(
 ): Buffer | string {
   if (!isSha1(algorithm))
     return nodeCrypto(algorithm).hash(algorithm, data as string, output as 'hex');
-  const bytes = toBytes(data);
+  const bytes = toData(data);
+  if (output === 'hex') return digestOf(unusedHasher(), bytes, output);
   const options = isOptions(output) ? output : undefined;
   const { outputEncoding: name, outputLength } = (options ?? {}) as Record<string, unknown>;
   const encoding = outputEncoding(options ? (name ?? 'hex') : output);
   checkOutputLength(outputLength);
-  return digestOf(unusedHasher(options).outcomeWith(bytes), encoding);
+  return digestOf(unusedHasher(options), bytes, encoding);
 }
 
 /**
@@ -53,5 +54,5 @@ export function hash(
 export function hash(first: HashInput, second?: unknown, output?: unknown): Buffer | string {
   if (typeof first === 'string' && (output !== undefined || isData(second, first)))
     return hashAsNode(first, second, output);
-  return digestOf(unusedHasher(second).outcomeWith(toBytes(first)));
+  return digestOf(unusedHasher(second), toData(first));
 }

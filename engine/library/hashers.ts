@@ -1,5 +1,6 @@
+import type { Data } from '../../native/binding.ts';
 import { encode } from '../../native/bytes.ts';
-import { Hasher, type Modes, type Outcome } from '../../native/hasher.ts';
+import { Hasher, type Modes } from '../../native/hasher.ts';
 import { resolveKernel, type Use } from '../kernels.ts';
 import { checkOptional, isOptions, wrongType } from './arguments.ts';
 import { CollisionError } from './collision-error.ts';
@@ -21,11 +22,11 @@ export function hasOnlyOptions(value: object): boolean {
 /** Hashers that have seen no data, by kernel, then by use and modes, so that a call looks up nothing else. */
 const unused = new Map<string | undefined, Hasher[]>();
 
-const NO_OPTIONS: HashOptions = {};
+let usual: Hasher | undefined;
 
-export function unusedHasher(options: unknown = NO_OPTIONS, use: Use = 'one'): Hasher {
-  if (options !== NO_OPTIONS && !isOptions(options))
-    throw wrongType('options', 'an object', options);
+export function unusedHasher(options?: unknown, use: Use = 'one'): Hasher {
+  if (options === undefined && use === 'one') return (usual ??= unusedHasher({}));
+  if (!isOptions(options)) throw wrongType('options', 'an object', options);
   const { kernel, safeHash, reducedRound } = options as HashOptions;
   checkOptional('options.kernel', kernel, 'string');
   checkOptional('options.safeHash', safeHash, 'boolean');
@@ -40,10 +41,11 @@ export function unusedHasher(options: unknown = NO_OPTIONS, use: Use = 'one'): H
   return byModes[slot];
 }
 
-export function digestOf(
-  { digest, collision }: Outcome,
-  encoding?: BufferEncoding,
-): Buffer | string {
+/** The digest of the hasher's message, were it to end with `rest`. Without an encoding, a Buffer. */
+export function digestOf(hasher: Hasher, rest: Data, encoding?: BufferEncoding): Buffer | string {
+  const hex = encoding === 'hex' && hasher.hexWith(rest);
+  if (hex) return hex;
+  const { digest, collision } = hasher.outcomeWith(rest);
   if (collision) throw new CollisionError(digest);
   return encoding ? encode(digest, encoding) : digest;
 }

@@ -1,7 +1,7 @@
 /** runtime.ts for a browser, where a hash is no stream and SHA-1 is the only algorithm. */
 
 // oxlint-disable-next-line no-extraneous-class -- a base with nothing in it
-export class Transform {}
+export class LazyTransform {}
 
 const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
 

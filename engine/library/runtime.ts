@@ -1,8 +1,30 @@
 /** All that the library needs of Node beside `Buffer`: see runtime.browser.ts. */
 import type * as NodeCrypto from 'node:crypto';
+import { Transform, type TransformOptions } from 'node:stream';
 import { inspect, types } from 'node:util';
 
-export { Transform } from 'node:stream';
+/**
+ * A `Transform` that is set up only once it is used as a stream, or given options. Most hashes never
+ * are, and setting one up takes longer than hashing a short message.
+ */
+export const LazyTransform = function (this: Transform, options?: TransformOptions) {
+  if (options !== undefined) Transform.call(this, options);
+} as unknown as typeof Transform;
+Object.setPrototypeOf(LazyTransform, Transform);
+Object.setPrototypeOf(LazyTransform.prototype, Transform.prototype);
+
+// Every method of a stream starts by reading one of these.
+for (const name of ['_readableState', '_writableState']) {
+  Object.defineProperty(LazyTransform.prototype, name, {
+    get(this: Transform): unknown {
+      Transform.call(this);
+      return Reflect.get(this, name);
+    },
+    set(this: Transform, value: unknown) {
+      Object.defineProperty(this, name, { value, writable: true, configurable: true });
+    },
+  });
+}
 
 /** A value, briefly, for an error's message. */
 export const shown = (value: unknown): string =>

@@ -1,5 +1,7 @@
 // Hashing and block inspection. A context lives in a Uint8Array that native/hasher.ts keeps to
 // itself: copying one is a memcpy, and no finalizer has to run when it is dropped.
+#include <fcntl.h>
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -33,10 +35,13 @@ sha1scope_ctx *Context(const Napi::Value &value) {
 // A chaining value is written as a digest is: five big-endian words.
 Napi::String ChainingHex(Napi::Env env, const uint32_t (&words)[5]) {
   char text[2 * SHA1SCOPE_DIGEST_BYTES];
+#pragma GCC unroll 40
   for (size_t i = 0; i < sizeof text; i++) {
     text[i] = "0123456789abcdef"[words[i / 8] >> (28 - 4 * (i % 8)) & 15];
   }
-  return Napi::String::New(env, text, sizeof text);
+  napi_value hex = nullptr;
+  napi_create_string_latin1(env, text, sizeof text, &hex);
+  return {env, hex};
 }
 
 // (kernel, modes, chaining?) -> context
@@ -53,11 +58,26 @@ Napi::Value Start(const Napi::CallbackInfo &info) {
   return storage;
 }
 
+// Hashes bytes, or a string as UTF-8.
+void Absorb(sha1scope_ctx *context, const Napi::Value &data) {
+  constexpr size_t kLongestCharacter = 4;
+  char text[4096];
+  size_t length = 0;
+  if (napi_get_value_string_utf8(data.Env(), data, text, sizeof text, &length) != napi_ok) {
+    const std::span<uint8_t> bytes = Bytes(data);
+    sha1scope_update(context, bytes.data(), bytes.size());
+  } else if (length + kLongestCharacter < sizeof text) {
+    sha1scope_update(context, text, length);
+  } else {
+    const std::string whole = data.As<Napi::String>();
+    sha1scope_update(context, whole.data(), whole.size());
+  }
+}
+
 // (context, data) -> attacked blocks so far
 Napi::Value Update(const Napi::CallbackInfo &info) {
   sha1scope_ctx *context = Context(info[0]);
-  const std::span<uint8_t> data = Bytes(info[1]);
-  if (!data.empty()) sha1scope_update(context, data.data(), data.size());
+  Absorb(context, info[1]);
   return Napi::Number::New(info.Env(), static_cast<double>(context->attacks));
 }
 
@@ -71,10 +91,18 @@ Napi::Value Finish(const Napi::CallbackInfo &info) {
 // (context, data, digest): Update and Finish in one call, on a copy of the context.
 Napi::Value FinishCopy(const Napi::CallbackInfo &info) {
   sha1scope_ctx copy = *Context(info[0]);
-  const std::span<uint8_t> data = Bytes(info[1]);
   uint8_t *digest = ExactBytes(info[2], SHA1SCOPE_DIGEST_BYTES);
-  if (!data.empty()) sha1scope_update(&copy, data.data(), data.size());
+  Absorb(&copy, info[1]);
   return Napi::Boolean::New(info.Env(), sha1scope_final(&copy, digest));
+}
+
+// (context, data) -> the digest that FinishCopy gives, in hex; or undefined for an attack
+Napi::Value FinishCopyAsHex(const Napi::CallbackInfo &info) {
+  sha1scope_ctx copy = *Context(info[0]);
+  uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
+  Absorb(&copy, info[1]);
+  if (sha1scope_final(&copy, digest)) return info.Env().Undefined();
+  return ChainingHex(info.Env(), copy.chaining);
 }
 
 void UpdateMany(const std::vector<sha1scope_piece> &pieces) {
@@ -150,6 +178,14 @@ Napi::Value FinishFiles(const Napi::CallbackInfo &info) {
   return job->Promise();
 }
 
+// (descriptor, bytes): lets a pipe hold that many, where the system allows it.
+void WidenPipe([[maybe_unused]] const Napi::CallbackInfo &info) {
+#ifdef F_SETPIPE_SZ
+  const int pipe = info[0].As<Napi::Number>(), bytes = info[1].As<Napi::Number>();
+  if (fcntl(pipe, F_GETPIPE_SZ) < bytes) fcntl(pipe, F_SETPIPE_SZ, bytes);
+#endif
+}
+
 // (kernel, context, data, context, data, ...): Update for each pair, by that kernel.
 void UpdateEach(const Napi::CallbackInfo &info) {
   const sha1scope_kernel *kernel = RunnableKernel(info[0]);
@@ -212,8 +248,10 @@ void RegisterHasher(Napi::Env env, Napi::Object exports) {
   hasher["update"] = Napi::Function::New<Update>(env);
   hasher["finish"] = Napi::Function::New<Finish>(env);
   hasher["finishCopy"] = Napi::Function::New<FinishCopy>(env);
+  hasher["finishCopyAsHex"] = Napi::Function::New<FinishCopyAsHex>(env);
   hasher["finishCopies"] = Napi::Function::New<FinishCopies>(env);
   hasher["finishFiles"] = Napi::Function::New<FinishFiles>(env);
+  hasher["widenPipe"] = Napi::Function::New<WidenPipe>(env);
   hasher["updateEach"] = Napi::Function::New<UpdateEach>(env);
   hasher["chaining"] = Napi::Function::New<Chaining>(env);
   hasher["counters"] = Napi::Function::New<Counters>(env);

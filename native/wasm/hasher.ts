@@ -3,10 +3,11 @@ import {
   type BlockReport,
   type Context,
   type Counters,
+  type Data,
   DIGEST_BYTES,
   type HasherBinding,
 } from '../binding.ts';
-import { copyOf } from '../bytes.ts';
+import { allocate, copyOf, decode, encode } from '../bytes.ts';
 import type { Instance } from './instance.ts';
 
 const BLOCK_BYTES = 64;
@@ -32,7 +33,7 @@ export class WasmHasher implements HasherBinding {
     return core.bytes.slice(at, at + core.layout.contextBytes);
   }
 
-  update(context: Context, data: Uint8Array): number {
+  update(context: Context, data: Data): number {
     const at = this.#enter(context, data);
     this.#copyOut(at, context);
     return this.#core.count(at + this.#core.layout.attacks);
@@ -45,8 +46,13 @@ export class WasmHasher implements HasherBinding {
     return attacked;
   }
 
-  finishCopy(context: Context, data: Uint8Array, digest: Uint8Array): boolean {
+  finishCopy(context: Context, data: Data, digest: Uint8Array): boolean {
     return this.#end(this.#enter(context, data), digest);
+  }
+
+  finishCopyAsHex(context: Context, data: Data): string | undefined {
+    const digest = allocate(DIGEST_BYTES);
+    return this.finishCopy(context, data, digest) ? undefined : encode(digest, 'hex');
   }
 
   finishCopies(context: Context, digests: Uint8Array, ...messages: Uint8Array[]): number[] {
@@ -108,7 +114,8 @@ export class WasmHasher implements HasherBinding {
   }
 
   /** Copies a context in and has it take the data. A slice's worth of room follows it. */
-  #enter(context: Context, data?: Uint8Array): number {
+  #enter(context: Context, given?: Data): number {
+    const data = typeof given === 'string' ? decode(given) : given;
     const core = this.#core;
     const at = core.reserve(context.length + SLICE_BYTES);
     core.bytes.set(context, at);

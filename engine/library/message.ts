@@ -1,0 +1,86 @@
+/**
+ * A message that is hashed piece by piece. A call into the core costs more than hashing a block, so
+ * short pieces are first gathered in one buffer, and a short message takes only one call.
+ */
+import type { Data } from '../../native/binding.ts';
+import { copyOf, encode, viewOf, writeUtf8 } from '../../native/bytes.ts';
+import type { Hasher, Outcome } from '../../native/hasher.ts';
+import { CollisionError } from './collision-error.ts';
+
+/** A longer piece goes straight to the core. */
+const SHORT_BYTES = 8192;
+/** No UTF-16 code unit takes more than three bytes of UTF-8. */
+const MOST_BYTES_PER_UNIT = 3;
+
+/** All messages share the buffer, since memory of its own would cost each more than it saves. */
+const memory = new ArrayBuffer(4 * SHORT_BYTES);
+const gathered = viewOf(memory, 0, memory.byteLength);
+let length = 0;
+let owner: Message | undefined;
+
+/** Gives what is gathered to `take`, and then wipes it. */
+function drain<Result>(take: (bytes: Uint8Array) => Result): Result {
+  const bytes = new Uint8Array(memory, 0, length);
+  const result = take(bytes);
+  bytes.fill(0);
+  length = 0;
+  return result;
+}
+
+export class Message {
+  #hasher: Hasher;
+  /** Until the core has had a piece, the hasher is one that other messages start from too. */
+  #isShared = true;
+  #outcome: Outcome | undefined;
+
+  constructor(start: Hasher) {
+    this.#hasher = start;
+  }
+
+  add(piece: Data): void {
+    const isText = typeof piece === 'string';
+    const most = isText ? MOST_BYTES_PER_UNIT * piece.length : piece.length;
+    // Two messages that take turns would empty the buffer for each other, so the later keeps it.
+    const yields = owner !== this && length > 0 && !this.#isShared;
+    if (!yields && (owner !== this || most > SHORT_BYTES || length + most > gathered.length))
+      this.#takeBuffer();
+    if (yields || most > SHORT_BYTES) {
+      this.#ownHasher().update(piece);
+    } else if (isText) {
+      length += writeUtf8(gathered, length, piece);
+    } else {
+      gathered.set(piece, length);
+      length += most;
+    }
+  }
+
+  copy(): Message {
+    this.#takeBuffer();
+    return new Message(this.#hasher.copy());
+  }
+
+  /** Ends the message, and may then be asked again. Without an encoding, a Buffer of the caller's own. */
+  digest(encoding?: BufferEncoding): Buffer | string {
+    const { digest, collision } = (this.#outcome ??= this.#finish());
+    if (collision) throw new CollisionError(copyOf(digest));
+    return encoding ? encode(digest, encoding) : copyOf(digest);
+  }
+
+  #finish(): Outcome {
+    if (owner !== this || !this.#isShared) this.#takeBuffer();
+    return this.#isShared ? drain((rest) => this.#hasher.outcomeWith(rest)) : this.#hasher.finish();
+  }
+
+  #ownHasher(): Hasher {
+    if (this.#isShared) this.#hasher = this.#hasher.copy();
+    this.#isShared = false;
+    return this.#hasher;
+  }
+
+  /** Hashes what is gathered, whichever message it is of. */
+  #takeBuffer(): void {
+    if (length > 0) drain((bytes) => owner!.#ownHasher().update(bytes));
+    // oxlint-disable-next-line no-this-alias -- this records whose the buffer is
+    owner = this;
+  }
+}
