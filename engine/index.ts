@@ -14,12 +14,14 @@ export type { HashInput } from './library/arguments.ts';
 export type { CoreInUse } from './library/core.ts';
 export type { Hash } from './library/create-hash.ts';
 export type { HashOptions } from './library/hashers.ts';
-export type { ServerReport, SharedDamage } from './repository/server/report.ts';
-export type { ServerProgress, VerifyAllOptions } from './repository/server/verify-all.ts';
 export type {
   Notice,
   Problem,
+  ServerProgress,
+  ServerReport,
+  SharedDamage,
   Verdict,
+  VerifyAllOptions,
   VerifyOptions,
   VerifyProgress,
   VerifyReport,

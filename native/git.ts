@@ -67,24 +67,29 @@ export interface Holdings {
   readonly packs: readonly Pick<PackFiles, 'path' | 'index' | 'promisor'>[];
 }
 
-export interface HistoryTip {
-  readonly id: string;
-  /** The type that it must have. */
-  readonly type?: ObjectType | undefined;
-  /** The id at which it is said to end, once all tags are followed. */
-  readonly peeled?: string | undefined;
+export const TYPE_NUMBERS = { commit: 1, tree: 2, blob: 3, tag: 4 };
+
+/** There may be a million tips, so they are kept in columns. */
+export interface Tips {
+  /** Side by side. */
+  readonly ids: Buffer;
+  /** For each, the number of the type that it must have, or 0. */
+  readonly types: Uint8Array;
 }
 
-/** git/links/reachability.h says what each of these means. */
+/** git/walks/reachability.h says what each of these means. */
 export interface History {
   readonly path: string;
   readonly format: ObjectFormat;
   /** Of equally good copies of an object, the first table's is read. */
   readonly tables: readonly ObjectTable[];
-  readonly tips: readonly HistoryTip[];
-  /** How many of the first tips are refs, by default all. A need names one of those if it can. */
-  readonly refs?: number | undefined;
-  readonly grafts: readonly { readonly id: string; readonly parents: readonly string[] }[];
+  readonly tips: readonly Tips[];
+  /** The positions of some tips, and the ids at which they are said to end once all tags are followed. */
+  readonly peeled: { readonly tips: readonly number[]; readonly ids: Buffer };
+  /** How many of the first tips are refs. A need names one of those if it can. */
+  readonly refs: number;
+  /** Each is a commit, and then the parents that it is given. */
+  readonly grafts: readonly (readonly string[])[];
   readonly partial: boolean;
   readonly asked: readonly string[];
 }
@@ -197,85 +202,37 @@ export interface GitReader {
   release(): void;
 }
 
-const TYPE_NUMBERS = { commit: 1, tree: 2, blob: 3, tag: 4 };
-
-/** There may be a million tips, which cross to the addon far faster in columns than one by one. */
-const inColumns = ({ tips, refs = tips.length, ...rest }: History) => ({
-  ...rest,
-  refs,
-  tipIds: tips.map(({ id }) => id).join('\n'),
-  peeledIds: tips.map(({ peeled }) => peeled).join('\n'),
-  tipTypes: new Uint8Array(tips.map(({ type }) => (type ? TYPE_NUMBERS[type] : 0))),
-});
-
 interface Addon {
-  GitReader: new (settings: ReaderSettings) => Omit<GitReader, 'findNeeds'> & {
-    findNeeds(history: ReturnType<typeof inColumns>): Promise<Walked>;
-  };
+  GitReader: new (settings: ReaderSettings) => GitReader;
   ObjectTable: new () => ObjectTable;
+  absentFrom: typeof absentFrom;
+  convertPathsWith(toBytes: typeof pathToBytes, fromBytes: typeof pathFromBytes): void;
   builtWithLibdeflate: boolean;
 }
 
-const addon = (): Addon => addonFor('reading a repository') as Addon;
+let loaded: Addon | undefined;
 
-/** The fields that hold a path, or text that may quote one. The addon takes and gives them as bytes. */
-const BYTE_FIELDS = [
-  'path',
-  'reversePath',
-  'index',
-  'directory',
-  'scratchDirectory',
-  'file',
-  'message',
-  'copy',
-  'invisibleCopy',
-  'lostCopy',
-];
-
-function converted<Value extends object>(value: Value, convert: (field: never) => unknown): Value {
-  const fields = Object.entries(value).map(([key, field]: [string, unknown]) => [
-    key,
-    field !== undefined && BYTE_FIELDS.includes(key) ? convert(field as never) : field,
-  ]);
-  return Object.fromEntries(fields) as Value;
+/** The addon, ready to take and give paths that are not UTF-8. `task` is for the error if there is none. */
+export function gitAddon(task = 'reading a repository'): Addon {
+  if (!loaded) (loaded = addonFor(task) as Addon).convertPathsWith(pathToBytes, pathFromBytes);
+  return loaded;
 }
 
-export const encoded = <Value extends object>(value: Value): Value => converted(value, pathToBytes);
-const decoded = <Value extends object>(value: Value): Value => converted(value, pathFromBytes);
+export const createGitReader = (settings: ReaderSettings): GitReader =>
+  new (gitAddon().GitReader)(settings);
 
-export const encodedHoldings = ({ loose, packs }: Holdings): Holdings => ({
-  loose: loose.map(encoded),
-  packs: packs.map(encoded),
-});
+/**
+ * Of some ids, which are in order and side by side, the first that git cannot find and how many
+ * there are. Undefined if it finds them all, or if an index cannot be read.
+ */
+export const absentFrom = (
+  holdings: Holdings,
+  format: ObjectFormat,
+  ids: Buffer,
+): { first: string; count: number } | undefined => gitAddon().absentFrom(holdings, format, ids);
 
-export const withDecodedFindings = <Result extends Checked>(result: Result): Result => ({
-  ...result,
-  findings: result.findings.map(decoded),
-});
-
-export function createGitReader(settings: ReaderSettings): GitReader {
-  const reader = new (addon().GitReader)(encoded(settings));
-  return {
-    checkPack: async (files, newIndex = { path: '' }) =>
-      withDecodedFindings(await reader.checkPack(encoded(files), encoded(newIndex))),
-    checkLoose: async (files) => withDecodedFindings(await reader.checkLoose(encoded(files))),
-    findNeeds: async (history) => {
-      const walked = withDecodedFindings(await reader.findNeeds(encoded(inColumns(history))));
-      return { ...walked, needs: walked.needs.map(decoded) };
-    },
-    findCopiedBases: (files, holdings, offsets) =>
-      reader.findCopiedBases(encoded(files), encodedHoldings(holdings), offsets),
-    samplePack: (files, ...sizes) => reader.samplePack(encoded(files), ...sizes),
-    sampleLoose: (files, ...sizes) => reader.sampleLoose(encoded(files), ...sizes),
-    statistics: () => reader.statistics(),
-    progress: () => reader.progress(),
-    cancel: () => reader.cancel(),
-    release: () => reader.release(),
-  };
-}
-
-export const createObjectTable = (): ObjectTable => new (addon().ObjectTable)();
+export const createObjectTable = (): ObjectTable => new (gitAddon().ObjectTable)();
 
 /** What this build can inflate with, fastest first. */
 export const inflaters = (): readonly [Inflater, ...Inflater[]] =>
-  addon().builtWithLibdeflate ? ['libdeflate', 'zlib'] : ['zlib'];
+  gitAddon().builtWithLibdeflate ? ['libdeflate', 'zlib'] : ['zlib'];

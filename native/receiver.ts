@@ -1,15 +1,11 @@
 /** A pack that arrives on a stream. git/receiving/reception.h says what each of these means. */
-import { addonFor } from './core.ts';
 import {
   type Checked,
-  encoded,
-  encodedHoldings,
+  gitAddon,
   type Holdings,
   type ObjectFormat,
   type ReaderSettings,
-  withDecodedFindings,
 } from './git.ts';
-import { pathToBytes } from './path-bytes.ts';
 
 export interface Delivery {
   readonly input: number;
@@ -49,30 +45,9 @@ export interface Receiver {
 }
 
 interface Addon {
-  PackReceiver: new (
-    settings: object,
-    delivery: object,
-  ) => Omit<Receiver, 'complete'> & {
-    complete(holdings: object, ...paths: Buffer[]): Promise<Completed>;
-  };
+  PackReceiver: new (settings: ReaderSettings, delivery: Delivery) => Receiver;
 }
 
 /** Creates the file at `delivery.path`, and reads nothing yet. */
-export function createReceiver(settings: ReaderSettings, delivery: Delivery): Receiver {
-  const receiver = new (addonFor('standing in for git') as Addon).PackReceiver(
-    encoded(settings),
-    encoded(delivery),
-  );
-  return {
-    receive: async () => withDecodedFindings(await receiver.receive()),
-    complete: async (holdings, ...paths) =>
-      withDecodedFindings(
-        await receiver.complete(encodedHoldings(holdings), ...paths.map(pathToBytes)),
-      ),
-    receiving: () => receiver.receiving(),
-    resolving: () => receiver.resolving(),
-    kept: () => receiver.kept(),
-    cancel: () => receiver.cancel(),
-    release: () => receiver.release(),
-  };
-}
+export const createReceiver = (settings: ReaderSettings, delivery: Delivery): Receiver =>
+  new (gitAddon('standing in for git') as unknown as Addon).PackReceiver(settings, delivery);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { UserError } from '../../engine/errors.ts';
-import { verify, verifyHere } from '../../engine/repository/verify.ts';
+import { verify, verifyAll, verifyHere } from '../../engine/repository/verify.ts';
 import { examples } from '../output.ts';
 import { addReaderOptions } from '../repository/options.ts';
 import { type OutputFlags, runAllAndReport, runAndReport } from '../repository/report.ts';
@@ -16,6 +16,11 @@ export function define(command: Command): void {
     )
     .argument('[path...]', 'a repository or a folder inside one, a pack, or a bundle')
     .option('--all', 'verify every repository below each path')
+    .option(
+      '--exclude <glob>',
+      'with --all, leave out the folders that match, as in .gitignore; may be repeated',
+      (glob: string, earlier: string[] | undefined) => [...(earlier ?? []), glob],
+    )
     .option('--stored-only', 'leave refs and links out')
     .option('--contents', "also look for attacks in each blob's contents, without git's header")
     .option('-q, --quiet', 'print only what is not verified')
@@ -26,16 +31,20 @@ export function define(command: Command): void {
       examples(
         'sha1scope verify ~/src/linux',
         'sha1scope verify backup.bundle --contents --json',
-        'sha1scope verify --all /srv/git --quiet --metrics git.prom',
+        'sha1scope verify --all /srv/git --exclude tmp --quiet --metrics git.prom',
       ),
     )
-    .action(async (paths: string[], flags: OutputFlags & { all?: boolean }) => {
+    .action(async (paths: string[], flags: OutputFlags & { all?: boolean; exclude?: string[] }) => {
       const [path] = paths;
       if (flags.all && path === undefined) {
         throw new UserError('--all needs a folder, as in "sha1scope verify --all /srv/git"');
       }
+      if (flags.exclude && !flags.all) {
+        throw new UserError(
+          '--exclude is for the search that --all makes; add --all, or leave it out',
+        );
+      }
       if (flags.all || paths.length > 1) {
-        const { verifyAll } = await import('../../engine/repository/server/verify-all.ts');
         const places = flags.all ? { folders: paths } : { paths };
         await runAllAndReport(flags, (options) => verifyAll(places, options));
       } else {

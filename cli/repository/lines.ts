@@ -1,7 +1,7 @@
 /** Reports as lines for a terminal or for cron's mail. */
 import { quoted } from '../../engine/shell-words.ts';
-import { faultOf, type ServerReport } from '../../engine/repository/server/report.ts';
-import type { Problem, VerifyReport } from '../../engine/repository/verify.ts';
+import { verdictsOf } from '../../engine/repository/report/verdicts.ts';
+import type { Problem, ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
 import { withCommas } from '../../engine/text.ts';
 
 /** One damaged base can leave thousands of deltas unchecked. */
@@ -67,22 +67,20 @@ export function reportLines(report: VerifyReport, script?: string): string[] {
 }
 
 /** What is said of one of many repositories as it ends. */
-export function lineOf({
-  verdict,
-  path,
-  objects,
-  problems,
-  unlistedProblems,
-  refs,
-}: VerifyReport): string {
+export function lineOf(report: VerifyReport): string {
+  const { path, objects, problems, unlistedProblems, refs } = report;
   const total = problems.length + unlistedProblems;
   const facts = [
     `${count(objects)} object${objects === 1 ? '' : 's'}`,
     ...(total > 0 ? [`${count(total)} problem${total === 1 ? '' : 's'}`] : []),
     ...(refs === 0 && objects > 0 ? ['no refs'] : []),
   ];
-  return `${verdict.padEnd(10)} ${path} (${facts.join(', ')})`;
+  return `${verdictsOf(report).join(', ').padEnd(10)} ${path} (${facts.join(', ')})`;
 }
+
+/** Each fork names a missing object under its own path. */
+const identityOf = ({ kind, message, oid, file, offset }: Problem): string =>
+  [kind, message, oid ?? file, offset].join('\0');
 
 /** What follows those lines: a shared store's damage once, and then each repository's own. */
 export function detailLines(
@@ -92,7 +90,7 @@ export function detailLines(
   const reports = new Map(repositories.map((report) => [report.path, report]));
   const told = new Map<string, Set<string>>();
   const lines = sharedDamage.flatMap(({ store, repositories: paths, problems }) => {
-    const faults = new Set(problems.map(faultOf));
+    const faults = new Set(problems.map(identityOf));
     for (const path of paths) told.set(path, faults);
     const diagnosis = reports.get(paths[0] ?? '')?.diagnosis;
     return [
@@ -104,7 +102,7 @@ export function detailLines(
     ];
   });
   const own = repositories.flatMap(({ path, problems, unlistedProblems, diagnosis, cancelled }) => {
-    const left = problems.filter((problem) => !told.get(path)?.has(faultOf(problem)));
+    const left = problems.filter((problem) => !told.get(path)?.has(identityOf(problem)));
     // The summary tells of a cancellation once.
     if (left.length <= Number(cancelled)) return [];
     return [

@@ -1,10 +1,10 @@
 /** Runs verifications on a terminal, prints their reports, and writes the files that were asked for. */
 import { sep } from 'node:path';
 import { checkDestination, writeOutput } from '../../engine/output-file.ts';
-import { metricsOf } from '../../engine/repository/server/metrics.ts';
-import type { ServerReport } from '../../engine/repository/server/report.ts';
-import type { VerifyAllOptions } from '../../engine/repository/server/verify-all.ts';
+import { metricsOf } from '../../engine/repository/report/metrics.ts';
 import type {
+  ServerReport,
+  VerifyAllOptions,
   VerifyOptions,
   VerifyProgress,
   VerifyReport,

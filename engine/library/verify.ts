@@ -1,8 +1,11 @@
 import { types } from 'node:util';
 import { pathFromBytes } from '../paths.ts';
-import type { ServerReport } from '../repository/server/report.ts';
-import type { VerifyAllOptions } from '../repository/server/verify-all.ts';
-import type { VerifyOptions, VerifyReport } from '../repository/verify.ts';
+import type {
+  ServerReport,
+  VerifyAllOptions,
+  VerifyOptions,
+  VerifyReport,
+} from '../repository/verify.ts';
 
 type Path = string | Uint8Array;
 
@@ -10,7 +13,8 @@ const named = (path: Path): string => (types.isUint8Array(path) ? pathFromBytes(
 
 /**
  * Re-hashes every object that a git repository, pack or bundle stores. Damage and attacks are in
- * the report's verdict, as is an abort; it rejects only for a wrong argument or another kind of path.
+ * the report's verdict, as is an abort; it rejects for a wrong argument, a path that cannot be opened or
+ * is of another kind, a missing native core, or an exception from `onProgress`.
  */
 export async function verify(path: Path, options: VerifyOptions = {}): Promise<VerifyReport> {
   // A program that only hashes does not pay for setting up the reader.
@@ -18,7 +22,7 @@ export async function verify(path: Path, options: VerifyOptions = {}): Promise<V
   return (await import('../repository/verify.ts')).verify(named(path), options);
 }
 
-/** The same for every repository below some folders. It rejects only for a wrong argument. */
+/** The same for every repository below some folders. A folder that cannot be read is in the report. */
 export async function verifyAll(
   folders: Path | readonly Path[],
   options: VerifyAllOptions = {},
@@ -27,6 +31,6 @@ export async function verifyAll(
   const { checkFolders, checkOptions } = await import('../repository/options-schema.ts');
   checkFolders(names);
   checkOptions(options);
-  const { verifyAll: run } = await import('../repository/server/verify-all.ts');
+  const { verifyAll: run } = await import('../repository/verify.ts');
   return run({ folders: names }, options);
 }

@@ -2,13 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type { ObjectFormat } from '../../native/git.ts';
 import { describeError, UserError } from '../errors.ts';
-import { access, chmod, constants, realpath, rename, rm, stat } from '../file-system.ts';
-import { unlessMissing } from './files.ts';
-import { Inventory, storeOfPack } from './inventory.ts';
-import { locate } from './locate.ts';
+import { access, chmod, constants, realpath, rename, rm, statSync } from '../file-system.ts';
+import { Run } from './check/run.ts';
 import { readerSettings, type VerifyOptions } from './options.ts';
-import type { VerifyReport } from './report.ts';
-import { runVerification } from './verification.ts';
+import { ifThere, statIfThere } from './snapshot/files.ts';
+import { locate } from './snapshot/locate.ts';
+import { verifyLocation, type VerifyReport } from './verify.ts';
 
 export interface IndexPackOptions extends VerifyOptions {
   /** By default, whichever the pack's checksum is of. */
@@ -35,9 +34,9 @@ const cannotWrite = (name: string, reason: string): UserError =>
 async function prepare(name: string, pack: string): Promise<Output> {
   try {
     // Windows numbers its files with more bits than a double holds.
-    const existing = await unlessMissing(stat(name, { bigint: true }));
+    const existing = ifThere(() => statSync(name, { bigint: true }));
     if (existing) {
-      const { dev, ino } = await stat(pack, { bigint: true });
+      const { dev, ino } = statSync(pack, { bigint: true });
       if (!existing.isFile()) throw new Error('it is not a regular file');
       if (existing.dev === dev && existing.ino === ino) throw new Error('it is the pack itself');
     }
@@ -52,7 +51,7 @@ async function prepare(name: string, pack: string): Promise<Output> {
 
 /** Windows does not replace a read-only file, and every index is one. */
 async function replace(from: string, to: string): Promise<void> {
-  const old = process.platform === 'win32' ? await unlessMissing(stat(to)) : undefined;
+  const old = process.platform === 'win32' ? statIfThere(to) : undefined;
   if (old) await chmod(to, 0o666);
   try {
     await rename(from, to);
@@ -77,9 +76,8 @@ export async function indexPack(
   output: string,
   options: IndexPackOptions = {},
 ): Promise<VerifyReport> {
-  const settings = readerSettings(options);
-  const location = locate(pack);
-  const { kind, path } = location;
+  const run = new Run(readerSettings(options));
+  const { kind, path } = locate(pack);
   if (kind !== 'pack')
     throw new UserError(`${pack} is a ${kind}; give a pack file, or use "verify"`);
   if (options.revIndex && !output.endsWith('.idx')) {
@@ -90,13 +88,16 @@ export async function indexPack(
   // The index comes last, because it is what makes git see the pack.
   const outputs = reverse ? [reverse, index] : [index];
   const newIndex = { path: index.temporary, reversePath: reverse?.temporary };
-  const store = storeOfPack({ path, start: 0, format: options.objectFormat });
-  const discover = (): Inventory => new Inventory().addStore(store);
   try {
-    const report = await runVerification({ location, discover, newIndex }, settings, options);
+    const report = await verifyLocation(
+      { kind, path, format: options.objectFormat },
+      options,
+      run,
+      newIndex,
+    );
     for (const { name, temporary } of outputs) {
       const failure = report.problems.find(({ file }) => file === temporary);
-      if (failure) throw cannotWrite(name, failure.message.replace(/^.*?: /, ''));
+      if (failure) throw cannotWrite(name, failure.message);
     }
     if (report.verdict === 'verified') for (const each of outputs) await commit(each);
     return report;

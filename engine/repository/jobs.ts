@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { defineJob, type JobContext } from '../api/job.ts';
 import { settingsSchema } from './options-schema.ts';
-import { type ServerProgress, verifyAll } from './server/verify-all.ts';
-import { verify, type VerifyProgress } from './verify.ts';
+import { type ServerProgress, verify, verifyAll, type VerifyProgress } from './verify.ts';
 
 const request = settingsSchema.extend({ path: z.string().min(1) });
 const paths = z.array(z.string().min(1)).optional();

@@ -19,6 +19,7 @@ export const settingsSchema = z
   .partial();
 
 const optionsSchema = settingsSchema.extend({
+  exclude: z.array(z.string().min(1)).optional(),
   signal: z.instanceof(AbortSignal).optional(),
   onProgress: z.function().optional(),
   onReport: z.function().optional(),

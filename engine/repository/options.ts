@@ -3,7 +3,7 @@ import { inflaters, type Inflater, type ReaderSettings } from '../../native/git.
 import { UserError } from '../errors.ts';
 import { resolveKernel } from '../kernels.ts';
 import { tmpdir } from '../paths.ts';
-import type { VerifyProgress } from './progress.ts';
+import type { VerifyProgress } from './check/progress.ts';
 
 const MIB = 2 ** 20;
 const GIB = 2 ** 30;

@@ -1,41 +1,94 @@
-import { discover } from './discover.ts';
-import { locate, type Location } from './locate.ts';
+/** The pipeline: a snapshot of some paths is checked, and reported. One path is a server of one. */
+import type { VerifyProgress } from './check/progress.ts';
+import type { Findings } from './check/repository.ts';
+import { Run } from './check/run.ts';
+import { checkAll, type CheckOptions } from './check/server.ts';
 import { checkPath, readerSettings, type VerifyOptions } from './options.ts';
-import type { VerifyReport } from './report.ts';
-import type { StoreOptions } from './store-check.ts';
-import { type Plan, runVerification } from './verification.ts';
+import { reportOf, type VerifyReport } from './report/report.ts';
+import { type Member, memberOf, type ServerReport, serverReportOf } from './report/server.ts';
+import { locate, type Location } from './snapshot/locate.ts';
+import { findTargets, type Places } from './snapshot/search.ts';
 
+export type { VerifyProgress } from './check/progress.ts';
 export type { VerifyOptions } from './options.ts';
-export type { VerifyProgress } from './progress.ts';
-export type { Problem } from './problem.ts';
-export type { Notice, Verdict, VerifyReport } from './report.ts';
+export type { Problem } from './report/problem.ts';
+export type { Notice, Verdict, VerifyReport } from './report/report.ts';
+export type { ServerReport, SharedDamage } from './report/server.ts';
 
-export function planFor(
-  location: Location,
-  { storedOnly, signal }: VerifyOptions,
-): Plan & StoreOptions {
-  // git has checked the links of a push before it runs a hook.
-  const hasRefs =
-    location.kind === 'bundle' || (location.kind === 'repository' && !location.quarantine);
-  const links = hasRefs && !storedOnly;
-  return { location, links, discover: () => discover(location, { links, signal }) };
+export interface ServerProgress extends VerifyProgress {
+  /** How many repositories there are, which is 0 during the search, and how many have ended. */
+  readonly repositories: number;
+  readonly done: number;
 }
 
-async function run(path: string | undefined, options: VerifyOptions): Promise<VerifyReport> {
-  const settings = readerSettings(options);
-  return runVerification(planFor(locate(path), options), settings, options);
+export interface VerifyAllOptions extends Omit<VerifyOptions, 'onProgress'> {
+  /** Patterns, as in gitignore(5), for the folders that the search leaves out. */
+  exclude?: readonly string[] | undefined;
+  onProgress?: ((progress: ServerProgress) => void) | undefined;
+  /** Called for each repository as it ends. */
+  onReport?: ((report: VerifyReport) => void) | undefined;
+}
+
+/** For callers that act on the typed faults. */
+interface FindingsOptions {
+  onFindings?: ((findings: Findings, report: VerifyReport) => void) | undefined;
+}
+
+export async function verifyLocation(
+  location: Location,
+  options: VerifyOptions & FindingsOptions,
+  run = new Run(readerSettings(options)),
+  newIndex?: CheckOptions['newIndex'],
+): Promise<VerifyReport> {
+  let report!: VerifyReport;
+  await run.watch(options, () =>
+    checkAll([location], run, { storedOnly: options.storedOnly, newIndex }, (findings) => {
+      report = reportOf(findings, run);
+      run.call(() => options.onFindings?.(findings, report));
+    }),
+  );
+  return report;
 }
 
 /**
  * Re-hashes every object that a repository, pack or bundle stores, checks every checksum and CRC,
- * and looks for every object that its refs need. Damage is in the report; this rejects only for a
- * wrong argument or a path of another kind.
+ * and looks for every object that its refs need. Damage is in the report.
  */
 export async function verify(path: string, options: VerifyOptions = {}): Promise<VerifyReport> {
   checkPath('path', path);
-  return run(path, options);
+  const run = new Run(readerSettings(options));
+  return verifyLocation(locate(path), options, run);
 }
 
 /** The same for the repository that git would work on here, or in a hook for the pushed objects. */
-export const verifyHere = (options: VerifyOptions): Promise<VerifyReport> =>
-  run(undefined, options);
+export const verifyHere = async (options: VerifyOptions): Promise<VerifyReport> =>
+  verifyLocation(locate(undefined), options);
+
+/** A place that cannot be read has a report that says so, and the run goes on. */
+export async function verifyAll(
+  places: Places,
+  {
+    exclude,
+    onProgress,
+    onReport,
+    onFindings,
+    ...options
+  }: VerifyAllOptions & FindingsOptions = {},
+): Promise<ServerReport> {
+  const run = new Run(readerSettings(options));
+  const members: Member[] = [];
+  let repositories = 0;
+  const tell = (progress: VerifyProgress): void =>
+    onProgress?.({ ...progress, repositories, done: members.length });
+  await run.watch({ signal: options.signal, onProgress: tell }, async () => {
+    const targets = await findTargets(places, run.signal, exclude);
+    repositories = targets.length;
+    await checkAll(targets, run, { storedOnly: options.storedOnly }, (findings) => {
+      const report = reportOf(findings, run);
+      members.push(memberOf(findings, report));
+      run.call(() => onFindings?.(findings, report));
+      run.call(() => onReport?.(report));
+    });
+  });
+  return serverReportOf(members, run.meter.seconds);
+}

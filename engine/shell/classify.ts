@@ -1,7 +1,9 @@
 /** Tells what a dropped path is from its first bytes, so that the app can pick a view for it. */
 import { join } from 'node:path';
 import { open, stat } from '../file-system.ts';
-import { findTargets } from '../repository/server/find.ts';
+import { orElse } from '../repository/snapshot/files.ts';
+import { isGitFolder } from '../repository/snapshot/locate.ts';
+import { findTargets } from '../repository/snapshot/search.ts';
 
 export type PathKind = 'repository' | 'run' | 'folder' | 'file';
 
@@ -13,11 +15,8 @@ async function exists(...parts: string[]): Promise<boolean> {
   return (await stat(join(...parts)).catch(() => undefined)) !== undefined;
 }
 
-async function isRepository(folder: string): Promise<boolean> {
-  if (await exists(folder, '.git')) return true;
-  if (!(await exists(folder, 'HEAD'))) return false;
-  return (await exists(folder, 'objects')) || exists(folder, 'commondir');
-}
+const isRepository = async (folder: string): Promise<boolean> =>
+  (await exists(folder, '.git')) || orElse(false, () => isGitFolder(folder));
 
 async function readHead(path: string): Promise<string> {
   const file = await open(path);

@@ -1,9 +1,9 @@
 /** The repository that a pack is for, as git describes it. */
-import { join } from 'node:path';
 import type { Holdings, ObjectFormat } from '../../native/git.ts';
 import { mayHaveLostBytes } from '../../native/path-bytes.ts';
-import { existsSync, readdirSync } from '../file-system.ts';
-import { parseAlternates } from '../repository/alternates.ts';
+import { existsSync } from '../file-system.ts';
+import { parseAlternates } from '../repository/formats/alternates.ts';
+import { holdingsOf, listStore } from '../repository/snapshot/listing.ts';
 import { Doubt, type Flags } from './flags.ts';
 import { ask, type Call, run } from './real-git.ts';
 
@@ -63,31 +63,14 @@ export const parsesObjects = (flags: Flags): boolean =>
  * Where the repository's objects are. The reader looks ids up there itself, since git lists its
  * packs again for each one that it lacks.
  */
-export async function listHoldings(call: Call, { objects }: Destination): Promise<Holdings> {
+export async function listHoldings(
+  call: Call,
+  { objects, format }: Destination,
+): Promise<Holdings> {
   const counted = await ask(call, ['-c', 'core.quotePath=true', 'count-objects', '-v']);
   const alternates = Array.from(counted.matchAll(/^alternate: (.*)$/gm), ([, path]) => path!);
   const stores = [objects, ...parseAlternates(alternates.join('\n'))];
-  const list = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
-  // Loose objects first: a repack at this moment writes its pack before it removes them.
-  const loose = stores.map((directory) => ({
-    directory,
-    ids: list(directory)
-      .filter((name) => /^[\da-f]{2}$/.test(name))
-      .flatMap((start) => list(join(directory, start)).map((name) => start + name))
-      .filter((id) => /^([\da-f]{40}|[\da-f]{64})$/.test(id)),
-  }));
-  const packs = stores.flatMap((store) => {
-    const names = new Set(list(join(store, 'pack')));
-    return [...names]
-      .map((name) => name.replace(/\.idx$/, ''))
-      .filter((stem) => names.has(`${stem}.idx`) && names.has(`${stem}.pack`))
-      .map((stem) => ({
-        path: join(store, 'pack', `${stem}.pack`),
-        index: join(store, 'pack', `${stem}.idx`),
-        promisor: names.has(`${stem}.promisor`),
-      }));
-  });
-  return { loose, packs };
+  return holdingsOf(await Promise.all(stores.map((path) => listStore({ path, format }))));
 }
 
 /** `wanted` has a line "ID TYPE" for each object that the repository must hold. */

@@ -23,19 +23,15 @@ git::ObjectTable *ToTable(const Napi::Value &value, Tables &tables) {
   return &table->objects;
 }
 
-// Calls visit(position, id) for each line of a text that is not empty.
-void ForEachIdLine(const Napi::Value &value, auto visit) {
-  const std::string text = TextOrEmpty(value);
-  uint32_t position = 0;
-  for (size_t start = 0, end; start < text.size(); start = end + 1, position++) {
-    end = std::min(text.find('\n', start), text.size());
-    if (end > start)
-      visit(position, ParseId(value.Env(), std::string_view(text).substr(start, end - start)));
-  }
-}
+// JavaScript's own functions between a path and its bytes. native/path-bytes.ts has the rule.
+struct PathConverters {
+  Napi::FunctionReference to_bytes, from_bytes;
+};
 
+// For a path, or for text that may quote one.
 Napi::Value FromBytes(Napi::Env env, const std::string &bytes) {
-  return Napi::Buffer<char>::Copy(env, bytes.data(), bytes.size());
+  return env.GetInstanceData<PathConverters>()->from_bytes(
+      {Napi::Buffer<char>::Copy(env, bytes.data(), bytes.size())});
 }
 
 std::string NameOf(git::Type type) { return std::string(git::kTypeNames[git::TypeIndex(type)]); }
@@ -48,9 +44,16 @@ git::ObjectFormat ToFormat(const Napi::Value &value) {
   return TextOrEmpty(value) == "sha256" ? git::ObjectFormat::kSha256 : git::ObjectFormat::kSha1;
 }
 
+void ConvertPathsWith(const Napi::CallbackInfo &info) {
+  if (info.Env().GetInstanceData<PathConverters>()) return;
+  info.Env().SetInstanceData(new PathConverters{Napi::Persistent(info[0].As<Napi::Function>()),
+                                                Napi::Persistent(info[1].As<Napi::Function>())});
+}
+
 std::string ToPath(const Napi::Value &value) {
   if (value.IsUndefined()) return {};
-  const auto bytes = value.As<Napi::Buffer<char>>();
+  const auto bytes =
+      value.Env().GetInstanceData<PathConverters>()->to_bytes({value}).As<Napi::Buffer<char>>();
   return {bytes.Data(), bytes.Length()};
 }
 
@@ -119,6 +122,7 @@ void AddHoldings(git::Holdings &holdings, const Napi::Object &from, git::ObjectF
 }
 
 git::NewIndex ToNewIndex(const Napi::Value &value) {
+  if (value.IsUndefined()) return {};
   const auto from = value.As<Napi::Object>();
   return {ToPath(from["path"]), ToPath(from["reversePath"])};
 }
@@ -129,20 +133,26 @@ git::History ToHistory(const Napi::Value &value, Tables &tables) {
   git::History history{.tables = {}, .is_partial = from.Get("partial").ToBoolean()};
   ForEach(from["tables"], [&](Value table) { history.tables.push_back(ToTable(table, tables)); });
   if (tables.empty()) throw Napi::TypeError::New(value.Env(), "a history needs a table");
-  const auto types = from.Get("tipTypes").As<Napi::Uint8Array>();
-  history.tips.resize(types.ElementLength());
+  const git::ObjectFormat format = ToFormat(from["format"]);
+  ForEach(from["tips"], [&](Value each) {
+    const auto types = each.As<Napi::Object>().Get("types").As<Napi::Uint8Array>();
+    history.tips.reserve(history.tips.size() + types.ElementLength());
+    ForEachId(each.As<Napi::Object>()["ids"], format, [&](size_t position, const git::Id &id) {
+      git::Tip &tip = history.tips.emplace_back(git::Tip{id});
+      if (position < types.ElementLength() && types[position] != 0)
+        tip.type = static_cast<git::Type>(types[position]);
+    });
+  });
   history.ref_count = std::min<uint64_t>(ToSize(from["refs"]), history.tips.size());
-  ForEachIdLine(from["tipIds"], [&](uint32_t position, const git::Id &id) {
-    git::Tip &tip = history.tips.at(position) = {id};
-    if (types[position] != 0) tip.type = static_cast<git::Type>(types[position]);
+  const auto peeled = from.Get("peeled").As<Napi::Object>();
+  const auto positions = peeled.Get("tips").As<Napi::Array>();
+  ForEachId(peeled["ids"], format, [&](uint32_t at, const git::Id &id) {
+    history.peeled.emplace_back(ToSize(positions.Get(at)), id);
   });
-  ForEachIdLine(from["peeledIds"], [&](uint32_t position, const git::Id &id) {
-    history.peeled.emplace_back(position, id);
-  });
-  ForEach(from["grafts"], [&](Value each) {
-    const auto graft = each.As<Napi::Object>();
-    std::vector<git::Id> &parents = history.grafts[ToId(graft["id"])] = {};
-    ForEach(graft["parents"], [&](Value id) { parents.push_back(ToId(id)); });
+  ForEach(from["grafts"], [&](Value graft) {
+    std::vector<git::Id> ids;
+    ForEach(graft, [&](Value id) { ids.push_back(ToId(id)); });
+    history.grafts[ids.at(0)].assign(ids.begin() + 1, ids.end());
   });
   ForEach(from["asked"], [&](Value id) { history.asked.push_back(ToId(id)); });
   return history;

@@ -35,6 +35,16 @@ void ForEach(const Napi::Value &value, auto visit) {
   }
 }
 
+// Calls visit(position, id) for each of the ids that lie side by side in a Buffer.
+void ForEachId(const Napi::Value &value, git::ObjectFormat format, auto visit) {
+  const auto bytes = value.As<Napi::Uint8Array>();
+  const size_t size = git::IdBytes(format);
+  for (size_t i = 0; i < bytes.ElementLength() / size; i++) {
+    visit(i, git::Id::From({bytes.Data() + i * size, size}));
+  }
+}
+
+void ConvertPathsWith(const Napi::CallbackInfo &info);
 git::Id ToId(const Napi::Value &value);
 git::Settings ToSettings(const Napi::Value &value);
 git::PackFiles ToPackFiles(const Napi::Value &value, Tables &tables);

@@ -232,12 +232,36 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
   std::shared_ptr<Reader> reader_;
 };
 
+Napi::Value AbsentFrom(const Napi::CallbackInfo &info) {
+  const git::ObjectFormat format = ToFormat(info[1]);
+  git::Holdings holdings;
+  AddHoldings(holdings, info[0].As<Napi::Object>(), format);
+  std::deque<git::Id> ids;
+  ForEachId(info[2], format, [&](size_t, const git::Id &id) { ids.push_back(id); });
+  std::vector<bool> is_held(ids.size());
+  try {
+    holdings.ForEachCopy(git::Session({}), ids, [&](size_t at, git::Place) { is_held[at] = true; });
+  } catch (const git::Fault &) {
+    return info.Env().Undefined();
+  } catch (const git::FileFault &) {
+    return info.Env().Undefined();
+  }
+  const auto first = std::find(is_held.begin(), is_held.end(), false);
+  if (first == is_held.end()) return info.Env().Undefined();
+  Napi::Object result = Napi::Object::New(info.Env());
+  result["first"] = ids[first - is_held.begin()].Hex(format);
+  result["count"] = static_cast<double>(std::count(first, is_held.end(), false));
+  return result;
+}
+
 }  // namespace
 
 void RegisterGit(Napi::Env env, Napi::Object exports) {
   exports["GitReader"] = GitReader::Define(env);
   exports["ObjectTable"] = TableHandle::DefineClass(
       env, "ObjectTable", {TableHandle::InstanceMethod<&TableHandle::Release>("release")});
+  exports["absentFrom"] = Napi::Function::New<AbsentFrom>(env);
+  exports["convertPathsWith"] = Napi::Function::New<ConvertPathsWith>(env);
   exports["builtWithLibdeflate"] = kHasLibdeflate;
 }
 

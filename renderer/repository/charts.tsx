@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { VerifyReport } from '../../engine/repository/report.ts';
+import type { VerifyReport } from '../../engine/repository/verify.ts';
 import {
   formatBytes,
   formatCount,

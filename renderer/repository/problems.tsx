@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Problem, VerifyReport } from '../../engine/repository/report.ts';
+import type { Problem, VerifyReport } from '../../engine/repository/verify.ts';
 import { sentence } from '../api/index.ts';
 import {
   Badge,

@@ -7,7 +7,7 @@ import {
   SlidersHorizontal,
 } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
-import type { VerifyReport } from '../../engine/repository/report.ts';
+import type { VerifyReport } from '../../engine/repository/verify.ts';
 import { asDropped } from '../api/index.ts';
 import {
   Button,

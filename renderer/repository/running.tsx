@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react';
-import type { VerifyProgress } from '../../engine/repository/progress.ts';
-import type { ServerProgress } from '../../engine/repository/server/verify-all.ts';
+import type { ServerProgress, VerifyProgress } from '../../engine/repository/verify.ts';
 import {
   formatBytes,
   formatCount,

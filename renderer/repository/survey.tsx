@@ -1,8 +1,8 @@
 /** Many repositories: a table of their verdicts, and under it the report of one. */
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import type { VerifyReport } from '../../engine/repository/report.ts';
-import type { ServerReport } from '../../engine/repository/server/report.ts';
+import { verdictsOf } from '../../engine/repository/report/verdicts.ts';
+import type { ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
 import { asDropped } from '../api/index.ts';
 import {
   Badge,
@@ -68,14 +68,12 @@ function rowsOf({ repositories, sharedDamage }: ServerReport): Row[] {
   });
 }
 
-function VerdictBadge({ report }: Row): ReactElement {
-  const { word, tone, Icon } = VERDICTS[report.verdict];
-  return (
-    <Badge tone={tone} icon={Icon}>
-      {word}
+const verdictBadges = ({ report }: Row): ReactElement[] =>
+  verdictsOf(report).map((verdict) => (
+    <Badge key={verdict} tone={VERDICTS[verdict].tone} icon={VERDICTS[verdict].Icon}>
+      {VERDICTS[verdict].word}
     </Badge>
-  );
-}
+  ));
 
 export function Survey({ result }: { result: ServerReport }): ReactElement {
   const [order, setOrder] = useState({ by: 'Verdict' as Heading, reversed: false });
@@ -110,7 +108,7 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
   }
 
   const columns = [
-    column('Verdict', VerdictBadge),
+    column('Verdict', verdictBadges),
     column('Repository', (row) => (
       <>
         <Button

@@ -28,7 +28,7 @@ function typescript() {
 }
 
 function renderer() {
-  const files = filesIn('vite.config.ts', 'package-lock.json', 'renderer', 'solver');
+  const files = filesIn('vite.config.ts', 'package-lock.json', 'renderer', 'solver', 'engine');
   return whenChanged({ stamp: 'dist/renderer/.stamp', files }, () =>
     runPackage('vite', ['build', '--logLevel', 'warn']),
   );

@@ -35,6 +35,12 @@ testWithGit('a line for each repository, and with --quiet none on a good night',
   expect(sha1scope(['verify', '--quiet', paths[0]])).toMatchObject({ status: 0, stdout: '' });
 });
 
+testWithGit('--exclude may be repeated', () => {
+  const top = server('one.git', 'two.git');
+  const { stdout } = sha1scope(['verify', '--all', top, '--exclude', 'one.git', '--exclude', 't*']);
+  expect(stdout).toMatch(/^verified .*pool.git .*\nverified: 1 repository/);
+});
+
 testWithGit('shared damage is printed once, and --json is one document', () => {
   const top = server('one.git', 'two.git');
   git(top, 'init', '--bare', 'sound.git');
@@ -93,12 +99,16 @@ testWith('git', 'promtool')(
 );
 
 testWithGit('a file that cannot be written is refused before the work', () => {
-  for (const args of [['--all'], [original(), '--metrics', join(scratch(), 'no/such.prom')]]) {
+  for (const args of [
+    ['--all'],
+    [original(), '--exclude', 'x'],
+    [original(), '--metrics', join(scratch(), 'no/such.prom')],
+  ]) {
     const { status, stdout, stderr } = sha1scope(['verify', ...args]);
     expect([status, stdout, stderr]).toEqual([
       1,
       '',
-      expect.stringMatching(/^sha1scope: .*(needs a folder|cannot write).*\n$/),
+      expect.stringMatching(/^sha1scope: .*(needs a folder|add --all|cannot write).*\n$/),
     ]);
   }
 });

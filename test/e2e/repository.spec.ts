@@ -93,12 +93,6 @@ test('a repository verifies, and the object in a damaged copy is found @packaged
   await expect(verdict(app)).toContainText(join(damaged, '.git'));
   await expect(raced(app)).toBeHidden();
   await app.expectAccessible();
-
-  const script = join(app.folder, 'saved.sh');
-  writeFileSync(script, await app.saved(() => button(app, 'Save repair script').click()));
-  execFileSync('sh', [script, sound], { env });
-  await button(app, 'Verify').click();
-  await expect(verdict(app)).toContainText('Verified');
 });
 
 test('a folder of repositories gives a table, whose rows open their reports', async ({ app }) => {

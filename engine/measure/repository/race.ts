@@ -14,9 +14,9 @@ import { UserError } from '../../errors.ts';
 import { mkdtemp, readFile, rm, symlink } from '../../file-system.ts';
 import { resolveKernel } from '../../kernels.ts';
 import { tmpdirForPrograms } from '../../paths.ts';
-import { listFiles } from '../../repository/discover.ts';
+import { listFiles } from '../../repository/snapshot/graph.ts';
 import { indexPack } from '../../repository/index-pack.ts';
-import { locate } from '../../repository/locate.ts';
+import { locate } from '../../repository/snapshot/locate.ts';
 import type { VerifyOptions } from '../../repository/options.ts';
 import { median } from '../statistics.ts';
 

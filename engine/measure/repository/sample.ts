@@ -1,10 +1,10 @@
 /** A repository's real objects as a workload to tune on. */
 import { createGitReader, type ObjectSample } from '../../../native/git.ts';
 import { UserError } from '../../errors.ts';
-import { listFiles } from '../../repository/discover.ts';
-import { orElse } from '../../repository/files.ts';
-import { weightOf } from '../../repository/inventory.ts';
-import { locate, tryLocate } from '../../repository/locate.ts';
+import { listFiles } from '../../repository/snapshot/graph.ts';
+import { orElse } from '../../repository/snapshot/files.ts';
+import { weightOf } from '../../repository/snapshot/listing.ts';
+import { locate, tryLocate } from '../../repository/snapshot/locate.ts';
 import { readerSettings } from '../../repository/options.ts';
 
 export type { ObjectSample };

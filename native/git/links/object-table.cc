@@ -103,7 +103,7 @@ void ObjectTable::ForEach(const std::function<void(const Record &)> &visit) cons
 
 ObjectTable::Survey &ObjectTable::Surveyed() const {
   if (survey_) return *survey_;
-  Survey survey{{}, !has_unparsed_links_};
+  Survey survey{{}, unparsed_.empty()};
   ForEach([&survey](const Record &record) {
     if (!record.IsLooseEnd()) return;
     survey.loose_ends.push_back(&record);
@@ -154,7 +154,8 @@ void LinkWriter::Note(const Object &object, uint64_t offset, Parse &parse, const
   Changes *const changes = base.parse && base.parse->has_passed ? &changes_ : nullptr;
   if (!ForEachLink(worker_.session, object, ledger_.container->format, add, &parse.outline, base,
                    changes)) {
-    ledger_.table->has_unparsed_links_ = true;
+    const std::lock_guard lock(ledger_.table->survey_mutex_);
+    ledger_.table->unparsed_.insert({ledger_.container, offset});
   }
   if (ledger_.screen) parse.has_passed = ledger_.screen(object, parse.outline, changes);
   worker_.Lap(kLinks);

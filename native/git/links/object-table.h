@@ -5,6 +5,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <unordered_set>
 
 #include "git/links/links.h"
@@ -71,7 +72,10 @@ class ObjectTable {
   const Record *Find(const Id &id) const;
   bool Holds(const Id &id) const;  // a sound copy
   void ForEach(const std::function<void(const Record &)> &visit) const;
-  bool has_unparsed_links() const { return has_unparsed_links_; }
+  bool has_unparsed_links() const { return !unparsed_.empty(); }
+  // Whether git may be unable to parse the object there. All of a folder's loose objects share a
+  // place.
+  bool MayBeUnparsed(Place place) const { return unparsed_.contains(place); }
   // The container whose links named too many absent ids to note, if one did.
   const Container *overfilled_by() const { return overfilled_by_; }
   // The number of commits, trees and tags, and the work of reading them, in Progress's unit.
@@ -127,7 +131,7 @@ class ObjectTable {
 
   std::array<Shard, kShards> shards_;
   std::deque<Container> containers_;
-  std::atomic<bool> has_unparsed_links_ = false;
+  std::set<Place> unparsed_;  // added to under survey_mutex_
   std::atomic<const Container *> overfilled_by_ = nullptr;
   std::atomic<uint64_t> linking_objects_ = 0, linking_bytes_ = 0;
   mutable std::mutex survey_mutex_;

@@ -34,7 +34,6 @@ class Search final : Walk::Guide {
       const auto is_held = [table](const Id &id) { return table->Holds(id); };
       shortcuts_.push_back({*table, std::ranges::none_of(history.asked, is_held) &&
                                         std::ranges::none_of(history.grafts, has_parents)});
-      has_unparsed_links_ |= table->has_unparsed_links();
       allowance_ += kMostRebuilding * table->linking_work();
     }
   }
@@ -42,14 +41,18 @@ class Search final : Walk::Guide {
   void Run() {
     CheckPeeledTips();
     FindSuspects();
+    for (const ObjectTable *table : history_.tables) FindUnparsed(*table);
     if (AnyInTrees(asked_)) WalkFrom(history_.ref_count, Scope::kOfTips);
     // Behind the shortcuts of earlier walks, a walk of all trees costs less than finding trails.
     if (TreesMayHoldMore() && std::ranges::none_of(history_.tables, &ObjectTable::has_shortcuts)) {
       FindTrails();
       WalkFrom(history_.ref_count, Scope::kOnTrails);
     }
-    WalkFrom(history_.tips.size(),
-             has_unparsed_links_ || TreesMayHoldMore() ? Scope::kAll : Scope::kNone);
+    WalkFrom(history_.tips.size(), TreesMayHoldMore() ? Scope::kAll : Scope::kNone);
+    for (const Record *best : unparsed_) {
+      if (!reported_.contains(best) && HasRoom())
+        needs_.listed.push_back({Need::Reason::kUnparsed, *best, best->type});
+    }
     for (const Id &id : history_.asked) {
       const Record &best = stores_.Best(id);
       if (asked_.erase(&best)) needs_.listed.push_back({Need::Reason::kAsked, best});
@@ -115,6 +118,25 @@ class Search final : Walk::Guide {
     for (const Id &id : history_.asked) asked_.insert(&stores_.Best(id));
   }
 
+  // git dies of an object that it cannot parse, also where no ref needs it.
+  void FindUnparsed(const ObjectTable &table) {
+    if (!table.has_unparsed_links()) return;
+    table.ForEach([&](const Record &record) {
+      if (record.type == Type::kBlob || !table.MayBeUnparsed(record.place)) return;
+      const Record &best = stores_.Best(record.id);
+      try {
+        if (&best != &record || !best.IsReadable() ||
+            ForEachLink(session_, *lookup_.Read(best.id), best.place.container->format,
+                        [](const Link &) {}))
+          return;
+        unparsed_.push_back(&best);
+        suspects_.insert(&best);
+      } catch (const Fault &fault) {
+        MeetFault(best, fault);
+      }
+    });
+  }
+
   bool AnyInTrees(const RecordSet &records) const {
     return std::ranges::any_of(records, [this](const Record *best) {
       return stores_.Any(best->id, [](const Record &record) { return record.MayBeInTree(); });
@@ -163,10 +185,7 @@ class Search final : Walk::Guide {
     }
   }
 
-  // Which object could not be parsed is not known, so then no walk can end early.
-  bool IsDone() const override {
-    return (suspects_.empty() && asked_.empty() && !has_unparsed_links_) || allowance_ <= 0;
-  }
+  bool IsDone() const override { return (suspects_.empty() && asked_.empty()) || allowance_ <= 0; }
 
   bool Meet(const Walk &walk, const Record &best, std::optional<Type> type) override {
     const bool mistyped = type && best.IsMistyped(Record::Bit(*type));
@@ -197,6 +216,7 @@ class Search final : Walk::Guide {
   }
 
   void MeetUnparsed(const Walk &walk, const Record &best) override {
+    suspects_.erase(&best);
     Report(walk, Need::Reason::kUnparsed, best, best.type);
     NoteBlocked();
   }
@@ -231,11 +251,11 @@ class Search final : Walk::Guide {
   Stores stores_;
   Lookup lookup_;
   std::vector<Shortcut> shortcuts_;
-  bool has_unparsed_links_ = false;
   int64_t allowance_ = 4 * kGiB;  // the work that reading objects again may still take
 
   RecordSet suspects_, asked_;  // that no walk has met yet
   RecordSet trails_, reported_;
+  std::vector<const Record *> unparsed_;
   uint64_t need_count_ = 0;
   Scope scope_ = Scope::kNone;
 };

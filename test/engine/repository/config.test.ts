@@ -1,10 +1,11 @@
-import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect } from 'vitest';
-import { parseConfig } from '../../../engine/repository/config/syntax.ts';
-import { matchesGlob } from '../../../engine/repository/config/includes.ts';
+import { parseConfig } from '../../../engine/repository/formats/config.ts';
+import { matchesGlob } from '../../../engine/repository/formats/glob.ts';
+import { isSoundSetting } from '../../../engine/repository/formats/settings.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { scratch, write } from '../../tools.ts';
 import {
@@ -13,6 +14,8 @@ import {
   git,
   gitAccepts,
   gitBytes,
+  gitIsAtLeast,
+  gitRun,
   lazily,
   makeRepository,
   repack,
@@ -98,6 +101,68 @@ testWithGit('a repository is incomplete just where git does not open it', async 
   expect(new Set(verdicts).size).toBe(2);
 });
 
+testWithGit('a setting that a clone dies of is never verified', async () => {
+  const folder = join(scratch(), 'served.git');
+  git(
+    scratch(),
+    'clone',
+    '--template=',
+    '--bare',
+    '--no-local',
+    makeRepository({ commits: 1 }),
+    folder,
+  );
+  const clones = (settings) => {
+    const lines = settings.map(({ name, value }) =>
+      name.replace(
+        /^(\w+)(?:\.(.*))?\.(\w+)$/,
+        (_, section, middle, key) =>
+          `[${section}${middle ? ` "${middle}"` : ''}]\n${key}${value === undefined ? '' : `=${value}`}\n`,
+      ),
+    );
+    write(join(folder, 'config'), `[core]\nrepositoryformatversion=1\nbare\n${lines.join('')}`);
+    return gitRun(folder, ['clone', '-q', '--template=', '--bare', '--no-local', '.', scratch()]);
+  };
+  for (const setting of [
+    'core.compression=10',
+    'core.bigFileThreshold=big',
+    'pack.windowMemory=1GB',
+    'extensions.compatObjectFormat=md5',
+  ]) {
+    const [name, value] = setting.split('=');
+    expect(clones([{ name, value }]).status, setting).not.toBe(0);
+    expect((await verify(folder)).problems).toMatchObject([{ kind: 'unchecked', cause: 'config' }]);
+  }
+
+  // Each value goes at once to every setting that git lists, and for which we would let it pass.
+  // Today's git takes more values than Debian's for the comment's character and the delta cache.
+  const names = git(folder, 'help', '-c')
+    .toLowerCase()
+    .replaceAll(/<\w+>/g, 'x')
+    .match(
+      /^(?!extensions|include|core\.(bare|worktree|repositoryformatversion|commentchar)$|pack\.deltacachesize$)\w+(\.[a-z\d]+)+$/gm,
+    );
+  expect(names.length).toBeGreaterThan(500);
+  for (const value of [
+    'junk',
+    undefined,
+    '',
+    'true',
+    '0',
+    '1',
+    '-1',
+    '-2',
+    '10',
+    '3g',
+    '1GB',
+    '08',
+  ]) {
+    const passed = names.map((name) => ({ name, value })).filter(isSoundSetting);
+    const { status, stderr } = clones(passed);
+    expect(status, `${value}: ${stderr}`).toBe(0);
+  }
+});
+
 testWithGit('a SHA-256 repository is corrupt without its config, loose or packed', async () => {
   const folder = makeRepository({ format: 'sha256', commits: 2 });
   const packed = copyOf(folder);
@@ -168,12 +233,46 @@ describe('includes', () => {
       [when('onbranch:main/'), 'corrupt'],
       [when('hasconfig:remote.*.url:/a/**'), 'verified'],
       [when('hasconfig:remote.*.url:/*'), 'corrupt'],
-      [when('future:x'), 'corrupt'],
     ]) {
       write(join(folder, 'config'), base + text);
       expect(gitAccepts(folder, 'fsck'), text).toBe(verdict === 'verified');
       expect((await verify(folder)).verdict, text).toBe(verdict);
     }
+  });
+
+  testWithGit("a condition on the working tree holds as it does for today's git", async () => {
+    const folder = copyOf(original(), join(scratch(), 'Work'));
+    const linked = join(scratch(), 'linked');
+    git(folder, 'worktree', 'add', '--no-checkout', '--detach', linked);
+    const bare = copyOf(join(folder, '.git'), join(scratch(), 'Work'));
+    git(bare, 'config', 'core.bare', 'true');
+    rmSync(join(bare, 'worktrees'), { recursive: true });
+    for (const [gitDir, from, condition, holds] of [
+      [join(folder, '.git'), folder, 'worktree:Work', true],
+      [join(folder, '.git'), folder, 'worktree:work', false],
+      [join(folder, '.git'), folder, 'worktree/i:t-*/work', true],
+      [join(folder, '.git'), folder, 'worktree:Work/.git', false],
+      [join(folder, '.git'), linked, 'worktree:linked', true],
+      [bare, bare, 'worktree:Work', false],
+    ]) {
+      const config = join(gitDir, 'config');
+      const sound = readFileSync(config);
+      write(join(gitDir, 'broken'), '[broken');
+      appendFileSync(config, `[includeIf "${condition}"]\npath = broken\n`);
+      if (gitIsAtLeast(2, 56)) expect(gitAccepts(from, 'for-each-ref'), condition).toBe(!holds);
+      expect((await verify(gitDir)).verdict, condition).toBe(holds ? 'incomplete' : 'verified');
+      write(config, sound);
+    }
+  });
+
+  testWithGit('a condition that only a later git may know leaves it incomplete', async () => {
+    const folder = copyOf(original());
+    git(folder, 'config', 'includeIf.future:x.path', 'more');
+    const { problems, diagnosis } = await verify(folder);
+    expect(problems).toMatchObject([
+      { kind: 'unchecked', message: expect.stringContaining('future:x') },
+    ]);
+    expect(diagnosis).toBeUndefined();
   });
 
   testWithGit('a pattern matches what it does for git', () => {

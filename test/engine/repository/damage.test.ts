@@ -269,7 +269,15 @@ describe('loose objects', () => {
 
   testWithGit('are hashed as they are, even an odd commit', async () => {
     const folder = copyOf(repository());
-    git(folder, 'hash-object', '-w', '--literally', '-t', 'commit', saved('no tree, no author'));
+    git(
+      folder,
+      'hash-object',
+      '-w',
+      '--literally',
+      '-t',
+      'commit',
+      saved(`tree ${'4'.repeat(40)}\nno author`),
+    );
     expect(await verify(folder)).toMatchObject({ verdict: 'verified', objects: 1 });
   });
 

@@ -6,7 +6,8 @@ import { hostname } from 'node:os';
 import { join, sep } from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { checkDerived } from '../../../engine/repository/derived/check.ts';
+import { checkDerived } from '../../../engine/repository/check/derived.ts';
+import { listStore } from '../../../engine/repository/snapshot/listing.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { scratch, write } from '../../tools.ts';
 import {
@@ -143,16 +144,22 @@ testWithGit("a reverse index must be its own pack's", async () => {
 testWithGit('any change under a matching checksum is either read or refused in words', async () => {
   const folder = copyOf(furnished());
   const files = filesIn(folder, /(graph|index|bitmap|rev|mtimes)$/);
-  const where = { store: join(folder, '.git/objects'), format: 'sha1', alternates: [], files };
+  const store = { path: join(folder, '.git/objects'), format: 'sha1' };
+  const where = {
+    ...store,
+    sees: [store.path],
+    listings: [await listStore(store)],
+    signal: new AbortController().signal,
+  };
   const outcomes = new Set();
   const property = async (file, at, bits, length) => {
     const sound = readFileSync(file);
     const body = flipped(sound, at % sound.length, bits).subarray(0, length);
     rewrite(file, () => Buffer.concat([body, createHash('sha1').update(body).digest()]));
-    const { problems } = await checkDerived(where);
+    const faults = await checkDerived(files, where);
     write(file, sound);
-    expect(problems.filter(({ cause }) => cause !== 'derived')).toEqual([]);
-    outcomes.add(problems[0]?.message.replace(/.*?: |[\da-f]{40}.*/g, ''));
+    expect(faults.filter(({ type }) => type !== 'derived')).toEqual([]);
+    outcomes.add(faults[0]?.flaw[0]);
   };
   const place = fc.oneof(fc.noBias(fc.nat(100)), fc.noBias(fc.nat()));
   const lengths = fc.oneof(fc.constant(-20), fc.nat(100));

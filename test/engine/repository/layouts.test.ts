@@ -10,11 +10,9 @@ import {
 } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect } from 'vitest';
-import { discover } from '../../../engine/repository/discover.ts';
+import { describe, expect, vi } from 'vitest';
+import { Listing } from '../../../engine/repository/snapshot/listing.ts';
 import { indexPack } from '../../../engine/repository/index-pack.ts';
-import { readerSettings } from '../../../engine/repository/options.ts';
-import { runVerification } from '../../../engine/repository/verification.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { scratch, sha1scope, write } from '../../tools.ts';
 import {
@@ -299,19 +297,15 @@ describe('kinds of repository', () => {
     const some = `${objectIds(folder).slice(0, 5).join('\n')}\n`;
     gitBytes(folder, ['pack-objects', '.git/objects/pack/pack'], some);
     git(folder, 'prune-packed');
-    const location = { kind: 'repository', path: join(folder, '.git') };
-    let listings = 0;
-    const inventory = await discover(location, { links: true });
-    const [store] = inventory.stores.values();
-    const list = async () => {
-      const listing = await store.list();
-      if (listings++ === 0) git(folder, 'gc');
-      return listing;
-    };
-    inventory.stores.set(store.path, { ...store, list });
-    const plan = { location, links: true, discover: () => inventory };
-    const report = await runVerification(plan, readerSettings({}), {});
+    // The one pack is the last thing that a listing finds.
+    const listed = vi.spyOn(Listing.prototype, 'addPack').mockImplementationOnce(function (pack) {
+      this.addPack(pack);
+      git(folder, 'gc');
+      return this;
+    });
+    const report = await verify(folder);
     expect(report).toMatchObject({ verdict: 'verified', objects: count(), packs: 1 });
-    expect(listings).toBe(2);
+    expect(new Set(listed.mock.contexts).size).toBe(2);
+    listed.mockRestore();
   });
 });

@@ -1,15 +1,10 @@
-import { execSync } from 'node:child_process';
 import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readFormat } from '../../../engine/repository/config/format.ts';
-import { Notes } from '../../../engine/repository/notes.ts';
-import { parsePackedRefs } from '../../../engine/repository/refs/packed.ts';
-import { isRefName } from '../../../engine/repository/refs/ref.ts';
-import { parseReflog } from '../../../engine/repository/refs/reflog.ts';
-import { readRoots } from '../../../engine/repository/refs/roots.ts';
-import { salvageRefs } from '../../../engine/repository/refs/salvage.ts';
+import { parsePackedRefs } from '../../../engine/repository/formats/packed-refs.ts';
+import { isRefName } from '../../../engine/repository/formats/ref.ts';
+import { parseReflog } from '../../../engine/repository/formats/reflog.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { scratch, write } from '../../tools.ts';
 import {
@@ -27,6 +22,10 @@ import {
 import { expectVerified, original } from './sound-repository.ts';
 
 const fresh = () => copyOf(original());
+const asFile = (bytes) => ({
+  size: bytes.length,
+  read: (at, length) => bytes.subarray(at, at + length),
+});
 
 testWithGit('a ref is corrupt just where git fsck objects to it', async () => {
   const folder = fresh();
@@ -119,11 +118,19 @@ describe('symbolic refs', () => {
     }
   });
 
-  testWithGit('HEAD must name a branch', async () => {
+  testWithGit("HEAD may name any ref that exists, as Gerrit's does", async () => {
     const folder = fresh();
-    write(join(folder, '.git/HEAD'), 'ref: refs/tags/v1\n');
-    expect(fsck(folder).content).toBe(false);
-    expect((await verify(folder)).problems).toMatchObject([{ kind: 'corrupt', cause: 'head' }]);
+    for (const [target, exists, verdict] of [
+      ['refs/meta/config', false, 'verified'],
+      ['refs/meta/config', true, 'verified'],
+      ['refs/users/01/1', true, 'verified'],
+      ['refs/headr/main', false, 'corrupt'],
+    ]) {
+      if (exists) git(folder, 'update-ref', target, 'main');
+      write(join(folder, '.git/HEAD'), `ref: ${target}\n`);
+      expect(gitAccepts(folder, 'clone', '--bare', '--no-local', '.', scratch())).toBe(true);
+      expect((await verify(folder)).verdict, target).toBe(verdict);
+    }
   });
 });
 
@@ -165,15 +172,6 @@ describe('packed-refs', () => {
     ]);
   });
 
-  testWithGit('once emptied leaves a notice, whose command finds the lost tips', async () => {
-    const { folder, file } = packed();
-    const tip = git(folder, 'rev-parse', 'v1');
-    write(file, '');
-    const { notices } = await expectVerified(folder);
-    const command = /but no ref.*?"(.*?)" lists/.exec(notices[0].message)[1];
-    expect(execSync(command, { stdio: 'pipe' }).toString()).toContain(tip);
-  });
-
   testWithGit('may be in any order if it does not say "sorted"', async () => {
     const { folder, file, sound } = packed();
     const lines = sound.match(/^\w+ .*\n/gm);
@@ -192,14 +190,13 @@ describe('packed-refs', () => {
     const property = ([at, character]) => {
       const bytes = Buffer.from(sound).fill(character, at, at + 1);
       write(file, bytes);
-      const notes = new Notes();
-      const refs = parsePackedRefs(bytes, file, 'sha1', notes);
+      const { refs, damage } = parsePackedRefs(asFile(bytes), file, 'sha1');
       const lines = refs.map(({ id, name }) => `${id} ${name}\n`).join('');
       const { stdout, stderr } = gitRun(folder, [
         'for-each-ref',
         '--format=%(objectname) %(refname)',
       ]);
-      const isSound = notes.problems.length === 0;
+      const isSound = damage === undefined;
       if (isSound) expect([stdout, stderr]).toEqual([lines, '']);
       // Only a recent git has a check of this file as a whole.
       if (gitIsAtLeast(2, 50) && !/ (?!refs\/)\S+\//.test(bytes.toString())) {
@@ -211,76 +208,19 @@ describe('packed-refs', () => {
     expect(outcomes.size).toBe(2);
   });
 
-  test('leaving out repeated ids changes no problem, no needed id and no count', async () => {
-    const part = fc.constantFrom('a', 'a', 'b', 'a-b', 'a.b', 'ab', 'é', 'c', 'd');
-    const name = fc
-      .tuple(
-        fc.constantFrom('heads', 'pull/1'),
-        fc.oneof({ arbitrary: part, weight: 20 }, fc.constantFrom('a/b', 'c/.', 'd/')),
-      )
-      .map((parts) => `refs/${parts.join('/')}`);
-    const id = fc.constantFrom(
-      ...'1112203'.split('').map((digit) => `${'1'.repeat(39)}${digit}`),
-      '0'.repeat(40),
-    );
-    const packedRefs = fc.uniqueArray(fc.tuple(name, id), {
-      selector: ([each]) => each,
-      size: 'max',
-      maxLength: 14,
-    });
-    const looseRef = fc.tuple(
-      name.filter((each) => /\w$/.test(each)),
-      fc.oneof(
-        id,
-        name.map((each) => `ref: ${each}`),
-      ),
-    );
-    let leftOut = 0;
-    const property = async (refs, [looseName, value]) => {
-      const gitDir = scratch();
-      write(join(gitDir, 'HEAD'), 'ref: refs/heads/a\n');
-      write(join(gitDir, looseName), `${value}\n`);
-      const lines = refs
-        .toSorted(([a], [b]) => (a < b ? -1 : 1))
-        .map(([ref, oid]) => `${oid} ${ref}\n`);
-      // Nothing is left out of a file that is not in order.
-      const read = async (order) => {
-        write(join(gitDir, 'packed-refs'), order.join(''));
-        const {
-          roots,
-          refs: count,
-          repeats,
-          problems,
-        } = await readRoots(gitDir, readFormat(gitDir).format);
-        leftOut += repeats;
-        const needed = new Set(roots.map((root) => `${root.id} ${root.type}`));
-        const faults = new Set(problems.map(({ message }) => message));
-        return { needed, faults, count: faults.size === 0 && count + repeats };
-      };
-      expect(await read(lines)).toEqual(await read(lines.toReversed()));
-    };
-    await fc.assert(fc.asyncProperty(fc.noBias(packedRefs), fc.noBias(looseRef), property), {
-      seed: 1,
-      numRuns: 200,
-    });
-    expect(leftOut).toBeGreaterThan(30);
-  });
-
   test('is read whole where it is longer than one piece', () => {
     const [id, peeled] = ['a', 'b'].map((digit) => digit.repeat(40));
     const name = (i) => `refs/tags/${'x'.repeat(1000)}${1e6 + i}`;
     const lines = Array.from({ length: 16_000 }, (_, i) => `${id} ${name(i)}\n^${peeled}\n`);
-    const notes = new Notes();
-    const refs = parsePackedRefs(Buffer.from(lines.join('')), 'packed-refs', 'sha1', notes);
-    expect([notes.problems, refs.filter((ref) => ref.peeled).length]).toEqual([[], lines.length]);
+    const { refs, damage } = parsePackedRefs(asFile(Buffer.from(lines.join(''))), 'file', 'sha1');
+    expect([damage, refs.filter((ref) => ref.peeled).length]).toEqual([undefined, lines.length]);
   });
 
   testWithGit('gives up the refs on its sound lines', () => {
     const { folder, file, sound } = packed();
     const listed = git(folder, 'for-each-ref', '--format=%(refname) %(objectname)').split('\n');
-    write(file, sound.replace(' refs/heads/ab', '\0\0'));
-    const gitDir = join(folder, '.git');
-    const { refs } = salvageRefs(gitDir, readFormat(gitDir).format);
+    const damaged = Buffer.from(sound.replace(' refs/heads/ab', '\0\0'));
+    const { refs } = parsePackedRefs(asFile(damaged), file, 'sha1');
     expect(refs.filter(({ id }) => id).map(({ name, id }) => `${name} ${id}`)).toEqual(
       listed.filter((line) => !line.includes('heads/ab')),
     );
@@ -320,7 +260,8 @@ describe('reflogs', () => {
     const property = ([at, character]) => {
       const bytes = Buffer.from(sound).fill(character, at, at + 1);
       write(file, bytes);
-      const entries = parseReflog(bytes, file, 'sha1', new Notes());
+      const entries = [];
+      parseReflog(asFile(bytes), 'sha1', { file, add: (entry) => entries.unshift(entry) });
       expect(entries.map(({ to }) => to).join('\n')).toBe(git(folder, 'rev-list', '-g', 'stash'));
       counts.add(entries.length);
     };
@@ -361,4 +302,28 @@ describe('a linked worktree', () => {
     setTimeout(() => renameSync(join(own, 'HEAD.lock'), join(own, 'HEAD')), 150);
     await expectVerified(folder);
   });
+});
+
+testWithGit('replacements are corrupt just where git cannot follow them', async () => {
+  const folder = fresh();
+  const ids = git(folder, 'rev-list', 'main').split('\n');
+  const replace = (from, to, place = '') =>
+    write(join(folder, '.git/refs/replace', place, ids[from]), `${ids[to]}\n`);
+  const chain = (length) => () => ids.slice(0, length).forEach((_, at) => replace(at, at + 1));
+  const verdicts = [];
+  for (const arrange of [
+    chain(4),
+    chain(5),
+    () => replace(0, 0),
+    () => [replace(0, 1), replace(1, 0)],
+    () => [replace(0, 1), replace(0, 2, 'again')],
+  ]) {
+    rmSync(join(folder, '.git/refs/replace'), { recursive: true, force: true });
+    arrange();
+    verdicts.push((await verify(folder)).verdict);
+    expect(verdicts.at(-1)).toBe(
+      gitAccepts(folder, 'cat-file', '-p', 'main') ? 'verified' : 'corrupt',
+    );
+  }
+  expect(new Set(verdicts).size).toBe(2);
 });

@@ -7,12 +7,10 @@ import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Malformed } from '../../../engine/repository/bytes.ts';
-import { readFormat } from '../../../engine/repository/config/format.ts';
-import { Notes } from '../../../engine/repository/notes.ts';
-import { parseReftable } from '../../../engine/repository/refs/reftable.ts';
-import { salvageRefs } from '../../../engine/repository/refs/salvage.ts';
-import { readStack } from '../../../engine/repository/refs/stack.ts';
+import { Notes } from '../../../engine/repository/faults.ts';
+import { Malformed } from '../../../engine/repository/formats/flaw.ts';
+import { parseReftable } from '../../../engine/repository/formats/reftable.ts';
+import { readStack, readTables } from '../../../engine/repository/snapshot/refs.ts';
 import { verify } from '../../../engine/repository/verify.ts';
 import { ROOT, scratch, write } from '../../tools.ts';
 import {
@@ -58,7 +56,7 @@ function recordsOf(bytes, format) {
 test.each(FORMATS)('a stack of tables has the refs that git lists, with %s', (format) => {
   const notes = new Notes();
   expect(listing(readStack(fixture(format), format, notes).refs)).toBe(expected(format));
-  expect(notes.problems).toEqual([]);
+  expect(notes.faults).toEqual([]);
 });
 
 testWithGit('its refs are followed, and its logs read', async () => {
@@ -66,8 +64,10 @@ testWithGit('its refs are followed, and its logs read', async () => {
   await expectVerified(folder, count());
   const { reflogs } = readStack(gitDir, 'sha1', new Notes());
   expect(reflogs).not.toEqual([]);
-  for (const { name, entries } of gitIsAtLeast(2, 45) ? reflogs : []) {
-    expect(entries.map(({ to }) => to).join('\n')).toBe(git(folder, 'rev-list', '-g', name));
+  for (const reflog of gitIsAtLeast(2, 45) ? reflogs : []) {
+    const listed = git(folder, 'log', '-g', '--format=%H', reflog.name).split('\n');
+    const newest = [...new Set(listed)].map((id) => [`${reflog.name}@{${listed.indexOf(id)}}`, id]);
+    expect(reflog.roots().map(({ name, id }) => [name, id])).toEqual(newest);
   }
   const oid = git(original(), 'rev-parse', 'v1');
   rmSync(loosePath(folder, oid));
@@ -113,11 +113,10 @@ for (const [what, fileIn, spoil, cause] of [
 
 testWithGit('every ref is salvaged from a stack that has lost its list and a footer', () => {
   const { gitDir } = repository();
-  const { format } = readFormat(gitDir);
   rmSync(join(gitDir, 'reftable/tables.list'));
   cut(-30)(tablesIn(gitDir)[0]);
   rewrite(table(gitDir), (bytes) => flipped(bytes, 0));
-  expect(listing(salvageRefs(gitDir, format).refs)).toBe(expected('sha1'));
+  expect(listing(readTables(tablesIn(gitDir), 'sha1', new Notes()).refs)).toBe(expected('sha1'));
 });
 
 test('no bit of an index block or of the restart points can flip unnoticed', () => {

@@ -1,17 +1,30 @@
 /** Many repositories in one run. Each one alone, and git, say what is right. */
-import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, relative, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { sharing, verifyAll } from '../../../engine/repository/server/verify-all.ts';
-import { verify } from '../../../engine/repository/verify.ts';
-import { scratch, write } from '../../tools.ts';
+import { sharing } from '../../../engine/repository/check/run.ts';
+import { metricsOf } from '../../../engine/repository/report/metrics.ts';
+import { verify, verifyAll } from '../../../engine/repository/verify.ts';
+import { collisionFile, scratch, write } from '../../tools.ts';
 import {
   copyOf,
   flipped,
   fsck,
   git,
+  gitAccepts,
   gitBytes,
   lazily,
+  loosePath,
   makeRepository,
   objectIds,
   rewrite,
@@ -19,7 +32,6 @@ import {
   testWithGitOnUnix,
 } from './git.ts';
 import { damage } from './oracle/damage.ts';
-import { runScript } from './oracle/repair.ts';
 
 const verdictsIn = (top, { repositories }) =>
   Object.fromEntries(
@@ -114,7 +126,7 @@ test('large stores that wait to be hashed do not keep the tables of earlier ones
   expect(most).toBeLessThanOrEqual(2);
 });
 
-testWithGitOnUnix("a pool's damage is told once, and one script repairs the family", async () => {
+testWithGitOnUnix("a pool's damage is told once, with one script for the family", async () => {
   const top = copyOf(families());
   const pool = join(top, '@pools/a.git');
   rewrite(packOf(pool), (bytes) => flipped(bytes, bytes.length >> 1));
@@ -125,11 +137,6 @@ testWithGitOnUnix("a pool's damage is told once, and one script repairs the fami
   expect(sharedDamage[0].repositories.toSorted()).toEqual(broken.toSorted());
   const scripted = repositories.filter(({ repairScript }) => repairScript);
   expect(scripted).toMatchObject([{ path: pool }]);
-  const { status, output } = runScript(scripted[0].repairScript, [
-    join(families(), '@pools/a.git'),
-  ]);
-  expect(status, output).toBe(0);
-  expect(broken.filter((path) => !fsck(path).content)).toEqual([]);
 });
 
 testWithGitOnUnix('every repository is found once, however it lies or is linked', async () => {
@@ -202,4 +209,78 @@ testWithGit('an abort keeps what was found, and the rest is incomplete', async (
     verdict: 'incomplete',
     summary: '9 repositories: 8 incomplete, 1 verified; the run was cancelled early.',
   });
+});
+
+testWithGit('--exclude leaves out what git would ignore by the same pattern', async () => {
+  const top = scratch();
+  const names = [
+    'a.git',
+    'tmp/a.git',
+    'org/tmp/b.git',
+    'org/b.wiki.git',
+    'org/deep/a.git',
+    'keep.git',
+  ];
+  for (const name of names) git(top, 'init', '--bare', '--template=', name);
+  const judge = scratch();
+  git(judge, 'init', '--template=');
+  for (const name of names) mkdirSync(join(judge, name), { recursive: true });
+  for (const exclude of [
+    ['tmp'],
+    ['/tmp/'],
+    ['*.wiki.git', 'org/deep'],
+    ['org/*'],
+    ['**/a.git'],
+    ['none'],
+  ]) {
+    write(join(judge, '.gitignore'), exclude.join('\n'));
+    const kept = names.filter((name) => !gitAccepts(judge, 'check-ignore', '-q', name));
+    const found = verdictsIn(top, await verifyAll({ folders: [top] }, { exclude }));
+    expect(Object.keys(found).sort(), exclude.join()).toEqual(kept.sort());
+  }
+  const { repositories } = await verifyAll({ folders: [top] }, { exclude: [join(top, 'org')] });
+  expect(repositories).toHaveLength(3);
+});
+
+testWithGitOnUnix("a volume's lost+found is no gap, but another closed folder is", async () => {
+  const top = realpathSync(mkdtempSync(join(tmpdir(), 'volume-')));
+  git(top, 'init', '--bare', 'app.git');
+  await verify(join(top, 'app.git'));
+  chmodSync(top, 0o755);
+  const isRoot = process.geteuid() === 0;
+  try {
+    for (const [name, verdict] of [
+      ['lost+found', 'verified'],
+      ['private', 'incomplete'],
+    ]) {
+      mkdirSync(join(top, name), { mode: 0 });
+      if (isRoot) process.seteuid(65534);
+      const result = await verifyAll({ folders: [top] }).finally(
+        () => isRoot && process.seteuid(0),
+      );
+      expect(result.verdict).toBe(verdict);
+    }
+  } finally {
+    for (const name of readdirSync(top)) chmodSync(join(top, name), 0o755);
+    rmSync(top, { recursive: true });
+  }
+});
+
+testWithGit('a repository with an attack and with damage counts as both', async () => {
+  const top = scratch();
+  const folder = copyOf(makeRepository({ commits: 1 }), join(top, 'both'));
+  git(top, 'init', '--bare', 'sound.git');
+  git(folder, 'hash-object', '-w', collisionFile('sha-mbles-1.bin'));
+  rmSync(loosePath(folder, git(folder, 'rev-parse', 'main:docs/story')));
+  const { verdict, summary, repositories } = await verifyAll(
+    { folders: [top] },
+    { contents: true },
+  );
+  expect([verdict, summary]).toEqual([
+    'collision',
+    '2 repositories: 1 with a collision attack, 1 corrupt, 1 verified; 1 is both attacked and corrupt.',
+  ]);
+  expect(metricsOf(repositories, 1).match(/^\S*verdict="(collision|corrupt)"\} 1$/gm)).toHaveLength(
+    4,
+  );
 });

@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { Notes } from '../../../engine/repository/notes.ts';
-import { readStagingIndex } from '../../../engine/repository/refs/staging-index.ts';
+import { Notes } from '../../../engine/repository/faults.ts';
+import { readStaged } from '../../../engine/repository/snapshot/worktrees.ts';
 import { verify } from '../../../engine/repository/verify.ts';
+import { TYPE_NUMBERS } from '../../../native/git.ts';
 import { scratch, write } from '../../tools.ts';
 import {
   copyOf,
@@ -78,9 +79,12 @@ testWithGit('each kind of staging index names what git lists', () => {
       .filter((line) => /^(?!160000)\d/.test(line))
       .map((line) => line.replace(/^\d+ (\w+) \d\t(.*?)\/?$/, '$1 $2'));
     const notes = new Notes();
-    const roots = readStagingIndex(join(folder, '.git'), '', format, notes);
-    expect(notes.problems, kind).toEqual([]);
-    const isCached = ({ type, path }) => type === 'tree' && !(kind === 'sparse' && path === 'many');
+    const staged = readStaged(join(folder, '.git'), format, notes);
+    const ids = staged.ids.toString('hex').match(format === 'sha1' ? /.{40}/g : /.{64}/g);
+    const roots = ids.map((id, at) => ({ id, type: staged.types[at], path: staged.pathAt(at) }));
+    expect(notes.faults, kind).toEqual([]);
+    const isCached = ({ type, path }) =>
+      type === TYPE_NUMBERS.tree && !(kind === 'sparse' && path === 'many');
     const read = roots.filter((root) => !isCached(root)).map(({ id, path }) => `${id} ${path}`);
     expect(new Set(read), kind).toEqual(new Set(listed));
   }
@@ -99,9 +103,9 @@ testWithGit('any damage under a skipped checksum is either read or refused in wo
     const damaged = flipped(bytes, (at + bytes.length) % bytes.length, bits);
     write(join(folder, 'index'), damaged.fill(0, bytes.length - (format === 'sha1' ? 20 : 32)));
     const notes = new Notes();
-    readStagingIndex(folder, '', format, notes);
-    expect(notes.problems.filter(({ kind }) => kind !== 'corrupt')).toEqual([]);
-    outcomes.add(notes.problems[0]?.message);
+    readStaged(folder, format, notes);
+    expect(notes.faults.filter(({ type }) => type !== 'staging-index')).toEqual([]);
+    outcomes.add(notes.faults[0]?.flaw[0]);
   };
   const bits = fc.integer({ min: 1, max: 255 });
   fc.assert(fc.property(fc.constantFrom(...samples()), place, bits, property), {

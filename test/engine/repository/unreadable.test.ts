@@ -98,13 +98,7 @@ describe('what is no repository is refused', () => {
     const inner = join(copyOf(original()), 'inner');
     write(join(inner, '.git'), 'gitdir: ../gone\n');
     expect(gitAccepts(inner, 'fsck')).toBe(false);
-    await expect(verify(inner)).rejects.toThrow(/no objects folder in .*gone/);
-  });
-
-  testWithGit('or if it is a bare one that has lost its objects', async () => {
-    const inner = copyOf(join(original(), '.git'), join(copyOf(original()), 'inner'));
-    rmSync(join(inner, 'objects'), { recursive: true });
-    await expect(verify(inner)).rejects.toThrow(/no objects folder in .*inner/);
+    await expect(verify(inner)).rejects.toThrow(/its git folder .*gone is missing/);
   });
 
   test('and so are wrong arguments', async () => {

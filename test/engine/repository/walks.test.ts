@@ -5,7 +5,7 @@ import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { readerSettings } from '../../../engine/repository/options.ts';
 import { verify } from '../../../engine/repository/verify.ts';
-import { createGitReader, createObjectTable } from '../../../native/git.ts';
+import { createGitReader, createObjectTable, TYPE_NUMBERS } from '../../../native/git.ts';
 import { collisionFile, scratch, write } from '../../tools.ts';
 import { seededBytes } from '../known-answers.ts';
 import {
@@ -70,9 +70,16 @@ async function storeOf(packs, options?) {
 }
 
 function walk(stores, tips, rest = {}, options?) {
+  const column = (key) => Buffer.from(tips.map((tip) => tip[key]).join(''), 'hex');
+  const types = Uint8Array.from(tips, ({ type }) => TYPE_NUMBERS[type] ?? 0);
+  const columns = {
+    tips: [{ ids: column('id'), types }],
+    refs: tips.length,
+    peeled: { tips: tips.flatMap(({ peeled }, at) => (peeled ? at : [])), ids: column('peeled') },
+  };
   const tables = stores.map(({ table }) => table);
   const history = { path: 'x', format: 'sha1', grafts: [], partial: false, asked: [], ...rest };
-  return withReader((reader) => reader.findNeeds({ ...history, tables, tips }), options);
+  return withReader((reader) => reader.findNeeds({ ...columns, ...history, tables }), options);
 }
 const tipsOf = (...objects) => objects.map(({ id }) => ({ id }));
 const idsOf = (needs, reason) =>

@@ -1,6 +1,6 @@
-/** One mishap to one file of a git folder. */
-import { readFileSync, rmSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+/** Mishaps to the files of a git folder. */
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { write } from '../../../tools.ts';
 import { flipped } from '../git.ts';
 import { dice } from './dice.ts';
@@ -35,3 +35,21 @@ export function damage({ seed, gitDir, files }, number) {
   if (how === 'flip') write(file, flipped(sound, at, 1 << bit));
   return { file, name: nameOf(file), how, at, bit, undo: () => write(file, sound) };
 }
+
+/** Each deletes one whole file or folder of refs. */
+export const lossesOfRefs = ({ gitDir }) =>
+  [
+    'refs',
+    'refs/heads',
+    'refs/heads/main',
+    'refs/heads/topic',
+    'refs/tags',
+    'packed-refs',
+    'reftable',
+  ]
+    .filter((name) => existsSync(join(gitDir, name)))
+    .map((name) => () => {
+      const [file, aside] = [join(gitDir, name), join(gitDir, '../../aside')];
+      renameSync(file, aside);
+      return { file, name, how: 'delete', undo: () => renameSync(aside, file) };
+    });

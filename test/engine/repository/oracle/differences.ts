@@ -6,9 +6,11 @@ export const DIFFERENCES = {
   'A damaged file that git can make again': ({ file }, problem) =>
     problem.cause === 'derived' && file.startsWith(problem.file),
   'A damaged reftable or `tables.list`': ({ name }, { cause }) =>
-    /(^|\/)reftable\//.test(name) && cause === 'reftable',
+    /(^|\/)reftable\b/.test(name) && cause === 'reftable',
   'A wrong value for a setting that is checked': ({ name }, { cause, message }) =>
     name.includes('config') && cause === 'config' && message.includes(' cannot be '),
+  'A branch that `HEAD` names is gone, and its reflog remains': ({ name }, { message }) =>
+    /refs/.test(name) && message.includes('its reflog remains'),
   'A wrong peeled id': ({ name }, { message }) =>
     /^packed-refs$|reftable\//.test(name) && /peel/.test(message),
   'Refs that only an older git lets pass': ({ file }, problem) =>

@@ -3,20 +3,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { verify } from '../../../../engine/repository/verify.ts';
-import { ROOT, WINDOWS } from '../../../tools.ts';
-import { copyOf, testWithGit } from '../git.ts';
-import { damage } from './damage.ts';
+import { ROOT } from '../../../tools.ts';
+import { gitRun, testWithGit } from '../git.ts';
+import { damage, lossesOfRefs } from './damage.ts';
 import { areListed, DIFFERENCES } from './differences.ts';
 import { makeHistory } from './history.ts';
 import { complaintOfGit } from './judge.ts';
-import { faultOfRepair, refsOf } from './repair.ts';
 
-/** "100,20,250,5" is 250 cases in each of the 20 histories from seed 100 on, every fifth repaired. */
-const [FIRST, HISTORIES, CASES, REPAIR_EVERY = Infinity] = (
-  process.env.SHA1SCOPE_ORACLE ?? '0,4,30,4'
-)
-  .split(',')
-  .map(Number);
+/** "100,20,250" is 250 cases in each of the 20 histories from seed 100 on. */
+const [FIRST, HISTORIES, CASES] = (process.env.SHA1SCOPE_ORACLE ?? '0,4,30').split(',').map(Number);
+
+const commitsOf = (folder, refs) => gitRun(folder, ['rev-list', refs]).stdout.match(/\w+/g) ?? [];
 
 for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
   testWithGit(
@@ -25,10 +22,12 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
       const history = makeHistory(seed);
       expect(complaintOfGit(history)).toBeUndefined();
       expect((await verify(history.folder)).problems).toEqual([]);
-      const sound = { refs: refsOf(history.folder), copy: copyOf(history.gitDir) };
+      const held = commitsOf(history.folder, '--branches');
+      const { notices } = await verify(history.folder);
       const disagreements = [];
-      for (let number = 0; number < CASES; number++) {
-        const harm = damage(history, number);
+      const harms = Array.from({ length: CASES }, (_, number) => () => damage(history, number));
+      for (const [number, cause] of [...harms, ...lossesOfRefs(history)].entries()) {
+        const harm = cause();
         const report = await verify(history.folder);
         const { verdict, problems } = report;
         const mayDiffer = verdict !== 'verified' && areListed(harm, problems);
@@ -44,14 +43,18 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
           const said = problems.slice(0, 2).map(({ message }) => message);
           disagreements.push(JSON.stringify({ number, name, how, at, bit, said, complaint }));
         }
-        if (verdict === 'verified' || (number + 1) % REPAIR_EVERY !== 0 || WINDOWS) {
-          harm.undo();
-          continue;
+        // `git fsck` is content with a lost branch, so what the branches held is a second judge.
+        if (
+          verdict === 'verified' &&
+          report.notices.length <= notices.length &&
+          /refs|reftable/.test(harm.name)
+        ) {
+          const kept = new Set(commitsOf(history.folder, '--all'));
+          const gone = held.filter((id) => !kept.has(id));
+          if (gone.length > 0)
+            disagreements.push(`${number}: ${harm.how} ${harm.name} lost ${gone.join()}`);
         }
-        const fault = await faultOfRepair(history, sound, harm, report);
-        if (fault)
-          disagreements.push(`${number}: ${harm.how} ${harm.name} at ${harm.at}: ${fault}`);
-        history.restore();
+        harm.undo();
       }
       expect(disagreements).toEqual([]);
     },

@@ -1,0 +1,137 @@
+/** Which stored refs git can look up, what is wrong with the others, and which have been lost. */
+import { join } from 'node:path';
+import type { Fault, Notes } from '../faults.ts';
+import { isId, isNullId } from '../formats/bytes.ts';
+import type { Flaw } from '../formats/flaw.ts';
+import {
+  findRef,
+  isPerWorktree,
+  isRefName,
+  isTopLevelRef,
+  type Root,
+  type StoredRef,
+} from '../formats/ref.ts';
+import type { RepositoryFormat } from '../snapshot/format.ts';
+import { readLooseRef } from '../snapshot/refs.ts';
+import type { Worktree } from '../snapshot/worktrees.ts';
+
+/** git reads five refs for one name, or five replacements for one object, and the last must be the end. */
+const MOST_HOPS = 4;
+
+/** `git gc` heeds no ORIG_HEAD or the like, and git looks for no shared ref in a linked worktree. */
+const keepsAlive = (name: string, prefix: string): boolean =>
+  name === 'HEAD' || (name.startsWith('refs/') && (prefix === '' || isPerWorktree(name)));
+
+export class RefCheck {
+  readonly #worktrees: Map<string, Worktree>;
+  readonly #format: RepositoryFormat;
+  readonly #notes: Notes;
+  /** The branches that some worktree's HEAD names, and that do not exist. */
+  readonly #unborn = new Set<string>();
+
+  constructor(worktrees: readonly Worktree[], format: RepositoryFormat, notes: Notes) {
+    this.#worktrees = new Map(worktrees.map((worktree) => [worktree.prefix, worktree]));
+    this.#format = format;
+    this.#notes = notes;
+  }
+
+  /** What `name` means to git in the worktree with that prefix. */
+  #find(name: string, from: string): StoredRef | undefined {
+    const [, named, rest = name] = /^(main-worktree\/|worktrees\/[^/]+\/)(.+)/s.exec(name) ?? [];
+    const own = named === 'main-worktree/' ? '' : (named ?? from);
+    const worktree = this.#worktrees.get(isPerWorktree(rest) ? own : '');
+    if (!worktree) return undefined;
+    const found = findRef(worktree.refs, rest);
+    if (found || this.#format.reftable || rest.startsWith('refs/')) return found;
+    // git takes any file of its folder for the target.
+    const file = join(worktree.refsFolder, rest);
+    return this.#notes.reading(file, () => readLooseRef(file, rest, this.#format.objects));
+  }
+
+  #flawOfSymbolic({ name, target }: StoredRef, from: string): Flaw | undefined {
+    // HEAD may name any ref that exists. Only a branch, or Gerrit's `refs/meta/config`, may be unborn.
+    const isKnown = (ref = ''): boolean =>
+      /^refs\/(heads|meta)\//.test(ref) || (ref.startsWith('refs/') && !!this.#find(ref, from));
+    if (name === 'HEAD' && !isKnown(target)) return ['no-branch'];
+    for (let hops = 1; target !== undefined; hops++) {
+      if (!isRefName(target) || !(target.includes('/') || isTopLevelRef(target)))
+        return ['no-target'];
+      if (hops > MOST_HOPS) return ['hops', MOST_HOPS];
+      const found = this.#find(target, from);
+      if (!found && name.startsWith('refs/')) return ['lost-target', target];
+      if (!found && name === 'HEAD') this.#unborn.add(target);
+      target = found?.target;
+    }
+    return undefined;
+  }
+
+  #flawOf(ref: StoredRef, from: string): Flaw | undefined {
+    const { name, id, source, target } = ref;
+    // The parser of packed-refs has seen to its names.
+    if (source !== 'packed-refs' && !(isRefName(name) && /^(refs\/|[A-Z_-]+$)/.test(name)))
+      return ['ref-name'];
+    if (id !== undefined) return isNullId(id) ? ['null-id'] : undefined;
+    return target === undefined ? ['no-id'] : this.#flawOfSymbolic(ref, from);
+  }
+
+  #blame({ name, file, source }: StoredRef, prefix: string, flaw: Flaw): void {
+    this.#notes.faults.push({ type: 'ref', file, ref: prefix + name, source, flaw });
+  }
+
+  /** The refs of one worktree that keep objects alive. What is wrong with any is noted. */
+  rootsOf({ prefix, refs }: Worktree): Root[] {
+    const roots: Root[] = [];
+    // The earlier names that this one starts with. Sorted names keep those together.
+    const starts: string[] = [];
+    for (const ref of refs) {
+      const { name } = ref;
+      while (starts.length > 0 && !name.startsWith(starts.at(-1)!)) starts.pop();
+      const folder = starts.find((start) => name[start.length] === '/');
+      starts.push(name);
+      const flaw = this.#flawOf(ref, prefix) ?? (folder && (['inside-ref', folder] as const));
+      if (flaw) this.#blame(ref, prefix, flaw);
+      else if (ref.id !== undefined && keepsAlive(name, prefix)) {
+        roots.push((prefix ? { ...ref, name: prefix + name } : ref) as Root);
+      }
+    }
+    return roots;
+  }
+
+  /** git dies of an object whose replacements do not end, and of one that is replaced twice. */
+  checkReplacements({ refs }: Worktree): void {
+    const replacing = new Map<string, StoredRef>();
+    for (const ref of refs) {
+      if (!ref.name.startsWith('refs/replace/')) continue;
+      const id = ref.name.slice(ref.name.lastIndexOf('/') + 1).toLowerCase();
+      if (replacing.has(id)) this.#blame(ref, '', ['replaced-twice']);
+      else if (isId(id, this.#format.objects)) replacing.set(id, ref);
+    }
+    for (const first of replacing.values()) {
+      let ref: StoredRef | undefined = first;
+      for (let hops = 0; ref && hops < MOST_HOPS; hops++) ref = replacing.get(ref.id ?? '');
+      if (ref) this.#blame(first, '', ['replacements', MOST_HOPS]);
+    }
+  }
+
+  /**
+   * Notes each ref that is gone or has gone back while its reflog remains, which git itself never
+   * leaves. Returns those that have moved elsewhere, of which only their history can tell.
+   */
+  checkReflogs({ prefix, reflogs }: Worktree, holder: string): Fault<'stray-reflog'>[] {
+    const moved: Fault<'stray-reflog'>[] = [];
+    for (const reflog of reflogs) {
+      const { name, last, file } = reflog;
+      const id = last && !isNullId(last.to) ? last.to : undefined;
+      const isDeleted = last && !id && !isNullId(last.from);
+      if (name === 'HEAD' || !keepsAlive(name, prefix) || isDeleted) continue;
+      const ref = this.#find(name, prefix);
+      const fault = { type: 'stray-reflog', file, ref: prefix + name, id, now: ref?.id } as const;
+      if (!ref && this.#unborn.has(name))
+        this.#notes.faults.push({ type: 'lost-branch', file, ref: name, id, holder });
+      else if (!ref) this.#notes.faults.push(fault);
+      else if (id && ref.id && ref.id !== id && !isNullId(ref.id))
+        (reflog.has(ref.id) ? this.#notes.faults : moved).push(fault);
+    }
+    return moved;
+  }
+}

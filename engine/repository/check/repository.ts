@@ -1,0 +1,147 @@
+/**
+ * Checks all that one path stands for. A repository may change meanwhile: refs are packed and
+ * deleted, objects are moved and pruned, and worktrees come and go. So after a fault in anything but
+ * an object's own bytes, the snapshot is taken again, and only what lasts is blamed.
+ */
+import { setTimeout } from 'node:timers/promises';
+import { describeError } from '../../errors.ts';
+import { type Fault, keyOf, Notes, type Observation } from '../faults.ts';
+import { isIn, orElse } from '../snapshot/files.ts';
+import { Graph } from '../snapshot/graph.ts';
+import type { Store } from '../snapshot/listing.ts';
+import { mayBeChanging } from '../snapshot/worktrees.ts';
+import { checkLinks, type Links } from './links.ts';
+import { haveSameTips, type Holder, holdersOf } from './roots.ts';
+import { Account, type Run } from './run.ts';
+import type { StoreCheck } from './store.ts';
+
+/** What was found for one path, before it is put into words. */
+export interface Findings {
+  readonly graph: Graph;
+  /** Empty if links were not checked. */
+  readonly holders: readonly Holder[];
+  readonly stores: ReadonlyMap<string, StoreCheck>;
+  readonly faults: readonly Fault[];
+  readonly observations: readonly Observation[];
+  /** How many faults of links there are beyond those that are listed. */
+  readonly unlisted: number;
+  /** The work of reading the refs and following them. Each store has an account of its own. */
+  readonly account: Account;
+}
+
+/** One snapshot, checked. */
+interface Attempt extends Findings {
+  /** The faults that may be gone from the next one, with the number of snapshots in a row that had each. */
+  readonly ages: Map<string, number>;
+  /** Left out while `git gc` moves objects, when a walk would only find them missing. */
+  readonly links: Links | undefined;
+  readonly versions: string;
+}
+
+/** A fault is blamed if two equal snapshots have it, or this many in a row of a changing repository. */
+const ATTEMPTS_TO_BLAME = 4;
+const MOST_ATTEMPTS = 24;
+/** In milliseconds, for git to finish adding or removing a worktree. */
+const PAUSES = [5, 20, 75, 200, 700, 2000];
+
+const mayBeInChangingWorktree = ({ holders, faults }: Findings): boolean =>
+  holders
+    .flatMap(({ worktrees }) => worktrees)
+    .filter(({ folder, refsFolder }) =>
+      faults.some(({ file }) => isIn(folder, file) || isIn(refsFolder, file)),
+    )
+    .some((worktree) => orElse(false, () => mayBeChanging(worktree)));
+
+/** `checkOf` gives the check of a store, which other paths may share. */
+export async function checkGraph(
+  first: Graph,
+  run: Run,
+  withLinks: boolean,
+  checkOf: (store: Store) => StoreCheck,
+): Promise<Findings> {
+  const account = new Account();
+
+  async function walk(
+    holders: Holder[],
+    stores: Findings['stores'],
+    stored: Fault[],
+    known: Fault[],
+  ): Promise<Links> {
+    const links: Links = { stored, faults: [], unlisted: 0 };
+    for (const holder of holders) {
+      const checks = holder.stores.flatMap((path) => stores.get(path) ?? []);
+      await run
+        .withReader(0, account, (reader) => checkLinks(reader, { holder, checks, known }, links))
+        .catch((error: unknown) =>
+          links.faults.push({ type: 'stopped', file: holder.path, reason: describeError(error) }),
+        );
+    }
+    return links;
+  }
+
+  async function attempt(
+    graph: Graph,
+    last: Attempt | undefined,
+    isFinal: boolean,
+  ): Promise<Attempt> {
+    // git writes objects before the refs that name them, so refs that are read first have theirs.
+    const refs = new Notes();
+    const holders =
+      withLinks && !run.cancelled ? await account.spend(() => holdersOf(graph, refs)) : [];
+    const stores = new Map(Array.from(graph.stores, ([path, store]) => [path, checkOf(store)]));
+    const checks = [...stores.values()];
+    for (const check of checks) await check.update(last !== undefined);
+    let passing = graph.faults.concat(refs.faults);
+    for (const [path, check] of stores) {
+      const listings = graph.stores
+        .get(path)
+        ?.sees?.flatMap((each) => stores.get(each)?.listing ?? []);
+      passing = passing.concat(
+        check.listing.faults,
+        check.vanished,
+        await check.derived(listings, last !== undefined),
+      );
+    }
+
+    const stored = checks.flatMap((check) => check.stored);
+    const versions = checks.map(({ version }) => version).join();
+    const isStill = versions === last?.versions && haveSameTips(holders, last.holders);
+    const isMoving =
+      !isFinal &&
+      checks.some(({ vanished }) => vanished.some((each) => !last?.ages.has(keyOf(each))));
+    let links = isStill ? last.links : undefined;
+    if (!isMoving) links ??= await walk(holders, stores, stored, stored.concat(passing));
+    passing = passing.concat(links?.faults ?? []);
+    return {
+      graph,
+      holders,
+      stores,
+      faults: (links?.stored ?? stored).concat(passing),
+      observations: [graph, refs, ...checks.flatMap((check) => [check.listing, check])].flatMap(
+        (each) => each.observations,
+      ),
+      unlisted: links?.unlisted ?? 0,
+      account,
+      ages: new Map(passing.map(keyOf).map((key) => [key, (last?.ages.get(key) ?? 0) + 1])),
+      links,
+      versions,
+    };
+  }
+
+  const pauses = [...PAUSES];
+  for (let count = 1, last: Attempt | undefined; ; count++) {
+    const now = await attempt(
+      last ? new Graph(first.target) : first,
+      last,
+      count === MOST_ATTEMPTS,
+    );
+    // What a cancelled attempt has seen is less than the one before it.
+    if (run.cancelled) return last?.links ? last : now;
+    const enough = now.links && now.links === last?.links ? 2 : ATTEMPTS_TO_BLAME;
+    const pause = mayBeInChangingWorktree(now) ? pauses.shift() : undefined;
+    if (count === MOST_ATTEMPTS || (!pause && [...now.ages.values()].every((age) => age >= enough)))
+      return now;
+    if (pause) await setTimeout(pause);
+    last = now;
+  }
+}

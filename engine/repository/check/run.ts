@@ -1,0 +1,120 @@
+/** What the paths of one run share: its threads, its progress and its cancellation. */
+import { Semaphore } from 'async-mutex';
+import {
+  createGitReader,
+  type GitReader,
+  type ReaderSettings,
+  type ReaderStatistics,
+} from '../../../native/git.ts';
+import type { VerifyOptions } from '../options.ts';
+import { PROGRESS_MILLISECONDS, ProgressMeter } from './progress.ts';
+
+/** Starts `job` when it has some of the run's threads. `weight` is the bytes that it will read. */
+type Scheduler = (weight: number, job: (threads: number) => Promise<void>) => Promise<void>;
+
+/** A store gets a thread for each this many bytes. Smaller ones run side by side. */
+const BYTES_PER_THREAD = 4 * 2 ** 20;
+
+/** A walk has no weight, and goes first: its end frees a table, where more hashing would add one. */
+export function sharing(threads: number): Scheduler {
+  const free = new Semaphore(threads);
+  return (weight, job) => {
+    const share = Math.min(threads, Math.max(1, Math.ceil(weight / BYTES_PER_THREAD)));
+    return free.runExclusive(() => job(share), share, weight === 0 ? 1 : 0);
+  };
+}
+
+/** The work that was done for one store or one path. Waiting for a thread is no part of it. */
+export class Account {
+  readonly statistics: ReaderStatistics[] = [];
+  seconds = 0;
+
+  async spend<Result>(job: () => Result | Promise<Result>): Promise<Result> {
+    const started = performance.now();
+    const result = await job();
+    this.seconds += (performance.now() - started) / 1000;
+    return result;
+  }
+}
+
+export class Run {
+  readonly settings: ReaderSettings;
+  readonly meter = new ProgressMeter();
+  /** With one path there is nothing to run side by side, so each job has all threads. */
+  isForOne = false;
+  readonly #schedule: Scheduler;
+  readonly #readers = new Set<GitReader>();
+  readonly #thrown: unknown[] = [];
+  readonly #controller = new AbortController();
+  readonly signal: AbortSignal = this.#controller.signal;
+
+  constructor(settings: ReaderSettings) {
+    this.settings = settings;
+    this.#schedule = sharing(settings.threads);
+  }
+
+  get cancelled(): boolean {
+    return this.signal.aborted;
+  }
+
+  /** Lends `job` a reader of its own, and adds what that did to `account`. */
+  withReader(
+    weight: number,
+    account: Account,
+    job: (reader: GitReader) => Promise<void>,
+  ): Promise<void> {
+    return this.#schedule(this.isForOne ? Infinity : weight, async (threads) => {
+      if (this.cancelled) return;
+      const reader = createGitReader({ ...this.settings, threads });
+      this.#readers.add(reader);
+      try {
+        this.meter.startTask(reader, 0);
+        await account.spend(() => job(reader));
+      } finally {
+        account.statistics.push(reader.statistics());
+        this.meter.retire(reader);
+        this.#readers.delete(reader);
+        reader.release();
+      }
+    });
+  }
+
+  readonly cancel = (): void => {
+    this.#controller.abort();
+    for (const reader of this.#readers) reader.cancel();
+  };
+
+  /** Calls the caller back. An exception from there ends the run and rejects its promise. */
+  call(callback: () => void): void {
+    try {
+      if (this.#thrown.length === 0) callback();
+    } catch (error) {
+      this.#thrown.push(error);
+      this.cancel();
+    }
+  }
+
+  /** Does `job`, and meanwhile heeds the signal and tells of its progress. */
+  async watch<Result>(
+    { signal, onProgress }: Pick<VerifyOptions, 'signal' | 'onProgress'>,
+    job: () => Promise<Result>,
+  ): Promise<Result> {
+    const tell = (): void => this.call(() => onProgress?.(this.meter.read()));
+    if (signal?.aborted) this.cancel();
+    signal?.addEventListener('abort', this.cancel);
+    const timer = setInterval(tell, PROGRESS_MILLISECONDS);
+    try {
+      tell();
+      const result = await job();
+      if (!this.cancelled) {
+        this.meter.finish();
+        tell();
+      }
+      if (this.#thrown.length > 0) throw this.#thrown[0];
+      return result;
+    } finally {
+      clearInterval(timer);
+      signal?.removeEventListener('abort', this.cancel);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+/** Checks any number of paths side by side, and hashes each of their stores once. */
+import { join } from 'node:path';
+import type { NewIndex, ObjectFormat } from '../../../native/git.ts';
+import { describeError } from '../../errors.ts';
+import { Alternates } from '../snapshot/alternates.ts';
+import { namesIn, orElse, pauseIfDue, statIfThere } from '../snapshot/files.ts';
+import { Graph } from '../snapshot/graph.ts';
+import type { Target } from '../snapshot/locate.ts';
+import { checkGraph, type Findings } from './repository.ts';
+import type { Run } from './run.ts';
+import { StoreCheck } from './store.ts';
+
+export interface CheckOptions {
+  readonly storedOnly?: boolean | undefined;
+  /** The index to write for a lone pack, if that is sound. */
+  readonly newIndex?: NewIndex | undefined;
+}
+
+/** Opening a repository and reading its refs takes about as long as this many bytes of a pack. */
+const BYTES_PER_REPOSITORY = 64 * 2 ** 10;
+
+function packBytes(store: string): number {
+  const folder = join(store, 'pack');
+  const packs = namesIn(folder).filter((name) => name.endsWith('.pack'));
+  return packs.reduce((sum, name) => sum + (statIfThere(join(folder, name))?.size ?? 0), 0);
+}
+
+/** The last store that a repository borrows from, or else its own. Its forks have the same one. */
+export const poolOf = ({ repositories }: Graph): string | undefined =>
+  repositories[0]?.stores.at(-1);
+
+/** A family's members come together, pool first, so that its table is soon freed. */
+const orderOf = (graph: Graph): string =>
+  `${poolOf(graph) ?? graph.target.path}\0${graph.repositories[0]?.stores.length}\0${graph.target.path}`;
+
+/** A store that some path has yet to finish with. */
+interface Held {
+  users: number;
+  /** The size of its packs, which counts towards the progress until the store is listed. */
+  guess: number;
+  /** A fork that names another hash than its pool reads it anew. */
+  readonly checks: Map<ObjectFormat | undefined, StoreCheck>;
+}
+
+/** Gives `done` the findings of each target as it ends. They are good only during that call. */
+export async function checkAll(
+  targets: readonly Target[],
+  run: Run,
+  { storedOnly, newIndex }: CheckOptions,
+  done: (findings: Findings) => void,
+): Promise<void> {
+  const held = new Map<string, Held>();
+  const heldAt = (path: string): Held =>
+    held.get(path) ?? held.set(path, { users: 0, guess: 0, checks: new Map() }).get(path)!;
+  run.isForOne = targets.length === 1;
+  run.meter.expect(targets.length * BYTES_PER_REPOSITORY);
+
+  const alternates = new Alternates();
+  const queue: { graph: Graph; order: string }[] = [];
+  for (const target of targets) {
+    await pauseIfDue();
+    const { path } = target;
+    const isSkipped = run.cancelled && !run.isForOne && 'kind' in target;
+    const graph = new Graph(
+      isSkipped ? { path, fault: { type: 'cancelled', file: path } } : target,
+      alternates,
+    );
+    queue.push({ graph, order: orderOf(graph) });
+    for (const each of graph.stores.keys()) {
+      const store = heldAt(each);
+      if (store.users++ === 0) run.meter.expect((store.guess = orElse(0, () => packBytes(each))));
+    }
+  }
+  queue.sort((a, b) => (a.order < b.order ? 1 : -1));
+
+  async function check(graph: Graph): Promise<void> {
+    const { target } = graph;
+    // git has checked the links of a push before it runs a hook.
+    const links = !storedOnly && (graph.bundle !== undefined || graph.repositories.length > 0);
+    const used = new Set(graph.stores.keys());
+    const findingsOf = (each: Graph): Promise<Findings> =>
+      checkGraph(each, run, links, (store) => {
+        const shared = heldAt(store.path);
+        // A later snapshot may have a store that the first had not.
+        if (used.size < used.add(store.path).size) shared.users++;
+        run.meter.expect(-shared.guess);
+        shared.guess = 0;
+        const found =
+          shared.checks.get(store.format) ?? new StoreCheck(store, run, { links, newIndex });
+        shared.checks.set(store.format, found);
+        return found;
+      });
+    const stopped = (error: unknown): Promise<Findings> =>
+      findingsOf(
+        new Graph({
+          path: target.path,
+          fault: { type: 'stopped', file: target.path, reason: describeError(error) },
+        }),
+      );
+    done(await findingsOf(graph).catch(stopped));
+    run.meter.advance(BYTES_PER_REPOSITORY);
+    for (const path of used) {
+      const store = heldAt(path);
+      if (--store.users > 0) continue;
+      for (const { table } of store.checks.values()) table?.release();
+      held.delete(path);
+    }
+  }
+
+  const takeTurns = async (): Promise<void> => {
+    for (let next; (next = queue.pop()); await pauseIfDue()) await check(next.graph);
+  };
+  // The spare ones read refs while all threads hash.
+  await Promise.all(Array.from({ length: 2 * run.settings.threads - 1 }, takeTurns));
+}

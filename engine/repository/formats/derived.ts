@@ -1,0 +1,86 @@
+/**
+ * The files that git derives from objects. Each starts with a signature, and ends with the hash of
+ * all before it. See gitformat-pack(5), gitformat-commit-graph(5) and gitformat-chunk(5).
+ */
+import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import type { ObjectFormat } from '../../../native/git.ts';
+import { pathFromBytes } from '../../paths.ts';
+import { type Bytes, Cursor, ID_BYTES, isId, PIECE_BYTES } from './bytes.ts';
+import { check } from './flaw.ts';
+
+/** Checks the signature and the checksum, and returns the latter in hex. */
+export async function checksumOf(
+  bytes: Bytes,
+  signature: string,
+  format: ObjectFormat,
+  signal: AbortSignal,
+): Promise<string> {
+  const end = bytes.size - ID_BYTES[format];
+  check(end >= 8, 'cut-short');
+  check(bytes.read(0, 4).toString('latin1') === signature, 'signature', signature);
+  const hash = createHash(format);
+  for (let at = 0; at < end; at += PIECE_BYTES) {
+    if (at > 0) await setImmediate(undefined, { signal });
+    hash.update(bytes.read(at, Math.min(PIECE_BYTES, end - at)));
+  }
+  const checksum = bytes.read(end, ID_BYTES[format]).toString('hex');
+  check(hash.digest('hex') === checksum, 'checksum');
+  return checksum;
+}
+
+/** Reads the table of contents that follows a header. The result reads a chunk by its name. */
+function chunksOf(bytes: Bytes, headerBytes: number, needed: string[]): (name: string) => Buffer {
+  const count = bytes.read(6, 1).readUInt8();
+  const cursor = new Cursor(bytes.read(headerBytes, 12 * (count + 1)));
+  const rows = Array.from({ length: count + 1 }, () => ({
+    name: cursor.text(4),
+    start: cursor.integer(4) * 2 ** 32 + cursor.integer(4),
+  }));
+  const chunks = new Map<string, [start: number, length: number]>();
+  for (const [i, { name, start }] of rows.slice(0, -1).entries()) {
+    const end = rows[i + 1]!.start;
+    check(start <= end && end <= bytes.size, 'contents');
+    chunks.set(name, [start, end - start]);
+  }
+  for (const name of needed) check(chunks.has(name), 'no-chunk', name);
+  return (name) => bytes.read(...(chunks.get(name) ?? [0, 0]));
+}
+
+/** The ids of a commit-graph's commits, side by side. `bases` are the layers before it in a chain. */
+export function parseCommitGraph(bytes: Bytes, format: ObjectFormat, bases: string[]): Buffer {
+  check(bytes.read(4, 1)[0] === 1, 'version');
+  const chunk = chunksOf(bytes, 8, ['OIDF', 'OIDL', 'CDAT']);
+  check(chunk('BASE').toString('hex') === bases.join(''), 'layer-order');
+  const ids = chunk('OIDL');
+  check(ids.length % ID_BYTES[format] === 0, 'commit-list');
+  return ids;
+}
+
+/** The names of the pack indexes that a multi-pack index covers. */
+export function parseMultiPackIndex(bytes: Bytes): string[] {
+  check([1, 2].includes(bytes.read(4, 1).readUInt8()), 'version');
+  const chunk = chunksOf(bytes, 12, ['PNAM', 'OIDF', 'OIDL', 'OOFF']);
+  return pathFromBytes(chunk('PNAM')).split('\0').filter(Boolean);
+}
+
+/** The files that describe one pack or multi-pack index, by the endings of their names. */
+export const COMPANIONS = { bitmap: 'BITM', rev: 'RIDX', mtimes: 'MTME' };
+export type Companion = keyof typeof COMPANIONS;
+
+/** The checksum of the pack or multi-pack index that it describes. */
+export function parseCompanion(bytes: Bytes, kind: Companion, format: ObjectFormat): string {
+  const idBytes = ID_BYTES[format];
+  check(bytes.size >= 12 + 2 * idBytes, 'cut-short');
+  const version = bytes.read(4, kind === 'bitmap' ? 2 : 4);
+  check(version.readUIntBE(0, version.length) === 1, 'version');
+  return bytes.read(kind === 'bitmap' ? 12 : bytes.size - 2 * idBytes, idBytes).toString('hex');
+}
+
+/** A chain is a text file with the checksums of its layers, oldest first, which are files beside it. */
+export function parseChain(text: string, format: ObjectFormat): string[] {
+  const lines = text.split('\n');
+  const isChecksum = (line: string): boolean => isId(line, format) && line === line.toLowerCase();
+  check(lines.pop() === '' && lines.every(isChecksum), 'chain-line');
+  return lines;
+}

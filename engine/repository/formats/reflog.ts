@@ -1,0 +1,82 @@
+/** The changes of one ref, from a file under `logs` or from reftables. */
+import type { ObjectFormat } from '../../../native/git.ts';
+import { type Bytes, ID_BYTES, isNullId, piecesOf } from './bytes.ts';
+import type { Root } from './ref.ts';
+
+export interface Change {
+  readonly from: string;
+  readonly to: string;
+  readonly file: string;
+}
+
+/** A reflog may have millions of entries, so this keeps each of its ids once. */
+export class Reflog {
+  /** The name of its ref. */
+  readonly name: string;
+  readonly file: string;
+  last: Change | undefined;
+  #length = 0;
+  /** Where each id stands last. The ref had it after this many changes. */
+  readonly #ids = new Map<string, { changes: number; file: string; wasSet: boolean }>();
+
+  constructor(name: string, file: string) {
+    this.name = name;
+    this.file = file;
+  }
+
+  /** The oldest change comes first. */
+  add(change: Change): void {
+    if (change.from !== this.last?.to) this.#note(change.from, change.file, false);
+    this.#length++;
+    this.#note(change.to, change.file, true);
+    this.last = change;
+  }
+
+  #note(id: string, file: string, wasSet: boolean): void {
+    const known = this.#ids.get(id);
+    if (known?.wasSet && !wasSet) return;
+    // The id is copied, because a part of a string keeps the whole piece of the file in memory.
+    this.#ids.set(known ? id : Buffer.from(id).toString(), { changes: this.#length, file, wasSet });
+  }
+
+  has(id: string): boolean {
+    return this.#ids.has(id);
+  }
+
+  /** Each id under the name of its newest entry, newest first. `prefix` names a linked worktree. */
+  roots(prefix = ''): Root[] {
+    return [...this.#ids]
+      .filter(([id]) => !isNullId(id))
+      .sort(([, a], [, b]) => Number(b.wasSet) - Number(a.wasSet) || b.changes - a.changes)
+      .map(([id, { changes, file }]) => {
+        const name = `${prefix}${this.name}@{${this.#length - changes}}`;
+        return { source: 'reflog', name, id, file };
+      });
+  }
+}
+
+const entryWith = (digits: number): RegExp =>
+  RegExp(
+    String.raw`[\da-f]{${digits}} [\da-f]{${digits}} [^>\0\n]*> [ \t]*[+-]?0*[1-9]\d* [+-]\d{4}[^\n]*\n`,
+    'iy',
+  );
+const ENTRY = { sha1: entryWith(2 * ID_BYTES.sha1), sha256: entryWith(2 * ID_BYTES.sha256) };
+
+/** Gives `into` each entry, and returns the number of lines that git passes over. */
+export function parseReflog(
+  bytes: Bytes,
+  format: ObjectFormat,
+  into: Pick<Reflog, 'file' | 'add'>,
+): number {
+  const [entry, digits] = [ENTRY[format], 2 * ID_BYTES[format]];
+  let unread = 0;
+  for (const { text } of piecesOf(bytes)) {
+    const idAt = (at: number): string => text.slice(at, at + digits).toLowerCase();
+    for (let at = 0; at < text.length; at = text.indexOf('\n', at) + 1 || text.length) {
+      entry.lastIndex = at;
+      if (!entry.test(text)) unread++;
+      else into.add({ from: idAt(at), to: idAt(at + digits + 1), file: into.file });
+    }
+  }
+  return unread;
+}

@@ -1,0 +1,160 @@
+/** What a verification returns. */
+import type { Inflater, ObjectFormat, ReaderStatistics } from '../../../native/git.ts';
+import type { Findings } from '../check/repository.ts';
+import type { Run } from '../check/run.ts';
+import type { Fault } from '../faults.ts';
+import type { Location } from '../snapshot/locate.ts';
+import { diagnosisOf } from './diagnosis.ts';
+import { noticeOf, problemOfFile } from './faults.ts';
+import { problemOfLink, problemOfStored } from './objects.ts';
+import { inOrder, type Problem, type Worded } from './problem.ts';
+import { repairScript } from './script.ts';
+import { sumOf } from './statistics.ts';
+import { summarize } from './summary.ts';
+
+export type Verdict = 'verified' | 'corrupt' | 'collision' | 'incomplete';
+
+export interface Notice {
+  readonly message: string;
+}
+
+export interface VerifyReport {
+  readonly verdict: Verdict;
+  /** One sentence on what was and was not checked. */
+  readonly summary: string;
+  /** Where a repair can mend something: the damage from which the problems follow, and a script that runs it. */
+  readonly diagnosis?: string;
+  readonly repairScript?: string;
+  readonly objectFormat: ObjectFormat;
+  /** Every stored copy that was hashed. */
+  readonly objects: number;
+  /** The objects' bytes and headers, with deltas resolved. */
+  readonly bytesHashed: number;
+  readonly seconds: number;
+  /** Gravest first. */
+  readonly problems: Problem[];
+  /** Problems past the first thousand of a kind in a file are only counted. */
+  readonly unlistedProblems: number;
+  readonly notices: Notice[];
+  readonly cancelled: boolean;
+  readonly kind: Location['kind'];
+  readonly path: string;
+  /** The folder of the pushed objects, if only those were checked. */
+  readonly quarantine?: string;
+  /** How many refs were followed to all that they need. Null if links were not checked. */
+  readonly refs: number | null;
+  readonly packs: number;
+  readonly looseObjects: number;
+  readonly kernel: string;
+  readonly contents: boolean;
+  readonly threads: number;
+  readonly inflater: Inflater;
+  readonly statistics: Omit<ReaderStatistics, 'objects' | 'bytesHashed'>;
+}
+
+const VERDICTS = { collision: 'collision', corrupt: 'corrupt', unchecked: 'incomplete' } as const;
+const MOST_NOTICES_OF_REFS = 100;
+
+const total = (counts: readonly number[]): number => counts.reduce((sum, count) => sum + count, 0);
+
+/** Each fault that is more than a notice, with its words, gravest first. */
+export function problemsOf(faults: readonly Fault[]): Worded[] {
+  const damaged = new Set(
+    faults.flatMap((each) =>
+      each.type === 'stored' && each.finding.kind === 'corrupt' ? each.file : [],
+    ),
+  );
+  return faults
+    .flatMap((fault): Worded[] => {
+      if (fault.type === 'stray-reflog') return [];
+      if (fault.type === 'stored') return [[fault, problemOfStored(fault, damaged)]];
+      return [[fault, fault.type === 'link' ? problemOfLink(fault) : problemOfFile(fault)]];
+    })
+    .sort(inOrder);
+}
+
+function noticesOf(
+  { holders, stores, faults, observations }: Findings,
+  hasSha256: boolean,
+): Notice[] {
+  const strays = faults.filter((fault) => fault.type === 'stray-reflog');
+  const messages = new Set(
+    [...observations, ...strays.slice(0, MOST_NOTICES_OF_REFS)].map(noticeOf),
+  );
+  if (strays.length > MOST_NOTICES_OF_REFS) {
+    messages.add(
+      `${strays.length - MOST_NOTICES_OF_REFS} more refs are gone, or are behind their reflogs.`,
+    );
+  }
+  for (const {
+    path,
+    history,
+    stores: [store = ''],
+  } of holders) {
+    const { packs = [], loose = [] } = stores.get(store)?.listing ?? {};
+    const isTold = faults.some(({ type, file }) => type === 'unreferenced' && file === path);
+    if (history.refs === 0 && packs.length + loose.length > 0 && !isTold)
+      messages.add(noticeOf({ type: 'no-refs', file: path }));
+  }
+  if (hasSha256)
+    messages.add('SHA-256 objects were hashed with SHA-256. Collision detection does not apply.');
+  const litter = [...stores.values()].flatMap(({ listing }) => listing.litter);
+  const more = litter.length > 10 ? ` and ${litter.length - 10} more` : '';
+  if (litter.length > 0)
+    messages.add(`Ignored as litter: ${litter.slice(0, 10).join(', ')}${more}.`);
+  return Array.from(messages, (message) => ({ message }));
+}
+
+export function reportOf(findings: Findings, run: Run): VerifyReport {
+  const { graph, holders, faults } = findings;
+  const { target } = graph;
+  const { path } = target;
+  const { cancelled } = run;
+  const { kernel, contents, threads, inflater } = run.settings;
+  const isCutOff = cancelled && !faults.some(({ type }) => type === 'cancelled');
+  const problems = problemsOf(
+    isCutOff ? [...faults, { type: 'cancelled', file: path }] : faults,
+  ).map(([, problem]) => problem);
+  const checks = [...findings.stores.values()];
+  const accounts = [...checks, findings].map(({ account }) => account);
+  const { objects, bytesHashed, ...statistics } = sumOf(
+    accounts.flatMap((each) => each.statistics),
+  );
+  const formats = checks.flatMap((check) => [...check.formats]);
+  const objectFormat = graph.format ?? formats[0] ?? 'sha1';
+  const packs = checks.flatMap(({ listing }) => listing.packs);
+  const facts = {
+    verdict: problems[0] ? VERDICTS[problems[0].kind] : 'verified',
+    objectFormat,
+    objects,
+    bytesHashed,
+    seconds: run.isForOne ? run.meter.seconds : total(accounts.map(({ seconds }) => seconds)),
+    problems,
+    unlistedProblems: findings.unlisted + total(checks.map(({ unlisted }) => unlisted)),
+    notices: noticesOf(findings, [objectFormat, ...formats].includes('sha256')),
+    cancelled,
+    kind: 'kind' in target ? target.kind : 'repository',
+    path,
+    ...('quarantine' in target && target.quarantine && { quarantine: target.quarantine }),
+    refs: holders.length > 0 ? total(holders.map(({ history }) => history.refs)) : null,
+    packs: packs.length,
+    looseObjects: total(
+      checks.flatMap(({ listing }) => listing.loose.map(({ ids }) => ids.length)),
+    ),
+    kernel,
+    contents,
+    threads,
+    inflater,
+    statistics,
+  } as const;
+  const summary = summarize({
+    ...facts,
+    packsWithoutIndex: packs.filter(({ index }) => index === undefined).length,
+    reflogs: holders.some(({ named, history }) => named.length > history.refs),
+    stagingIndex: holders.some(({ worktrees }) =>
+      worktrees.some(({ staged }) => staged?.types.length),
+    ),
+  });
+  const diagnosis = problems.length > 0 && graph.repositories.length > 0 && diagnosisOf(findings);
+  return { ...facts, summary, ...(diagnosis && { diagnosis, repairScript: repairScript([path]) }) };
+}

@@ -1,0 +1,116 @@
+/** What a run over many repositories returns. */
+import type { Findings } from '../check/repository.ts';
+import { poolOf } from '../check/server.ts';
+import { keyOf } from '../faults.ts';
+import type { Problem } from './problem.ts';
+import { problemsOf, type Verdict, type VerifyReport } from './report.ts';
+import { repairScript } from './script.ts';
+import { counted } from './summary.ts';
+import { GRAVEST_FIRST, verdictsOf } from './verdicts.ts';
+
+/** Problems that several repositories have because they use one store. */
+export interface SharedDamage {
+  readonly store: string;
+  /** The report of the first has the one repair script for them all. */
+  readonly repositories: string[];
+  readonly problems: Problem[];
+}
+
+export interface ServerReport {
+  /** The gravest of the repositories' verdicts. */
+  readonly verdict: Verdict;
+  readonly summary: string;
+  readonly seconds: number;
+  /** Gravest first, and then by path. */
+  readonly repositories: VerifyReport[];
+  readonly sharedDamage: SharedDamage[];
+  /** Repairs every repository that has a diagnosis. */
+  readonly repairScript?: string;
+}
+
+/** What is kept of one repository until the run ends. */
+export interface Member {
+  report: VerifyReport;
+  readonly pool: string | undefined;
+  /** How many stores it has. A pool has fewer than its forks. */
+  readonly depth: number;
+  /** Its problems, by the keys of their faults. */
+  readonly problems: ReadonlyMap<string, Problem>;
+}
+
+export const memberOf = ({ graph, faults }: Findings, report: VerifyReport): Member => ({
+  report,
+  pool: poolOf(graph),
+  depth: graph.repositories[0]?.stores.length ?? 0,
+  problems: new Map(problemsOf(faults).map(([fault, problem]) => [keyOf(fault), problem])),
+});
+
+const scriptFor = (members: readonly Member[]): { repairScript?: string } => {
+  const paths = members.flatMap(({ report }) => (report.diagnosis ? report.path : []));
+  return paths.length > 0 ? { repairScript: repairScript(paths) } : {};
+};
+
+/** Leaves the family's one script with the first member that it affects, and none with the others. */
+function shareIn(store: string, family: Member[]): SharedDamage[] {
+  const [first, shared] = [new Map<string, Problem>(), new Map<string, Problem>()];
+  for (const [key, problem] of family.flatMap(({ problems }) => [...problems])) {
+    if (first.has(key)) shared.set(key, first.get(key) ?? problem);
+    else first.set(key, problem);
+  }
+  const affected = family.filter(({ problems }) =>
+    [...problems.keys()].some((key) => shared.has(key)),
+  );
+  if (affected.length === 0) return [];
+  const script = scriptFor(affected);
+  for (const member of affected) {
+    const { repairScript: _, ...report } = member.report;
+    member.report = member === affected[0] ? { ...report, ...script } : report;
+  }
+  const repositories = affected.map(({ report }) => report.path);
+  return [{ store, repositories, problems: [...shared.values()] }];
+}
+
+function summarize(reports: readonly VerifyReport[]): string {
+  const counts = GRAVEST_FIRST.flatMap((verdict) => {
+    const { length } = reports.filter((report) => verdictsOf(report).includes(verdict));
+    const words = verdict === 'collision' ? 'with a collision attack' : verdict;
+    return length > 0 ? counted(length, words, words) : [];
+  });
+  const both = reports.filter((report) => verdictsOf(report).length > 1).length;
+  const parts = [
+    `${counted(reports.length, 'repository', 'repositories')}: ${counts.join(', ')}`,
+    ...(both > 0 ? [`${counted(both, 'is', 'are')} both attacked and corrupt`] : []),
+    ...(reports.some((report) => report.cancelled) ? ['the run was cancelled early'] : []),
+  ];
+  return `${parts.join('; ')}.`;
+}
+
+export function serverReportOf(members: Member[], seconds: number): ServerReport {
+  // A pool comes before its forks, whichever of them ended first.
+  members.sort((a, b) => a.depth - b.depth || (a.report.path < b.report.path ? -1 : 1));
+  const families = new Map<string, Member[]>();
+  for (const member of members) {
+    if (member.pool === undefined || member.problems.size === 0) continue;
+    if (!families.has(member.pool)) families.set(member.pool, []);
+    families.get(member.pool)?.push(member);
+  }
+  const sharedDamage = [...families.keys()]
+    .sort()
+    .flatMap((store) => shareIn(store, families.get(store) ?? []));
+  const repositories = members
+    .map(({ report }) => report)
+    .sort(
+      (a, b) =>
+        GRAVEST_FIRST.indexOf(a.verdict) - GRAVEST_FIRST.indexOf(b.verdict) ||
+        (a.path < b.path ? -1 : 1),
+    );
+  const verdict = repositories[0]?.verdict ?? 'incomplete';
+  return {
+    verdict,
+    summary: summarize(repositories),
+    seconds,
+    repositories,
+    sharedDamage,
+    ...scriptFor(members),
+  };
+}

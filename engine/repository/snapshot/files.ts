@@ -1,0 +1,157 @@
+/**
+ * Looking at a repository's files, any of which may be missing, huge, or a pipe. Most are tiny, and
+ * a call that waits for one takes a tenth of the time of a promise.
+ */
+import { isAbsolute, join, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { errorCode } from '../../errors.ts';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from '../../file-system.ts';
+import { pathFromBytes } from '../../paths.ts';
+import type { Notes } from '../faults.ts';
+import type { Bytes } from '../formats/bytes.ts';
+
+const LARGEST_TEXT_BYTES = 64 * 2 ** 20;
+/** The most that Node reads in one call. */
+const LARGEST_FILE_BYTES = 2 ** 31 - 1;
+
+/** Opening a pipe must not wait for a writer. */
+export const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK;
+
+/** Leaves ".." for the system to resolve, which unlike `resolve` it does after symbolic links. */
+export const relativeTo = (folder: string, path: string): string =>
+  isAbsolute(path) ? path : `${folder}${sep}${path}`;
+
+export const isIn = (folder: string, file: string): boolean =>
+  file === folder || file.startsWith(folder + sep);
+
+/** Undefined where there is no such file. Any other failure is passed on. */
+export function ifThere<Result>(attempt: () => Result): Result | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
+    return undefined;
+  }
+}
+
+/** For a look whose failure is reported elsewhere, or changes nothing. */
+export function orElse<Result, Other>(other: Other, attempt: () => Result): Result | Other {
+  try {
+    return attempt();
+  } catch {
+    return other;
+  }
+}
+
+export const statIfThere = (path: string): Stats | undefined =>
+  ifThere(() => statSync(path, { throwIfNoEntry: false }));
+
+export const lstatIfThere = (path: string): Stats | undefined =>
+  ifThere(() => lstatSync(path, { throwIfNoEntry: false }));
+
+/** Sorted, and empty where there is nothing of that name. A broken link to a folder is an error. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    if (lstatIfThere(folder)) throw error;
+    return [];
+  }
+}
+
+/** A regular file, which stays the same one if git replaces or deletes it meanwhile. */
+export class OpenFile implements Bytes {
+  readonly size: number;
+  readonly #descriptor: number;
+
+  constructor(path: string) {
+    this.#descriptor = openSync(path, READ_FLAGS);
+    const stats = fstatSync(this.#descriptor);
+    this.size = stats.size;
+    if (stats.isFile()) return;
+    this.close();
+    throw new Error('not a regular file');
+  }
+
+  read(offset: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, this.size - offset)));
+    let filled = 0;
+    for (let count = 1; count > 0 && filled < bytes.length; filled += count) {
+      count = readSync(this.#descriptor, bytes, filled, bytes.length - filled, offset + filled);
+    }
+    return bytes.subarray(0, filled);
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+  }
+}
+
+export function withFile<Result>(path: string, read: (file: OpenFile) => Result): Result {
+  const file = new OpenFile(path);
+  try {
+    return read(file);
+  } finally {
+    file.close();
+  }
+}
+
+/** Enough to know a file's kind by, one character a byte. */
+export const firstBytes = (path: string): string =>
+  withFile(path, (file) => file.read(0, 80).toString('latin1'));
+
+/** Most of the files that are asked for are not there, and an exception costs more than a look. */
+export const withFileIfThere = <Result>(
+  path: string,
+  read: (file: OpenFile) => Result,
+): Result | undefined => statIfThere(path) && ifThere(() => withFile(path, read));
+
+/** Undefined if the file is not there. */
+export const readBytes = (path: string, mostBytes = LARGEST_FILE_BYTES): Buffer | undefined =>
+  withFileIfThere(path, (file) => {
+    if (file.size > mostBytes) throw new Error('too large for a file of its kind');
+    return file.read(0, file.size);
+  });
+
+/** A small file such as `config` or `alternates`, with every byte kept, as git reads it. */
+export function readText(path: string): string | undefined {
+  const bytes = readBytes(path, LARGEST_TEXT_BYTES);
+  return bytes && pathFromBytes(bytes);
+}
+
+/** The path in a `gitdir` or `commondir` file. */
+export function pathIn(folder: string, name: string): string | undefined {
+  const path = readText(join(folder, name))?.replace(/[\r\n]{1,9}$/, '');
+  return path && !path.includes('\0') ? relativeTo(folder, path) : undefined;
+}
+
+export const realFolder = (path: string): string | undefined =>
+  statIfThere(path)?.isDirectory() ? ifThere(() => realpathSync(path)) : undefined;
+
+/** Whether a file is one of git's locks. No command holds one for a day, so an older one is noted. */
+export function noteOldLock(file: string, { observations }: Notes): boolean {
+  if (!file.endsWith('.lock')) return false;
+  const stats = orElse(undefined, () => lstatIfThere(file));
+  if (stats && Date.now() - stats.mtimeMs > 86_400_000) observations.push({ type: 'lock', file });
+  return true;
+}
+
+let lastPause = 0;
+
+/** For long loops of calls that wait: lets signals, timers and the reader's answers through. */
+export async function pauseIfDue(): Promise<void> {
+  if (Date.now() - lastPause < 20) return;
+  await setImmediate();
+  lastPause = Date.now();
+}

@@ -1,0 +1,114 @@
+/** How a repository is to be read, by its config and by what its own files show. */
+import { basename, dirname, join } from 'node:path';
+import type { ObjectFormat } from '../../../native/git.ts';
+import { Notes } from '../faults.ts';
+import type { ConfigEntry } from '../formats/config.ts';
+import { findRef } from '../formats/ref.ts';
+import { type Extensions, isTrue, parseExtensions } from '../formats/settings.ts';
+import { readConfig, withIncludes } from './config.ts';
+import {
+  firstBytes,
+  namesIn,
+  orElse,
+  pathIn,
+  realFolder,
+  relativeTo,
+  statIfThere,
+  withFile,
+} from './files.ts';
+import { readLooseRef, readStack } from './refs.ts';
+
+export interface RepositoryFormat extends Pick<Extensions, 'objects' | 'reftable' | 'precious'> {
+  /** The git folder, unless `extensions.refStorage` names another. */
+  readonly refsFolder: string;
+  /** It has a remote from which objects may be fetched when they are needed. */
+  readonly partial: boolean;
+}
+
+/** Whether the names of a few of a store's files all show SHA-256 ids. */
+function holdsSha256(store: string): boolean {
+  const first = namesIn(store).find((name) => /^[\da-f]{2}$/.test(name));
+  const loose = first ? namesIn(join(store, first)).map((rest) => first + rest) : [];
+  const packs = namesIn(join(store, 'pack')).flatMap(
+    (name) => /^pack-([\da-f]{40}|[\da-f]{64})\.pack$/.exec(name)?.[1] ?? [],
+  );
+  const ids = [...loose.filter((id) => /^([\da-f]{40}|[\da-f]{64})$/.test(id)), ...packs];
+  // A pack may have any name, but git names it after the checksum at its end.
+  const endsInName = (id: string): boolean =>
+    withFile(join(store, 'pack', `pack-${id}.pack`), (file) =>
+      file.read(Math.max(0, file.size - 32), 32).equals(Buffer.from(id, 'hex')),
+    );
+  return (
+    ids.every((id) => id.length === 64) && (ids.length > packs.length || packs.some(endsInName))
+  );
+}
+
+/** What the files show, for when the config is lost or says otherwise. */
+export function guessFormat(gitDir: string): { objects: ObjectFormat; reftable: boolean } {
+  const hasReftables = (): boolean =>
+    statIfThere(join(gitDir, 'reftable', 'tables.list')) !== undefined &&
+    firstBytes(join(gitDir, 'HEAD')).startsWith('ref: refs/heads/.invalid');
+  const objects = orElse(false, () => holdsSha256(join(gitDir, 'objects'))) ? 'sha256' : 'sha1';
+  return { objects, reftable: orElse(false, hasReftables) };
+}
+
+const isPromisor = ({ name, value }: ConfigEntry): boolean =>
+  /^remote\..*\.partialclonefilter$/s.test(name) ||
+  (/^remote\..*\.promisor$/s.test(name) && isTrue(value));
+
+/** Throws for a repository that git refuses to open. `workTree` is the one that it was found by. */
+function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string): RepositoryFormat {
+  const { objects, reftable, refsPlace, partial, precious, worktreeConfig } =
+    parseExtensions(config);
+  const refsFolder = refsPlace === undefined ? gitDir : relativeTo(gitDir, refsPlace);
+  const last = (key: string): ConfigEntry | undefined =>
+    config.findLast(({ name }) => name === key);
+
+  /** A config file as the worktree with that git folder reads it. The main one's folder is ''. */
+  function whole(worktree: string, file: string, entries = readConfig(file) ?? []): ConfigEntry[] {
+    const folder = join(gitDir, worktree);
+    const branch = (): string | undefined => {
+      const head = reftable
+        ? findRef(readStack(join(refsFolder, worktree), objects, new Notes()).refs, 'HEAD')
+        : readLooseRef(join(refsFolder, worktree, 'HEAD'), 'HEAD', objects);
+      return /^refs\/heads\/(.+)/s.exec(head?.target ?? '')?.[1];
+    };
+    const checkout = (): string | undefined => {
+      if (worktree !== '') return realFolder(dirname(pathIn(folder, 'gitdir') ?? folder));
+      const [bare, stated] = [last('core.bare'), last('core.worktree')?.value];
+      if (bare && isTrue(bare.value)) return undefined;
+      if (stated) return realFolder(relativeTo(gitDir, stated));
+      return basename(gitDir) === '.git' ? dirname(gitDir) : workTree;
+    };
+    return withIncludes(file, entries, { gitDir: folder, branch, workTree: checkout });
+  }
+
+  const asks = worktreeConfig || config.some(({ name }) => name.startsWith('include'));
+  const linked = asks
+    ? namesIn(join(gitDir, 'worktrees')).map((name) => join('worktrees', name))
+    : [];
+  const settings = ['', ...linked].flatMap((worktree) => [
+    ...whole(worktree, join(gitDir, 'config'), config),
+    ...(worktreeConfig ? whole(worktree, join(gitDir, worktree, 'config.worktree')) : []),
+  ]);
+  return { objects, reftable, refsFolder, precious, partial: partial || settings.some(isPromisor) };
+}
+
+/** Undefined for a repository that git does not open. */
+export function readFormat(
+  gitDir: string,
+  notes: Notes,
+  workTree?: string,
+): RepositoryFormat | undefined {
+  const file = join(gitDir, 'config');
+  return notes.parsing({ type: 'config', file }, () => {
+    const config = readConfig(file);
+    const stated = statedFormat(gitDir, config ?? [], workTree);
+    const seen = guessFormat(gitDir);
+    const sha256 = seen.objects === 'sha256' && stated.objects === 'sha1';
+    const reftable = seen.reftable && !stated.reftable;
+    if (!sha256 && !reftable) return stated;
+    notes.faults.push({ type: 'unstated-format', file, exists: !!config, sha256, reftable });
+    return { ...stated, ...(sha256 && { objects: seen.objects }), ...(reftable && { reftable }) };
+  });
+}

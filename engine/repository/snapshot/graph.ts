@@ -1,0 +1,172 @@
+/** All that one path stands for: its repository, the submodules of that, and every store of theirs. */
+import { join, sep } from 'node:path';
+import type { LooseFiles, ObjectFormat, PackFiles } from '../../../native/git.ts';
+import { realpathSync } from '../../file-system.ts';
+import { resolve } from '../../paths.ts';
+import { Notes } from '../faults.ts';
+import { type BundleHeader, parseBundleHeader } from '../formats/bundle.ts';
+import { parseConfig } from '../formats/config.ts';
+import { Malformed } from '../formats/flaw.ts';
+import { Alternates } from './alternates.ts';
+import { ifThere, namesIn, readText, statIfThere, withFile } from './files.ts';
+import { readFormat, type RepositoryFormat } from './format.ts';
+import { listStore, type SizedPack, type Store } from './listing.ts';
+import {
+  followGitFolder,
+  isGitFolder,
+  type Location,
+  type RepositoryLocation,
+  type Target,
+} from './locate.ts';
+
+export interface Repository {
+  /** The git folder. */
+  readonly path: string;
+  readonly workTree: string | undefined;
+  /** Undefined if git does not open it. */
+  readonly format: RepositoryFormat | undefined;
+  /** Its own comes first. There is none if it has lost `objects`. */
+  readonly stores: readonly string[];
+}
+
+/** Refs and the stores' files change often, and can be many, so they are read only when their turn comes. */
+export class Graph extends Notes {
+  readonly target: Target;
+  /** Submodules come after the repository that has them. */
+  readonly repositories: Repository[] = [];
+  readonly stores = new Map<string, Store>();
+  format: ObjectFormat | undefined;
+  bundle: BundleHeader | undefined;
+  readonly #alternates: Alternates;
+  /** Real paths, so that diamonds, cycles and symbolic links lead to each folder once. */
+  readonly #seen = new Set<string>();
+
+  /** Never fails: what cannot be read is among its faults. */
+  constructor(target: Target, alternates = new Alternates()) {
+    super();
+    this.target = target;
+    this.#alternates = alternates;
+    const { path } = target;
+    if ('fault' in target) this.faults.push(target.fault);
+    else if (target.kind === 'repository') this.#repository(target);
+    else if (target.kind === 'bundle') this.reading(path, () => this.#bundle(path));
+    else this.#pack({ path, start: 0, index: target.index, format: target.format });
+  }
+
+  #isNew(folder: string): boolean {
+    return this.#seen.size < this.#seen.add(folder).size;
+  }
+
+  #pack(pack: PackFiles): void {
+    this.stores.set(pack.path, { path: pack.path, format: pack.format, pack });
+  }
+
+  #bundle(file: string): void {
+    const header = withFile(file, (bytes) => parseBundleHeader(bytes, file));
+    const { flaw, offset, format, prerequisites, isFiltered } = header;
+    if (isFiltered) this.observations.push({ type: 'filtered-bundle' });
+    if (flaw) return void this.faults.push({ type: 'bundle', file, flaw, offset });
+    if (prerequisites > 0)
+      this.faults.push({ type: 'incremental-bundle', file, count: prerequisites });
+    [this.bundle, this.format] = [header, format];
+    // Such a bundle must hold its tips, but not all that they link to.
+    this.#pack({ path: file, start: offset, format, promisor: isFiltered || prerequisites > 0 });
+  }
+
+  #repository(location: RepositoryLocation): void {
+    const { path, workTree, quarantine, alternates = [] } = location;
+    if (this.#isNew(path)) {
+      const format = readFormat(path, this, workTree);
+      this.format ??= format?.objects;
+      if (quarantine !== undefined) {
+        const extra = [join(path, 'objects'), ...alternates];
+        const pushedTo = this.#alternates.storesOf(quarantine, extra, new Notes()).slice(1);
+        return void this.stores.set(quarantine, {
+          path: quarantine,
+          format: format?.objects,
+          pushedTo,
+        });
+      }
+      if (format?.partial) this.observations.push({ type: 'partial' });
+      const lfs = join(path, 'lfs', 'objects');
+      if (this.#children(lfs).length > 0) this.observations.push({ type: 'lfs', file: lfs });
+      this.repositories.push({
+        path,
+        workTree,
+        format,
+        stores: this.#storesOf(location, format?.objects),
+      });
+      const folders = [path, ...this.#children(join(path, 'worktrees'))];
+      for (const folder of folders) this.#modules(join(folder, 'modules'));
+    }
+    if (workTree !== undefined) this.#modulesInWorkTree(workTree);
+  }
+
+  #storesOf(
+    { path, objects, alternates = [] }: RepositoryLocation,
+    format?: ObjectFormat,
+  ): string[] {
+    const file = objects ?? join(path, 'objects');
+    const own = this.reading(file, () => ifThere(() => realpathSync(file)) ?? null);
+    if (own === null) this.faults.push({ type: 'objects-folder', file });
+    const stores = own ? this.#alternates.storesOf(own, alternates, this) : [];
+    for (const store of stores.filter((each) => !this.stores.has(each))) {
+      const notes = new Notes();
+      const sees = this.#alternates.storesOf(store, [], notes);
+      const isKnown = notes.faults.length === 0 && sees.every((each) => stores.includes(each));
+      this.stores.set(store, { path: store, format, ...(isKnown && { sees }) });
+    }
+    return stores;
+  }
+
+  /** The paths in a folder, if it is one. */
+  #children(folder: string): string[] {
+    const list = (): string[] => (statIfThere(folder)?.isDirectory() ? namesIn(folder) : []);
+    return this.reading(folder, list)?.map((name) => join(folder, name)) ?? [];
+  }
+
+  /** A submodule's name may hold slashes, so its store can be at any depth. */
+  #modules(folder: string): void {
+    this.reading(folder, () => {
+      if (!statIfThere(folder)?.isDirectory()) return;
+      if (isGitFolder(folder)) return this.#repository(followGitFolder(folder));
+      if (!this.#isNew(realpathSync(folder))) return;
+      for (const child of this.#children(folder)) this.#modules(child);
+    });
+  }
+
+  /** A submodule's store is usually under `modules`, but may be in its working tree. */
+  #modulesInWorkTree(workTree: string): void {
+    const file = join(workTree, '.gitmodules');
+    if (!this.#isNew(file)) return;
+    let paths: string[] = [];
+    try {
+      paths = parseConfig(this.reading(file, () => readText(file)) ?? '').flatMap(
+        ({ name, value }) =>
+          value !== undefined && /^submodule\..*\.path$/s.test(name)
+            ? resolve(workTree, value)
+            : [],
+      );
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      // It is a file of the working tree, and may well be in the middle of a merge.
+      this.observations.push({ type: 'gitmodules', file, flaw: error.flaw });
+    }
+    for (const folder of paths.filter((path) => path.startsWith(workTree + sep))) {
+      const dotGit = join(folder, '.git');
+      this.reading(dotGit, () => {
+        if (statIfThere(dotGit)) this.#repository(followGitFolder(dotGit, realpathSync(folder)));
+      });
+    }
+  }
+}
+
+/** Every pack and list of loose objects, for those who only read some. */
+export async function listFiles(
+  location: Location,
+  signal?: AbortSignal,
+): Promise<(LooseFiles | SizedPack)[]> {
+  const stores = [...new Graph(location).stores.values()];
+  const listings = await Promise.all(stores.map((store) => listStore(store, signal)));
+  return [...listings.flatMap(({ loose }) => loose), ...listings.flatMap(({ packs }) => packs)];
+}
