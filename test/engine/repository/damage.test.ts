@@ -269,16 +269,9 @@ describe('loose objects', () => {
 
   testWithGit('are hashed as they are, even an odd commit', async () => {
     const folder = copyOf(repository());
-    git(
-      folder,
-      'hash-object',
-      '-w',
-      '--literally',
-      '-t',
-      'commit',
-      saved(`tree ${'4'.repeat(40)}\nno author`),
-    );
-    expect(await verify(folder)).toMatchObject({ verdict: 'verified', objects: 1 });
+    const odd = saved(`tree ${git(folder, 'write-tree')}\nno author`);
+    git(folder, 'tag', 'odd', git(folder, 'hash-object', '-w', '--literally', '-t', 'commit', odd));
+    expect(await verify(folder)).toMatchObject({ verdict: 'verified', objects: 2 });
   });
 
   testWithGit('are checked even where a pack has a sound copy', async () => {
