@@ -1,6 +1,6 @@
 /** Reports as lines for a terminal or for cron's mail. */
 import { quoted } from '../../engine/shell-words.ts';
-import { verdictsOf } from '../../engine/repository/report/verdicts.ts';
+import { verdictsOf } from '../../engine/repository/report/shape.ts';
 import type { Problem, ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
 import { withCommas } from '../../engine/text.ts';
 

@@ -62,7 +62,7 @@ interface Details {
   derived: { part: Derived; store: string; flaw: Flaw };
   bundle: { flaw: Flaw; offset: number };
   /** The bundle builds on this many commits that it does not hold. */
-  'incremental-bundle': { count: number };
+  'incremental-bundle': { count: number; offset: 0 };
 
   // The file is where the reflog is stored, and `id` is the one that it ends with.
   /** The branch that a worktree's HEAD names is gone, and its reflog remains. */
@@ -87,6 +87,14 @@ export type Fault<Type extends FaultType = FaultType> = {
   [Each in Type]: { type: Each; file: string; hides?: string | undefined } & Details[Each];
 }[Type];
 
+/** For an exception such as that of a thread that could not be started for want of memory. */
+export const stoppedAt = (file: string, error: unknown): Fault => ({
+  type: 'stopped',
+  file,
+  reason: describeError(error),
+  hides: file,
+});
+
 /** Equal for one fault as two snapshots see it, or two forks. Each names a missing object under its own path. */
 export function keyOf(fault: Fault): string {
   if (fault.type !== 'link') {
@@ -100,8 +108,11 @@ export function keyOf(fault: Fault): string {
 
 /** A fact that is worth telling, and is no damage. */
 export type Observation =
-  | { type: 'partial' | 'shallow' | 'filtered-bundle' }
-  | { type: 'deep-alternates' | 'unindexed' | 'partial-pack' | 'lock' | 'lfs'; file: string }
+  | { type: 'partial-clone' | 'shallow-clone' | 'filtered-bundle' }
+  | {
+      type: 'deep-alternates' | 'unindexed' | 'partial-pack' | 'lock' | 'lfs' | 'no-refs';
+      file: string;
+    }
   | { type: 'reflog-lines'; file: string; count: number }
   | { type: 'gitmodules'; file: string; flaw: Flaw };
 

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type { ObjectFormat } from '../../native/git.ts';
 import { describeError, UserError } from '../errors.ts';
-import { access, chmod, constants, realpath, rename, rm, statSync } from '../file-system.ts';
-import { Run } from './check/run.ts';
-import { readerSettings, type VerifyOptions } from './options.ts';
-import { ifThere, statIfThere } from './snapshot/files.ts';
+import { chmod, rename, rm } from '../file-system.ts';
+import { checkDestination } from '../output-file.ts';
+import type { VerifyOptions } from './options.ts';
+import { isSameFile, statIfThere } from './snapshot/files.ts';
 import { locate } from './snapshot/locate.ts';
 import { verifyLocation, type VerifyReport } from './verify.ts';
 
@@ -31,41 +31,22 @@ const cannotWrite = (name: string, reason: string): UserError =>
   new UserError(`cannot write ${name}: ${reason}; name another file with -o`);
 
 /** A wrong output is refused before the work is done. */
-async function prepare(name: string, pack: string): Promise<Output> {
-  try {
-    // Windows numbers its files with more bits than a double holds.
-    const existing = ifThere(() => statSync(name, { bigint: true }));
-    if (existing) {
-      const { dev, ino } = statSync(pack, { bigint: true });
-      if (!existing.isFile()) throw new Error('it is not a regular file');
-      if (existing.dev === dev && existing.ino === ino) throw new Error('it is the pack itself');
-    }
-    const target = existing ? await realpath(name) : name;
-    await access(dirname(target), constants.W_OK);
-    // git takes a leftover of this name for its own, and prunes it.
-    return { name, target, temporary: join(dirname(target), `tmp_idx_${randomUUID()}`) };
-  } catch (error) {
-    throw cannotWrite(name, describeError(error));
-  }
+function prepare(name: string, pack: string): Output {
+  const target = checkDestination(name);
+  if (isSameFile(target, pack)) throw cannotWrite(name, 'it is the pack itself');
+  // git takes a leftover of this name for its own, and prunes it.
+  return { name, target, temporary: join(dirname(target), `tmp_idx_${randomUUID()}`) };
 }
 
 /** Windows does not replace a read-only file, and every index is one. */
-async function replace(from: string, to: string): Promise<void> {
-  const old = process.platform === 'win32' ? statIfThere(to) : undefined;
-  if (old) await chmod(to, 0o666);
-  try {
-    await rename(from, to);
-  } catch (error) {
-    if (old) await chmod(to, old.mode);
-    throw error;
-  }
-}
-
 async function commit({ name, target, temporary }: Output): Promise<void> {
+  const old = process.platform === 'win32' ? statIfThere(target) : undefined;
   try {
     await chmod(temporary, READ_ONLY);
-    await replace(temporary, target);
+    if (old) await chmod(target, 0o666);
+    await rename(temporary, target);
   } catch (error) {
+    if (old) await chmod(target, old.mode).catch(() => {});
     throw cannotWrite(name, describeError(error));
   }
 }
@@ -76,25 +57,20 @@ export async function indexPack(
   output: string,
   options: IndexPackOptions = {},
 ): Promise<VerifyReport> {
-  const run = new Run(readerSettings(options));
   const { kind, path } = locate(pack);
   if (kind !== 'pack')
     throw new UserError(`${pack} is a ${kind}; give a pack file, or use "verify"`);
   if (options.revIndex && !output.endsWith('.idx')) {
     throw cannotWrite(output, 'a reverse index needs an index whose name ends in .idx');
   }
-  const index = await prepare(output, path);
-  const reverse = options.revIndex ? await prepare(output.replace(/idx$/, 'rev'), path) : undefined;
+  const index = prepare(output, path);
+  const reverse = options.revIndex ? prepare(output.replace(/idx$/, 'rev'), path) : undefined;
   // The index comes last, because it is what makes git see the pack.
   const outputs = reverse ? [reverse, index] : [index];
   const newIndex = { path: index.temporary, reversePath: reverse?.temporary };
+  const location = { kind, path, format: options.objectFormat };
   try {
-    const report = await verifyLocation(
-      { kind, path, format: options.objectFormat },
-      options,
-      run,
-      newIndex,
-    );
+    const report = await verifyLocation(location, { ...options, newIndex });
     for (const { name, temporary } of outputs) {
       const failure = report.problems.find(({ file }) => file === temporary);
       if (failure) throw cannotWrite(name, failure.message);

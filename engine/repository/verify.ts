@@ -4,15 +4,15 @@ import type { Findings } from './check/repository.ts';
 import { Run } from './check/run.ts';
 import { checkAll, type CheckOptions } from './check/server.ts';
 import { checkPath, readerSettings, type VerifyOptions } from './options.ts';
-import { reportOf, type VerifyReport } from './report/report.ts';
+import type { VerifyReport } from './report/shape.ts';
+import { reportOf } from './report/report.ts';
 import { type Member, memberOf, type ServerReport, serverReportOf } from './report/server.ts';
 import { locate, type Location } from './snapshot/locate.ts';
 import { findTargets, type Places } from './snapshot/search.ts';
 
 export type { VerifyProgress } from './check/progress.ts';
 export type { VerifyOptions } from './options.ts';
-export type { Problem } from './report/problem.ts';
-export type { Notice, Verdict, VerifyReport } from './report/report.ts';
+export type { Notice, Problem, Verdict, VerifyReport } from './report/shape.ts';
 export type { ServerReport, SharedDamage } from './report/server.ts';
 
 export interface ServerProgress extends VerifyProgress {
@@ -36,13 +36,12 @@ interface FindingsOptions {
 
 export async function verifyLocation(
   location: Location,
-  options: VerifyOptions & FindingsOptions,
-  run = new Run(readerSettings(options)),
-  newIndex?: CheckOptions['newIndex'],
+  options: VerifyOptions & FindingsOptions & CheckOptions,
 ): Promise<VerifyReport> {
+  const run = new Run(readerSettings(options));
   let report!: VerifyReport;
   await run.watch(options, () =>
-    checkAll([location], run, { storedOnly: options.storedOnly, newIndex }, (findings) => {
+    checkAll([location], run, options, (findings) => {
       report = reportOf(findings, run);
       run.call(() => options.onFindings?.(findings, report));
     }),
@@ -56,8 +55,7 @@ export async function verifyLocation(
  */
 export async function verify(path: string, options: VerifyOptions = {}): Promise<VerifyReport> {
   checkPath('path', path);
-  const run = new Run(readerSettings(options));
-  return verifyLocation(locate(path), options, run);
+  return verifyLocation(locate(path), options);
 }
 
 /** The same for the repository that git would work on here, or in a hook for the pushed objects. */
@@ -83,7 +81,7 @@ export async function verifyAll(
   await run.watch({ signal: options.signal, onProgress: tell }, async () => {
     const targets = await findTargets(places, run.signal, exclude);
     repositories = targets.length;
-    await checkAll(targets, run, { storedOnly: options.storedOnly }, (findings) => {
+    await checkAll(targets, run, options, (findings) => {
       const report = reportOf(findings, run);
       members.push(memberOf(findings, report));
       run.call(() => onFindings?.(findings, report));

@@ -1,7 +1,7 @@
 /** Many repositories: a table of their verdicts, and under it the report of one. */
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { verdictsOf } from '../../engine/repository/report/verdicts.ts';
+import { verdictsOf } from '../../engine/repository/report/shape.ts';
 import type { ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
 import { asDropped } from '../api/index.ts';
 import {

@@ -124,7 +124,7 @@ test('bad usage gets one line, and harms nothing', () => {
   const { path, bytes } = sound();
   for (const [args, message] of [
     [['index-pack', path, '-o', path], /the pack itself/],
-    [['index-pack', path, '-o', scratch()], /not a regular file/],
+    [['index-pack', path, '-o', scratch()], /not a plain file/],
     [['index-pack', path, '-o', join(scratch(), 'no/such.idx')], /no such file/],
     [['index-pack', '--fix-thin', '--stdin'], /git's --fix-thin is not supported/],
     [['verify', path, '--memory', 'lots'], /a size such as 512M/],

@@ -1,34 +1,17 @@
 /** Asks the reader which objects the roots need and lack, once all that is stored has passed it. */
-import type { GitReader, History, Need } from '../../../native/git.ts';
-import type { Fault, Use } from '../faults.ts';
+import type { GitReader, Need } from '../../../native/git.ts';
+import type { Fault, Notes, Use } from '../faults.ts';
 import { loosePath } from '../snapshot/listing.ts';
 import { type Holder, rootAt } from './roots.ts';
 import type { StoreCheck } from './store.ts';
 
-export interface Links {
+const NONE = { tips: [], ids: Buffer.alloc(0) };
+
+/** What is missing or mistyped, and what could not be read a second time. */
+export interface Links extends Pick<Notes, 'faults' | 'observations'> {
   /** The stores' faults, now with what needs each object. */
   stored: Fault[];
-  /** What is missing or mistyped, and what could not be read a second time. */
-  readonly faults: Fault[];
   unlisted: number;
-}
-
-/** Whether a ref has left the commit at which its reflog ends, and does not descend from it. */
-async function isBehind(
-  reader: GitReader,
-  history: History,
-  { id = '', now = '' }: Fault<'stray-reflog'>,
-): Promise<boolean> {
-  const tips = [{ ids: Buffer.from(now, 'hex'), types: new Uint8Array(1) }];
-  const peeled = { tips: [], ids: Buffer.alloc(0) };
-  const { needs, blocked } = await reader.findNeeds({
-    ...history,
-    tips,
-    refs: 1,
-    peeled,
-    asked: [id],
-  });
-  return !blocked && needs.some(({ oid, copy, tip }) => oid === id && copy && tip === undefined);
 }
 
 /** Adds to `links` what one holder lacks. `checks` are its stores', and `known` all faults so far. */
@@ -85,9 +68,19 @@ export async function checkLinks(
   if (!isInDoubt) links.unlisted += unlistedNeeds;
   else if (count > 0) links.faults.push({ type: 'unfound', file: path, count, uses });
 
-  for (const fault of holder.moved)
-    if (await isBehind(reader, history, fault)) links.faults.push(fault);
-  const hasCommits = checks[0]?.account.statistics.some(({ types }) => types.commit > 0);
-  if (named.length === 0 && mayPrune && hasCommits)
+  // A ref that has left the commit at which its reflog ends is behind, unless it descends from that.
+  for (const fault of holder.moved) {
+    const tips = [{ ids: Buffer.from(fault.now!, 'hex'), types: new Uint8Array(1) }];
+    const walked = await reader.findNeeds({ ...history, tips, peeled: NONE, asked: [fault.id!] });
+    const isLeft = walked.needs.some(
+      ({ oid, copy, tip }) => oid === fault.id && copy && tip === undefined,
+    );
+    if (isLeft && !walked.blocked) links.faults.push(fault);
+  }
+  const { account, listing } = checks[0]!;
+  if (named.length === 0 && mayPrune && account.statistics.some(({ types }) => types.commit > 0)) {
     links.faults.push({ type: 'unreferenced', file: path });
+  } else if (history.refs === 0 && listing.packs.length + listing.loose.length > 0) {
+    links.observations.push({ type: 'no-refs', file: path });
+  }
 }

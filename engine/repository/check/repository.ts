@@ -4,8 +4,7 @@
  * an object's own bytes, the snapshot is taken again, and only what lasts is blamed.
  */
 import { setTimeout } from 'node:timers/promises';
-import { describeError } from '../../errors.ts';
-import { type Fault, keyOf, Notes, type Observation } from '../faults.ts';
+import { type Fault, keyOf, Notes, type Observation, stoppedAt } from '../faults.ts';
 import { isIn, orElse } from '../snapshot/files.ts';
 import { Graph } from '../snapshot/graph.ts';
 import type { Store } from '../snapshot/listing.ts';
@@ -61,36 +60,15 @@ export async function checkGraph(
 ): Promise<Findings> {
   const account = new Account();
 
-  async function walk(
-    holders: Holder[],
-    stores: Findings['stores'],
-    stored: Fault[],
-    known: Fault[],
-  ): Promise<Links> {
-    const links: Links = { stored, faults: [], unlisted: 0 };
-    for (const holder of holders) {
-      const checks = holder.stores.flatMap((path) => stores.get(path) ?? []);
-      await run
-        .withReader(0, account, (reader) => checkLinks(reader, { holder, checks, known }, links))
-        .catch((error: unknown) =>
-          links.faults.push({ type: 'stopped', file: holder.path, reason: describeError(error) }),
-        );
-    }
-    return links;
-  }
-
-  async function attempt(
-    graph: Graph,
-    last: Attempt | undefined,
-    isFinal: boolean,
-  ): Promise<Attempt> {
+  async function attempt(last: Attempt | undefined, isFinal: boolean): Promise<Attempt> {
+    const graph = last ? new Graph(first.target) : first;
     // git writes objects before the refs that name them, so refs that are read first have theirs.
     const refs = new Notes();
     const holders =
       withLinks && !run.cancelled ? await account.spend(() => holdersOf(graph, refs)) : [];
     const stores = new Map(Array.from(graph.stores, ([path, store]) => [path, checkOf(store)]));
     const checks = [...stores.values()];
-    for (const check of checks) await check.update(last !== undefined);
+    for (const check of checks) await check.update(!!last);
     let passing = graph.faults.concat(refs.faults);
     for (const [path, check] of stores) {
       const listings = graph.stores
@@ -99,7 +77,7 @@ export async function checkGraph(
       passing = passing.concat(
         check.listing.faults,
         check.vanished,
-        await check.derived(listings, last !== undefined),
+        await check.derived(listings, !!last),
       );
     }
 
@@ -110,16 +88,27 @@ export async function checkGraph(
       !isFinal &&
       checks.some(({ vanished }) => vanished.some((each) => !last?.ages.has(keyOf(each))));
     let links = isStill ? last.links : undefined;
-    if (!isMoving) links ??= await walk(holders, stores, stored, stored.concat(passing));
+    if (!links && !isMoving) {
+      const found: Links = (links = { stored, faults: [], observations: [], unlisted: 0 });
+      for (const holder of holders) {
+        const own = {
+          holder,
+          checks: holder.stores.map((path) => stores.get(path)!),
+          known: stored.concat(passing),
+        };
+        await run
+          .withReader(0, account, (reader) => checkLinks(reader, own, found))
+          .catch((error: unknown) => found.faults.push(stoppedAt(holder.path, error)));
+      }
+    }
     passing = passing.concat(links?.faults ?? []);
+    const notes = [graph, refs, ...checks.flatMap((check) => [check.listing, check]), links];
     return {
       graph,
       holders,
       stores,
       faults: (links?.stored ?? stored).concat(passing),
-      observations: [graph, refs, ...checks.flatMap((check) => [check.listing, check])].flatMap(
-        (each) => each.observations,
-      ),
+      observations: notes.flatMap((each) => each?.observations ?? []),
       unlisted: links?.unlisted ?? 0,
       account,
       ages: new Map(passing.map(keyOf).map((key) => [key, (last?.ages.get(key) ?? 0) + 1])),
@@ -130,17 +119,13 @@ export async function checkGraph(
 
   const pauses = [...PAUSES];
   for (let count = 1, last: Attempt | undefined; ; count++) {
-    const now = await attempt(
-      last ? new Graph(first.target) : first,
-      last,
-      count === MOST_ATTEMPTS,
-    );
+    const isFinal = count === MOST_ATTEMPTS;
+    const now = await attempt(last, isFinal);
     // What a cancelled attempt has seen is less than the one before it.
     if (run.cancelled) return last?.links ? last : now;
     const enough = now.links && now.links === last?.links ? 2 : ATTEMPTS_TO_BLAME;
     const pause = mayBeInChangingWorktree(now) ? pauses.shift() : undefined;
-    if (count === MOST_ATTEMPTS || (!pause && [...now.ages.values()].every((age) => age >= enough)))
-      return now;
+    if (isFinal || (!pause && [...now.ages.values()].every((age) => age >= enough))) return now;
     if (pause) await setTimeout(pause);
     last = now;
   }

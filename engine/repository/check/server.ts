@@ -1,7 +1,7 @@
 /** Checks any number of paths side by side, and hashes each of their stores once. */
 import { join } from 'node:path';
 import type { NewIndex, ObjectFormat } from '../../../native/git.ts';
-import { describeError } from '../../errors.ts';
+import { stoppedAt } from '../faults.ts';
 import { Alternates } from '../snapshot/alternates.ts';
 import { namesIn, orElse, pauseIfDue, statIfThere } from '../snapshot/files.ts';
 import { Graph } from '../snapshot/graph.ts';
@@ -74,7 +74,7 @@ export async function checkAll(
   queue.sort((a, b) => (a.order < b.order ? 1 : -1));
 
   async function check(graph: Graph): Promise<void> {
-    const { target } = graph;
+    const { path } = graph.target;
     // git has checked the links of a push before it runs a hook.
     const links = !storedOnly && (graph.bundle !== undefined || graph.repositories.length > 0);
     const used = new Set(graph.stores.keys());
@@ -90,20 +90,14 @@ export async function checkAll(
         shared.checks.set(store.format, found);
         return found;
       });
-    const stopped = (error: unknown): Promise<Findings> =>
-      findingsOf(
-        new Graph({
-          path: target.path,
-          fault: { type: 'stopped', file: target.path, reason: describeError(error) },
-        }),
-      );
-    done(await findingsOf(graph).catch(stopped));
+    const stopped = (error: unknown): Graph => new Graph({ path, fault: stoppedAt(path, error) });
+    done(await findingsOf(graph).catch((error: unknown) => findingsOf(stopped(error))));
     run.meter.advance(BYTES_PER_REPOSITORY);
-    for (const path of used) {
-      const store = heldAt(path);
+    for (const each of used) {
+      const store = heldAt(each);
       if (--store.users > 0) continue;
       for (const { table } of store.checks.values()) table?.release();
-      held.delete(path);
+      held.delete(each);
     }
   }
 

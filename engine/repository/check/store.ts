@@ -9,8 +9,7 @@ import {
   type ObjectFormat,
   type ObjectTable,
 } from '../../../native/git.ts';
-import { describeError } from '../../errors.ts';
-import type { Fault, Observation } from '../faults.ts';
+import { type Fault, type Observation, stoppedAt } from '../faults.ts';
 import { Listing, listStore, type SizedPack, type Store, weightOf } from '../snapshot/listing.ts';
 import { checkDerived } from './derived.ts';
 import { Account, type Run } from './run.ts';
@@ -93,9 +92,7 @@ export class StoreCheck {
       if (tasks.length > 0) await this.#run.withReader(weight, this.account, hash);
       [this.listing, this.vanished] = [listing, vanished];
     } catch (error) {
-      // Such as a thread that could not be started for want of memory.
-      const file = this.store.path;
-      this.stored.push({ type: 'stopped', file, reason: describeError(error), hides: file });
+      this.stored.push(stoppedAt(this.store.path, error));
     }
   }
 

@@ -3,137 +3,136 @@ import type { ObjectFormat } from '../../../native/git.ts';
 import type { ConfigEntry } from './config.ts';
 import { check } from './flaw.ts';
 
-/** The value is undefined for a key with no "=". */
-type Rule = (value: string | undefined) => boolean;
+/**
+ * Each row has a section, some of its keys, and the values that they may have: a kind, a range of
+ * integers, or a word. A test gives git every setting that it lists, to find any that this lacks.
+ */
+const TABLE = `
+  core bare fileMode ignoreCase ignoreStat symlinks precomposeUnicode trustctime quotePath = BOOLEAN
+  core sparseCheckout sparseCheckoutCone commitGraph multiPackIndex fsyncObjectFiles = BOOLEAN
+  core protectHFS protectNTFS useReplaceRefs warnAmbiguousRefs preferSymlinkRefs = BOOLEAN
+  core preloadIndex lockfilePid = BOOLEAN
+  core askPass attributesFile excludesFile checkRoundtripEncoding editor fsync fsyncMethod = TEXT
+  core hooksPath notesRef untrackedCache whitespace worktree = TEXT
+  core bigFileThreshold deltaBaseCacheLimit packedGitLimit packedGitWindowSize = SIZE
+  core commentChar commentString = NOT-EMPTY
+  core compression looseCompression = -1..9
+  core repositoryFormatVersion = INTEGER
+  core maxTreeDepth = 0..
+  core abbrev = 4.. auto false no off EMPTY
+  core autocrlf = BOOLEAN input
+  core safecrlf = BOOLEAN warn
+  core logAllRefUpdates = BOOLEAN always
+  core checkStat = default minimal
+  core createObject = rename link
+  pack readReverseIndex writeReverseIndex useBitmaps useBitmapBoundaryTraversal = BOOLEAN
+  pack usePathWalk useSparse writeBitmapHashCache writeBitmapLookupTable = BOOLEAN
+  pack deltaCacheSize packSizeLimit windowMemory = SIZE
+  pack deltaCacheLimit depth window = INTEGER
+  pack compression = -1..9
+  pack threads = 0..
+  pack indexVersion = 0..2
+  pack allowPackReuse = true yes on false no off EMPTY single multi
+  extensions preciousObjects worktreeConfig relativeWorktrees submodulePathConfig = BOOLEAN
+  extensions compatObjectFormat = sha1 sha256
+  uploadpack allowFilter allowRefInWant allowAnySHA1InWant allowReachableSHA1InWant = BOOLEAN
+  uploadpack allowTipSHA1InWant = BOOLEAN
+  uploadpack keepAlive = INTEGER
+  uploadpackfilter allow *.allow = BOOLEAN
+  uploadpackfilter tree.maxDepth = SIZE
+  uploadpack,transfer hideRefs = TEXT
+  transfer,promisor advertise advertiseSID advertiseObjectInfo = BOOLEAN
+  promisor sendFields = TEXT
+  remote *.promisor = BOOLEAN
+  remote *.partialCloneFilter *.url = TEXT
+  author,committer,user name email = TEXT
+  i18n,mailmap,attr commitEncoding logOutputEncoding blob file tree = TEXT
+  index,commitGraph,reftable version generationVersion changedPathsVersion = INTEGER
+  reftable blockSize restartInterval = INTEGER
+  index,sparse sparse skipHash expectFilesOutsideOfPatterns = BOOLEAN
+  commitGraph,fetch,gc readChangedPaths writeCommitGraph = BOOLEAN
+  feature,user,color experimental manyFiles useConfigOnly pager = BOOLEAN
+  advice * = BOOLEAN
+  color advice = BOOLEAN never always auto
+  color advice.hint advice.reset = COLOUR
+  branch autoSetupMerge = BOOLEAN always inherit simple
+  branch autoSetupRebase = never local remote always
+  fetch negotiationAlgorithm = skipping noop consecutive default
+  lsrefs unborn = advertise allow ignore
+  push default = nothing matching simple upstream tracking current`;
 
-function integerOf(value = ''): number {
-  const [, sign, digits = '', unit = ''] =
-    /^\s*([+-]?)(0x[\da-f]+|0[0-7]*|[1-9]\d*)([kmg]?)$/.exec(value.toLowerCase()) ?? [];
-  const size = Number(digits.replace(/^0(?=\d)/, '0o')) * 1024 ** ' kmg'.indexOf(unit || ' ');
-  return sign === undefined ? NaN : sign === '-' ? -size : size;
-}
-
-const integer =
-  (least = -(2 ** 31), most = 2 ** 31 - 1): Rule =>
-  (value) =>
-    integerOf(value) >= least && integerOf(value) <= most;
-
-const oneOf =
-  (words: string): Rule =>
-  (value = 'true') =>
-    RegExp(`^(${words})$`, 'i').test(value);
-
-const [FALSE, BOOLEAN] = ['false|no|off|', 'true|yes|on|false|no|off|'];
-const booleanOr =
-  (words = ''): Rule =>
-  (value) =>
-    oneOf(`${BOOLEAN}|${words}`)(value) || integer()(value);
-
-const COLOUR = String.raw`\s*(normal|default|reset|(bright)?(black|red|green|yellow|blue|magenta|cyan|white)|#[\da-f]+|-1|\d+|(no-?)?(bold|dim|italic|ul|blink|reverse|strike))\b`;
-
-/** By section, and then by a pattern of keys. A test gives git every setting that it lists. */
-const RULES: Record<string, Record<string, Rule>> = {
-  core: {
-    'bare|filemode|ignore(case|stat)|symlinks|precomposeunicode|trustctime|quotepath|sparsecheckout(cone)?|commitgraph|multipackindex|fsyncobjectfiles|protect(hfs|ntfs)|usereplacerefs|warnambiguousrefs|prefersymlinkrefs|preloadindex|lockfilepid':
-      booleanOr(),
-    'askpass|(attributes|excludes)file|checkroundtripencoding|editor|fsync(method)?|hookspath|notesref|untrackedcache|whitespace|worktree':
-      (value) => value !== undefined,
-    'bigfilethreshold|deltabasecachelimit|packedgit(limit|windowsize)': integer(0, 2 ** 64),
-    'comment(char|string)': (value) => !!value,
-    '(loose)?compression': integer(-1, 9),
-    repositoryformatversion: integer(),
-    maxtreedepth: integer(0),
-    abbrev: (value) => oneOf(`auto|${FALSE}`)(value) || integer(4)(value),
-    autocrlf: booleanOr('input'),
-    safecrlf: booleanOr('warn'),
-    logallrefupdates: booleanOr('always'),
-    checkstat: oneOf('default|minimal'),
-    createobject: oneOf('rename|link'),
-  },
-  pack: {
-    '(read|write)reverseindex|use(bitmaps|bitmapboundarytraversal|pathwalk|sparse)|writebitmap(hashcache|lookuptable)':
-      booleanOr(),
-    'deltacachesize|packsizelimit|windowmemory': integer(0, 2 ** 64),
-    'deltacachelimit|depth|window': integer(),
-    compression: integer(-1, 9),
-    threads: integer(0),
-    indexversion: integer(0, 2),
-    allowpackreuse: oneOf(`${BOOLEAN}|single|multi`),
-  },
-  extensions: {
-    'preciousobjects|worktreeconfig|relativeworktrees|submodulepathconfig': booleanOr(),
-    compatobjectformat: (value) => value === 'sha1' || value === 'sha256',
-  },
-  uploadpack: {
-    'allow(filter|(ref|(any|reachable|tip)sha1)inwant)': booleanOr(),
-    keepalive: integer(),
-  },
-  uploadpackfilter: { '(.*\\.)?allow': booleanOr(), 'tree\\.maxdepth': integer(0, 2 ** 64) },
-  'uploadpack|transfer': { hiderefs: (value) => value !== undefined },
-  'author|committer|user|i18n|mailmap|attr|remote': {
-    'name|email|(commit|logoutput)encoding|blob|file|tree|.*\\.partialclonefilter': (value) =>
-      value !== undefined,
-  },
-  'index|user|sparse|feature|fetch|gc|commitgraph|transfer|promisor|remote|color': {
-    'sparse|skiphash|useconfigonly|expectfilesoutsideofpatterns|experimental|manyfiles|writecommitgraph|readchangedpaths|advertise(sid|objectinfo)?|.*\\.promisor|pager':
-      booleanOr(),
-  },
-  'index|commitgraph|reftable': {
-    '(generation|changedpaths)?version|blocksize|restartinterval': integer(),
-  },
-  advice: { '\\w+': booleanOr() },
-  color: {
-    advice: booleanOr('never|always|auto'),
-    'advice\\.(hint|reset)': oneOf(`(${COLOUR}){0,16}\\s*`),
-  },
-  branch: {
-    autosetupmerge: booleanOr('always|inherit|simple'),
-    autosetuprebase: oneOf('never|local|remote|always'),
-  },
-  fetch: { negotiationalgorithm: oneOf('skipping|noop|consecutive|default') },
-  lsrefs: { unborn: oneOf('advertise|allow|ignore') },
-  push: { default: oneOf('nothing|matching|simple|upstream|tracking|current') },
-};
-
-const NAMED_RULES = Object.entries(RULES).flatMap(([section, keys]) =>
-  Object.entries(keys).map(([key, rule]) => ({
-    name: RegExp(`^(${section})\\.(${key})$`, 's'),
-    rule,
-  })),
+const ALLOWED = new Map(
+  TABLE.trim()
+    .split('\n')
+    .flatMap((row) => {
+      const [names = '', values = ''] = row.trim().split(' = ');
+      const [sections = '', ...keys] = names.toLowerCase().split(' ');
+      return sections
+        .split(',')
+        .flatMap((section) => keys.map((key) => [`${section}.${key}`, values]));
+    }),
 );
 
-export const isSoundSetting = ({ name, value }: ConfigEntry): boolean =>
-  NAMED_RULES.find((each) => each.name.test(name))?.rule(value) ?? true;
+const COLOUR =
+  /^(\s*(normal|default|reset|(bright)?(black|red|green|yellow|blue|magenta|cyan|white)|#[\da-f]+|-1|\d+|(no-?)?(bold|dim|italic|ul|blink|reverse|strike))\b){0,16}\s*$/;
 
-export const isTrue = (value: string | undefined): boolean =>
-  !oneOf(FALSE)(value) && integerOf(value) !== 0;
+/** git reads hex and octal, and the units k, m and g. NaN for anything else. */
+function integerOf(value = ''): number {
+  const [, sign, digits = 'NaN', unit] =
+    /^\s*([+-]?)(0x[\da-f]+|0[0-7]*|[1-9]\d*)([kmg])?$/.exec(value.toLowerCase()) ?? [];
+  return (
+    Number(digits.replace(/^0(?=\d)/, '0o')) *
+    1024 ** ' kmg'.indexOf(unit ?? ' ') *
+    (sign === '-' ? -1 : 1)
+  );
+}
 
-/** See gitrepository-layout(5), "Git repository format versions". */
-export const EXTENSIONS = {
-  0: ['noop', 'preciousobjects', 'partialclone', 'worktreeconfig'],
-  1: [
-    'noop-v1',
-    'objectformat',
-    'compatobjectformat',
-    'refstorage',
-    'relativeworktrees',
-    'submodulepathconfig',
-  ],
-};
+/** `value` is in lower case, and undefined for a key with no "=". */
+function fits(allowed: string, value: string | undefined): boolean {
+  const [, least, most] = /^(-?\d+)\.\.(\d*)$/.exec(allowed) ?? [];
+  const number = integerOf(value);
+  if (least) return number >= Number(least) && number <= Number(most || 2 ** 31 - 1);
+  const kinds: Partial<Record<string, boolean>> = {
+    BOOLEAN: /^(true|yes|on|false|no|off|)$/.test(value ?? '') || Math.abs(number) < 2 ** 31,
+    INTEGER: Math.abs(number) < 2 ** 31,
+    SIZE: number >= 0 && number < 2 ** 64,
+    TEXT: value !== undefined,
+    EMPTY: value === '',
+    'NOT-EMPTY': !!value,
+    COLOUR: COLOUR.test(value ?? 'true'),
+  };
+  return kinds[allowed] ?? allowed === (value ?? 'true');
+}
 
-export interface Extensions {
+export function isSoundSetting({ name, value }: ConfigEntry): boolean {
+  const names = [name, name.replace(/\..*\./s, '.*.'), name.replace(/^(\w+)\.\w+$/, '$1.*')];
+  const allowed = names.map((each) => ALLOWED.get(each)).find(Boolean);
+  return allowed?.split(' ').some((each) => fits(each, value?.toLowerCase())) ?? true;
+}
+
+export const isTrue = (value = 'true'): boolean =>
+  !/^(false|no|off|)$/i.test(value) && integerOf(value) !== 0;
+
+/** By the format version that each needs. See gitrepository-layout(5). */
+const EXTENSIONS = [
+  /^(noop|preciousobjects|partialclone|worktreeconfig)$/,
+  /^(noop-v1|objectformat|compatobjectformat|refstorage|relativeworktrees|submodulepathconfig)$/,
+];
+
+export interface RepositoryFormat {
   readonly objects: ObjectFormat;
   readonly reftable: boolean;
-  /** The folder of the refs, where it is not the git folder. */
-  readonly refsPlace: string | undefined;
+  /** The git folder, unless `extensions.refStorage` names another. */
+  readonly refsFolder: string;
+  /** It has a remote from which objects may be fetched when they are needed. */
   readonly partial: boolean;
   /** git is told never to delete an object. */
   readonly precious: boolean;
-  readonly worktreeConfig: boolean;
+  readonly worktreeConfig?: boolean;
 }
 
-/** git looks for these in `config` itself, and not in what that includes. */
-export function parseExtensions(config: readonly ConfigEntry[]): Extensions {
+/** git looks for these in `config` itself, and not in what that includes. The folder may be relative. */
+export function parseExtensions(config: readonly ConfigEntry[]): RepositoryFormat {
   const stated = config.findLast(({ name }) => name === 'core.repositoryformatversion')?.value;
   const version = integerOf(stated ?? '0');
   check(version === 0 || version === 1, 'format-version', `${stated}`);
@@ -142,20 +141,20 @@ export function parseExtensions(config: readonly ConfigEntry[]): Extensions {
   for (const { name, value = 'true' } of stated === undefined ? [] : config) {
     const [, key] = /^extensions\.(.*)/s.exec(name) ?? [];
     if (key === undefined) continue;
-    const needsVersion1 = EXTENSIONS[1].includes(key);
-    check(version === 1 || !needsVersion1, 'needs-version-1', key);
-    check(version === 0 || needsVersion1 || EXTENSIONS[0].includes(key), 'extension', key);
+    const needs = EXTENSIONS.findIndex((known) => known.test(key));
+    check(needs <= version, 'needs-version-1', key);
+    check(version === 0 || needs >= 0, 'extension', key);
     values.set(key, value);
   }
   const objects = values.get('objectformat') ?? 'sha1';
   check(objects === 'sha1' || objects === 'sha256', 'object-format', JSON.stringify(objects));
   const refs = values.get('refstorage') ?? 'files';
-  const [, kind, refsPlace] = /^(files|reftable)(?::\/\/(.+))?$/s.exec(refs) ?? [];
+  const [, kind, refsFolder = ''] = /^(files|reftable)(?::\/\/(.+))?$/s.exec(refs) ?? [];
   check(kind, 'ref-storage', JSON.stringify(refs));
   return {
     objects,
     reftable: kind === 'reftable',
-    refsPlace,
+    refsFolder,
     partial: values.has('partialclone'),
     precious: isTrue(values.get('preciousobjects') ?? ''),
     worktreeConfig: isTrue(values.get('worktreeconfig') ?? ''),

@@ -1,9 +1,8 @@
 /** The objects that a worktree's staging index names. See gitformat-index(5). */
 import { createHash } from 'node:crypto';
-import type { ObjectFormat, Tips } from '../../../native/git.ts';
-import { TYPE_NUMBERS } from '../../../native/git.ts';
+import { type ObjectFormat, type Tips, TYPE_NUMBERS } from '../../../native/git.ts';
 import { pathFromLatin1 } from '../../paths.ts';
-import { Cursor, ID_BYTES, isNullId } from './bytes.ts';
+import { type Bytes, Cursor, ID_BYTES, isNullId, PIECE_BYTES } from './bytes.ts';
 import { check } from './flaw.ts';
 
 /** `path` has a character for each byte. */
@@ -20,14 +19,21 @@ const [IS_EXTENDED, STAGE, NAME_LENGTH] = [0x4000, 0x3000, 0x0fff];
 /** Intent to add, and skip the working tree. */
 const KNOWN_EXTENDED_FLAGS = 0x6000;
 
-/** Returns whether the entries are in order. */
-function readEntries(cursor: Cursor, idBytes: number, size: number, visit: Visit): boolean {
+/** No entry is as long, and so one that starts this far from the end of a piece lies within it. */
+const LONGEST_ENTRY_BYTES = PIECE_BYTES / 4;
+
+/** Returns where the entries end, and whether they are in order. */
+function readEntries(bytes: Bytes, idBytes: number, visit: Visit): [end: number, inOrder: boolean] {
+  const pieceAt = (at: number): Cursor =>
+    new Cursor(bytes.read(at, Math.min(PIECE_BYTES, bytes.size - idBytes - at)));
+  let [offset, cursor] = [4, pieceAt(4)];
   const version = cursor.integer(4);
   check(version >= 2 && version <= 4, 'version');
   let [path, stage, inOrder] = ['', -1, true];
   // Shared prefixes could make a small file spell out gigabytes of paths.
-  let pathBytesLeft = 256 * size;
+  let pathBytesLeft = 256 * bytes.size;
   for (let left = cursor.integer(4); left > 0; left--) {
+    if (cursor.at > PIECE_BYTES - LONGEST_ENTRY_BYTES) cursor = pieceAt((offset += cursor.at));
     const start = cursor.skip(24); // times, device and inode
     const mode = cursor.integer(4);
     cursor.skip(12); // owner, group and size
@@ -46,7 +52,7 @@ function readEntries(cursor: Cursor, idBytes: number, size: number, visit: Visit
     stage = flags & STAGE;
     visit(mode, id, path);
   }
-  return inOrder;
+  return [offset + cursor.at, inOrder];
 }
 
 /** The trees that the next commit will use as they are. */
@@ -78,14 +84,9 @@ function readResolveUndo(cursor: Cursor, idBytes: number, visit: Visit): void {
 }
 
 /** Visits one file's entries, and then with `remember` what its extensions name. */
-function readFile(
-  bytes: Buffer,
-  idBytes: number,
-  visit: Visit,
-  remember = visit,
-): Link | undefined {
-  const cursor = new Cursor(bytes, 4, bytes.length - idBytes);
-  const inOrder = readEntries(cursor, idBytes, bytes.length, visit);
+function readFile(bytes: Bytes, idBytes: number, visit: Visit, remember = visit): Link | undefined {
+  const [end, inOrder] = readEntries(bytes, idBytes, visit);
+  const cursor = new Cursor(bytes.read(end, bytes.size - idBytes - end));
   let link: Link | undefined;
   while (!cursor.done) {
     const name = cursor.text(4);
@@ -123,88 +124,94 @@ function onesOf(cursor: Cursor, limit: number): number[] {
   return ones;
 }
 
+/** Checks a file's signature, and gives the checksum that it ends with and whether that matches. */
+function checksumOf(bytes: Bytes, format: ObjectFormat): [stated: string, matches: boolean] {
+  const end = bytes.size - ID_BYTES[format];
+  check(end >= 12, 'cut-short');
+  check(bytes.read(0, 4).toString('latin1') === 'DIRC', 'signature', 'DIRC');
+  const hash = createHash(format);
+  for (let at = 0; at < end; at += PIECE_BYTES)
+    hash.update(bytes.read(at, Math.min(PIECE_BYTES, end - at)));
+  const stated = bytes.read(end, ID_BYTES[format]).toString('hex');
+  return [stated, stated === hash.digest('hex')];
+}
+
+/** There may be a million staged files, so they are kept in columns. */
+export interface Staged extends Tips {
+  pathAt(position: number): string;
+}
+
+const PATHS_PER_PAGE = 1024;
+
+/** Gathers what `read` visits in files of `size` bytes, and passes on what it returns. */
+function gather<Result>(
+  size: number,
+  idBytes: number,
+  read: (visit: Visit) => Result,
+): [Staged, Result] {
+  // The system gives these no memory beyond what is written.
+  const [ids, types] = [Buffer.allocUnsafe(size), new Uint8Array(Math.floor(size / idBytes))];
+  const [pages, paths]: [string[], string[]] = [[], []];
+  let count = 0;
+  const result = read((mode, id, path) => {
+    if ((mode & KIND) === SUBMODULE) return;
+    check(id.some(Boolean), 'entry-null-id');
+    ids.set(id, count * idBytes);
+    types[count++] = (mode & KIND) === FOLDER ? TYPE_NUMBERS.tree : TYPE_NUMBERS.blob;
+    if (paths.push(path) === PATHS_PER_PAGE) pages.push(paths.splice(0).join('\0'));
+  });
+  function pathAt(at: number): string {
+    const page = pages[Math.floor(at / PATHS_PER_PAGE)]?.split('\0') ?? paths;
+    // A folder that a sparse index leaves closed ends in a slash.
+    return pathFromLatin1(page[at % PATHS_PER_PAGE] ?? '').replace(/\/$/, '');
+  }
+  return [
+    { ids: ids.subarray(0, count * idBytes), types: types.subarray(0, count), pathAt },
+    result,
+  ];
+}
+
 /** A split index has first the entries that replace shared ones, in order, and then its new ones. */
-function readSplit(bytes: Buffer, shared: Buffer, idBytes: number, visit: Visit): void {
+function readSplit(bytes: Bytes, shared: Bytes, idBytes: number, visit: Visit): void {
   const [own, remembered]: [Parameters<Visit>[], Parameters<Visit>[]] = [[], []];
-  const link = readFile(
-    bytes,
-    idBytes,
-    (...entry) => own.push(entry),
-    (...entry) => remembered.push(entry),
-  );
-  const [deleted, replaced] = [1, 2].map(() =>
-    link?.bitmaps.done === false
-      ? new Set(onesOf(link.bitmaps, shared.readUInt32BE(8)))
-      : undefined,
-  );
-  check((replaced?.size ?? 0) <= own.length, 'shared-replaced');
+  const into =
+    (list: Parameters<Visit>[]): Visit =>
+    (...entry) =>
+      list.push(entry);
+  const { bitmaps } = readFile(bytes, idBytes, into(own), into(remembered))!;
+  const next = (): number[] =>
+    bitmaps.done ? [] : onesOf(bitmaps, shared.read(8, 4).readUInt32BE());
+  const [deleted, replaced] = [new Set(next()), new Set(next())];
+  check(replaced.size <= own.length, 'shared-replaced');
   let [position, used] = [0, 0];
   const join: Visit = (mode, id, path) => {
-    if (replaced?.has(position)) [mode, id] = own[used++]!;
-    if (!deleted?.has(position)) visit(mode, id, path);
-    position++;
+    if (replaced.has(position)) [mode, id] = own[used++]!;
+    if (!deleted.has(position++)) visit(mode, id, path);
   };
   readFile(shared, idBytes, join, () => {});
   for (const entry of own.slice(used).concat(remembered)) visit(...entry);
 }
 
-/** The checksum that a file ends with, and the one that it should end with. */
-function checksumsOf(bytes: Buffer, format: ObjectFormat): [stated: string, actual: () => string] {
-  const end = bytes.length - ID_BYTES[format];
-  check(end >= 12, 'cut-short');
-  check(bytes.toString('latin1', 0, 4) === 'DIRC', 'signature', 'DIRC');
-  return [
-    bytes.toString('hex', end),
-    () => createHash(format).update(bytes.subarray(0, end)).digest('hex'),
-  ];
-}
-
-/** There may be a million staged files, so their paths are worked out only when one is at fault. */
-export interface Staged extends Tips {
-  pathAt(position: number): string;
-}
-
-/** `sharedIndex` reads the file of that name beside a split index. */
+/** `withShared` opens the file of that name beside a split index, if it is there. */
 export function parseStagingIndex(
-  bytes: Buffer,
+  bytes: Bytes,
   format: ObjectFormat,
-  sharedIndex: (name: string) => Buffer | undefined,
+  withShared: (name: string, read: (shared: Bytes) => Staged) => Staged | undefined,
 ): Staged {
   const idBytes = ID_BYTES[format];
-  const [stated, actual] = checksumsOf(bytes, format);
+  const [stated, matches] = checksumOf(bytes, format);
   // With `index.skipHash`, git writes zeros.
-  check(isNullId(stated) || stated === actual(), 'checksum');
-  const link = readFile(bytes, idBytes, () => {});
-  const name = `sharedindex.${link?.checksum}`;
-  const shared = link && sharedIndex(name);
-  check(shared || !link, 'shared-missing', name);
-  if (shared) {
-    const [checksum, hash] = checksumsOf(shared, format);
-    check(checksum === link.checksum && hash() === checksum, 'shared-checksum', name);
-  }
-  const forEach = (visit: Visit): void => {
-    const ours: Visit = (mode, id, path) => (mode & KIND) !== SUBMODULE && visit(mode, id, path);
-    if (shared) readSplit(bytes, shared, idBytes, ours);
-    else readFile(bytes, idBytes, ours);
-  };
-
-  // The system gives these no memory beyond what is written.
-  const ids = Buffer.allocUnsafe(bytes.length + (shared?.length ?? 0));
-  const types = new Uint8Array(Math.floor(ids.length / idBytes));
-  let count = 0;
-  forEach((mode, id) => {
-    check(id.some(Boolean), 'entry-null-id');
-    ids.set(id, count * idBytes);
-    types[count++] = (mode & KIND) === FOLDER ? TYPE_NUMBERS.tree : TYPE_NUMBERS.blob;
+  check(matches || isNullId(stated), 'checksum');
+  const [staged, link] = gather(bytes.size, idBytes, (visit) => readFile(bytes, idBytes, visit));
+  if (!link) return staged;
+  const name = `sharedindex.${link.checksum}`;
+  const joined = withShared(name, (shared) => {
+    const [checksum, isSound] = checksumOf(shared, format);
+    check(isSound && checksum === link.checksum, 'shared-checksum', name);
+    return gather(bytes.size + shared.size, idBytes, (visit) =>
+      readSplit(bytes, shared, idBytes, visit),
+    )[0];
   });
-  const paths: string[] = [];
-  return {
-    ids: ids.subarray(0, count * idBytes),
-    types: types.subarray(0, count),
-    pathAt(position) {
-      if (paths.length === 0) forEach((_, __, path) => paths.push(path));
-      // A folder that a sparse index leaves closed ends in a slash.
-      return pathFromLatin1(paths[position] ?? '').replace(/\/$/, '');
-    },
-  };
+  check(joined, 'shared-missing', name);
+  return joined;
 }

@@ -3,24 +3,11 @@ import { dirname } from 'node:path';
 import { quoted } from '../../shell-words.ts';
 import { withCommas } from '../../text.ts';
 import type { Derived, Fault, FaultType, Observation } from '../faults.ts';
-import type { RefSource } from '../formats/ref.ts';
 import { flawInWords } from './flaws.ts';
-import type { Problem } from './problem.ts';
+import type { Cause, Problem } from './shape.ts';
 
 export const BY_REPAIR =
   'run "sha1scope repair" on the repository, with "--from CLONE" if there is a sound clone';
-
-const REMEDIES = {
-  ref: 'delete or rename the ref, or restore it from its reflog or a clone',
-  'packed-refs': 'mend or delete the line; "git ls-remote" on a clone lists what the refs were',
-  reftable: BY_REPAIR,
-  head: 'write a line such as "ref: refs/heads/main" to it',
-};
-
-function causeOfRef(source: RefSource, ref = ''): Pick<Problem, 'cause' | 'remedy'> {
-  const cause = source === 'ref' && /^(worktrees\/[^/]+\/)?HEAD$/.test(ref) ? 'head' : source;
-  return { cause, remedy: REMEDIES[cause] };
-}
 
 /** Each has a name, and git's arguments that make it again. Repacking keeps what a fork may need. */
 const DERIVED: Record<Derived, [name: string, rebuild: string]> = {
@@ -43,167 +30,159 @@ export const rebuildOf = ({ part, file }: Fault<'derived'>): string[] => [
 const findingTips = (gitDir: string): string =>
   `"git --git-dir=${quoted(gitDir)} fsck --no-reflogs --dangling" lists the tips, and "git branch NAME ID" keeps one`;
 
-type Words = Omit<Problem, 'file'> & { file?: string };
-const corrupt = (message: string, rest?: Partial<Words>): Words => ({
-  kind: 'corrupt',
-  message,
-  ...rest,
-});
-const unchecked = (message: string, rest?: Partial<Words>): Words => ({
-  kind: 'unchecked',
-  message,
-  ...rest,
-});
-
 export type FileFaultType = Exclude<FaultType, 'stored' | 'link' | 'stray-reflog'>;
+type Table<Words, Types extends string = FileFaultType> = {
+  [Type in Types]: Words | ((of: Told & { type: Type }) => Words);
+};
+type Told = Fault | Observation;
 
-const WORDS: { [Type in FileFaultType]: (fault: Fault<Type>) => Words } = {
-  unreadable: ({ reason }) => unchecked(`cannot read this: ${reason}`),
-  stopped: ({ reason }) => unchecked(`the run could not go on: ${reason}`),
-  cancelled: () => unchecked('the run was cancelled before everything was checked'),
-  'not-located': ({ reason }) => unchecked(reason),
-  'no-repository': () => unchecked('there is no git repository in this folder'),
-  'empty-repository': () => unchecked('the folder is named like a repository, and is empty'),
-  'broken-link': () => unchecked('the link leads nowhere'),
-  'search-cancelled': () => unchecked('the run was cancelled during the search'),
-  'objects-folder': () => corrupt('the objects folder is missing', { cause: 'objects-folder' }),
-  'refs-folder': () =>
-    unchecked('the refs folder is missing, and git does not open a repository without it', {
-      cause: 'refs-folder',
-      remedy: 'create the folder',
-    }),
-  'lost-alternate': ({ store }) => unchecked(`the alternate object store ${store} does not exist`),
+const lineFor = ({ sha256, reftable }: Fault<'unstated-format'>): string =>
+  [sha256 && '"objectFormat = sha256"', reftable && '"refStorage = reftable"']
+    .filter(Boolean)
+    .join(' and ');
+
+/** These leave something unchecked, which may well be sound. */
+const UNCHECKED = {
+  unreadable: ({ reason }) => `cannot read this: ${reason}`,
+  stopped: ({ reason }) => `the run could not go on: ${reason}`,
+  cancelled: 'the run was cancelled before everything was checked',
+  'not-located': ({ reason }) => reason,
+  'no-repository': 'there is no git repository in this folder',
+  'empty-repository': 'the folder is named like a repository, and is empty',
+  'broken-link': 'the link leads nowhere',
+  'search-cancelled': 'the run was cancelled during the search',
+  'refs-folder': 'the refs folder is missing, and git does not open a repository without it',
+  'lost-alternate': ({ store }) => `the alternate object store ${store} does not exist`,
   'misspelt-alternate': ({ store }) =>
-    unchecked(
-      `git cannot find the alternate object store ${store}, because it takes a carriage return or byte-order mark for part of the path`,
-      { cause: 'alternates', remedy: 'save the file with LF line ends and no byte-order mark' },
-    ),
-  config({ flaw }) {
-    const lead =
-      flaw[0] === 'include-condition'
-        ? 'it is not known how git reads this config'
-        : 'git does not open this repository';
-    return unchecked(`${lead}: ${flawInWords(flaw)}`, { cause: 'config' });
-  },
-  'unstated-format'({ exists, sha256, reftable }) {
-    const lines = [sha256 && '"objectFormat = sha256"', reftable && '"refStorage = reftable"']
-      .filter(Boolean)
-      .join(' and ');
-    return corrupt(
-      `the config ${exists ? `does not say ${lines}` : 'is missing'}, and so git misreads the repository`,
-      {
-        cause: 'config',
-        remedy: `put "repositoryFormatVersion = 1" under [core] in it, and ${lines} under [extensions]`,
-      },
-    );
-  },
-  'head-file': ({ ref, exists, holdsRef }) =>
-    corrupt(
-      `HEAD is ${exists ? 'damaged' : 'missing'}, and git does not open a repository without it`,
-      {
-        ref,
-        cause: 'head',
-        remedy: holdsRef ? REMEDIES.head : 'write the line "ref: refs/heads/.invalid" to it',
-      },
-    ),
-  'head-unlisted': ({ ref, source }) =>
-    corrupt('HEAD is not among the refs', { ref, ...causeOfRef(source, ref) }),
-  commondir: () =>
-    corrupt('this file does not lead to the repository, so git cannot work in the worktree', {
-      cause: 'worktree',
-      remedy: 'write the line "../.." to it',
-    }),
-  ref: ({ ref, source, flaw }) => corrupt(flawInWords(flaw), { ref, ...causeOfRef(source, ref) }),
-  'packed-refs': ({ flaw, offset }) =>
-    corrupt(flawInWords(flaw), { offset, ...causeOfRef('packed-refs') }),
-  reftable: ({ flaw }) =>
-    corrupt(`git cannot rely on this table of refs: ${flawInWords(flaw)}`, causeOfRef('reftable')),
-  'reftable-list': ({ flaw }) =>
-    corrupt(
-      `git finds no refs through this list of reftables: ${flawInWords(flaw)}`,
-      causeOfRef('reftable'),
-    ),
-  shallow: () =>
-    corrupt('a line holds no object id', {
-      cause: 'shallow',
-      remedy: 'delete the line, and run "git fetch --unshallow"',
-    }),
-  'staging-index': ({ flaw }) =>
-    corrupt(`the staging index is damaged: ${flawInWords(flaw)}`, {
-      cause: 'staging-index',
-      remedy:
-        'move the file aside and run "git reset" in its working tree, which keeps your files; then stage your changes again',
-    }),
-  derived(fault) {
-    const rebuild = rebuildOf(fault);
-    const command = ['git', '-C', dirname(fault.store), ...rebuild].map(quoted).join(' ');
-    const remedy = `git can make it again: move it aside, and run "${command}"`;
-    return corrupt(
-      `git cannot rely on this ${DERIVED[fault.part][0]}: ${flawInWords(fault.flaw)}`,
-      { cause: 'derived', rebuild, remedy },
-    );
-  },
-  bundle: ({ flaw, offset }) =>
-    (flaw[0] === 'bundle-capability' ? unchecked : corrupt)(flawInWords(flaw), { offset }),
+    `git cannot find the alternate object store ${store}, because it takes a carriage return or byte-order mark for part of the path`,
+  config: ({ flaw }) =>
+    `${flaw[0] === 'include-condition' ? 'it is not known how git reads this config' : 'git does not open this repository'}: ${flawInWords(flaw)}`,
   'incremental-bundle': ({ count }) =>
-    unchecked(
-      `the bundle is incremental: it builds on ${count === 1 ? 'a commit' : `${count} commits`} that it does not hold; fetch it into a repository that does, and verify that`,
-      { offset: 0 },
-    ),
-  'lost-branch': ({ ref, id, holder }) =>
-    corrupt(
-      `the branch that HEAD names is gone, though its reflog remains${id ? ` and ends at ${id}` : ''}`,
-      {
-        ref,
-        cause: 'ref',
-        remedy: id
-          ? `put it back with "git --git-dir=${quoted(holder)} update-ref ${quoted(ref)} ${id}"`
-          : findingTips(holder),
-      },
-    ),
-  unreferenced: ({ file }) =>
-    unchecked(
-      'no ref or reflog leads to any of the stored commits, so "git gc" would delete everything',
-      { remedy: findingTips(file) },
-    ),
+    `the bundle is incremental: it builds on ${count === 1 ? 'a commit' : `${count} commits`} that it does not hold; fetch it into a repository that does, and verify that`,
+  unreferenced:
+    'no ref or reflog leads to any of the stored commits, so "git gc" would delete everything',
   unfound: ({ count }) =>
-    unchecked(
-      `${withCommas(count)} of the objects that the refs need may be in what could not be checked, and ${count === 1 ? 'is' : 'are'} nowhere else`,
-    ),
+    `${withCommas(count)} of the objects that the refs need may be in what could not be checked, and ${count === 1 ? 'is' : 'are'} nowhere else`,
+} satisfies Partial<Table<string>>;
+
+const MESSAGES: Table<string> = {
+  ...UNCHECKED,
+  'objects-folder': 'the objects folder is missing',
+  'unstated-format': (fault) =>
+    `the config ${fault.exists ? `does not say ${lineFor(fault)}` : 'is missing'}, and so git misreads the repository`,
+  'head-file': ({ exists }) =>
+    `HEAD is ${exists ? 'damaged' : 'missing'}, and git does not open a repository without it`,
+  'head-unlisted': 'HEAD is not among the refs',
+  commondir: 'this file does not lead to the repository, so git cannot work in the worktree',
+  ref: ({ flaw }) => flawInWords(flaw),
+  'packed-refs': ({ flaw }) => flawInWords(flaw),
+  reftable: ({ flaw }) => `git cannot rely on this table of refs: ${flawInWords(flaw)}`,
+  'reftable-list': ({ flaw }) =>
+    `git finds no refs through this list of reftables: ${flawInWords(flaw)}`,
+  shallow: 'a line holds no object id',
+  'staging-index': ({ flaw }) => `the staging index is damaged: ${flawInWords(flaw)}`,
+  derived: ({ part, flaw }) => `git cannot rely on this ${DERIVED[part][0]}: ${flawInWords(flaw)}`,
+  bundle: ({ flaw }) => flawInWords(flaw),
+  'lost-branch': ({ id }) =>
+    `the branch that HEAD names is gone, though its reflog remains${id ? ` and ends at ${id}` : ''}`,
 };
 
-export function problemOfFile<Type extends FileFaultType>(fault: Fault<Type>): Problem {
-  const { kind, message, ...rest } = WORDS[fault.type](fault);
-  return { kind, message, file: fault.file, ...rest };
+const causeOfRef = ({ source, ref }: Fault<'ref' | 'head-unlisted'>): Cause =>
+  source === 'ref' && /^(worktrees\/[^/]+\/)?HEAD$/.test(ref) ? 'head' : source;
+
+const CAUSES: Partial<Table<Cause>> = {
+  'objects-folder': 'objects-folder',
+  'refs-folder': 'refs-folder',
+  'misspelt-alternate': 'alternates',
+  config: 'config',
+  'unstated-format': 'config',
+  'head-file': 'head',
+  'head-unlisted': causeOfRef,
+  commondir: 'worktree',
+  ref: causeOfRef,
+  'lost-branch': 'ref',
+  'packed-refs': 'packed-refs',
+  reftable: 'reftable',
+  'reftable-list': 'reftable',
+  shallow: 'shallow',
+  'staging-index': 'staging-index',
+  derived: 'derived',
+};
+
+const REMEDIES_OF_CAUSES: Partial<Record<Cause, string>> = {
+  'refs-folder': 'create the folder',
+  alternates: 'save the file with LF line ends and no byte-order mark',
+  head: 'write a line such as "ref: refs/heads/main" to it',
+  worktree: 'write the line "../.." to it',
+  ref: 'delete or rename the ref, or restore it from its reflog or a clone',
+  'packed-refs': 'mend or delete the line; "git ls-remote" on a clone lists what the refs were',
+  reftable: BY_REPAIR,
+  shallow: 'delete the line, and run "git fetch --unshallow"',
+  'staging-index':
+    'move the file aside and run "git reset" in its working tree, which keeps your files; then stage your changes again',
+};
+
+/** These take the place of a cause's remedy. */
+const REMEDIES: Partial<Table<string | undefined>> = {
+  'unstated-format': (fault) =>
+    `put "repositoryFormatVersion = 1" under [core] in it, and ${lineFor(fault)} under [extensions]`,
+  'head-file': ({ holdsRef }) =>
+    holdsRef ? undefined : 'write the line "ref: refs/heads/.invalid" to it',
+  derived: (fault) =>
+    `git can make it again: move it aside, and run "${['git', '-C', dirname(fault.store), ...rebuildOf(fault)].map(quoted).join(' ')}"`,
+  'lost-branch': ({ ref, id, holder }) =>
+    id
+      ? `put it back with "git --git-dir=${quoted(holder)} update-ref ${quoted(ref)} ${id}"`
+      : findingTips(holder),
+  unreferenced: ({ file }) => findingTips(file),
+};
+
+const NOTICES: Table<string, Observation['type'] | 'stray-reflog'> = {
+  'partial-clone':
+    'This is a partial clone. Objects that its remote has promised are no gap in its connectivity.',
+  'shallow-clone': 'This is a shallow clone. Its connectivity ends where it was cut off.',
+  'filtered-bundle': 'This bundle is filtered, so it leaves some objects out.',
+  'deep-alternates': ({ file }) => `git ignores ${file}, which is more than 6 alternates deep.`,
+  unindexed: ({ file }) => `${file} has no index, so git cannot see its objects.`,
+  'partial-pack': ({ file }) => `${file} is not a whole, sound pack, and is ignored as litter.`,
+  lock: ({ file }) =>
+    `The lock ${file} is over a day old, and keeps git from changing what it guards. If no git is running, delete it.`,
+  lfs: ({ file }) => `The Git LFS content in ${file} was not checked. "git lfs fsck" does that.`,
+  'no-refs': ({ file }) =>
+    `${file} holds objects but no ref. If its refs were lost, ${findingTips(file)}.`,
+  'reflog-lines': ({ file, count }) =>
+    `git passes over ${count === 1 ? 'a line' : `${count} lines`} of the reflog ${file} that it cannot parse.`,
+  gitmodules: ({ file, flaw }) =>
+    `Submodules were not looked for by ${file}: ${flawInWords(flaw)}.`,
+  'stray-reflog': ({ ref, now, file, id }) =>
+    `${ref} is ${now ? `at ${now}` : 'gone'}, but its reflog in ${file} ${id ? `ends at ${id}` : 'remains'}.`,
+};
+
+function lookUp<Words>(
+  table: Partial<Record<string, Words | ((of: never) => Words)>>,
+  told: Told,
+): Words | undefined {
+  const entry = table[told.type];
+  return entry instanceof Function ? entry(told as never) : entry;
 }
 
-export function noticeOf(
-  seen: Observation | Fault<'stray-reflog'> | { type: 'no-refs'; file: string },
-): string {
-  switch (seen.type) {
-    case 'partial':
-      return 'This is a partial clone. Objects that its remote has promised are no gap in its connectivity.';
-    case 'shallow':
-      return 'This is a shallow clone. Its connectivity ends where it was cut off.';
-    case 'filtered-bundle':
-      return 'This bundle is filtered, so it leaves some objects out.';
-    case 'deep-alternates':
-      return `git ignores ${seen.file}, which is more than 6 alternates deep.`;
-    case 'unindexed':
-      return `${seen.file} has no index, so git cannot see its objects.`;
-    case 'partial-pack':
-      return `${seen.file} is not a whole, sound pack, and is ignored as litter.`;
-    case 'lock':
-      return `The lock ${seen.file} is over a day old, and keeps git from changing what it guards. If no git is running, delete it.`;
-    case 'lfs':
-      return `The Git LFS content in ${seen.file} was not checked. "git lfs fsck" does that.`;
-    case 'no-refs':
-      return `${seen.file} holds objects but no ref. If its refs were lost, ${findingTips(seen.file)}.`;
-    case 'reflog-lines':
-      return `git passes over ${seen.count === 1 ? 'a line' : `${seen.count} lines`} of the reflog ${seen.file} that it cannot parse.`;
-    case 'gitmodules':
-      return `Submodules were not looked for by ${seen.file}: ${flawInWords(seen.flaw)}.`;
-    case 'stray-reflog':
-      return `${seen.ref} is ${seen.now ? `at ${seen.now}` : 'gone'}, but its reflog in ${seen.file} ${seen.id ? `ends at ${seen.id}` : 'remains'}.`;
-  }
+export const noticeOf = (told: Observation | Fault<'stray-reflog'>): string =>
+  lookUp<string>(NOTICES, told)!;
+
+export function problemOfFile(fault: Fault<FileFaultType>): Problem {
+  const isUnchecked =
+    fault.type in UNCHECKED || ('flaw' in fault && fault.flaw[0] === 'bundle-capability');
+  const cause = lookUp<Cause>(CAUSES, fault);
+  const remedy =
+    lookUp<string | undefined>(REMEDIES, fault) ?? (cause && REMEDIES_OF_CAUSES[cause]);
+  return {
+    kind: isUnchecked ? 'unchecked' : 'corrupt',
+    message: lookUp<string>(MESSAGES, fault)!,
+    file: fault.file,
+    ...('offset' in fault && { offset: fault.offset }),
+    ...('ref' in fault && { ref: fault.ref }),
+    ...(cause && { cause }),
+    ...(fault.type === 'derived' && { rebuild: rebuildOf(fault) }),
+    ...(remedy && { remedy }),
+  };
 }

@@ -1,7 +1,6 @@
 /** A run's results in Prometheus's text format, for node_exporter's textfile collector. */
 import { pathToBytes } from '../../paths.ts';
-import type { VerifyReport } from './report.ts';
-import { GRAVEST_FIRST, verdictsOf } from './verdicts.ts';
+import { GRAVEST_FIRST, verdictsOf, type VerifyReport } from './shape.ts';
 
 /** A label must be UTF-8 and unique, so any other byte is written %XX, and so is a % before hex. */
 function label(path: string): string {

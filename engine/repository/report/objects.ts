@@ -4,7 +4,7 @@ import { quoted } from '../../shell-words.ts';
 import type { Fault, Use } from '../faults.ts';
 import { loosePath } from '../snapshot/listing.ts';
 import { BY_REPAIR } from './faults.ts';
-import type { Problem } from './problem.ts';
+import type { Problem } from './shape.ts';
 
 const reindexing = (pack: string): string =>
   `re-index the pack with "git index-pack ${quoted(pack)}"`;

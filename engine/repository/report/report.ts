@@ -1,61 +1,32 @@
-/** What a verification returns. */
-import type { Inflater, ObjectFormat, ReaderStatistics } from '../../../native/git.ts';
+/** Puts what was found for one path into a report. */
 import type { Findings } from '../check/repository.ts';
 import type { Run } from '../check/run.ts';
 import type { Fault } from '../faults.ts';
-import type { Location } from '../snapshot/locate.ts';
 import { diagnosisOf } from './diagnosis.ts';
 import { noticeOf, problemOfFile } from './faults.ts';
 import { problemOfLink, problemOfStored } from './objects.ts';
-import { inOrder, type Problem, type Worded } from './problem.ts';
+import { GRAVEST_FIRST, type Notice, type Problem, type VerifyReport } from './shape.ts';
 import { repairScript } from './script.ts';
 import { sumOf } from './statistics.ts';
 import { summarize } from './summary.ts';
-
-export type Verdict = 'verified' | 'corrupt' | 'collision' | 'incomplete';
-
-export interface Notice {
-  readonly message: string;
-}
-
-export interface VerifyReport {
-  readonly verdict: Verdict;
-  /** One sentence on what was and was not checked. */
-  readonly summary: string;
-  /** Where a repair can mend something: the damage from which the problems follow, and a script that runs it. */
-  readonly diagnosis?: string;
-  readonly repairScript?: string;
-  readonly objectFormat: ObjectFormat;
-  /** Every stored copy that was hashed. */
-  readonly objects: number;
-  /** The objects' bytes and headers, with deltas resolved. */
-  readonly bytesHashed: number;
-  readonly seconds: number;
-  /** Gravest first. */
-  readonly problems: Problem[];
-  /** Problems past the first thousand of a kind in a file are only counted. */
-  readonly unlistedProblems: number;
-  readonly notices: Notice[];
-  readonly cancelled: boolean;
-  readonly kind: Location['kind'];
-  readonly path: string;
-  /** The folder of the pushed objects, if only those were checked. */
-  readonly quarantine?: string;
-  /** How many refs were followed to all that they need. Null if links were not checked. */
-  readonly refs: number | null;
-  readonly packs: number;
-  readonly looseObjects: number;
-  readonly kernel: string;
-  readonly contents: boolean;
-  readonly threads: number;
-  readonly inflater: Inflater;
-  readonly statistics: Omit<ReaderStatistics, 'objects' | 'bytesHashed'>;
-}
 
 const VERDICTS = { collision: 'collision', corrupt: 'corrupt', unchecked: 'incomplete' } as const;
 const MOST_NOTICES_OF_REFS = 100;
 
 const total = (counts: readonly number[]): number => counts.reduce((sum, count) => sum + count, 0);
+
+type Worded = readonly [fault: Fault, problem: Problem];
+
+/** Of one kind, damaged files come before their consequences, which are the objects that refs lack. */
+function inOrder([faultA, a]: Worded, [faultB, b]: Worded): number {
+  const follows = ({ type }: Fault): number => Number(type === 'link' || type === 'unfound');
+  return (
+    GRAVEST_FIRST.indexOf(VERDICTS[a.kind]) - GRAVEST_FIRST.indexOf(VERDICTS[b.kind]) ||
+    follows(faultA) - follows(faultB) ||
+    Number(a.file > b.file) - Number(a.file < b.file) ||
+    (a.offset ?? -1) - (b.offset ?? -1)
+  );
+}
 
 /** Each fault that is more than a notice, with its words, gravest first. */
 export function problemsOf(faults: readonly Fault[]): Worded[] {
@@ -73,10 +44,7 @@ export function problemsOf(faults: readonly Fault[]): Worded[] {
     .sort(inOrder);
 }
 
-function noticesOf(
-  { holders, stores, faults, observations }: Findings,
-  hasSha256: boolean,
-): Notice[] {
+function noticesOf({ stores, faults, observations }: Findings, hasSha256: boolean): Notice[] {
   const strays = faults.filter((fault) => fault.type === 'stray-reflog');
   const messages = new Set(
     [...observations, ...strays.slice(0, MOST_NOTICES_OF_REFS)].map(noticeOf),
@@ -85,16 +53,6 @@ function noticesOf(
     messages.add(
       `${strays.length - MOST_NOTICES_OF_REFS} more refs are gone, or are behind their reflogs.`,
     );
-  }
-  for (const {
-    path,
-    history,
-    stores: [store = ''],
-  } of holders) {
-    const { packs = [], loose = [] } = stores.get(store)?.listing ?? {};
-    const isTold = faults.some(({ type, file }) => type === 'unreferenced' && file === path);
-    if (history.refs === 0 && packs.length + loose.length > 0 && !isTold)
-      messages.add(noticeOf({ type: 'no-refs', file: path }));
   }
   if (hasSha256)
     messages.add('SHA-256 objects were hashed with SHA-256. Collision detection does not apply.');

@@ -2,11 +2,16 @@
 import type { Findings } from '../check/repository.ts';
 import { poolOf } from '../check/server.ts';
 import { keyOf } from '../faults.ts';
-import type { Problem } from './problem.ts';
-import { problemsOf, type Verdict, type VerifyReport } from './report.ts';
+import {
+  GRAVEST_FIRST,
+  type Problem,
+  type Verdict,
+  verdictsOf,
+  type VerifyReport,
+} from './shape.ts';
+import { problemsOf } from './report.ts';
 import { repairScript } from './script.ts';
 import { counted } from './summary.ts';
-import { GRAVEST_FIRST, verdictsOf } from './verdicts.ts';
 
 /** Problems that several repositories have because they use one store. */
 export interface SharedDamage {

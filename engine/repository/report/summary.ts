@@ -1,26 +1,11 @@
 /** The one sentence that says what a verification checked, and what it did not. */
-import type { ObjectFormat } from '../../../native/git.ts';
 import { withCommas } from '../../text.ts';
-import type { Problem } from './problem.ts';
+import type { Problem, VerifyReport } from './shape.ts';
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${withCommas(count)} ${count === 1 ? one : many}`;
 
-/** The fields of a report that the sentence tells, and three more. */
-interface Facts {
-  readonly verdict: string;
-  readonly kind: string;
-  readonly objectFormat: ObjectFormat;
-  readonly objects: number;
-  readonly packs: number;
-  readonly looseObjects: number;
-  readonly refs: number | null;
-  readonly problems: readonly Problem[];
-  readonly unlistedProblems: number;
-  readonly cancelled: boolean;
-  readonly contents: boolean;
-  readonly quarantine?: string;
-  readonly statistics: { readonly duplicates: number };
+interface Facts extends Omit<VerifyReport, 'summary'> {
   /** Packs whose objects' ids and CRCs nothing states. */
   readonly packsWithoutIndex: number;
   /** What else than refs needed objects. */

@@ -60,6 +60,12 @@ export const statIfThere = (path: string): Stats | undefined =>
 export const lstatIfThere = (path: string): Stats | undefined =>
   ifThere(() => lstatSync(path, { throwIfNoEntry: false }));
 
+/** Windows numbers its files with more bits than a double holds. */
+export function isSameFile(...paths: [string, string]): boolean {
+  const [a, b] = paths.map((path) => orElse(undefined, () => statSync(path, { bigint: true })));
+  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
+}
+
 /** Sorted, and empty where there is nothing of that name. A broken link to a folder is an error. */
 export function namesIn(folder: string): string[] {
   try {

@@ -4,7 +4,7 @@ import type { ObjectFormat } from '../../../native/git.ts';
 import { Notes } from '../faults.ts';
 import type { ConfigEntry } from '../formats/config.ts';
 import { findRef } from '../formats/ref.ts';
-import { type Extensions, isTrue, parseExtensions } from '../formats/settings.ts';
+import { isTrue, parseExtensions, type RepositoryFormat } from '../formats/settings.ts';
 import { readConfig, withIncludes } from './config.ts';
 import {
   firstBytes,
@@ -18,12 +18,7 @@ import {
 } from './files.ts';
 import { readLooseRef, readStack } from './refs.ts';
 
-export interface RepositoryFormat extends Pick<Extensions, 'objects' | 'reftable' | 'precious'> {
-  /** The git folder, unless `extensions.refStorage` names another. */
-  readonly refsFolder: string;
-  /** It has a remote from which objects may be fetched when they are needed. */
-  readonly partial: boolean;
-}
+export type { RepositoryFormat };
 
 /** Whether the names of a few of a store's files all show SHA-256 ids. */
 function holdsSha256(store: string): boolean {
@@ -58,9 +53,9 @@ const isPromisor = ({ name, value }: ConfigEntry): boolean =>
 
 /** Throws for a repository that git refuses to open. `workTree` is the one that it was found by. */
 function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string): RepositoryFormat {
-  const { objects, reftable, refsPlace, partial, precious, worktreeConfig } =
-    parseExtensions(config);
-  const refsFolder = refsPlace === undefined ? gitDir : relativeTo(gitDir, refsPlace);
+  const stated = parseExtensions(config);
+  const { objects, reftable, worktreeConfig } = stated;
+  const refsFolder = stated.refsFolder ? relativeTo(gitDir, stated.refsFolder) : gitDir;
   const last = (key: string): ConfigEntry | undefined =>
     config.findLast(({ name }) => name === key);
 
@@ -75,9 +70,9 @@ function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string):
     };
     const checkout = (): string | undefined => {
       if (worktree !== '') return realFolder(dirname(pathIn(folder, 'gitdir') ?? folder));
-      const [bare, stated] = [last('core.bare'), last('core.worktree')?.value];
+      const [bare, named] = [last('core.bare'), last('core.worktree')?.value];
       if (bare && isTrue(bare.value)) return undefined;
-      if (stated) return realFolder(relativeTo(gitDir, stated));
+      if (named) return realFolder(relativeTo(gitDir, named));
       return basename(gitDir) === '.git' ? dirname(gitDir) : workTree;
     };
     return withIncludes(file, entries, { gitDir: folder, branch, workTree: checkout });
@@ -91,7 +86,7 @@ function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string):
     ...whole(worktree, join(gitDir, 'config'), config),
     ...(worktreeConfig ? whole(worktree, join(gitDir, worktree, 'config.worktree')) : []),
   ]);
-  return { objects, reftable, refsFolder, precious, partial: partial || settings.some(isPromisor) };
+  return { ...stated, refsFolder, partial: stated.partial || settings.some(isPromisor) };
 }
 
 /** Undefined for a repository that git does not open. */

@@ -67,7 +67,7 @@ export class Graph extends Notes {
     if (isFiltered) this.observations.push({ type: 'filtered-bundle' });
     if (flaw) return void this.faults.push({ type: 'bundle', file, flaw, offset });
     if (prerequisites > 0)
-      this.faults.push({ type: 'incremental-bundle', file, count: prerequisites });
+      this.faults.push({ type: 'incremental-bundle', file, count: prerequisites, offset: 0 });
     [this.bundle, this.format] = [header, format];
     // Such a bundle must hold its tips, but not all that they link to.
     this.#pack({ path: file, start: offset, format, promisor: isFiltered || prerequisites > 0 });
@@ -87,7 +87,7 @@ export class Graph extends Notes {
           pushedTo,
         });
       }
-      if (format?.partial) this.observations.push({ type: 'partial' });
+      if (format?.partial) this.observations.push({ type: 'partial-clone' });
       const lfs = join(path, 'lfs', 'objects');
       if (this.#children(lfs).length > 0) this.observations.push({ type: 'lfs', file: lfs });
       this.repositories.push({

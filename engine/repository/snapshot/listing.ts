@@ -1,9 +1,17 @@
 /** Sorts the files of one objects folder into objects, derived files and litter. */
 import { join } from 'node:path';
 import type { Holdings, LooseFiles, ObjectFormat, PackFiles } from '../../../native/git.ts';
-import { readdirSync, statSync } from '../../file-system.ts';
+import { readdirSync } from '../../file-system.ts';
 import { Notes } from '../faults.ts';
-import { firstBytes, namesIn, noteOldLock, orElse, pauseIfDue, statIfThere } from './files.ts';
+import {
+  firstBytes,
+  isSameFile,
+  namesIn,
+  noteOldLock,
+  orElse,
+  pauseIfDue,
+  statIfThere,
+} from './files.ts';
 
 /** A place that holds objects: a folder of them, or a `pack` or bundle by itself. */
 export interface Store {
@@ -94,11 +102,6 @@ async function listLoose(
         listing.loose.push({ directory: store, format, ids, invisible: list === invisible });
     }
   }
-}
-
-function isSameFile(...paths: [string, string]): boolean {
-  const [a, b] = paths.map((path) => orElse(undefined, () => statSync(path, { bigint: true })));
-  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
 
 /** A chain is a folder, and its lock lies inside. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { ObjectFormat } from '../../../native/git.ts';
 import { readlinkSync } from '../../file-system.ts';
 import type { Notes } from '../faults.ts';
+import type { Bytes } from '../formats/bytes.ts';
 import { parseGrafts, parseShallow } from '../formats/grafts.ts';
 import { findRef } from '../formats/ref.ts';
 import { parseStagingIndex, type Staged } from '../formats/staging-index.ts';
@@ -11,10 +12,10 @@ import {
   lstatIfThere,
   namesIn,
   pathIn,
-  readBytes,
   readText,
   relativeTo,
   statIfThere,
+  withFileIfThere,
 } from './files.ts';
 import type { RepositoryFormat } from './format.ts';
 import { readRefFiles, readStack, type RefStorage } from './refs.ts';
@@ -66,10 +67,9 @@ function noteLayout(prefix: string, folder: string, holdsRef: boolean, { faults 
 
 export function readStaged(folder: string, format: ObjectFormat, notes: Notes): Staged | undefined {
   const file = join(folder, 'index');
-  return notes.parsing({ type: 'staging-index', file }, () => {
-    const bytes = readBytes(file);
-    return bytes && parseStagingIndex(bytes, format, (name) => readBytes(join(folder, name)));
-  });
+  const parse = (bytes: Bytes): Staged =>
+    parseStagingIndex(bytes, format, (name, read) => withFileIfThere(join(folder, name), read));
+  return notes.parsing({ type: 'staging-index', file }, () => withFileIfThere(file, parse));
 }
 
 /** The main one comes first. As for git, a linked one counts while its `gitdir` file has a path. */
@@ -107,7 +107,7 @@ export function readGrafts(
   const grafts = parseGrafts(textOf(join(gitDir, 'info', 'grafts')), format);
   const file = join(gitDir, 'shallow');
   const shallow = parseShallow(textOf(file), format);
-  if (shallow.length > 0) notes.observations.push({ type: 'shallow' });
+  if (shallow.length > 0) notes.observations.push({ type: 'shallow-clone' });
   if (shallow.includes(undefined)) notes.faults.push({ type: 'shallow', file });
   return grafts.concat(shallow.flatMap((id) => (id ? [[id]] : [])));
 }

@@ -136,11 +136,13 @@ testWithGit('a setting that a clone dies of is never verified', async () => {
 
   // Each value goes at once to every setting that git lists, and for which we would let it pass.
   // Today's git takes more values than Debian's for the comment's character and the delta cache.
+  // Whether `core.maxTreeDepth` is too low depends on the trees.
+  // With `promisor.advertise`, it would go on to read the settings of every remote and branch.
   const names = git(folder, 'help', '-c')
     .toLowerCase()
     .replaceAll(/<\w+>/g, 'x')
     .match(
-      /^(?!extensions|include|core\.(bare|worktree|repositoryformatversion|commentchar)$|pack\.deltacachesize$)\w+(\.[a-z\d]+)+$/gm,
+      /^(?!extensions|include|core\.(bare|worktree|repositoryformatversion|commentchar|maxtreedepth)$|pack\.deltacachesize$|promisor\.advertise$)\w+(\.[a-z\d]+)+$/gm,
     );
   expect(names.length).toBeGreaterThan(500);
   for (const value of [

@@ -67,7 +67,9 @@ testWithGit('its refs are followed, and its logs read', async () => {
   for (const reflog of gitIsAtLeast(2, 45) ? reflogs : []) {
     const listed = git(folder, 'log', '-g', '--format=%H', reflog.name).split('\n');
     const newest = [...new Set(listed)].map((id) => [`${reflog.name}@{${listed.indexOf(id)}}`, id]);
-    expect(reflog.roots().map(({ name, id }) => [name, id])).toEqual(newest);
+    // The id before the oldest entry comes last, and git lists no entry for it.
+    const roots = reflog.roots().slice(0, newest.length);
+    expect(roots.map(({ name, id }) => [name, id])).toEqual(newest);
   }
   const oid = git(original(), 'rev-parse', 'v1');
   rmSync(loosePath(folder, oid));
