@@ -15,7 +15,11 @@ export interface CheckOptions {
   readonly ignoreMissing?: boolean;
 }
 
-type Tally = Record<CheckedLine['status'], number> & { seems?: string | undefined };
+type Tally = Record<CheckedLine['status'], number> & {
+  seems?: string | undefined;
+  /** How many missing files have a name that ends in white space. */
+  spaced: number;
+};
 
 /** Scripts match on these words, so they are sha1sum's. */
 const VERDICTS = {
@@ -57,6 +61,7 @@ function summarize(list: string, tally: Tally, options: CheckOptions, report: Re
   const unread = unreadable + (options.ignoreMissing ? 0 : missing);
   warn(malformed, 'line is', 'lines are', `improperly formatted${hint}`);
   warn(unread, 'listed file', 'listed files', 'could not be read');
+  warn(tally.spaced, 'name ends', 'names end', 'in spaces or tabs, which count as part of a name');
   warn(mismatch, 'computed checksum', 'computed checksums', 'did NOT match');
   if (noneVerified) report.note(`${list}: no file was verified`);
 }
@@ -71,11 +76,12 @@ export async function checkLists(
   for (const name of names) {
     const input = inputNamed(name);
     const list = input === STDIN ? 'standard input' : name;
-    const tally: Tally = { ok: 0, mismatch: 0, missing: 0, unreadable: 0, malformed: 0 };
+    const tally: Tally = { ok: 0, mismatch: 0, missing: 0, unreadable: 0, malformed: 0, spaced: 0 };
     try {
       for await (const lines of checkList(input, parser, hasher)) {
         for (const line of lines) {
           tally[line.status]++;
+          if (line.status === 'missing' && /\s$/.test(line.entry.name)) tally.spaced++;
           if (line.status !== 'malformed') {
             reportFile(line, options, report);
             continue;

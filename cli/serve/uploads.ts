@@ -2,11 +2,10 @@
 import type { IncomingMessage } from 'node:http';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { COPY_FOLDER_PREFIX, MOST_COPY_BYTES } from '../../engine/api/drop.ts';
 import { createWriteStream, mkdtemp, realpath, rm } from '../../engine/file-system.ts';
 import { tmpdir } from '../../engine/paths.ts';
 import { limitedBody, Refusal } from './guard.ts';
-
-const MAX_UPLOAD_BYTES = 256 * 2 ** 20;
 
 interface Folder {
   readonly drop: string | null;
@@ -25,7 +24,7 @@ export class Uploads {
     }
     const path = join(await this.#folderFor(name, query.get('drop')), name);
     try {
-      await pipeline(limitedBody(request, MAX_UPLOAD_BYTES), createWriteStream(path));
+      await pipeline(limitedBody(request, MOST_COPY_BYTES), createWriteStream(path));
     } catch (error) {
       await rm(path).catch(() => undefined);
       throw error;
@@ -44,7 +43,7 @@ export class Uploads {
     let folder = this.#folders.find((each) => drop && each.drop === drop && !each.names.has(key));
     if (!folder) {
       // The page takes this folder out of reports, which give real paths.
-      const path = mkdtemp(join(tmpdir(), 'sha1scope-drop-')).then(realpath);
+      const path = mkdtemp(join(tmpdir(), COPY_FOLDER_PREFIX)).then(realpath);
       folder = { drop, names: new Set(), path };
       this.#folders.push(folder);
     }

@@ -1,7 +1,8 @@
 /** The digests of dropped files and folders, as one list for the app. */
 import { basename, dirname, relative, sep } from 'node:path';
 import type { JobContext } from '../api/job.ts';
-import { describeError } from '../errors.ts';
+import { describeError, errorCode } from '../errors.ts';
+import { stat } from '../file-system.ts';
 import { resolve } from '../paths.ts';
 import { FileHasher, type FileHasherOptions, type Hashed } from './file-hasher.ts';
 import { formatEntry } from './list-format.ts';
@@ -30,6 +31,8 @@ export interface DigestList {
   /** The nearest folder that holds all that was dropped, from which the list is checked. Copies have none. */
   readonly folder: string | undefined;
   readonly rows: readonly DigestRow[];
+  /** The dropped paths that do not exist. They have no row, and no say in `folder`. */
+  readonly absent: readonly string[];
   /** Why there are files that were not reached, if there are. */
   readonly stopped?: 'cancelled' | 'limit' | undefined;
 }
@@ -99,8 +102,10 @@ export async function listDigests(
   { signal, progress }: JobContext<DigestProgress>,
   copies = false,
 ): Promise<DigestList> {
-  const paths = dropped.map((path) => resolve(path));
-  const folder = copies ? undefined : commonFolder(paths);
+  const errors = await Promise.all(dropped.map((path) => stat(path).catch(errorCode)));
+  const absent = dropped.filter((_, at) => errors[at] === 'ENOENT');
+  const paths = dropped.filter((_, at) => errors[at] !== 'ENOENT').map((path) => resolve(path));
+  const folder = copies || paths.length === 0 ? undefined : commonFolder(paths);
   const options: FileHasherOptions = {
     regularOnly: true,
     signal,
@@ -131,5 +136,5 @@ export async function listDigests(
     if (!signal.aborted) throw error;
     stopped = 'cancelled';
   }
-  return { folder, rows, stopped };
+  return { folder, rows, absent, stopped };
 }

@@ -26,7 +26,7 @@ export interface BlockFacts {
   readonly data: string;
 }
 
-export interface InspectOptions extends Modes {
+interface InspectOptions extends Modes {
   readonly kernel: string;
   readonly from: number;
   readonly count: number;

@@ -19,7 +19,7 @@ const COMMENT_LENGTH = 191;
 const COMMENT_MARKER = '\xff\xfe';
 const MAX_COMMENT = 0xffff;
 
-export interface Pictures {
+interface Pictures {
   /** For the first file and the second: colour JPEGs of this size, in base64. */
   readonly jpegs: readonly [string, string];
   readonly width: number;

@@ -9,7 +9,7 @@ export const FEWEST_ROUNDS = 8;
 /** More would only swell the saved run. */
 const MOST_ROUNDS = 40;
 
-export interface Pace {
+interface Pace {
   readonly fraction: number;
   readonly secondsLeft: number;
 }

@@ -6,7 +6,7 @@ import { listOf } from '../json.ts';
 
 export const RUN_FORMAT = 'sha1scope-run';
 export const RUN_VERSION = 1;
-export const MOST_TEXT = 500;
+const MOST_TEXT = 500;
 
 const text = z.string().max(MOST_TEXT);
 const count = z.int().nonnegative();

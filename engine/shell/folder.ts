@@ -4,7 +4,7 @@ import { describeError, UserError } from '../errors.ts';
 import { type Entry, readEntries, stat } from '../file-system.ts';
 import { homedir, resolve } from '../paths.ts';
 
-export interface FolderEntry {
+interface FolderEntry {
   name: string;
   path: string;
   isFolder: boolean;

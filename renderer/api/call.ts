@@ -5,7 +5,7 @@ import type { Reply } from '../../engine/api/protocol.ts';
 import { asDropped } from './copies.ts';
 import { connect } from './transport.ts';
 
-export interface CallOptions<Name extends JobName> {
+interface CallOptions<Name extends JobName> {
   /** A job with something to keep still resolves after an abort; any other rejects. */
   signal?: AbortSignal;
   onProgress?: (update: JobProgress<Name>) => void;

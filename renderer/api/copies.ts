@@ -2,10 +2,13 @@
  * Under `serve` the engine reads a copy of a dropped file. Its folder means nothing to the user, and
  * is gone when the server stops, so nothing that is shown or saved may name it.
  */
+import { COPY_FOLDER_PREFIX } from '../../engine/api/drop.ts';
+
+const COPY = new RegExp(String.raw`[/\\]${COPY_FOLDER_PREFIX}\w{6}[/\\]`);
 const folders = new Set<string>();
 
-/** As cli/serve/uploads.ts names the folder. A path from an earlier session is known by this too. */
-export const isCopy = (path: string): boolean => /[/\\]sha1scope-drop-\w{6}[/\\]/.test(path);
+/** A path from an earlier session is known by this too. */
+export const isCopy = (path: string): boolean => COPY.test(path);
 
 export function noteCopy(path: string, name: string): void {
   const folder = path.slice(0, -name.length);

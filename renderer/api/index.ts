@@ -1,7 +1,7 @@
-export type { JobInput, JobProgress, JobResult } from '../../engine/api/index.ts';
+export type { JobInput, JobResult } from '../../engine/api/index.ts';
 export { attempt } from './attempt.ts';
 export { call, errorText, sentence } from './call.ts';
 export { asDropped, isCopy } from './copies.ts';
 export { onRefresh, refresh, useQuery } from './query.ts';
 export { remembered } from './remembered.ts';
-export { createTask, useRunningTask, type TaskState } from './task.ts';
+export { createTask, useRunningTask } from './task.ts';

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import type { JobInput, JobName, JobResult } from '../../engine/api/index.ts';
 import { call, errorText, useEngineHealth } from './call.ts';
 
-export interface Query<Result> {
+interface Query<Result> {
   /** While a new input is loading, the answer to the one before. */
   data: Result | undefined;
   error: string | undefined;

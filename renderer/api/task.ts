@@ -16,12 +16,12 @@ export interface TaskState<Name extends JobName> {
 }
 
 /** What the status bar says of a running task. */
-export interface TaskProgress {
+interface TaskProgress {
   fraction?: number;
   detail?: string;
 }
 
-export interface TaskOptions<Name extends JobName> {
+interface TaskOptions<Name extends JobName> {
   /** Such as "Verifying". */
   label: string;
   describe?: (progress: JobProgress<Name>) => TaskProgress;
@@ -48,6 +48,8 @@ interface Running extends TaskProgress {
 
 export const useRunningTask = create<{
   running?: Running;
+  /** Whether dropped files are on their way to the server. */
+  sending?: boolean;
   /** A task that waits for the user to say whether it may stop the running one. */
   waiting?: { label: string; answer: (stopTheOther: boolean) => void };
 }>(() => ({}));

@@ -6,7 +6,7 @@ import type { Reply, Request } from '../../engine/api/protocol.ts';
 export const desktop = (window as { desktop?: Desktop }).desktop;
 
 /** Delivers requests in the order given. */
-export type Send = (request: Request) => Promise<void>;
+type Send = (request: Request) => Promise<void>;
 
 function connectIpc(bridge: Desktop, onReply: (reply: Reply) => void): Send {
   bridge.on('reply', onReply);

@@ -3,7 +3,6 @@ import type { BenchRun, Row, Subject } from '../../engine/runs/schema.ts';
 import { parseKernelId } from '../../solver/index.ts';
 import { formatNumber, formatPercent, type SeriesStyle, seriesStyle } from '../kit/index.ts';
 import { pairStyle, PLAIN_STYLE, rivalLabel, rivalStyle } from '../measurement/index.ts';
-import type { Scale } from './state.ts';
 
 export function sizesOf({ rows }: BenchRun): number[] {
   return [...new Set(rows.map((row) => row.size))].sort((a, b) => a - b);
@@ -32,24 +31,19 @@ export function styleOf({ subjects }: BenchRun, subject: Subject): SeriesStyle {
   return { ...seriesStyle(index), colour: `var(--other-${(index % OTHER_COLOURS) + 1})` };
 }
 
-interface ScaleOfRows {
-  title: string;
-  axis: string;
-  value: (row: Row) => number;
-  format: (value: number) => string;
-}
-
-export const SCALES: Record<Scale, ScaleOfRows> = {
+export const SCALES = {
   absolute: {
     title: 'MiB/s by message size',
     axis: 'Throughput (MiB/s)',
-    value: (row) => row.mibPerSec,
+    value: (row: Row) => row.mibPerSec,
     format: formatNumber,
+    tick: formatNumber,
   },
   relative: {
     title: 'Share of plain SHA-1 by message size',
-    axis: 'Share of plain SHA-1 (%)',
-    value: (row) => row.ofPlain * 100,
-    format: (value) => formatPercent(value / 100),
+    axis: 'Share of plain SHA-1',
+    value: (row: Row) => row.ofPlain,
+    format: formatPercent,
+    tick: (share: number) => formatPercent(share, 0),
   },
 };

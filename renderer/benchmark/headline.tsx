@@ -1,38 +1,17 @@
 import type { ReactElement } from 'react';
-import type { BenchRun, Row } from '../../engine/runs/schema.ts';
-import { formatBytes, formatSpeed, GLOSSARY, Headline, Term } from '../kit/index.ts';
-import {
-  Byline,
-  Claim,
-  fastest,
-  leadingRow,
-  ratioOf,
-  rowsOf,
-  RunBadges,
-} from '../measurement/index.ts';
-
-/** A kernel against the fastest rival that detects attacks, and against plain SHA-1. */
-function claims(run: BenchRun, kernel: Row): ReactElement[] {
-  const rival = fastest(rowsOf(run, ({ family, detects }) => family === 'rival' && detects));
-  const [plain] = rowsOf(run, ({ family }) => family === 'plain');
-  return [rival, plain].flatMap((other) => {
-    const ratio = other && ratioOf(kernel, other);
-    if (!ratio) return [];
-    return (
-      <Claim key={other.name} ratio={ratio}>
-        {other === plain ? <Term meaning={GLOSSARY.plain}>plain SHA-1</Term> : other.name}
-      </Claim>
-    );
-  });
-}
+import type { BenchRun } from '../../engine/runs/schema.ts';
+import { formatBytes, formatSpeed, Headline } from '../kit/index.ts';
+import { Byline, claimsOf, leadingRow, rowsOf, RunBadges } from '../measurement/index.ts';
 
 export function BenchmarkHeadline({ id, run }: { id: string; run: BenchRun }): ReactElement {
+  const rivals = rowsOf(run, ({ family, detects }) => family === 'rival' && detects);
+  const [plain] = rowsOf(run, ({ family }) => family === 'plain');
   const ways = [
     { way: 'Many at once', many: true },
     { way: 'One at a time', many: false },
   ].flatMap(({ way, many }) => {
     const row = leadingRow(run, many);
-    return row ? { way, row, claims: claims(run, row) } : [];
+    return row ? { way, row, claims: claimsOf(row, rivals, plain) } : [];
   });
   const lead = ways[0]?.claims[0];
   const title = (

@@ -1,4 +1,4 @@
-import { ChartSpline, Download, Play, Square } from 'lucide-react';
+import { ChartSpline, Download } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { BenchRun } from '../../engine/runs/schema.ts';
 import { useQuery } from '../api/index.ts';
@@ -10,14 +10,15 @@ import {
   Headline,
   Segmented,
   Select,
+  StartButton,
   View,
 } from '../kit/index.ts';
 import { Failure, RivalsButton, RunWarnings } from '../measurement/index.ts';
-import './benchmark.css';
 import { BenchmarkHeadline } from './headline.tsx';
 import { ResultsTable } from './results-table.tsx';
 import { SizeChart } from './size-chart.tsx';
 import { benchmark, exportBenchmark, runBenchmark, useOptions } from './state.ts';
+import './benchmark.css';
 
 function Toolbar({ running, children }: { running: boolean; children: ReactNode }): ReactElement {
   const { effort, scale } = useOptions();
@@ -27,10 +28,7 @@ function Toolbar({ running, children }: { running: boolean; children: ReactNode 
       <Segmented
         label="Show"
         value={scale}
-        choices={[
-          { value: 'absolute', label: 'MiB/s' },
-          { value: 'relative', label: 'Share of plain SHA-1' },
-        ]}
+        choices={{ absolute: 'MiB/s', relative: 'Share of plain SHA-1' }}
         onChange={(scale) => useOptions.setState({ scale })}
       />
       {children}
@@ -40,19 +38,12 @@ function Toolbar({ running, children }: { running: boolean; children: ReactNode 
         label="Effort"
         value={effort}
         disabled={running}
-        choices={[
-          { value: 'quick', label: 'Quick' },
-          { value: 'thorough', label: 'Thorough' },
-        ]}
+        choices={{ quick: 'Quick', thorough: 'Thorough' }}
         onChange={(effort) => useOptions.setState({ effort })}
       />
-      <Button
-        variant={running ? undefined : 'primary'}
-        icon={running ? Square : Play}
-        onClick={running ? benchmark.cancel : () => void runBenchmark()}
-      >
-        {running ? 'Stop' : `Run benchmark${seconds ? ` (${formatDuration(seconds)})` : ''}`}
-      </Button>
+      <StartButton running={running} onStart={() => void runBenchmark()} onStop={benchmark.cancel}>
+        Run benchmark{seconds && ` (${formatDuration(seconds)})`}
+      </StartButton>
     </>
   );
 }
@@ -122,7 +113,11 @@ export function BenchmarkView(): ReactElement {
   const wanted = useOptions((options) => options.id);
   const list = useQuery('runs.list', {});
   const saved = list.data?.runs.filter((run) => run.kind === 'bench') ?? [];
-  const id = (saved.find((run) => run.id === wanted) ?? saved[0])?.id;
+  const id = (
+    saved.find((run) => run.id === wanted) ??
+    saved.find((run) => run.recommended) ??
+    saved[0]
+  )?.id;
   const loaded = useQuery('runs.load', id === undefined ? undefined : { id });
   const failure = error ?? list.error ?? loaded.error;
   const run = running ? progress?.run : loaded.loading ? undefined : loaded.data;
@@ -131,10 +126,9 @@ export function BenchmarkView(): ReactElement {
     <Select
       label="Benchmark"
       value={id ?? ''}
-      choices={saved.map(({ id, name, createdAt }) => ({
-        value: id,
-        label: `${name}, ${formatDate(createdAt)}`,
-      }))}
+      choices={Object.fromEntries(
+        saved.map(({ id, name, createdAt }) => [id, `${name}, ${formatDate(createdAt)}`]),
+      )}
       onChange={(id) => useOptions.setState({ id })}
     />
   );

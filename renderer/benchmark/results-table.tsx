@@ -5,6 +5,7 @@ import {
   type Column,
   formatBytes,
   GLOSSARY,
+  numeric,
   Panel,
   Swatch,
   Table,
@@ -63,11 +64,10 @@ export function ResultsTable(props: {
       cell: (subject: Subject) => figure(subject, size),
       numeric: true,
     })),
-    {
-      header: <Term meaning={LENGTH_EXTENSION}>Resists length extension</Term>,
-      cell: (subject) => subject.resistsLengthExtension,
-      numeric: true,
-    },
+    numeric(
+      <Term meaning={LENGTH_EXTENSION}>Resists length extension</Term>,
+      (subject) => subject.resistsLengthExtension,
+    ),
   ];
   return (
     <Panel title={title} actions={props.actions}>

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { BenchRun, Subject } from '../../engine/runs/schema.ts';
-import { formatBytes, formatNumber, LinesChart, xAxis, yAxis } from '../kit/index.ts';
+import { formatBytes, LinesChart, xAxis, yAxis } from '../kit/index.ts';
 import { aboutRun } from '../measurement/index.ts';
 import { labelOf, rowAt, SCALES, sizesOf, styleOf } from './figures.ts';
 import type { Scale } from './state.ts';
@@ -15,7 +15,7 @@ export function SizeChart(props: {
   scale: Scale;
 }): ReactElement {
   const { title, run } = props;
-  const { axis, value, format } = SCALES[props.scale];
+  const { axis, value, format, tick } = SCALES[props.scale];
   const sizes = sizesOf(run);
   const series = run.subjects
     .filter((subject) => subject.available && (subject.family === 'plain' || props.shows(subject)))
@@ -46,11 +46,7 @@ export function SizeChart(props: {
           padding: { left: 8, right: 8 },
         },
       }}
-      y={{
-        format,
-        saved: (figure) => parseFloat(format(figure).replaceAll(',', '')),
-        axis: { ...yAxis(axis), tickFormatter: formatNumber },
-      }}
+      y={{ format, axis: { ...yAxis(axis), tickFormatter: tick, tickCount: 6 } }}
     />
   );
 }

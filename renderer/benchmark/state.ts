@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { attempt, call, createTask, remembered, sentence } from '../api/index.ts';
 import { notify, saveText } from '../kit/index.ts';
-import { describeProgress, useRivals } from '../measurement/index.ts';
+import { describeProgress, resultOf, useRivals } from '../measurement/index.ts';
 import { refreshRuns, reportNoise, showView } from '../shell/index.ts';
 
 const options = z.object({
   effort: z.enum(['quick', 'thorough']),
   scale: z.enum(['absolute', 'relative']),
-  /** The saved benchmark to show. If it is gone, the newest is shown. */
+  /** The saved benchmark to show. If it is gone, the newest with a result is shown. */
   id: z.string().optional(),
 });
 
@@ -28,16 +28,8 @@ export async function runBenchmark(): Promise<void> {
   const saved = await benchmark.start({ effort, rivals: useRivals.getState().paths });
   if (!saved) return;
   const { id, run } = saved;
-  const { runs } = await call('runs.list', {}).catch(() => ({ runs: [] }));
-  const earlier = runs.filter((each) => each.kind === 'bench' && each.id !== id);
-  if (earlier.length === 0 || (run.rows.length > 0 && run.rows.every(({ interval }) => interval))) {
-    useOptions.setState({ id });
-  } else {
-    useOptions.setState((options) => ({
-      id: (earlier.find((each) => each.id === options.id) ?? earlier[0])?.id,
-    }));
-    notify('Stopped too early for a result, so the last one stays on show.', 'info');
-  }
+  if (resultOf(run)) useOptions.setState({ id });
+  else notify('Stopped too early for a result, so any earlier one stays on show.', 'info');
   refreshRuns();
   reportNoise(run.noise);
   if (saved.notice) notify(sentence(saved.notice), 'warning');

@@ -13,7 +13,7 @@ import { STEPS } from './story.ts';
 type Origin = Request['sources'][number]['origin'];
 
 export const EXAMPLE_NAMES = ['SHAttered', 'Shambles', 'Reduced-round'] as const;
-export type ExampleName = (typeof EXAMPLE_NAMES)[number];
+type ExampleName = (typeof EXAMPLE_NAMES)[number];
 
 const EXAMPLES = {
   SHAttered: ['shattered-1.pdf', 'shattered-2.pdf'],
@@ -44,26 +44,25 @@ let shelved: Opened | undefined;
 
 const bringsItsOwnFiles = (step: StepId): boolean => step === 'witness' || step === 'pair';
 
-const sourcesOf = (origins: Origin[]): Request['sources'] =>
-  origins.map((origin) => ({ origin, flips: [] }));
+const requestFor = (origins: Origin[], reducedRound = false): Request => ({
+  sources: origins.map((origin) => ({ origin, flips: [] })),
+  reducedRound,
+});
 
-function openAfresh(origins: Origin[], example?: ExampleName): Promise<void> {
+function openAfresh(request: Request, example?: ExampleName): Promise<void> {
   dismissWarnings();
-  return open(
-    { sources: sourcesOf(origins), reducedRound: example === 'Reduced-round' },
-    (place) => {
-      const wanted = usePreferences.getState().step;
-      const step = bringsItsOwnFiles(wanted) ? 'overview' : wanted;
-      shelved = undefined;
-      usePreferences.setState({ example, step });
-      return { ...STEPS[step].arrive(place), step };
-    },
-  );
+  return open(request, (place) => {
+    const wanted = usePreferences.getState().step;
+    const step = bringsItsOwnFiles(wanted) ? 'overview' : wanted;
+    shelved = undefined;
+    usePreferences.setState({ example, step });
+    return { ...STEPS[step].arrive(place), step };
+  });
 }
 
 function openForStep(step: StepId, origins: Origin[]): Promise<void> {
   dismissWarnings();
-  return open({ sources: sourcesOf(origins), reducedRound: false }, (place) => {
+  return open(requestFor(origins), (place) => {
     const { scene } = useLab.getState();
     if (scene && !bringsItsOwnFiles(scene.step)) shelved = scene.opened;
     return { ...STEPS[step].arrive(place), step };
@@ -76,14 +75,12 @@ export function showsExample({ files }: Opened, name: ExampleName): boolean {
 }
 
 export function openExample(name: ExampleName): Promise<void> {
-  return openAfresh(
-    EXAMPLES[name].map((example) => ({ example })),
-    name,
-  );
+  const origins = EXAMPLES[name].map((example) => ({ example }));
+  return openAfresh(requestFor(origins, name === 'Reduced-round'), name);
 }
 
 export async function openFiles(paths: string[]): Promise<void> {
-  if (paths.length > 0) await openAfresh(paths.slice(0, 2).map((path) => ({ path })));
+  if (paths.length > 0) await openAfresh(requestFor(paths.slice(0, 2).map((path) => ({ path }))));
   if (paths.length > 2) notify('Only the first two files are opened here.', 'warning');
 }
 
@@ -91,11 +88,12 @@ export async function chooseFiles(): Promise<void> {
   await openFiles(await host.pickPaths({ title: 'Open one or two files', kind: 'files' }));
 }
 
-/** For a second file that is not in the first one's folder. */
+/** For a second file that is not in the first one's folder. The first keeps its flips and its mode. */
 export async function chooseSecondFile(): Promise<void> {
   const [path] = await host.pickPaths({ title: 'Compare with a file', kind: 'file' });
-  const first = useLab.getState().scene?.opened.files[0];
-  if (first && path !== undefined) await openAfresh([first.source.origin, { path }]);
+  const { files: [first] = [], reducedRound = false } = useLab.getState().scene?.opened ?? {};
+  if (!first || path === undefined) return;
+  await openAfresh({ sources: [first.source, { origin: { path }, flips: [] }], reducedRound });
 }
 
 let witnessSeed = 0;

@@ -20,11 +20,13 @@ function linesOf(caption: string): string[] {
 }
 
 /** A JPEG, in base64. */
-export function drawCard(caption: string, side: number): string {
+export async function drawCard(caption: string, side: number): Promise<string> {
   const { width, height } = CARD;
   const canvas = Object.assign(document.createElement('canvas'), CARD);
   const pen = canvas.getContext('2d')!;
   const fontOf = (size: number): string => `600 ${size}px 'Inter Variable', system-ui, sans-serif`;
+  // A font loads in parts, as letters need them. Without its part, a caption would be drawn in another.
+  await document.fonts.load(fontOf(100), `A${caption}`);
   const write = (text: string, y: number, size: number, colour: string): void => {
     pen.font = fontOf(size);
     pen.fillStyle = colour;

@@ -1,6 +1,5 @@
-import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactElement, useEffect, useRef } from 'react';
-import { Button, Term } from '../kit/index.ts';
+import { Stepper, Term } from '../kit/index.ts';
 import { goToStep, stepBy } from './actions.ts';
 import { narrate } from './narration/index.ts';
 import { type Scene, STEP_IDS, type StepId } from './scene.ts';
@@ -49,20 +48,7 @@ export function StepBar({ step }: { step: StepId }): ReactElement {
       <span className="small muted collisions-keys-term">
         <Term meaning={KEYS}>Keys</Term>
       </span>
-      <Button
-        variant="quiet"
-        icon={ChevronLeft}
-        aria-label="Previous step"
-        title="Previous step (Page Up)"
-        onClick={() => stepBy(-1)}
-      />
-      <Button
-        variant="quiet"
-        icon={ChevronRight}
-        aria-label="Next step"
-        title="Next step (Page Down)"
-        onClick={() => stepBy(1)}
-      />
+      <Stepper of="step" onStep={stepBy} />
     </fieldset>
   );
 }

@@ -2,6 +2,7 @@
 import { Equal, EqualNot } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Badge } from '../kit/index.ts';
+import type { LabFile } from './scene.ts';
 
 export function hexBytes(hex: string): string[] {
   return hex.match(/../g) ?? [];
@@ -17,6 +18,14 @@ export function Sameness({ same }: { same: boolean }): ReactElement {
 
 export function Letter({ children }: { children: string }): ReactElement {
   return <span className="collisions-letter">{children}</span>;
+}
+
+export function FileName({ file }: { file: LabFile }): ReactElement {
+  return (
+    <>
+      <Letter>{file.letter}</Letter> <span className="truncate">{file.name}</span>
+    </>
+  );
 }
 
 /** Five words, with the digits that differ from another value marked. */

@@ -1,5 +1,5 @@
 import { GitCompareArrows } from 'lucide-react';
-import { type ComponentType, type ReactElement, useEffect, useLayoutEffect } from 'react';
+import { type ReactElement, useEffect, useLayoutEffect } from 'react';
 import type { ScanProgress } from '../../engine/lab/scan.ts';
 import { Button, EmptyState, formatBytes, Notice, ProgressBar, View } from '../kit/index.ts';
 import { useShortcuts } from '../shell/shortcuts.ts';
@@ -14,45 +14,17 @@ import {
   toggleLargeType,
   usePreferences,
 } from './actions.ts';
-import './collisions.css';
 import { Narration } from './guide.tsx';
-import { BytesPanel } from './panels/bytes.tsx';
-import { ConditionsPanel } from './panels/conditions.tsx';
-import { DifferencePanel } from './panels/difference.tsx';
-import { DigestsPanel } from './panels/digests.tsx';
-import { FilesPanel } from './panels/files.tsx';
-import { InsidePanel } from './panels/inside.tsx';
-import { PairPanel } from './panels/pair.tsx';
+import { PANELS } from './panels/index.ts';
+import type { Scene } from './scene.ts';
+import { isUntouched, move, opening, skipBlocks, useLab } from './store.ts';
+import { panelsOf } from './story.ts';
+import { Openers, Toolbar } from './toolbar.tsx';
+import './collisions.css';
 import './panels/panels.css';
 import './panels/close-ups.css';
-import { PartnerPanel } from './panels/partner.tsx';
-import { RecompressionPanel } from './panels/recompression.tsx';
-import { SievePanel } from './panels/sieve.tsx';
-import { StripPanel } from './panels/strip.tsx';
-import { WitnessPanel } from './panels/witness.tsx';
-import type { Scene } from './scene.ts';
-import { isUntouched, move, opening, useLab } from './store.ts';
-import { type PanelId, panelsOf } from './story.ts';
-import { Openers, Toolbar } from './toolbar.tsx';
-import { Verdict } from './verdict.tsx';
 
 export { openFiles } from './actions.ts';
-
-const PANELS: Record<PanelId, ComponentType<{ scene: Scene }>> = {
-  verdict: Verdict,
-  files: FilesPanel,
-  digests: DigestsPanel,
-  strip: StripPanel,
-  bytes: BytesPanel,
-  difference: DifferencePanel,
-  sieve: SievePanel,
-  partner: PartnerPanel,
-  witness: WitnessPanel,
-  inside: InsidePanel,
-  conditions: ConditionsPanel,
-  recompression: RecompressionPanel,
-  pair: PairPanel,
-};
 
 /** A browser scrolls only what holds the focus, and the focus is often on the toolbar. */
 function scroll(screens: number): void {
@@ -65,8 +37,8 @@ const SHORTCUTS = {
   PageUp: () => stepBy(-1),
   n: () => stepBy(1),
   p: () => stepBy(-1),
-  ArrowRight: () => move(({ block }) => ({ block: block + 1 })),
-  ArrowLeft: () => move(({ block }) => ({ block: block - 1 })),
+  ArrowRight: () => skipBlocks(1),
+  ArrowLeft: () => skipBlocks(-1),
   ArrowDown: () => advance(1) || scroll(0.15),
   ArrowUp: () => advance(-1) || scroll(-0.15),
   End: () => scroll(100),

@@ -7,7 +7,7 @@ import { useLab } from './store.ts';
 type Captions = readonly [string, string];
 
 export async function pdfsFor(captions: Captions): Promise<{ name: string; base64: string }[]> {
-  const jpegs: [string, string] = [drawCard(captions[0], 0), drawCard(captions[1], 1)];
+  const jpegs = await Promise.all([drawCard(captions[0], 0), drawCard(captions[1], 1)]);
   const pdfs = await call('lab.pair', { jpegs, ...CARD });
   return pdfs.map((base64, side) => ({ name: `collision-${'ab'.charAt(side)}.pdf`, base64 }));
 }

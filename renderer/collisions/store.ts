@@ -97,6 +97,9 @@ export function move(change: (place: Place) => Partial<Place>): void {
   if (wantedPlace) void show({ ...wantedPlace, ...change(wantedPlace) });
 }
 
+export const skipBlocks = (blocks: number): void =>
+  move(({ block }) => ({ block: block + blocks }));
+
 /** Gives up what is being opened, so that it does not replace what the user has asked for since. */
 export function abandonOpening(): void {
   wantedRequest = undefined;

@@ -1,20 +1,6 @@
 /** The lesson's steps: where each one looks, and which panels it shows. */
-import { attackedBlocks, flipCount, type Place, type StepId, traces } from './scene.ts';
-
-export type PanelId =
-  | 'verdict'
-  | 'files'
-  | 'digests'
-  | 'strip'
-  | 'bytes'
-  | 'difference'
-  | 'inside'
-  | 'conditions'
-  | 'sieve'
-  | 'recompression'
-  | 'partner'
-  | 'witness'
-  | 'pair';
+import type { PanelId } from './panels/index.ts';
+import { flipCount, type Place, type StepId, traces } from './scene.ts';
 
 interface Step {
   readonly label: string;
@@ -25,7 +11,9 @@ interface Step {
 /** Where there is most to see: an attack, or else the first difference. */
 function highlight(place: Place): Partial<Place> {
   const subject = traces(place).findIndex(({ attacks }) => attacks > 0);
-  const block = attackedBlocks(place).at(-1) ?? place.opened.differing[place.framing].blocks[0];
+  const block =
+    traces(place)[subject]?.attackedBlocks.at(-1) ??
+    place.opened.differing[place.framing].blocks[0];
   return { block: block ?? 0, subject: Math.max(0, subject), dv: undefined };
 }
 

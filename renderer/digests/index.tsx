@@ -18,8 +18,9 @@ import {
 } from '../kit/index.ts';
 import { openRepositories } from '../repository/index.tsx';
 import { pickPaths, showView } from '../shell/index.ts';
-import './digests.css';
+import { gitAmong } from './git-objects.ts';
 import { DigestTable } from './table.tsx';
+import './digests.css';
 
 const listing = createTask('lab.digests', {
   label: 'Hashing',
@@ -32,15 +33,15 @@ export async function listDigests(paths: string[]): Promise<void> {
 
 /** They add to the list, but not to one of a browser's files, which share no folder with the server's. */
 function Choosers(): ReactElement {
-  const { input, status } = listing.useState();
-  const listed = input && !input.copies ? input.paths : [];
+  const { input, status, result } = listing.useState();
+  const asked = status !== 'idle' && !input?.copies ? (input?.paths ?? []) : [];
+  const listed = asked.filter((path) => !result?.absent.includes(path));
   const verb = listed.length > 0 ? 'Add' : 'Choose';
   async function choose(kind: 'files' | 'folder'): Promise<void> {
     const title = kind === 'files' ? 'Hash files' : 'Hash a folder';
     const chosen = await pickPaths({ title, kind });
     if (chosen.length > 0) await listDigests([...listed, ...chosen]);
   }
-  const clear = (): void => listing.useState.setState({ status: 'idle' }, true);
   return (
     <div className="row">
       <Button icon={Files} onClick={() => void choose('files')}>
@@ -49,8 +50,8 @@ function Choosers(): ReactElement {
       <Button icon={FolderOpen} onClick={() => void choose('folder')}>
         {verb} a folder…
       </Button>
-      {input && (
-        <Button variant="quiet" icon={X} disabled={status === 'running'} onClick={clear}>
+      {status !== 'idle' && (
+        <Button variant="quiet" icon={X} disabled={status === 'running'} onClick={listing.reset}>
           Clear
         </Button>
       )}
@@ -92,12 +93,12 @@ const STOPPED = {
   limit: 'The list stops here, and the rest were not checked; “sha1scope hash -r” has no limit.',
 };
 
-function Summary({ list: { folder, rows, stopped } }: { list: DigestList }): ReactElement {
+function Summary({ list: { folder, rows, absent, stopped } }: { list: DigestList }): ReactElement {
   const hashed = rows.filter((row) => 'sha1' in row);
   const attacks = hashed.filter(({ status }) => status === 'attack').length;
   const left = rows.length - hashed.length;
   const bytes = hashed.reduce((sum, row) => sum + row.bytes, 0);
-  const complete = hashed.length > 0 && left === 0 && !stopped;
+  const complete = hashed.length > 0 && left + absent.length === 0 && !stopped;
   const partial = hashed.length > 0 ? 'No attack in what was read.' : 'Nothing was checked.';
   const clean = complete ? 'No attack.' : partial;
   return (
@@ -106,6 +107,7 @@ function Summary({ list: { folder, rows, stopped } }: { list: DigestList }): Rea
         <strong>{attacks > 0 ? `Collision attack in ${plural(attacks, 'file')}.` : clean}</strong>{' '}
         Hashed {plural(hashed.length, 'file')}, {formatBytes(bytes)}.{' '}
         {left > 0 && `${formatCount(left)} skipped or unreadable. `}
+        {absent.length > 0 && `Left out, as not found: ${absent.join(', ')}. `}
         {stopped && STOPPED[stopped]}
       </output>
       {hashed.length > 0 && (
@@ -120,9 +122,16 @@ function Summary({ list: { folder, rows, stopped } }: { list: DigestList }): Rea
 }
 
 /** A pack's own digest says nothing of the objects in it, so "No attack" must not seem to. */
-function GitFiles({ paths }: { paths: string[] }): ReactElement | undefined {
+function GitFiles({
+  paths,
+  list,
+}: {
+  paths: string[];
+  list: DigestList;
+}): ReactElement | undefined {
   const { data = [], loading } = useQuery('shell.classify', { paths });
-  const git = new Set(data.filter(({ kind }) => kind === 'repository').map(({ path }) => path));
+  const dropped = data.filter(({ kind }) => kind === 'repository').map(({ path }) => path);
+  const git = new Set([...dropped, ...gitAmong(list.rows.map(({ path }) => path))]);
   if (loading || git.size === 0) return undefined;
   const verify = (): void => {
     showView('repository');
@@ -164,7 +173,7 @@ export function DigestsView(): ReactElement {
       )}
       {error && <Notice tone="bad">{error}</Notice>}
       {result && <Summary list={result} />}
-      {result && input && <GitFiles paths={input.paths} />}
+      {result && input && <GitFiles paths={input.paths} list={result} />}
       {result && result.rows.length > 0 && <DigestTable rows={result.rows} />}
     </View>
   );

@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight, OctagonX, TriangleAlert } from 'lucide-react';
+import { OctagonX, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { DigestRow } from '../../engine/checksums/digest-list.ts';
 import { asDropped } from '../api/index.ts';
@@ -9,7 +9,9 @@ import {
   type Column,
   formatBytes,
   formatCount,
+  numeric,
   Panel,
+  Stepper,
   Table,
   TextInput,
 } from '../kit/index.ts';
@@ -57,7 +59,7 @@ export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElem
       className: 'digests-name',
       cell: ({ name, path }) => <span title={asDropped(path)}>{name}</span>,
     },
-    { header: 'Size', numeric: true, cell: (row) => 'bytes' in row && formatBytes(row.bytes) },
+    numeric('Size', (row) => 'bytes' in row && formatBytes(row.bytes)),
     {
       header: 'SHA-1',
       cell: (row) =>
@@ -78,7 +80,10 @@ export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElem
       ),
     },
   ];
-  const turn = (pages: number): void => setRange({ search, first: first + pages * PAGE_ROWS });
+  function turn(pages: number): void {
+    const next = first + pages * PAGE_ROWS;
+    if (found[next]) setRange({ search, first: next });
+  }
   const actions = (
     <>
       <TextInput
@@ -88,24 +93,7 @@ export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElem
         value={search}
         onChange={(text) => setRange({ search: text, first: 0 })}
       />
-      {found.length > PAGE_ROWS && (
-        <>
-          <Button
-            variant="quiet"
-            icon={ChevronLeft}
-            aria-label="Previous page"
-            disabled={first === 0}
-            onClick={() => turn(-1)}
-          />
-          <Button
-            variant="quiet"
-            icon={ChevronRight}
-            aria-label="Next page"
-            disabled={first + PAGE_ROWS >= found.length}
-            onClick={() => turn(1)}
-          />
-        </>
-      )}
+      {found.length > PAGE_ROWS && <Stepper of="page" onStep={turn} />}
     </>
   );
   const range = `${formatCount(first + 1)} to ${formatCount(first + shown.length)} of ${formatCount(found.length)}`;

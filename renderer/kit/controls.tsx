@@ -1,53 +1,77 @@
 /** Native form controls in the app's dress. Each has a visible label, which is also its name. */
-import type { LucideIcon } from 'lucide-react';
+import { ChevronLeft, ChevronRight, type LucideIcon, Play, Square } from 'lucide-react';
 import {
   type ComponentProps,
   type CSSProperties,
-  type KeyboardEvent,
-  type MouseEvent,
   type ReactElement,
   type ReactNode,
+  type SyntheticEvent,
   useId,
 } from 'react';
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'primary' | 'quiet' | 'danger';
   icon?: LucideIcon;
+  /**
+   * Whether every click of a double click counts, and every repeat of a held Enter. By default they
+   * do not, since the second would save a file twice, or stop the job that the first had started.
+   */
+  repeats?: boolean;
 }
 
-let labelAtFirstClick: string | null = null;
-
-/**
- * A button that starts a job turns into the one that stops it, so the second half of a double
- * click would undo the first. That click counts only on a button that still reads the same.
- */
-function dropStrayClick(event: MouseEvent<HTMLButtonElement>): void {
-  const label = event.currentTarget.textContent;
-  if (event.detail <= 1) labelAtFirstClick = label;
-  else if (label !== labelAtFirstClick) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
+function drop(event: SyntheticEvent): void {
+  event.preventDefault();
+  event.stopPropagation();
 }
 
-/** A held Enter would press a button again and again, with the same effect. */
-function dropRepeatedEnter(event: KeyboardEvent): void {
-  if (event.repeat && event.key === 'Enter') event.preventDefault();
-}
-
-export function Button({ variant, icon: Icon, children, ...rest }: ButtonProps): ReactElement {
+export function Button({
+  variant,
+  icon: Icon,
+  repeats,
+  children,
+  ...rest
+}: ButtonProps): ReactElement {
   return (
     <button
       type="button"
       className="button"
       data-variant={variant}
-      onClickCapture={dropStrayClick}
-      onKeyDown={dropRepeatedEnter}
+      onClickCapture={(event) => !repeats && event.detail > 1 && drop(event)}
+      onKeyDown={(event) => !repeats && event.repeat && event.key === 'Enter' && drop(event)}
       {...rest}
     >
       {Icon && <Icon aria-hidden />}
       {children}
     </button>
+  );
+}
+
+/** A quiet button with no text, whose label shows on hover. */
+export function IconButton({ label, ...rest }: ButtonProps & { label: string }): ReactElement {
+  return <Button variant="quiet" title={label} aria-label={label} {...rest} />;
+}
+
+/** Starts a job, and stops it while it runs. */
+export function StartButton(
+  props: ButtonProps & { running: boolean; onStart: () => void; onStop: () => void },
+): ReactElement {
+  const { running, onStart, onStop, ...rest } = props;
+  if (!running) return <Button variant="primary" icon={Play} onClick={onStart} {...rest} />;
+  return (
+    <Button icon={Square} onClick={onStop}>
+      Stop
+    </Button>
+  );
+}
+
+/** "Previous" and "Next". `onStep` gets -1 or 1. */
+export function Stepper(props: { of: string; onStep: (by: number) => void }): ReactElement {
+  const { of, onStep } = props;
+  return (
+    <>
+      <IconButton repeats icon={ChevronLeft} label={`Previous ${of}`} onClick={() => onStep(-1)} />
+      <IconButton repeats icon={ChevronRight} label={`Next ${of}`} onClick={() => onStep(1)} />
+    </>
   );
 }
 
@@ -60,16 +84,15 @@ interface ControlProps<Value> {
   disabled?: boolean;
 }
 
-export interface Choice<Value> {
-  value: Value;
-  label: ReactNode;
-  disabled?: boolean;
-}
-
-interface ChoiceProps<Value> extends Omit<ControlProps<Value>, 'onChange'> {
-  choices: readonly Choice<Value>[];
+interface ChoiceProps<Value extends string> extends Omit<ControlProps<Value>, 'onChange'> {
+  /** The label of each value, in order. */
+  choices: Record<Value, ReactNode>;
   onChange: (value: NoInfer<Value>) => void;
 }
+
+/** Choices that are their own labels. */
+export const choicesOf = (values: readonly string[]): Record<string, string> =>
+  Object.fromEntries(values.map((value) => [value, value]));
 
 function Field(props: {
   label: ReactNode;
@@ -88,19 +111,19 @@ function Field(props: {
 }
 
 /** A few choices side by side. They are radio buttons, so arrow keys move between them. */
-export function Segmented<Value extends string | number>(props: ChoiceProps<Value>): ReactElement {
+export function Segmented<Value extends string>(props: ChoiceProps<Value>): ReactElement {
   return (
     <Field {...props}>
       {(id) => (
         <div className="segmented" role="radiogroup" aria-labelledby={id}>
-          {props.choices.map(({ value, label, disabled }) => (
+          {Object.entries<ReactNode>(props.choices).map(([value, label]) => (
             <label key={value}>
               <input
                 type="radio"
                 name={id}
                 checked={value === props.value}
-                disabled={props.disabled || disabled}
-                onChange={() => props.onChange(value)}
+                disabled={props.disabled}
+                onChange={() => props.onChange(value as Value)}
               />
               {label}
             </label>
@@ -111,7 +134,7 @@ export function Segmented<Value extends string | number>(props: ChoiceProps<Valu
   );
 }
 
-export function Select<Value extends string | number>(props: ChoiceProps<Value>): ReactElement {
+export function Select<Value extends string>(props: ChoiceProps<Value>): ReactElement {
   return (
     <Field {...props}>
       {(id) => (
@@ -120,13 +143,10 @@ export function Select<Value extends string | number>(props: ChoiceProps<Value>)
           aria-labelledby={id}
           value={props.value}
           disabled={props.disabled}
-          onChange={({ target }) => {
-            const choice = props.choices[target.selectedIndex];
-            if (choice) props.onChange(choice.value);
-          }}
+          onChange={({ target }) => props.onChange(target.value as Value)}
         >
-          {props.choices.map(({ value, label, disabled }) => (
-            <option key={value} value={value} disabled={disabled}>
+          {Object.entries<ReactNode>(props.choices).map(([value, label]) => (
+            <option key={value} value={value}>
               {label}
             </option>
           ))}

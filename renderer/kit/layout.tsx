@@ -117,7 +117,7 @@ export function EmptyState(props: {
 /** Shows its children as the panel of the chosen tab. */
 export function Tabs<Value extends string>(props: {
   label: string;
-  tabs: readonly { value: Value; label: string }[];
+  tabs: Record<Value, string>;
   value: Value;
   onChange: (value: NoInfer<Value>) => void;
   children: ReactNode;
@@ -129,7 +129,7 @@ export function Tabs<Value extends string>(props: {
       onValueChange={(value) => props.onChange(value as Value)}
     >
       <RadixTabs.List className="tab-list" aria-label={props.label}>
-        {props.tabs.map(({ value, label }) => (
+        {Object.entries<string>(props.tabs).map(([value, label]) => (
           <RadixTabs.Trigger key={value} value={value}>
             {label}
           </RadixTabs.Trigger>

@@ -10,6 +10,10 @@ export interface Column<Row> {
   className?: string;
 }
 
+export function numeric<Row>(header: ReactNode, cell: Column<Row>['cell']): Column<Row> {
+  return { header, cell, numeric: true };
+}
+
 /** A box that scrolls, and that the keyboard can reach in order to scroll it. */
 export function ScrollBox(props: {
   label: string;

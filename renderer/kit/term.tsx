@@ -1,5 +1,5 @@
 import { Tooltip } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { type MouseEvent, type ReactElement, type ReactNode, useState } from 'react';
 
 /** The terms that several views use. A view keeps the terms that are its alone. */
 export const GLOSSARY = {
@@ -26,11 +26,18 @@ export const GLOSSARY = {
     'How far repeated timings of one kernel stray from their median. Other programs, shared cores and frequency scaling all add to it.',
 } as const;
 
-/** A word that explains itself on hover or focus. */
+/** A word that explains itself on hover or focus, and on a touch screen when it is tapped. */
 export function Term(props: { meaning: ReactNode; children: ReactNode }): ReactElement {
+  const [open, setOpen] = useState(false);
+  function tap(event: MouseEvent): void {
+    if (matchMedia('(hover: hover)').matches) return;
+    // Otherwise Radix would close the tooltip on this click.
+    event.preventDefault();
+    setOpen(true);
+  }
   return (
-    <Tooltip.Root>
-      <Tooltip.Trigger asChild>
+    <Tooltip.Root open={open} onOpenChange={setOpen}>
+      <Tooltip.Trigger asChild onClick={tap}>
         {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex */}
         <span className="term" tabIndex={0}>
           {props.children}

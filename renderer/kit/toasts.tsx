@@ -2,7 +2,7 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
-import { Button } from './controls.tsx';
+import { IconButton } from './controls.tsx';
 import { Notice, type Tone } from './layout.tsx';
 
 const LINGER_MS = 6000;
@@ -44,14 +44,7 @@ export function Toasts(): ReactElement {
         <Notice
           key={message}
           tone={tone}
-          action={
-            <Button
-              variant="quiet"
-              icon={X}
-              aria-label="Dismiss"
-              onClick={() => dismiss(message)}
-            />
-          }
+          action={<IconButton icon={X} label="Dismiss" onClick={() => dismiss(message)} />}
         >
           {message}
         </Notice>

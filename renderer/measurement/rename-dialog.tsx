@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import { attempt, call } from '../api/index.ts';
-import { Button, Dialog, TextInput } from '../kit/index.ts';
+import { Dialog, TextInput } from '../kit/index.ts';
 import { refreshRuns } from '../shell/index.ts';
 
 export const MOST_NAME_LETTERS = 120;
@@ -21,14 +21,8 @@ export function RenameDialog(props: {
       title="Rename run"
       onClose={onClose}
       onSubmit={() => void rename()}
-      actions={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={name.trim() === ''}>
-            Rename
-          </Button>
-        </>
-      }
+      submit="Rename"
+      disabled={name.trim() === ''}
     >
       <TextInput
         label="Name"

@@ -43,15 +43,8 @@ function RivalsDialog(props: { onClose: () => void; onChosen: () => void }): Rea
         keep();
         props.onChosen();
       }}
-      actions={
-        <>
-          <Button onClick={props.onClose}>Cancel</Button>
-          <Button onClick={keep}>Keep for later</Button>
-          <Button type="submit" variant="primary">
-            Measure now
-          </Button>
-        </>
-      }
+      submit="Measure now"
+      actions={<Button onClick={keep}>Keep for later</Button>}
     >
       <p>
         Each ticked library is checked for right digests and for flagging SHAttered, then timed in

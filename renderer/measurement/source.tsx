@@ -4,7 +4,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { caveatsOf, cpuOf, sameCpu } from '../../engine/runs/meaning/index.ts';
 import type { Run } from '../../engine/runs/schema.ts';
 import { attempt, call, sentence } from '../api/index.ts';
-import { Badge, Button, formatDate, Notice, notify, Term } from '../kit/index.ts';
+import { Badge, Button, formatDate, IconButton, Notice, notify, Term } from '../kit/index.ts';
 import { useMachine } from '../shell/index.ts';
 import { RenameDialog } from './rename-dialog.tsx';
 import { useRivals } from './rivals.tsx';
@@ -62,11 +62,10 @@ export function Byline(props: {
       </p>
       <div>
         {!machine.simulated && (
-          <Button
-            variant="quiet"
+          <IconButton
             icon={Pencil}
-            title="Rename this run"
-            aria-label="Rename this run"
+
+            label="Rename this run"
             onClick={() => setRenaming(true)}
           />
         )}
@@ -103,7 +102,7 @@ export function Failure(props: {
     <span className="row">
       {others.length < paths.length && <Button onClick={leaveOut}>Leave this rival out</Button>}
       {props.children}
-      {onClose && <Button variant="quiet" icon={X} aria-label="Dismiss" onClick={onClose} />}
+      {onClose && <IconButton icon={X} label="Dismiss" onClick={onClose} />}
     </span>
   );
   return (

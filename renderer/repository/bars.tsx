@@ -1,5 +1,5 @@
 /** The two kinds of bar chart in this view. */
-import type { ReactElement, ReactNode } from 'react';
+import type { ComponentProps, ReactElement } from 'react';
 import { Bar, BarChart, CartesianGrid, LabelList, Tooltip, XAxis, YAxis } from 'recharts';
 import {
   CHART_MARGIN,
@@ -14,43 +14,26 @@ import {
   yAxis,
 } from '../kit/index.ts';
 
-interface Common {
-  title: string;
-  fileName: string;
+type Common = Omit<ComponentProps<typeof ChartFrame>, 'csv' | 'children'> & {
   /** What the bars are of. */
   category: string;
-  footer?: ReactNode;
-}
+};
 
-export interface TimeBar {
-  name: string;
-  seconds: number;
-  /** Written at the bar's end. */
-  note: string;
-}
+/** `note` is written at the bar's end. */
+type TimeBar = { name: string; seconds: number; note: string };
 
+const BAR = { fill: seriesStyle(0).colour, isAnimationActive: false };
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
 export function TimeBars(
-  props: Common & {
-    measure: string;
-    bars: TimeBar[];
-    nameWidth: number;
-    about?: Record<string, string>;
-  },
+  props: Common & { measure: string; bars: TimeBar[]; nameWidth: number },
 ): ReactElement {
   const { title, category, measure, bars } = props;
   const [scale, unit] = bars.some(({ seconds }) => seconds >= 1) ? [1, 's'] : [1000, 'ms'];
   const data = bars.map((bar) => ({ ...bar, time: bar.seconds * scale }));
   const csv = () => [[category, 'seconds'], ...bars.map(({ name, seconds }) => [name, seconds])];
   return (
-    <ChartFrame
-      title={title}
-      fileName={props.fileName}
-      csv={csv}
-      about={props.about}
-      footer={props.footer}
-    >
+    <ChartFrame {...props} csv={csv}>
       <BarChart
         data={data}
         layout="vertical"
@@ -66,22 +49,7 @@ export function TimeBars(
           width={props.nameWidth}
           interval={0}
         />
-        <Tooltip
-          {...TOOLTIP}
-          content={({ label }) => (
-            <TooltipCard
-              title={label}
-              rows={[[measure, bars.find(({ name }) => name === label)?.note]]}
-            />
-          )}
-        />
-        <Bar
-          dataKey="time"
-          fill={seriesStyle(0).colour}
-          maxBarSize={18}
-          minPointSize={1}
-          isAnimationActive={false}
-        >
+        <Bar {...BAR} dataKey="time" maxBarSize={18} minPointSize={1}>
           <LabelList
             dataKey="note"
             position="right"
@@ -113,7 +81,7 @@ export function Histogram(
     ...data.map(({ from, to, objects }) => [from, to, objects]),
   ];
   return (
-    <ChartFrame title={title} fileName={props.fileName} csv={csv} footer={props.footer}>
+    <ChartFrame {...props} csv={csv}>
       <BarChart data={data} margin={CHART_MARGIN} barCategoryGap={1} aria-label={title}>
         <CartesianGrid {...GRID} vertical={false} />
         <XAxis {...xAxis(category)} dataKey="name" interval="equidistantPreserveStart" />
@@ -133,12 +101,7 @@ export function Histogram(
             return <TooltipCard title={range} rows={rows} />;
           }}
         />
-        <Bar
-          dataKey="objects"
-          fill={seriesStyle(0).colour}
-          maxBarSize={56}
-          isAnimationActive={false}
-        />
+        <Bar {...BAR} dataKey="objects" maxBarSize={56} />
       </BarChart>
     </ChartFrame>
   );

@@ -5,6 +5,7 @@ import {
   formatCount,
   formatPercent,
   GLOSSARY,
+  numeric,
   Panel,
   Table,
   Term,
@@ -26,13 +27,10 @@ export function Funnel({ report }: { report: VerifyReport }): ReactElement {
   ];
   const columns: Column<Stage>[] = [
     { header: 'Stage', cell: ({ name }) => name },
-    { header: 'Count', numeric: true, cell: ({ count }) => formatCount(count) },
-    {
-      header: 'Per block',
-      numeric: true,
-      cell: ({ count }) =>
-        count > 0 && count / blocks < 0.0001 ? '< 0.01%' : formatPercent(count / blocks, 2),
-    },
+    numeric('Count', ({ count }) => formatCount(count)),
+    numeric('Per block', ({ count }) =>
+      count > 0 && count / blocks < 0.0001 ? '< 0.01%' : formatPercent(count / blocks, 2),
+    ),
     {
       header: <span className="visually-hidden">Bar</span>,
       className: 'repository-funnel-bar',

@@ -1,14 +1,23 @@
-import { FileArchive, FolderGit2, Play, Square } from 'lucide-react';
+import { FileArchive, FolderGit2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { asDropped, sentence, useQuery } from '../api/index.ts';
-import { Badge, Button, Checkbox, EmptyState, Notice, Term, View } from '../kit/index.ts';
+import {
+  Badge,
+  Button,
+  Checkbox,
+  EmptyState,
+  Notice,
+  StartButton,
+  Term,
+  View,
+} from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { Report } from './report.tsx';
-import './repository.css';
 import { Running } from './running.tsx';
 import { openRepositories, survey, useOptions, verification, verifyAgain } from './state.ts';
 import { Survey } from './survey.tsx';
 import { TERMS } from './terms.ts';
+import './repository.css';
 
 export { openRepositories, verifyFound } from './state.ts';
 
@@ -45,14 +54,14 @@ function Toolbar({ running }: { running: boolean }): ReactElement {
         disabled={running}
         onChange={(contents) => useOptions.setState({ contents })}
       />
-      <Button
-        variant={running ? undefined : 'primary'}
-        icon={running ? Square : Play}
+      <StartButton
+        running={running}
         disabled={path === undefined && !hasSurvey}
-        onClick={() => (running ? (hasSurvey ? survey : verification).cancel() : verifyAgain())}
+        onStart={verifyAgain}
+        onStop={(hasSurvey ? survey : verification).cancel}
       >
-        {running ? 'Cancel' : 'Verify'}
-      </Button>
+        Verify
+      </StartButton>
     </>
   );
 }

@@ -10,7 +10,7 @@ const LEAST_SECONDS = 0.2;
 
 function headline({ racers }: Race): string {
   const [ours, git] = [racers[0]!, racers.find(({ width }) => !width)];
-  if ((git ?? ours).seconds < LEAST_SECONDS) return 'This pack is too small to tell them apart.';
+  if ((git ?? ours).seconds < LEAST_SECONDS) return 'This pack is too small for a ratio.';
   if (!git) return '';
   const [faster, slower] = ours.seconds <= git.seconds ? [ours, git] : [git, ours];
   const ratio = (slower.seconds / faster.seconds).toFixed(1);

@@ -5,7 +5,8 @@ import { showBenchmark } from '../benchmark/state.ts';
 import { fileNameOf, notify, plural, saveText } from '../kit/index.ts';
 import { pickPaths, refreshRuns } from '../shell/index.ts';
 import { showRun } from '../tune/shown.ts';
-import type { ListedRun } from './types.ts';
+
+export type ListedRun = JobResult<'runs.list'>['runs'][number];
 
 export const useOptions = remembered(
   'runs',

@@ -2,12 +2,11 @@ import { History, Upload } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { sentence, useQuery } from '../api/index.ts';
 import { Button, EmptyState, Notice, Panel, plural, View } from '../kit/index.ts';
-import { chooseRunsToImport, useOptions } from './actions.ts';
+import { chooseRunsToImport, type ListedRun, useOptions } from './actions.ts';
 import { OverlayChart } from './overlay-chart.tsx';
 import { RunList, ShippedRuns } from './run-list.tsx';
-import './runs.css';
-import type { ListedRun } from './types.ts';
 import { Differences, Fleet, FleetHeadline } from './verdicts.tsx';
+import './runs.css';
 
 export { importRuns } from './actions.ts';
 
@@ -15,7 +14,7 @@ export { importRuns } from './actions.ts';
 const nameOf = ({ name, simulated }: Pick<ListedRun, 'name' | 'simulated'>): string =>
   simulated && !/simulated/i.test(name) ? `${name} (simulated)` : name;
 
-function Compared({ runs }: { runs: ListedRun[] }): ReactElement {
+function Comparison({ runs }: { runs: ListedRun[] }): ReactElement {
   const {
     data: comparison,
     error,
@@ -85,7 +84,7 @@ export function RunsView(): ReactElement {
         </Panel>
       )}
       {shipped.length > 0 && <ShippedRuns runs={shipped} selected={selected} />}
-      {selected.length > 0 && <Compared runs={selected} />}
+      {selected.length > 0 && <Comparison runs={selected} />}
     </View>
   );
 }

@@ -1,20 +1,20 @@
 import type { ReactElement } from 'react';
 import { pairId } from '../../solver/kernel-id.ts';
 import {
+  choicesOf,
   formatPercent,
   LinesChart,
   Select,
   seriesStyle,
-  shownShare,
   xAxis,
   yAxis,
 } from '../kit/index.ts';
 import { cpuOf, specOf } from '../measurement/index.ts';
 import { useOptions } from './actions.ts';
-import type { Comparison } from './types.ts';
+import type { Compared } from './verdicts.tsx';
 
-/** One pair's curve from every run. `labels` names the runs. */
-export function OverlayChart(props: { comparison: Comparison; labels: string[] }): ReactElement {
+/** One pair's curve from every run. */
+export function OverlayChart(props: Compared): ReactElement {
   const { curves, runs } = props.comparison;
   const kernels = [...new Set(curves.flatMap(Object.keys))].map(specOf);
   const pairs = [...new Set(kernels.map(pairId))].sort();
@@ -60,7 +60,6 @@ export function OverlayChart(props: { comparison: Comparison; labels: string[] }
       }}
       y={{
         format: formatPercent,
-        saved: shownShare,
         axis: {
           ...yAxis('Share of plain SHA-1 (%)'),
           domain: ['auto', 'auto'],
@@ -72,7 +71,7 @@ export function OverlayChart(props: { comparison: Comparison; labels: string[] }
           label="Compression and ISA"
           hideLabel
           value={pair}
-          choices={pairs.map((value) => ({ value, label: value }))}
+          choices={choicesOf(pairs)}
           onChange={(pair) => useOptions.setState({ pair })}
         />
       }

@@ -2,19 +2,19 @@ import { Download, type LucideIcon, Pencil, SquareArrowOutUpRight, Trash2 } from
 import { type ReactElement, useState } from 'react';
 import {
   Badge,
-  Button,
   Checkbox,
   type Column,
   Dialog,
   formatDate,
   formatPercent,
   GLOSSARY,
+  IconButton,
+  numeric,
   Table,
   Term,
 } from '../kit/index.ts';
 import { cpuOf, RenameDialog, SimulatedBadge } from '../measurement/index.ts';
-import { deleteRun, exportRun, openRun, select } from './actions.ts';
-import type { ListedRun } from './types.ts';
+import { deleteRun, exportRun, type ListedRun, openRun, select } from './actions.ts';
 
 interface DialogProps {
   run: ListedRun;
@@ -27,14 +27,8 @@ function DeleteDialog({ run, onClose }: DialogProps): ReactElement {
       title="Delete this run?"
       onClose={onClose}
       onSubmit={() => void deleteRun(run.id).then(onClose)}
-      actions={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="danger">
-            Delete
-          </Button>
-        </>
-      }
+      submit="Delete"
+      danger
     >
       <p className="runs-name">
         “{run.name}” of {formatDate(run.createdAt)} and its raw samples will be gone for good.
@@ -50,12 +44,12 @@ const EXPORT: Action = ['Export', Download, (run) => exportRun(run)];
 
 function actionButton([verb, icon, act]: Action, run: ListedRun): ReactElement {
   return (
-    <Button
+    <IconButton
       key={verb}
-      variant="quiet"
+
       icon={icon}
-      title={verb}
-      aria-label={`${verb} ${run.name}`}
+
+      label={`${verb} ${run.name}`}
       onClick={() => act(run)}
     />
   );
@@ -141,16 +135,12 @@ export function RunList(props: { runs: ListedRun[]; selected: ListedRun[] }): Re
       cell: ({ recommended }) =>
         recommended ? <code>{recommended}</code> : <span className="muted">too few samples</span>,
     },
-    {
-      header: <Term meaning={GLOSSARY.plain}>Of plain</Term>,
-      numeric: true,
-      cell: ({ ofPlain }) => (ofPlain === null ? '–' : formatPercent(ofPlain)),
-    },
-    {
-      header: <span className="visually-hidden">Actions</span>,
-      numeric: true,
-      cell: (run) => actions.map((action) => actionButton(action, run)),
-    },
+    numeric(<Term meaning={GLOSSARY.plain}>Of plain</Term>, ({ ofPlain }) =>
+      ofPlain === null ? '–' : formatPercent(ofPlain),
+    ),
+    numeric(<span className="visually-hidden">Actions</span>, (run) =>
+      actions.map((action) => actionButton(action, run)),
+    ),
   ];
   return (
     <>

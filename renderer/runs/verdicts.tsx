@@ -1,23 +1,23 @@
 /** The two answers that a comparison gives: whether runs differ, and what a fleet should run. */
 import { CircleHelp, Equal, EqualNot } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { JobResult } from '../api/index.ts';
 import {
   Badge,
   formatChange,
   formatPercent,
   GLOSSARY,
   Headline,
+  numeric,
   Panel,
   Table,
   Term,
 } from '../kit/index.ts';
 import { describeFleet, FLEET_TIE_RULE, SimulatedBadge } from '../measurement/index.ts';
-import type { Comparison } from './types.ts';
 
-interface Props {
-  comparison: Comparison;
-  labels: string[];
-}
+type Comparison = JobResult<'runs.compare'>;
+/** `labels` names the runs. */
+export type Compared = { comparison: Comparison; labels: string[] };
 
 const VERDICTS = {
   reference: <span className="muted">the reference</span>,
@@ -44,7 +44,7 @@ const LOSS =
 const percent = (share: number | null | undefined): string =>
   typeof share === 'number' ? formatPercent(share) : '–';
 
-export function Differences({ comparison, labels }: Props): ReactElement {
+export function Differences({ comparison, labels }: Compared): ReactElement {
   const { runs, differences } = comparison;
   const against = (index: number) => differences.find(({ run }) => run === index);
   const points = (index: number): string => {
@@ -54,17 +54,13 @@ export function Differences({ comparison, labels }: Props): ReactElement {
   };
   return (
     <Panel title="Is the difference real?">
-      <Table
+      <Table<number>
         label="Differences"
         rows={[...runs.keys()]}
         columns={[
           { header: 'Run', className: 'runs-name', cell: (index) => labels[index] },
-          {
-            header: 'Of plain',
-            numeric: true,
-            cell: (index) => percent(runs[index]!.ofPlain),
-          },
-          { header: <Term meaning={REAL}>Change</Term>, numeric: true, cell: points },
+          numeric('Of plain', (index) => percent(runs[index]!.ofPlain)),
+          numeric(<Term meaning={REAL}>Change</Term>, points),
           { header: 'Verdict', cell: (index) => VERDICTS[against(index)?.verdict ?? 'reference'] },
         ]}
       />
@@ -85,7 +81,7 @@ function rankChoices({ best }: Comparison): Choice[] {
   );
 }
 
-export function FleetHeadline({ comparison }: Pick<Props, 'comparison'>): ReactElement {
+export function FleetHeadline({ comparison }: Pick<Compared, 'comparison'>): ReactElement {
   const [first, ...others] = comparison.advice.map(({ kernel, simulated }, at) => (
     <>
       Use <code>{kernel}</code> {describeFleet(comparison, at)} {simulated && <SimulatedBadge />}
@@ -101,14 +97,14 @@ export function FleetHeadline({ comparison }: Pick<Props, 'comparison'>): ReactE
   );
 }
 
-export function Fleet({ comparison, labels }: Props): ReactElement {
+export function Fleet({ comparison, labels }: Compared): ReactElement {
   return (
     <Panel title="One kernel for the whole fleet">
       <p className="muted small">
         For each <Term meaning={GLOSSARY.isa}>ISA</Term>, the kernel whose worst{' '}
         <Term meaning={LOSS}>loss</Term> on any of these machines is smallest. {FLEET_TIE_RULE}
       </p>
-      <Table
+      <Table<Choice>
         label="Fleet"
         rows={rankChoices(comparison)}
         isCurrent={({ kernel, many }) =>
@@ -124,12 +120,10 @@ export function Fleet({ comparison, labels }: Props): ReactElement {
               </>
             ),
           },
-          {
-            header: <Term meaning={OVERALL}>Overall</Term>,
-            numeric: true,
-            cell: (choice) => percent(choice.worstLossOverall),
-          },
-          { header: 'Worst loss', numeric: true, cell: (choice) => percent(choice.worstLoss) },
+          numeric(<Term meaning={OVERALL}>Overall</Term>, (choice) =>
+            percent(choice.worstLossOverall),
+          ),
+          numeric('Worst loss', (choice) => percent(choice.worstLoss)),
           ...labels.map((label, index) => ({
             header: (
               <span title={label}>

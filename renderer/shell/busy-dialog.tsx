@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react';
 import { useRunningTask } from '../api/task.ts';
-import { Button } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 
 /** Asks what to do when a task is started while another one runs. */
@@ -11,18 +10,9 @@ export function BusyDialog(): ReactElement | null {
     <Dialog
       title="Another job is running"
       onClose={() => waiting.answer(false)}
-      actions={
-        <>
-          <Button onClick={() => waiting.answer(false)}>Never mind</Button>
-          <Button
-            variant="primary"
-            disabled={running.stopping}
-            onClick={() => waiting.answer(true)}
-          >
-            Stop it and start now
-          </Button>
-        </>
-      }
+      onSubmit={() => waiting.answer(true)}
+      submit="Stop it and start now"
+      disabled={running.stopping}
     >
       <p>
         Two jobs at once would spoil each other’s timings. <strong>{waiting.label}</strong> will

@@ -1,9 +1,11 @@
 import type { ReactElement } from 'react';
-import { errorText } from '../api/call.ts';
+import { MOST_COPY_BYTES } from '../../engine/api/drop.ts';
+import { attempt } from '../api/attempt.ts';
 import { noteCopy } from '../api/copies.ts';
+import { useRunningTask } from '../api/task.ts';
 import { desktop, fetchApi } from '../api/transport.ts';
 import { DropZone } from '../kit/drop-zone.tsx';
-import { notify } from '../kit/toasts.tsx';
+import { formatBytes } from '../kit/format.ts';
 import { openPaths } from './open-paths.ts';
 
 /** Under `serve` the engine reads a copy, because a browser hides a file's path. */
@@ -27,15 +29,24 @@ async function droppedPaths({ files, items }: DataTransfer): Promise<string[]> {
   if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
     throw new Error('a browser hides where a dropped folder is; choose it with a button instead');
   }
+  // A browser sends all of a file before it reads the server's refusal.
+  const large = [...files].find(({ size }) => size > MOST_COPY_BYTES);
+  if (large) {
+    const limit = formatBytes(MOST_COPY_BYTES);
+    throw new Error(
+      `cannot send ${large.name}: the limit is ${limit}; choose it by its path instead`,
+    );
+  }
   const drop = crypto.randomUUID();
-  return Promise.all([...files].map((file) => upload(file, drop)));
+  useRunningTask.setState({ sending: true });
+  return Promise.all([...files].map((file) => upload(file, drop))).finally(() =>
+    useRunningTask.setState({ sending: false }),
+  );
 }
 
 export function DropTarget(): ReactElement {
   const open = (data: DataTransfer): void =>
-    void droppedPaths(data)
-      .then(openPaths)
-      .catch((error: unknown) => notify(errorText(error), 'bad'));
+    void attempt(async () => openPaths(await droppedPaths(data)));
   return (
     <DropZone onDrop={open}>
       A repository, pack or bundle is verified, and a saved run is imported. Other files are hashed,

@@ -2,7 +2,8 @@
 import { create } from 'zustand';
 import type { KernelList } from '../../engine/measure/machine.ts';
 import type { Noise } from '../../engine/runs/schema.ts';
-import { call, errorText, sentence } from '../api/call.ts';
+import { call } from '../api/call.ts';
+import { attempt } from '../api/index.ts';
 import { notify } from '../kit/toasts.tsx';
 
 /** `list` is there before the first render, unless the engine could not start. */
@@ -15,16 +16,16 @@ export async function loadMachine(): Promise<void> {
 }
 
 /** Makes a kernel this machine's default, for one message or many. Null goes back to the built-in one. */
-export async function activateKernel(kernel: string | null, many = false): Promise<void> {
-  try {
+export function activateKernel(kernel: string | null, many = false): Promise<void> {
+  return attempt(async () => {
     const { notice, ...list } = await call('measure.useKernel', { kernel, many });
     useMachine.setState({ list });
-    if (notice) notify(sentence(notice), 'warning');
-    else if (many) notify(`This machine now hashes many messages with ${list.activeMany}.`);
-    else notify(`This machine now hashes a lone message with ${list.active}.`);
-  } catch (error) {
-    notify(errorText(error), 'bad');
-  }
+    const use = many
+      ? `many messages with ${list.activeMany}`
+      : `a lone message with ${list.active}`;
+    if (!notice) notify(`This machine now hashes ${use}.`);
+    return { notice };
+  });
 }
 
 /** Shows the noise of this machine's latest measurement in the status bar. */

@@ -1,7 +1,6 @@
 import type { MenuCommand } from '../../engine/api/desktop.ts';
-import { errorText } from '../api/call.ts';
+import { attempt } from '../api/index.ts';
 import { cancelRunningTask } from '../api/task.ts';
-import { notify } from '../kit/toasts.tsx';
 import { measure } from '../tune/sweep.ts';
 import { showView } from './navigation.ts';
 import { openPaths } from './open-paths.ts';
@@ -11,9 +10,7 @@ export function obeyMenu(command: MenuCommand): void {
     case 'show':
       return showView(command.view);
     case 'open':
-      return void openPaths(command.paths).catch((error: unknown) =>
-        notify(errorText(error), 'bad'),
-      );
+      return void attempt(() => openPaths(command.paths));
     case 'measure':
       showView('tune');
       return void measure();

@@ -74,14 +74,7 @@ function ServerPicker({ title, kind, answer }: Question): ReactElement {
       title={title}
       onClose={() => answer([])}
       onSubmit={() => void submit().catch((error: unknown) => setProblem(errorText(error)))}
-      actions={
-        <>
-          <Button onClick={() => answer([])}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            {ticked.length > 0 && !typed ? `Choose ${plural(ticked.length, 'file')}` : 'Choose'}
-          </Button>
-        </>
-      }
+      submit={ticked.length > 0 && !typed ? `Choose ${plural(ticked.length, 'file')}` : 'Choose'}
     >
       <TextInput label="Path on the server" value={typed ?? here} onChange={setTyped} />
       {(problem ?? listing.error) && <Notice tone="bad">{problem ?? listing.error}</Notice>}

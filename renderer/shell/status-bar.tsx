@@ -35,12 +35,13 @@ function CoreName({ list }: { list: KernelList }): ReactElement {
 }
 
 function RunningJob(): ReactElement {
-  const running = useRunningTask((state) => state.running);
+  const { running, sending } = useRunningTask();
+  const idle = sending ? <strong>Sending the dropped files</strong> : 'Idle';
   useShortcuts(running ? { Escape: cancelRunningTask } : {});
   return (
     <div className="status-job">
       <output>
-        {running ? <strong>{running.stopping ? 'Stopping' : running.label}</strong> : 'Idle'}
+        {running ? <strong>{running.stopping ? 'Stopping' : running.label}</strong> : idle}
       </output>
       {running?.fraction !== undefined && (
         <ProgressBar label={running.label} fraction={running.fraction} />

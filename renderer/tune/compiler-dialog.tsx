@@ -30,15 +30,8 @@ function CompilerDialog({ onClose }: { onClose: () => void }): ReactElement {
         onClose();
         void measure({ compiler: { command: command.trim(), flags: flags.trim() } });
       }}
-      actions={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <BuiltInButton onChosen={onClose} />
-          <Button type="submit" variant="primary">
-            Compile and measure
-          </Button>
-        </>
-      }
+      submit="Compile and measure"
+      actions={<BuiltInButton onChosen={onClose} />}
     >
       <p>
         Name the compiler and flags that your git is built with. Sweeps then compile the kernels

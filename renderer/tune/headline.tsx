@@ -4,12 +4,10 @@ import type { Point, Run } from '../../engine/runs/schema.ts';
 import { formatSpeed, GLOSSARY, Headline, Notice, plural, Term } from '../kit/index.ts';
 import {
   Byline,
-  Claim,
+  claimsOf,
   describePlateau,
   describeProgress,
   Failure,
-  fastestFirst,
-  ratioOf,
   recommendedPoint,
   RivalsButton,
   RunBadges,
@@ -22,8 +20,6 @@ import { useMeasuring, useRun, useShown, workloadName } from './shown.ts';
 import { SimulatedResult } from './simulated.tsx';
 import { measure, sweep } from './sweep.ts';
 import { TERMS } from './terms.ts';
-
-const PLAIN = <Term meaning={GLOSSARY.plain}>plain SHA-1</Term>;
 
 function SetupButtons(): ReactElement {
   return (
@@ -90,27 +86,6 @@ function Plateau({ run, best }: { run: Run; best: Point }): ReactElement {
   );
 }
 
-/** The rival to beat is the fastest that also detects attacks. Without one, plain SHA-1 is. */
-function claims(run: Run, best: Point): ReactElement[] {
-  const rivals = (run.rivals ?? []).toSorted(fastestFirst);
-  const detecting = rivals.find(({ detects, interval }) => detects && interval);
-  const others = [
-    ...(detecting ? [{ name: detecting.name, speed: detecting }] : []),
-    { name: PLAIN, speed: run.plain },
-    ...(best.shipped ? [{ name: 'its built-in build', speed: best.shipped }] : []),
-  ];
-  return others.flatMap(({ name, speed }, index) => {
-    const ratio = ratioOf(best, speed);
-    return ratio ? (
-      <Claim key={index} ratio={ratio}>
-        {name}
-      </Claim>
-    ) : (
-      []
-    );
-  });
-}
-
 function Result({ id, run }: Saved): ReactElement {
   const best = recommendedPoint(run);
   const byline = (
@@ -132,7 +107,11 @@ function Result({ id, run }: Saved): ReactElement {
       </Headline>
     );
   }
-  const [lead, ...others] = claims(run, best);
+  const [lead, ...others] = claimsOf(
+    best,
+    run.rivals?.filter(({ detects }) => detects) ?? [],
+    run.plain,
+  );
   const title = (
     <>
       Use <code>{best.kernel}</code>

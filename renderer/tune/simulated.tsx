@@ -1,12 +1,13 @@
 /** The answer in words for a simulated run, which has a best budget but no intervals or noise. */
 import type { ReactElement } from 'react';
 import type { Point } from '../../engine/runs/schema.ts';
-import { formatSpeed, GLOSSARY, Headline, Segmented, Term } from '../kit/index.ts';
+import { choicesOf, formatSpeed, Headline, Segmented } from '../kit/index.ts';
 import {
   bestOf,
   Byline,
   formatRatio,
   pairName,
+  PLAIN,
   recommendedPoint,
   SimulatedBadge,
 } from '../measurement/index.ts';
@@ -26,7 +27,7 @@ function CoreControl({ run }: Saved): ReactElement {
   return (
     <Segmented
       label="Core"
-      choices={runs.map(({ run: { machine } }) => ({ value: machine.cpu, label: machine.cpu }))}
+      choices={choicesOf(runs.map((each) => each.run.machine.cpu))}
       value={run.machine.cpu}
       onChange={choose}
     />
@@ -39,7 +40,6 @@ export function SimulatedResult({ id, run }: Saved): ReactElement {
   const [best, overall] = [bestOf(run, pair), recommendedPoint(run)];
   const ofPlain = ({ mibPerSec }: Point): string =>
     `${formatRatio(mibPerSec / run.plain.mibPerSec)} as fast as`;
-  const plain = <Term meaning={GLOSSARY.plain}>plain SHA-1</Term>;
   const title = best ? (
     <>
       On {run.machine.cpu}, the best budget is <code>{best.kernel}</code>
@@ -58,13 +58,13 @@ export function SimulatedResult({ id, run }: Saved): ReactElement {
       <p>
         {best && (
           <>
-            {formatSpeed(best.mibPerSec)} with detection, {ofPlain(best)} {plain}.{' '}
+            {formatSpeed(best.mibPerSec)} with detection, {ofPlain(best)} {PLAIN}.{' '}
           </>
         )}
         {overall && overall !== best && (
           <>
             The fastest of any kind is <code>{overall.kernel}</code>, {ofPlain(overall)}{' '}
-            {best ? 'plain' : plain}.
+            {best ? 'plain' : PLAIN}.
           </>
         )}
       </p>

@@ -1,7 +1,6 @@
-import { Play, Square } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { ISAS, type KERNEL_PAIRS, type KernelPair, pairId, widthOf } from '../../solver/index.ts';
-import { Button, GLOSSARY, Segmented, Select, Slider, Term } from '../kit/index.ts';
+import { choicesOf, GLOSSARY, Segmented, Select, Slider, StartButton, Term } from '../kit/index.ts';
 import { bestOf, COMPRESS_NAMES, ISA_NAMES, pairName, pointsOf } from '../measurement/index.ts';
 import { budgetsOf, canRun, pairsFor } from './kernels.ts';
 import { useRuns } from './runs.ts';
@@ -16,10 +15,7 @@ function ModeControl(): ReactElement {
   return (
     <Segmented
       label={<Term meaning={TERMS.messages}>Messages</Term>}
-      choices={[
-        { value: 'one', label: 'One' },
-        { value: 'many', label: 'Many' },
-      ]}
+      choices={{ one: 'One', many: 'Many' }}
       value={useMode()}
       onChange={(mode) => useSettings.setState({ mode })}
     />
@@ -63,10 +59,8 @@ function PairControls(): ReactElement {
     (each) => each.architecture !== 'wasm' || isTimed(each) || pairId(each) === pairId(pair),
   );
   const members = (family: string) => offered.filter((each) => familyOf(each) === family);
-  const families = many
-    ? [...new Set(offered.map(familyOf))].sort((a, b) => Number(a) - Number(b))
-    : ISAS.map((isa) => ISA_NAMES[isa]).filter((family) => members(family).length > 0);
-  const choices = families.map((family) => {
+  const byIsa = offered.toSorted((a, b) => ISAS.indexOf(a.isa) - ISAS.indexOf(b.isa));
+  const choices = byIsa.map(familyOf).map((family) => {
     const timed = members(family).some(isTimed);
     const mark = members(family).some((each) => sourceOf(each) === 'simulated')
       ? 'simulated'
@@ -76,7 +70,7 @@ function PairControls(): ReactElement {
         {family} {!timed && <small className="tune-model-mark">{mark}</small>}
       </>
     );
-    return { value: family, label };
+    return [family, label] as const;
   });
   const nameOf = (each: KernelPair): string =>
     many ? pairName(each) : COMPRESS_NAMES[each.compress];
@@ -99,13 +93,13 @@ function PairControls(): ReactElement {
             <Term meaning={GLOSSARY.isa}>ISA</Term>
           )
         }
-        choices={choices}
+        choices={Object.fromEntries(choices)}
         value={familyOf(pair)}
         onChange={chooseFamily}
       />
       <Select
         label={<Term meaning={GLOSSARY.compression}>Compression</Term>}
-        choices={relatives.map((each) => ({ value: nameOf(each), label: nameOf(each) }))}
+        choices={choicesOf(relatives.map(nameOf))}
         value={nameOf(pair)}
         onChange={(name) => selectAmong(relatives.filter((each) => nameOf(each) === name))}
       />
@@ -137,7 +131,7 @@ function WorkloadControl(): ReactElement {
     { kind: 'crowded' },
   ];
   const keyOf = (each: object): string => JSON.stringify(each);
-  const listed = standard.some((each) => keyOf(each) === keyOf(workload));
+  const listed = [...standard, workload].map((each) => [keyOf(each), workloadName(each)] as const);
 
   async function choose(key: string): Promise<void> {
     const picks = key === 'file' || key === 'folder';
@@ -148,14 +142,7 @@ function WorkloadControl(): ReactElement {
   return (
     <Select
       label={<Term meaning={TERMS.workload}>Workload</Term>}
-      choices={[
-        ...[...standard, ...(listed ? [] : [workload])].map((each) => ({
-          value: keyOf(each),
-          label: workloadName(each),
-        })),
-        { value: 'file', label: 'A file…' },
-        { value: 'folder', label: 'A repository…' },
-      ]}
+      choices={{ ...Object.fromEntries(listed), file: 'A file…', folder: 'A repository…' }}
       value={keyOf(workload)}
       onChange={(key) => void choose(key)}
       disabled={useBusy()}
@@ -171,21 +158,14 @@ function SweepControls(): ReactElement {
       <WorkloadControl />
       <Segmented
         label={<Term meaning={TERMS.effort}>Sweep</Term>}
-        choices={[
-          { value: 'quick', label: 'Quick' },
-          { value: 'thorough', label: 'Thorough' },
-        ]}
+        choices={{ quick: 'Quick', thorough: 'Thorough' }}
         value={effort}
         onChange={(value) => useSettings.setState({ effort: value })}
         disabled={running}
       />
-      <Button
-        variant={running ? undefined : 'primary'}
-        icon={running ? Square : Play}
-        onClick={running ? sweep.cancel : () => void measure()}
-      >
-        {running ? 'Stop' : 'Measure'}
-      </Button>
+      <StartButton running={running} onStart={() => void measure()} onStop={sweep.cancel}>
+        Measure
+      </StartButton>
     </div>
   );
 }

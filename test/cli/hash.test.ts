@@ -63,6 +63,16 @@ testOnUnix('a name that an editor has spoilt fails as in sha1sum, with the likel
   });
 });
 
+testOnUnix.each([[], ['--ignore-missing']])(
+  'spaces after the names in a list are named: %s',
+  (...flags) => {
+    const cwd = folderWith({ a: '', b: '' });
+    const input = `${openssl('')}  a  \n${openssl('')}  b\t\r\n`;
+    const { status, stderr } = sha1scope(['hash', '-c', ...flags], { cwd, input });
+    expect([status, stderr]).toEqual([1, expect.stringContaining('2 names end in spaces or tabs')]);
+  },
+);
+
 testWith('mkfifo')('-r is sorted, and names the loops and pipes that it passes over', () => {
   const cwd = folderWith({ 'top/b': '1', 'top/a/z': '2', 'top/B': '', 'top/c/<i>=x': '3' });
   symlinkSync('..', join(cwd, 'top/a/up'));

@@ -51,8 +51,8 @@ test.afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
-async function open(address, viewport = { width: 1280, height: 720 }) {
-  const page = await (await browser.newContext({ offline: true, viewport })).newPage();
+async function open(address, viewport = { width: 1280, height: 720 }, hasTouch = false) {
+  const page = await (await browser.newContext({ offline: true, viewport, hasTouch })).newPage();
   const { href } = pathToFileURL(lesson);
   faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
@@ -113,6 +113,16 @@ test("it fits a phone's width, opens at an address, and reads the reader's files
 
   await page.reload();
   await expect(page.getByText(/^This is SHAttered: a page cannot reopen/)).toBeVisible();
+});
+
+test('by touch, Flip can choose a block and a term explains itself', async () => {
+  const page = await open('#shattered/flip', { width: 375, height: 720 }, true);
+  await page.getByRole('button', { name: 'Next block' }).tap();
+  await expect(page.getByRole('heading', { name: 'Bytes of block 5' })).toBeVisible();
+  await page.locator('.term', { hasText: 'SHA-1' }).tap();
+  await expect(page.getByRole('tooltip')).toContainText('160-bit digest');
+  await page.getByRole('heading', { name: 'Flip a byte' }).tap();
+  await expect(page.getByRole('tooltip')).toHaveCount(0);
 });
 
 /** Which pixels of a binary PGM are dark. */

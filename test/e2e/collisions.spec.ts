@@ -162,6 +162,21 @@ test('a pair that is typed and saved with no pause is the one that is then shown
   await expect(page.locator('.collisions-card code')).toHaveText([first, first]);
 });
 
+test('a caption whose letters need another part of the font is saved as it is shown', async ({
+  app,
+}) => {
+  await app.show('Collisions');
+  await app.button('SHAttered').click();
+  await app.button('Your pair').click();
+  const digest = app.page.locator('.collisions-card code').first();
+  const before = await digest.innerText();
+  await app.page.getByLabel('Caption A').fill('Pay 1000 zł');
+  await expect(digest).not.toHaveText(before);
+  await app.page.evaluate(() => document.fonts.ready);
+  const [path] = await app.savedFiles(() => app.button('Save both').click(), 2);
+  await expect(digest).toHaveText(createHash('sha1').update(readFileSync(path)).digest('hex'));
+});
+
 test('Shambles collides, and the reduced-round example is an attack only in its mode @packaged', async ({
   app,
 }) => {
@@ -171,12 +186,14 @@ test('Shambles collides, and the reduced-round example is an attack only in its 
   await expect(app.page.getByText('Byte for byte block 9 of sha-mbles-2.bin')).toBeVisible();
   await app.page.keyboard.press('End');
   await expect(app.page.getByText('Byte for byte')).toBeInViewport();
-  await button(/^Flip byte 576/)
-    .first()
-    .focus();
-  await app.page.keyboard.press('Tab');
-  await expect(button(/^Flip byte 576/).last()).toBeFocused();
-  await expect(button('File A').first()).toHaveAttribute('aria-pressed', 'true');
+  // The flip key acts on the byte that has the focus, which follows the choice of file.
+  const [a, b] = await button(/^Flip byte 580/).all();
+  await b.focus();
+  await app.page.keyboard.press('f');
+  await expect(b).toHaveAttribute('aria-pressed', 'true');
+  await expect(a).toHaveAttribute('aria-pressed', 'false');
+  await app.page.keyboard.press('a');
+  await expect(a).toBeFocused();
   await button('Reduced-round').click();
   await expect(verdict).toHaveText(/^Attack\. Detection flags block 1/);
   await app.page.getByLabel('Reduced-round mode').click();
@@ -203,7 +220,7 @@ test("a large file of the user's is paged, and is refused once it has changed", 
   await expect(app.page.locator('.toasts .notice')).toHaveAttribute('data-tone', 'warning');
 
   appendFileSync(path, 'more');
-  await button('Earlier blocks').click();
+  await button('Previous page').click();
   await expect(app.page.getByText('changed while it was open; open it again')).toBeVisible();
   await app.drop(empty);
   await expect(verdict).toHaveText('No attack. Checked 1 block.');

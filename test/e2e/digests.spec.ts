@@ -130,4 +130,15 @@ test('packs and bundles that are dropped together are verified, not hashed @serv
   await app.drop(join(folder, 'sound.bundle'));
   await page.getByRole('button', { name: 'Verify objects' }).click();
   await expect(verdict).toContainText('Verified');
+
+  // A folder that only holds a repository is no repository itself.
+  git('clone', '--bare', 'sound.bundle', 'server/a.git');
+  await app.show('Digests');
+  await app.button('Clear').click();
+  await app.pick([join(folder, 'server')], () => app.button('Choose a folder…').click());
+  await expect(page.getByText(/git objects in 1 repository.* were not checked/)).toBeVisible();
+  await app.pick([join(folder, 'srever')], () => app.button('Add a folder…').click());
+  await expect(page.getByLabel('Summary')).toContainText(/not found: .*srever/);
+  await app.pick([join(folder, 'server')], () => app.button('Add a folder…').click());
+  await expect(page.getByLabel('Summary')).toHaveText(/^No attack\. /);
 });

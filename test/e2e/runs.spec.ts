@@ -97,3 +97,20 @@ test('an import says what it did, and an overlay names the run that it leaves ou
   await expect(rowsOf(app, 'Saved runs')).toHaveCount(2);
   await expect(app.page.getByText(/it is not JSON/)).toHaveCount(0);
 });
+
+test('a long list shows that it goes on, and a double click saves a run once', async ({ app }) => {
+  const runs = Array.from({ length: 12 }, (_, at) =>
+    madeUpRun({ 'shani+sse2@10': 900 + at }, { name: `r${at}` }),
+  );
+  await app.drop(...runs.map((run, at) => app.write(`${at}.json`, run)));
+  const list = app.page.getByRole('group', { name: 'Saved runs' });
+  await expect(list).toHaveCSS('mask-image', /gradient/);
+  await list.evaluate((box) => box.scrollTo(0, box.scrollHeight));
+  await expect(list).toHaveCSS('mask-image', 'none');
+
+  const saved = await app.savedFiles(async () => {
+    await app.button('Export r1').dblclick();
+    await app.button('Export r2').click();
+  }, 2);
+  expect(saved).toEqual([expect.stringContaining('r1-'), expect.stringContaining('r2-')]);
+});

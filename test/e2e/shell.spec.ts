@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, ROOT, test } from './app.ts';
 
@@ -45,6 +45,19 @@ test('a dropped folder is hashed, or under serve is refused in words @serve', as
   await app.drop(folder);
   const outcome = app.project === 'serve' ? 'hides where a dropped folder is' : SHA1_OF_ABC;
   await expect(app.page.getByRole('main')).toContainText(outcome);
+});
+
+test('a dropped file that is past the limit is refused before it is sent @serve', async ({
+  app,
+}) => {
+  test.skip(app.project !== 'serve', 'Electron reads a dropped file where it lies');
+  const file = app.write('large', '');
+  truncateSync(file, 1.5e9);
+  const requests = [];
+  app.page.on('request', (request) => requests.push(request.url()));
+  await app.drop(file);
+  await expect(app.page.getByRole('alert')).toContainText('large: the limit is 256 MiB');
+  expect(requests.join()).not.toContain('upload');
 });
 
 test('when the engine dies in a sweep, the window says so and measures again @serve @packaged', async ({

@@ -58,6 +58,15 @@ test('Measure charts what was timed, and the slider and ISA move over it @serve 
     expect(pair).toMatch(new RegExp(`\\+${name}$`, 'i'));
     const curve = run.points.filter(({ kernel }) => kernel.startsWith(`${pair}@`));
     await expectCharted(main.locator(`[data-kernel^="${pair}@"]`), curve);
+    // A note on the chart is joined to a mark of the curve that it names.
+    const places = await main
+      .locator(`[data-kernel^="${pair}@"]`)
+      .evaluateAll((marks) =>
+        marks.map((mark) => /\((.*?)\)/.exec(mark.getAttribute('transform'))[1]),
+      );
+    for (const line of await main.locator('[data-note] path').all()) {
+      expect(places).toContain((await line.getAttribute('d')).split('L')[1]);
+    }
     const second = curve[1];
     await selectBudget(second.budget);
     expect(await selected()).toBe(second.kernel);
@@ -134,7 +143,7 @@ test('a sweep outlives a change of view, yields to a second job, and keeps its p
   await expect(main.locator('[data-kernel]').first()).toBeAttached();
 
   await app.drop(join(ROOT, 'assets/collisions/sha-mbles-1.bin'));
-  await page.getByRole('dialog').getByRole('button', { name: 'Never mind' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByRole('contentinfo')).toContainText('Measuring');
   await page.keyboard.press('1');
   await expect(headline).toContainText('Measuring this CPU');

@@ -37,7 +37,7 @@ export interface Race {
   readonly racers: (Racer & { readonly seconds: number })[];
 }
 
-export interface RaceOptions extends Omit<VerifyOptions, 'onProgress'> {
+interface RaceOptions extends Omit<VerifyOptions, 'onProgress'> {
   /** Leaves out every kernel but the one in use. */
   onlyKernelInUse?: boolean;
   onProgress?: (update: RaceProgress) => void;

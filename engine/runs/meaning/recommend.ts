@@ -15,7 +15,7 @@ const MOST_ALIKE = 0.05;
 
 /** `choose` in words, for wherever it decides. */
 export const tieRule = (usual = 'the built-in default'): string =>
-  `Kernels within ${TIE * 100}% of the best tie, and of those the nearest to ${usual} is chosen.`;
+  `Kernels within ${TIE * 100}% of the best count as tied, and the one nearest to ${usual} is chosen.`;
 
 /** A simulation gives the same figures every time, so it has no luck to allow for. */
 export const tieOf = (...runs: Run[]): number =>

@@ -7,6 +7,7 @@ import {
   collides,
   differingBits,
   digestName,
+  fileOffset,
   flipCount,
   identical,
   nameBlocks,
@@ -100,10 +101,13 @@ function afterFlips(scene: Scene, before: Scene): readonly [heading: string, why
 export const flip: Narrator = (scene) => {
   const { files, unflipped } = scene.opened;
   if (!unflipped) {
+    const file = files[scene.subject]!;
+    const last = file.traces[scene.framing].attackedBlocks.at(-1);
+    const goesOn = fileOffset(file, scene.framing, (last ?? 0) + 1, 0) < file.size;
     return [
       'Flip a byte',
       BACKGROUND.flip,
-      attackedBlocks(scene).length > 0 && 'Try before, in and after the attack.',
+      last !== undefined && `Try ${goesOn ? 'before, in and after' : 'before and in'} the attack.`,
       files.length === 2 && 'Shift+F flips it in both files.',
     ];
   }

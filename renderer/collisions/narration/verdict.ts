@@ -1,26 +1,21 @@
 import { plural } from '../../kit/format.ts';
 import type { Tone } from '../../kit/index.ts';
-import {
-  attackedBlocks,
-  collides,
-  digestName,
-  identical,
-  nameBlocks,
-  type Scene,
-  traces,
-} from '../scene.ts';
+import { collides, digestName, identical, nameBlocks, type Scene, traces } from '../scene.ts';
 
 const MAX_NAMED_BLOCKS = 4;
 
 /** Whether two files collide and whether either holds an attack are separate facts. Both are told. */
 export function verdictOf(scene: Scene): readonly [Tone, headline: string, detail: string] {
-  const attacked = attackedBlocks(scene);
-  const flagged = scene.opened.files.filter((file) => file.traces[scene.framing].attacks > 0);
   const same = identical(scene);
-  const where = attacked.length > MAX_NAMED_BLOCKS ? 'many blocks' : nameBlocks(attacked);
-  const one = same === undefined ? flagged[0]?.name : `file ${flagged[0]?.letter}`;
-  const whose = flagged.length === 2 ? 'both files' : one;
-  const found = flagged.length > 0 ? `Detection flags ${where} of ${whose}.` : '';
+  const flagged = scene.opened.files.flatMap(({ name, letter, traces }) => {
+    const blocks = traces[scene.framing].attackedBlocks;
+    const where = blocks.length > MAX_NAMED_BLOCKS ? 'many blocks' : nameBlocks(blocks);
+    return blocks.length > 0 ? { where, whose: same === undefined ? name : `file ${letter}` } : [];
+  });
+  const [a, b] = flagged;
+  const places = b && a?.where === b.where ? [{ ...b, whose: 'both files' }] : flagged;
+  const list = places.map(({ where, whose }) => `${where} of ${whose}`).join(', and ');
+  const found = list && `Detection flags ${list}.`;
 
   if (collides(scene)) {
     return [

@@ -1,9 +1,9 @@
-import type { KeyboardEvent, ReactElement } from 'react';
-import { Button, formatCount, Panel } from '../../kit/index.ts';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { Button, formatCount, Panel, Stepper } from '../../kit/index.ts';
 import { flip } from '../actions.ts';
-import { hexBytes, Letter } from '../hex.tsx';
+import { FileName, hexBytes } from '../hex.tsx';
 import { blocksAt, fileOffset, type LabFile, type Scene } from '../scene.ts';
-import { move, useLab } from '../store.ts';
+import { move, skipBlocks, useLab } from '../store.ts';
 
 /** In a grid of 16 bytes a row. */
 const ARROWS: Partial<Record<string, number>> = {
@@ -13,28 +13,15 @@ const ARROWS: Partial<Record<string, number>> = {
   ArrowDown: 16,
 };
 
-function moveFocus(
-  event: KeyboardEvent<HTMLButtonElement>,
-  byte: number,
-  point: (byte: number) => void,
-): void {
+function moveFocus(event: KeyboardEvent<HTMLButtonElement>, byte: number): void {
   const distance = ARROWS[event.key];
   if (distance === undefined) return;
   event.preventDefault();
-  const next = event.currentTarget.parentElement?.querySelectorAll('button')[byte + distance];
-  next?.focus();
-  if (next) point(byte + distance);
+  event.currentTarget.parentElement?.querySelectorAll('button')[byte + distance]?.focus();
 }
 
-function FileBytes({
-  scene,
-  file,
-  side,
-}: {
-  scene: Scene;
-  file: LabFile;
-  side: number;
-}): ReactElement {
+function FileBytes(props: { scene: Scene; file: LabFile; side: number }): ReactElement {
+  const { scene, file, side } = props;
   const cursor = useLab((lab) => lab.cursor);
   const blocks = blocksAt(scene);
   const others = hexBytes(blocks[1 - side]?.data ?? '');
@@ -42,7 +29,7 @@ function FileBytes({
   const start = fileOffset(file, scene.framing, scene.block, 0);
   const point = (byte: number): void => {
     useLab.setState({ cursor: byte });
-    move(() => ({ subject: side }));
+    if (side !== scene.subject) move(() => ({ subject: side }));
   };
   const outside = [
     start < 0 && 'git’s header',
@@ -52,7 +39,7 @@ function FileBytes({
   return (
     <fieldset className="collisions-block" aria-label={`Bytes of ${file.name}`}>
       <h3>
-        <Letter>{file.letter}</Letter> <span className="truncate">{file.name}</span>
+        <FileName file={file} />
         <small className="muted">
           {bytes.length === 0 && 'ends before this block'}
           {bytes.length > 0 && start < file.size && `from byte ${formatCount(Math.max(0, start))}`}
@@ -63,6 +50,7 @@ function FileBytes({
         {bytes.map((value, byte) => {
           const offset = start + byte;
           const inFile = offset >= 0 && offset < file.size;
+          const boxed = byte === cursor && side === scene.subject;
           const differs = others.length > 0 && value !== others[byte];
           return (
             <button
@@ -70,11 +58,12 @@ function FileBytes({
               type="button"
               aria-label={`${inFile ? `Flip byte ${offset}` : 'Not in the file'}: ${value}${differs ? ', differs' : ''}`}
               aria-pressed={file.source.flips.includes(offset)}
-              tabIndex={byte === cursor ? 0 : -1}
-              data-cursor={(byte === cursor && side === scene.subject) || undefined}
+              tabIndex={boxed ? 0 : -1}
+              data-cursor={boxed || undefined}
               data-differs={differs || undefined}
               data-outside={!inFile || undefined}
-              onKeyDown={(event) => moveFocus(event, byte, point)}
+              onFocus={() => point(byte)}
+              onKeyDown={(event) => moveFocus(event, byte)}
               onClick={() => {
                 point(byte);
                 flip('subject');
@@ -91,13 +80,19 @@ function FileBytes({
 
 export function BytesPanel({ scene }: { scene: Scene }): ReactElement {
   const { files } = scene.opened;
+  // The focused byte is always the boxed one, so the focus follows when a key chooses the other file.
+  const grids = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    grids.current?.querySelector<HTMLElement>(':scope:focus-within [data-cursor]')?.focus();
+  }, [scene.subject]);
   const actions = (
     <>
-      <Button variant="quiet" onClick={() => flip('subject')}>
+      <Stepper of="block" onStep={skipBlocks} />
+      <Button variant="quiet" repeats onClick={() => flip('subject')}>
         Flip the boxed byte <kbd aria-hidden>F</kbd>
       </Button>
       {files.length === 2 && (
-        <Button variant="quiet" onClick={() => flip('both')}>
+        <Button variant="quiet" repeats onClick={() => flip('both')}>
           Flip it in both <kbd aria-hidden>⇧F</kbd>
         </Button>
       )}
@@ -105,7 +100,7 @@ export function BytesPanel({ scene }: { scene: Scene }): ReactElement {
   );
   return (
     <Panel title={`Bytes of block ${formatCount(scene.block)}`} actions={actions}>
-      <div className="collisions-pair">
+      <div className="collisions-pair" ref={grids}>
         {files.map((file, side) => (
           <FileBytes key={file.letter} scene={scene} file={file} side={side} />
         ))}

@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import type { Trace } from '../../../engine/lab/trace.ts';
 import { Badge, Button, formatCount, GLOSSARY, Panel, plural, Term } from '../../kit/index.ts';
 import { chooseSecondFile } from '../actions.ts';
-import { Letter } from '../hex.tsx';
+import { FileName } from '../hex.tsx';
 import type { LabFile, Scene } from '../scene.ts';
 
 /** A flipped byte can break the picture, and then there is none. */
@@ -20,7 +20,7 @@ function FileCard({ file, trace }: { file: LabFile; trace: Trace }): ReactElemen
       {file.jpeg && <Picture name={file.name} jpeg={file.jpeg} />}
       <div>
         <h3 title={file.name}>
-          <Letter>{file.letter}</Letter> <span className="truncate">{file.name}</span>
+          <FileName file={file} />
         </h3>
         <p className="muted">{plural(file.size, 'byte')}</p>
         <p className="muted">

@@ -1,25 +1,18 @@
 import { CircleCheck } from 'lucide-react';
-import { type ReactElement, type ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { BlockFacts, Candidate } from '../../../engine/lab/inspect.ts';
-import { Badge, formatCount, Panel, Select } from '../../kit/index.ts';
+import { Badge, choicesOf, formatCount, Select } from '../../kit/index.ts';
 import { candidateOf } from '../facts.ts';
-import { Chaining, Letter, Sameness, StaticBlock } from '../hex.tsx';
+import { Chaining, FileName, Sameness, StaticBlock } from '../hex.tsx';
 import { blocksAt, type LabFile, type Scene } from '../scene.ts';
 import { move } from '../store.ts';
-import { SubjectSwitch } from './subject.tsx';
+import { BlockPanel } from './subject.tsx';
 
 type Run = Pick<BlockFacts, 'chainingIn' | 'data' | 'chainingOut'>;
 
 /** One run of the compression function, top to bottom, marked where it differs from another. */
-function Compression({
-  title,
-  run,
-  beside,
-}: {
-  title: ReactNode;
-  run: Run;
-  beside: Run;
-}): ReactElement {
+function Compression(props: { title: ReactNode; run: Run; beside: Run }): ReactElement {
+  const { title, run, beside } = props;
   return (
     <div className="collisions-block">
       <h3>{title}</h3>
@@ -55,15 +48,7 @@ function Recompression(props: {
   return (
     <>
       <div className="collisions-pair">
-        <Compression
-          title={
-            <>
-              <Letter>{file.letter}</Letter> <span className="truncate">{file.name}</span>
-            </>
-          }
-          run={block}
-          beside={partner}
-        />
+        <Compression title={<FileName file={file} />} run={block} beside={partner} />
         <Compression
           title={`Rebuilt from ${file.letter} alone, with ${candidate.dv}`}
           run={partner}
@@ -90,31 +75,26 @@ export function PartnerPanel({ scene }: { scene: Scene }): ReactElement {
   const block = blocksAt(scene)[scene.subject];
   const candidates = block?.candidates ?? [];
   const candidate = candidateOf(scene);
-  const actions = (
-    <>
-      {candidate && candidates.length > 1 && (
-        <Select
-          label="DV to recompress"
-          hideLabel
-          value={candidate.dv}
-          choices={candidates.map(({ dv }) => ({ value: dv, label: dv }))}
-          onChange={(dv) => move(() => ({ dv }))}
-        />
-      )}
-      <SubjectSwitch scene={scene} />
-    </>
+  const choice = candidate && candidates.length > 1 && (
+    <Select
+      label="DV to recompress"
+      hideLabel
+      value={candidate.dv}
+      choices={choicesOf(candidates.map(({ dv }) => dv))}
+      onChange={(dv) => move(() => ({ dv }))}
+    />
   );
   return (
-    <Panel title={`Partner of block ${formatCount(scene.block)}`} actions={actions}>
+    <BlockPanel
+      scene={scene}
+      title={`Partner of block ${formatCount(scene.block)}`}
+      actions={choice}
+    >
       {file && block && candidate ? (
         <Recompression scene={scene} file={file} block={block} candidate={candidate} />
       ) : (
-        <p className="collisions-note">
-          {block
-            ? 'No DV passes the filter here, so no partner is tried.'
-            : 'This file ends before this block.'}
-        </p>
+        <p className="collisions-note">No DV passes the filter here, so no partner is tried.</p>
       )}
-    </Panel>
+    </BlockPanel>
   );
 }

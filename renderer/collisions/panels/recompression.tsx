@@ -7,15 +7,8 @@ import { move } from '../store.ts';
 import { Band, BitGrid, stateWords, StepAxis } from './bit-grid.tsx';
 import { CloseUp, RoleBadge } from './subject.tsx';
 
-function End({
-  name,
-  bits,
-  reached,
-}: {
-  name: string;
-  bits: number;
-  reached: boolean;
-}): ReactElement {
+function End(props: { name: string; bits: number; reached: boolean }): ReactElement {
+  const { name, bits, reached } = props;
   return (
     <p>
       {name}

@@ -3,10 +3,10 @@ import { OctagonX, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { BlockFacts } from '../../../engine/lab/inspect.ts';
 import { DVS } from '../../../solver/index.ts';
-import { formatCount, GLOSSARY, Panel, Term } from '../../kit/index.ts';
+import { formatCount, GLOSSARY, Term } from '../../kit/index.ts';
 import { narrate } from '../narration/index.ts';
 import { blocksAt, type Scene } from '../scene.ts';
-import { SubjectSwitch } from './subject.tsx';
+import { BlockPanel } from './subject.tsx';
 
 const STAGES = [
   { name: 'Prefix', meaning: GLOSSARY.prefix },
@@ -72,27 +72,16 @@ function Sieve({ block }: { block: BlockFacts }): ReactElement {
 
 export function SievePanel({ scene }: { scene: Scene }): ReactElement {
   const block = blocksAt(scene)[scene.subject];
+  const kernel = (
+    <span className="small muted">
+      <Term meaning={GLOSSARY.kernel}>{scene.opened.files[scene.subject]?.kernel}</Term>
+    </span>
+  );
+  const title = `Detection in block ${formatCount(scene.block)}`;
   return (
-    <Panel
-      title={`Detection in block ${formatCount(scene.block)}`}
-      actions={
-        <>
-          <span className="small muted">
-            <Term meaning={GLOSSARY.kernel}>{scene.opened.files[scene.subject]?.kernel}</Term>
-          </span>
-          <SubjectSwitch scene={scene} />
-        </>
-      }
-      className="collisions-detection"
-    >
-      {block ? (
-        <>
-          <Sieve block={block} />
-          {scene.step === 'overview' && <strong>{narrate(scene, 'filter')?.heading}.</strong>}
-        </>
-      ) : (
-        <p className="collisions-note">This file ends before this block.</p>
-      )}
-    </Panel>
+    <BlockPanel scene={scene} title={title} actions={kernel} className="collisions-detection">
+      {block && <Sieve block={block} />}
+      {scene.step === 'overview' && <strong>{narrate(scene, 'filter')?.heading}.</strong>}
+    </BlockPanel>
   );
 }

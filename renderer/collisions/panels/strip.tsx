@@ -1,14 +1,6 @@
-import {
-  ChevronsLeft,
-  ChevronsRight,
-  CircleDot,
-  Dot,
-  EqualNot,
-  OctagonX,
-  TriangleAlert,
-} from 'lucide-react';
+import { CircleDot, Dot, EqualNot, OctagonX, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { Button, formatCount, Panel, plural, TextInput } from '../../kit/index.ts';
+import { Button, formatCount, Panel, plural, Stepper, TextInput } from '../../kit/index.ts';
 import { type Role, roleOf } from '../facts.ts';
 import { Letter } from '../hex.tsx';
 import {
@@ -18,8 +10,9 @@ import {
   PAGE_BLOCKS,
   pageIndices,
   type Scene,
+  traces,
 } from '../scene.ts';
-import { move } from '../store.ts';
+import { move, skipBlocks } from '../store.ts';
 
 const KINDS = {
   plain: { Icon: Dot, text: 'ordinary' },
@@ -40,7 +33,18 @@ const KIND_OF: Record<Role, Kind> = {
 };
 
 const goTo = (block: number): void => move(() => ({ block }));
-const skip = (blocks: number): void => move(({ block }) => ({ block: block + blocks }));
+
+/** To a block, and if it is attacked in just one file, to that file. */
+function jumpTo(block: number): void {
+  move((place) => {
+    const attacked = traces(place).map(({ attackedBlocks }) => attackedBlocks.includes(block));
+    return {
+      block,
+      ...(!attacked[place.subject] &&
+        attacked.includes(true) && { subject: attacked.indexOf(true) }),
+    };
+  });
+}
 
 function Cell({ kind }: { kind: Kind | undefined }): ReactElement {
   if (!kind) return <span />;
@@ -81,19 +85,14 @@ function BlockButton({ scene, index }: { scene: Scene; index: number }): ReactEl
   );
 }
 
-function Jump({
-  label,
-  blocks,
-}: {
-  label: string;
-  blocks: readonly number[];
-}): ReactElement | null {
+function Jump(props: { label: string; blocks: readonly number[] }): ReactElement | null {
+  const { label, blocks } = props;
   if (blocks.length === 0) return null;
   return (
     <fieldset aria-label={label}>
       {label}
       {blocks.map((block) => (
-        <Button key={block} variant="quiet" onClick={() => goTo(block)}>
+        <Button key={block} variant="quiet" onClick={() => jumpTo(block)}>
           {block}
         </Button>
       ))}
@@ -121,18 +120,7 @@ function Pager(): ReactElement {
         value={typed}
         onChange={(text) => setTyped(text.replaceAll(/\D/g, ''))}
       />
-      <Button
-        variant="quiet"
-        icon={ChevronsLeft}
-        aria-label="Earlier blocks"
-        onClick={() => skip(-PAGE_BLOCKS)}
-      />
-      <Button
-        variant="quiet"
-        icon={ChevronsRight}
-        aria-label="Later blocks"
-        onClick={() => skip(PAGE_BLOCKS)}
-      />
+      <Stepper of="page" onStep={(pages) => skipBlocks(pages * PAGE_BLOCKS)} />
     </form>
   );
 }

@@ -1,12 +1,20 @@
-import { ChevronLeft, ChevronRight } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import type { ComponentProps, ReactElement, ReactNode } from 'react';
 import { DVS } from '../../../solver/index.ts';
-import { Badge, Button, formatCount, Panel, Select, type Tone } from '../../kit/index.ts';
+import {
+  Badge,
+  Button,
+  choicesOf,
+  formatCount,
+  Panel,
+  Select,
+  Stepper,
+  type Tone,
+} from '../../kit/index.ts';
 import { chosenBlock, dvOf, type Role } from '../facts.ts';
 import type { Scene } from '../scene.ts';
-import { move } from '../store.ts';
+import { move, skipBlocks } from '../store.ts';
 
-export const DV_CHOICES = DVS.map(({ name }) => ({ value: name, label: name }));
+export const DV_CHOICES = choicesOf(DVS.map(({ name }) => name));
 
 const BADGES: Record<Role, readonly [Tone, string]> = {
   attack: ['bad', 'attack'],
@@ -22,22 +30,33 @@ export function RoleBadge({ of }: { of: Role }): ReactElement {
   return <Badge tone={BADGES[of][0]}>{BADGES[of][1]}</Badge>;
 }
 
-/** Detection sees one file at a time. This chooses which. */
-export function SubjectSwitch({ scene }: { scene: Scene }): ReactElement | null {
-  if (scene.opened.files.length < 2) return null;
+/** A panel about the chosen block. Detection sees one file at a time, so it offers the choice of file. */
+export function BlockPanel({
+  scene,
+  ...panel
+}: ComponentProps<typeof Panel> & { scene: Scene }): ReactElement {
+  const { files } = scene.opened;
+  const choices = files.map(({ letter, name }, subject) => (
+    <Button
+      key={letter}
+      title={name}
+      aria-pressed={subject === scene.subject}
+      onClick={() => move(() => ({ subject }))}
+    >
+      File {letter}
+    </Button>
+  ));
+  const actions = (
+    <>
+      {panel.actions}
+      {files.length > 1 && <div className="collisions-subject">{choices}</div>}
+    </>
+  );
+  const ended = <p className="collisions-note">This file ends before this block.</p>;
   return (
-    <div className="collisions-subject">
-      {scene.opened.files.map(({ letter, name }, subject) => (
-        <Button
-          key={letter}
-          title={name}
-          aria-pressed={subject === scene.subject}
-          onClick={() => move(() => ({ subject }))}
-        >
-          File {letter}
-        </Button>
-      ))}
-    </div>
+    <Panel {...panel} actions={actions}>
+      {chosenBlock(scene) ? panel.children : ended}
+    </Panel>
   );
 }
 
@@ -48,34 +67,15 @@ export function CloseUp(props: {
   children: ReactNode;
 }): ReactElement {
   const { scene } = props;
-  const skip = (blocks: number) => () => move(({ block }) => ({ block: block + blocks }));
+  const title = `Block ${formatCount(scene.block)} of ${scene.opened.files[scene.subject]?.name}`;
+  const choose = (dv: string): void => move(() => ({ dv, at: undefined }));
   const actions = (
     <>
-      <Button variant="quiet" icon={ChevronLeft} aria-label="Previous block" onClick={skip(-1)} />
-      <Button variant="quiet" icon={ChevronRight} aria-label="Next block" onClick={skip(1)} />
-      <Select
-        label="DV"
-        hideLabel
-        value={dvOf(scene)}
-        choices={DV_CHOICES}
-        onChange={(dv) => move(() => ({ dv, at: undefined }))}
-      />
+      <Stepper of="block" onStep={skipBlocks} />
+      <Select label="DV" hideLabel value={dvOf(scene)} choices={DV_CHOICES} onChange={choose} />
       {props.controls}
       <span className="spacer" />
-      <SubjectSwitch scene={scene} />
     </>
   );
-  return (
-    <Panel
-      title={`Block ${formatCount(scene.block)} of ${scene.opened.files[scene.subject]?.name}`}
-      actions={actions}
-      className="collisions-close-up"
-    >
-      {chosenBlock(scene) ? (
-        props.children
-      ) : (
-        <p className="collisions-note">This file ends before this block.</p>
-      )}
-    </Panel>
-  );
+  return <BlockPanel {...props} title={title} actions={actions} className="collisions-close-up" />;
 }

@@ -1,6 +1,6 @@
 /** A chart of named lines. Its names, its tooltip and its CSV file all come from the same series. */
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
-import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { ChartFrame } from './frame.tsx';
 import { type LineName, LineNames, marginFor } from './line-names.tsx';
 import { GRID, TOOLTIP, TooltipCard } from './parts.tsx';
@@ -18,19 +18,23 @@ interface Props extends Omit<ComponentProps<typeof ChartFrame>, 'csv' | 'childre
   /** `name` heads the first column of the CSV file, and `title` the tooltip. */
   x: {
     values: number[];
+    /** Where the grid's upright lines go, if not at the ticks. */
+    rules?: number[];
     name: string;
     title: (x: number) => string;
     axis: ComponentProps<typeof XAxis>;
   };
-  /** `saved` is the number for the CSV file. A value under `least` is drawn there. */
+  /** A value under `least` is drawn there. */
   y: {
     format: (y: number) => string;
-    saved: (y: number) => number | undefined;
+
     least?: number;
     axis: ComponentProps<typeof YAxis>;
   };
-  chart?: ComponentProps<typeof LineChart>;
+  chart?: ComponentProps<typeof ComposedChart>;
   markSize?: number;
+  /** For a chart whose title says what its one line is. */
+  unnamed?: boolean;
   /** Drawn over the lines. */
   children?: ReactNode;
 }
@@ -41,13 +45,16 @@ export function LinesChart({ series, levels = [], x, y, children, ...props }: Pr
   const all = [...series, ...levels.map((level) => ({ ...level, at: () => level.value }))];
   const names = all.flatMap(({ label, style, at }) => {
     const value = drawn(x.values.map((each) => at(each)).findLast((each) => each !== undefined));
-    return value === undefined ? [] : { label, style, value };
+    return value === undefined || props.unnamed ? [] : { label, style, value };
   });
+  // The file has the figure that the tooltip shows, and for a percentage its fraction.
+  const saved = (value: number): number =>
+    Number(y.format(value).replaceAll(',', '').replace('%', 'e-2'));
   const csv = () => [
     [x.name, ...all.map(({ label }) => label)],
     ...x.values.map((each) => [
       each,
-      ...all.map(({ at }) => at(each)).map((value) => value && y.saved(value)),
+      ...all.map(({ at }) => at(each)).map((value) => value && saved(value)),
     ]),
   ];
   const tooltip = (place: number): ReactElement => {
@@ -63,13 +70,13 @@ export function LinesChart({ series, levels = [], x, y, children, ...props }: Pr
   };
   return (
     <ChartFrame {...props} csv={csv}>
-      <LineChart
+      <ComposedChart
         {...props.chart}
         data={x.values.map((at) => ({ at }))}
         margin={marginFor(names)}
         aria-label={props.title}
       >
-        <CartesianGrid {...GRID} />
+        <CartesianGrid {...GRID} verticalValues={x.rules} />
         <XAxis type="number" domain={['dataMin', 'dataMax']} {...x.axis} dataKey="at" />
         <YAxis {...y.axis} />
         <Tooltip
@@ -89,7 +96,7 @@ export function LinesChart({ series, levels = [], x, y, children, ...props }: Pr
         ))}
         <LineNames names={names} />
         {children}
-      </LineChart>
+      </ComposedChart>
     </ChartFrame>
   );
 }

@@ -63,7 +63,9 @@ export function Reading(props: Props): ReactElement | null {
     const taken = beside.map(({ y }): Band => [y - 6, y + 6]);
     // The note stays as near to its curve as there is room, and a line joins the two.
     const off = (place: Place): number => Math.abs(place.x - x - width / 2);
-    const to = curve!.points.map((at) => placeOf(at, canvas)).sort((a, b) => off(a) - off(b))[0]!;
+    const { points, peak } = curve!;
+    const part = slope === rises ? points.slice(0, points.indexOf(peak!)) : points.slice(-1);
+    const to = part.map((at) => placeOf(at, canvas)).sort((a, b) => off(a) - off(b))[0]!;
     const y = freeRow([...takenBands(props, x, x + width, canvas), ...taken], to.y, canvas);
     if (y !== undefined && x > left) notes.push({ text, x, y, width, to });
   }
@@ -76,7 +78,7 @@ export function Reading(props: Props): ReactElement | null {
       {notes.map(({ text, x, y, width, to }) => (
         <g key={text} data-note>
           <path
-            d={`M${x + width / 2} ${y + Math.sign(to.y - y) * 6}L${to.x} ${to.y}`}
+            d={`M${Math.max(x, Math.min(to.x, x + width - 12))} ${y + Math.sign(to.y - y) * 6}L${to.x} ${to.y}`}
             stroke={curve!.style.colour}
             strokeWidth={0.75}
           />

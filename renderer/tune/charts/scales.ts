@@ -56,10 +56,7 @@ export function countAxis(label: string, largest: number, mostTicks: number, lea
 }
 
 export function budgetAxis(least: number, largest: number) {
-  return {
-    ...countAxis('Budget (groups in the prefix)', largest, 7, least),
-    dataKey: 'budget',
-  };
+  return { ...countAxis('Budget (groups in the prefix)', largest, 7, least), dataKey: 'budget' };
 }
 
 /** A logarithmic axis cannot show zero, so it stops here. */

@@ -2,14 +2,7 @@
 import type { ReactElement } from 'react';
 import type { Run } from '../../../engine/runs/schema.ts';
 import { type KernelPair, widthOf } from '../../../solver/index.ts';
-import {
-  formatPercent,
-  LinesChart,
-  plural,
-  type Series,
-  shownShare,
-  yAxis,
-} from '../../kit/index.ts';
+import { formatPercent, LinesChart, plural, type Series, yAxis } from '../../kit/index.ts';
 import { aboutRun, ISA_NAMES, pairStyle, pointOf, pointsOf } from '../../measurement/index.ts';
 import { budgetsOf } from '../kernels.ts';
 import { basisName, floorOf, predicted } from '../model.ts';
@@ -79,7 +72,6 @@ export function SurvivalChart(): ReactElement {
       }}
       y={{
         format: (rate) => formatPercent(rate, 2),
-        saved: (rate) => shownShare(rate, 2),
         least: LEAST_RATE,
         axis: { ...yAxis('Share of blocks'), width: 54, ...rateScale([floor, ...rates]) },
       }}

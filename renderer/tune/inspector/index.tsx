@@ -2,7 +2,7 @@
 import { Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import { shippedPlan } from '../../../solver/index.ts';
-import { Button, Tabs } from '../../kit/index.ts';
+import { IconButton, Tabs } from '../../kit/index.ts';
 import { PlanPanel } from '../plan/panel.tsx';
 import { useSettings } from '../settings.ts';
 import { useSelection } from '../shown.ts';
@@ -13,14 +13,14 @@ import { Samples } from './samples.tsx';
 import { Summary } from './summary.tsx';
 import { Time } from './time.tsx';
 
-const TABS = [
-  { value: 'time', label: 'Time' },
-  { value: 'dvs', label: 'DVs' },
-  { value: 'plan', label: 'Code' },
-  { value: 'samples', label: 'Samples' },
-  { value: 'own-plan', label: 'Your plan' },
-  { value: 'what-if', label: 'What-if' },
-] as const;
+const TABS = {
+  time: 'Time',
+  dvs: 'DVs',
+  plan: 'Code',
+  samples: 'Samples',
+  'own-plan': 'Your plan',
+  'what-if': 'What-if',
+};
 
 export function Inspector(): ReactElement {
   const spec = useSelection();
@@ -30,10 +30,9 @@ export function Inspector(): ReactElement {
   return (
     <section className="panel tune-inspector" aria-label="Selected kernel">
       <Summary spec={spec} />
-      <Button
-        variant="quiet"
+      <IconButton
         icon={wide ? Minimize2 : Maximize2}
-        aria-label={wide ? 'Narrow the inspector' : 'Widen the inspector'}
+        label={wide ? 'Narrow the inspector' : 'Widen the inspector'}
         onClick={() => useSettings.setState({ wide: !wide })}
       />
       <Tabs

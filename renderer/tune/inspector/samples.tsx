@@ -3,7 +3,7 @@ import { Timer } from 'lucide-react';
 import { memo, type ReactElement, useDeferredValue } from 'react';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
 import type { KernelSpec } from '../../../solver/index.ts';
-import { EmptyState, formatNumber, LinesChart, plural, shownNumber } from '../../kit/index.ts';
+import { EmptyState, formatNumber, LinesChart, plural } from '../../kit/index.ts';
 import { aboutRun, pairStyle, PLAIN_STYLE, pointOf, specOf } from '../../measurement/index.ts';
 import { countAxis, fitsAbove, speedAxis } from '../charts/scales.ts';
 import { canRun } from '../kernels.ts';
@@ -37,7 +37,6 @@ const SamplesChart = memo(function SamplesChart(props: { point: Point; run: Run 
       }}
       y={{
         format: formatNumber,
-        saved: shownNumber,
         axis: speedAxis([...samples, ...levels.map(({ value }) => value)]),
       }}
       markSize={2.25}

@@ -7,6 +7,7 @@ import {
   formatNanoseconds,
   formatPercent,
   GLOSSARY,
+  numeric,
   Swatch,
   Table,
   Term,
@@ -45,23 +46,18 @@ function Split({ point, run }: { point: Point; run: Run }): ReactElement | null 
           <i key={key} style={{ flex: stages[key] / total, background: stageColour(key) }} />
         ))}
       </div>
-      <Table
+      <Table<{ key: Stage }>
         label={`Stages of ${kernel}`}
         className="tune-stages"
         rows={STAGES}
         columns={[
           { header: 'Stage', cell: name },
-          {
-            header: `Of ${formatNanoseconds(total)} a block`,
-            numeric: true,
-            cell: ({ key }) => describeTime(stages[key], point),
-          },
-          {
-            header: 'Share',
-            numeric: true,
-            cell: ({ key }) =>
-              stages[key] > stageNoise ? formatPercent(stages[key] / total) : '–',
-          },
+          numeric(`Of ${formatNanoseconds(total)} a block`, ({ key }) =>
+            describeTime(stages[key], point),
+          ),
+          numeric('Share', ({ key }) =>
+            stages[key] > stageNoise ? formatPercent(stages[key] / total) : '–',
+          ),
         ]}
       />
       {!measuring && (

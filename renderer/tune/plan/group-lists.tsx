@@ -10,7 +10,7 @@ import {
   withGroup,
   withoutGroup,
 } from '../../../solver/index.ts';
-import { Button, formatPercent, plural, Table, Term } from '../../kit/index.ts';
+import { formatPercent, IconButton, numeric, plural, Table, Term } from '../../kit/index.ts';
 import { SURVIVAL, TERMS } from '../terms.ts';
 
 type Group = OwnPlan['groups'][number];
@@ -54,32 +54,27 @@ export const GroupsToRemove = memo(function GroupsToRemove(props: ListProps): Re
   const { plan, onChange } = props;
   const without = useSurvivalsWithout(props);
   return (
-    <Table
+    <Table<[number, Group]>
       label="Groups of the plan"
       className="tune-group-list"
       rows={[...plan.groups.entries()]}
       columns={[
-        {
-          header: <Term meaning={TERMS.group}>Group</Term>,
-          cell: ([index]) => index,
-          numeric: true,
-        },
+        numeric(<Term meaning={TERMS.group}>Group</Term>, ([index]) => index),
         { header: 'First condition', cell: ([, group]) => <Conditions group={group} /> },
-        {
-          header: <Term meaning={`${SURVIVAL} if this group were removed.`}>Without it</Term>,
-          numeric: true,
-          cell: ([index]) =>
-            without[index] === undefined ? '…' : formatPercent(without[index], 2),
-        },
+        numeric(
+          <Term meaning={`${SURVIVAL} if this group were removed.`}>Without it</Term>,
+          ([index]) => (without[index] === undefined ? '…' : formatPercent(without[index], 2)),
+        ),
         {
           header: <span className="visually-hidden">Remove</span>,
           numeric: true,
           cell: ([index]) => (
-            <Button
-              variant="quiet"
+            <IconButton
+              repeats
+
               icon={Minus}
-              title="Remove"
-              aria-label={`Remove group ${index}`}
+
+              label={`Remove group ${index}`}
               onClick={() => onChange(withoutGroup(plan, index))}
             />
           ),
@@ -102,33 +97,29 @@ export const GroupsToAdd = memo(function GroupsToAdd(props: ListProps): ReactEle
   }, [plan, basis]);
   if (offers.length === 0) return <p className="muted">The prefix holds every condition.</p>;
   return (
-    <Table
+    <Table<[number, (typeof offers)[number]]>
       label="Groups to add, the best first"
       className="tune-group-list"
       rows={[...offers.entries()]}
       columns={[
         { header: 'First condition', cell: ([, { group }]) => <Conditions group={group} /> },
-        {
-          header: 'DVs',
-          numeric: true,
-          cell: ([, { dvs }]) => (
-            <span title={`${plural(dvs.length, 'DV')}: ${dvs.join(' ')}`}>{dvs.length}</span>
-          ),
-        },
-        {
-          header: <Term meaning={`${SURVIVAL} if this group were added.`}>With it</Term>,
-          numeric: true,
-          cell: ([, { survival }]) => formatPercent(survival, 2),
-        },
+        numeric('DVs', ([, { dvs }]) => (
+          <span title={`${plural(dvs.length, 'DV')}: ${dvs.join(' ')}`}>{dvs.length}</span>
+        )),
+        numeric(
+          <Term meaning={`${SURVIVAL} if this group were added.`}>With it</Term>,
+          ([, { survival }]) => formatPercent(survival, 2),
+        ),
         {
           header: <span className="visually-hidden">Add</span>,
           numeric: true,
           cell: ([index, { larger }]) => (
-            <Button
-              variant="quiet"
+            <IconButton
+              repeats
+
               icon={Plus}
-              title="Add"
-              aria-label={`Add the group ranked ${index + 1}`}
+
+              label={`Add the group ranked ${index + 1}`}
               onClick={() => onChange(larger)}
             />
           ),

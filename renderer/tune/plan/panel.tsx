@@ -10,6 +10,7 @@ import {
   formatPercent,
   formatSpeed,
   GLOSSARY,
+  IconButton,
   plural,
   Segmented,
   Swatch,
@@ -78,26 +79,23 @@ function MeasureButton({ draft: { compress, plan } }: { draft: Draft }): ReactEl
 }
 
 function FileButtons({ draft: { compress, plan } }: { draft: Draft }): ReactElement {
-  const sound = plan.isa && { ...plan, isa: plan.isa };
+  const { isa } = plan;
+  // A plan for lanes that no ISA has can be neither saved nor exported.
+  const writing = (write: typeof savePlan) =>
+    ({
+      variant: 'quiet',
+      disabled: !isa,
+      onClick: () => isa && write(compress, { ...plan, isa }),
+    }) as const;
   return (
     <div className="tune-plan-files">
       <Button variant="quiet" icon={FolderOpen} onClick={() => void openPlan(compress)}>
         Open…
       </Button>
-      <Button
-        variant="quiet"
-        icon={Save}
-        disabled={!sound}
-        onClick={() => sound && savePlan(compress, sound)}
-      >
+      <Button icon={Save} {...writing(savePlan)}>
         Save…
       </Button>
-      <Button
-        variant="quiet"
-        icon={FolderOutput}
-        disabled={!sound}
-        onClick={() => sound && void exportPlan(compress, sound)}
-      >
+      <Button icon={FolderOutput} {...writing((...chosen) => void exportPlan(...chosen))}>
         Export plan as C…
       </Button>
     </div>
@@ -131,11 +129,10 @@ function MeasuredPlans({ draft }: { draft: Draft }): ReactElement | null {
             </Button>
             <p>{run && point ? describeSpeed(point, run) : 'Not in this run.'}</p>
             {others.length < kept.length && (
-              <Button
-                variant="quiet"
+              <IconButton
                 icon={X}
-                title="Leave out of later sweeps"
-                aria-label={`Leave ${name} out of later sweeps`}
+
+                label={`Leave ${name} out of later sweeps`}
                 onClick={() => keepPlans(mode, others)}
               />
             )}
@@ -171,11 +168,11 @@ export function PlanPanel(): ReactElement {
             {plan.isa && !origin.includes('@') && `, for ${pairName({ compress, isa: plan.isa })}`}
           </span>
         </output>
-        <Button
-          variant="quiet"
+        <IconButton
+          repeats
           icon={Undo2}
-          title="Undo"
-          aria-label="Undo"
+
+          label="Undo"
           disabled={!canUndo}
           onClick={undoDraft}
         />
@@ -191,10 +188,7 @@ export function PlanPanel(): ReactElement {
         <Segmented
           label="Remove or add groups"
           hideLabel
-          choices={[
-            { value: 'remove', label: 'Remove' },
-            { value: 'add', label: 'Add' },
-          ]}
+          choices={{ remove: 'Remove', add: 'Add' }}
           value={list}
           onChange={setList}
         />

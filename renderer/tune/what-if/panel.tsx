@@ -13,6 +13,7 @@ import {
   formatChange,
   formatPercent,
   GLOSSARY,
+  numeric,
   plural,
   Segmented,
   type SeriesStyle,
@@ -113,24 +114,17 @@ export function WhatIfPanel(): ReactElement {
       />
       <Segmented
         label={<Term meaning={TERMS.shape}>Group shape</Term>}
-        choices={[
-          { value: 'shared-bits', label: 'Shared bits' },
-          { value: 'per-lane-bits', label: 'Per-lane bits' },
-        ]}
+        choices={{ 'shared-bits': 'Shared bits', 'per-lane-bits': 'Per-lane bits' }}
         value={shape}
         onChange={(value) => change({ shape: value })}
       />
       <Segmented
         label={<Term meaning={TERMS.search}>Search</Term>}
-        choices={[
-          { value: 'greedy', label: 'Greedy' },
-          { value: 'quick', label: 'Local' },
-          { value: 'thorough', label: 'Local, thorough' },
-        ]}
+        choices={{ greedy: 'Greedy', quick: 'Local', thorough: 'Local, thorough' }}
         value={effort}
         onChange={(value) => change({ effort: value })}
       />
-      <Table
+      <Table<Row>
         label="What each step buys"
         rows={rows}
         columns={[
@@ -142,17 +136,15 @@ export function WhatIfPanel(): ReactElement {
               </>
             ),
           },
-          {
-            header: <Term meaning={`${SURVIVAL}. ${GLOSSARY.tailEntry}`}>Survival</Term>,
-            cell: ({ tailEntry }) => (tailEntry === undefined ? '…' : formatPercent(tailEntry, 2)),
-            numeric: true,
-          },
-          { header: <Term meaning={TERMS.change}>Change</Term>, cell: gain, numeric: true },
-          {
-            header: <Term meaning={TERMS.goal}>To {formatPercent(goal, 0)}</Term>,
-            cell: ({ points }) => points.find(({ tailEntry }) => tailEntry <= goal)?.budget ?? '–',
-            numeric: true,
-          },
+          numeric(
+            <Term meaning={`${SURVIVAL}. ${GLOSSARY.tailEntry}`}>Survival</Term>,
+            ({ tailEntry }) => (tailEntry === undefined ? '…' : formatPercent(tailEntry, 2)),
+          ),
+          numeric(<Term meaning={TERMS.change}>Change</Term>, gain),
+          numeric(
+            <Term meaning={TERMS.goal}>To {formatPercent(goal, 0)}</Term>,
+            ({ points }) => points.find(({ tailEntry }) => tailEntry <= goal)?.budget ?? '–',
+          ),
         ]}
       />
       <div className="row">

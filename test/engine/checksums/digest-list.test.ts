@@ -16,14 +16,25 @@ testWith('mkfifo')('attacks are flagged, and what could never end is not read', 
   copyFileSync(KNOWN_COLLISIONS[2].path, join(root, 'drop/key'));
   spawnSync('mkfifo', [join(root, 'pipe')]);
   symlinkSync('/dev/zero', join(root, 'zero'));
-  const paths = ['drop', 'pipe', 'absent', 'zero'].map((name) => join(root, name));
+  const paths = ['drop', 'pipe', 'zero'].map((name) => join(root, name));
   expect((await listDigests(paths, context)).rows).toMatchObject([
     { name: 'drop/empty', status: 'clean', line: `${openssl('')}  drop/empty\n` },
     { name: 'drop/key', status: 'attack', sha1: KNOWN_COLLISIONS[2].sha1 },
     { name: 'pipe', status: 'unreadable', reason: 'not a regular file' },
-    { name: 'absent', status: 'unreadable', reason: 'no such file or directory' },
     { name: 'zero', status: 'unreadable', reason: 'not a regular file' },
   ]);
+});
+
+test('a mistyped folder is named apart, and changes no other name', async () => {
+  const [root, mistyped] = [scratch(), join(scratch(), 'no/such/folder')];
+  writeFileSync(join(root, 'a'), 'a');
+  const { folder, rows } = await listDigests([root], context);
+  expect(await listDigests([root, mistyped], context)).toEqual({
+    folder,
+    rows,
+    absent: [mistyped],
+  });
+  expect(await listDigests([mistyped], context)).toEqual({ rows: [], absent: [mistyped] });
 });
 
 test('cancelling in a large file keeps the rows before it', async () => {

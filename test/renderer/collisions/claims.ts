@@ -104,13 +104,18 @@ export function claimsAbout({ scene, now, bare, before, dv, conditions }) {
     Attack: () => now.attacked,
     'No attack|Neither file holds an attack': () => !now.attacked,
     'Checked (\\S+) blocks?': (count) => number(count) === now.total,
-    'Detection flags (blocks? .*?) of (.*)': (where, whose) =>
-      listed(where).join() ===
-        [...new Set(flagged.flatMap(({ attacked }) => attacked))].sort((a, b) => a - b).join() &&
-      (whose === 'both files'
-        ? flagged.length === 2
-        : flagged.length === 1 &&
-          flagged[0] === files[files.length === 1 ? 0 : side(whose.at(-1))]),
+    'Detection flags (blocks? .*)': (list) => {
+      const claimed = list.split(', and ').flatMap((part) => {
+        const [, where, whose] = /^(.*?) of (.*)$/.exec(part);
+        const sides =
+          whose === 'both files' ? [0, 1] : [files.length === 1 ? 0 : side(whose.at(-1))];
+        return sides.map((at) => [files[at], listed(where).join()]);
+      });
+      return (
+        claimed.length === flagged.length &&
+        claimed.every(([file, blocks]) => file.attacked.join() === blocks)
+      );
+    },
 
     'A file of (\\S+) blocks?': (count) => files.length === 1 && number(count) === now.total,
     'The same (\\S+) blocks? twice': (count) => now.identical && number(count) === now.total,
@@ -222,7 +227,9 @@ export function claimsAbout({ scene, now, bare, before, dv, conditions }) {
       files[0].digest !== bare.files[0].digest,
 
     'Flip a byte': () => files.every(({ digest }, i) => digest === before.files[i].digest),
-    'Try before, in and after the attack': () => now.attacked,
+    'Try before(, in and after| and in) the attack': (places) =>
+      file.attacked.length > 0 &&
+      places.includes('after') === file.bytes.length > 64 * (file.attacked.at(-1) + 1),
     'Shift\\+F flips it in both files': () => files.length === 2,
     'They still collide': () => before.collide && now.collide,
     'The collision is gone': () => before.collide && !now.collide,

@@ -16,7 +16,9 @@ import { collisionFile, scratch } from '../../tools.ts';
 import { claimsAbout, KNOWN_BLOCKS, truthOf } from './claims.ts';
 
 vi.mock('../../../renderer/api/transport.ts', () => import('../../../lesson/transport.ts'));
-vi.mock('../../../renderer/collisions/host.ts', () => ({ host: {} }));
+vi.mock('../../../renderer/collisions/host.ts', () => ({
+  host: { pickPaths: async () => [collisionFile('sha-mbles-1.bin')] },
+}));
 vi.mock('../../../renderer/kit/toasts.tsx', () => ({ notify() {}, dismissWarnings() {} }));
 // Node has no canvas. The end-to-end test draws real cards.
 vi.mock('../../../renderer/collisions/card.ts', () => ({
@@ -190,6 +192,7 @@ test.each([
   ['a file and an empty one', [some, Buffer.alloc(0)]],
   ['a file alone', [some]],
   ['an attack alone', [KNOWN_COLLISIONS[0].bytes.subarray(0, 500)]],
+  ['two attacks', [KNOWN_COLLISIONS[0].bytes.subarray(0, 700), KNOWN_COLLISIONS[2].bytes]],
   ['an empty file', [Buffer.alloc(0)]],
 ])('every claim about %s holds', async (_, contents) => {
   await openGenerated(...contents);
@@ -243,6 +246,22 @@ test("SHAttered's block 3 is called the attack's first block", async () => {
   await actions.openExample('SHAttered');
   await go({ step: 'filter', block: 3 });
   expect(narrate(current()).heading).toBe('This is the attack’s first block');
+});
+
+test('with two different attacks open, Inside and the verdict keep each block with its file', async () => {
+  await actions.openFiles(['shattered-1.pdf', 'sha-mbles-1.bin'].map(collisionFile));
+  await go({ step: 'overview' });
+  await after(() => actions.goToStep('inside'));
+  expect(shownRole(current())).toBe('attack');
+  expect(verdictOf(current())[2]).toContain('block 4 of file A, and block 9 of file B');
+});
+
+test('a file that is compared with another keeps its mode and its flips', async () => {
+  await actions.openExample('Reduced-round');
+  await flipAt(5, 'subject');
+  await actions.chooseSecondFile();
+  const files = [{ source: { flips: [5] } }, { name: 'sha-mbles-1.bin' }];
+  expect(current().opened).toMatchObject({ reducedRound: true, files });
 });
 
 test('a witness is made while a sweep runs, with no question asked', async () => {

@@ -253,7 +253,7 @@ export function claimsAbout(run, selected, curveNames) {
           (range ? isRatio(range, one, other) : !apart(one, other))
         );
       },
-    'Kernels within 1.5% of the best tie, and of those the nearest to the built-in default is chosen':
+    'Kernels within 1.5% of the best count as tied, and the one nearest to the built-in default is chosen':
       () => best.mibPerSec >= 0.985 * fastest(shipped).mibPerSec,
     'There are too few samples to recommend a kernel': () => !best,
   };
