@@ -8,7 +8,7 @@ export const DIFFERENCES = {
   'A damaged reftable or `tables.list`': ({ name }, { cause }) =>
     /(^|\/)reftable\b/.test(name) && cause === 'reftable',
   'A wrong value for a setting that is checked': ({ name }, { cause, message }) =>
-    name.includes('config') && cause === 'config' && message.includes(' cannot be '),
+    name.includes('config') && cause === 'config' && / cannot be | has no value/.test(message),
   'A branch that `HEAD` names is gone, and its reflog remains': ({ name }, { message }) =>
     /refs/.test(name) && message.includes('its reflog remains'),
   'A wrong peeled id': ({ name }, { message }) =>
