@@ -1,17 +1,12 @@
 import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
-import type { MenuCommand, PickOptions, ViewId } from '../engine/api/desktop.ts';
+import {
+  type MenuCommand,
+  type PickOptions,
+  VIEW_TITLES,
+  type ViewId,
+} from '../engine/api/desktop.ts';
 import { packageFile } from '../native/package-root.ts';
 import { emit, pickPaths } from './ipc.ts';
-
-/** In the order of the window's left rail. */
-const VIEWS: Record<ViewId, string> = {
-  tune: 'Tune',
-  benchmark: 'Benchmark',
-  repository: 'Repository',
-  collisions: 'Collisions',
-  runs: 'Runs',
-  digests: 'Digests',
-};
 
 const SEPARATOR = { type: 'separator' } as const;
 
@@ -36,7 +31,7 @@ export function installMenu(window: BrowserWindow): void {
     { role: mac ? 'close' : 'quit' },
   ];
   const view: MenuItemConstructorOptions[] = [
-    ...Object.entries(VIEWS).map(([id, label], index) => ({
+    ...Object.entries(VIEW_TITLES).map(([id, label], index) => ({
       label,
       accelerator: `CmdOrCtrl+${index + 1}`,
       click: send({ type: 'show', view: id as ViewId }),

@@ -1,4 +1,4 @@
-/** Everything that crosses between the window and Electron's main process, as types. */
+/** Everything that crosses between the window and Electron's main process. */
 import type { Reply, Request } from './protocol.ts';
 
 export interface PickOptions {
@@ -6,7 +6,16 @@ export interface PickOptions {
   kind: 'file' | 'files' | 'folder';
 }
 
-export type ViewId = 'tune' | 'benchmark' | 'repository' | 'collisions' | 'runs' | 'digests';
+/** The views' titles, in the order of the window's rail, its number keys and the View menu. */
+export const VIEW_TITLES = {
+  tune: 'Tune',
+  benchmark: 'Benchmark',
+  repository: 'Repository',
+  collisions: 'Collisions',
+  runs: 'Runs',
+  digests: 'Digests',
+};
+export type ViewId = keyof typeof VIEW_TITLES;
 
 /** What a native menu item asks of the window. */
 export type MenuCommand =

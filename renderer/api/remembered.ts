@@ -1,11 +1,11 @@
 /** View state that outlives the window. The engine keeps it in the data folder. */
-import { config, type ZodType } from 'zod';
-import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import { z } from 'zod';
+import { create } from 'zustand';
 import { call, sentence } from './call.ts';
 import { notify } from '../kit/toasts.tsx';
 
 // Zod would otherwise compile its parsers with eval, which the content security policy forbids.
-config({ jitless: true });
+z.config({ jitless: true });
 
 const restorers = new Map<string, (saved: unknown) => void>();
 let warned = false;
@@ -19,15 +19,12 @@ async function save(key: string, state: object): Promise<void> {
 }
 
 /**
- * A zustand store of plain JSON that is restored before the first render. Saved state that does
- * not fit the schema, as after an upgrade, gives way to the defaults.
+ * A zustand store of plain JSON that is restored before the first render. Each field's schema gives
+ * its default with `catch`, so a saved value that no longer fits gives way to that.
  */
-export function remembered<State extends object>(
-  key: string,
-  schema: ZodType<State>,
-  defaults: NoInfer<State>,
-): UseBoundStore<StoreApi<State>> {
-  const store = create<State>(() => defaults);
+export function remembered<Shape extends z.ZodRawShape>(key: string, shape: Shape) {
+  const schema = z.object(shape);
+  const store = create(() => schema.parse({}));
   let saving = false;
   // At once, since the window may close next; but one save at a time, since a slider sends many.
   async function saveLatest(): Promise<void> {
@@ -39,7 +36,7 @@ export function remembered<State extends object>(
     if (store.getState() !== state) await saveLatest();
   }
   restorers.set(key, (saved) => {
-    store.setState(schema.safeParse({ ...defaults, ...(saved as object) }).data ?? defaults);
+    store.setState(schema.safeParse(saved).data ?? {});
     store.subscribe(() => void saveLatest());
   });
   return store;

@@ -50,7 +50,6 @@ function Toolbar({ running, children }: { running: boolean; children: ReactNode 
 
 /** `id` is missing while the run is still being measured. */
 function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactElement {
-  const { scale } = useOptions();
   const exportButton = (format: 'markdown' | 'csv', label: string): ReactElement => (
     <Button
       variant="quiet"
@@ -83,7 +82,7 @@ function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactE
           caption="As in hashing a file. All but plain SHA-1 detect attacks, unless marked."
           fileName="detection-by-size"
           shows={({ family, many }) => family !== 'runtime' && !many}
-          {...{ run, scale }}
+          run={run}
         />
         {run.subjects.some(({ many }) => many) && (
           <SizeChart
@@ -91,7 +90,7 @@ function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactE
             caption="On ragged lengths. Plain SHA-1 and rivals take them in turn."
             fileName="many-by-size"
             shows={({ family, many }) => family === 'rival' || many === true}
-            {...{ run, scale }}
+            run={run}
           />
         )}
         <SizeChart
@@ -99,9 +98,9 @@ function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactE
           caption="† From the runtime’s crypto, with a call from JavaScript for each message."
           fileName="replacements-by-size"
           shows={({ family }) => family === 'runtime'}
-          {...{ run, scale }}
+          run={run}
         />
-        <ResultsTable {...{ run, scale, actions }} />
+        <ResultsTable run={run} actions={actions} />
       </div>
     </>
   );

@@ -13,7 +13,7 @@ import {
 } from '../kit/index.ts';
 import { cpuOf, intervalText } from '../measurement/index.ts';
 import { labelOf, rowAt, SCALES, sizesOf, styleOf } from './figures.ts';
-import type { Scale } from './state.ts';
+import { useOptions } from './state.ts';
 
 const LENGTH_EXTENSION =
   'Given only the digest of a secret message, working out the digest of that message with more appended. It works where the digest is the hash’s whole state. SHA-224 holds back just 32 bits of it.';
@@ -24,13 +24,9 @@ const MEANINGS: Partial<Record<Subject['family'], string>> = {
     'Detection with the filter switched off, so that every block is recompressed for all 32 DVs. It shows what the filter saves.',
 };
 
-export function ResultsTable(props: {
-  run: BenchRun;
-  scale: Scale;
-  actions: ReactNode;
-}): ReactElement {
+export function ResultsTable(props: { run: BenchRun; actions: ReactNode }): ReactElement {
   const { run } = props;
-  const { title, value, format } = SCALES[props.scale];
+  const { title, value, format } = SCALES[useOptions(({ scale }) => scale)];
   const name = (subject: Subject): ReactNode => {
     const meaning = MEANINGS[subject.family];
     if (meaning) return <Term meaning={meaning}>{subject.name}</Term>;

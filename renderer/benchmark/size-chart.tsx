@@ -3,7 +3,7 @@ import type { BenchRun, Subject } from '../../engine/runs/schema.ts';
 import { formatBytes, LinesChart, xAxis, yAxis } from '../kit/index.ts';
 import { aboutRun } from '../measurement/index.ts';
 import { labelOf, rowAt, SCALES, sizesOf, styleOf } from './figures.ts';
-import type { Scale } from './state.ts';
+import { useOptions } from './state.ts';
 
 /** Some of a benchmark's subjects by message size, with plain SHA-1 for reference. */
 export function SizeChart(props: {
@@ -12,10 +12,9 @@ export function SizeChart(props: {
   run: BenchRun;
   caption: string;
   shows: (subject: Subject) => boolean;
-  scale: Scale;
 }): ReactElement {
   const { title, run } = props;
-  const { axis, value, format, tick } = SCALES[props.scale];
+  const { axis, value, format, tick } = SCALES[useOptions(({ scale }) => scale)];
   const sizes = sizesOf(run);
   const series = run.subjects
     .filter((subject) => subject.available && (subject.family === 'plain' || props.shows(subject)))

@@ -4,16 +4,12 @@ import { notify, saveText } from '../kit/index.ts';
 import { describeProgress, resultOf, useRivals } from '../measurement/index.ts';
 import { refreshRuns, reportNoise, showView } from '../shell/index.ts';
 
-const options = z.object({
-  effort: z.enum(['quick', 'thorough']),
-  scale: z.enum(['absolute', 'relative']),
+export const useOptions = remembered('benchmark', {
+  effort: z.enum(['quick', 'thorough']).catch('quick'),
+  scale: z.enum(['absolute', 'relative']).catch('absolute'),
   /** The saved benchmark to show. If it is gone, the newest with a result is shown. */
   id: z.string().optional(),
 });
-
-export type Scale = z.output<typeof options>['scale'];
-
-export const useOptions = remembered('benchmark', options, { effort: 'quick', scale: 'absolute' });
 
 export const benchmark = createTask('measure.bench', {
   label: 'Benchmarking',

@@ -22,22 +22,15 @@ const EXAMPLES = {
 } as const;
 
 /** The user's own files are not reopened at launch: they may be large, or gone. */
-export const usePreferences = remembered(
-  'collisions',
-  z.object({
-    example: z.enum(EXAMPLE_NAMES).optional(),
-    step: z.enum(STEP_IDS),
-    largeType: z.boolean(),
-    witnessDv: z.enum(DVS.map(({ name }) => name)),
-    captions: z.tuple([z.string(), z.string()]),
-  }),
-  {
-    step: 'overview',
-    largeType: false,
-    witnessDv: FAMOUS_DV,
-    captions: ['I owe you 10 coins', 'I owe you 10,000 coins'],
-  },
-);
+export const usePreferences = remembered('collisions', {
+  example: z.enum(EXAMPLE_NAMES).optional(),
+  step: z.enum(STEP_IDS).catch('overview'),
+  largeType: z.boolean().catch(false),
+  witnessDv: z.enum(DVS.map(({ name }) => name)).catch(FAMOUS_DV),
+  captions: z
+    .tuple([z.string(), z.string()])
+    .catch(['I owe you 10 coins', 'I owe you 10,000 coins']),
+});
 
 /** The files that a witness or a made pair took the place of. They come back with the next step. */
 let shelved: Opened | undefined;

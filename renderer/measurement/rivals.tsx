@@ -6,9 +6,7 @@ import { remembered, useQuery } from '../api/index.ts';
 import { baseName, Button, Checkbox, Dialog, Notice } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 
-export const useRivals = remembered('rivals', z.object({ paths: z.array(z.string()) }), {
-  paths: [],
-});
+export const useRivals = remembered('rivals', { paths: z.array(z.string()).catch([]) });
 
 function RivalsDialog(props: { onClose: () => void; onChosen: () => void }): ReactElement {
   const { data: tools, error } = useQuery('measure.tools', {});

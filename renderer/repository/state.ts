@@ -3,8 +3,8 @@ import { create } from 'zustand';
 import { attempt, call, createTask, isCopy, type JobResult, remembered } from '../api/index.ts';
 import { formatTimeLeft } from '../kit/index.ts';
 
-const options = z.object({
-  contents: z.boolean(),
+export const useOptions = remembered('repository', {
+  contents: z.boolean().catch(false),
   /** The last one that was chosen. A dropped file's copy is not restored. */
   path: z
     .string()
@@ -12,8 +12,6 @@ const options = z.object({
     .optional()
     .catch(undefined),
 });
-
-export const useOptions = remembered('repository', options, { contents: false });
 
 const describe = ({ fraction, secondsLeft }: { fraction: number; secondsLeft?: number }) => ({
   fraction,

@@ -8,15 +8,11 @@ import { showRun } from '../tune/shown.ts';
 
 export type ListedRun = JobResult<'runs.list'>['runs'][number];
 
-export const useOptions = remembered(
-  'runs',
-  z.object({
-    /** Ids, in the order they were ticked. The first is what the others are judged against. */
-    selected: z.array(z.string()),
-    pair: z.string().optional(),
-  }),
-  { selected: [] },
-);
+export const useOptions = remembered('runs', {
+  /** Ids, in the order they were ticked. The others are judged against the first with a result. */
+  selected: z.array(z.string()).catch([]),
+  pair: z.string().optional(),
+});
 
 export function select(ids: readonly string[], on: boolean): void {
   useOptions.setState(({ selected }) => ({

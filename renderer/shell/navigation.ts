@@ -1,21 +1,11 @@
 import { z } from 'zod';
-import type { ViewId } from '../../engine/api/desktop.ts';
+import { VIEW_TITLES, type ViewId } from '../../engine/api/desktop.ts';
 import { remembered } from '../api/remembered.ts';
 import { dismissWarnings } from '../kit/toasts.tsx';
 
-/** In the order of the rail and its number keys. */
-export const VIEW_IDS = [
-  'tune',
-  'benchmark',
-  'repository',
-  'collisions',
-  'runs',
-  'digests',
-] as const satisfies ViewId[];
+export const VIEW_IDS = Object.keys(VIEW_TITLES) as ViewId[];
 
-export const useNavigation = remembered('shell', z.object({ view: z.enum(VIEW_IDS) }), {
-  view: 'tune',
-});
+export const useNavigation = remembered('shell', { view: z.enum(VIEW_IDS).catch('tune') });
 
 export function showView(view: ViewId): void {
   if (view !== useNavigation.getState().view) dismissWarnings();

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.svg';
+import { VIEW_TITLES } from '../../engine/api/desktop.ts';
 import { showView, useNavigation, VIEW_IDS } from './navigation.ts';
 import { useShortcuts } from './shortcuts.ts';
 import { VIEWS } from './views.ts';
@@ -15,7 +16,7 @@ export function Rail(): ReactElement {
     <nav className="rail" aria-label="Views">
       <img src={icon} alt="sha1scope" />
       {VIEW_IDS.map((id, index) => {
-        const { title, icon: Icon } = VIEWS[id];
+        const { icon: Icon } = VIEWS[id];
         return (
           <button
             key={id}
@@ -25,7 +26,7 @@ export function Rail(): ReactElement {
             onClick={() => showView(id)}
           >
             <Icon aria-hidden />
-            {title}
+            {VIEW_TITLES[id]}
             <span aria-hidden>{index + 1}</span>
           </button>
         );

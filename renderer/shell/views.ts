@@ -16,11 +16,11 @@ import { RepositoryView } from '../repository/index.tsx';
 import { RunsView } from '../runs/index.tsx';
 import { TuneView } from '../tune/index.tsx';
 
-export const VIEWS: Record<ViewId, { title: string; icon: LucideIcon; Content: ComponentType }> = {
-  tune: { title: 'Tune', icon: SlidersHorizontal, Content: TuneView },
-  benchmark: { title: 'Benchmark', icon: ChartColumn, Content: BenchmarkView },
-  repository: { title: 'Repository', icon: FolderGit2, Content: RepositoryView },
-  collisions: { title: 'Collisions', icon: GitCompareArrows, Content: CollisionsView },
-  runs: { title: 'Runs', icon: History, Content: RunsView },
-  digests: { title: 'Digests', icon: Hash, Content: DigestsView },
+export const VIEWS: Record<ViewId, { icon: LucideIcon; Content: ComponentType }> = {
+  tune: { icon: SlidersHorizontal, Content: TuneView },
+  benchmark: { icon: ChartColumn, Content: BenchmarkView },
+  repository: { icon: FolderGit2, Content: RepositoryView },
+  collisions: { icon: GitCompareArrows, Content: CollisionsView },
+  runs: { icon: History, Content: RunsView },
+  digests: { icon: Hash, Content: DigestsView },
 };

@@ -27,39 +27,30 @@ const perMode = z.object({
 });
 type ModeSettings = z.infer<typeof perMode>;
 
-const schema = z.object({
-  mode: z.enum(['one', 'many']),
-  one: perMode,
-  many: perMode,
-  effort: z.enum(['quick', 'thorough']),
+export const useSettings = remembered('tune', {
+  mode: z.enum(['one', 'many']).catch('one'),
+  one: perMode.catch({}),
+  many: perMode.catch({}),
+  effort: z.enum(['quick', 'thorough']).catch('quick'),
   /** The CPU whose simulation stands in for ARM kernels. Unset, the first. */
   simulatedCpu: z.string().optional(),
   /** Set if kernels are to be timed as the user's own compiler builds them. */
   compiler: z.object({ command: z.string(), flags: z.string() }).optional(),
-  tab: z.enum(['time', 'dvs', 'plan', 'samples', 'own-plan', 'what-if']),
-  wide: z.boolean(),
+  tab: z.enum(['time', 'dvs', 'plan', 'samples', 'own-plan', 'what-if']).catch('time'),
+  wide: z.boolean().catch(false),
   /** Whether the speed axis shows only the top of the curves. */
-  zoomed: z.boolean(),
-  whatIf: z.object({
-    /** Unset, the selected ISA's. */
-    lanes: z.int().min(1).max(MAX_LANES).optional(),
-    shape: z.enum(['shared-bits', 'per-lane-bits']),
-    effort: z.enum(['greedy', 'quick', 'thorough']),
-  }),
+  zoomed: z.boolean().catch(false),
+  whatIf: z
+    .object({
+      /** Unset, the selected ISA's. */
+      lanes: z.int().min(1).max(MAX_LANES).optional(),
+      shape: z.enum(['shared-bits', 'per-lane-bits']),
+      effort: z.enum(['greedy', 'quick', 'thorough']),
+    })
+    .catch({ shape: 'per-lane-bits', effort: 'quick' }),
 });
-export type Settings = z.infer<typeof schema>;
+export type Settings = ReturnType<typeof useSettings.getState>;
 export type Mode = Settings['mode'];
-
-export const useSettings = remembered('tune', schema, {
-  mode: 'one',
-  one: {},
-  many: {},
-  effort: 'quick',
-  tab: 'time',
-  wide: false,
-  zoomed: false,
-  whatIf: { shape: 'per-lane-bits', effort: 'quick' },
-});
 
 export function useMode(): Mode {
   return useSettings(({ mode }) => mode);

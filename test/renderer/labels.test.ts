@@ -2,11 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { placeLabels, spread } from '../../renderer/kit/chart/labels.ts';
 
-test('of many marks in one spot, the first are labelled and no two labels share a place', () => {
-  const marks = ['1', '2', '3', '4', '5', '6'].map((text) => ({ x: 100, y: 50, text }));
-  const labels = placeLabels(marks, marks);
-  expect(labels.map(({ text }) => text)).toEqual(['1', '2', '3', '4', '5']);
-  expect(new Set(labels.map(({ middle }) => middle)).size).toBe(5);
+test('labels keep off marks, each other and the edges, and those with no room are left out', () => {
+  const wanted = [1, 2, 3, 4, 5, 6].map((id) => ({ id, x: 100, y: 50, width: 20, reach: 54 }));
+  const labels = placeLabels(wanted, [{ x: 105, y: 64 }], { top: 30, bottom: 200 });
+  expect(labels.map(({ id }) => id)).toEqual([1, 2, 3, 4]);
+  const heights = [...labels.map(({ middle }) => middle), 64].sort((a, b) => a - b);
+  expect(heights[0]).toBeGreaterThan(30);
+  expect(heights.at(-1)).toBeLessThanOrEqual(50 + 54);
+  for (const [at, y] of heights.slice(1).entries()) expect(y - heights[at]).toBeGreaterThan(9);
 });
 
 test('names that crowd each other are centred on their lines, and the others stay', () => {

@@ -33,32 +33,32 @@ export function spread(wanted: readonly number[], gap: number, top: number, bott
   return heights;
 }
 
-const LETTER_WIDTH = 8.5;
-const LINE_HEIGHT = 11;
+const LINE_HEIGHT = 12;
 const MARK_SIZE = 7;
-/** From a mark to its label's middle, in order of preference. */
-const OFFSETS = [-13, 15, 27, 39, 51];
 
 /**
- * Puts each label above or below its mark, where it covers none of `marks` and no earlier label.
- * One that fits nowhere is left out. Each is returned with its `middle`.
+ * Gives each label a `middle`: the free height nearest to its `y`, between `top` and `bottom`, where it
+ * covers none of `marks` and no earlier label. One that is not free within its `reach` is left out.
  */
-export function placeLabels<Label extends Place & { text: string }>(
+export function placeLabels<Label extends Place & { width: number; reach: number }>(
   labels: readonly Label[],
   marks: readonly Place[],
+  { top, bottom }: { top: number; bottom: number },
 ): (Label & { middle: number })[] {
   const taken = marks.map(({ x, y }) => ({ x, y, width: MARK_SIZE, height: MARK_SIZE }));
   return labels.flatMap((label) => {
-    const width = label.text.length * LETTER_WIDTH;
-    const y = OFFSETS.map((down) => label.y + down).find((middle) =>
-      taken.every(
-        (box) =>
-          Math.abs(box.x - label.x) >= (box.width + width) / 2 ||
-          Math.abs(box.y - middle) >= (box.height + LINE_HEIGHT) / 2,
-      ),
-    );
-    if (y === undefined) return [];
-    taken.push({ x: label.x, y, width, height: LINE_HEIGHT });
-    return [{ ...label, middle: y }];
+    const { x, width } = label;
+    const near = taken.filter((box) => Math.abs(box.x - x) < (box.width + width) / 2);
+    const isFree = (y: number): boolean =>
+      y > top &&
+      y < bottom &&
+      near.every((box) => Math.abs(box.y - y) >= (box.height + LINE_HEIGHT) / 2);
+    for (let away = 14; away <= label.reach; away += 4) {
+      const middle = [label.y - away, label.y + away].find(isFree);
+      if (middle === undefined) continue;
+      taken.push({ x, y: middle, width, height: LINE_HEIGHT });
+      return [{ ...label, middle }];
+    }
+    return [];
   });
 }

@@ -5,8 +5,9 @@
 import type { ReactElement } from 'react';
 import { DefaultZIndexes, ZIndexLayer } from 'recharts';
 import type { Point } from '../../../engine/runs/schema.ts';
-import { Mark, placeLabels, type SeriesStyle } from '../../kit/index.ts';
-import { OWN_PLAN_STYLE } from '../../measurement/index.ts';
+import { formatPercent, Mark, placeLabels, type SeriesStyle } from '../../kit/index.ts';
+import { OWN_PLAN_STYLE, slopesOf } from '../../measurement/index.ts';
+import { useSettings } from '../settings.ts';
 import { type Canvas, Overlay, useCanvas } from './overlays.tsx';
 import { LEAST_RATE } from './scales.ts';
 
@@ -21,12 +22,13 @@ export interface Curve {
 
 export const survival = (point: Point): number => Math.max(point.tailEntryPredicted, LEAST_RATE);
 
-export function placeOf(point: Point, { x, y }: Canvas, speed = point.mibPerSec) {
+type Place = { x: number; y: number };
+
+function placeOf(point: Point, { x, y }: Canvas, speed = point.mibPerSec) {
   return { x: x(survival(point)), y: y(speed) };
 }
 
-const path = (places: { x: number; y: number }[]): string =>
-  places.map(({ x, y }) => `${x},${y}`).join(' ');
+const path = (places: Place[]): string => places.map(({ x, y }) => `${x},${y}`).join(' ');
 
 function CurveLine({ curve, canvas }: { curve: Curve; canvas: Canvas }): ReactElement {
   const { points, style, selected, peak } = curve;
@@ -65,46 +67,73 @@ function CurveLine({ curve, canvas }: { curve: Curve; canvas: Canvas }): ReactEl
   );
 }
 
-/** Where a curve passes a place on the horizontal axis, if it does. */
-export function crossing({ points }: Curve, x: number, canvas: Canvas): { x: number; y: number }[] {
-  const places = points.map((point) => placeOf(point, canvas));
-  const [from, to] = [places.findLast((at) => at.x < x), places.find((at) => at.x >= x)];
-  return from && to ? [{ x, y: from.y + ((to.y - from.y) * (x - from.x)) / (to.x - from.x) }] : [];
+/** Places a few pixels apart along a line through these, for labels to keep off. */
+function along(places: Place[]): Place[] {
+  return places.flatMap((to, at) => {
+    const from = places[at - 1] ?? to;
+    const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / 6) || 1;
+    return Array.from({ length: steps }, (_, step) => ({
+      x: to.x + ((from.x - to.x) * step) / steps,
+      y: to.y + ((from.y - to.y) * step) / steps,
+    }));
+  });
 }
 
-const NEEDS_LEADER = 20;
+/** Why a curve rises and what it does after its peak, each beside a mark on that part of it. */
+function notesOn({ label, points, peak, style }: Curve, canvas: Canvas, floor: number) {
+  const { rises, after } = peak ? slopesOf(points, peak) : {};
+  const note = (slope: string | undefined, part: Point[], centre: (width: number) => number) => {
+    const text = `${label} ${slope}`;
+    const width = text.length * 5.3;
+    const x = centre(width);
+    const places = part.map((point) => placeOf(point, canvas));
+    const [to] = places.sort((a, b) => Math.abs(a.x - x) - Math.abs(b.x - x));
+    const fits = x - width / 2 > canvas.left;
+    return slope && to && fits
+      ? [{ text, style, width, x, y: to.y, to, reach: canvas.bottom, note: true }]
+      : [];
+  };
+  return [
+    ...note(
+      rises,
+      points.filter(({ budget }) => budget < (peak?.budget ?? 0)),
+      (width) => canvas.left + 44 + width / 2,
+    ),
+    ...note(after, points.slice(-1), (width) => floor - 6 - width / 2),
+  ];
+}
 
-/** `levels` are the speeds of the chart's level lines. */
+/** `levels` are the speeds of the chart's level lines, and `floor` is the least survival. */
 export function Curves(props: {
   curves: Curve[];
   plans: Point[];
   levels: number[];
+  floor: number;
 }): ReactElement | null {
   const canvas = useCanvas();
+  const zoomed = useSettings((settings) => settings.zoomed);
   if (!canvas) return null;
   const { left, top, right, bottom } = canvas;
   const box = { x: left, y: top, width: right - left, height: bottom - top };
+  const floor = canvas.x(Math.max(props.floor, LEAST_RATE));
   const curves = props.curves.toSorted((a, b) => Number(a.selected) - Number(b.selected));
-  const marks = [...curves.flatMap(({ points }) => points), ...props.plans];
+  const name = (point: Point, text: string, style: SeriesStyle) => {
+    const to = placeOf(point, canvas);
+    return { text, style, width: text.length * 8.5, ...to, to, reach: 54, note: false };
+  };
   const wanted = [
-    ...props.plans.map((point) => ({ point, text: point.name ?? '', style: OWN_PLAN_STYLE })),
+    ...props.plans.map((point) => name(point, point.name ?? '', OWN_PLAN_STYLE)),
     ...curves
       .toReversed()
-      .flatMap(({ peak, style }) => (peak ? { point: peak, text: `@${peak.budget}`, style } : [])),
+      .flatMap(({ peak, style }) => (peak ? name(peak, `@${peak.budget}`, style) : [])),
+    ...curves.flatMap((curve) => (curve.selected && !zoomed ? notesOn(curve, canvas, floor) : [])),
   ];
-  // Labels also keep off the lines between marks, the level lines and the plot's top.
-  const obstacles = [
-    ...marks.map((point) => placeOf(point, canvas)),
-    ...wanted.flatMap(({ point }) => [
-      { ...placeOf(point, canvas), y: top - 4 },
-      ...props.levels.map((speed) => placeOf(point, canvas, speed)),
-      ...curves.flatMap((curve) => crossing(curve, placeOf(point, canvas).x, canvas)),
-    ]),
+  const lines = [
+    ...curves.map(({ points }) => points.map((point) => placeOf(point, canvas))),
+    ...props.plans.map((point) => [placeOf(point, canvas)]),
+    ...props.levels.map((speed) => [left, right].map((x) => ({ x, y: canvas.y(speed) }))),
   ];
-  const labels = placeLabels(
-    wanted.map((label) => ({ ...label, ...placeOf(label.point, canvas) })),
-    obstacles,
-  ).filter(({ middle }) => middle > top + 2 && middle < bottom);
+  const labels = placeLabels(wanted, lines.flatMap(along), { top: top + 6, bottom: bottom - 6 });
   return (
     <>
       <ZIndexLayer zIndex={DefaultZIndexes.line}>
@@ -125,22 +154,27 @@ export function Curves(props: {
         </svg>
       </ZIndexLayer>
       <Overlay className="tune-notes">
-        {labels.map(({ x, y, middle, text, style }, index) => (
-          <g key={index}>
-            {middle - y > NEEDS_LEADER && (
-              <path d={`M${x} ${y}V${middle - 6}`} stroke={style.colour} />
-            )}
-            <text
-              x={x}
-              y={middle + 3.5}
-              textAnchor="middle"
-              data-strong
-              style={{ fill: style.colour }}
-            >
-              {text}
-            </text>
-          </g>
-        ))}
+        <path d={`M${floor} ${top}V${bottom + 4}`} className="tune-floor" />
+        <text x={floor - 12} y={bottom + 14} data-muted>
+          {formatPercent(props.floor)} floor
+        </text>
+        {labels.map(({ x, to, middle, width, text, style, note }, index) => {
+          const start = `${Math.max(x - width / 3, Math.min(to.x, x + width / 3))} ${middle + Math.sign(to.y - middle) * 6}`;
+          return (
+            <g key={index} data-note={note || undefined}>
+              <path d={`M${start}L${to.x} ${to.y}`} stroke={style.colour} strokeWidth={0.75} />
+              <text
+                x={x}
+                y={middle + 3.5}
+                textAnchor="middle"
+                data-strong={!note || undefined}
+                style={{ fill: style.colour }}
+              >
+                {text}
+              </text>
+            </g>
+          );
+        })}
       </Overlay>
     </>
   );

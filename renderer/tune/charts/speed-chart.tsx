@@ -47,7 +47,6 @@ import { SURVIVAL } from '../terms.ts';
 import { type Curve, Curves, survival } from './curves.tsx';
 import { Marker, useDraftOnChart } from './overlays.tsx';
 import { levelsOf, pointRows, PointTooltip } from './point-facts.tsx';
-import { Reading } from './reading.tsx';
 import { fitsAbove, LEAST_RATE, rateScale, speedAxis } from './scales.ts';
 
 const TITLE = 'Throughput against survival';
@@ -186,8 +185,7 @@ function Chart({ run }: { run: Run }): ReactElement {
             item && <PointTooltip point={item.payload as Point} run={run} />
           }
         />
-        <Curves curves={curves} plans={plans} levels={levelSpeeds} />
-        <Reading floor={floor} curves={zoomed ? [] : curves} levels={levelSpeeds} />
+        <Curves curves={curves} plans={plans} levels={levelSpeeds} floor={floor} />
         <LineNames names={names} />
         {!measuring && (
           <Scatter

@@ -35,6 +35,7 @@ export interface NamedPlan {
 }
 
 const compress = z.enum(COMPRESSIONS);
+/** A saved plan is checked again, and one that could miss an attack fails to parse. */
 const soundPlan = z.unknown().transform((saved, context) => {
   try {
     return checkPlan(saved);
@@ -43,20 +44,17 @@ const soundPlan = z.unknown().transform((saved, context) => {
     return z.NEVER;
   }
 });
-const perMode = z.object({
-  /** A model-only draft has no ISA to check it by, and so is not restored. */
-  draft: z.object({ origin: z.string(), compress, plan: soundPlan }).optional().catch(undefined),
-  kept: z.array(z.object({ name: z.string(), compress, plan: soundPlan })).catch([]),
-  /** The highest number that a plan has had, so that no name is given twice. */
-  named: z.int().optional(),
-});
+/** `named` is the highest number that a plan has had, so that no name is given twice. */
+const perMode: z.ZodType<{ draft?: Draft; kept: NamedPlan[]; named?: number }> = z
+  .object({
+    // A model-only draft has no ISA to check it by, and so is not restored.
+    draft: z.object({ origin: z.string(), compress, plan: soundPlan }).optional().catch(undefined),
+    kept: z.array(z.object({ name: z.string(), compress, plan: soundPlan })).catch([]),
+    named: z.int().optional(),
+  })
+  .catch({ kept: [] });
 
-export const usePlans = remembered<
-  Record<Mode, { draft?: Draft; kept: NamedPlan[]; named?: number }>
->('tune-plans', z.object({ one: perMode, many: perMode }), {
-  one: { kept: [] },
-  many: { kept: [] },
-});
+export const usePlans = remembered('tune-plans', { one: perMode, many: perMode });
 
 /** The drafts that were edited, replaced or discarded since the window opened, the latest last. */
 export const useEarlier = create<Record<Mode, (Draft | undefined)[]>>(() => ({
