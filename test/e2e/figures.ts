@@ -1,4 +1,4 @@
-/** Prints the figures of docs/app.md, for the packaged app. */
+/** Prints the figures of the app in docs/performance.md. */
 import { join } from 'node:path';
 import { expect, ROOT, test } from './app.ts';
 
