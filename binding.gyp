@@ -58,4 +58,22 @@
       "sources": ["<!@(node scripts/build/sources.mjs .cc native/binding native/timing native/git)"],
     },
   ],
+  "conditions": [
+    ["OS!='win'", {
+      "targets": [
+        {
+          "target_name": "sha1scope-git",
+          "type": "executable",
+          "cflags_c": ["-std=c11", "-fPIE"],
+          "libraries": ["-lz"],
+          "sources": ["<!@(node scripts/build/sources.mjs .c native/launcher)"],
+          # git starts it several times a command, and a static program starts in half the time.
+          "conditions": [["OS=='linux'", {
+            "ldflags!": ["-rdynamic"],
+            "ldflags": ["<!(node native/launcher/link-flag.mjs)"],
+          }]],
+        },
+      ],
+    }],
+  ],
 }

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { describeError } from '../engine/errors.ts';
+import { outlivesHangUp } from '../engine/hang-up.ts';
 import { commandArguments } from '../engine/paths.ts';
 import { packageFile } from '../native/package-root.ts';
 import { EXIT, raiseExitCode } from './exit-code.ts';
@@ -20,6 +21,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   verify: () => import('./commands/verify.ts'),
   'index-pack': () => import('./commands/index-pack.ts'),
   git: () => import('./commands/git.ts'),
+  shim: () => import('./commands/shim.ts'),
   export: () => import('./commands/export.ts'),
   lesson: () => import('./commands/lesson.ts'),
   serve: () => import('./commands/serve.ts'),
@@ -28,8 +30,9 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
 async function main(): Promise<void> {
   // The arguments and streams of these two are git's.
   const [first, ...rest] = commandArguments();
-  if (first === 'git') return (await import('./commands/git.ts')).run(rest);
   if (first === 'stand-in') return (await import('./stand-in.ts')).run(rest);
+  if (outlivesHangUp()) process.on('SIGHUP', () => {});
+  if (first === 'git') return (await import('./commands/git.ts')).run(rest);
 
   guardStandardStreams();
   const manifest = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {

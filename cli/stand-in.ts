@@ -1,24 +1,22 @@
-/** What the script in our folder runs in place of `git index-pack`. No user types it. */
-import { writeSync } from 'node:fs';
-import { DESCRIPTORS, SAYS } from '../engine/stand-in/script.ts';
+/** What the launcher runs. No user types it. */
+import { dirname } from 'node:path';
+import { connectToLauncher, PROTOCOL } from '../engine/stand-in/launcher.ts';
 import { standIn } from '../engine/stand-in/stand-in.ts';
-import { interruptible } from './interrupt.ts';
 
-/** Takes the real git, the position of "index-pack" among git's arguments, and those. */
-export async function run([git = '', position, ...args]: string[]): Promise<void> {
-  const tellScript = (words: string): void => void writeSync(1, `${words}\n`);
-  const [globals, words] = [args.slice(0, Number(position)), args.slice(Number(position) + 1)];
-  const { status } = await interruptible((signal) =>
-    standIn(
-      { git, globals, words, env: process.env, ...DESCRIPTORS, signal, isLast: true },
-      {},
-      () => tellScript(SAYS.reading),
-    ).catch((error: unknown) => {
-      if (signal.aborted) return { status: 128 };
-      throw error;
-    }),
-  );
-  tellScript(status === undefined ? SAYS.declined : `${SAYS.status} ${status}`);
-  // Git waits for this process, and freeing the reader's tables would take a while.
-  process.exit();
+/**
+ * Takes the protocol, the task, the launcher's folder and the real git. For the task "index-pack",
+ * the position of that word among git's arguments follows, and then those.
+ */
+export async function run(words: string[]): Promise<void> {
+  const [protocol = '', task, folder = '', git = '', position, ...args] = words;
+  if (protocol === PROTOCOL && task === 'index-pack') {
+    const [globals, flags] = [args.slice(0, Number(position)), args.slice(Number(position) + 1)];
+    return standIn({ git, globals, words: flags, env: process.env }, connectToLauncher());
+  }
+  // A folder from another release is renewed too, and meanwhile gives its pack to git. The script
+  // in a folder from version 0.1 starts with FOLDER/.real/git.
+  const { renew } = await import('../engine/stand-in/folder.ts');
+  await (protocol.startsWith('/')
+    ? renew(dirname(dirname(protocol)), protocol)
+    : renew(folder, git));
 }

@@ -1,4 +1,5 @@
-import { closeSync, fstatSync } from 'node:fs';
+/** What a closed terminal does to this process. */
+import { closeSync, fstatSync, readFileSync, statSync } from 'node:fs';
 
 /**
  * For a process that outlives SIGHUP. Node restores its terminal's modes as it exits, and aborts if
@@ -8,4 +9,28 @@ export function releaseTerminalAtExit(): void {
   process.once('exit', () => {
     for (const fd of [0, 1, 2]) if (fstatSync(fd).isCharacterDevice()) closeSync(fd);
   });
+}
+
+function parentIgnoresHangUp(): boolean {
+  try {
+    // SIGHUP is the lowest bit of the mask.
+    return /^SigIgn:.*[13579bdf]$/m.test(readFileSync(`/proc/${process.ppid}/status`, 'latin1'));
+  } catch {
+    return false; // Only Linux tells.
+  }
+}
+
+/**
+ * Whether this process was started as `nohup` starts one. Node resets an ignored signal before any
+ * of our code runs, so only the traces are left. No standard stream is a terminal; and the output
+ * goes to a file, or the shell has named nohup, or the parent ignores the signal too.
+ */
+export function outlivesHangUp(): boolean {
+  if (process.platform === 'win32') return false;
+  const streams = [0, 1, 2].map((fd) => fstatSync(fd));
+  const devices = streams.filter((stream) => stream.isCharacterDevice());
+  if (devices.some(({ rdev }) => rdev !== statSync('/dev/null').rdev)) return false;
+  const output = streams[1]!;
+  const isUnread = output.isFile() || output.isCharacterDevice();
+  return isUnread || /(^|\/)nohup$/.test(process.env._ ?? '') || parentIgnoresHangUp();
 }

@@ -8,18 +8,18 @@ import {
 } from './git.ts';
 
 export interface Delivery {
-  readonly input: number;
   readonly path: string;
+  readonly bell: number;
   readonly format: ObjectFormat;
   readonly version: number;
   readonly count: number;
-  readonly maxInputSize: number;
   readonly bigFileThreshold: number;
   readonly fixThin: boolean;
   readonly promisor: boolean;
   readonly parses: boolean;
   readonly checksLinks: boolean;
   readonly checksSpelling: boolean;
+  readonly shallow: readonly string[];
 }
 
 export interface Completed extends Checked {
@@ -30,24 +30,21 @@ export interface Completed extends Checked {
   readonly outside: string;
 }
 
-/** Each of the two steps runs once, off the JavaScript thread. Any finding ends the work. */
+/** The steps run one after another, off the JavaScript thread. Any finding ends the work. */
 export interface Receiver {
-  receive(): Promise<Checked>;
-  /** The last three are files to create. */
-  complete(holdings: Holdings, index: string, reverse: string, doubts: string): Promise<Completed>;
+  /** Gives the pack's size, which the file may exceed. */
+  receive(): Promise<Checked & { size: number }>;
+  /** The paths are files to create. */
+  complete(holdings: Holdings, index: string, reverse: string, trial: string): Promise<Completed>;
+  revise(mentioned: readonly string[], trial: string): Promise<Checked & { isRevised: boolean }>;
   receiving(): { done: number; total: number; bytes: number };
   resolving(): { done: number; total: number };
-  /** Between steps. What was read is the file from its header to `end`, and then `tail`. */
-  kept(): { isInputUnmoved: boolean; end: number; tail: Buffer };
-  cancel(): void;
-  /** Frees its memory and closes its files. */
-  release(): void;
 }
 
 interface Addon {
   PackReceiver: new (settings: ReaderSettings, delivery: Delivery) => Receiver;
 }
 
-/** Creates the file at `delivery.path`, and reads nothing yet. */
+/** Opens the file at `delivery.path`, and reads nothing yet. */
 export const createReceiver = (settings: ReaderSettings, delivery: Delivery): Receiver =>
   new (gitAddon('standing in for git') as unknown as Addon).PackReceiver(settings, delivery);

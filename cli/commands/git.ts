@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { errorCode, UserError } from '../../engine/errors.ts';
-import { launchGit, NO_GIT } from '../../engine/stand-in/launch.ts';
+import { NO_GIT } from '../../engine/stand-in/installed-git.ts';
+import { launchGit } from '../../engine/stand-in/launch.ts';
 import { examples, printError } from '../output.ts';
 
 const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;
@@ -25,8 +26,8 @@ export async function run(args: string[]): Promise<void> {
 
 const ENVIRONMENT = `
 Environment:
-  GIT_EXEC_PATH              set to what "sha1scope git --exec-path" prints, makes plain git use us
-  SHA1SCOPE_GIT_MIN_OBJECTS  smaller packs go straight to git; 0 takes every pack
+  GIT_EXEC_PATH              set to what "sha1scope git --exec-path" prints, makes a server's git use us
+  SHA1SCOPE_GIT_MIN_OBJECTS  take just the packs with this many objects, whatever their work; 0 takes all
   SHA1SCOPE_GIT_LOG          a file that gets a line of JSON for each pack, with who indexed it`;
 
 /** For "sha1scope help git" and the list of commands. */
@@ -42,10 +43,7 @@ export function define(command: Command): void {
     .addHelpText('after', ENVIRONMENT)
     .addHelpText(
       'after',
-      examples(
-        'sha1scope git clone https://example.com/large.git',
-        'export GIT_EXEC_PATH="$(sha1scope git --exec-path)"',
-      ),
+      examples('sha1scope git clone https://example.com/large.git', 'sha1scope git --exec-path'),
     )
     .action(run);
 }

@@ -32,7 +32,9 @@ async function main(): Promise<void> {
     process.on('message', receive);
     releaseTerminalAtExit();
     // A terminal's signals reach the whole process group, and a running sweep is still saved.
-    for (const end of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.on(end, stop);
+    for (const end of ['disconnect', 'SIGINT', 'SIGTERM']) process.on(end, stop);
+    // Whether a closed terminal ends the work is for the parent to say, which may be under nohup.
+    process.on('SIGHUP', () => {});
   }
   post({ type: 'ready' });
 }

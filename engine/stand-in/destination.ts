@@ -1,8 +1,10 @@
 /** The repository that a pack is for, as git describes it. */
+import { isAbsolute } from 'node:path';
 import type { Holdings, ObjectFormat } from '../../native/git.ts';
 import { mayHaveLostBytes } from '../../native/path-bytes.ts';
-import { existsSync } from '../file-system.ts';
+import { existsSync, readFileSync } from '../file-system.ts';
 import { parseAlternates } from '../repository/formats/alternates.ts';
+import { parseShallow } from '../repository/formats/grafts.ts';
 import { holdingsOf, listStore } from '../repository/snapshot/listing.ts';
 import { Doubt, type Flags } from './flags.ts';
 import { ask, type Call, run } from './real-git.ts';
@@ -15,6 +17,8 @@ export interface Destination {
   readonly threads: number;
   /** Of a larger blob, git's index-pack does not see the bytes. */
   readonly bigFileThreshold: number;
+  /** The commits whose parents git does not look for. */
+  readonly shallow: readonly string[];
 }
 
 const SETTINGS = String.raw`^(pack\.(threads|indexversion)|core\.bigfilethreshold)$`;
@@ -28,48 +32,56 @@ async function readSettings(call: Call): Promise<Partial<Record<string, number>>
   return Object.fromEntries(pairs.map(([, name, value]) => [name!, Number(value)]));
 }
 
+/** `usual` is the repository's own list, which a fetch or a push may replace with another file. */
+function readShallow({ globals, env }: Call, usual: string, format: ObjectFormat): string[] {
+  const given = globals.findLast((_, at) => globals[at - 1] === '--shallow-file');
+  const path = given ?? env.GIT_SHALLOW_FILE ?? usual;
+  if (path !== '' && !isAbsolute(path)) throw new Doubt('the shallow file has a relative path');
+  const ids = parseShallow(existsSync(path) ? readFileSync(path, 'latin1') : '', format);
+  if (!ids.every((id) => id !== undefined)) throw new Doubt('the shallow file is damaged');
+  return ids;
+}
+
 export async function findDestination(call: Call, flags: Flags): Promise<Destination> {
-  const paths = ['--path-format=absolute', '--git-path', 'objects', '--git-path', 'info/grafts'];
+  const paths = ['objects', 'info/grafts', 'shallow'].flatMap((name) => ['--git-path', name]);
   const [{ output: facts, errors }, settings] = await Promise.all([
-    run(call, ['rev-parse', '--show-object-format', ...paths]),
+    run(call, ['rev-parse', '--show-object-format', '--path-format=absolute', ...paths]),
     readSettings(call),
   ]);
   // Such as a warning about a setting, which the trial would only repeat after all the work.
   if (errors) throw new Doubt(`git has something to say: ${errors.split('\n')[0]}`);
-  const [format, objects = '', grafts = '', ...rest] = facts.split('\n');
+  const [format, objects = '', grafts = '', shallowFile = '', ...rest] = facts.split('\n');
   if ((format !== 'sha1' && format !== 'sha256') || rest.length !== 1 || mayHaveLostBytes(facts)) {
     throw new Doubt('git describes the repository in a way that we do not know');
   }
-  // git follows the links of a grafted or shallow commit as those files give them.
-  const isShallow = call.globals.some(
-    (word, at) => word === '--shallow-file' && call.globals[at + 1],
-  );
-  if ((flags.checksLinks && isShallow) || (parsesObjects(flags) && existsSync(grafts))) {
-    throw new Doubt('the links of a shallow or grafted history are for git to check');
+  if (parsesObjects(flags) && existsSync(grafts)) {
+    throw new Doubt('the links of a grafted history are for git to check');
   }
+  const shallow = flags.checksLinks ? readShallow(call, shallowFile, format) : [];
   const threads = flags.threads ?? settings['pack.threads'] ?? 0;
   if ((settings['pack.indexversion'] ?? 2) !== 2 || threads < 0) {
     throw new Doubt('pack.indexVersion or pack.threads has a value that is for git');
   }
   const bigFileThreshold = settings['core.bigfilethreshold'] ?? 512 * 2 ** 20;
-  return { objects, format, threads, bigFileThreshold };
+  return { objects, format, threads, bigFileThreshold, shallow };
 }
 
 /** Whether git would look inside commits, trees and tags. */
 export const parsesObjects = (flags: Flags): boolean =>
   flags.checksLinks || flags.checksSpelling || flags.promisor;
 
+/** The repository's object store, and its alternates. */
+export async function findStores(call: Call, { objects }: Destination): Promise<string[]> {
+  const counted = await ask(call, ['-c', 'core.quotePath=true', 'count-objects', '-v']);
+  const alternates = Array.from(counted.matchAll(/^alternate: (.*)$/gm), ([, path]) => path!);
+  return [objects, ...parseAlternates(alternates.join('\n'))];
+}
+
 /**
  * Where the repository's objects are. The reader looks ids up there itself, since git lists its
  * packs again for each one that it lacks.
  */
-export async function listHoldings(
-  call: Call,
-  { objects, format }: Destination,
-): Promise<Holdings> {
-  const counted = await ask(call, ['-c', 'core.quotePath=true', 'count-objects', '-v']);
-  const alternates = Array.from(counted.matchAll(/^alternate: (.*)$/gm), ([, path]) => path!);
-  const stores = [objects, ...parseAlternates(alternates.join('\n'))];
+export async function listHoldings(stores: string[], format: ObjectFormat): Promise<Holdings> {
   return holdingsOf(await Promise.all(stores.map((path) => listStore({ path, format }))));
 }
 

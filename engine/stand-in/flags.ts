@@ -15,9 +15,6 @@ export interface Flags {
   checksLinks: boolean;
   /** The exit code is to be 1 if a link leaves the pack. */
   reportsLinks: boolean;
-  reportsEndOfInput: boolean;
-  /** 0 for no limit. */
-  maxInputSize: number;
   threads?: number;
   showsReceiving: boolean;
   showsResolving: boolean;
@@ -26,7 +23,7 @@ export interface Flags {
   forTrial: string[];
 }
 
-export const REPORT_END = '--report-end-of-input';
+const FOR_LAUNCHER = /^--(stdin|report-end-of-input|max-input-size=\d{1,15})$/;
 
 const FOR_TRIAL =
   /^--((keep|promisor|strict|fsck-objects)(=|$)|(no-)?rev-index$|check-self-contained-and-connected$)/;
@@ -45,13 +42,11 @@ function take(flags: Flags, word: string): boolean {
   }
   const header = /^--pack_header=([23]),(\d{1,9})$/.exec(word);
   if (header) [flags.version, flags.count] = [Number(header[1]), Number(header[2])];
-  else if (/^--max-input-size=\d{1,15}$/.test(word)) flags.maxInputSize = Number(value);
   else if (/^--threads=(0|[1-9]\d{0,2})$/.test(word)) flags.threads = Number(value);
   else if (word === '--fix-thin') flags.fixThin = true;
   else if (word === '-v') flags.showsReceiving = flags.showsResolving = true;
   else if (word === '--show-resolving-progress') flags.showsResolving = true;
-  else if (word === REPORT_END) flags.reportsEndOfInput = true;
-  else return word === '--stdin';
+  else return FOR_LAUNCHER.test(word);
   return true;
 }
 
@@ -67,8 +62,6 @@ export function parseFlags(words: readonly string[]): Flags {
     checksSpelling: false,
     checksLinks: false,
     reportsLinks: false,
-    reportsEndOfInput: false,
-    maxInputSize: 0,
     showsReceiving: false,
     showsResolving: false,
     title: titleAt < 0 ? 'Receiving objects' : rest.splice(titleAt, 2)[1]!,

@@ -7,11 +7,11 @@ import {
   open,
   readFile,
   rename,
-  rm,
   stat,
   writeFile,
 } from '../file-system.ts';
 import { Doubt } from './flags.ts';
+import type { Launcher } from './launcher.ts';
 import type { Extension, Pattern } from './trial.ts';
 
 async function areEqual(first: string, second: string): Promise<boolean> {
@@ -53,6 +53,7 @@ export async function install(
   stem: string,
   made: Partial<Record<Extension, string>>,
   pattern: Pattern,
+  launcher: Launcher,
 ): Promise<boolean> {
   for (const extension of pattern.keys()) {
     const [from, to] = [made[extension], `${stem}.${extension}`];
@@ -61,21 +62,19 @@ export async function install(
     }
   }
   let keeps = false;
-  try {
-    for (const [extension, model] of pattern) {
-      const [from, to, { mode }] = [made[extension], `${stem}.${extension}`, await stat(model)];
-      if (from) {
-        await chmod(from, mode);
-        await place(from, to);
-      } else if (await unlessTaken(writeFile(to, '', { flag: 'wx', mode }))) {
-        keeps ||= extension === 'keep';
-        await writeFile(to, await readFile(model));
-      }
+  for (const [extension, model] of pattern) {
+    const [from, to, { mode }] = [made[extension], `${stem}.${extension}`, await stat(model)];
+    if (from) {
+      await chmod(from, mode);
+      await place(from, to);
+    } else if (!existsSync(to)) {
+      // The launcher hears of a `.keep` first, since we may die as soon as it is made.
+      if (extension === 'keep') launcher.tell('keep', to);
+      const isOurs = await unlessTaken(writeFile(to, await readFile(model), { flag: 'wx', mode }));
+      if (isOurs) await chmod(to, mode);
+      if (extension === 'keep' && !isOurs) launcher.tell('keep', '');
+      keeps ||= extension === 'keep' && isOurs;
     }
-  } catch (error) {
-    // git would take it for another process's, and nobody would ever remove it.
-    if (keeps) await rm(`${stem}.keep`, { force: true });
-    throw error;
   }
   return keeps;
 }

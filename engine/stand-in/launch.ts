@@ -1,30 +1,51 @@
-/** `sha1scope git`: the installed git, with our folder as its exec path. */
+/** `sha1scope git`: the installed git, behind the shim. */
 import { type ChildProcess, spawn } from 'node:child_process';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { hasEscapes } from '../../native/path-bytes.ts';
-import { UserError } from '../errors.ts';
-import { existsSync } from '../file-system.ts';
-import { environment } from '../paths.ts';
+import { describeError } from '../errors.ts';
+import { fstatSync, readdirSync } from '../file-system.ts';
+import { outlivesHangUp } from '../hang-up.ts';
+import { environment, resolve } from '../paths.ts';
 import { word } from '../shell-words.ts';
-import { dataFolderProblem } from '../settings.ts';
-import { findGit, standInFolder } from './folder.ts';
+import { execFolder, shimFolder } from './folder.ts';
+import { findGit } from './installed-git.ts';
 
-export const NO_GIT = 'there is no git on the PATH; install it';
+/** For `stdio`: each descriptor that this process inherited, in its place, as for /dev/fd/3. */
+function inheritedDescriptors(): (number | 'ignore')[] {
+  const open = readdirSync('/dev/fd').flatMap((name) => {
+    try {
+      return [{ fd: Number(name), status: fstatSync(Number(name)) }];
+    } catch {
+      return []; // It was the listing's own.
+    }
+  });
+  // Node's own descriptors have no type of file, or are pipes of which it holds both ends.
+  const inherited = open.filter(({ fd, status }) => {
+    const ends = open.filter((other) => other.status.ino === status.ino).map((end) => end.fd);
+    const isOwnPipe = status.isFIFO() && ends.length > 1 && ends.every((end) => end > 2);
+    return fd <= 2 || ((status.mode & 0o170000) !== 0 && !isOwnPipe);
+  });
+  const numbers = inherited.map(({ fd }) => fd);
+  return Array.from({ length: Math.max(...numbers) + 1 }, (_, fd) =>
+    numbers.includes(fd) ? fd : 'ignore',
+  );
+}
 
-/** Node gives a child only UTF-8, so a shell spells out any other bytes. */
-function spawnExactly(program: string, args: string[], execPath: string): ChildProcess {
-  const env = { ...process.env, GIT_EXEC_PATH: execPath };
-  const spoilt = Object.keys(env)
-    .map((name) => `${name}=${name === 'GIT_EXEC_PATH' ? execPath : environment(name)}`)
-    .filter(hasEscapes);
-  const words = [program, ...args];
-  if (![...spoilt, ...words].some(hasEscapes))
-    return spawn(program, args, { env, stdio: 'inherit' });
-  const lines = [
-    ...spoilt.map((each) => `export ${word(each)}`),
-    `exec ${words.map(word).join(' ')}`,
-  ];
-  return spawn('/bin/sh', ['-c', lines.join('\n')], { env, stdio: 'inherit' });
+/** Starts a program with this process's descriptors and its exact variables, but for `changed`. */
+function spawnExactly(words: string[], changed: Record<string, string> = {}): ChildProcess {
+  if (process.platform === 'win32') return spawn(words[0]!, words.slice(1), { stdio: 'inherit' });
+  const env = { ...process.env, ...changed };
+  // Node gives a child the default for every signal.
+  if (outlivesHangUp()) words = ['nohup', ...words];
+  // Node gives a child only UTF-8, so a shell spells out any other bytes. A shell drops the
+  // variables whose names it cannot spell, so env sets those too.
+  const exact = Object.keys(env)
+    .map((name) => `${name}=${changed[name] ?? environment(name)}`)
+    .filter((entry) => hasEscapes(entry) || !/^[a-z_]\w*=/i.test(entry));
+  if ([...exact, ...words].some(hasEscapes)) {
+    words = ['/bin/sh', '-c', `exec env ${[...exact, ...words].map(word).join(' ')}`];
+  }
+  return spawn(words[0]!, words.slice(1), { env, stdio: inheritedDescriptors() });
 }
 
 /** Starts git on this process's streams. Where we cannot stand in, `tell` hears why. */
@@ -32,23 +53,23 @@ export async function launchGit(
   args: string[],
   tell: (notice: string) => void,
 ): Promise<ChildProcess> {
-  const plain = (program: string, reason: string): ChildProcess => {
-    tell(`running plain git: ${reason}`);
-    return spawn(program, args, { stdio: 'inherit' });
-  };
-  if (process.platform === 'win32') return plain('git', 'on Windows we cannot stand in for it');
-  const git = await findGit();
-  if (!git) throw new UserError(NO_GIT);
-  if (!existsSync(join(git.execPath, 'git'))) {
-    return plain(git.program, `its exec path, ${git.execPath}, holds no git`);
-  }
-  let folder: string;
+  const git = findGit();
   try {
-    folder = await standInFolder(git);
+    if (args[0] === '--exec-path') {
+      return spawnExactly([git.program, ...args], { GIT_EXEC_PATH: await execFolder(git) });
+    }
+    // The launcher runs the git that follows it on the PATH, and takes itself off again.
+    const shim = await shimFolder(git);
+    const path = (environment('PATH') ?? '/usr/bin').split(delimiter);
+    const at = path.findIndex((folder) => resolve(folder) === dirname(git.program));
+    const PATH = [
+      ...path.slice(0, at).filter((folder) => folder !== shim),
+      shim,
+      ...path.slice(at),
+    ];
+    return spawnExactly([join(shim, 'git'), ...args], { PATH: PATH.join(delimiter) });
   } catch (error) {
-    return plain(git.program, dataFolderProblem(error));
+    tell(`running plain git: ${describeError(error)}`);
+    return spawnExactly([git.program, ...args]);
   }
-  // git runs its own index-pack without a look at the exec path.
-  const program = args.includes('index-pack') ? join(folder, 'git') : git.program;
-  return spawnExactly(program, args, folder);
 }

@@ -9,7 +9,7 @@
 import { join } from 'node:path';
 import { mkdir, open, readdirSync, rm, symlink, writeFile } from '../file-system.ts';
 import { Doubt, type Flags } from './flags.ts';
-import { type Call, run } from './real-git.ts';
+import { type Answer, type Call, run } from './real-git.ts';
 
 /** In the order in which git puts them in place. The index is what makes a pack visible. */
 const EXTENSIONS = ['keep', 'promisor', 'pack', 'rev', 'idx'] as const;
@@ -17,6 +17,11 @@ export type Extension = (typeof EXTENSIONS)[number];
 
 /** The paths of the files that git left, in that order. */
 export type Pattern = ReadonlyMap<Extension, string>;
+
+/** git stops at its first error, so each name that a skip list excuses takes one more hearing. */
+const MOST_HEARINGS = 6;
+
+const idsIn = (words: string): string[] => words.match(/\b([\da-f]{40}|[\da-f]{64})\b/g) ?? [];
 
 export class Trial {
   readonly #folder: string;
@@ -42,12 +47,11 @@ export class Trial {
     if (promisor) await writeFile(this.ours('promisor'), '');
   }
 
-  /** Throws if git says anything at all. */
-  async hold(call: Call, flags: Flags, objects: string): Promise<Pattern> {
+  async #hear(call: Call, flags: Flags, objects: string): Promise<Answer> {
     const quoted = `"${objects.replaceAll(/["\\]/g, String.raw`\$&`)}"`;
     const alternates = [quoted, call.env.GIT_ALTERNATE_OBJECT_DIRECTORIES].filter(Boolean);
     const doubts = await open(this.doubts);
-    const { status, output, errors } = await run(
+    const answer = await run(
       call,
       ['-c', 'core.fsync=none', 'index-pack', '--stdin', ...flags.forTrial],
       doubts.fd,
@@ -56,19 +60,41 @@ export class Trial {
         GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates.join(':'),
       },
     ).finally(() => doubts.close());
+    await rm(this.doubts);
+    return answer;
+  }
+
+  /**
+   * Throws unless git accepts the objects. `revise` gets the ids that git has mentioned, and says
+   * whether it has written the pack anew, because one of those was of a made-up tree.
+   */
+  async hold(
+    call: Call,
+    flags: Flags,
+    objects: string,
+    revise: (mentioned: string[]) => Promise<boolean>,
+  ): Promise<{ pattern: Pattern; warnings: Buffer }> {
+    let answer = await this.#hear(call, flags, objects);
+    for (let hearings = 1; answer.errors && (await revise(idsIn(answer.errors))); hearings++) {
+      if (hearings === MOST_HEARINGS) throw new Doubt('git has much to say about names in trees');
+      answer = await this.#hear(call, flags, objects);
+    }
+    const { status, output, errors } = answer;
     const name = /^(?:pack|keep)\t(\w+)\n$/.exec(output)?.[1];
-    if (!name || errors !== '' || !(status === 0 || (status === 1 && flags.reportsLinks))) {
-      throw new Doubt(`git has something to say: ${(errors || output).split('\n')[0]}`);
+    const isAccepted = status === 0 || (status === 1 && flags.reportsLinks);
+    // A line that is about no object may be about the trial itself.
+    const lines = errors.split('\n').slice(0, -1);
+    if (!name || !isAccepted || lines.some((line) => idsIn(line).length === 0)) {
+      throw new Doubt(`git has something to say: ${lines.at(-1) ?? output.split('\n')[0]}`);
     }
     const left = readdirSync(join(this.#folder, 'pack')).filter((file) => file.includes(name));
     const known = EXTENSIONS.filter((extension) => left.includes(`pack-${name}.${extension}`));
     if (known.length < left.length || !known.includes('pack') || !known.includes('idx')) {
       throw new Doubt('git leaves other files than we would');
     }
-    return new Map(known.map((each) => [each, join(this.#folder, 'pack', `pack-${name}.${each}`)]));
-  }
-
-  remove(): Promise<void> {
-    return rm(this.#folder, { recursive: true, force: true });
+    const pathOf = (extension: Extension) =>
+      join(this.#folder, 'pack', `pack-${name}.${extension}`);
+    const pattern = new Map(known.map((extension) => [extension, pathOf(extension)]));
+    return { pattern, warnings: Buffer.from(errors, 'latin1') };
   }
 }

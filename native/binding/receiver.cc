@@ -1,4 +1,4 @@
-// PackReceiver: a git::Reception, whose two steps each settle a promise. Windows has none.
+// PackReceiver: a git::Reception, whose steps each settle a promise. Windows has none.
 #include "binding/git-values.h"
 
 #ifdef _WIN32
@@ -14,20 +14,26 @@ namespace {
 
 using Reception = std::shared_ptr<git::Reception>;
 
+std::set<git::Id> ToIds(const Napi::Value &value) {
+  std::set<git::Id> ids;
+  ForEach(value, [&](const Napi::Value &each) { ids.insert(ToId(each)); });
+  return ids;
+}
+
 git::Delivery ToDelivery(const Napi::Value &value) {
   const auto from = value.As<Napi::Object>();
-  return {.input = static_cast<int>(ToSize(from["input"])),
-          .path = ToPath(from["path"]),
+  return {.path = ToPath(from["path"]),
+          .bell = static_cast<int>(ToSize(from["bell"])),
           .format = ToFormat(from["format"]),
           .version = static_cast<uint32_t>(ToSize(from["version"])),
           .count = static_cast<uint32_t>(ToSize(from["count"])),
-          .max_input_size = ToSize(from["maxInputSize"]),
           .big_file_threshold = ToSize(from["bigFileThreshold"]),
           .fixes_thin = from.Get("fixThin").ToBoolean(),
           .is_promisor = from.Get("promisor").ToBoolean(),
           .parses = from.Get("parses").ToBoolean(),
           .checks_links = from.Get("checksLinks").ToBoolean(),
-          .checks_spelling = from.Get("checksSpelling").ToBoolean()};
+          .checks_spelling = from.Get("checksSpelling").ToBoolean(),
+          .shallow = ToIds(from["shallow"])};
 }
 
 // Whatever ends a step becomes a finding, and so the promise always resolves.
@@ -57,8 +63,6 @@ class Step final : public Napi::AsyncWorker {
       reception_->findings.Add(fault);
     } catch (const git::Fault &fault) {
       note(fault.message);
-    } catch (const git::Cancelled &) {
-      note("the work was cancelled");
     } catch (const std::exception &error) {
       note(error.what());
     }
@@ -66,6 +70,8 @@ class Step final : public Napi::AsyncWorker {
 
   void OnOK() override {
     Napi::Object result = FromFindings(Env(), reception_->findings, std::nullopt);
+    result["size"] = static_cast<double>(reception_->size);
+    result["isRevised"] = reception_->is_revised;
     result["name"] = reception_->name;
     result["bases"] = reception_->bases;
     result["outside"] = reception_->outside;
@@ -91,31 +97,31 @@ class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
     return DefineClass(env, "PackReceiver",
                        {InstanceMethod<&PackReceiver::Receive>("receive"),
                         InstanceMethod<&PackReceiver::Complete>("complete"),
+                        InstanceMethod<&PackReceiver::Revise>("revise"),
                         InstanceMethod<&PackReceiver::Receiving>("receiving"),
-                        InstanceMethod<&PackReceiver::Resolving>("resolving"),
-                        InstanceMethod<&PackReceiver::Kept>("kept"),
-                        InstanceMethod<&PackReceiver::Cancel>("cancel"),
-                        InstanceMethod<&PackReceiver::Release>("release")});
+                        InstanceMethod<&PackReceiver::Resolving>("resolving")});
   }
 
  private:
-  const Reception &Live(Napi::Env env) const {
-    if (!reception_) throw Napi::Error::New(env, "the receiver is released");
-    return reception_;
-  }
-
   Napi::Value Receive(const Napi::CallbackInfo &info) {
-    return Step::Start(info.Env(), Live(info.Env()), &git::Reception::Receive);
+    return Step::Start(info.Env(), reception_, &git::Reception::Receive);
   }
 
   Napi::Value Complete(const Napi::CallbackInfo &info) {
     const auto holdings = std::make_shared<git::Holdings>();
-    AddHoldings(*holdings, info[0].As<Napi::Object>(), Live(info.Env())->delivery.format);
+    AddHoldings(*holdings, info[0].As<Napi::Object>(), reception_->delivery.format);
     const git::NewIndex index{ToPath(info[1]), ToPath(info[2])};
-    const std::string doubts = ToPath(info[3]);
+    const std::string trial = ToPath(info[3]);
     return Step::Start(info.Env(), reception_, [=](git::Reception &reception) {
-      reception.Complete(*holdings, index, doubts);
+      reception.Complete(*holdings, index, trial);
     });
+  }
+
+  Napi::Value Revise(const Napi::CallbackInfo &info) {
+    return Step::Start(info.Env(), reception_,
+                       [ids = ToIds(info[0]), trial = ToPath(info[1])](git::Reception &reception) {
+                         reception.Revise(ids, trial);
+                       });
   }
 
   static Napi::Object Reading(Napi::Env env, uint32_t done, uint32_t total) {
@@ -126,32 +132,16 @@ class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
   }
 
   Napi::Value Receiving(const Napi::CallbackInfo &info) {
-    const git::Reception &reception = *Live(info.Env());
+    const git::Reception &reception = *reception_;
     Napi::Object reading = Reading(info.Env(), reception.received, reception.delivery.count);
     reading["bytes"] = static_cast<double>(reception.arrival.file().size());
     return reading;
   }
 
   Napi::Value Resolving(const Napi::CallbackInfo &info) {
-    const git::Reception &reception = *Live(info.Env());
+    const git::Reception &reception = *reception_;
     return Reading(info.Env(), reception.resolved(), reception.deltas);
   }
-
-  Napi::Value Kept(const Napi::CallbackInfo &info) {
-    const git::Arrival &arrival = Live(info.Env())->arrival;
-    Napi::Object kept = Napi::Object::New(info.Env());
-    kept["isInputUnmoved"] = arrival.is_input_unmoved();
-    kept["end"] = static_cast<double>(arrival.kept_end());
-    kept["tail"] =
-        Napi::Buffer<uint8_t>::Copy(info.Env(), arrival.tail().data(), arrival.tail().size());
-    return kept;
-  }
-
-  void Cancel(const Napi::CallbackInfo &) {
-    if (reception_) reception_->session.Cancel();
-  }
-
-  void Release(const Napi::CallbackInfo &) { reception_.reset(); }
 
   Reception reception_;
 };

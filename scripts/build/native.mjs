@@ -58,9 +58,11 @@ export async function buildNative({ force = false } = {}) {
   };
   if (force) rmSync(join(ROOT, inputs.stamp), { force: true });
   await whenChanged(inputs, async () => {
-    // An addon of other sources must not outlive a build that fails.
-    for (const path of [FAILURE, join(ROOT, 'build/Release/sha1scope.node')])
-      rmSync(path, { force: true });
+    // An addon or a launcher of other sources must not outlive a build that fails.
+    const products = ['sha1scope.node', 'sha1scope-git'].map((name) =>
+      join(ROOT, 'build/Release', name),
+    );
+    for (const path of [FAILURE, ...products]) rmSync(path, { force: true });
     checkBuildTools();
     console.error('Compiling the native core. The first time takes a minute or two.');
     await emitKernels();

@@ -1,5 +1,5 @@
 /** `verify` with no path: git's environment, and real pushes through the documented hook. */
-import { chmodSync, cpSync, readFileSync, realpathSync, renameSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, realpathSync, renameSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { git, gitRun, makeRepository, testWithGit } from '../engine/repository/git.ts';
@@ -10,13 +10,15 @@ function pushing() {
   const [server, client, bin] = [scratch(), makeRepository(), scratch()];
   git(server, 'init', '--bare');
   git(server, 'config', 'receive.fsckObjects', 'true');
-  symlinkSync(CLI, join(bin, 'sha1scope'));
-  const PATH = [bin, process.env.PATH, dirname(process.execPath)].join(delimiter);
+  const PATH = [process.env.PATH, dirname(process.execPath)].join(delimiter);
   const push = (...args) =>
     gitRun(client, ['push', server, ...args], { PATH, SHA1SCOPE_HOME: bin });
   const guard = () => {
     const page = readFileSync(join(ROOT, 'docs/servers.md'), 'utf8');
-    write(join(server, 'hooks/pre-receive'), /^#!\/bin\/sh\n[^`]+/m.exec(page)[0]);
+    const hook = /^#!\/bin\/sh\n[^`]+/m
+      .exec(page)[0]
+      .replace('/usr/local/bin/sha1scope', `"${CLI}"`);
+    write(join(server, 'hooks/pre-receive'), hook);
     chmodSync(join(server, 'hooks/pre-receive'), 0o755);
   };
   return { server, client, push, guard };

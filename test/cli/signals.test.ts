@@ -1,6 +1,7 @@
 /** `kill` and a closed terminal do what Ctrl-C does. A sweep's test is with the other measurements'. */
-import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { openSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writePack } from '../engine/repository/pack-writer.ts';
@@ -25,6 +26,21 @@ function indexUntil(signal, call) {
 test.each(['SIGTERM', 'SIGHUP'])('%s leaves a whole index or none, and no other file', (signal) => {
   expect(indexUntil(signal, 'access')).toEqual([4, 'test.pack']);
   expect(indexUntil(signal, 'rename')).toEqual([0, 'test.idx', 'test.pack']);
+});
+
+testWith('nohup', 'git')('under nohup, a hang-up ends neither a command nor its git', async () => {
+  const text = Buffer.alloc(4 << 20);
+  for (const args of [['hash'], ['git', 'hash-object', '--stdin']]) {
+    const output = join(scratch(), 'nohup.out');
+    const stdio = ['pipe', openSync(output, 'w'), 'ignore'];
+    const child = spawn('nohup', [process.execPath, CLI, ...args], { stdio, detached: true });
+    // No pipe holds this much, so the command is at work once it is written.
+    await new Promise((resolve) => child.stdin.write(text, resolve));
+    process.kill(-child.pid, 'SIGHUP');
+    child.stdin.end();
+    expect(await once(child, 'exit')).toEqual([0, null]);
+    expect(readFileSync(output, 'utf8')).toBe(sha1scope(args, { input: text }).stdout);
+  }
 });
 
 testWith('python3')('a sweep whose terminal closes is saved, and exits without a crash', () => {

@@ -53,6 +53,11 @@ describe.each([
     expect(json('verify', repository)).toMatchObject({ verdict: 'verified', objects });
   });
 
+  test('git goes through the shim', () => {
+    const script = 'PATH="$("$0" shim):$PATH" "$0" shim --status';
+    expect(run(project, 'sh', '-c', script, bin)).toContain('goes through sha1scope');
+  });
+
   test('export writes a library that passes its self-test', () => {
     expect(json('export', '-o', 'exported').files).toContain('Makefile');
     run(join(project, 'exported'), 'make', '-j2', 'check');

@@ -12,7 +12,7 @@ std::array<uint8_t, 12> PackHeader(uint32_t version, uint32_t count) {
   return header;
 }
 
-EntryWriter::EntryWriter(int level, Sink sink) : sink_(std::move(sink)), zlib_(new z_stream{}) {
+EntryWriter::EntryWriter(Level level, Sink sink) : sink_(std::move(sink)), zlib_(new z_stream{}) {
   if (deflateInit(zlib_.get(), level) != Z_OK) throw std::bad_alloc();
 }
 

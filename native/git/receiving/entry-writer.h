@@ -9,8 +9,9 @@ std::array<uint8_t, 12> PackHeader(uint32_t version, uint32_t count);
 
 class EntryWriter {
  public:
-  // `level` is zlib's.
-  EntryWriter(int level, Sink sink);
+  enum Level { kStored = 0, kFastest = 1 };  // zlib's levels of compression
+
+  EntryWriter(Level level, Sink sink);
   ~EntryWriter();
 
   // `stream` gives the object's `size` bytes to the sink that it is handed.

@@ -8,21 +8,32 @@
 #include "git/receiving/entry-writer.h"
 
 namespace git {
-namespace {
-
-constexpr int kStoredLevel = 0, kFastestLevel = 1;  // of compression
-
-}  // namespace
 
 Reception::Reception(Settings settings, Delivery given)
     : session(std::move(settings)),
       delivery(std::move(given)),
-      arrival(session, delivery.input, delivery.path, PackHeader(delivery.version, delivery.count),
-              delivery.max_input_size ? delivery.max_input_size : UINT64_MAX),
+      arrival(session, delivery.path, delivery.bell),
       pack_(session, arrival.file(), delivery.format, delivery.count, findings) {
   if (!delivery.parses) return;
   pack_.ledger = {&table_, {delivery.path, delivery.format}};
-  pack_.ledger.screen = SpellingScreen{delivery.format, delivery.checks_spelling, doubts_};
+  const SpellingScreen screen{delivery.format, delivery.checks_spelling, doubts_};
+  pack_.ledger.screen = [=, this](const Object &object, const Outline &outline, auto *changes) {
+    if (!delivery.shallow.empty() && object.type != Type::kTree) NoteParents(object);
+    return screen(object, outline, changes);
+  };
+}
+
+// The table of links does not say which object a link is from, and in a shallow history that
+// counts.
+void Reception::NoteParents(const Object &object) {
+  if (object.type == Type::kCommit && object.content.data()) {
+    const Id id = IdOf(session.settings, delivery.format, object.type, TextOf(object.content));
+    if (delivery.shallow.contains(id)) return;
+  }
+  ForEachLink(session, object, delivery.format, [this](const Link &link) {
+    const std::lock_guard lock(parents_mutex_);
+    if (link.type == Type::kCommit) parents_.insert(link.id);
+  });
 }
 
 void Reception::Doubt(std::string reason) const {
@@ -32,10 +43,8 @@ void Reception::Doubt(std::string reason) const {
 void Reception::Receive() {
   try {
     pack_.CheckCount(delivery.count);
-    arrival.Start();
     ReadEntries();
   } catch (...) {
-    arrival.Stop();
     pack_.ConfirmEntries();
     throw;
   }
@@ -58,13 +67,11 @@ void Reception::ReadEntries() {
     hashed = std::exchange(next, pack_.entries.back().end);
     received = static_cast<uint32_t>(pack_.entries.size());
   }
-  const size_t id_bytes = IdBytes(pack_.format);
-  arrival.Await(next + id_bytes);
-  arrival.Stop();
+  size = next + IdBytes(pack_.format);
+  arrival.Await(size);
   HashUpTo(hasher, hashed, next);
-  arrival.EndAt(next, id_bytes);
   pack_.end = next;
-  pack_.trailer.stored = Id::From(arrival.tail().first(id_bytes));
+  file.Read(next, std::span(pack_.trailer.stored.bytes).first(size - next));
   if (Checksum(hasher) != pack_.trailer.stored) Doubt("the pack does not match its checksum");
 }
 
@@ -89,8 +96,9 @@ uint32_t Reception::resolved() const {
   return std::min<uint64_t>(session.progress.objects - hashed_before_deltas_, total);
 }
 
-void Reception::Complete(Holdings &holdings, const NewIndex &index,
-                         const std::string &doubts_path) {
+void Reception::Complete(Holdings &holdings, const NewIndex &index, const std::string &trial_path) {
+  arrival.TakeOver(size);
+  const uint64_t received_end = pack_.end;
   const auto is_unresolved = [](const Entry &entry) {
     return entry.state != Entry::State::kHashed;
   };
@@ -110,9 +118,14 @@ void Reception::Complete(Holdings &holdings, const NewIndex &index,
   const IdOrder order(pack_);
   if (order.CountDuplicates() > 0) Doubt("an object is in the pack twice");
   FollowLinks(holdings);
-  WriteDoubts(doubts_path);
+  trial_.emplace(pack_, doubts_, received_end, delivery.big_file_threshold).Write(trial_path);
   WriteIndex(order, index);
   if (!holdings.empty()) CompareWithHeld(holdings, order);
+}
+
+void Reception::Revise(const std::set<Id> &mentioned, const std::string &trial_path) {
+  is_revised = pack_.ledger.table && trial_.value().Revise(mentioned);
+  if (is_revised) trial_->Write(trial_path);
 }
 
 // Makes a thin pack whole: its deltas' bases are copied from the repository to its end.
@@ -132,7 +145,7 @@ void Reception::AppendBases(Holdings &holdings) {
   const uint64_t old_end = pack_.end;
   session.Run(1, [&](Worker &worker) {
     Lookup lookup = holdings.LookupFor(worker);
-    EntryWriter writer(kFastestLevel, [this](Bytes piece) {
+    EntryWriter writer(EntryWriter::kFastest, [this](Bytes piece) {
       arrival.Write(pack_.end, piece);
       pack_.end += piece.size();
     });
@@ -200,7 +213,9 @@ void Reception::FollowLinks(Holdings &holdings) {
     if (std::popcount(types) > 1) Doubt(record.id.Hex(pack_.format) + " is given two types");
     if (is_inside) return;
     const auto type = static_cast<Type>(std::bit_width(types));
-    if (delivery.checks_links) Require(record.id, type);
+    const bool is_cut_off =
+        type == Type::kCommit && !delivery.shallow.empty() && !parents_.contains(record.id);
+    if (delivery.checks_links && !is_cut_off) Require(record.id, type);
     if (delivery.is_promisor && (type != Type::kBlob || has_tags)) promised.push_back(record.id);
   });
   // Newer gits copy such an object into a promisor pack, so that `git gc` keeps it.
@@ -214,35 +229,6 @@ void Reception::FollowLinks(Holdings &holdings) {
 void Reception::Require(const Id &id, Type type) {
   if (outside.size() > 32 * kMiB) Doubt("too many links leave the pack");
   outside += id.Hex(pack_.format) + ' ' + std::string(kTypeNames[TypeIndex(type)]) + '\n';
-}
-
-void Reception::WriteDoubts(const std::string &path) {
-  if (!doubts_.is_complete) Doubt("too much of the pack is spelt in an unusual way");
-  // The trial would show git the bytes of a blob that it would otherwise judge by its size.
-  std::set<Id> big;
-  for (const Entry &entry : pack_.entries) {
-    if (entry.type == Type::kBlob && entry.size > delivery.big_file_threshold) big.insert(entry.id);
-  }
-
-  const File file(path, File::Mode::kCreate);
-  Hasher hasher(session.settings, pack_.format);
-  uint64_t size = 0;
-  const auto put = [&](Bytes piece) {
-    hasher.Update(piece);
-    file.Write(std::exchange(size, size + piece.size()), piece);
-  };
-  put(PackHeader(2, static_cast<uint32_t>(doubts_.objects.size())));
-  EntryWriter writer(kStoredLevel, put);
-  for (const auto &[type, text] : doubts_.objects) {
-    const Bytes bytes(reinterpret_cast<const uint8_t *>(text.data()), text.size());
-    if (type == Type::kTree &&
-        big.contains(Id::From(bytes.last(std::min(bytes.size(), IdBytes(pack_.format)))))) {
-      Doubt("a blob past core.bigFileThreshold has an unusual name");
-    }
-    writer.Add(type, bytes.size(), [&](const Sink &sink) { sink(bytes); });
-  }
-  writer.Flush();
-  file.Write(size, hasher.Finish().id.Raw(pack_.format));
 }
 
 }  // namespace git

@@ -7,32 +7,34 @@
 #include "git/indexes/index-writer.h"
 #include "git/packs/holdings.h"
 #include "git/receiving/arrival.h"
-#include "git/receiving/spelling.h"
+#include "git/receiving/trial-pack.h"
 
 namespace git {
 
 struct Delivery {
-  int input;         // a descriptor, just past the pack's header
-  std::string path;  // the file to create
+  std::string path;  // the file that the launcher is writing
+  int bell;          // see arrival.h
   ObjectFormat format;
-  uint32_t version, count;      // from that header
-  uint64_t max_input_size;      // or 0
+  uint32_t version, count;      // from the pack's header
   uint64_t big_file_threshold;  // git judges a larger blob without its bytes
   bool fixes_thin;
   bool is_promisor;
   bool parses;  // git would look inside commits, trees and tags; the next two imply it
   bool checks_links;
   bool checks_spelling;
+  std::set<Id> shallow;  // the commits whose parents git does not look for
 };
 
 class Reception {
  public:
   Reception(Settings settings, Delivery delivery);
 
-  // The two steps. Each may throw a Fault or a FileFault, or add to the findings.
+  // The steps, in order. Each may throw a Fault or a FileFault, or add to the findings.
   void Receive();
-  // Also writes a pack of the objects whose spelling is for git to judge.
-  void Complete(Holdings &holdings, const NewIndex &index, const std::string &doubts_path);
+  // Also writes the trial's pack. The launcher must have cut the file off at `size`.
+  void Complete(Holdings &holdings, const NewIndex &index, const std::string &trial_path);
+  // Writes the trial's pack anew, if the ids that git has mentioned call for that.
+  void Revise(const std::set<Id> &mentioned, const std::string &trial_path);
 
   Session session;
   Findings findings;
@@ -43,10 +45,12 @@ class Reception {
   std::atomic<uint32_t> received = 0, deltas = 0;
   uint32_t resolved() const;
 
-  // What Complete() leaves.
+  // What the steps leave.
+  uint64_t size = 0;  // of the pack as it came
   std::string name;
-  uint32_t bases = 0;   // how many it appended
+  uint32_t bases = 0;   // how many were appended
   std::string outside;  // a line "ID TYPE" for each object that git must find in the repository
+  bool is_revised = false;
 
  private:
   void ReadEntries();
@@ -55,13 +59,16 @@ class Reception {
   void AppendBases(Holdings &holdings);
   void CompareWithHeld(Holdings &holdings, const IdOrder &order);
   void FollowLinks(Holdings &holdings);
-  void WriteDoubts(const std::string &path);
+  void NoteParents(const Object &object);
   void Require(const Id &id, Type type);
   [[noreturn]] void Doubt(std::string reason) const;
 
   ObjectTable table_;
   Doubts doubts_;
   Pack pack_;
+  std::optional<TrialPack> trial_;
+  std::mutex parents_mutex_;
+  std::set<Id> parents_;  // in a shallow history, the commits that a link must find
   std::atomic<uint64_t> hashed_before_deltas_ = 0;
 };
 

@@ -1,13 +1,11 @@
 #include "git/receiving/spelling.h"
 
+#include "git/hashing/hasher.h"
+
 namespace git {
 namespace {
 
 using Text = std::string_view;
-
-Text TextOf(const Content &content) {
-  return {reinterpret_cast<const char *>(content.data()), static_cast<size_t>(content.size())};
-}
 
 // Each of these takes something from the front of `text`, if it is there.
 bool Take(Text &text, Text word) {
@@ -141,12 +139,22 @@ class OutlinedTree {
 
 }  // namespace
 
-void Doubts::Add(Type type, std::string_view bytes) {
-  constexpr uint64_t kMostBytes = 32 * kMiB, kBookkeeping = 96;
-  const std::lock_guard lock(mutex_);
-  if (bytes_ + bytes.size() > kMostBytes) is_complete = false;
-  if (is_complete && objects.emplace(type, bytes).second) bytes_ += bytes.size() + kBookkeeping;
+Id IdOf(const Settings &settings, ObjectFormat format, Type type, Text text) {
+  Hasher hasher(settings, format);
+  hasher.Update(ObjectHeader(type, text.size()).bytes());
+  hasher.Update(BytesOf(text));
+  return hasher.Finish().id;
 }
+
+void Doubts::Add(auto &set, size_t size, auto... parts) {
+  constexpr uint64_t kBookkeeping = 96;
+  const std::lock_guard lock(mutex_);
+  if (bytes_ + size > kMostBytes) is_complete = false;
+  if (is_complete && set.emplace(parts...).second) bytes_ += size + kBookkeeping;
+}
+
+void Doubts::AddObject(Type type, Text text) { Add(objects, text.size(), type, text); }
+void Doubts::AddEntry(Text text) { Add(entries, text.size(), text); }
 
 void Doubts::GiveUp() {
   const std::lock_guard lock(mutex_);
@@ -159,17 +167,19 @@ bool SpellingScreen::operator()(const Object &object, const Outline &outline,
   if (!object.content.data()) return doubts.GiveUp(), false;
   const Text text = TextOf(object.content);
   bool is_plain = object.type == Type::kCommit ? IsPlainCommit(text, format) : !outline.empty();
+  std::vector<Text> unusual;
   if (!outline.empty()) {
     // What a tree keeps of a plain base is in the base's order, so only the changes can be amiss.
     const OutlinedTree entries(object, outline, format);
-    for (size_t i = 0; i < (changes ? changes->size() : outline.size() - 1); i++) {
+    for (size_t i = 0; is_plain && i < (changes ? changes->size() : outline.size() - 1); i++) {
       const auto start = outline.begin() + (changes ? (*changes)[i] : i);
-      if (!IsPlainName(entries.Key(start).name)) doubts.Add(Type::kTree, entries.Whole(start));
-      is_plain = is_plain && entries.IsPlain(start);
+      if (!IsPlainName(entries.Key(start).name)) unusual.push_back(entries.Whole(start));
+      is_plain = entries.IsPlain(start);
     }
   }
-  if (!is_plain) doubts.Add(object.type, text);
-  return is_plain;
+  if (!is_plain) return doubts.AddObject(object.type, text), false;
+  for (const Text entry : unusual) doubts.AddEntry(entry);
+  return true;
 }
 
 }  // namespace git

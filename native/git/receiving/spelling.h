@@ -11,20 +11,35 @@
 
 namespace git {
 
-// The distinct objects that git is to judge. Any thread may add.
-struct Doubts {
-  using Objects = std::set<std::pair<Type, std::string>>;
+inline std::string_view TextOf(const Content &content) {
+  return {reinterpret_cast<const char *>(content.data()), static_cast<size_t>(content.size())};
+}
 
-  // Every tag, each commit that is not plain, and each tree whose modes, ids or order are not. An
-  // entry with a name that is not plain is here once as a tree of its own, however many trees have
-  // it.
-  Objects objects;
+inline Bytes BytesOf(std::string_view text) {
+  return {reinterpret_cast<const uint8_t *>(text.data()), text.size()};
+}
+
+// The id of an object that has not been through the hash queue yet.
+Id IdOf(const Settings &settings, ObjectFormat format, Type type, std::string_view text);
+
+// What git is to judge. Any thread may add.
+struct Doubts {
+  static constexpr uint64_t kMostBytes = 32 * kMiB;
+  static constexpr char kTooMany[] = "too much of the pack is spelt in an unusual way";
+
+  // Every tag, each commit that is not plain, and each tree whose modes, ids or order are not.
+  std::set<std::pair<Type, std::string>> objects;
+  // The entries of the other trees whose names are not plain, each once however many trees have it.
+  std::set<std::string> entries;
   bool is_complete = true;  // unless they were too many or too large to hold
 
-  void Add(Type type, std::string_view bytes);
+  void AddObject(Type type, std::string_view text);
+  void AddEntry(std::string_view text);
   void GiveUp();
 
  private:
+  void Add(auto &set, size_t size, auto... parts);
+
   std::mutex mutex_;
   uint64_t bytes_ = 0;
 };

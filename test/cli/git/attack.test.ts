@@ -1,10 +1,9 @@
 /** On the reader without git's object header, as in attacked-ids.test.ts, real attacks reach us. */
-import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, vi } from 'vitest';
 import { standIn } from '../../../engine/stand-in/stand-in.ts';
 import { flipped, testWithGitOnUnix as test } from '../../engine/repository/git.ts';
-import { copy, delta, packBytes, saved, sha1 } from '../../engine/repository/pack-writer.ts';
+import { copy, delta, packBytes, sha1 } from '../../engine/repository/pack-writer.ts';
 import { collisionFile } from '../../tools.ts';
 import { bare, PLAIN, realGit } from './harness.ts';
 
@@ -21,16 +20,16 @@ test('we refuse an attack ourselves, whole, made by a delta, or before damage', 
   const whole = packBytes([{ data: attack }, { data: 'innocent' }]).bytes;
   const made = packBytes([{ data: shifted }, { base: 0, data: unshift }]).bytes;
   for (const pack of [whole, made, flipped(whole, whole.length - 22)]) {
-    const [GIT_DIR, said] = [bare(), saved('')];
-    const [input, output] = [openSync(saved(pack.subarray(12))), openSync(said, 'w')];
+    const [bell, told] = [openSync('/dev/null'), {}];
+    const tell = (word, value) => {
+      told[word] = value;
+      if (word === 'spool') writeFileSync(value, pack);
+    };
     const words = ['--stdin', '--keep', '--pack_header=2,2'];
-    const call = { git: realGit(), globals: [], words, env: { ...PLAIN, GIT_DIR } };
-    const outcome = await standIn({ ...call, input, output, errors: output });
-    [input, output].forEach((descriptor) => closeSync(descriptor));
-    expect(outcome).toMatchObject({ by: 'sha1scope', status: 3 });
-    expect(readFileSync(said, 'utf8')).toMatch(
-      new RegExp(`^fatal: .*${sha1(attack).toString('hex')}.*collision attack\n$`),
-    );
-    expect(readdirSync(join(GIT_DIR, 'objects/pack'))).toEqual([]);
+    const call = { git: realGit(), globals: [], words, env: { ...PLAIN, GIT_DIR: bare() } };
+    await standIn(call, { bell, tell, say: () => {} });
+    closeSync(bell);
+    expect(Object.keys(told).at(-1)).toBe('refuse');
+    expect(told.refuse).toMatch(new RegExp(`^${sha1(attack).toString('hex')}.*collision attack$`));
   }
 });

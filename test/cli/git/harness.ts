@@ -2,11 +2,19 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { git, GIT_ENVIRONMENT, lazily } from '../../engine/repository/git.ts';
-import { SANITIZER, scratch, sha1scope } from '../../tools.ts';
+import { git, GIT_ENVIRONMENT, lazily, makeRepository } from '../../engine/repository/git.ts';
+import { CLI, SANITIZER, scratch, sha1scope } from '../../tools.ts';
 
 export const PLAIN = {
   ...GIT_ENVIRONMENT,
@@ -18,6 +26,23 @@ export const PLAIN = {
 export const ourFolder = lazily(() =>
   sha1scope(['git', '--exec-path'], { env: PLAIN }).stdout.trim(),
 );
+
+/** Makes a shell script. */
+export function program(folder, name, text) {
+  writeFileSync(join(folder, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  return join(folder, name);
+}
+
+/** An exec folder of its own, in which each of these links leads somewhere else. */
+export function folderWith(links = {}, variables = {}) {
+  const env = { ...PLAIN, SHA1SCOPE_HOME: scratch(), ...variables };
+  const folder = sha1scope(['git', '--exec-path'], { env }).stdout.trim();
+  for (const [name, target] of Object.entries(links)) {
+    rmSync(join(folder, name));
+    symlinkSync(target, join(folder, name));
+  }
+  return folder;
+}
 
 /** An environment in which we take every pack, and what its log holds so far. */
 export function throughUs(folder = ourFolder()) {
@@ -78,6 +103,11 @@ export function packFiles(gitDir) {
     readdirSync(folder).map((name) => [name, describe(join(folder, name))]),
   );
 }
+
+export const ours = (args, options = {}) => run(process.execPath, [CLI, ...args], options);
+export const source = lazily(() => makeRepository());
+export const clone = (env, ...flags) =>
+  must(env, scratch(), 'clone', '-q', '--bare', '--no-local', ...flags, source(), '.');
 
 export const realGit = lazily(() =>
   join(spawnSync('git', ['--exec-path'], { env: PLAIN, encoding: 'utf8' }).stdout.trim(), 'git'),

@@ -1,39 +1,34 @@
-/** `sha1scope git`, and the folder that it makes. */
+/** `sha1scope git` and the shim: git runs as it would without us. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  chmodSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fillFolder } from '../../../engine/stand-in/folder.ts';
-import { gitScript } from '../../../engine/stand-in/script.ts';
 import {
+  copyOf,
+  git,
   lazily,
-  makeRepository,
   testWithGit,
   testWithGitOnUnix,
 } from '../../engine/repository/git.ts';
-import { CLI, scratch, sha1scope, testWith, WINDOWS } from '../../tools.ts';
-import { finished, must, ourFolder, PLAIN, realGit, run, throughUs } from './harness.ts';
+import { CLI, ROOT, scratch, sha1scope, testWith, WINDOWS, write } from '../../tools.ts';
+import {
+  clone,
+  finished,
+  must,
+  ourFolder,
+  ours,
+  PLAIN,
+  program,
+  realGit,
+  run,
+  source,
+  throughUs,
+} from './harness.ts';
 
-const ours = (args, options = {}) => run(process.execPath, [CLI, 'git', ...args], options);
-const source = lazily(() => makeRepository());
-const clone = (env) => must(env, scratch(), 'clone', '-q', '--bare', '--no-local', source(), '.');
 const alias = (command) => ['-c', `alias.x=!${command}`, 'x'];
-
-function program(folder, name, text) {
-  writeFileSync(join(folder, name), `#!/bin/sh\n${text}\n`);
-  chmodSync(join(folder, name), 0o755);
-  return join(folder, name);
-}
+const shim = lazily(() => sha1scope(['shim'], { env: PLAIN }).stdout.trim());
+const behind = (...folders) => ({ ...PLAIN, PATH: [...folders, PLAIN.PATH].join(delimiter) });
 
 test('help for git is ours only as "help git"', () => {
   expect(sha1scope(['help', 'git']).stdout).toMatch(/SHA1SCOPE_GIT_LOG[^]*Examples/);
@@ -46,7 +41,10 @@ testWithGit('arguments, streams and exit codes are those of git', async () => {
     const notice = WINDOWS
       ? 'sha1scope: running plain git: on Windows we cannot stand in for it\n'
       : '';
-    expect(await ours(args, { input: 'text' })).toEqual({ ...rest, stderr: notice + stderr });
+    expect(await ours(['git', ...args], { input: 'text' })).toEqual({
+      ...rest,
+      stderr: notice + stderr,
+    });
   }
 });
 
@@ -59,96 +57,116 @@ testWithGitOnUnix('a signal reaches git, and one that ends git ends us', async (
   await once(child.stdout, 'data');
   child.kill('SIGTERM');
   expect((await finished(child)).signal).toBe('SIGTERM');
-  expect((await ours(alias('kill -PIPE $PPID'))).signal).toBe('SIGPIPE');
+  expect((await ours(['git', ...alias('kill -PIPE $PPID')])).signal).toBe('SIGPIPE');
 });
 
 testWith('git', '/proc/self/cmdline')('bytes that are not UTF-8 reach git', async () => {
-  const words = String.raw`X="$(printf 'a\351')" "$0" "$1" git -c 'alias.x=!printf "%s|" "$X"' x "$(printf '\377\\n'\''s')"`;
+  const words = String.raw`env A-B=c X="$(printf 'a\351')" "$0" "$1" git -c 'alias.x=!printf "%s|" "$X"' x "$(printf '\377\\n'\''s')"`;
   const { stdout } = await run('sh', ['-c', words, process.execPath, CLI], {});
   expect(stdout).toBe("a\xe9|\xff\\n's|");
 });
 
-testWithGitOnUnix(
-  'several processes make the folder at once, and it never calls itself',
-  async () => {
-    const env = { ...PLAIN, SHA1SCOPE_HOME: join(scratch(), "it's $new") };
-    const answers = await Promise.all([1, 2, 3].map(() => ours(['--exec-path'], { env })));
-    const folder = answers[0].stdout.trim();
-    expect(answers).toEqual(Array(3).fill({ ...answers[0], status: 0, stderr: '' }));
-    expect(new Set(readdirSync(folder))).toEqual(
-      new Set(['.real', ...readdirSync(dirname(realGit()))]),
-    );
+testWithGitOnUnix('descriptors past the third reach git', async () => {
+  const words = '"$0" "$1" git hash-object /dev/fd/3 /dev/fd/7 3<"$1" 7<"$2"';
+  const files = [CLI, join(ROOT, 'LICENSE')];
+  const { stdout } = await run('sh', ['-c', words, process.execPath, ...files], {});
+  expect(stdout.trim()).toBe(git(scratch(), 'hash-object', ...files));
+});
 
-    const wrappers = scratch();
-    program(wrappers, 'git', `exec "${process.execPath}" "${CLI}" git "$@"`);
-    const PATH = [wrappers, folder, env.PATH].join(delimiter);
-    const us = throughUs(folder);
-    const inside = { ...us.env, ...env, PATH };
-    expect(await must(inside, scratch(), '--exec-path')).toBe(folder);
-    await clone(inside);
-    expect(us.takers()).toEqual(['sha1scope']);
+testWithGitOnUnix(
+  'every variable reaches a hook, and only a transfer sees our folder',
+  async () => {
+    const seen = async (env, start, ...command) => {
+      const [cwd, file] = [copyOf(source()), join(scratch(), 'seen')];
+      // A shell would drop the variable itself.
+      const hook = `#!${process.execPath}\nrequire('fs').writeFileSync('${file}', JSON.stringify(process.env))`;
+      write(join(cwd, 'hook-folder/reference-transaction'), hook);
+      chmodSync(join(cwd, 'hook-folder/reference-transaction'), 0o755);
+      const args = [...start, '-c', `core.hooksPath=${cwd}/hook-folder`, ...command];
+      await run('env', ['INPUT_A-B=x', ...args], { env, cwd });
+      const { GIT_EXEC_PATH, PATH, 'INPUT_A-B': input } = JSON.parse(readFileSync(file, 'utf8'));
+      return { GIT_EXEC_PATH, PATH, input };
+    };
+    const plain = await seen(PLAIN, ['git'], 'branch', 'new');
+    expect(plain.input).toBe('x');
+    for (const [env, start] of [
+      [behind(shim()), ['git']],
+      [PLAIN, [process.execPath, CLI, 'git']],
+      [throughUs().env, [throughUs().git]],
+    ]) {
+      expect(await seen(env, start, 'branch', 'new')).toEqual(plain);
+      expect(await seen(env, start, 'fetch', '.', 'main:new')).toMatchObject({
+        GIT_EXEC_PATH: ourFolder(),
+        input: 'x',
+      });
+    }
   },
 );
 
-testWithGitOnUnix('the folder follows a git that gains a command, or moves', async () => {
-  const [old, folder] = [join(scratch(), 'old'), join(scratch(), 'folder')];
-  mkdirSync(old);
-  symlinkSync(realGit(), join(old, 'git'));
-  await fillFolder(folder, old, gitScript(folder, process.execPath, CLI));
-  const us = throughUs(folder);
-
-  program(old, 'git-novel', 'echo novel');
-  utimesSync(folder, 1, 1);
-  expect((await run(us.git, ['novel'], { env: us.env })).stdout).toBe('novel\n');
-
-  renameSync(old, `${old}-gone`);
-  await clone(us.env);
-  expect(us.takers()).toEqual(['sha1scope']);
-  expect(readdirSync(folder)).toEqual(expect.arrayContaining(readdirSync(dirname(realGit()))));
-});
-
-testWithGitOnUnix('git works whatever has become of us, of Node or of dd', async () => {
-  const broken = join(scratch(), 'broken.js');
-  writeFileSync(broken, 'throw new Error("broken")');
-  const tools = dirname(program(scratch(), 'dd', 'exit 1'));
-  const onPath = { PATH: [PLAIN.PATH, dirname(process.execPath)].join(delimiter) };
-  for (const [node, main, variables, taker] of [
-    ['/no/such/node', CLI, onPath, /^sha1scope$/],
-    [process.execPath, '/no/such/main.js', {}, /did not start/],
-    [process.execPath, broken, {}, /did not start/],
-    [process.execPath, CLI, { PATH: tools + delimiter + PLAIN.PATH }, /dd failed/],
-    [process.execPath, CLI, { SHA1SCOPE_CORE: 'wasm' }, /needs the native core/],
-  ] as const) {
-    const folder = scratch();
-    await fillFolder(folder, dirname(realGit()), gitScript(folder, node, main));
-    const us = throughUs(folder);
-    const args = ['clone', '-q', '--bare', '--no-local', source(), scratch()];
-    const result = await run('git', args, { env: { ...us.env, ...variables } });
-    expect(result).toMatchObject({ status: 0, stderr: '' });
-    expect(us.takers()).toEqual([expect.stringMatching(taker)]);
+testWithGitOnUnix("a cron job names git's own folder, also when a hook makes it", async () => {
+  const [cwd, tools] = [copyOf(source()), scratch()];
+  const table = join(tools, 'table');
+  const crontab = program(tools, 'crontab', `[ "$1" = -l ] || cat \${1:+"$1"} > "${table}"`);
+  const variables = {
+    GIT_TEST_MAINT_SCHEDULER: `crontab:${crontab}`,
+    GIT_CONFIG_GLOBAL: join(tools, 'config'),
+  };
+  const env = { ...behind(shim()), ...variables };
+  const start = 'git maintenance start --scheduler=crontab';
+  program(tools, 'reference-transaction', start);
+  for (const command of [start, `git -c core.hooksPath="${tools}" fetch . main:new`]) {
+    await run('sh', ['-c', command], { env, cwd });
+    expect(readFileSync(table, 'utf8')).toContain(`"${realGit()}"`);
+    expect(readFileSync(table, 'utf8')).not.toContain(PLAIN.SHA1SCOPE_HOME);
+    rmSync(table);
   }
-
-  const homeless = await ours(['--version'], { env: { ...PLAIN, SHA1SCOPE_HOME: broken } });
-  expect(homeless).toMatchObject({ status: 0, stdout: expect.stringMatching(/^git version/) });
-  expect(homeless.stderr).toMatch(/^sha1scope: running plain git: .*SHA1SCOPE_HOME.*\n$/);
-  const gitless = await ours(['--version'], { env: { ...PLAIN, PATH: scratch() } });
-  expect(gitless).toMatchObject({ status: 1, stderr: expect.stringMatching(/no git on the PATH/) });
 });
 
-testWithGitOnUnix('no Node starts for a small pack, or for any other command', async () => {
-  const folder = scratch();
-  const starts = join(scratch(), 'starts');
-  writeFileSync(starts, '');
-  const node = program(scratch(), 'node', `echo started >> "${starts}"`);
-  await fillFolder(folder, dirname(realGit()), gitScript(folder, node, CLI));
-  const us = throughUs(folder);
-  await clone({ ...us.env, SHA1SCOPE_GIT_MIN_OBJECTS: undefined });
-  await run(us.git, ['log', '--grep', 'index-pack'], { env: us.env, cwd: source() });
-  expect(us.log()).toEqual([
-    { by: 'git', objects: expect.any(Number), reason: 'the pack is small' },
-  ]);
-  expect(readFileSync(starts, 'utf8')).toBe('');
-  await clone({ ...us.env, SHA1SCOPE_GIT_MIN_OBJECTS: String(us.log()[0].objects) });
-  expect(readFileSync(starts, 'utf8')).toBe('started\n');
-  expect(ourFolder()).toContain(PLAIN.SHA1SCOPE_HOME);
+testWithGitOnUnix('wrappers of git before and after the shim lead to no loop', async () => {
+  const [calling, searching, linking] = [scratch(), scratch(), scratch()];
+  program(calling, 'git', `exec "${process.execPath}" "${CLI}" git "$@"`);
+  const search = `IFS=:; for each in $PATH; do [ "$each" != "${searching}" ] && [ -x "$each/git" ] && exec "$each/git" "$@"; done`;
+  program(searching, 'git', search);
+  symlinkSync(join(shim(), 'git'), join(linking, 'git'));
+  for (const folders of [
+    [calling, shim(), ourFolder()],
+    [shim(), calling],
+    [searching, shim()],
+    [shim(), searching],
+    [linking],
+  ]) {
+    const us = throughUs();
+    await clone({ ...behind(...folders), ...us.variables });
+    expect(us.takers()).toEqual(['sha1scope']);
+  }
 });
+
+testWithGitOnUnix('--status says whether git goes through us, and which git it is', async () => {
+  const version = (await must(PLAIN, scratch(), '--version')).replace('git version ', '');
+  for (const [env, active] of [
+    [behind(shim()), true],
+    [{ ...PLAIN, GIT_EXEC_PATH: ourFolder() }, true],
+    [PLAIN, false],
+    [behind(dirname(realGit()), shim()), false],
+    [{ ...behind(shim()), SHA1SCOPE_CORE: 'wasm' }, false],
+  ]) {
+    const { status, stdout } = await ours(['shim', '--status', '--json'], { env });
+    expect([status, JSON.parse(stdout)]).toMatchObject([active ? 0 : 1, { active, version }]);
+    expect('reason' in JSON.parse(stdout)).toBe(!active);
+  }
+});
+
+testWithGitOnUnix(
+  'without a git there is a clear error, and no empty word for the PATH',
+  async () => {
+    const env = { ...PLAIN, PATH: scratch() };
+    const stderr = expect.stringMatching(/^sha1scope: there is no git on the PATH.*\n$/);
+    expect(await ours(['git', '--version'], { env })).toMatchObject({ status: 1, stderr });
+    expect(await ours(['shim'], { env })).toMatchObject({
+      status: 1,
+      stdout: '/dev/null\n',
+      stderr,
+    });
+    expect(await run(join(shim(), 'git'), [], { env })).toMatchObject({ status: 127, stderr });
+  },
+);

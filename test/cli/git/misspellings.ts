@@ -3,13 +3,14 @@ import { copy, delta, insert, packBytes, sha1 } from '../../engine/repository/pa
 
 const TYPES = { commit: 1, tree: 2, blob: 3, tag: 4 };
 const bytes = (text) => Buffer.from(text, 'latin1');
-const idOf = (type, text) => sha1(bytes(`${type} ${text.length}\0${text}`)).toString('hex');
-const entry = (mode, name, id) => `${mode} ${name}\0${Buffer.from(id, 'hex').toString('latin1')}`;
+export const idOf = (type, text) => sha1(bytes(`${type} ${text.length}\0${text}`)).toString('hex');
+export const entry = (mode, name, id) =>
+  `${mode} ${name}\0${Buffer.from(id, 'hex').toString('latin1')}`;
 
 const PERSON = 'A U Thor <a@example.com> 1234567890 +0100';
 const BLOB = idOf('blob', 'text');
 const FOLDER_TEXT = entry(100644, 'inner', BLOB);
-const FOLDER = idOf('tree', FOLDER_TEXT);
+export const FOLDER = idOf('tree', FOLDER_TEXT);
 const ABSENT = 'ab'.repeat(20);
 const MODULE = '[submodule "lib"]\n\tpath = lib\n\turl = https://example.com/lib\n';
 const USUAL = [
@@ -72,7 +73,7 @@ export function history({
     whole('tree', FOLDER_TEXT),
     ...['text', modulesText, attributesText].map((text) => whole('blob', text)),
   ]);
-  return { pack, tip: idOf('tag', tagText) };
+  return { pack, tree: idOf('tree', treeText), tip: idOf('tag', tagText) };
 }
 
 const swap = (from, to) => (text) => text.replace(from, () => to);

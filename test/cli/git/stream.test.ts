@@ -1,12 +1,12 @@
 /** `git index-pack --stdin` by us and by git, on the same bytes: the same words, code and files. */
 import { spawn } from 'node:child_process';
-import { closeSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 import { expect, vi } from 'vitest';
 import { seededBytes } from '../../engine/known-answers.ts';
-import { flipped, fsck, gitBytes, testWithGitOnUnix as test } from '../../engine/repository/git.ts';
+import { flipped, gitBytes, testWithGitOnUnix as test } from '../../engine/repository/git.ts';
 import {
   appending,
   blobId,
@@ -81,6 +81,7 @@ const CASES = [
   ['bytes after the pack in a file', 'git', Buffer.concat([SOUND, base]), '', { inFile: true }],
   ['no pack', 'git', Buffer.from('PA\0K\n%s\\ is no pack'), '', WAITING],
   ['a size padded to ten bytes', 'git', PADDED, ''],
+  ["a limit on git's memory", 'git', SOUND, '', { variables: { GIT_ALLOC_LIMIT: '2k' } }],
   ['an unknown flag', 'git', SOUND, '--index-version=1'],
   ['an unknown message id', 'git', SOUND, '--strict=nonsense=warn'],
 ] as const;
@@ -101,7 +102,13 @@ const leftIn = (folder) =>
     file[0].startsWith('tmp_') ? file[0].slice(0, 8) : file,
   );
 
-for (const [name, taker, input, flags, { settings, prepare, open, inFile } = {}] of CASES) {
+for (const [
+  name,
+  taker,
+  input,
+  flags,
+  { settings, prepare, open, inFile, variables } = {},
+] of CASES) {
   test(`${name}: as git, by ${taker}`, async () => {
     const us = throughUs();
     const attempt = async (program, env) => {
@@ -110,7 +117,13 @@ for (const [name, taker, input, flags, { settings, prepare, open, inFile } = {}]
       const file = inFile ? openSync(saved(input)) : 'pipe';
       const args = ['index-pack', '--stdin', ...flags.split(' ').filter(Boolean)];
       const stdio = [file, 'pipe', 'pipe'];
-      const result = await run(program, args, { env, cwd, input, open, stdio });
+      const result = await run(program, args, {
+        env: { ...env, ...variables },
+        cwd,
+        input,
+        open,
+        stdio,
+      });
       if (inFile) closeSync(file);
       return { ...result, files: leftIn(cwd) };
     };
@@ -160,27 +173,41 @@ test('on a full disk git gets every byte, and says what it would have', async ()
   expect(us.takers()).toEqual([expect.stringMatching(/^git: cannot write the pack/)]);
 });
 
-for (const [signal, litter] of [
-  ['SIGTERM', []],
-  ['SIGKILL', [expect.stringMatching(/^tmp_pack_/)]],
-] as const) {
-  test(`${signal} in the middle leaves a sound repository`, async () => {
-    const [us, cwd] = [throughUs(), bare()];
-    const packs = join(cwd, 'objects/pack');
-    const child = spawn(us.git, ['index-pack', '--stdin', '--keep'], {
-      env: us.env,
-      cwd,
-      detached: true,
-    });
-    const result = finished(child);
-    child.stdin.write(LARGE.subarray(0, 100_000));
-    const sizes = () => readdirSync(packs).map((name) => statSync(join(packs, name)).size);
-    await vi.waitUntil(() => sizes()[0] === 100_000, 30_000);
-    process.kill(-child.pid!, signal);
-    await result;
-    expect(readdirSync(packs)).toEqual(litter);
-    expect(fsck(cwd).content).toBe(true);
-    gitBytes(cwd, ['prune', '--expire=now']);
-    expect(readdirSync(packs)).toEqual([]);
-  });
-}
+test('the header may arrive in two parts, on a pipe that does not wait', async () => {
+  const [us, cwd] = [throughUs(), bare()];
+  const script = `import os, subprocess, sys, time
+pack, (reader, writer) = sys.stdin.buffer.read(), os.pipe()
+os.set_blocking(reader, False)
+git = subprocess.Popen([sys.argv[1], 'index-pack', '--stdin'], stdin=reader)
+for part in pack[:5], pack[5:]: time.sleep(0.1); os.write(writer, part)
+sys.exit(git.wait())`;
+  const attempt = (git, env) => run('python3', ['-c', script, git], { env, cwd, input: SOUND });
+  const theirs = await attempt('git', PLAIN);
+  expect(theirs.status).toBe(0);
+  expect(await attempt(us.git, us.env)).toEqual(theirs);
+  expect(await attempt(us.git, { ...us.env, SHA1SCOPE_GIT_MIN_OBJECTS: '' })).toEqual(theirs);
+  expect(us.takers()).toEqual(['sha1scope', 'git: the pack is small']);
+});
+
+test('a pack is taken for its work, whatever its count of objects', async () => {
+  const text = (seed) => Buffer.alloc(2 << 20, seededBytes(400, seed).toString('hex'));
+  const heavy = pack(...Array.from({ length: 24 }, (_, seed) => ({ data: text(seed) })));
+  const many = pack(...Array.from({ length: 6000 }, (_, at) => ({ data: String(at) })));
+  for (const [input, taker] of [
+    [heavy, 'sha1scope'],
+    [many, 'git: the pack is small'],
+    [LARGE, 'git: the pack is small'],
+    [pack(), 'git: the pack is small'],
+  ] as const) {
+    const stdout = String(gitBytes(bare(), ['index-pack', '--stdin'], input));
+    for (const how of ['file', 'closed pipe', 'open pipe']) {
+      const us = throughUs();
+      const env = { ...us.env, SHA1SCOPE_GIT_MIN_OBJECTS: undefined };
+      const stdio = [how === 'file' ? openSync(saved(input)) : 'pipe', 'pipe', 'pipe'];
+      const options = { env, cwd: bare(), input, stdio, open: how === 'open pipe' };
+      expect(await run(us.git, ['index-pack', '--stdin'], options)).toMatchObject({ stdout });
+      // A sender that is slow for a moment may get a pack of many objects taken.
+      if (input !== many || how === 'file') expect(us.takers(), how).toEqual([taker]);
+    }
+  }
+});

@@ -1,7 +1,7 @@
 /** Real clones, fetches and pushes, set up as docs/git.md says. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -17,8 +17,10 @@ import {
   repack,
   testWithGitOnUnix as test,
 } from '../../engine/repository/git.ts';
+import { packBytes, saved } from '../../engine/repository/pack-writer.ts';
 import { CLI, ROOT, scratch } from '../../tools.ts';
-import { bare, must, packFiles, PLAIN, run, throughUs } from './harness.ts';
+import { bare, must, packFiles, PLAIN, program, run, throughUs } from './harness.ts';
+import { idOf } from './misspellings.ts';
 
 function packed(format) {
   const folder = makeRepository({ format });
@@ -147,14 +149,37 @@ test('a bundle is cloned, and a thin one is fetched on bases in an alternate', a
   expect(us.takers()).toEqual(['sha1scope', 'sha1scope']);
 });
 
-test('a shallow clone is taken, unless its links are to be checked', async () => {
+test('a checked shallow clone is taken, and deepened, and pushed', async () => {
+  const [us, clone, theirs] = [throughUs(), scratch(), scratch()];
+  const settings = ['transfer.fsckObjects', 'transfer.unpackLimit=1', 'maintenance.auto=false'];
+  const checked = settings.flatMap((each) => ['-c', each]);
+  const args = [...checked, 'clone', '--bare', '--depth=2', `file://${sources.sha1()}`, '.'];
+  await Promise.all([must(us.env, clone, ...args), must(PLAIN, theirs, ...args)]);
+  expect(packFiles(clone)).toEqual(packFiles(theirs));
+  await must(us.env, clone, ...checked, 'fetch', '--deepen=1', 'origin', 'main');
+  const server = bare({ ...SERVER, 'receive.shallowUpdate': 'true', 'receive.autoGc': 'false' });
+  await must(us.env, clone, 'push', server, 'main');
+  [clone, server].forEach((each) => expectSound(each));
+  expect(us.takers()).toEqual(Array(3).fill('sha1scope'));
+});
+
+test('only a shallow commit may lack its parents', async () => {
+  const tree = git(bare(), 'hash-object', '-t', 'tree', '/dev/null');
+  const person = 'A <a@example.com> 1 +0000';
+  const commits = ['shallow', 'other'].map(
+    (words) =>
+      `tree ${tree}\nparent ${'ab'.repeat(20)}\nauthor ${person}\ncommitter ${person}\n\n${words}`,
+  );
+  const shallow = saved(`${idOf('commit', commits[0])}\n`, 'shallow');
+  const args = ['--shallow-file', shallow, 'index-pack', '--stdin', '--strict'];
   const us = throughUs();
-  for (const checks of [false, true]) {
-    const [clone, flags] = [scratch(), ['--bare', '--depth=2', `file://${sources.sha1()}`, '.']];
-    await must(us.env, clone, '-c', `transfer.fsckObjects=${checks}`, 'clone', ...flags);
-    expectSound(clone);
+  for (const count of [1, 2]) {
+    const entries = commits.slice(0, count).map((data) => ({ type: 1, data }));
+    const input = packBytes([...entries, { type: 2, data: '' }]).bytes;
+    const theirs = await run('git', args, { cwd: bare(), input });
+    expect(await run(us.git, args, { env: us.env, cwd: bare(), input })).toEqual(theirs);
   }
-  expect(us.takers()).toEqual(['sha1scope', expect.stringMatching(/^git: .*shallow/)]);
+  expect(us.takers()).toEqual(['sha1scope', expect.stringMatching(/^git: .*missing/)]);
 });
 
 test('two pushes of the same pack at once both succeed', async () => {
@@ -167,26 +192,33 @@ test('two pushes of the same pack at once both succeed', async () => {
   expect(us.takers()).toContain('sha1scope');
 });
 
-test("the recipes for a shell's profile, a CI job, and a key on an ssh server", async () => {
-  const [programs, us, server] = [scratch(), throughUs(), bare(SERVER)];
-  const executable = (name, text) =>
-    writeFileSync(join(programs, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
-  executable('sha1scope', `exec "${process.execPath}" "${CLI}" "$@"`);
+test("the recipes for a shell's profile and a CI job", async () => {
+  const [programs, us] = [scratch(), throughUs()];
+  program(programs, 'sha1scope', `exec "${process.execPath}" "${CLI}" "$@"`);
   const env = { ...PLAIN, ...us.variables, PATH: `${programs}:${PLAIN.PATH}` };
-  const script = `${recipe('export GIT_EXEC_PATH=')}\ngit clone -q --no-local "$0" .`;
-  await run('sh', ['-c', script, sources.sha1()], { env, cwd: scratch() });
-  expect(us.takers()).toEqual(['sha1scope']);
+  const cloning = 'git clone -q --no-local "$0" .';
+  const profile = `${recipe('export PATH=')}\n${cloning}`;
+  await run('sh', ['-c', profile, sources.sha1()], { env, cwd: scratch() });
+  // GitHub Actions puts each line of that file on the PATH of the later steps.
+  const job = `${recipe('sha1scope shim >>')}\nPATH=$(cat "$GITHUB_PATH"):$PATH\n${cloning}`;
+  const GITHUB_PATH = join(scratch(), 'path');
+  await run('sh', ['-c', job, sources.sha1()], { env: { ...env, GITHUB_PATH }, cwd: scratch() });
+  expect(us.takers()).toEqual(['sha1scope', 'sha1scope']);
+});
 
-  const GITHUB_ENV = join(scratch(), 'env');
-  await run('sh', ['-c', recipe('echo "GIT_EXEC_PATH=')], { env: { ...env, GITHUB_ENV } });
-  expect(readFileSync(GITHUB_ENV, 'utf8')).toBe(`GIT_EXEC_PATH=${us.env.GIT_EXEC_PATH}\n`);
-
-  // As sshd does: the key's command runs in a shell, in place of the one that the client asked for.
-  const key = recipe('command="').replace('FOLDER', `'${us.env.GIT_EXEC_PATH}'`);
-  const forced = /^command="((?:\\"|[^"])*)"/.exec(key)[1].replaceAll('\\"', '"');
-  executable('ssh', `for SSH_ORIGINAL_COMMAND do :; done; export SSH_ORIGINAL_COMMAND\n${forced}`);
-  const client = { ...env, GIT_SSH: join(programs, 'ssh'), GIT_SSH_VARIANT: 'simple' };
+test("the recipe for sshd, whose user's login shell is git-shell", async () => {
+  const [us, server] = [throughUs(), bare(SERVER)];
+  const variable = recipe('    SetEnv ')
+    .replace('SetEnv', '')
+    .replace('FOLDER', `'${us.env.GIT_EXEC_PATH}'`);
+  // As sshd does: the login shell gets the client's command, and the variable.
+  const GIT_SSH = program(
+    scratch(),
+    'ssh',
+    `for last do :; done; ${variable} exec git-shell -c "$last"`,
+  );
+  const client = { ...PLAIN, ...us.variables, GIT_SSH, GIT_SSH_VARIANT: 'simple' };
   await must(client, sources.sha1(), 'push', `server.invalid:${server}`, 'main');
   expectSound(server);
-  expect(us.takers()).toEqual(['sha1scope', 'sha1scope']);
+  expect(us.takers()).toEqual(['sha1scope']);
 });

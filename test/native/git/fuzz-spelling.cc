@@ -54,7 +54,7 @@ bool IsPlainTree(const std::string &text, const git::Doubts &doubts) {
       odd.insert(text.substr(at, zero + 21 - at));
     }
   }
-  for (const std::string &entry : odd) assert(doubts.objects.contains({Type::kTree, entry}));
+  for (const std::string &entry : odd) assert(doubts.entries.contains(entry));
   return true;
 }
 

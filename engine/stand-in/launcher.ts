@@ -1,0 +1,58 @@
+/** Node's end of its talk with the launcher, whose end is in native/launcher/index-pack.c. */
+import { readSync, writeSync } from 'node:fs';
+import { pathToBytes } from '../../native/path-bytes.ts';
+import { errorCode } from '../errors.ts';
+
+/** The launcher's first argument for us. A folder keeps its launcher when sha1scope is upgraded. */
+export const PROTOCOL = 'protocol-2';
+
+/**
+ * What Node may say, with what follows the word. The last three end the talk.
+ *
+ * - `alive`: Node has not stalled.
+ * - `spool PATH`: copy the input to this new file.
+ * - `ended SIZE`: the pack has this size; stop copying, and cut the file off there.
+ * - `scratch PATH`: remove this folder at the end.
+ * - `keep PATH`: remove this file unless the pack is accepted.
+ * - `accept STATUS LINE`: the pack is in place; print the line, and exit so.
+ * - `refuse REASON`: the pack is an attack.
+ * - `decline REASON`: give the input to git.
+ */
+export type Word =
+  'alive' | 'spool' | 'ended' | 'scratch' | 'keep' | 'accept' | 'refuse' | 'decline';
+
+export interface Launcher {
+  /** A descriptor that tells the reader when the spool has grown. */
+  readonly bell: number;
+  /** Returns once the launcher has obeyed. After a last word, or if it cannot obey, it kills us. */
+  tell(word: Word, value?: string): void;
+  /** Writes to git's standard error. As with git's own words, nobody need be listening. */
+  readonly say: (words: string | Buffer) => void;
+}
+
+const [CONTROL, BELL, ERRORS] = [3, 4, 5];
+const HEARTBEAT_MILLISECONDS = 500;
+
+function tell(word: Word, value = ''): void {
+  writeSync(CONTROL, pathToBytes(`${word} ${value}\0`));
+  // A launcher that was killed can no longer tidy up after us, so nothing more may be done.
+  if (readSync(CONTROL, Buffer.alloc(1)) === 0) process.exit(1);
+}
+
+function say(words: string | Buffer): void {
+  for (let rest = Buffer.from(words); rest.length > 0;) {
+    try {
+      rest = rest.subarray(writeSync(ERRORS, rest));
+    } catch (error) {
+      // Another process may have made the descriptor non-blocking.
+      if (errorCode(error) !== 'EAGAIN') return;
+      tell('alive');
+    }
+  }
+}
+
+/** The launcher that started this process. */
+export function connectToLauncher(): Launcher {
+  setInterval(tell, HEARTBEAT_MILLISECONDS, 'alive');
+  return { bell: BELL, tell, say };
+}

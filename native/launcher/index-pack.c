@@ -1,0 +1,275 @@
+// `git index-pack`: gives the pack to Node if that is safe and worth it, and otherwise to git.
+//
+// The launcher copies the input to a file, the spool, which Node reads as it grows. So if Node
+// declines, stalls or dies at any moment, the launcher removes what Node made, and replays the
+// input to the real git. engine/stand-in/launcher.ts lists what Node may say.
+#include "launcher/launcher.h"
+
+#include <ftw.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+
+#define REPORT_END "--report-end-of-input"
+
+static struct input input = {.spool = -1};
+
+// What the launcher needs of index-pack's flags. Node reads them all.
+static struct {
+  bool is_stream;
+  const char *header;
+  uint64_t most_bytes;  // or 0
+  char **report_end;    // its place among the arguments
+} flags;
+
+static struct {
+  int64_t start;
+  bool has_header;
+  const char *reason;  // as it stands in a JSON string
+} outcome;
+
+// A log that cannot be written must not fail a push.
+static void write_log(const char *by, int status) {
+  const char *path = getenv("SHA1SCOPE_GIT_LOG");
+  const int fd = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : -1;
+  if (fd < 0) return;
+  const double seconds = (milliseconds() - outcome.start) / 1000.0;
+  const char *line = text("{\"by\":\"%s\"%s%s%s}\n", by,
+                          outcome.has_header ? text(",\"objects\":%u", object_count(&input)) : "",
+                          outcome.reason ? text(",\"reason\":\"%s\"", outcome.reason) : "",
+                          status < 0 ? "" : text(",\"status\":%d,\"seconds\":%g", status, seconds));
+  write_all(fd, line, strlen(line));
+  close(fd);
+}
+
+static void log_hand_over(void) { write_log("git", -1); }
+
+static const char *after(const char *word, const char *prefix) {
+  return strncmp(word, prefix, strlen(prefix)) == 0 ? word + strlen(prefix) : NULL;
+}
+
+static void read_flags(char **words) {
+  for (const char *value; *words; words++) {
+    if (strcmp(*words, "--stdin") == 0) flags.is_stream = true;
+    if (strcmp(*words, REPORT_END) == 0) flags.report_end = words;
+    if ((value = after(*words, "--pack_header="))) flags.header = value;
+    if ((value = after(*words, "--max-input-size="))) flags.most_bytes = strtoull(value, NULL, 10);
+    if (strcmp(*words, "-h") == 0 || after(*words, "--help")) flags.is_stream = false;
+  }
+}
+
+static bool is_below(int resource, uint64_t least) {
+  struct rlimit limit;
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur < least;
+}
+
+// Why git should have the input before a byte of it is read, or NULL.
+static const char *find_obstacle(void) {
+  if (!flags.is_stream || isatty(STDIN_FILENO)) return "the pack is not on a stream";
+  for (int fd = 0; fd < 3; fd++) {
+    if (fcntl(fd, F_GETFD) < 0) return "a standard stream is closed";
+  }
+  // Under a tight limit Node may stall, or use up what another git needs.
+  const uint64_t address_space = UINT64_C(4) << 30;
+  if (is_below(RLIMIT_NPROC, 1024) || is_below(RLIMIT_NOFILE, 128) ||
+      is_below(RLIMIT_AS, address_space) || is_below(RLIMIT_DATA, address_space)) {
+    return "a limit on processes, files or memory is too low for Node";
+  }
+  if (getenv("GIT_ALLOC_LIMIT") || getenv("GIT_MMAP_LIMIT")) return "git's own memory is limited";
+  return (input.buffer = malloc(MOST_BUFFERED + GULP)) ? NULL : "there is no memory";
+}
+
+// Each Node has a thread for every core, so only a few run at once. A slot is a byte of the
+// launcher's own file, with a lock that every user can take, and that ends with the descriptor.
+static bool take_slot(int fd) {
+  enum { MOST_SLOTS = 4 };
+  const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+  for (long slot = 0; slot < cores && slot < MOST_SLOTS; slot++) {
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = slot, .l_len = 1};
+    struct flock rival = lock;
+    rival.l_type = F_WRLCK;
+    // On a file system without locks there is no counting.
+    if (fcntl(fd, F_SETLK, &lock) != 0 || fcntl(fd, F_GETLK, &rival) != 0) return true;
+    if (rival.l_type == F_UNLCK) return true;
+    lock.l_type = F_UNLCK;
+    fcntl(fd, F_SETLK, &lock);
+  }
+  return false;
+}
+
+// What Node has said so far.
+static struct {
+  int control, bell;
+  const char *spool, *scratch, *keep;  // to remove
+  bool is_copying;
+  uint64_t pack_size;  // once it is known
+  const char *report;  // the line for standard output, if Node accepts the pack
+  int status;          // the exit code, once Node has accepted or refused it
+} node = {.status = -1};
+
+// The bell wakes Node when the spool has grown, and closes when it will grow no more.
+static void stop_copying(void) {
+  if (node.is_copying) close(node.bell);
+  node.is_copying = false;
+}
+
+static void copy_to_spool(void) {
+  if (!flush_to_spool(&input)) outcome.reason = text("cannot write the pack: %s", strerror(errno));
+  if (write(node.bell, "", 1) < 0) errno = 0;  // A full pipe wakes Node as well.
+  if (input.is_over || (flags.most_bytes && input.spooled > flags.most_bytes)) stop_copying();
+}
+
+static void end_pack(uint64_t size) {
+  stop_copying();
+  if (flags.most_bytes && size > flags.most_bytes) {
+    outcome.reason = "the pack is larger than --max-input-size";
+  } else if (!end_spool(&input, size)) {
+    outcome.reason = "other bytes follow the pack";
+  } else if (flags.report_end) {
+    write_all(STDERR_FILENO, "", 1);
+    // git is not to report it again.
+    for (char **word = flags.report_end; *word; word++) word[0] = word[1];
+  }
+  node.pack_size = size;
+}
+
+static void obey(const char *message) {
+  const char *value;
+  if ((value = after(message, "spool "))) {
+    const bool is_open = open_spool(&input, value);
+    if (input.spool >= 0) node.spool = text("%s", value);
+    if (!is_open) outcome.reason = text("cannot create the pack: %s", strerror(errno));
+    node.is_copying = is_open;
+  } else if ((value = after(message, "ended "))) {
+    end_pack(strtoull(value, NULL, 10));
+  } else if ((value = after(message, "scratch "))) {
+    node.scratch = text("%s", value);
+  } else if ((value = after(message, "keep "))) {
+    node.keep = text("%s", value);
+  } else if ((value = after(message, "accept "))) {
+    node.status = *value - '0';
+    node.report = text("%s", value + 2);
+  } else if ((value = after(message, "refuse "))) {
+    node.status = 3;
+    outcome.reason = text("%s", value);
+  } else if ((value = after(message, "decline "))) {
+    outcome.reason = text("%s", value);
+  }
+  // Node waits for this after each message. After its last one it is killed instead.
+  if (!outcome.reason && !node.report) write_all(node.control, "", 1);
+}
+
+// Serves Node until it has decided, died or stalled. A message ends with a zero byte.
+static void serve_node(void) {
+  char message[2 * PATH_MAX];
+  size_t length = 0;
+  for (int64_t heard = milliseconds(); !outcome.reason && !node.report;) {
+    const int64_t left = heard + STALL_MILLISECONDS - milliseconds();
+    struct pollfd ready[] = {{node.control, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}};
+    if (poll(ready, 1 + node.is_copying, left > 0 ? (int)left : 0) < 0) continue;
+    if (ready[0].revents) {
+      const ssize_t count = read(node.control, message + length, sizeof message - length);
+      if (count < 0 && errno == EINTR) continue;
+      if (count <= 0) {
+        outcome.reason = node.spool ? "sha1scope died" : "sha1scope did not start";
+      } else if (message[(length += count) - 1] == '\0') {
+        obey(message);
+        length = 0;
+        if (node.is_copying) copy_to_spool();
+      }
+      heard = milliseconds();
+    } else if (left <= 0) {
+      outcome.reason = "sha1scope stalled";
+    } else if (ready[1].revents) {
+      read_more(&input, 0);
+      copy_to_spool();
+    }
+  }
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  (void)status, (void)kind, (void)place;
+  remove(path);
+  return 0;
+}
+
+static void run_node(const char *folder, const char *git, char **argv, int position) {
+  int count = 0, control[2], bell[2];
+  while (argv[count]) count++;
+  char **words = calloc(count + 5, sizeof *words);
+  outcome.reason = "sha1scope did not start";
+  if (!words || socketpair(AF_UNIX, SOCK_STREAM, 0, control) != 0) return;
+  for (int i = 0; i < 2; i++) fcntl(control[i], F_SETFD, FD_CLOEXEC);
+  if (!open_pipe(bell)) return;
+  fcntl(bell[1], F_SETFL, O_NONBLOCK);
+  char *const start[] = {"index-pack", (char *)folder, (char *)git, text("%d", position - 1)};
+  memcpy(words, start, sizeof start);
+  memcpy(words + 4, argv + 1, (count - 1) * sizeof *words);
+  if (!flags.header)
+    words[count + 3] = text("--pack_header=%d,%u", input.header[7], object_count(&input));
+  if (!start_node(folder, words, (int[]){control[1], bell[0], STDERR_FILENO}, 3)) return;
+  close(control[1]);
+  close(bell[0]);
+  node.control = control[0];
+  node.bell = bell[1];
+  outcome.reason = NULL;
+
+  serve_node();
+  end_node();
+  if (node.spool) unlink(node.spool);
+  if (node.scratch) nftw(node.scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+  // git would take this `.keep` for another process's, and nobody would ever remove it.
+  if (node.keep && !node.report) unlink(node.keep);
+}
+
+// Ends as Node decided. Like git, it passes on the bytes that it read past the pack.
+static _Noreturn void conclude(void) {
+  write_log("sha1scope", node.status);
+  if (!node.report) {
+    fprintf(stderr, "fatal: sha1scope refuses the pack: %s\n", outcome.reason);
+  } else {
+    if (!write_all(STDOUT_FILENO, node.report, strlen(node.report))) die("name the pack");
+    const size_t inside = node.pack_size - input.spooled;
+    write_all(STDOUT_FILENO, input.buffer + inside, input.buffered - inside);
+  }
+  _exit(node.status);
+}
+
+// Returns if the pack is for git, with the reason in `outcome`.
+static void offer_to_node(const char *folder, const char *git, char **argv, int position) {
+  // Where the variable is a number, it decides alone.
+  const char *least = getenv("SHA1SCOPE_GIT_MIN_OBJECTS");
+  const bool is_told = least && *least && !least[strspn(least, "0123456789")];
+  if (is_told ? object_count(&input) < strtoull(least, NULL, 10) : !is_worth_node(&input)) {
+    outcome.reason = "the pack is small";
+    return;
+  }
+  const int slots = open(text("%s/git", folder), O_RDONLY | O_CLOEXEC);
+  if (is_told || take_slot(slots)) {
+    run_node(folder, git, argv, position);
+  } else {
+    outcome.reason = "other packs keep every core busy";
+  }
+  close(slots);
+  if (node.status >= 0) conclude();
+  obey_signal();
+}
+
+void index_pack(const char *folder, const char *git, char **argv, int position) {
+  outcome.start = milliseconds();
+  read_flags(argv + position + 1);
+  if ((outcome.reason = find_obstacle())) {
+    log_hand_over();
+    become(git, argv);
+  }
+  if ((outcome.has_header = read_header(&input, flags.header))) {
+    offer_to_node(folder, git, argv, position);
+  } else {
+    outcome.reason = "the input is no pack";
+  }
+  const int status = replay(&input, git, argv, log_hand_over);
+  write_log("git", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+  if (WIFEXITED(status)) _exit(WEXITSTATUS(status));
+  signal(WTERMSIG(status), SIG_DFL);
+  raise(WTERMSIG(status));
+  _exit(128 + WTERMSIG(status));
+}

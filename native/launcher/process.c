@@ -1,0 +1,162 @@
+// The launcher's child process, its signals, and the small things that the other files share.
+#include "launcher/launcher.h"
+
+#include <stdarg.h>
+#include <time.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+char *text(const char *format, ...) {
+  char *result;
+  va_list values;
+  va_start(values, format);
+  if (vasprintf(&result, format, values) < 0) die("allocate memory");
+  va_end(values);
+  return result;
+}
+
+void die(const char *action) {
+  fprintf(stderr, "fatal: sha1scope cannot %s: %s\n", action, strerror(errno));
+  _exit(128);
+}
+
+int64_t milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
+}
+
+bool open_pipe(int ends[2]) {
+  if (pipe(ends) != 0) return false;
+  for (int i = 0; i < 2; i++) fcntl(ends[i], F_SETFD, FD_CLOEXEC);
+  return true;
+}
+
+bool write_all(int fd, const void *bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = write(fd, (const char *)bytes + done, size - done);
+    if (count >= 0) {
+      done += count;
+    } else if (errno == EAGAIN) {
+      poll(&(struct pollfd){fd, POLLOUT, 0}, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void become(const char *program, char **argv) {
+  argv[0] = (char *)program;
+  execvp(program, argv);
+  die(text("run %s", program));
+}
+
+static volatile sig_atomic_t child, child_is_node, caught;
+
+// git gets the signal itself. Node has nothing to tidy up, because the launcher does that.
+static void signal_child(int number) {
+  if (!child) return;
+  if (child_is_node) kill(-child, SIGKILL);
+  kill(child, child_is_node ? SIGKILL : number);
+}
+
+static void on_ending_signal(int number) {
+  const int error = errno;
+  caught = number;
+  signal_child(number);
+  errno = error;
+}
+
+// A failed write is to return an error. Unlike SIG_IGN, a handler is not passed on to git.
+static void on_failed_write(int number) { (void)number; }
+
+static void catch_unless_ignored(int number, void (*handler)(int)) {
+  struct sigaction action;
+  if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN) return;
+  sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
+static void handle_ending_signals(void (*handler)(int)) {
+  static const int ending[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2};
+  for (size_t i = 0; i < sizeof ending / sizeof *ending; i++)
+    catch_unless_ignored(ending[i], handler);
+}
+
+// Like fork(), for the one child.
+static pid_t start_child(bool is_node) {
+  handle_ending_signals(on_ending_signal);
+  catch_unless_ignored(SIGPIPE, on_failed_write);
+  catch_unless_ignored(SIGXFSZ, on_failed_write);
+  signal(SIGCHLD, SIG_DFL);
+  child_is_node = is_node;
+  const pid_t pid = fork();
+#ifdef __linux__
+  if (pid == 0) prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  if (pid > 0) child = pid;
+  if (caught) signal_child(caught);
+  return pid;
+}
+
+bool start_git(const char *git, char **argv, int input) {
+  const pid_t pid = start_child(false);
+  if (pid != 0) return pid > 0;
+  obey_signal();
+  dup2(input, STDIN_FILENO);
+  become(git, argv);
+}
+
+bool start_node(const char *folder, char **words, const int *descriptors, int count) {
+  char *program = realpath(text("%s" PROGRAM, folder), NULL);
+  if (!program) return false;
+  const pid_t pid = start_child(true);
+  if (pid != 0) return pid > 0;
+
+  // In a session of its own, Node can be killed with its children, and no terminal signals it.
+  setsid();
+  enum { FIRST = 3, MOST = 8 };
+  int copies[MOST];
+  for (int i = 0; i < count; i++) copies[i] = fcntl(descriptors[i], F_DUPFD_CLOEXEC, FIRST + count);
+  for (int i = 0; i < count; i++) dup2(copies[i], FIRST + i);
+  const int nothing = open("/dev/null", O_RDWR);
+  for (int fd = 0; fd < FIRST; fd++) dup2(nothing, fd);
+
+  // The user's options are for other programs. Node's idle threads count against a process limit.
+  unsetenv("NODE_OPTIONS");
+  unsetenv("NODE_EXTRA_CA_CERTS");
+  setenv("UV_THREADPOOL_SIZE", "2", true);
+  char *const start[] = {"node", "--v8-pool-size=1", program, "stand-in", PROTOCOL};
+  size_t length = 0;
+  while (words[length]) length++;
+  char **argv = calloc(sizeof start + (length + 1) * sizeof *words, 1);
+  if (!argv) _exit(1);
+  memcpy(argv, start, sizeof start);
+  memcpy((char *)argv + sizeof start, words, length * sizeof *words);
+  execv(text("%s" NODE, folder), argv);
+  execvp("node", argv);
+  _exit(1);
+}
+
+bool child_has_ended(void) {
+  siginfo_t info = {0};
+  return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int await_child(void) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  child = 0;
+  return status;
+}
+
+void end_node(void) {
+  signal_child(SIGKILL);
+  await_child();
+}
+
+void obey_signal(void) {
+  handle_ending_signals(SIG_DFL);
+  if (caught) raise(caught);
+}

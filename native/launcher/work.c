@@ -1,0 +1,149 @@
+// Estimates how much time Node would save on a pack, to set against the time that it takes to
+// start.
+//
+// The header gives only the count of objects. So the launcher reads ahead, and inflates a sample of
+// the bytes: text costs git several times as much as random bytes do, and a delta of a few bytes
+// can make a large object. A wrong estimate costs time, but never changes a verdict.
+#include "launcher/launcher.h"
+
+#include <sys/mman.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+// In nanoseconds on Zen 5, fitted to the packs of `npm run bench -- git`. Only the ratios matter.
+static const double NODE_START = 46e6;
+static const double PER_OBJECT = 600, PER_INFLATED_BYTE = 3.3, PER_BYTE_FROM_DELTA = 0.8;
+
+// The first SAMPLE bytes of each STRETCH are inflated, from the first stream that starts there.
+enum { STRETCH = 32 << 10, SAMPLE = 1 << 10 };
+
+// The reading ahead ends after this long. So slow a sender hides Node's start, so Node then gets
+// the pack if it has shown half the work, or if it has enough objects for its deltas to repay the
+// start.
+enum { PATIENCE_MILLISECONDS = 200, MANY_OBJECTS = 5000 };
+
+struct stream {
+  int result;  // Z_STREAM_END, Z_BUF_ERROR if the bytes ran out first, or another error
+  size_t packed, inflated;
+  uint8_t start[20];  // of what it inflates to
+};
+
+// All that has been inflated here, which also bounds the time that a hostile pack can take.
+static double spent;
+static bool is_spent(void) { return spent * PER_INFLATED_BYTE > NODE_START; }
+
+static struct stream inflate_stream(const uint8_t *from, const uint8_t *limit) {
+  static z_stream zlib;
+  static uint8_t out[32 << 10];
+  struct stream stream = {.result = zlib.state ? inflateReset(&zlib) : inflateInit(&zlib)};
+  zlib.next_in = from;
+  zlib.avail_in = limit - from;
+  for (bool is_first = true; stream.result == Z_OK && !is_spent(); is_first = false) {
+    const uLong before = zlib.total_in + zlib.total_out;
+    zlib.next_out = out;
+    zlib.avail_out = sizeof out;
+    stream.result = inflate(&zlib, Z_NO_FLUSH);
+    if (is_first) memcpy(stream.start, out, sizeof stream.start);
+    spent += (zlib.total_in + zlib.total_out - before) / 2.0;
+  }
+  stream.packed = zlib.total_in;
+  stream.inflated = zlib.total_out;
+  return stream;
+}
+
+static bool is_sound(struct stream stream) {
+  return stream.result == Z_STREAM_END || stream.result == Z_BUF_ERROR;
+}
+
+static bool is_zlib_header(const uint8_t *at) {
+  return at[0] == 0x78 && (at[1] == 0x01 || at[1] == 0x5e || at[1] == 0x9c || at[1] == 0xda);
+}
+
+// A delta opens with its base's size and its result's, seven bits to a byte.
+static double result_size(const struct stream *delta) {
+  double size = 0, scale = 1;
+  for (size_t at = 0, ended = 0; at < delta->inflated && at < sizeof delta->start; at++) {
+    if (ended == 1) size += (delta->start[at] & 0x7f) * scale, scale *= 128;
+    if (!(delta->start[at] & 0x80) && ++ended == 2) return size;
+  }
+  return 0;
+}
+
+// The saving for each packed byte of the entries in [from, limit), where `from` is the stream of
+// the first. It is negative if no stream starts there.
+static double sample(const uint8_t *from, const uint8_t *limit) {
+  enum { FIRST_DELTA_TYPE = 6 };
+  double saving = 0;
+  const uint8_t *at = from;
+  for (bool is_delta = false; at + 1 < limit;) {
+    const struct stream stream = inflate_stream(at, limit);
+    if (!is_sound(stream) && at == from) return -1;
+    saving += stream.inflated * PER_INFLATED_BYTE;
+    if (is_delta) saving += result_size(&stream) * PER_BYTE_FROM_DELTA;
+    at += stream.packed;
+    if (stream.result != Z_STREAM_END || at == limit) break;
+    is_delta = (*at >> 4 & 7) >= FIRST_DELTA_TYPE;
+    while (at + 1 < limit && !is_zlib_header(at)) at++;
+  }
+  return saving / (at - from);
+}
+
+// The same for a stretch. It is negative if the stretch lies within one entry.
+static double sample_stretch(const uint8_t *from) {
+  const uint8_t *limit = from + STRETCH - SAMPLE;
+  for (const uint8_t *at = from; !is_spent() && (at = memchr(at, 0x78, limit - at)); at++) {
+    const double rate = is_zlib_header(at) ? sample(at, at + SAMPLE) : -1;
+    if (rate >= 0) return rate;
+  }
+  return -1;
+}
+
+// Whether the last stream in the buffer is followed by just a checksum. A pusher never closes its
+// end, so nothing else shows that a small pack is whole.
+static bool seems_whole(const struct input *input) {
+  const uint8_t *end = input->buffer + input->buffered;
+  for (size_t back = 20; back < input->buffered && !is_spent(); back++) {
+    if (!is_zlib_header(end - back)) continue;
+    const struct stream stream = inflate_stream(end - back, end);
+    const size_t rest = back - stream.packed;
+    if (stream.result == Z_STREAM_END) return rest == 20 || rest == LONGEST_ID;
+    if (stream.result == Z_BUF_ERROR && back > SAMPLE) break;
+  }
+  return object_count(input) == 0;
+}
+
+struct estimate {
+  double saving, rate;  // in all, and for a byte of the last stretch
+  size_t sampled;
+};
+
+// Takes in the stretches that have come, and returns whether they show the pack to be worth Node.
+static bool is_enough(struct estimate *estimate, const uint8_t *bytes, size_t size) {
+  for (; estimate->saving < NODE_START && !is_spent(); estimate->sampled += STRETCH) {
+    if (estimate->sampled + STRETCH > size) return size >= MOST_BUFFERED;
+    const double rate = sample_stretch(bytes + estimate->sampled);
+    if (rate >= 0) estimate->rate = rate;
+    estimate->saving += estimate->rate * STRETCH;
+  }
+  return true;
+}
+
+bool is_worth_node(struct input *input) {
+  struct estimate estimate = {object_count(input) * PER_OBJECT, PER_INFLATED_BYTE, 0};
+  // A file need not be copied to be sampled.
+  struct stat status;
+  if (input->file_start == 0 && fstat(STDIN_FILENO, &status) == 0) {
+    const size_t size = status.st_size < MOST_BUFFERED ? status.st_size : MOST_BUFFERED;
+    const void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
+    if (bytes != MAP_FAILED) return is_enough(&estimate, bytes, size);
+  }
+  const int64_t deadline = milliseconds() + PATIENCE_MILLISECONDS;
+  while (!is_enough(&estimate, input->buffer, input->buffered)) {
+    if (read_more(input, 0) || (!input->is_over && read_more(input, 1))) continue;
+    if (input->is_over || seems_whole(input)) return false;
+    const int64_t left = deadline - milliseconds();
+    if (left <= 0) return estimate.saving > NODE_START / 2 || object_count(input) >= MANY_OBJECTS;
+    read_more(input, (int)left);
+  }
+  return true;
+}
