@@ -23,6 +23,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   git: () => import('./commands/git.ts'),
   shim: () => import('./commands/shim.ts'),
   export: () => import('./commands/export.ts'),
+  witnesses: () => import('./commands/witnesses.ts'),
   lesson: () => import('./commands/lesson.ts'),
   serve: () => import('./commands/serve.ts'),
 };

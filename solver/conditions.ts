@@ -92,6 +92,11 @@ function collectTests(): Map<string, Test> {
 export const TESTS_BY_NAME: ReadonlyMap<string, Test> = collectTests();
 export const TESTS: readonly Test[] = [...TESTS_BY_NAME.values()];
 
+/** The test, as it counts for only the DVs of this mask. */
+export function onlyFor(test: Test, mask: number): Test {
+  return { ...test, mask, links: test.links.filter(({ chain }) => (mask >>> chain.dv) & 1) };
+}
+
 /** How many conditions each DV has. */
 export const FULL_RANKS: Readonly<Record<string, number>> = Object.fromEntries(
   DVS.map(({ name, index }) => [

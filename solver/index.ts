@@ -9,7 +9,7 @@
  *   plan, plan-file, shipped   the results, and how they are kept
  *   plan-check, own-plan       plans that a user changes or writes
  *   predictions                what a plan should do on whole messages
- *   witness                    blocks that exercise them
+ *   witness, witness-set       blocks that exercise them
  *   recompression              a block and its partner step by step, for the lesson to draw
  *   terms, emit/               a group's operations, and their text in each language
  */

@@ -32,6 +32,11 @@ export const LANES: Readonly<Record<Isa, number>> = {
   simd128: 4,
 };
 
+/** What a kernel can be exported in, with each language's name. */
+export const LANGUAGE_NAMES = { c: 'C', go: 'Go', rust: 'Rust' } as const;
+export type Language = keyof typeof LANGUAGE_NAMES;
+export const LANGUAGES = Object.keys(LANGUAGE_NAMES) as Language[];
+
 export interface KernelPair {
   readonly compress: Compress;
   readonly isa: Isa;
@@ -43,6 +48,12 @@ export interface KernelSpec extends KernelPair {
 
 export function pairId({ compress, isa }: KernelPair): string {
   return `${compress}+${isa}`;
+}
+
+/** Beyond `scalar`, `sse2` and `neon`, Go and Rust have only the pair that is faster than all of those. */
+export function existsIn(lang: Language, pair: KernelPair): boolean {
+  const ported = /^((portable|shani|armv8)\+(scalar|sse2|neon)|shani\+bitslice)$/;
+  return lang === 'c' || ported.test(pairId(pair));
 }
 
 export function kernelId(spec: KernelSpec): string {

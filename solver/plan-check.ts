@@ -7,7 +7,7 @@
  */
 import { SLICE_PACKING } from './bitslice/search.ts';
 import { sliceOf } from './bitslice/slices.ts';
-import { type Bit, type Test, testName, TESTS_BY_NAME } from './conditions.ts';
+import { type Bit, onlyFor, type Test, testName, TESTS_BY_NAME } from './conditions.ts';
 import { KEPT_WORDS, placeInLanes } from './groups.ts';
 import type { Isa } from './kernel-id.ts';
 import { type Group, loadsOf, testsOf } from './packing.ts';
@@ -51,8 +51,7 @@ function checkedTest(condition: unknown, where: string): Test | null {
       `it could miss an attack on ${endangered.join(' or ')}, which need not meet ${formatCondition({ a, b, xor })} (${where})`,
     );
   }
-  if (!known || mask === 0) return null;
-  return { ...known, mask, links: known.links.filter(({ chain }) => (mask >>> chain.dv) & 1) };
+  return known && mask !== 0 ? onlyFor(known, mask) : null;
 }
 
 function asSlice(tests: readonly Test[], where: string): Group {

@@ -1,6 +1,6 @@
 /** A plan: a prefix of groups that runs on every block, and the tail that completes it. */
 import { countBits } from './bits.ts';
-import { type Test, TESTS } from './conditions.ts';
+import { onlyFor, type Test, TESTS } from './conditions.ts';
 import { Coverage, FEWEST_SURVIVORS } from './coverage.ts';
 import { type Group, loadOrder, type Packing, type Prefix, testsOf } from './packing.ts';
 import { tailEntry } from './tail-entry.ts';
@@ -33,9 +33,6 @@ export interface Plan extends ModelPoint {
   ranks: Record<string, number>;
 }
 
-/** A test of the tail, with only those DVs that still need it. */
-export type TailTest = Pick<Test, 'a' | 'b' | 'xor' | 'mask'>;
-
 /** What is left after the whole check, which no prefix can beat. */
 export const FLOOR = { tailEntry: tailEntry(TESTS), expectedSurvivors: FEWEST_SURVIVORS } as const;
 
@@ -52,10 +49,10 @@ export function groupsOf(prefix: Prefix, packing: Packing): Group[] {
  * The conditions that the groups leave open, those that most DVs share first. But those that want
  * two bits to differ go before all others: they are the ones that padding and runs of zeros fail.
  */
-export function tailOf(groups: readonly Group[]): TailTest[] {
+export function tailOf(groups: readonly Group[]): Test[] {
   const coverage = new Coverage(testsOf(groups));
   return TESTS.toSorted((one, other) => countBits(other.mask) - countBits(one.mask))
-    .map((test) => ({ ...test, mask: coverage.add(test) }))
+    .map((test) => onlyFor(test, coverage.add(test)))
     .filter(({ mask }) => mask !== 0)
     .sort((one, other) => other.xor - one.xor);
 }
@@ -66,7 +63,7 @@ export function modelOf(prefix: Prefix): ModelPoint {
   return { budget: prefix.length, tailEntry: tailEntry(tests), expectedSurvivors };
 }
 
-function describe({ a, b, xor, mask }: TailTest): Condition {
+function describe({ a, b, xor, mask }: Test): Condition {
   return { a: [...a], b: [...b], xor, dvs: dvNames(mask) };
 }
 

@@ -3,6 +3,7 @@
  * keeps only the two ends.
  */
 import { countBits, range, rotateLeft } from './bits.ts';
+import { hexDigits } from './emit/text.ts';
 import { scheduleOf, STEPS } from './schedule.ts';
 import type { DisturbanceVector } from './vectors.ts';
 
@@ -26,6 +27,9 @@ export interface Recompression {
   /** How many bits the two chaining values differ in. */
   readonly inputBits: number;
   readonly outputBits: number;
+  /** In hex, as is the whole of the partner. */
+  readonly chainingOut: string;
+  readonly partner: { block: string; chainingIn: string; chainingOut: string };
 }
 
 /** One bit of the message difference that a local collision asks for. */
@@ -41,6 +45,11 @@ const MOVE_ROTATIONS = [0, 5, 0, 30, 30, 30];
 
 export const bytesOf = (hex: string): Uint8Array =>
   Uint8Array.from(hex.match(/../g) ?? [], (byte) => parseInt(byte, 16));
+
+export const hexOf = (bytes: Uint8Array): string =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+
+const hexOfWords = (words: ArrayLike<number>): string => Array.from(words, hexDigits).join('');
 
 export const bitsIn = (words: readonly number[] = []): number =>
   words.reduce((sum, word) => sum + countBits(word), 0);
@@ -97,6 +106,12 @@ export function recompress(
     equal: [apart.findLast((t) => t < middle)! + 1, apart.find((t) => t > middle)! - 1],
     inputBits: bitsIn(differences[0]),
     outputBits: bitsIn(xor(outputOf(own), outputOf(partner))),
+    chainingOut: hexOfWords(outputOf(own)),
+    partner: {
+      block: hexOfWords(partnerWords.subarray(0, 16)),
+      chainingIn: hexOfWords(partner[0]!),
+      chainingOut: hexOfWords(outputOf(partner)),
+    },
   };
 }
 

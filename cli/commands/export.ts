@@ -1,10 +1,13 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { exportLibrary, type ExportResult } from '../../engine/export/export.ts';
 import { readPlan } from '../../engine/plan.ts';
+import { type Language, LANGUAGES } from '../../solver/kernel-id.ts';
 import { interruptible } from '../interrupt.ts';
 import { examples, printable, printJson } from '../output.ts';
 
 interface Flags {
+  lang: Language;
+  module?: string;
   kernel?: string[];
   plan?: string[];
   single?: true;
@@ -13,6 +16,12 @@ interface Flags {
   output: string;
   json?: true;
 }
+
+const HOW_TO_TEST: Record<Language, string> = {
+  c: '"make" builds the library and "make check"',
+  go: '"go test"',
+  rust: '"cargo test"',
+};
 
 function summary({ kernels, unused, files }: ExportResult, flags: Flags): string[] {
   const wrote = `Wrote ${kernels.join(' and ')} to ${printable(flags.output)}`;
@@ -28,34 +37,37 @@ function summary({ kernels, unused, files }: ExportResult, flags: Flags): string
     ...unused.map((id) => `No CPU will pick ${id}: another of these runs wherever it does.`),
     flags.single
       ? 'There, "cc -O2 -DSHA1DC_SELF_TEST sha1dc-fast.c && ./a.out" tests it.'
-      : 'There, "make" builds the library and "make check" tests it.',
+      : `There, ${HOW_TO_TEST[flags.lang]} tests it.`,
   ];
 }
 
 export function define(command: Command): void {
   command
-    .description('write kernels as a C library that replaces the one in git')
+    .description('write kernels as a C library, a Go module or a Rust crate')
+    .addOption(new Option('--lang <NAME>', 'the language').choices(LANGUAGES).default('c'))
     .option('--kernel <ID...>', "the kernels, for any CPUs (default: this machine's)")
     .option('--plan <FILE...>', 'plans of your own; --kernel then names only the pairs to run them')
     .option('--single', 'write one C file and one header')
     .option('--minimal', 'with --single: no SHA1DCMany, and one kernel for each architecture')
     .option('--prefix <NAME>', "what the single file's symbols begin with (default: SHA1DC)")
+    .option('--module <PATH>', "the Go module's path (default: sha1dc)")
     .requiredOption('-o, --output <DIR>', 'the folder to write to')
     .option('--json', 'print the kernels and the files as JSON')
     .addHelpText(
       'after',
       examples(
         'sha1scope export -o fast-sha1 && make -C fast-sha1 check',
+        'sha1scope export --lang go -o sha1dc',
         'sha1scope export --single --minimal -o sha1dc-fast',
         'sha1scope export --single --kernel shani+bitslice --kernel armv8+neon -o vendor',
       ),
     )
     .action(async (flags: Flags) => {
-      const { kernel, single, minimal, prefix, output: directory } = flags;
+      const { lang, module, kernel, single, minimal, prefix, output: directory } = flags;
       const plan = await Promise.all((flags.plan ?? []).map((path) => readPlan(path)));
       // It takes a moment, so a signal waits for its end.
       const result = await interruptible(() =>
-        exportLibrary({ kernel, plan, single, minimal, prefix, directory }),
+        exportLibrary({ lang, module, kernel, plan, single, minimal, prefix, directory }),
       );
       if (flags.json) return printJson(result);
       process.stdout.write(`${summary(result, flags).join('\n')}\n`);

@@ -1,13 +1,17 @@
-import { kernelId } from '../../solver/index.ts';
+import { kernelId, type Language } from '../../solver/index.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
 import { soundPlan } from '../plan.ts';
 import { markdownText } from '../text-table.ts';
 import { chooseKernels, neverRun, oneForEachArchitecture, withFallbacks } from './kernel-choice.ts';
 import { libraryFiles } from './library-files.ts';
+import { moduleFiles } from './module-files.ts';
 import { singleFiles } from './single-file.ts';
 import { MANIFEST, writeFolder } from './write-folder.ts';
 
 export interface ExportOptions {
+  lang?: Language;
+  /** The path of a Go module. */
+  module?: string;
   /** One or several. With plans, each names only a pair, which runs the plan for its ISA. */
   kernel?: string | readonly string[];
   /** One, or an array with at most one for each ISA. */
@@ -34,20 +38,28 @@ export interface ExportResult {
   files: string[];
 }
 
-/** Writes kernels as a self-contained C library. */
+/** Writes kernels as a self-contained library. */
 export function exportLibrary(options: ExportOptions): ExportResult {
   const { directory, kernel = [], plan = [], single, minimal, prefix, simulatedOn } = options;
+  const { lang = 'c', module } = options;
   if (directory === '')
     throw new UserError('the name of the folder is empty; give one to export to');
   if (prefix !== undefined && !single)
     throw new UserError('only a single file takes a prefix; add --single');
   if (minimal && !single) throw new UserError('only a single file can be minimal; add --single');
+  if (single && lang !== 'c')
+    throw new UserError('only C can be a single file; leave out --single');
+  if (module !== undefined && lang !== 'go')
+    throw new UserError('only Go has a module path; add --lang go');
   const plans = [plan].flat().map((each) => soundPlan(each, 'this'));
-  const chosen = chooseKernels([kernel].flat(), plans);
-  const carried = minimal ? oneForEachArchitecture(chosen) : withFallbacks(chosen);
-  const files = single
-    ? singleFiles(carried, chosen, { prefix, minimal })
-    : libraryFiles(carried, chosen);
+  const chosen = chooseKernels([kernel].flat(), plans, lang);
+  const carried = minimal ? oneForEachArchitecture(chosen) : withFallbacks(chosen, lang);
+  const files =
+    lang !== 'c'
+      ? moduleFiles(lang, carried, module)
+      : single
+        ? singleFiles(carried, chosen, { prefix, minimal })
+        : libraryFiles(carried, chosen);
   if (simulatedOn !== undefined && !single) {
     const note = `The kernel was chosen from a simulated ${markdownText(simulatedOn)}, not from a measurement. "sha1scope tune" on the real CPU can check it.`;
     files.set('README.md', `${files.get('README.md')}\n${note}\n`);

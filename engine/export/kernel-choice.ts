@@ -1,40 +1,49 @@
 /** Which kernels go into an export. Those asked for need not run on this machine. */
 import { core } from '../../native/core.ts';
+import { compiledKernels } from '../../native/kernels.ts';
 import { architectureOf, featuresOf } from '../../solver/emit/code.ts';
 import {
-  DEFAULT_KERNELS,
+  defaultKernelsIn,
   type Preferences,
   twoChainsBeforeAvx2,
 } from '../../solver/emit/library.ts';
 import {
   compiledBudgets,
+  existsIn,
   type IsaPlan,
   KERNEL_PAIRS,
   kernelId,
   type KernelPair,
   type KernelRecipe,
   type KernelSpec,
+  type Language,
+  LANGUAGE_NAMES,
   pairId,
   parseKernelId,
   widthOf,
 } from '../../solver/index.ts';
 import { type Architecture, shippedPair } from '../../solver/shipped.ts';
 import { UserError } from '../errors.ts';
-import { resolveKernel } from '../kernels.ts';
-
-/** Pairs that dispatch never reaches, since an earlier one runs wherever they do. */
-const SHADOWED = new Set([
-  'shani+avx2',
-  'shani+scalar',
-  'portable+bitslice',
-  'armv8+neon',
-  'armv8+scalar',
-]);
+import { builtInKernel, resolveKernel } from '../kernels.ts';
 
 /** Features that every CPU of their architecture has. */
 const BASELINE = new Set(['sse2', 'neon', 'simd128']);
 
 const isWide = ({ compress }: KernelPair): boolean => widthOf(compress) > 1;
+
+/** Whether a CPU that can run the second kernel can always run the first, for the same use. */
+function shadows(first: KernelSpec, second: KernelSpec): boolean {
+  return (
+    isWide(first) === isWide(second) &&
+    architectureOf(first) === architectureOf(second) &&
+    featuresOf(first).every((need) => BASELINE.has(need) || featuresOf(second).includes(need))
+  );
+}
+
+/** Those that dispatch can reach, if it tries them in this order. */
+function reachable<Spec extends KernelSpec>(kernels: readonly Spec[]): Spec[] {
+  return kernels.filter((spec, at) => !kernels.slice(0, at).some((first) => shadows(first, spec)));
+}
 
 function bestFirst(kernels: readonly KernelRecipe[]): KernelRecipe[] {
   const rank = (spec: KernelSpec): number => KERNEL_PAIRS.indexOf(shippedPair(spec)!);
@@ -44,18 +53,21 @@ function bestFirst(kernels: readonly KernelRecipe[]): KernelRecipe[] {
 const narrowFirst = (kernels: readonly KernelRecipe[]): KernelRecipe[] =>
   bestFirst(kernels).sort((one, other) => Number(isWide(one)) - Number(isWide(other)));
 
-/** This machine's default; or, where WebAssembly runs in its place, what a native core would prefer. */
-function nativeDefault(): KernelSpec {
-  if (core().name === 'native') return resolveKernel();
-  const architectures = [process.arch, 'any'];
-  return DEFAULT_KERNELS.find(
-    (spec) => !isWide(spec) && architectures.includes(shippedPair(spec)!.architecture),
-  )!;
+/** The kernel that the user has made this machine's default, or else the best that runs natively here. */
+export function nativeDefault(lang: Language): KernelSpec {
+  const [native, usual] = [core().name === 'native', resolveKernel()];
+  if (native && existsIn(lang, usual) && (lang === 'c' || usual.id !== builtInKernel().id))
+    return usual;
+  const runsHere = (spec: KernelSpec): boolean =>
+    native
+      ? compiledKernels().some((each) => each.supported && pairId(each) === pairId(spec))
+      : [process.arch, 'any'].includes(architectureOf(spec));
+  return defaultKernelsIn(lang).find((spec) => !isWide(spec) && runsHere(spec))!;
 }
 
-/** The named kernel of any architecture, or this machine's default. */
-function exportableKernel(id?: string): KernelSpec {
-  const wanted = id === undefined ? nativeDefault() : parseKernelId(id);
+/** The named kernel, of any architecture. */
+function exportableKernel(id: string, lang: Language): KernelSpec {
+  const wanted = parseKernelId(id);
   const pair = wanted && shippedPair(wanted);
   if (!wanted || !pair) {
     const pairs = KERNEL_PAIRS.map(pairId).join(', ');
@@ -63,7 +75,9 @@ function exportableKernel(id?: string): KernelSpec {
       `there is no kernel ${JSON.stringify(id)}; give one of ${pairs}, with or without @BUDGET`,
     );
   }
-  const budget = wanted.budget ?? pair.defaultBudget;
+  needLanguage(lang, pair);
+  const { budget = defaultKernelsIn(lang).find((spec) => pairId(spec) === pairId(pair))!.budget } =
+    wanted;
   const budgets = compiledBudgets(pair);
   if (!budgets.includes(budget)) {
     const below = budgets.findLast((compiled) => compiled < budget);
@@ -75,12 +89,16 @@ function exportableKernel(id?: string): KernelSpec {
 }
 
 /** Each plan on the pairs that are named for its ISA; or else on this machine's, or the best one. */
-function kernelsForPlans(plans: readonly IsaPlan[], ids: readonly string[]): KernelRecipe[] {
+function kernelsForPlans(
+  plans: readonly IsaPlan[],
+  ids: readonly string[],
+  lang: Language,
+): KernelRecipe[] {
   const isas = plans.map(({ isa }) => isa);
   const twice = isas.find((isa, at) => isas.indexOf(isa) !== at);
   if (twice) throw new UserError(`two plans are for ${twice}; give at most one for each ISA`);
   const named = ids.map((id) => {
-    const pair = exportableKernel(id.replace(/@\d+$/, ''));
+    const pair = exportableKernel(id.replace(/@\d+$/, ''), lang);
     if (isas.includes(pair.isa)) return pair;
     const subject = plans.length === 1 ? 'the plan is' : 'the plans are';
     throw new UserError(
@@ -90,29 +108,52 @@ function kernelsForPlans(plans: readonly IsaPlan[], ids: readonly string[]): Ker
   return plans.flatMap(({ isa, budget, groups }) => {
     const pairs: KernelPair[] = named.filter((pair) => pair.isa === isa);
     if (pairs.length === 0)
-      pairs.push([nativeDefault(), ...KERNEL_PAIRS].find((it) => it.isa === isa && !isWide(it))!);
+      pairs.push(
+        [nativeDefault(lang), ...KERNEL_PAIRS].find((it) => it.isa === isa && !isWide(it))!,
+      );
+    needLanguage(lang, pairs[0]!);
     return pairs.map(({ compress }) => ({ compress, isa, budget, groups }));
   });
 }
 
 /** The kernels that the user asks for, once each. With none, this machine's default. */
-export function chooseKernels(ids: readonly string[], plans: readonly IsaPlan[]): KernelRecipe[] {
-  const wanted = plans.length > 0 ? kernelsForPlans(plans, ids) : ids.map(exportableKernel);
-  if (wanted.length === 0) return [exportableKernel()];
+export function chooseKernels(
+  ids: readonly string[],
+  plans: readonly IsaPlan[],
+  lang: Language = 'c',
+): KernelRecipe[] {
+  const wanted =
+    plans.length > 0
+      ? kernelsForPlans(plans, ids, lang)
+      : ids.map((id) => exportableKernel(id, lang));
+  if (wanted.length === 0) return [nativeDefault(lang)];
   return [...new Map(wanted.map((spec) => [kernelId(spec), spec])).values()];
+}
+
+export function needLanguage(lang: Language, pair: KernelPair): void {
+  if (existsIn(lang, pair)) return;
+  const pairs = KERNEL_PAIRS.filter((each) => existsIn(lang, each)).map(pairId);
+  throw new UserError(
+    `there is no ${pairId(pair)} kernel in ${LANGUAGE_NAMES[lang]}; choose one of ${pairs.join(', ')}`,
+  );
 }
 
 /**
  * The chosen kernels with their fallbacks, in the order for a lone message: the chosen ones of
  * width 1, the chosen wide ones, and the defaults of other pairs. Plain C is always last.
  */
-export function withFallbacks(chosen: readonly KernelRecipe[]): KernelRecipe[] {
+export function withFallbacks(
+  chosen: readonly KernelRecipe[],
+  lang: Language = 'c',
+): KernelRecipe[] {
   const isChosenFor = (architecture: Architecture): boolean =>
     chosen.some((spec) => architectureOf(spec) === architecture);
-  const fallbacks = DEFAULT_KERNELS.filter(
+  const defaults = defaultKernelsIn(lang);
+  const fallbacks = defaults.filter(
     (spec) =>
+      // The wide ones have another order on some CPUs.
+      (isWide(spec) || reachable(defaults).includes(spec)) &&
       !chosen.some((each) => pairId(each) === pairId(spec)) &&
-      !SHADOWED.has(pairId(spec)) &&
       (architectureOf(spec) !== 'wasm' || isChosenFor('wasm')) &&
       // Plain C runs anywhere, but it was chosen for this architecture, and the other keeps its own.
       (architectureOf(spec) !== process.arch || !isChosenFor('any')),
@@ -158,16 +199,6 @@ export function preferencesAmong(
 
 /** The chosen kernels that dispatch never reaches, since a better one runs wherever they do. */
 export function neverRun(chosen: readonly KernelRecipe[]): KernelRecipe[] {
-  return narrowFirst(chosen).filter((spec, at, all) =>
-    all
-      .slice(0, at)
-      .some(
-        (earlier) =>
-          isWide(earlier) === isWide(spec) &&
-          architectureOf(earlier) === architectureOf(spec) &&
-          featuresOf(earlier).every(
-            (need) => BASELINE.has(need) || featuresOf(spec).includes(need),
-          ),
-      ),
-  );
+  const ordered = narrowFirst(chosen);
+  return ordered.filter((spec) => !reachable(ordered).includes(spec));
 }

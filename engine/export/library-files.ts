@@ -1,13 +1,12 @@
 /** The text of every file of an export: the core as it is, the emitted kernels, and templates. */
-import { readdirSync, readFileSync } from 'node:fs';
-import { sep } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { packageFile } from '../../native/package-root.ts';
 import { architectureOf, shaOf, vectorsOf } from '../../solver/emit/code.ts';
 import { emitLibrary, type Preferences } from '../../solver/emit/library.ts';
 import { emitSamples } from '../../solver/emit/samples.ts';
 import { kernelId, type KernelRecipe, type KernelSpec, planOfKernel } from '../../solver/index.ts';
 import { preferencesAmong } from './kernel-choice.ts';
-import { fillTemplate, forVariant, percentInTail, readPackageFile } from './templates.ts';
+import { filesIn, fillTemplate, forVariant, percentInTail, readPackageFile } from './templates.ts';
 
 const TEMPLATES = [
   'Makefile',
@@ -20,10 +19,8 @@ const TEMPLATES = [
 
 /** The C files below a folder of the package, by their paths from there. */
 function sourcesIn(folder: string): [string, string][] {
-  return readdirSync(packageFile(folder), { recursive: true, encoding: 'utf8' })
+  return filesIn(folder)
     .filter((path) => /\.[ch]$/.test(path))
-    .map((path) => path.replaceAll(sep, '/'))
-    .sort()
     .map((path) => [path, readPackageFile(folder, path)]);
 }
 

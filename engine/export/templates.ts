@@ -1,11 +1,20 @@
 /** The files of native/export, in which {{name}} stands for a value. */
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { sep } from 'node:path';
 import { packageFile } from '../../native/package-root.ts';
 import type { Plan } from '../../solver/index.ts';
 import { productVersion } from '../measure/machine.ts';
 
 export function readPackageFile(...path: string[]): string {
   return readFileSync(packageFile(...path), 'utf8');
+}
+
+/** The files below a folder of the package, by their paths from there. */
+export function filesIn(folder: string): string[] {
+  return readdirSync(packageFile(folder), { recursive: true, encoding: 'utf8' })
+    .filter((path) => /\.\w+$/.test(path))
+    .map((path) => path.replaceAll(sep, '/'))
+    .sort();
 }
 
 /** Each line of a value gets the margin of its first, such as that of a comment. */

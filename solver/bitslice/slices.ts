@@ -39,6 +39,11 @@ export const FAMILIES: readonly string[] = [
   ...new Set(DVS.toSorted((one, other) => one.bit - other.bit).map(familyOf)),
 ];
 
+/** A DV's bit in a bit-sliced prefix's result, which has sixteen bits a family. */
+export function familyBitOf(dv: DisturbanceVector): number {
+  return 16 * FAMILIES.indexOf(familyOf(dv)) + dv.k - FIRST_K;
+}
+
 export function laneOf({ links }: Test): number {
   return DVS[links[0]!.chain.dv]!.k - FIRST_K;
 }

@@ -1,7 +1,7 @@
 /** Writes one kernel: a plan's prefix as code, its tail as a table, and the record of both. */
 import { range } from '../bits.ts';
-import { type Isa, kernelId, widthOf } from '../kernel-id.ts';
-import { groupsOfKernel, planOfKernel } from '../own-plan.ts';
+import { type Isa, widthOf } from '../kernel-id.ts';
+import { groupsOfKernel } from '../own-plan.ts';
 import type { Group } from '../packing.ts';
 import { tailOf } from '../plan.ts';
 import { DVS } from '../vectors.ts';
@@ -19,6 +19,7 @@ import {
   targetOf,
   vectorsOf,
 } from './code.ts';
+import { describeKernel } from './module.ts';
 import { GENERATED_NOTE, indent } from './text.ts';
 
 export interface EmittedKernel {
@@ -126,7 +127,6 @@ function record(spec: CodeSpec, groups: readonly Group[]): string[] {
 export function emitKernel(spec: CodeSpec): EmittedKernel {
   const loop = loopOf(spec);
   const groups = groupsOfKernel(spec);
-  const { tailEntry } = planOfKernel(spec);
   const { headers, body } = filterOf(spec, groups);
   const macros = {
     TARGET: targetOf(spec),
@@ -134,7 +134,7 @@ export function emitKernel(spec: CodeSpec): EmittedKernel {
   };
 
   const head = [
-    `/* Kernel ${kernelId(spec)}: ${(100 * tailEntry).toFixed(2)}% of random blocks enter its tail.`,
+    `/* ${describeKernel(spec)}`,
     ` * ${GENERATED_NOTE} */`,
     `#define NAMED(part) ${nameOf(spec)}_##part`,
     ...headers.map((header) => `#include "${header}"`),

@@ -1,7 +1,7 @@
 /** Writes all the C that native/hash needs beside it, for a chosen set of kernels. */
 import { range } from '../bits.ts';
-import { FAMILIES, familyOf, FIRST_K } from '../bitslice/slices.ts';
-import { kernelId, type KernelSpec, widthOf } from '../kernel-id.ts';
+import { familyBitOf } from '../bitslice/slices.ts';
+import { existsIn, kernelId, type KernelSpec, type Language, widthOf } from '../kernel-id.ts';
 import { compiledBudgets, KERNEL_PAIRS, shippedPair } from '../shipped.ts';
 import { zeroTests } from '../zero-tests.ts';
 import { DVS } from '../vectors.ts';
@@ -17,6 +17,17 @@ const KERNELS_PER_UNIT = 16;
 export const DEFAULT_KERNELS: readonly KernelSpec[] = KERNEL_PAIRS.map(
   ({ compress, isa, defaultBudget }) => ({ compress, isa, budget: defaultBudget }),
 );
+
+/** Go and Rust recompress one block at a time, so there a longer bit-sliced prefix pays. */
+const BITSLICE_BUDGET_IN_MODULES = 44;
+
+export function defaultKernelsIn(lang: Language): KernelSpec[] {
+  return DEFAULT_KERNELS.filter((spec) => existsIn(lang, spec)).map((spec) =>
+    lang !== 'c' && spec.isa === 'bitslice'
+      ? { ...spec, budget: BITSLICE_BUDGET_IN_MODULES }
+      : spec,
+  );
+}
 
 /**
  * Every budget of every pair; for secondary builds only each default and the two ends; and for the
@@ -67,10 +78,7 @@ function vectorTable(): string {
       '',
       "/* The DV of each bit of a bit-sliced prefix's result: sixteen bits a family. */",
       'const uint8_t sha1scope_family_dvs[64] = {',
-      ...DVS.map((dv) => {
-        const lane = 16 * FAMILIES.indexOf(familyOf(dv)) + dv.k - FIRST_K;
-        return `  [${lane}] = ${dv.index}, /* ${dv.name} */`;
-      }),
+      ...DVS.map((dv) => `  [${familyBitOf(dv)}] = ${dv.index}, /* ${dv.name} */`),
       '};',
     ],
   );

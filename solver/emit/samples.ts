@@ -2,7 +2,7 @@
 import { countBits, range } from '../bits.ts';
 import { maskOf } from '../conditions.ts';
 import { DVS } from '../vectors.ts';
-import { witnessBlock } from '../witness.ts';
+import { witnessesOf } from '../witness-set.ts';
 import { GENERATED_NOTE, hex } from './text.ts';
 
 /** Half a block. */
@@ -16,7 +16,7 @@ function byteLines(bytes: Uint8Array, margin: string): string[] {
 }
 
 export function emitSamples(shambles: Uint8Array): string {
-  const witnesses = DVS.map(({ name, index }) => witnessBlock([name], index));
+  const witnesses = DVS.map((dv) => witnessesOf(dv)[0]!);
   const masks = witnesses.map(maskOf);
   return [
     `/* ${GENERATED_NOTE} */`,

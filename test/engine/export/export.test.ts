@@ -176,6 +176,10 @@ test.each([
   ],
   [['--single', '--prefix', 'my-sha1'], /"my-sha1" cannot begin a name in C/],
   [['--single', '--prefix', ''], /"" cannot begin a name in C/],
+  [['--lang', 'go', '--kernel', 'avx2x8+bitslice'], /there is no avx2x8\+bitslice kernel in Go/],
+  [['--lang', 'rust', '--single'], /only C can be a single file/],
+  [['--lang', 'rust', '--module', 'x'], /only Go has a module path/],
+  [['--lang', 'go', '--module', 'a\nrequire b'], /is not the path of a Go module/],
 ])('export %j fails in one line, and makes no folder', (args, message) => {
   const folder = join(scratch(), 'out');
   const { status, stderr } = sha1scope(['export', '-o', folder, ...args]);

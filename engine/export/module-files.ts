@@ -1,0 +1,83 @@
+/** The text of every file of an export in Go or Rust, which this folder calls a module. */
+import { readFileSync } from 'node:fs';
+import { Hasher } from '../../native/hasher.ts';
+import { packageFile } from '../../native/package-root.ts';
+import { emitGo } from '../../solver/emit/go.ts';
+import { emitRust } from '../../solver/emit/rust.ts';
+import { hexDigits } from '../../solver/emit/text.ts';
+import { groupsOfKernel, kernelId, type KernelRecipe, type Language } from '../../solver/index.ts';
+import { testsOf } from '../../solver/packing.ts';
+import { tailOf } from '../../solver/plan.ts';
+import { nearMissesOf, witnessSet } from '../../solver/witness-set.ts';
+import { UserError } from '../errors.ts';
+import { builtInKernel } from '../kernels.ts';
+import { fillTemplate, filesIn, readPackageFile } from './templates.ts';
+
+export type ModuleLanguage = Exclude<Language, 'c'>;
+
+const EMITTERS = { go: emitGo, rust: emitRust };
+
+/** Either side of each place where padding changes, and enough to fill many pools. */
+const SOUND_LENGTHS = [0, 1, 55, 56, 63, 64, 119, 120, 640, 20_000];
+
+/** The data of `sha1scope witnesses`, with near misses for these kernels' own forms of each condition. */
+function testData(kernels: readonly KernelRecipe[]): string {
+  const { dvs } = witnessSet();
+  const ownMisses = kernels
+    .map(groupsOfKernel)
+    .flatMap((groups) => nearMissesOf([...testsOf(groups), ...tailOf(groups)]).flat());
+  const listed = [...dvs.flatMap((dv) => [...dv.witnesses, ...dv.nearMisses]), ...ownMisses];
+  const masks = new Map(listed.map(({ block, mask }) => [block, mask]));
+  const blocks = Buffer.from([...masks.keys()].join(''), 'hex');
+  const message = (length: number, start: Buffer = Buffer.alloc(0)): string => {
+    const hasher = Hasher.start(builtInKernel().id, { safeHash: true });
+    const whole = Buffer.concat([start, blocks.subarray(0, length)]);
+    const { digest, collision } = hasher.outcomeWith(whole);
+    const fields = [hexDigits(length), digest.toString('hex'), start.toString('hex')];
+    return [collision ? 'attacked' : 'sound', ...fields].join(' ');
+  };
+  const shambles = (n: number): Buffer =>
+    readFileSync(packageFile(`assets/collisions/sha-mbles-${n}.bin`));
+  const lines = [
+    ...[...masks].map(([block, mask]) => `block ${block} ${mask}`),
+    ...dvs
+      .flatMap(({ planted }) => planted)
+      .map(
+        ({ block, chainingIn, partner }) => `planted ${block} ${chainingIn} ${partner.chainingOut}`,
+      ),
+    ...SOUND_LENGTHS.map((length) => message(length)),
+    ...[0, 2000].flatMap((length) => [1, 2].map((n) => message(length, shambles(n)))),
+  ];
+  return fillTemplate('witnesses.txt', { lines: lines.join('\n') });
+}
+
+/** What builds the module. The kernels come best first. */
+export function moduleSources(
+  lang: ModuleLanguage,
+  kernels: readonly KernelRecipe[],
+): Map<string, string> {
+  const list = kernels.map((spec) => `- \`${kernelId(spec)}\``).join('\n');
+  const about = fillTemplate('about.md', { kernels: list }).trim();
+  const own = filesIn(`native/export/${lang}`).map(
+    (path) => [path, fillTemplate(`${lang}/${path}`, { about })] as const,
+  );
+  return new Map([...own, ...EMITTERS[lang](kernels)]);
+}
+
+/** File contents by relative path. `path` is that of a Go module. */
+export function moduleFiles(
+  lang: ModuleLanguage,
+  kernels: readonly KernelRecipe[],
+  path?: string,
+): Map<string, string> {
+  if (path !== undefined && !/^\w[\w.~-]*(?<!\.)(\/[\w~-][\w.~-]*(?<!\.))*$/.test(path)) {
+    throw new UserError(
+      `${JSON.stringify(path)} is not the path of a Go module; give one like example.com/sha1dc`,
+    );
+  }
+  const files = moduleSources(lang, kernels);
+  if (path) files.set('go.mod', files.get('go.mod')!.replace('sha1dc', path));
+  return files
+    .set('LICENSE', readPackageFile('LICENSE'))
+    .set('testdata/witnesses.txt', testData(kernels));
+}

@@ -1,0 +1,3 @@
+module sha1dc
+
+go 1.22
