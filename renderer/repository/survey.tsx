@@ -93,6 +93,7 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
     const header = (
       <Button
         variant="quiet"
+        repeats
         {...(isSorted && { icon: isAscending ? ArrowUp : ArrowDown })}
         onClick={() => setOrder({ by, reversed: isSorted && !order.reversed })}
       >

@@ -83,6 +83,7 @@ function ServerPicker({ title, kind, answer }: Question): ReactElement {
           <li>
             <Button
               variant="quiet"
+              repeats
               icon={CornerLeftUp}
               onClick={() => enter(parent ?? `${here}/..`)}
             >

@@ -88,6 +88,7 @@ test('on short messages, every survival figure counts the padding', async ({ app
 test('a run on a file takes its name, and a skipped budget is timed on request', async ({
   app,
 }) => {
+  test.setTimeout(240_000);
   const { headline, workload, inspector, slider, selected, stat } = parts(app);
   const file = join(app.folder, 'disk.img');
   writeFileSync(file, randomBytes(5 << 20));

@@ -23,7 +23,7 @@ export function WitnessPanel({ scene }: { scene: Scene }): ReactElement {
         choices={DV_CHOICES}
         onChange={(chosen) => void makeWitness(chosen)}
       />
-      <Button icon={WandSparkles} onClick={() => void makeWitness()}>
+      <Button repeats icon={WandSparkles} onClick={() => void makeWitness()}>
         Make a witness <kbd aria-hidden>W</kbd>
       </Button>
     </div>
