@@ -15,7 +15,7 @@ function partsOf({ page }) {
   };
 }
 
-test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the collision', async ({
+test('the SHAttered lesson runs from the keyboard, and a flipped byte ends the collision @packaged', async ({
   app,
 }) => {
   const { page } = app;

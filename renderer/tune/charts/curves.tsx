@@ -119,7 +119,7 @@ export function Curves(props: {
   const curves = props.curves.toSorted((a, b) => Number(a.selected) - Number(b.selected));
   const name = (point: Point, text: string, style: SeriesStyle) => {
     const to = placeOf(point, canvas);
-    return { text, style, width: text.length * 8.5, ...to, to, reach: 54, note: false };
+    return { text, style, width: text.length * 8.5, ...to, to, reach: 30, note: false };
   };
   const wanted = [
     ...props.plans.map((point) => name(point, point.name ?? '', OWN_PLAN_STYLE)),
