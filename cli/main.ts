@@ -19,6 +19,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   hash: () => import('./commands/hash.ts'),
   inspect: () => import('./commands/inspect.ts'),
   verify: () => import('./commands/verify.ts'),
+  repair: () => import('./commands/repair.ts'),
   'index-pack': () => import('./commands/index-pack.ts'),
   git: () => import('./commands/git.ts'),
   shim: () => import('./commands/shim.ts'),

@@ -27,7 +27,7 @@ function promised<Name extends keyof typeof fs.promises>(name: Name): (typeof fs
   return takingPath(call) as (typeof fs.promises)[Name];
 }
 
-export const { closeSync, constants, fstatSync, readSync } = fs;
+export const { closeSync, constants, fstatSync, fsyncSync, readSync } = fs;
 
 export const access = promised('access');
 export const chmod = promised('chmod');
@@ -40,6 +40,8 @@ export const stat = promised('stat');
 export const writeFile = promised('writeFile');
 
 export const accessSync = takingPath(fs.accessSync);
+export const chmodSync = takingPath(fs.chmodSync);
+export const chownSync = takingPath(fs.chownSync);
 export const createWriteStream = takingPath(fs.createWriteStream);
 export const existsSync = takingPath(fs.existsSync);
 export const lstatSync = takingPath(fs.lstatSync);
@@ -47,6 +49,7 @@ export const mkdirSync = takingPath(fs.mkdirSync);
 export const openSync = takingPath(fs.openSync);
 export const readFileSync = takingPath(fs.readFileSync);
 export const rmSync = takingPath(fs.rmSync);
+export const statfsSync = takingPath(fs.statfsSync);
 export const statSync = takingPath(fs.statSync);
 export const writeFileSync = takingPath(fs.writeFileSync);
 
@@ -60,6 +63,11 @@ export const symlink = (target: string, path: string): Promise<void> =>
   fs.promises.symlink(exact(target), exact(path));
 
 export const renameSync = (from: string, to: string): void => fs.renameSync(exact(from), exact(to));
+
+export const linkSync = (from: string, to: string): void => fs.linkSync(exact(from), exact(to));
+
+export const copyFileSync = (from: string, to: string, mode?: number): void =>
+  fs.copyFileSync(exact(from), exact(to), mode);
 
 export const mkdtemp = async (prefix: string): Promise<string> =>
   pathFromBytes(await fs.promises.mkdtemp(exact(prefix) as string, 'buffer'));

@@ -45,9 +45,10 @@ function leadLines(
   written?: string,
 ): string[] {
   if (diagnosis === undefined) return [];
-  const write = `run "sha1scope verify ${paths.map(quoted).join(' ')} --repair-script repair.sh", then `;
-  const run = `"sh ${quoted(written ?? 'repair.sh')} CLONE", where CLONE is a sound clone`;
-  return [`cause: ${diagnosis}`, `remedy: ${written ? 'run ' : write}${run}`];
+  const run = written
+    ? `sh ${quoted(written)}`
+    : `sha1scope repair ${paths.map(quoted).join(' ')} --from`;
+  return [`cause: ${diagnosis}`, `remedy: run "${run} CLONE", where CLONE is a sound clone`];
 }
 
 export function reportLines(report: VerifyReport, script?: string): string[] {

@@ -21,17 +21,17 @@ export type OutputFlags = ReaderFlags & {
   repairScript?: string;
 };
 
-const EXIT_CODES = {
+export const EXIT_CODES = {
   verified: EXIT.clean,
   corrupt: EXIT.failure,
   collision: EXIT.collision,
   incomplete: EXIT.incomplete,
 } as const;
 
-const print = (lines: readonly string[]): boolean =>
+export const print = (lines: readonly string[]): boolean =>
   process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
 
-const updateOf = ({
+export const updateOf = ({
   label,
   fraction,
   secondsLeft,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineJob, type JobContext } from '../api/job.ts';
 import { settingsSchema } from './options-schema.ts';
+import { repair } from './repair/repair.ts';
 import { type ServerProgress, verify, verifyAll, type VerifyProgress } from './verify.ts';
 
 const request = settingsSchema.extend({ path: z.string().min(1) });
@@ -21,5 +22,16 @@ export const repositoryJobs = {
       ),
     ({ folders, paths, ...options }, { signal, progress }: JobContext<ServerProgress>) =>
       verifyAll({ folders, paths }, { ...options, signal, onProgress: progress }),
+  ),
+  'repository.repair': defineJob(
+    z.object({
+      paths: paths.unwrap().min(1),
+      from: paths,
+      dryRun: z.boolean(),
+      giveUp: z.boolean().optional(),
+      takeRefs: z.boolean().optional(),
+    }),
+    ({ paths, ...options }, { signal, progress }: JobContext<ServerProgress>) =>
+      repair(paths, { ...options, signal, onProgress: progress }),
   ),
 };

@@ -12,6 +12,7 @@ import {
   View,
 } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
+import { Repairing } from './repair.tsx';
 import { Report } from './report.tsx';
 import { Running } from './running.tsx';
 import { openRepositories, survey, useOptions, verification, verifyAgain } from './state.ts';
@@ -99,6 +100,7 @@ export function RepositoryView(): ReactElement {
       {unavailable && !error && <Notice tone="warning">{sentence(unavailable)}</Notice>}
       {error && <Notice tone="bad">{sentence(error)}</Notice>}
       {body()}
+      <Repairing />
     </View>
   );
 }

@@ -39,7 +39,7 @@ function neededBy({ ref, commit, path }: Problem): ReactNode {
 export function Problems({ report }: { report: VerifyReport }): ReactElement {
   const { problems } = report;
   const total = problems.length + report.unlistedProblems;
-  // Where there is a repair script, it is the one remedy.
+  // Where a repair can help, it is the one remedy.
   const remedies = [
     ...new Set(problems.flatMap(({ remedy }) => (!report.diagnosis && remedy) || [])),
   ].slice(0, MOST_REMEDIES);

@@ -1,23 +1,165 @@
-import { Wrench } from 'lucide-react';
-import type { ReactElement } from 'react';
-import { Button, Panel, saveText } from '../kit/index.ts';
+/** "Repair…": a dialog that shows the dry run, takes clones, and then repairs. */
+import { FolderPlus, Wrench } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { create } from 'zustand';
+import type { Entry } from '../../engine/repository/repair/repair.ts';
+import { createTask, sentence, useQuery } from '../api/index.ts';
+import { Button, Checkbox, Dialog, Notice, Panel, plural } from '../kit/index.ts';
+import { pickPaths } from '../shell/index.ts';
+import { verifyAgain } from './state.ts';
 
-/** The cause of a repository's problems, and the one thing to do about them. */
-export function Repair(props: { diagnosis: string; script: string | undefined }): ReactElement {
-  const { diagnosis, script } = props;
-  const save = script && (
-    <Button variant="primary" icon={Wrench} onClick={() => saveText('repair.sh', script)}>
-      Save repair script
+const repairing = createTask('repository.repair', {
+  label: 'Repairing',
+  describe: ({ label }) => ({ detail: label }),
+});
+
+/** The repositories that the open dialog is about. */
+const useDialog = create<{ paths?: string[] }>(() => ({}));
+
+function Entries(props: {
+  title: string;
+  entries: Entry[];
+  isMany: boolean;
+}): ReactElement | false {
+  const { title, entries, isMany } = props;
+  return (
+    entries.length > 0 && (
+      <section aria-label={title}>
+        <h3>{title}</h3>
+        <ol>
+          {entries.map(({ repository, message, command }) => (
+            <li key={repository + message}>
+              {sentence(isMany ? `in ${repository}, ${message}` : message)}
+              {command && <code>{command}</code>}
+            </li>
+          ))}
+        </ol>
+      </section>
+    )
+  );
+}
+
+function RepairDialog({ paths }: { paths: string[] }): ReactElement {
+  const [choices, setChoices] = useState({ from: [] as string[], giveUp: false, takeRefs: false });
+  const choose = (change: Partial<typeof choices>): void => setChoices({ ...choices, ...change });
+  const { status, result, error } = repairing.useState();
+  const [isIdle, isRunning] = [status === 'idle', status === 'running'];
+  const plan = useQuery(
+    'repository.repair',
+    isIdle ? { paths, ...choices, dryRun: true } : undefined,
+  );
+  const shown = result ?? (plan.loading ? undefined : plan.data);
+  const isDone = !isIdle && !isRunning;
+  const failure = error ?? plan.error;
+
+  async function addClone(): Promise<void> {
+    const picked = await pickPaths({ title: 'Choose a clone', kind: 'folder' });
+    choose({ from: [...new Set([...choices.from, ...picked])] });
+  }
+
+  function close(): void {
+    if (isRunning) return repairing.cancel();
+    useDialog.setState({}, true);
+    repairing.reset();
+    if (isDone) verifyAgain();
+  }
+
+  return (
+    <Dialog
+      title={paths.length > 1 ? `Repair ${paths.length} repositories` : 'Repair the repository'}
+      onClose={close}
+      submit={isDone ? 'Close' : 'Repair'}
+      disabled={!isDone && !(isIdle && shown?.steps.length)}
+      onSubmit={() =>
+        isDone ? close() : void repairing.start({ paths, ...choices, dryRun: false })
+      }
+    >
+      {isIdle && (
+        <>
+          <p>
+            Nothing is written until you press Repair. Lost objects come from clones, which are only
+            read. Each file that is replaced is kept.
+          </p>
+          <div className="choice-list">
+            {choices.from.map((path) => (
+              <Checkbox
+                key={path}
+                label={<span className="mono small">{path}</span>}
+                value
+                onChange={() => choose({ from: choices.from.filter((other) => other !== path) })}
+              />
+            ))}
+            <div className="row">
+              <Button icon={FolderPlus} onClick={() => void addClone()}>
+                Add a clone…
+              </Button>
+            </div>
+            <Checkbox
+              label="Make the refs that a clone has and the repository has lost"
+              value={choices.takeRefs}
+              onChange={(takeRefs) => choose({ takeRefs })}
+            />
+            <Checkbox
+              label="Give up the stashes, staged files and commits whose objects are lost"
+              value={choices.giveUp}
+              onChange={(giveUp) => choose({ giveUp })}
+            />
+          </div>
+        </>
+      )}
+      {failure && <Notice tone="bad">{sentence(failure)}</Notice>}
+      {result && (
+        <Notice
+          tone={
+            result.report.verdict === 'verified' && result.left.length === 0 ? 'good' : 'warning'
+          }
+        >
+          After {plural(result.steps.length, 'step')}, the verdict is “{result.report.verdict}”.
+        </Notice>
+      )}
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It scrolls. */}
+      <div className="repository-steps" tabIndex={0} aria-live="polite">
+        {(isRunning || plan.loading) && (
+          <p className="muted">{isRunning ? 'Repairing…' : 'Looking…'}</p>
+        )}
+        <Entries
+          title={result ? 'Done' : 'It would'}
+          entries={shown?.steps ?? []}
+          isMany={paths.length > 1}
+        />
+        <Entries title="Left to you" entries={shown?.left ?? []} isMany={paths.length > 1} />
+        {isIdle && shown?.steps.length === 0 && shown.left.length === 0 && (
+          <p>A repair can do nothing about these problems.</p>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+/** The dialog stands outside the report, which gives way while a task runs. */
+export function Repairing(): ReactElement | undefined {
+  const paths = useDialog((state) => state.paths);
+  return paths && <RepairDialog paths={paths} />;
+}
+
+export function RepairButton(props: { paths: string[]; children: string }): ReactElement {
+  return (
+    <Button
+      variant="primary"
+      icon={Wrench}
+      onClick={() => useDialog.setState({ paths: props.paths })}
+    >
+      {props.children}
     </Button>
   );
+}
+
+/** The cause of a repository's problems, and the one thing to do about them. */
+export function Repair({ diagnosis, path }: { diagnosis: string; path: string }): ReactElement {
+  const button = <RepairButton paths={[path]}>Repair…</RepairButton>;
   return (
-    <Panel title="Cause and remedy" className="repository-repair" actions={save}>
+    <Panel title="Cause and remedy" className="repository-repair" actions={button}>
       <p>{diagnosis}.</p>
-      <p className="muted">
-        Save the script and run <code>sh repair.sh CLONE</code>, where CLONE is a sound clone. It
-        moves damaged files aside, salvages what only this copy has, and says what no clone could
-        supply.
-      </p>
     </Panel>
   );
 }

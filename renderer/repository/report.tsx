@@ -106,7 +106,7 @@ export function Report({ report: given }: { report: VerifyReport }): ReactElemen
   return (
     <>
       <Verdict of={report} label="Verdict" path={report.path} />
-      {report.diagnosis && <Repair diagnosis={report.diagnosis} script={given.repairScript} />}
+      {report.diagnosis && <Repair diagnosis={report.diagnosis} path={given.path} />}
       <Figures report={given} />
       {report.verdict === 'collision' && report.contents && (
         <Notice>

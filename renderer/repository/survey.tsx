@@ -16,6 +16,7 @@ import {
   plural,
   Table,
 } from '../kit/index.ts';
+import { RepairButton } from './repair.tsx';
 import { Report, Verdict, VERDICTS } from './report.tsx';
 import { useOpened } from './state.ts';
 
@@ -43,7 +44,7 @@ const ORDERS = {
 
 type Heading = keyof typeof ORDERS;
 
-/** Names start below the folder that holds them all. A fork is given its pool's repair script. */
+/** Names start below the folder that holds them all. */
 function rowsOf({ repositories, sharedDamage }: ServerReport): Row[] {
   const nameOf = ({ path }: VerifyReport): string => asDropped(path).replace(/[/\\]\.git$/, '');
   const common = repositories.map(nameOf).reduce((start, name) => {
@@ -51,15 +52,13 @@ function rowsOf({ repositories, sharedDamage }: ServerReport): Row[] {
     return start;
   });
   const skipped = common.replace(/[^/\\]*$/, '').length;
-  const reports = new Map(repositories.map((report) => [report.path, report]));
   const families = new Map(
     sharedDamage.flatMap(({ repositories: all }) => all.map((path) => [path, all])),
   );
   return repositories.map((report, place) => {
     const family = families.get(report.path) ?? [report.path];
-    const repairScript = reports.get(family[0] ?? '')?.repairScript;
     return {
-      report: repairScript ? { ...report, repairScript } : report,
+      report,
       name: nameOf(report).slice(skipped),
       place,
       problems: report.problems.length + report.unlistedProblems,
@@ -136,10 +135,17 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
       Show more ({formatCount(shown)} of {formatCount(rows.length)})
     </Button>
   );
+  const damaged = result.repositories.filter(({ diagnosis }) => diagnosis).map(({ path }) => path);
+  const actions = (
+    <>
+      {more}
+      {damaged.length > 1 && <RepairButton paths={damaged}>Repair all…</RepairButton>}
+    </>
+  );
   return (
     <>
       <Verdict of={result} label="Gravest of all" />
-      <Panel title="Repositories" actions={more}>
+      <Panel title="Repositories" actions={actions}>
         <Table
           label="Repositories"
           className="repository-survey"

@@ -1,8 +1,19 @@
 /** The few lines of shell that `verify --repair-script` writes. */
+import { join } from 'node:path';
+import { buildFolder } from '../../../native/core-files.ts';
 import { slashed, word } from '../../shell-words.ts';
 
-/** The script takes the clones as its arguments. */
-export const repairScript = (paths: readonly string[]): string => `#!/bin/sh
-for clone do set -- "$@" --from "$clone"; shift; done
-exec sha1scope repair "$@" -- ${paths.map((path) => word(slashed(path))).join(' ')}
+const words = (paths: readonly string[]): string =>
+  paths.map((path) => word(slashed(path))).join(' ');
+
+/** The script holds no plan, so it does no harm however old it is. Electron cannot stand in for Node. */
+export function repairScript(paths: readonly string[]): string {
+  const [node, program] = [process.execPath, join(buildFolder() ?? '/', '../dist/cli/main.js')];
+  const direct = `[ -x ${words([node])} ] && [ -f ${words([program])} ] && exec ${words([node, program])} "$@"\n`;
+  return `#!/bin/sh
+# Run this as "sh FILE CLONE...". It also takes the flags of "sha1scope repair".
+for word do case $word in -*) set -- "$@" "$word" ;; *) set -- "$@" --from "$word" ;; esac; shift; done
+set -- repair "$@" ${words(paths)}
+${'electron' in process.versions ? '' : direct}exec sha1scope "$@"
 `;
+}

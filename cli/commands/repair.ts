@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import { repair, type RepairOptions } from '../../engine/repository/repair/repair.ts';
+import { EXIT, raiseExitCode } from '../exit-code.ts';
+import { examples, printJson } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { detailLines, reportLines } from '../repository/lines.ts';
+import { EXIT_CODES, print, updateOf } from '../repository/report.ts';
+
+export function define(command: Command): void {
+  command
+    .summary('mend what verify finds, with the help of clones')
+    .description(
+      'Mend damaged git repositories. It only adds, keeps each file that it replaces, and never ' +
+        "changes a ref that git can read. Run it as the repository's owner. " +
+        'Exits as the verify after it does, and never with 0 while something is left.',
+    )
+    .argument('<path...>', 'a repository or a folder inside one')
+    .option('--all', 'repair every repository below each path')
+    .option(
+      '--from <clone>',
+      'a clone on this machine, which is only read; may be repeated',
+      (clone, before: string[] | undefined) => [...(before ?? []), clone],
+    )
+    .option('--dry-run', 'print the steps, and write nothing')
+    .option(
+      '--give-up',
+      'drop the stashes, reflog entries and staged files whose objects are lost, and move branches back',
+    )
+    .option('--take-refs', 'make the refs that a clone has and the repository has lost')
+    .option('--json', 'print the steps, what is left and the last report as JSON')
+    .addHelpText(
+      'after',
+      examples(
+        'sha1scope repair /srv/git/app.git --from ~/src/app --dry-run',
+        'sha1scope repair --all /srv/git --from ~/src/app --from ~/src/site',
+      ),
+    )
+    .action(async (paths: string[], flags: RepairOptions & { json?: boolean }) => {
+      const isMany = flags.all || paths.length > 1;
+      const where = (repository: string): string => (isMany ? `in ${repository}, ` : '');
+      const result = await withProgress((line, signal) =>
+        repair(paths, {
+          ...flags,
+          signal,
+          onProgress: (progress) => line.update(updateOf(progress)),
+          onStep: ({ repository, message }) => {
+            line.clear();
+            if (!flags.json)
+              print([`${flags.dryRun ? 'would' : 'step'}: ${where(repository)}${message}`]);
+          },
+        }),
+      );
+      const { left, report } = result;
+      const isOnlyLeft = report.verdict === 'verified' && left.length > 0;
+      raiseExitCode(isOnlyLeft ? EXIT.failure : EXIT_CODES[report.verdict]);
+      if (flags.json) return printJson(result);
+      const verdict = `${report.verdict}: ${report.summary}`;
+      const lines =
+        'repositories' in report ? [...detailLines(report), verdict] : reportLines(report);
+      print([
+        // What is left says more exactly than a report's remedy what to do next.
+        ...(flags.dryRun ? [verdict] : lines).filter(
+          (line) => left.length === 0 || !line.startsWith('remedy: '),
+        ),
+        ...left.flatMap(({ repository, message, command }) => [
+          `left: ${where(repository)}${message}`,
+          ...(command ? [`  ${command}`] : []),
+        ]),
+      ]);
+    });
+}

@@ -1,0 +1,124 @@
+/** The one way in which objects enter a store: as a pack whose every object has been hashed. */
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { UserError } from '../../errors.ts';
+import { rmSync, writeFile } from '../../file-system.ts';
+import { ID_BYTES } from '../formats/bytes.ts';
+import { indexPack } from '../index-pack.ts';
+import { OpenFile } from '../snapshot/files.ts';
+import { checkRoom, temporaryFolder } from './disk.ts';
+import { type Git, sift, typesIn } from './git.ts';
+import type { Site } from './site.ts';
+
+const PIECE_BYTES = 2 ** 20;
+
+/** Whether the pack is sound, and so has got this index. A limit of ours says nothing about that. */
+export async function indexed(site: Site, pack: string, index: string): Promise<boolean> {
+  const { signal } = site.context;
+  const { verdict, problems } = await indexPack(pack, index, {
+    objectFormat: site.format.objects,
+    signal,
+  });
+  signal?.throwIfAborted();
+  const excess = problems.find(({ limit }) => limit);
+  if (excess) throw new UserError(excess.message);
+  return verdict === 'verified';
+}
+
+export class NewPack {
+  readonly ids = new Set<string>();
+  readonly #site: Site;
+  readonly #store: string;
+  readonly #folder: string;
+  /** Packs whose deltas name their bases by id, and whose entries can therefore be joined. */
+  readonly #parts: string[] = [];
+
+  constructor(site: Site, store = site.store) {
+    [this.#site, this.#store, this.#folder] = [site, store, temporaryFolder(store)];
+  }
+
+  /** Takes each object from the first of the sources that has it with the right content. */
+  async take(ids: readonly string[], sources: readonly Git[]): Promise<this> {
+    for (const git of sources) {
+      const there = await typesIn(
+        git,
+        ids.filter((id) => !this.ids.has(id)),
+      );
+      await sift([...there.keys()], async (some) => {
+        const stem = join(this.#folder, `${this.#parts.length}`);
+        const [pack, index] = [`${stem}.pack`, `${stem}.idx`];
+        // git copies stored bytes unchecked. Made to read an object, it also tries its other copies.
+        const how = some.length > 1 ? '--window=0' : '--no-reuse-object';
+        const { ok } = await git(['pack-objects', '-q', '--stdout', how], some, pack);
+        if (!ok || !(await indexed(this.#site, pack, index))) return false;
+        const got = new Set((await this.#site.entriesOf(index)).map(({ id }) => id));
+        if (!some.every((id) => got.has(id))) return false;
+        for (const id of some) this.ids.add(id);
+        return this.#parts.push(pack) > 0;
+      });
+    }
+    return this;
+  }
+
+  *#bytes(count: number, entries: Iterable<Buffer>): Generator<Buffer> {
+    const header = Buffer.from('PACK\0\0\0\x02\0\0\0\0');
+    header.writeUInt32BE(this.ids.size + count, 8);
+    yield header;
+    for (const part of this.#parts) {
+      const file = new OpenFile(part);
+      const end = file.size - ID_BYTES[this.#site.format.objects];
+      for (let at = 12; at < end; at += PIECE_BYTES)
+        yield file.read(at, Math.min(PIECE_BYTES, end - at));
+      file.close();
+      rmSync(part);
+    }
+    yield* entries;
+  }
+
+  /**
+   * Puts the objects into the store, with `count` more `entries`, and gives the pack's path less its
+   * ending. `marks` are the files that go with the pack, by their endings. False if there is no object.
+   */
+  async install(
+    marks: Record<string, string | Buffer> = {},
+    count = 0,
+    entries: Iterable<Buffer> = [],
+  ): Promise<string | false> {
+    if (this.ids.size + count === 0) return false;
+    const hash = createHash(this.#site.format.objects);
+    const pieces = this.#bytes(count, entries);
+    const summed = function* (): Generator<Buffer> {
+      let [batch, size] = [[] as Buffer[], 0];
+      for (const piece of pieces) {
+        hash.update(piece);
+        batch.push(piece);
+        if ((size += piece.length) < PIECE_BYTES) continue;
+        yield Buffer.concat(batch);
+        [batch, size] = [[], 0];
+      }
+      yield Buffer.concat([...batch, hash.copy().digest()]);
+    };
+    const temporary = (ending: string): string => join(this.#folder, `new.${ending}`);
+    await writeFile(temporary('pack'), summed(), { signal: this.#site.context.signal });
+    if (!(await indexed(this.#site, temporary('pack'), temporary('idx')))) {
+      throw new UserError('the new pack could not be verified, and was not used');
+    }
+    const stem = join(this.#store, 'pack', `pack-${hash.digest('hex')}`);
+    for (const [ending, content] of Object.entries(marks))
+      await writeFile(temporary(ending), content);
+    // The index comes last, because it is what makes git see the pack.
+    for (const ending of [...Object.keys(marks), 'pack', 'idx']) {
+      this.#site.disk.place(temporary(ending), `${stem}.${ending}`, 0o444);
+    }
+    return stem;
+  }
+}
+
+/** Refuses to start on a copy of these objects for which there is no room. */
+export async function checkRoomFor(site: Site, git: Git, ids: readonly string[]): Promise<void> {
+  const { lines } = await git(['cat-file', '--batch-check=%(objectsize:disk)'], ids);
+  checkRoom(
+    site.store,
+    lines.reduce((sum, line) => sum + 2 * (Number(line) || 0), 0),
+  );
+}

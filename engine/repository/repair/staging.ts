@@ -1,0 +1,76 @@
+/** Staging indexes that are damaged, or that name lost objects. */
+import { join } from 'node:path';
+import { readBytes } from '../snapshot/files.ts';
+import type { Worktree } from '../snapshot/worktrees.ts';
+import { contentOf, temporaryFolder } from './disk.ts';
+import { lacking, must } from './git.ts';
+import { hold } from './objects.ts';
+import type { Site, Task } from './site.ts';
+
+const ENTRY = /^(.) (100644|100755|120000|160000|040000) (\w+) (\d)\t(.+)/;
+
+export const indexOf = ({ folder }: Worktree): string => join(folder, 'index');
+
+/**
+ * Has git write a new staging index with each entry that it can still read, and with HEAD's for the
+ * rest. A sound index loses an entry whose object is gone only under `--give-up`.
+ */
+export async function* newIndex(
+  site: Site,
+  worktree: Worktree,
+  what: string,
+): AsyncGenerator<Task> {
+  const seen = contentOf(indexOf(worktree));
+  const { ok, lines } = await site.gitIn(worktree)([
+    '-c',
+    'core.quotePath=true',
+    'ls-files',
+    '-st',
+    '--sparse',
+  ]);
+  const entries = lines.map((line) => ENTRY.exec(line)).filter((entry) => !!entry);
+  const absent = await lacking(
+    site.objects,
+    entries.flatMap(([, , mode, id]) => (mode === '160000' ? [] : id!)),
+  );
+  const isPartial =
+    !worktree.staged &&
+    (!ok || entries.length < lines.length || absent.some((id) => !site.nearest(id)));
+  const run = async (): Promise<boolean> => {
+    const top = temporaryFolder(site.home);
+    const inTop = site.gitIn(worktree, { GIT_INDEX_FILE: join(top, 'index'), GIT_WORK_TREE: top });
+    const git = (args: string[], input: string[]) =>
+      inTop(['-C', top, '-c', 'index.sparse=false', '--literal-pathspecs', ...args], input);
+    const reset = async (paths: string[]): Promise<boolean> =>
+      paths.length === 0 || (await git(['reset', '-q', '--pathspec-from-file=-'], paths)).ok;
+    const [kept, skipped, lost]: [string[], string[], string[]] = [[], [], []];
+    // Of two paths that clash, git keeps the later. Damage lies behind the sound entries, so it goes first.
+    for (const [, tag, mode, spelt = '', stage, path = ''] of entries.toReversed()) {
+      const id = absent.includes(spelt) ? site.nearest(spelt) : spelt;
+      // A sparse index has a closed folder as one entry, which is opened from HEAD.
+      if (mode === '040000' || (!id && site.context.giveUp)) lost.push(path);
+      else if (id || worktree.staged) kept.push(`${mode} ${id ?? spelt} ${stage}\t${path}`);
+      if (tag === 'S' && id && mode !== '040000') skipped.push(path);
+    }
+    if (!(await reset(isPartial ? ['.'] : []))) return false;
+    await must(git(['update-index', '--force-write-index', '--index-info'], kept));
+    await must(git(['update-index', '--ignore-missing', '--skip-worktree', '--stdin'], skipped));
+    if (!(await reset(lost))) return false;
+    site.disk.replace(indexOf(worktree), seen, readBytes(join(top, 'index'))!);
+    return true;
+  };
+  yield* hold(site, site.named.concat(entries.map(([, , , id]) => id!)));
+  yield {
+    message: `${what} ${indexOf(worktree)}${isPartial ? ', partly from HEAD, so see what is still staged' : ''}`,
+    run,
+  };
+}
+
+export async function* mendIndexes(site: Site): AsyncGenerator<Task> {
+  const misspelt = site.missing.flatMap(({ need, root }) =>
+    root && !site.stored.has(need.oid) && site.nearest(need.oid) ? root : [],
+  );
+  const files = [...site.of('staging-index'), ...misspelt].map(({ file }) => file);
+  for (const worktree of site.worktrees)
+    if (files.includes(indexOf(worktree))) yield* newIndex(site, worktree, 'rebuild');
+}

@@ -1,0 +1,78 @@
+/** The files that hold many refs, and ids that are misspelt in any file. */
+import { dirname, join } from 'node:path';
+import { pathToLatin1 } from '../../paths.ts';
+import { ID_BYTES, isId, isNullId } from '../formats/bytes.ts';
+import { isRefName } from '../formats/ref.ts';
+import { rewriting } from './layout.ts';
+import { hold } from './objects.ts';
+import { notingLoss, placeOf, setRef } from './refs.ts';
+import { mendStack } from './reftable.ts';
+import type { Site, Task } from './site.ts';
+
+/** A ref or a reflog may name no object because the id itself is damaged. */
+export function* mendIds(site: Site): Generator<Task> {
+  for (const { need, root } of site.missing) {
+    if (root?.id !== need.oid || root.source === 'staging-index' || site.stored.has(root.id))
+      continue;
+    const right = site.nearest(
+      root.id,
+      root.source === 'reflog' ? ['0'.repeat(root.id.length)] : [],
+    );
+    if (!right) continue;
+    const message = `correct ${root.id} to ${right} in ${root.file}`;
+    if (!site.format.reftable)
+      yield* rewriting(site, root.file, message, (text) =>
+        text.replaceAll(RegExp(root.id, 'gi'), right),
+      );
+    else if (root.source === 'reftable')
+      yield {
+        message,
+        run: () => setRef(site, ...placeOf(site, root.name), undefined, right, root.id),
+      };
+  }
+}
+
+/** Keeps each whole line, and leaves it to git to peel the tags again. */
+async function* mendPacked(site: Site, file: string): AsyncGenerator<Task> {
+  const refs = new Map<string, string>();
+  const line = RegExp(
+    `([^\\n]{${2 * ID_BYTES[site.format.objects]}})[^](refs/[^ \\r\\n]+)\\r?\\n`,
+    'g',
+  );
+  let isCut = false;
+  const tasks = rewriting(site, file, `keep the sound lines of ${file}`, (text) => {
+    const rest = text.replaceAll(line, (all, spelt: string, name: string) => {
+      const id =
+        isId(spelt, site.format.objects) && !isNullId(spelt)
+          ? spelt.toLowerCase()
+          : site.nearest(spelt);
+      if (!id || !isRefName(name)) return all;
+      refs.set(name, id);
+      return '';
+    });
+    isCut = /refs\/|\0|^[\da-f]{8}|^[#^\da-f].*$(?!\n)/m.test(rest);
+    const names = [...refs.keys()].sort((a, b) => (pathToLatin1(a) < pathToLatin1(b) ? -1 : 1));
+    return `# pack-refs with: sorted \n${names.map((name) => `${refs.get(name)} ${name}\n`).join('')}`;
+  });
+  if (isCut) yield* notingLoss(site);
+  if (isCut) yield* hold(site, site.named.concat([...refs.values()]));
+  yield* tasks;
+}
+
+export async function* mendStorage(site: Site): AsyncGenerator<Task> {
+  const files = [
+    ...site.of('packed-refs', 'reftable', 'reftable-list', 'head-unlisted'),
+    ...site
+      .of('ref')
+      .filter(
+        ({ source, flaw }) => source !== 'ref' && !/inside|replace|lost-target/.test(flaw[0]),
+      ),
+    ...site.of('link').flatMap(({ need, root }) => (need.reason === 'mispeeled' && root) || []),
+  ].map(({ file }) => file);
+  for (const worktree of site.worktrees) {
+    const packed = join(worktree.refsFolder, 'packed-refs');
+    if (files.includes(packed)) yield* mendPacked(site, packed);
+    if (files.some((file) => dirname(file) === join(worktree.refsFolder, 'reftable')))
+      yield* mendStack(site, worktree);
+  }
+}

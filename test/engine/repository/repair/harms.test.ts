@@ -1,0 +1,343 @@
+/** Each kind of harm that a repair might do, on the steps that would lead to it. */
+import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
+import { expect, vi } from 'vitest';
+import * as fs from '../../../../engine/file-system.ts';
+import { repair } from '../../../../engine/repository/repair/repair.ts';
+import { scratch, write } from '../../../tools.ts';
+import {
+  copyOf,
+  flipped,
+  git,
+  gitIsAtLeast,
+  gitRun,
+  loosePath,
+  objectIds,
+  testWithGitOnUnix as test,
+} from '../git.ts';
+import {
+  change,
+  cloneOf,
+  commit,
+  contentsOf,
+  flipIn,
+  idOf,
+  lose,
+  mend,
+  original,
+  outlastsGc,
+  packOf,
+  refsOf,
+  server,
+  stash,
+  stashesOf,
+  unrelated,
+  working,
+} from './fixtures.ts';
+import { stopping } from './stops.ts';
+import { putBack } from './world.ts';
+
+vi.mock('../../../../engine/file-system.ts', async (real) =>
+  (await import('./stops.ts')).stoppable(await real()),
+);
+
+/** A repository with two stashes in its one pack, a damaged commit, and a clone that has that commit. */
+function withDamagedPack() {
+  const folder = working();
+  const stashes = [stash(folder, 'older'), stash(folder, 'newer')].reverse();
+  git(folder, 'gc', '-q');
+  flipIn(packOf(folder), idOf(folder, 'main~4'));
+  return { folder, stashes, from: [original()] };
+}
+
+test('a damaged pack is salvaged on its own disk, and keeps the stashes that only it has', async () => {
+  const { folder, stashes, from } = withDamagedPack();
+  const written = [vi.spyOn(fs, 'writeFile'), vi.spyOn(fs, 'writeFileSync')];
+  await mend(folder, { from });
+  const outside = written
+    .flatMap(({ mock }) => mock.calls)
+    .filter(([file]) => !file.startsWith(folder));
+  expect(outside.every(([, text]) => text.length < 100)).toBe(true);
+  expect(stashesOf(folder)).toEqual(stashes);
+});
+
+test('with too little room nothing is touched', async () => {
+  const { folder, from } = withDamagedPack();
+  const before = contentsOf(folder);
+  const room = vi.spyOn(fs, 'statfsSync').mockReturnValue({ bavail: 64, bsize: 4096 });
+  const { steps, left } = await repair([folder], { from });
+  room.mockRestore();
+  expect([steps, left.map(({ message }) => message)]).toEqual([
+    [],
+    [expect.stringContaining('too little room')],
+  ]);
+  expect(contentsOf(folder)).toEqual(before);
+});
+
+test('an unrelated clone is refused, even with --give-up, and the right one then mends all', async () => {
+  const { folder, stashes, from } = withDamagedPack();
+  const before = contentsOf(folder);
+  const { left } = await repair([folder], { from: [unrelated()], giveUp: true });
+  expect(left[0].message).toContain('no clone that was given shares its history');
+  expect(contentsOf(folder)).toEqual(before);
+  await mend(folder, { from });
+  expect(stashesOf(folder)).toEqual(stashes);
+});
+
+test('a lost stash is dropped only when asked, and alone', async () => {
+  const folder = working();
+  const stashes = ['oldest', 'middle', 'newest'].map((text) => stash(folder, text)).reverse();
+  const texts = git(folder, 'stash', 'list').split('\n');
+  lose(folder, 'stash@{2}:seven');
+  const { left } = await repair([folder]);
+  expect(left.at(-1).command).toMatch(/ --give-up$/);
+  expect(stashesOf(folder)).toEqual(stashes);
+  await mend(folder, { giveUp: true });
+  expect(stashesOf(folder)).toEqual(stashes.slice(0, 2));
+  expect(git(folder, 'stash', 'list').split('\n')).toEqual(texts.slice(0, 2));
+});
+
+for (const [count, lost] of [
+  [1, 0],
+  [3, 0],
+  [3, 1],
+  [3, 2],
+]) {
+  test(`giving up the commit of stash ${lost} of ${count} leaves the others`, async () => {
+    const folder = working();
+    if (gitIsAtLeast(2, 48)) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+    const stashes = Array.from({ length: count }, (_, at) => stash(folder, `${at}`)).reverse();
+    lose(folder, `stash@{${lost}}`);
+    await mend(folder, { giveUp: true });
+    expect(stashesOf(folder).filter(Boolean)).toEqual(stashes.toSpliced(lost, 1));
+  });
+}
+
+test('a lost staged file is unstaged only when asked, and alone', async () => {
+  const folder = working();
+  for (const name of ['seven', 'new']) write(join(folder, name), `staged ${name}`);
+  git(folder, 'add', '.');
+  for (const name of ['seven', 'new']) write(join(folder, name), 'edited again');
+  lose(folder, ':seven');
+  const staged = git(folder, 'ls-files', '-s');
+  await repair([folder]);
+  expect(git(folder, 'ls-files', '-s')).toBe(staged);
+  await mend(folder, { giveUp: true });
+  git(folder, 'gc', '-q', '--prune=now');
+  expect(git(folder, 'diff', '--cached', '--name-status')).toBe('A\tnew');
+  expect(git(folder, 'show', ':new')).toBe('staged new');
+});
+
+test("neither a secret that was pushed away nor a pool's commit is published", async () => {
+  const pool = server();
+  const fork = cloneOf(pool, '--bare', '--shared');
+  const secret = git(fork, 'commit-tree', '-p', 'main', '-m', 'Secret', 'main^{tree}');
+  git(
+    pool,
+    'branch',
+    'only-here',
+    git(pool, 'commit-tree', '-p', 'main', '-m', 'Pool', 'main^{tree}'),
+  );
+  const [refs, from] = [refsOf(fork), [cloneOf(fork)]];
+  write(join(fork, 'refs/heads/main'), '');
+  const { steps } = await mend(fork, { from });
+  expect(refsOf(fork)).toBe(refs);
+  expect(steps[0].message).toMatch(RegExp(`^hold .* 1 object .* under ${secret}$`));
+  expect(outlastsGc(fork, secret)).toBe(true);
+});
+
+test('a branch does not go back to what was pushed away, though an old clone has it', async () => {
+  const folder = working();
+  const from = [cloneOf(folder)];
+  git(folder, 'reset', '-q', '--hard', 'HEAD~');
+  const refs = refsOf(folder);
+  write(join(folder, '.git/refs/heads/main'), '');
+  await mend(folder, { from });
+  expect(refsOf(folder)).toBe(refs);
+});
+
+test("junk in packed-refs brings in no private branch or deleted tag of a developer's clone", async () => {
+  const folder = server();
+  const clone = cloneOf(folder);
+  git(clone, 'branch', 'private', 'main~');
+  git(folder, 'tag', '-d', 'v1');
+  const refs = refsOf(folder);
+  appendFileSync(join(folder, 'packed-refs'), 'some junk\n');
+  await mend(folder, { from: [clone] });
+  expect(refsOf(folder)).toBe(refs);
+});
+
+test('lost names are listed until --take-refs makes them, and a private branch is not among them', async () => {
+  const folder = server();
+  git(folder, 'branch', 'topic', 'main~2');
+  git(folder, 'pack-refs', '--all');
+  const [refs, clone] = [refsOf(folder), cloneOf(folder)];
+  git(clone, 'branch', 'private', 'main~');
+  git(clone, 'tag', '-am', 'Private', 'mine');
+  change(join(folder, 'packed-refs'), (bytes) => bytes.subarray(0, bytes.indexOf('topic') + 3));
+  for (const _ of ['first', 'again']) {
+    const { left } = await repair([folder], { from: [clone] });
+    expect(left).toMatchObject([
+      { message: expect.stringContaining(': refs/heads/topic, refs/tags/v1;') },
+    ]);
+    expect(git(folder, 'for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
+  }
+  await mend(folder, { from: [clone], takeRefs: true });
+  expect(refsOf(folder)).toBe(refs);
+});
+
+test('a ref that is mended or pushed to while the repair runs stays as it is then', async () => {
+  const folder = server();
+  const [file, newer] = [
+    join(folder, 'refs/heads/main'),
+    git(folder, 'commit-tree', '-p', 'main', '-m', 'New', 'main^{tree}'),
+  ];
+  write(file, '');
+  const { left } = await repair([folder], { onStep: () => write(file, `${newer}\n`) });
+  expect(left[0].message).toContain('has just been changed');
+  expect([idOf(folder, 'main'), existsSync(`${file}.lock`)]).toEqual([newer, false]);
+});
+
+test("an emptied branch gets the clone's value and not an older packed one", async () => {
+  const folder = server();
+  const clone = cloneOf(folder);
+  const pushed = commit(clone, 'pushed');
+  git(clone, 'push', '-q');
+  commit(clone, 'unpushed');
+  write(join(folder, 'refs/heads/main'), '');
+  await mend(folder, { from: [clone] });
+  expect(idOf(folder, 'main')).toBe(pushed);
+});
+
+test('values that have parted ways are listed, and the advice sets one', async () => {
+  const folder = server();
+  const clone = cloneOf(folder);
+  git(clone, 'commit', '-q', '--amend', '-m', 'Amended');
+  git(clone, 'push', '-qf');
+  const ids = [idOf(original(), 'main'), idOf(clone, 'main')];
+  write(join(folder, 'refs/heads/main'), '');
+  const { left } = await repair([folder], { from: [clone] });
+  expect(left[0].message).toContain(ids.join(' or '));
+  expect(readFileSync(join(folder, 'refs/heads/main'), 'utf8')).toBe('');
+  git(clone, '-c', `alias.follow=!${left[0].command}`, 'follow');
+  await mend(folder, { from: [clone] });
+});
+
+test('on a server, each of two forks is mended from its own clone', async () => {
+  const top = scratch();
+  const made = ['ann/app.git', 'bob/app.git'].map((name) => {
+    const folder = copyOf(server(), join(top, name));
+    const clone = cloneOf(folder);
+    commit(clone, name.slice(0, 3));
+    git(clone, 'push', '-q');
+    const refs = refsOf(folder);
+    write(join(folder, 'refs/heads/main'), '');
+    flipIn(packOf(folder), idOf(original(), 'main~'));
+    return { folder, clone, refs };
+  });
+  const { left, report } = await repair([top], { all: true, from: made.map(({ clone }) => clone) });
+  expect([left, report.verdict]).toEqual([[], 'verified']);
+  for (const { folder, refs } of made) expect(refsOf(folder)).toBe(refs);
+});
+
+test('a branch that went with packed-refs comes back from its reflog, with its unpushed commit', async () => {
+  const folder = working();
+  const from = [cloneOf(folder, '--bare')];
+  const unpushed = commit(folder, 'unpushed');
+  git(folder, 'gc', '-q');
+  rmSync(join(folder, '.git/packed-refs'));
+  const { left } = await repair([folder], { from });
+  expect(idOf(folder, 'main')).toBe(unpushed);
+  expect(left[0].message).toContain('refs/tags/v1');
+});
+
+test('wherever the mending of packed-refs is killed, gc can delete nothing', async () => {
+  const folder = server();
+  const [ids, refs] = [objectIds(folder), refsOf(folder)];
+  appendFileSync(join(folder, 'packed-refs'), 'some junk\n');
+  const damaged = copyOf(folder);
+  const { writes } = await stopping('none', Infinity, () => repair([folder]));
+  expect(writes).toBeGreaterThan(5);
+  for (let at = 0; at < writes; at++) {
+    putBack(damaged, folder);
+    await stopping('kill', at, () => repair([folder]));
+    gitRun(folder, ['prune', '--expire=now']);
+    gitRun(folder, ['repack', '-qad']);
+    await mend(folder);
+    expect([objectIds(folder), refsOf(folder)]).toEqual([ids, refs]);
+  }
+});
+
+test('after a power loss, giving up the newest commit leaves the branch on the one before', async () => {
+  const folder = working();
+  const [sound, newest] = [idOf(folder, 'main'), commit(folder, 'newest')];
+  for (const id of [newest, idOf(folder, 'main^{tree}'), idOf(folder, 'main:newest')])
+    change(loosePath(folder, id), () => '');
+  await repair([folder]);
+  expect(readFileSync(join(folder, '.git/refs/heads/main'), 'utf8')).toBe(`${newest}\n`);
+  await mend(folder, { giveUp: true });
+  expect(idOf(folder, 'main')).toBe(sound);
+  expect(git(folder, 'status', '--porcelain')).toBe('A  newest');
+});
+
+test('a mended config keeps its settings and its mode, and its secrets are not printed', async () => {
+  const folder = server();
+  const file = join(folder, 'config');
+  git(folder, 'read-tree', 'main');
+  git(folder, 'config', 'http.extraHeader', 'token 123');
+  const settings = git(folder, 'config', '--list', '--local');
+  appendFileSync(file, '!junk token 456\n');
+  chmodSync(file, 0o600);
+  expect(JSON.stringify(await mend(folder))).not.toContain('token');
+  expect(git(folder, 'config', '--list', '--local')).toBe(settings);
+  const copies = contentsOf(folder)
+    .map((line) => line.split(' ')[0])
+    .filter((each) => each.endsWith('config'));
+  expect(copies.map((each) => statSync(each).mode & 0o777)).toEqual([0o600, 0o600]);
+});
+
+test("another user's repository is refused", async () => {
+  const { folder, from } = withDamagedPack();
+  const [before, { uid }] = [contentsOf(folder), statSync(folder)];
+  const user = vi.spyOn(process, 'getuid').mockReturnValue(uid === 0 ? 1000 : 0);
+  const { left } = await repair([folder], { from });
+  user.mockRestore();
+  expect(left).toMatchObject([
+    { command: expect.stringMatching(`^sudo -u '#${uid}' sha1scope repair `) },
+  ]);
+  expect(contentsOf(folder)).toEqual(before);
+});
+
+test("a clone's object with the wrong content is not taken, and the next clone's is", async () => {
+  const folder = working();
+  const [bad, id] = [working(), idOf(folder, 'main~4:docs/story')];
+  lose(folder, id);
+  change(loosePath(bad, id), () => deflateSync('blob 5\0wrong'));
+  const ids = objectIds(folder);
+  const { left } = await repair([folder], { from: [bad] });
+  expect(left[0].message).toContain(id);
+  expect(objectIds(folder)).toEqual(ids);
+  await mend(folder, { from: [bad, original()] });
+});
+
+for (const [name, edit] of Object.entries({
+  emptied: () => '',
+  'with a bad checksum': (bytes) => flipped(bytes, bytes.length - 1),
+})) {
+  for (const flag of ['--sparse-index', '--no-sparse-index']) {
+    test(`a staging index ${name} leaves a checkout sparse (${flag})`, async () => {
+      const folder = working();
+      git(folder, 'sparse-checkout', 'set', '--cone', flag, 'docs');
+      write(join(folder, 'docs/new'), 'staged');
+      git(folder, 'add', 'docs/new');
+      const staged = idOf(folder, ':docs/new');
+      change(join(folder, '.git/index'), edit);
+      await mend(folder);
+      expect(git(folder, 'status', '--porcelain')).toBe(
+        `${name === 'emptied' ? '??' : 'A '} docs/new`,
+      );
+      expect(outlastsGc(folder, staged)).toBe(true);
+    });
+  }
+}
