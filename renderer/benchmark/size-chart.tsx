@@ -45,7 +45,10 @@ export function SizeChart(props: {
           padding: { left: 8, right: 8 },
         },
       }}
-      y={{ format, axis: { ...yAxis(axis), tickFormatter: tick, tickCount: 6 } }}
+      y={{
+        format,
+        axis: { ...yAxis(axis), tickFormatter: tick, tickCount: 6, niceTicks: 'snap125' },
+      }}
     />
   );
 }

@@ -66,11 +66,9 @@ export function ChartFrame(props: ChartFrameProps): ReactElement {
   return (
     <Panel title={title} actions={actions} className={`chart ${props.className ?? ''}`}>
       {caption && <p className="chart-caption">{caption}</p>}
-      <div className="chart-figure" ref={figure}>
-        <div className="chart-plot">
-          <div>
-            <ResponsiveContainer>{props.children}</ResponsiveContainer>
-          </div>
+      <div className="chart-plot" ref={figure}>
+        <div>
+          <ResponsiveContainer>{props.children}</ResponsiveContainer>
         </div>
       </div>
       {props.footer}
