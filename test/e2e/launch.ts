@@ -26,10 +26,16 @@ export interface Launched {
 const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-gpu'];
 
 async function launchElectron(executablePath: string, args: string[], env) {
-  const electron = await _electron.launch({
+  const options = {
     executablePath,
     args: [...args, ...OFFLINE, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
     env,
+    timeout: 40_000,
+  };
+  // On a loaded machine Playwright now and then never attaches. A second failure fails the test.
+  const electron = await _electron.launch(options).catch((error) => {
+    console.warn(`Starting Electron again, after: ${error.message}`);
+    return _electron.launch(options);
   });
   const launched: Launched = {
     electron,
