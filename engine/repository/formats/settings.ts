@@ -114,7 +114,7 @@ export const isTrue = (value = 'true'): boolean =>
   !/^(false|no|off|)$/i.test(value) && integerOf(value) !== 0;
 
 /** By the format version that each needs. See gitrepository-layout(5). */
-const EXTENSIONS = [
+export const EXTENSIONS = [
   /^(noop|preciousobjects|partialclone|worktreeconfig)$/,
   /^(noop-v1|objectformat|compatobjectformat|refstorage|relativeworktrees|submodulepathconfig)$/,
 ];

@@ -21,10 +21,13 @@ export function sweep(folder: string): void {
   }
 }
 
-export function checkRoom(folder: string, bytes: number): void {
-  const { bavail, bsize } = fs.statfsSync(folder);
+/** Says so, if the disk of `path` cannot take this many more bytes and some to spare. */
+export function lackOfRoom(path: string, bytes: number): string | undefined {
+  const { bavail, bsize } = fs.statfsSync(path);
   const short = Math.ceil((1.1 * bytes + 2 ** 18 - bavail * bsize) / 2 ** 20);
-  if (short > 0) throw new UserError(`there is too little room: free ${short} MiB in ${folder}`);
+  return short > 0
+    ? `there is too little room; free ${short} MiB on the disk of ${path}`
+    : undefined;
 }
 
 /** A new folder gets its parent's mode, which in a shared repository lets the group write. */

@@ -1,6 +1,7 @@
 /** git's plumbing, run so that it trusts no derived file, runs no hook and uses no network. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { hasEscapes } from '../../../native/path-bytes.ts';
 import { errorCode, UserError } from '../../errors.ts';
@@ -33,8 +34,9 @@ export function gitWith(variables: Record<string, string>, signal?: AbortSignal)
     const text = Buffer.isBuffer(input) ? input : pathToBytes([...input, ''].join('\n'));
     child.stdin.on('error', () => {}).end(text);
     // We write the file ourselves, so that a full disk is never taken for an unreadable object.
+    // The pipe starts to read at once. Node drops the output of a child that ends before that.
     const [output, errors] = await Promise.all([
-      into ? writeFile(into, child.stdout) : buffer(child.stdout),
+      into ? writeFile(into, child.stdout.pipe(new PassThrough())) : buffer(child.stdout),
       buffer(child.stderr),
       once(child, 'close'),
     ]).catch((error: unknown) => {
@@ -47,6 +49,9 @@ export function gitWith(variables: Record<string, string>, signal?: AbortSignal)
     return { ok: child.exitCode === 0, lines, errors: errors.toString().trim() };
   };
 }
+
+export const idsOf = (all: readonly { id?: string | undefined }[]): string[] =>
+  all.flatMap(({ id }) => id ?? []);
 
 /** For a command whose failure stops the repair. */
 export async function must(answer: ReturnType<Git>): Promise<void> {

@@ -6,7 +6,7 @@ import { rmSync, writeFile } from '../../file-system.ts';
 import { ID_BYTES } from '../formats/bytes.ts';
 import { indexPack } from '../index-pack.ts';
 import { OpenFile } from '../snapshot/files.ts';
-import { checkRoom, temporaryFolder } from './disk.ts';
+import { lackOfRoom, temporaryFolder } from './disk.ts';
 import { type Git, sift, typesIn } from './git.ts';
 import type { Site } from './site.ts';
 
@@ -117,8 +117,10 @@ export class NewPack {
 /** Refuses to start on a copy of these objects for which there is no room. */
 export async function checkRoomFor(site: Site, git: Git, ids: readonly string[]): Promise<void> {
   const { lines } = await git(['cat-file', '--batch-check=%(objectsize:disk)'], ids);
-  checkRoom(
+  // Each is written once as it comes, and once more in the new pack.
+  const lack = lackOfRoom(
     site.store,
     lines.reduce((sum, line) => sum + 2 * (Number(line) || 0), 0),
   );
+  if (lack) throw new UserError(lack);
 }

@@ -12,25 +12,17 @@ import { type Site, stemsIn, type Task } from './site.ts';
 const some = (ids: readonly string[]): string =>
   `${ids[0]}${ids.length > 1 ? ` and ${counted(ids.length - 1, 'other object')}` : ''}`;
 
-const walk = async (git: Git, tips: readonly string[]): Promise<string[]> =>
-  (
-    await git(
-      [
-        'rev-list',
-        '--objects',
-        '--no-object-names',
-        '--missing=allow-any',
-        '--ignore-missing',
-        '--stdin',
-      ],
-      tips,
-    )
-  ).lines;
+/** All that the tips lead to, as far as git gets. */
+async function walk(git: Git, tips: readonly string[]): Promise<string[]> {
+  const leniently = ['--missing=allow-any', '--ignore-missing'];
+  return (await git(['rev-list', '--objects', '--no-object-names', ...leniently, '--stdin'], tips))
+    .lines;
+}
 
 /** Copies these objects from the clones, with all that they link to and the repository lacks. */
 export async function bring(site: Site, ids: readonly string[]): Promise<boolean> {
   const fresh = new NewPack(site);
-  for (const { git } of site.clones) {
+  for (const git of site.sources) {
     const wanted = ids.concat(await lacking(site.objects, await walk(git, ids)));
     await checkRoomFor(site, git, wanted);
     await fresh.take(wanted, [git]);
@@ -49,7 +41,7 @@ export function* mendLoose(site: Site): Generator<Task> {
       const scraps = await scrapsOf(site, ids);
       const fresh = await new NewPack(site, store).take(ids, [
         site.objects,
-        ...site.clones.map(({ git }) => git),
+        ...site.sources,
         scraps,
       ]);
       await fresh.install();
@@ -103,7 +95,7 @@ async function scrapsOf(site: Site, ids: readonly string[]): Promise<Git> {
 
 /** Those of the objects that no clone lists. */
 export async function unsupplied(site: Site, ids: readonly string[]): Promise<readonly string[]> {
-  for (const { git } of site.clones) ids = await lacking(git, ids);
+  for (const git of site.sources) ids = await lacking(git, ids);
   return ids;
 }
 
@@ -114,15 +106,16 @@ export async function* mendMissing(site: Site): AsyncGenerator<Task> {
     : site.lost;
   const ids = [...new Set(uses.map(({ need }) => need.oid))];
   const rest = await unsupplied(site, ids);
-  if (rest.length < ids.length)
-    yield {
-      message: `copy ${some(ids.filter((id) => !rest.includes(id)))} from the clones, with all that is missing below`,
-      run: () => bring(site, ids),
-    };
+  const had = ids.filter((id) => !rest.includes(id));
+  const copying = `copy ${some(had)} from the clones, with all that is missing below`;
+  if (had.length > 0) yield { message: copying, run: () => bring(site, ids) };
+  const hasScraps =
+    site.worktrees.some(({ staged }) => staged) ||
+    site.of('link').some(({ need, lookalike }) => need.invisibleCopy ?? lookalike);
+  if (!hasScraps || (site.context.dryRun ? rest : ids).length === 0) return;
   const run = async (): Promise<unknown> =>
     (await new NewPack(site).take(ids, [await scrapsOf(site, ids)])).install();
-  if ((site.context.dryRun ? rest : ids).length > 0)
-    yield { message: `look for ${some(ids)} among the checked-out and misnamed files`, run };
+  yield { message: `look for ${some(ids)} among the checked-out and misnamed files`, run };
 }
 
 /** Copies into a kept pack each object of the repository's own to which none of the `tips` leads. */

@@ -89,7 +89,7 @@ async function salvage(
     .digest()
     .equals(index.subarray(-idBytes));
   const pack = statIfThere(`${stem}.pack`) && new OpenFile(`${stem}.pack`);
-  const sources = [...site.clones.map(({ git }) => git), site.objects];
+  const sources = [...site.sources, site.objects];
   try {
     let ids = listed.map(({ id }) => id);
     const sound = pack && isTrusted ? soundEntries(pack, listed, idBytes) : [];
@@ -188,10 +188,15 @@ export function* mendPacks(site: Site): Generator<Task> {
 export async function* mendLostPacks(site: Site): AsyncGenerator<Task> {
   const missing = new Set(site.missing.map(({ need }) => need.oid));
   if (missing.size === 0) return;
-  const attics = namesIn(site.home).filter((name) => name.startsWith(ATTIC));
+  const homes = new Set([site.home, ...site.repository.stores.map((store) => dirname(store))]);
+  const attics = [...homes].flatMap((home) =>
+    orElse([], () => namesIn(home)).flatMap((name) =>
+      name.startsWith(ATTIC) ? join(home, name, 'objects') : [],
+    ),
+  );
   const stems = [
     ...site.repository.stores.flatMap(stemsIn).filter((stem) => !statIfThere(`${stem}.pack`)),
-    ...attics.flatMap((name) => stemsIn(join(site.home, name, 'objects'))),
+    ...attics.flatMap(stemsIn),
   ];
   for (const stem of stems) {
     if (!(await site.entriesOf(`${stem}.idx`)).some(({ id }) => missing.has(id))) continue;

@@ -9,9 +9,8 @@ import { readTables, type RefStorage } from '../snapshot/refs.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';
 import { contentOf, temporaryFolder } from './disk.ts';
 import { type Git, gitWith, lacking, must } from './git.ts';
-import { rewriting } from './layout.ts';
+import { notingLoss } from './names.ts';
 import { hold } from './objects.ts';
-import { notingLoss } from './refs.ts';
 import type { Site, Task } from './site.ts';
 
 const listOf = (tables: readonly string[]): string => tables.map((name) => `${name}\n`).join('');
@@ -111,7 +110,7 @@ export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator
     !hasGap &&
     !namesOf(contentOf(file)).some(isGone)
   ) {
-    const tasks = rewriting(site, file, `list the tables again in ${file}`, () => listOf(sound));
+    const tasks = site.rewriting(file, `list the tables again in ${file}`, () => listOf(sound));
     if (tasks.length > 0) return yield* tasks;
   }
   if (!site.context.takeRefs) {

@@ -9,27 +9,24 @@ import { tmpdir } from '../../paths.ts';
 import type { Findings } from '../check/repository.ts';
 import type { Fault } from '../faults.ts';
 import { isIn, statIfThere } from '../snapshot/files.ts';
+import type { Repository } from '../snapshot/graph.ts';
 import { isGitFolder, locate } from '../snapshot/locate.ts';
+import type { Places } from '../snapshot/search.ts';
 import { type ServerProgress, type ServerReport, verifyAll, type VerifyReport } from '../verify.ts';
 import { type Clone, readClones, witnessOf } from './clones.ts';
-import { checkRoom, sweep } from './disk.ts';
+import { formatOf, mendConfig } from './config.ts';
+import { lackOfRoom, sweep } from './disk.ts';
 import { giveUp } from './give-up.ts';
-import { mendDerived, mendLayout } from './layout.ts';
+import { mendAlternates, mendDerived, mendLayout } from './layout.ts';
+import { compareRefs, isNoted } from './names.ts';
 import { mendLoose, mendMissing } from './objects.ts';
 import { damagedPacks, mendLostPacks, mendPacks } from './packs.ts';
-import { compareRefs, lossNote, mendRefs } from './refs.ts';
-import { type Context, Site, type Task } from './site.ts';
+import { mendRefs } from './refs.ts';
+import { type Choices, Site, type Task } from './site.ts';
 import { mendIndexes } from './staging.ts';
 import { mendIds, mendStorage } from './storage.ts';
 
-export interface RepairOptions {
-  /** Repair every repository below each path. */
-  all?: boolean | undefined;
-  from?: readonly string[] | undefined;
-  dryRun?: boolean | undefined;
-  giveUp?: boolean | undefined;
-  takeRefs?: boolean | undefined;
-  signal?: AbortSignal | undefined;
+export interface RepairOptions extends Choices {
   onProgress?: ((progress: ServerProgress) => void) | undefined;
   onStep?: ((step: Entry) => void) | undefined;
 }
@@ -40,69 +37,183 @@ export type RepairResult = { steps: Entry[]; left: Entry[]; report: VerifyReport
 
 type Stage = (site: Site) => Iterable<Task> | AsyncIterable<Task>;
 const OBJECT_STAGES: Stage[] = [mendPacks, mendLoose, mendLostPacks, mendMissing];
-const STAGES: Stage[] = [
-  mendLayout,
-  ...OBJECT_STAGES,
-  mendIds,
-  mendStorage,
-  mendRefs,
-  compareRefs,
-  mendIndexes,
-  giveUp,
-  mendDerived,
-];
+const REF_STAGES: Stage[] = [mendIds, mendStorage, mendRefs, compareRefs];
+const LAST_STAGES: Stage[] = [mendIndexes, giveUp, mendDerived, mendAlternates];
+const STAGES = [mendConfig, mendLayout, ...OBJECT_STAGES, ...REF_STAGES, ...LAST_STAGES];
 
-/** Finds the clones that share the repository's history, and throws if it must not be touched. */
-async function admit(
-  site: Site,
-  clones: readonly Clone[],
-  homes: readonly string[],
-): Promise<void> {
-  const packs = damagedPacks(site);
-  const stores = site.repository.stores.filter((store) =>
-    site.faults.some(({ file }) => isIn(store, file)),
-  );
-  for (const folder of [site.home, ...stores]) {
-    const { uid } = statSync(folder);
-    if (uid === (process.getuid?.() ?? uid)) continue;
-    throw Object.assign(new UserError(`${folder} belongs to another user`), {
-      command: `sudo -u '#${uid}' ${site.again()}`,
-    });
-  }
-  for (const store of site.repository.stores)
-    for (const id of await site.idsIn(store)) site.stored.add(id);
-  const named = new Set(site.named.concat(site.missing.map(({ need }) => need.oid)));
-  site.clones = clones.filter(({ commits }) =>
-    commits.some((id) => site.stored.has(id) || named.has(id)),
-  );
-  site.witnesses = site.clones.flatMap((clone) => witnessOf(clone, site.home, homes));
-  // The history is not known while a pack has no sound index, and that pack is mended first.
-  const isUnlisted =
-    site.missing.some(({ need }) => need.invisibleCopy) ||
-    site.of('stored').some(({ file }) => file.endsWith('.idx'));
-  if (site.faults.length > 0 && clones.length > 0 && site.clones.length === 0 && !isUnlisted) {
-    throw new UserError('no clone that was given shares its history; give one that does, or none');
-  }
-  if (site.faults.length > 0) checkRoom(site.home, 0);
-  for (const pack of packs)
-    checkRoom(
-      pack,
-      packs.reduce((sum, each) => sum + (statIfThere(each)?.size ?? 0), 0),
+/** Each repository with its faults. A submodule's git folder may lie in its superproject's, and forks share stores. */
+function repositoriesIn({ graph: { repositories }, faults }: Findings): [Repository, Fault[]][] {
+  const ownerOf = (file: string): Repository | undefined =>
+    repositories.findLast(
+      ({ path, format }) => isIn(path, file) || isIn(format?.refsFolder ?? path, file),
     );
+  const isOf = (repository: Repository, fault: Fault): boolean =>
+    'holder' in fault
+      ? fault.holder === repository.path
+      : ownerOf(fault.file) === repository ||
+        repository.stores.some((store) => isIn(store, fault.file));
+  return repositories.map((each) => [each, faults.filter((fault) => isOf(each, fault))]);
 }
 
-/** A submodule's git folder may lie in its superproject's, and forks share stores. */
-function faultsIn({ graph, faults }: Findings, at: number): Fault[] {
-  const { path, stores } = graph.repositories[at]!;
-  const ownerOf = (file: string) =>
-    graph.repositories.findLast(
-      (each) => isIn(each.path, file) || (each.format && isIn(each.format.refsFolder, file)),
+class Repair {
+  readonly #steps: Entry[] = [];
+  #left: Entry[] = [];
+  /** What the last look found, and the repository that is being worked on. */
+  #findings: Findings[] = [];
+  #current = '';
+  /** Every repository that was seen, and those of them that only lend objects to the others. */
+  readonly #homes = new Set<string>();
+  #pools: string[] = [];
+  readonly #started = new Date();
+  readonly #options: RepairOptions;
+  readonly #clones: readonly Clone[];
+
+  constructor(options: RepairOptions, clones: readonly Clone[]) {
+    [this.#options, this.#clones] = [options, clones];
+  }
+
+  async run(paths: readonly string[], scratch: string): Promise<RepairResult> {
+    const { all, dryRun, signal } = this.#options;
+    const asked = all ? { folders: [...paths] } : { paths: [...paths] };
+    let report = await this.#look(asked);
+    // A pool gets back what its own refs need, before its forks are given copies.
+    const stores = this.#findings.flatMap(({ graph, faults }) =>
+      faults.length > 0 ? [...graph.stores.keys()] : [],
     );
-  return faults.filter((fault) =>
-    'holder' in fault
-      ? fault.holder === path
-      : ownerOf(fault.file)?.path === path || stores.some((store) => isIn(store, fault.file)),
-  );
+    this.#pools = [...new Set(stores.map((store) => dirname(store)))].filter(
+      (path) => !this.#homes.has(path) && isGitFolder(path),
+    );
+    const targets = this.#findings.map(({ graph }) => graph.target.path).concat(this.#pools);
+    const again = all || this.#pools.length > 0 ? { paths: targets } : asked;
+    let isCurrent = true;
+    try {
+      if (this.#pools.length > 0) await this.#look(again);
+      while (await this.#round(scratch))
+        [report, isCurrent] = [await this.#look(again), again === asked];
+      signal?.throwIfAborted();
+    } catch (error) {
+      const reason = signal?.aborted ? 'it was cancelled' : describeError(error);
+      this.#left.push({ repository: this.#current, message: `the repair stopped: ${reason}` });
+      isCurrent = !!dryRun;
+    }
+    if (!isCurrent) report = await this.#look(asked);
+    return {
+      steps: this.#steps,
+      left: this.#left,
+      report: all || paths.length > 1 ? report : report.repositories[0]!,
+    };
+  }
+
+  /** On a server, a repository that is verified is left alone, unless it may have lost names. */
+  #look(places: Places): Promise<ServerReport> {
+    const { signal, onProgress } = this.#options;
+    this.#findings = [];
+    const onFindings = (findings: Findings, { verdict }: VerifyReport): void => {
+      const homes = findings.graph.repositories.map(({ path }) => path);
+      for (const home of homes) this.#homes.add(home);
+      if (!places.folders || verdict !== 'verified' || homes.some(isNoted))
+        this.#findings.push(findings);
+    };
+    return verifyAll(places, { signal, onProgress, onFindings });
+  }
+
+  /** Whether anything was changed. Pools come first, and a change to one makes its forks wait. */
+  async #round(scratch: string): Promise<boolean> {
+    const changed = new Set<string>();
+    const found = this.#findings
+      .flatMap(repositoriesIn)
+      .sort(([a], [b]) => a.stores.length - b.stores.length);
+    this.#left = [];
+    for (const [repository, faults] of found) {
+      this.#current = repository.path;
+      this.#options.signal?.throwIfAborted();
+      if ([repository.path, ...repository.stores].some((each) => changed.has(each))) continue;
+      if (faults.length + this.#clones.length === 0) continue;
+      const site = new Site(repository, formatOf(repository), faults, {
+        ...this.#options,
+        scratch,
+        started: this.#started,
+      });
+      const isPool = this.#pools.includes(site.home);
+      const refusal = await this.#admit(site);
+      if (refusal && !isPool && faults.length > 0)
+        this.#left.push({ repository: site.home, ...refusal });
+      if (refusal) continue;
+      try {
+        if (await this.#mend(site, isPool ? OBJECT_STAGES : STAGES))
+          for (const folder of site.folders) changed.add(folder);
+      } finally {
+        if (!this.#options.dryRun) site.folders.forEach(sweep);
+      }
+    }
+    return changed.size > 0;
+  }
+
+  /** Gives the site the clones that share its history, or says why it must not be touched. */
+  async #admit(site: Site): Promise<Task | undefined> {
+    for (const folder of site.folders.filter(statIfThere)) {
+      const { uid } = statSync(folder);
+      const command = `sudo -u '#${uid}' ${site.again()}`;
+      if (uid !== (process.getuid?.() ?? uid))
+        return { message: `refused, as ${folder} belongs to another user`, command };
+    }
+    for (const store of site.repository.stores)
+      for (const id of await site.idsIn(store)) site.stored.add(id);
+    const named = new Set(site.named.concat(site.missing.map(({ need }) => need.oid)));
+    const clones = this.#clones.filter(({ commits }) =>
+      commits.some((id) => site.stored.has(id) || named.has(id)),
+    );
+    site.sources = clones.map(({ git }) => git);
+    site.witnesses = clones.flatMap((clone) => witnessOf(clone, site.home, [...this.#homes]));
+    // The history is not known while a pack has no sound index, and that pack is mended first.
+    const isUnlisted =
+      site.missing.some(({ need }) => need.invisibleCopy) ||
+      site.of('stored').some(({ file }) => file.endsWith('.idx'));
+    if (this.#clones.length > 0 && clones.length === 0 && !isUnlisted) {
+      return {
+        message:
+          'refused, as no clone that was given shares its history; give one that does, or none',
+      };
+    }
+    // What a killed repair has left may be what fills the disk.
+    if (!this.#options.dryRun) site.folders.forEach(sweep);
+    const packs = damagedPacks(site).filter(statIfThere);
+    const lack = lackOfRoom(
+      packs[0] ?? site.home,
+      packs.reduce((sum, pack) => sum + statSync(pack).size, 0),
+    );
+    return lack && site.faults.length > 0 ? { message: `refused, as ${lack}` } : undefined;
+  }
+
+  /** Does the first stage that changes anything, and says whether there was one. A dry run lists all. */
+  async #mend(site: Site, stages: readonly Stage[]): Promise<boolean> {
+    const { dryRun, signal, onStep } = this.#options;
+    const [repository, steps, left] = [site.home, this.#steps.length, this.#left.length];
+    const done = new Set(this.#steps.map((step) => step.repository === repository && step.message));
+    // Nothing else can be judged in a repository whose config git refuses.
+    for (const stage of site.isMisread && !dryRun
+      ? stages.filter((each) => each === mendConfig)
+      : stages) {
+      for await (const { message, run, command } of stage(site)) {
+        signal?.throwIfAborted();
+        if (!run) this.#left.push({ repository, message, command });
+        // No step is done twice, so the rounds come to an end.
+        if (!run || done.size === done.add(message).size) continue;
+        if (!dryRun && (await run()) === false) continue;
+        this.#steps.push({ repository, message });
+        onStep?.({ repository, message });
+      }
+      if (this.#steps.length > steps && !dryRun) return true;
+    }
+    const [fault] = site.faults.filter(({ type }) => type !== 'stray-reflog');
+    if (fault && stages === STAGES && this.#steps.length === steps && this.#left.length === left) {
+      this.#left.push({
+        repository,
+        message: `a repair cannot mend what the report says of ${fault.file}`,
+      });
+    }
+    return false;
+  }
 }
 
 /** Rejects only for a wrong argument. A refusal or an error is among what is `left`. */
@@ -110,146 +221,15 @@ export async function repair(
   paths: readonly string[],
   options: RepairOptions = {},
 ): Promise<RepairResult> {
-  const {
-    all = false,
-    from = [],
-    dryRun = false,
-    giveUp = false,
-    takeRefs = false,
-    signal,
-    onProgress,
-  } = options;
-  for (const { kind, path } of all ? [] : paths.map(locate)) {
+  for (const { kind, path } of options.all ? [] : paths.map(locate)) {
     if (kind !== 'repository') throw new UserError(`${path} is a ${kind}; give a repository`);
   }
   const clones: Clone[] = [];
-  for (const path of from) clones.push(...(await readClones(path, signal)));
-  const steps: Entry[] = [];
-  let [left, findings, homes]: [Entry[], Findings[], string[]] = [[], [], []];
-
-  async function look(places: Parameters<typeof verifyAll>[0]): Promise<RepairResult['report']> {
-    findings = [];
-    const report = await verifyAll(places, {
-      signal,
-      onProgress,
-      onFindings: (each, { verdict }) => {
-        homes.push(...each.graph.repositories.map(({ path }) => path));
-        // On a server, a repository that is verified is left alone, unless it may have lost names.
-        if (
-          !all ||
-          places !== asked ||
-          verdict !== 'verified' ||
-          each.graph.repositories.some(({ path }) => statIfThere(lossNote({ home: path })))
-        )
-          findings.push(each);
-      },
-    });
-    return all || paths.length > 1 ? report : report.repositories[0]!;
-  }
-
-  /** Whether any step changed anything. */
-  async function perform(site: Site, stages: Stage[]): Promise<boolean> {
-    const [repository, before] = [site.home, steps.length];
-    for (const stage of stages) {
-      for await (const { message, run, command } of stage(site)) {
-        signal?.throwIfAborted();
-        if (!run) left.push({ repository, message, command });
-        // No step is done twice, so the rounds come to an end.
-        if (
-          !run ||
-          steps.some((step) => step.repository === repository && step.message === message)
-        )
-          continue;
-        if (!dryRun && (await run()) === false) continue;
-        steps.push({ repository, message });
-        options.onStep?.({ repository, message });
-      }
-      if (steps.length > before && !dryRun) return true;
-      // No later stage knows what it is looking at, if git does not open the repository.
-      if (!site.repository.format && !dryRun) break;
-    }
-    return false;
-  }
-
-  const asked = all ? { folders: [...paths] } : { paths: [...paths] };
-  let report = await look(asked);
-  const own = new Set(findings.flatMap(({ graph }) => graph.repositories.map(({ path }) => path)));
-  // A pool gets back what its own refs need, before its forks are given copies.
-  const lenders = findings.flatMap(({ graph, faults }) =>
-    faults.length > 0 ? [...graph.stores.keys()].map((store) => dirname(store)) : [],
-  );
-  const pools = [...new Set(lenders)].filter(
-    (folder) => !homes.includes(folder) && isGitFolder(folder),
-  );
-  const again =
-    all || pools.length > 0
-      ? { paths: [...findings.map(({ graph }) => graph.target.path), ...pools] }
-      : asked;
+  for (const path of options.from ?? []) clones.push(...(await readClones(path, options.signal)));
   const scratch = await mkdtemp(join(tmpdir(), 'sha1scope-repair-'));
-  const context: Context = {
-    all,
-    from,
-    dryRun,
-    giveUp,
-    takeRefs,
-    signal,
-    scratch,
-    started: new Date(),
-  };
-  let [repository, isFailed] = ['', false];
   try {
-    if (pools.length > 0) await look(again);
-    for (;;) {
-      const changed = new Set<string>();
-      const found = findings.flatMap((each) =>
-        each.graph.repositories.map((one, at) => [one, faultsIn(each, at)] as const),
-      );
-      left = [];
-      for (const [one, faults] of found.sort(([a], [b]) => a.stores.length - b.stores.length)) {
-        signal?.throwIfAborted();
-        repository = one.path;
-        if ([repository, ...one.stores].some((each) => changed.has(each))) continue;
-        if (faults.length === 0 && clones.length === 0) continue;
-        const site = new Site(one, faults, context);
-        const refusal = await admit(site, clones, homes).catch(
-          (error: unknown) => error as Error & { command?: string },
-        );
-        if (refusal && !(refusal instanceof UserError)) throw refusal;
-        if (refusal && own.has(repository) && faults.length > 0)
-          left.push({
-            repository,
-            message: `nothing more was done: ${refusal.message}`,
-            command: (refusal as { command?: string }).command,
-          });
-        if (refusal) continue;
-        const folders = dryRun
-          ? []
-          : [
-              site.home,
-              ...one.stores.filter(
-                (store, at) => at === 0 || faults.some(({ file }) => isIn(store, file)),
-              ),
-            ];
-        try {
-          for (const folder of folders) sweep(folder);
-          if (await perform(site, own.has(repository) ? STAGES : OBJECT_STAGES))
-            for (const each of [site.store, ...folders]) changed.add(each);
-        } finally {
-          for (const folder of folders) sweep(folder);
-        }
-      }
-      if (changed.size === 0) break;
-      report = await look(again);
-    }
-  } catch (error) {
-    isFailed = true;
-    left.push({
-      repository,
-      message: `the repair stopped: ${signal?.aborted ? 'it was cancelled' : describeError(error)}`,
-    });
+    return await new Repair(options, clones).run(paths, scratch);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
-  if (isFailed || (again !== asked && steps.length > 0 && !dryRun)) report = await look(asked);
-  return { steps, left, report };
 }

@@ -1,18 +1,18 @@
 /** One repository as one round of a repair sees it. */
 import { join } from 'node:path';
 import { mkdirSync, writeFileSync } from '../../file-system.ts';
+import { pathFromBytes, pathToBytes } from '../../paths.ts';
 import { quoted } from '../../shell-words.ts';
 import { type Fault, type FaultType, Notes, type Use } from '../faults.ts';
 import { ID_BYTES } from '../formats/bytes.ts';
-import type { Root } from '../formats/ref.ts';
-import { namesIn, orElse, readBytes, statIfThere, withFile } from '../snapshot/files.ts';
-import { guessFormat, type RepositoryFormat } from '../snapshot/format.ts';
+import { isIn, namesIn, orElse, readBytes, statIfThere } from '../snapshot/files.ts';
+import type { RepositoryFormat } from '../snapshot/format.ts';
 import type { Repository } from '../snapshot/graph.ts';
 import { listStore } from '../snapshot/listing.ts';
 import { readWorktrees, type Worktree } from '../snapshot/worktrees.ts';
-import type { Clone, Witness } from './clones.ts';
-import { Disk } from './disk.ts';
-import { type Git, gitWith } from './git.ts';
+import type { Witness } from './clones.ts';
+import { contentOf, Disk } from './disk.ts';
+import { type Git, gitWith, idsOf } from './git.ts';
 
 /** A step, whose `run` gives false if it changed nothing. Without `run`, it is left to the user. */
 export interface Task {
@@ -21,67 +21,79 @@ export interface Task {
   readonly command?: string;
 }
 
-export interface Context {
-  readonly from: readonly string[];
-  readonly all: boolean;
-  readonly dryRun: boolean;
-  readonly giveUp: boolean;
-  readonly takeRefs: boolean;
-  readonly signal: AbortSignal | undefined;
-  readonly started: Date;
-  /** A temporary folder of a few bytes. */
-  readonly scratch: string;
+/** What the user has asked for. */
+export interface Choices {
+  /** Repair every repository below each path. */
+  readonly all?: boolean | undefined;
+  readonly from?: readonly string[] | undefined;
+  readonly dryRun?: boolean | undefined;
+  readonly giveUp?: boolean | undefined;
+  readonly takeRefs?: boolean | undefined;
+  readonly signal?: AbortSignal | undefined;
 }
 
-/** The config may be damaged together with `objects` or `HEAD`, so the refs have a say too. */
-function formatOf({ path, format }: Repository): RepositoryFormat {
-  const known = format ?? {
-    ...guessFormat(path),
-    refsFolder: path,
-    partial: false,
-    precious: false,
-  };
-  const filesIn = (name: string): string[] =>
-    orElse([], () => namesIn(join(path, name))).map((each) => join(path, name, each));
-  const [tables, branches] = [filesIn('reftable'), filesIn('refs/heads')];
-  const starts = [...tables, ...branches.slice(0, 9), join(path, 'packed-refs')].map((file) =>
-    orElse('', () => withFile(file, (bytes) => bytes.read(0, 200).toString('latin1'))),
-  );
-  const isLong = starts.some((text) => /^[\da-f]{64}( refs\/|\n)|^REFT[^]{20}s256/m.test(text));
-  const hasTables =
-    tables.length > 0 && branches.length === 0 && !statIfThere(join(path, 'packed-refs'));
-  return {
-    ...known,
-    objects: isLong ? 'sha256' : known.objects,
-    reftable: known.reftable || hasTables,
-  };
-}
+/** `scratch` is a temporary folder that takes a few bytes. */
+type Context = Choices & { readonly started: Date; readonly scratch: string };
 
 export class Site {
   readonly home: string;
   readonly store: string;
   readonly format: RepositoryFormat;
   readonly worktrees: Worktree[];
+  readonly main: Worktree;
   readonly disk: Disk;
   /** git on the repository's objects alone, which works whatever else is damaged. */
   readonly objects: Git;
   /** Each id that a file of its stores lists, whether or not the object can be read. */
   readonly stored = new Set<string>();
-  /** The clones that share its history, and those of them that can speak for its refs. */
-  clones: Clone[] = [];
+  /** git in each clone that shares its history, and what those say of its refs. */
+  sources: Git[] = [];
   witnesses: Witness[] = [];
   readonly repository: Repository;
   readonly faults: readonly Fault[];
   readonly context: Context;
 
-  constructor(repository: Repository, faults: readonly Fault[], context: Context) {
+  constructor(
+    repository: Repository,
+    format: RepositoryFormat,
+    faults: readonly Fault[],
+    context: Context,
+  ) {
     [this.repository, this.faults, this.context] = [repository, faults, context];
     const home = (this.home = repository.path);
     this.store = repository.stores[0] ?? join(home, 'objects');
-    this.format = formatOf(repository);
+    this.format = format;
     this.worktrees = readWorktrees(home, this.format, new Notes());
+    this.main = this.worktrees[0]!;
     this.disk = new Disk(home, context.started);
     this.objects = this.gitOn(this.store);
+  }
+
+  /** Whether git refuses its config, or takes the repository for one of another format. */
+  get isMisread(): boolean {
+    const stated = this.repository.format;
+    return stated?.objects !== this.format.objects || stated.reftable !== this.format.reftable;
+  }
+
+  /** The folders that a repair of it writes to. */
+  get folders(): string[] {
+    const isDamaged = (store: string): boolean => this.faults.some(({ file }) => isIn(store, file));
+    return [this.home, this.store, ...this.repository.stores.slice(1).filter(isDamaged)];
+  }
+
+  /** The worktree that has a ref, and the ref's name there. */
+  placeOf(ref: string): [Worktree, string] {
+    const worktree = this.worktrees.findLast(({ prefix }) => ref.startsWith(prefix))!;
+    return [worktree, ref.slice(worktree.prefix.length)];
+  }
+
+  /** The step that gives a file its changed text, if that differs. The text is read again for it. */
+  rewriting(file: string, message: string, change: (text: string) => string): Task[] {
+    const seen = contentOf(file);
+    const bytes = pathToBytes(change(pathFromBytes(seen ?? Buffer.alloc(0))));
+    return seen?.equals(bytes)
+      ? []
+      : [{ message, run: () => this.disk.replace(file, seen, bytes) }];
   }
 
   /** git with an empty git folder, on the objects in `store`. */
@@ -128,11 +140,8 @@ export class Site {
 
   /** Each id that a ref or a reflog names. */
   get named(): string[] {
-    const roots = ({ refs, reflogs }: Worktree): Partial<Root>[] => [
-      ...refs,
-      ...reflogs.flatMap((log) => log.roots()),
-    ];
-    return [...new Set(this.worktrees.flatMap(roots).flatMap(({ id }) => id ?? []))];
+    const logged = this.worktrees.flatMap(({ reflogs }) => reflogs.flatMap((log) => log.roots()));
+    return [...new Set(idsOf([...this.worktrees.flatMap(({ refs }) => refs), ...logged]))];
   }
 
   async entriesOf(index: string): Promise<{ id: string; offset: number; crc: number }[]> {
@@ -150,7 +159,7 @@ export class Site {
     const { loose } = await listStore({ path: store, format: this.format.objects });
     let ids = loose.flatMap((files) => files.ids);
     for (const stem of stemsIn(store)) {
-      ids = ids.concat((await this.entriesOf(`${stem}.idx`)).map(({ id }) => id));
+      ids = ids.concat(idsOf(await this.entriesOf(`${stem}.idx`)));
     }
     return ids;
   }
@@ -158,16 +167,23 @@ export class Site {
   /** The one stored id that starts or ends as this damaged one does, and so was meant. */
   nearest(text: string, others: readonly string[] = []): string | undefined {
     const half = ID_BYTES[this.format.objects];
-    const [start, end] = [text.slice(0, half).trim(), text.slice(half, 2 * half)];
-    const near = [...this.stored, ...others].filter(
-      (id) => (start.length >= 8 && id.startsWith(start)) || id.slice(half) === end,
-    );
-    return new Set(near).size === 1 ? near[0] : undefined;
+    const [start, end] = [text.slice(0, half).replace(/\n$/, ''), text.slice(half, 2 * half)];
+    const near = new Set<string>();
+    for (const ids of start.length < 8 ? [] : [this.stored, others]) {
+      for (const id of ids)
+        if (id.startsWith(start) || (end.length === half && id.endsWith(end))) near.add(id);
+    }
+    return near.size === 1 ? [...near][0] : undefined;
+  }
+
+  /** The id that was meant, if this one names nothing because it is itself damaged. */
+  meantBy(id: string, others?: readonly string[]): string | undefined {
+    return this.stored.has(id) ? undefined : this.nearest(id, others);
   }
 
   /** This repair's command, with more flags. */
   again(...flags: string[]): string {
-    const from = this.context.from.flatMap((clone) => ['--from', clone]);
+    const from = (this.context.from ?? []).flatMap((clone) => ['--from', clone]);
     return ['sha1scope', 'repair', this.home, ...from, ...flags].map(quoted).join(' ');
   }
 }

@@ -68,7 +68,7 @@ export async function* newIndex(
 
 export async function* mendIndexes(site: Site): AsyncGenerator<Task> {
   const misspelt = site.missing.flatMap(({ need, root }) =>
-    root && !site.stored.has(need.oid) && site.nearest(need.oid) ? root : [],
+    root?.source === 'staging-index' && site.meantBy(need.oid) ? root : [],
   );
   const files = [...site.of('staging-index'), ...misspelt].map(({ file }) => file);
   for (const worktree of site.worktrees)

@@ -3,32 +3,29 @@ import { dirname, join } from 'node:path';
 import { pathToLatin1 } from '../../paths.ts';
 import { ID_BYTES, isId, isNullId } from '../formats/bytes.ts';
 import { isRefName } from '../formats/ref.ts';
-import { rewriting } from './layout.ts';
+import { must } from './git.ts';
+import { notingLoss } from './names.ts';
 import { hold } from './objects.ts';
-import { notingLoss, placeOf, setRef } from './refs.ts';
 import { mendStack } from './reftable.ts';
 import type { Site, Task } from './site.ts';
 
 /** A ref or a reflog may name no object because the id itself is damaged. */
 export function* mendIds(site: Site): Generator<Task> {
   for (const { need, root } of site.missing) {
-    if (root?.id !== need.oid || root.source === 'staging-index' || site.stored.has(root.id))
-      continue;
-    const right = site.nearest(
-      root.id,
-      root.source === 'reflog' ? ['0'.repeat(root.id.length)] : [],
-    );
+    if (root?.id !== need.oid || root.source === 'staging-index') continue;
+    const { id, file, source } = root;
+    const right = site.meantBy(id, source === 'reflog' ? ['0'.repeat(id.length)] : []);
     if (!right) continue;
-    const message = `correct ${root.id} to ${right} in ${root.file}`;
-    if (!site.format.reftable)
-      yield* rewriting(site, root.file, message, (text) =>
-        text.replaceAll(RegExp(root.id, 'gi'), right),
-      );
-    else if (root.source === 'reftable')
+    const message = `correct ${id} to ${right} in ${file}`;
+    if (source === 'reftable') {
+      const [worktree, name] = site.placeOf(root.name);
       yield {
         message,
-        run: () => setRef(site, ...placeOf(site, root.name), undefined, right, root.id),
+        run: () => must(site.gitIn(worktree)(['update-ref', '--no-deref', name, right, id])),
       };
+    } else if (!site.format.reftable) {
+      yield* site.rewriting(file, message, (text) => text.replaceAll(RegExp(id, 'gi'), right));
+    }
   }
 }
 
@@ -40,7 +37,7 @@ async function* mendPacked(site: Site, file: string): AsyncGenerator<Task> {
     'g',
   );
   let isCut = false;
-  const tasks = rewriting(site, file, `keep the sound lines of ${file}`, (text) => {
+  const tasks = site.rewriting(file, `keep the sound lines of ${file}`, (text) => {
     const rest = text.replaceAll(line, (all, spelt: string, name: string) => {
       const id =
         isId(spelt, site.format.objects) && !isNullId(spelt)
@@ -50,6 +47,7 @@ async function* mendPacked(site: Site, file: string): AsyncGenerator<Task> {
       refs.set(name, id);
       return '';
     });
+    // What is left over is mere junk, unless it looks like a part of a ref's line.
     isCut = /refs\/|\0|^[\da-f]{8}|^[#^\da-f].*$(?!\n)/m.test(rest);
     const names = [...refs.keys()].sort((a, b) => (pathToLatin1(a) < pathToLatin1(b) ? -1 : 1));
     return `# pack-refs with: sorted \n${names.map((name) => `${refs.get(name)} ${name}\n`).join('')}`;

@@ -1,6 +1,8 @@
 /** Each kind of harm that a repair might do, on the steps that would lead to it. */
 import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { deflateSync } from 'node:zlib';
 import { expect, vi } from 'vitest';
 import * as fs from '../../../../engine/file-system.ts';
@@ -59,6 +61,16 @@ test('a damaged pack is salvaged on its own disk, and keeps the stashes that onl
     .flatMap(({ mock }) => mock.calls)
     .filter(([file]) => !file.startsWith(folder));
   expect(outside.every(([, text]) => text.length < 100)).toBe(true);
+  expect(stashesOf(folder)).toEqual(stashes);
+});
+
+test('a slow disk, which opens a file after git has ended, loses no object', async () => {
+  const { folder, stashes, from } = withDamagedPack();
+  const slow = vi.spyOn(fs, 'writeFile').mockImplementation(async (...args) => {
+    await setTimeout(100);
+    return writeFile(...args);
+  });
+  await mend(folder, { from }).finally(() => slow.mockRestore());
   expect(stashesOf(folder)).toEqual(stashes);
 });
 

@@ -1,0 +1,100 @@
+/** What a damaged or lost ref was, by its own text, its reflog, `packed-refs` and the clones. */
+import { basename, join } from 'node:path';
+import { isNullId } from '../formats/bytes.ts';
+import { parsePackedRefs } from '../formats/packed-refs.ts';
+import { findRef, isPerWorktree, type StoredRef } from '../formats/ref.ts';
+import type { Reflog } from '../formats/reflog.ts';
+import { readText, withFileIfThere } from '../snapshot/files.ts';
+import type { Worktree } from '../snapshot/worktrees.ts';
+import type { Site } from './site.ts';
+
+/** Each is an id, or the name of another ref. There is no `value` if the evidence does not decide. */
+type Evidence = { value: string | undefined; candidates: string[] };
+
+export const logOf = ({ reflogs }: Worktree, name: string): Reflog | undefined =>
+  reflogs.find((log) => log.name === name);
+
+export const isBranch = ({ name }: { name: string }): boolean => name.startsWith('refs/heads/');
+
+const present = (values: (string | undefined)[]): string[] =>
+  [...new Set(values)].filter((value): value is string => !!value && !isNullId(value));
+
+/** Whether `text` is `whole` with one character changed, or cut short. */
+export const resembles = (text: string, whole: string): boolean =>
+  text.length === whole.length
+    ? text.split('').filter((each, at) => each !== whole[at]).length < 2
+    : whole.startsWith(text);
+
+const only = (refs: readonly StoredRef[]): string | undefined =>
+  refs.length === 1 ? refs[0]!.name : undefined;
+
+/** The one ref that the damaged text of a symbolic ref still spells a part of. */
+const speltTarget = (text: string, refs: readonly StoredRef[]): string | undefined =>
+  only(
+    refs.filter(({ name }) => /^.{5}.*\/.*\/./s.test(text) && resembles(text, `ref: ${name}\n`)),
+  );
+
+/** The one of these commits that descends from all the others. */
+export async function newestOf(site: Site, ids: string[]): Promise<string | undefined> {
+  if (ids.length < 2) return ids[0];
+  for (const git of [site.objects, ...site.sources]) {
+    const { ok, lines } = await git(['merge-base', '--independent', ...ids]);
+    if (ok) return ids.find((id) => id === lines.join());
+  }
+  return undefined;
+}
+
+export async function evidenceFor(
+  site: Site,
+  worktree: Worktree,
+  name: string,
+  text: string,
+): Promise<Evidence> {
+  if (name === 'HEAD') return evidenceForHead(site, worktree, text);
+  const witnesses = isPerWorktree(name) ? [] : site.witnesses;
+  const theirs = present(witnesses.map(({ refs, own }) => refs.get(name) ?? own.get(name)));
+  const log = logOf(worktree, name);
+  const [last] = present([log?.last?.to]);
+  const spelt = site.nearest(text, present([last, ...theirs])) ?? speltTarget(text, worktree.refs);
+  if (spelt) return { value: spelt, candidates: [] };
+
+  const file = join(worktree.refsFolder, 'packed-refs');
+  const packed = withFileIfThere(file, (bytes) =>
+    parsePackedRefs(bytes, file, site.format.objects),
+  )?.refs.find((ref) => ref.name === name)?.id;
+  // What the reflog has left behind, as by a forced push, is older whatever descends from it.
+  const candidates = present([last, ...[packed, ...theirs].filter((id) => id && !log?.has(id))]);
+  const known = candidates.filter((id) => id === last || id === packed || site.stored.has(id));
+  if (last) return { value: (await newestOf(site, known)) ?? last, candidates };
+  // A clone that knows a value which is not here shows that the older ones may be out of date.
+  const decides = known.length === candidates.length || site.context.takeRefs;
+  return { value: decides ? await newestOf(site, candidates) : undefined, candidates };
+}
+
+/** HEAD gets a branch that some evidence names and its reflog does not contradict, or else its reflog's last. */
+function evidenceForHead(site: Site, worktree: Worktree, text: string): Evidence {
+  const [branches, log] = [site.main.refs.filter(isBranch), logOf(worktree, 'HEAD')];
+  const movedWithHead = ({ name }: StoredRef): boolean =>
+    !!log?.last && log.last.from === logOf(site.main, name)?.last?.from;
+  const hints = present([
+    speltTarget(text, branches),
+    // The entry of a checkout ends in the branch's name.
+    log && `refs/heads/${readText(log.file)?.trimEnd().split(' ').at(-1)}`,
+    only(branches.filter((ref) => ref.id === log?.last?.to && movedWithHead(ref))),
+    ...(worktree.prefix
+      ? [`refs/heads/${basename(worktree.folder)}`]
+      : [...site.witnesses.map(({ head }) => head), only(branches)]),
+  ]);
+  const [last] = present([log?.last?.to]);
+  const branch = hints
+    .map((name) => findRef(branches, name))
+    .find((ref) => ref && (!last || ref.id === last));
+  const unborn = branches.length === 0 ? (hints[0] ?? 'refs/heads/main') : undefined;
+  const candidates = branches
+    .map(({ name }) => name)
+    .sort((a, b) => Number(/\/(main|master)$/.test(b)) - Number(/\/(main|master)$/.test(a)));
+  return {
+    value: site.nearest(text) ?? branch?.name ?? last ?? unborn,
+    candidates: candidates.slice(0, 9),
+  };
+}
