@@ -21,7 +21,14 @@ import { runName, type TuneRun } from '../../engine/runs/schema.ts';
 import { SIMULATED_CORES, type SimulatedCore, simulatedId } from '../../engine/runs/simulated.ts';
 import { loadRun } from '../../engine/runs/store.ts';
 import { serializeRun } from '../../engine/runs/write.ts';
-import { type Compress, COMPRESSIONS, type Isa, ISAS } from '../../solver/kernel-id.ts';
+import {
+  type Compress,
+  COMPRESSIONS,
+  type Isa,
+  ISAS,
+  type Language,
+  LANGUAGES,
+} from '../../solver/kernel-id.ts';
 import { wholeNumber } from '../arguments.ts';
 import {
   atMost,
@@ -43,6 +50,7 @@ interface Flags extends MeasurementFlags {
   many?: boolean;
   stages?: true;
   plan?: string[];
+  lang?: Language;
   cc?: string;
   cflags?: string;
   format?: ReportFormat;
@@ -60,7 +68,7 @@ async function planChoice(path: string): Promise<PlanChoice> {
 }
 
 async function optionsOf(flags: Flags): Promise<SweepOptions> {
-  const { isa, compress, kernel: kernels, also, many, stages, cc, cflags } = flags;
+  const { isa, compress, kernel: kernels, also, many, stages, lang = 'c', cc, cflags } = flags;
   return {
     ...commonOptions(flags),
     workload: workloadOf(flags),
@@ -71,7 +79,10 @@ async function optionsOf(flags: Flags): Promise<SweepOptions> {
     kernels,
     also,
     plans: await Promise.all(atMost(MOST_PLANS, '--plan', flags.plan).map(planChoice)),
-    compiler: (cc ?? cflags) === undefined ? undefined : { command: cc, flags: cflags },
+    compiler:
+      lang === 'c' && (cc ?? cflags) === undefined
+        ? undefined
+        : { lang, command: cc, flags: cflags },
   };
 }
 
@@ -106,7 +117,10 @@ export function define(command: Command): void {
     .option('--no-many', 'time one message at a time')
     .option('--stages', "split each kernel's time into compression, prefix, tail and recompression")
     .option('--plan <FILE...>', 'compile these plans, and time them beside the kernels')
-    .option('--cc <COMMAND>', 'time the kernels as this C compiler builds them')
+    .addOption(
+      new Option('--lang <NAME>', 'time them as exported in this language').choices(LANGUAGES),
+    )
+    .option('--cc <COMMAND>', 'time the kernels as this compiler builds them')
     .option('--cflags <FLAGS>', 'with these flags');
   measurementFlags(command, SWEEP_SECONDS.quick)
     .addOption(
@@ -127,6 +141,7 @@ export function define(command: Command): void {
       'after',
       examples(
         'sha1scope tune --quick',
+        'sha1scope tune --quick --lang go',
         'sha1scope tune --workload . -o this-server.json',
         'sha1scope tune --quick --stages --plan mine.json --rival libcrypto.so.3 --format text',
       ),

@@ -3,10 +3,18 @@
  * days and machines hold the same kernels and can be compared point by point.
  */
 import { type Kernel, compiledKernels } from '../../native/kernels.ts';
-import { type Compress, type IsaPlan, pairId } from '../../solver/index.ts';
+import { defaultKernelsIn } from '../../solver/emit/library.ts';
+import {
+  type Compress,
+  existsIn,
+  type IsaPlan,
+  kernelId,
+  type Language,
+  pairId,
+} from '../../solver/index.ts';
 import { UserError } from '../errors.ts';
 import { builtInKernel, findKernel } from '../kernels.ts';
-import type { SweepOptions } from './options.ts';
+import { languageOf, type SweepOptions } from './options.ts';
 
 /** Steps from a pair's default budget: every one near it, and ever fewer on the slopes. */
 const QUICK_STEPS = [0, 1, 2, 3, 4, 6, 8, 11, 14, 18, 23, 29, 36, 45, 56];
@@ -22,8 +30,13 @@ export function byPair(kernels: readonly Kernel[]): Kernel[][] {
   );
 }
 
-function nearDefault(pair: readonly Kernel[], steps: readonly number[]): Kernel[] {
-  const centre = pair.findIndex((kernel) => kernel.pairDefault);
+function nearDefault(
+  pair: readonly Kernel[],
+  steps: readonly number[],
+  lang: Language = 'c',
+): Kernel[] {
+  const defaults = defaultKernelsIn(lang).map(kernelId);
+  const centre = pair.findIndex(({ id }) => defaults.includes(id));
   return pair.filter((_, index) => steps.includes(Math.abs(index - centre)));
 }
 
@@ -31,8 +44,11 @@ function nearDefault(pair: readonly Kernel[], steps: readonly number[]): Kernel[
 function budgetsOf(pair: Kernel[], options: SweepOptions, many: boolean): Kernel[] {
   const { effort, isa, kernels, compiler } = options;
   const narrow = pair[0]!.width === 1;
-  // One ISA alone is few enough kernels to time them all.
-  if (kernels || (!compiler && (effort === 'thorough' || isa))) return pair;
+  const lang = languageOf(options);
+  // One ISA alone is few enough kernels to time them all. Only C is slow to compile.
+  if (kernels || (!compiler && effort === 'thorough') || (isa && (!compiler || lang !== 'c')))
+    return pair;
+  if (lang !== 'c') return nearDefault(pair, effort === 'quick' ? SPARSE_STEPS : QUICK_STEPS, lang);
   // Of many messages, one curve is enough to show what taking them in turn can do.
   const usual = pairId(pair[0]!) === pairId(builtInKernel());
   if (many && narrow) return nearDefault(pair, usual && !compiler ? SPARSE_STEPS : [0]);
@@ -64,7 +80,10 @@ export function candidates(options: SweepOptions, many: boolean): Kernel[] {
         : `this CPU cannot run any ${wanted} kernel; "sha1scope kernels" lists what can run here${/neon|armv8/.test(wanted) ? ', and "tune --simulated neoverse-v2" shows ARM' : ''}`,
     );
   }
-  return pairs.flatMap((pair) => budgetsOf(pair, options, many));
+  const ported = pairs.filter(([kernel]) => existsIn(languageOf(options), kernel!));
+  return (kernels || ported.length === 0 ? pairs : ported).flatMap((pair) =>
+    budgetsOf(pair, options, many),
+  );
 }
 
 /** The shipped kernel that is most like a plan: the one to time it beside, and whose pair runs it. */

@@ -1,22 +1,23 @@
 /** Everything that a sweep times, each with the series that will hold its samples. */
 import type { Kernel } from '../../native/kernels.ts';
 import type { Timed } from '../../native/timing.ts';
+import { type CodeSpec, idOf } from '../../solver/emit/code.ts';
 import {
   COMPRESSIONS,
   type IsaPlan,
   kernelId,
-  type KernelRecipe,
   type KernelSpec,
   predictPlan,
   predictShipped,
   widthOf,
 } from '../../solver/index.ts';
 import { UserError } from '../errors.ts';
+import { needLanguage } from '../export/kernel-choice.ts';
 import { builtInKernel, findKernel } from '../kernels.ts';
 import { soundPlan } from '../plan.ts';
 import type { Failure, Point, WorkloadSummary } from '../runs/schema.ts';
 import { byPair, candidates, kernelBeside } from './candidates.ts';
-import type { SweepOptions } from './options.ts';
+import { languageOf, type SweepOptions } from './options.ts';
 import type { ReadyRival } from './outside/rivals.ts';
 import type { Workshop } from './outside/workshop.ts';
 import { newSeries, type Series } from './sampler.ts';
@@ -61,6 +62,12 @@ export interface Lineup {
 
 /** Refuses a plan that is not sound, or that this CPU cannot run. */
 export function select(options: SweepOptions, many: boolean): Selection {
+  const lang = languageOf(options);
+  if (lang !== 'c' && (many || options.stages)) {
+    throw new UserError(
+      `only C is timed ${many ? 'on many messages; leave out --many' : 'in stages; leave out --stages'}`,
+    );
+  }
   const named = (options.kernels ?? []).map(findKernel);
   const also = (options.also ?? []).map(findKernel);
   const usual = [builtInKernel(many ? 'many' : 'one'), builtInKernel()];
@@ -80,6 +87,7 @@ export function select(options: SweepOptions, many: boolean): Selection {
   });
   const pinned = new Set([...also, ...plans.map(({ beside }) => beside)]);
   const kernels = byPair([...new Set([...candidates(options, many), ...pinned])]).flat();
+  for (const kernel of [...pinned, ...kernels]) needLanguage(lang, kernel);
   return { many, kernels, pinned, plans };
 }
 
@@ -99,10 +107,7 @@ export async function lineUp(
     budget: spec.budget,
     tailEntryPredicted: rounded(tailEntry),
   });
-  const build = async (
-    name: string,
-    recipes: readonly KernelRecipe[],
-  ): Promise<string | undefined> => {
+  const build = async (name: string, recipes: readonly CodeSpec[]): Promise<string | undefined> => {
     const built = await workshop.kernels(name, recipes);
     if ('library' in built) return built.library;
     failures.push({ name, reason: built.fault });
@@ -117,28 +122,45 @@ export async function lineUp(
     },
   }));
 
+  // In C each plan has a library of its own, so that one that fails costs nothing else.
+  const apart = languageOf(options) === 'c';
+  const recipes = plans.map(
+    ({ plan: { isa, budget, groups }, beside: { compress } }, at): CodeSpec => ({
+      compress,
+      isa,
+      budget,
+      groups,
+      ...(!apart && { copy: at + 1 }),
+    }),
+  );
+  const ownLibraries: (string | undefined)[] = [];
+  if (apart)
+    for (const [at, { name }] of plans.entries())
+      ownLibraries.push(await build(name, [recipes[at]!]));
+  const compiler = options.compiler && (await workshop.compilerName());
+  const common =
+    compiler &&
+    (await build(`the kernels for ${compiler}`, [...kernels, ...(apart ? [] : recipes)]));
+
   const ownPlans: Entrant[] = [];
-  for (const { name, plan, beside } of plans) {
-    const { isa, budget, groups } = plan;
-    const recipe = { compress: beside.compress, isa, budget, groups };
-    const library = await build(name, [recipe]);
+  for (const [at, { name, plan }] of plans.entries()) {
+    const recipe = recipes[at]!;
+    const library = apart ? ownLibraries[at] : common;
     if (!library) continue;
     ownPlans.push({
       name,
       facts: {
         ...factsOf(recipe, predictPlan(plan, workload).tailEntry),
         name,
-        plan: { isa, groups },
+        plan: { isa: plan.isa, groups: plan.groups },
       },
       series: newSeries(
-        { library, kernel: kernelId(recipe), mode: 'detect', feed },
+        { library, kernel: idOf(recipe), mode: 'detect', feed },
         { pinned: true, staged },
       ),
     });
   }
 
-  const compiler = options.compiler && (await workshop.compilerName());
-  const library = compiler && (await build(`the kernels for ${compiler}`, kernels));
   const facts = kernels.map((at) =>
     factsOf(at, predictShipped(at.isa, at.budget, workload).tailEntry),
   );
@@ -151,9 +173,9 @@ export async function lineUp(
         { pinned: pinned.has(kernel), staged },
       ),
     }));
-  const shipped = entrantsOf(undefined, staged && !library);
+  const shipped = entrantsOf(undefined, staged && !common);
   const rebuilt =
-    compiler && library ? { compiler, entrants: entrantsOf(library, staged) } : undefined;
+    compiler && common ? { compiler, entrants: entrantsOf(common, staged) } : undefined;
 
   const bare = (timed: Omit<Timed, 'mode'>): Series =>
     newSeries({ ...timed, mode: 'plain' }, { pinned: true });

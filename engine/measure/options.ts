@@ -1,6 +1,6 @@
 /** What a front end can ask of a sweep, and what it hears back meanwhile. */
 import { z } from 'zod';
-import { COMPRESSIONS, ISAS } from '../../solver/kernel-id.ts';
+import { COMPRESSIONS, ISAS, type Language, LANGUAGES } from '../../solver/kernel-id.ts';
 import { type Run, runName } from '../runs/schema.ts';
 
 export const MIB = 1 << 20;
@@ -32,8 +32,9 @@ const planChoice = z.object({
   compress: z.enum(COMPRESSIONS).optional(),
 });
 
-/** Each is split into words as by a shell. */
+/** The command and the flags are split into words as by a shell. */
 const compilerChoice = z.object({
+  lang: z.enum(LANGUAGES).optional(),
   command: z.string().max(2000).optional(),
   flags: z.string().max(2000).optional(),
 });
@@ -68,6 +69,9 @@ export type CompilerChoice = z.output<typeof compilerChoice>;
 export type WorkloadChoice = z.output<typeof workloadChoice>;
 export type BenchOptions = z.output<typeof benchOptions>;
 export type SweepOptions = z.output<typeof sweepOptions>;
+
+export const languageOf = ({ compiler }: Pick<SweepOptions, 'compiler'>): Language =>
+  compiler?.lang ?? 'c';
 
 export interface MeasureProgress<Result extends Run> {
   /** From 0 to 1. */

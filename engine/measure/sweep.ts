@@ -1,5 +1,7 @@
 /** Times many kernels against plain SHA-1 on one workload, and says which to use. */
+import { kernelId, type Language } from '../../solver/index.ts';
 import type { JobContext } from '../api/job.ts';
+import { nativeDefault } from '../export/kernel-choice.ts';
 import { builtInKernel } from '../kernels.ts';
 import { tuneCommand } from '../runs/command.ts';
 import { recommend } from '../runs/meaning/index.ts';
@@ -12,7 +14,7 @@ import {
 } from '../runs/schema.ts';
 import { type Entrant, type Lineup, lineUp, select, type Selection } from './lineup.ts';
 import { describeMachine, productVersion } from './machine.ts';
-import type { MeasureProgress, SweepOptions } from './options.ts';
+import { languageOf, type MeasureProgress, type SweepOptions } from './options.ts';
 import { byShortestNames } from './outside/rivals.ts';
 import { Workshop } from './outside/workshop.ts';
 import { rounds } from './rounds.ts';
@@ -56,7 +58,12 @@ function toPoints({ facts, series }: Entrant, workload: WorkloadSummary, twin?: 
 }
 
 /** The part of a run that grows round by round. Undefined until it has a point. */
-function findings(lineup: Lineup, { summary, warnings }: Workload, waiting: number) {
+function findings(
+  lineup: Lineup,
+  { summary, warnings }: Workload,
+  waiting: number,
+  lang: Language,
+) {
   const { shipped, plans, rivals } = lineup;
   // If all that the user's compiler built has crashed, the shipped kernels still make a run.
   const rebuilt = lineup.rebuilt?.entrants.some(({ series }) => !series.fault)
@@ -76,14 +83,16 @@ function findings(lineup: Lineup, { summary, warnings }: Workload, waiting: numb
   const timedRivals = rivals
     .filter(({ series }) => usable(series))
     .map(({ name, detects, series }) => ({ name, detects, ...summarize(series.samples) }));
+  const usual = lang === 'c' ? builtInKernel(summary.many ? 'many' : 'one') : nativeDefault(lang);
   const plain = summarize(lineup.plain.samples);
   const noise = measureNoise([plain, ...points], waiting);
   return {
     compiler: rebuilt?.compiler,
+    ...(rebuilt && lang !== 'c' && { lang }),
     noise,
     warnings: [...warnings, ...noiseWarnings(noise)],
     ...(failures.length > 0 && { failures }),
-    recommended: recommend(kernels, builtInKernel(summary.many ? 'many' : 'one').id),
+    recommended: recommend(kernels, kernelId(usual)),
     plain,
     ...(usable(lineup.plainMany) && { plainMany: summarize(lineup.plainMany.samples) }),
     ...(rivals.length > 0 && { rivals: timedRivals }),
@@ -142,7 +151,7 @@ async function sweepIn(
   const sampler = new Sampler(lineup.all, seconds, signal);
 
   const snapshot = (): TuneRun => {
-    const found = findings(lineup, workload, sampler.waiting);
+    const found = findings(lineup, workload, sampler.waiting, languageOf(options));
     if (!found) throw signal.reason;
     const { compiler, ...results } = found;
     return {

@@ -7,7 +7,13 @@ import { isRepository, sampleObjects } from './repository/sample.ts';
 import { formatBytes } from '../runs/meaning/index.ts';
 import type { WorkloadSummary } from '../runs/schema.ts';
 import { countBlocks, cut, cutRagged, describeSize, randomData, repeat } from './messages.ts';
-import { MESSAGE_BYTES, MIB, type SweepOptions, type WorkloadChoice } from './options.ts';
+import {
+  MESSAGE_BYTES,
+  MIB,
+  languageOf,
+  type SweepOptions,
+  type WorkloadChoice,
+} from './options.ts';
 
 /** Enough blocks that a branch predictor cannot learn which of them enter the tail. */
 export const DISTINCT_BYTES = 4 * MIB;
@@ -111,8 +117,10 @@ async function pathWorkload(path: string, many: boolean, signal: AbortSignal): P
 }
 
 /** Unless told otherwise, a repository is timed as `verify` hashes it: many objects at once. */
-export async function wantsMany({ many, workload }: SweepOptions): Promise<boolean> {
-  if (many !== undefined || workload.kind !== 'path') return many ?? false;
+export async function wantsMany(options: SweepOptions): Promise<boolean> {
+  const { many, workload } = options;
+  if (many !== undefined || languageOf(options) !== 'c' || workload.kind !== 'path')
+    return many ?? false;
   const stats = await stat(workload.path).catch(() => undefined);
   return Boolean(stats?.isFile() || stats?.isDirectory()) && isRepository(workload.path);
 }

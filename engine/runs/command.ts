@@ -52,6 +52,7 @@ export function tuneCommand(
   workload: WorkloadSummary,
 ): string {
   const { stages, isa, kernels = [], also = [], plans = [], compiler } = options;
+  const lang = compiler?.lang ?? 'c';
   const local = (line = ''): string => splitWords(line).map(portable).map(quoted).join(' ');
   return [
     'sha1scope tune',
@@ -63,7 +64,8 @@ export function tuneCommand(
     ...flag('--kernel', ...new Set(kernels)),
     ...flag('--also', ...also.filter((id) => !kernels.includes(id))),
     ...flag('--plan', ...plans.map(({ name, file = `${name}.json` }) => file)),
-    ...flag('--cc', compiler && (local(compiler.command) || 'cc')),
+    ...flag('--lang', lang === 'c' ? undefined : lang),
+    ...flag('--cc', compiler && (local(compiler.command) || (lang === 'c' ? 'cc' : undefined))),
     ...flag('--cflags', local(compiler?.flags) || undefined),
   ].join(' ');
 }

@@ -220,7 +220,7 @@ export function writeSweep(run: Run): string {
       : [
           `To use it here: sha1scope kernels --use ${best.kernel}${run.workload.many ? ' --many' : ''}`,
         ]),
-    `To export it: sha1scope export --kernel ${best.kernel} -o fast-sha1`,
+    `To export it: sha1scope export ${run.lang ? `--lang ${run.lang} ` : ''}--kernel ${best.kernel} -o ${run.lang ? 'sha1dc' : 'fast-sha1'}`,
   ];
   return joined([
     plainTable(

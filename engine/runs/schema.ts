@@ -1,6 +1,6 @@
 /** The saved form of a measurement. It describes a machine, and never says whose or where. */
 import { z } from 'zod';
-import { ISAS, parseKernelId } from '../../solver/kernel-id.ts';
+import { ISAS, LANGUAGES, parseKernelId } from '../../solver/kernel-id.ts';
 import { MOST_GROUPS } from '../../solver/plan-check.ts';
 import { listOf } from '../json.ts';
 
@@ -116,6 +116,8 @@ const tuneRun = z.object({
   command: z.string().max(20_000).default(''),
   effort: z.enum(['quick', 'thorough']),
   cancelled: z.boolean(),
+  /** The language of the timed kernels, if it is not C. */
+  lang: z.enum(LANGUAGES).optional(),
   machine,
   workload,
   noise: z.object({

@@ -68,6 +68,10 @@ Core LoadCore(const std::string &path) {
   throw std::runtime_error("the library does not export the core's functions");
 }
 
+HashEach LoadHashEach(const std::string &path) {
+  return reinterpret_cast<HashEach>(Symbol(Open(path), "sha1scope_hash_each"));
+}
+
 Rival LoadRival(const std::string &path) {
   void *library = Open(path);
   for (const std::string prefix : {"SHA1DC", "SHA1_"}) {

@@ -21,8 +21,21 @@ struct Rival {
   bool returns_verdict;
 };
 
+struct Answer {
+  uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
+  bool attacked;
+};
+
+// sha1scope_hash_each, of a library in Go or Rust. It has its own loop over the messages, since a
+// call into Go costs more than a short one. It returns the tail entries, or -1 if it cannot run
+// that kernel.
+using HashEach = int64_t (*)(const char *kernel, const uint8_t *data, size_t size,
+                             const uint32_t *lengths, size_t count, Answer *answers);
+
 // These throw std::runtime_error with the cause. A library stays loaded.
 Core LoadCore(const std::string &path);
 Rival LoadRival(const std::string &path);
+// Null for a library in C.
+HashEach LoadHashEach(const std::string &path);
 
 }  // namespace timing

@@ -27,11 +27,6 @@ Outcome Timed(Work work) {
   return outcome;
 }
 
-struct Answer {
-  uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
-  bool attacked;
-};
-
 // A rival that skips work would seem fast. Any answer will do for a real attack, to which the
 // reference library gives its safe hash.
 void Check(const Answer &answer, const uint8_t *message, uint32_t length) {
@@ -51,38 +46,60 @@ void Check(const Answer &answer, const uint8_t *message, uint32_t length) {
 }
 
 // Every answer is kept, and checked once the clock has stopped.
+template <typename Work>
+Outcome TimedAndChecked(const Messages &messages, Work work) {
+  std::vector<Answer> answers(messages.lengths.size());
+  Outcome outcome = Timed([&](Outcome &counts) { work(answers.data(), counts); });
+  const uint8_t *message = messages.data.data();
+  const Answer *answer = answers.data();
+  for (const uint32_t length : messages.lengths) {
+    outcome.attacked += answer->attacked;
+    outcome.blocks += (length + 8) / SHA1SCOPE_BLOCK_BYTES + 1;
+    Check(*answer++, message, length);
+    message += length;
+  }
+  return outcome;
+}
+
 Outcome RunRival(const Rival rival, const Messages &messages) {
   const auto context = std::make_unique<RivalContext>();
-  std::vector<Answer> answers(messages.lengths.size());
-  const auto for_each_message = [&](auto work) {
+  return TimedAndChecked(messages, [&](Answer *answer, Outcome &) {
     const uint8_t *message = messages.data.data();
-    Answer *answer = answers.data();
     for (const uint32_t length : messages.lengths) {
-      work(*answer++, message, length);
-      message += length;
-    }
-  };
-  const Outcome timed = Timed([&](Outcome &outcome) {
-    for_each_message([&](Answer &answer, const uint8_t *message, uint32_t length) {
       rival.init(context.get());
       rival.update(context.get(), message, length);
-      answer.attacked = rival.finish(answer.digest, context.get()) != 0 && rival.returns_verdict;
-      outcome.attacked += answer.attacked;
-    });
+      answer->attacked = rival.finish(answer->digest, context.get()) != 0 && rival.returns_verdict;
+      answer++;
+      message += length;
+    }
   });
-  for_each_message(Check);
-  return timed;
+}
+
+std::runtime_error CannotRun(const Trial &trial) {
+  return std::runtime_error("kernel " + trial.kernel + " cannot run here");
+}
+
+Outcome RunEach(HashEach hash_each, const Trial &trial) {
+  const Messages &messages = trial.messages;
+  return TimedAndChecked(messages, [&](Answer *answers, Outcome &outcome) {
+    const int64_t entries =
+        hash_each(trial.kernel.c_str(), messages.data.data(), messages.data.size(),
+                  messages.lengths.data(), messages.lengths.size(), answers);
+    if (entries < 0) throw CannotRun(trial);
+    outcome.tail_entries = static_cast<uint64_t>(entries);
+  });
 }
 
 }  // namespace
 
 Outcome Run(const Trial &trial) {
   if (trial.kernel.empty()) return RunRival(LoadRival(trial.library), trial.messages);
+  if (const HashEach hash_each = trial.library.empty() ? nullptr : LoadHashEach(trial.library)) {
+    return RunEach(hash_each, trial);
+  }
   const Core core = trial.library.empty() ? Core{} : LoadCore(trial.library);
   const sha1scope_kernel *kernel = core.find(trial.kernel.c_str());
-  if (!kernel || !core.supported(kernel)) {
-    throw std::runtime_error("kernel " + trial.kernel + " cannot run here");
-  }
+  if (!kernel || !core.supported(kernel)) throw CannotRun(trial);
   const auto [data, lengths] = trial.messages;
   const feed_order order{core.calls,  kernel,         trial.modes,   trial.feed,
                          data.data(), lengths.data(), lengths.size()};

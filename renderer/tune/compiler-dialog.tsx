@@ -1,7 +1,8 @@
 import { Hammer } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { LANGUAGE_NAMES } from '../../solver/index.ts';
 import { sentence, useQuery } from '../api/index.ts';
-import { Button, Dialog, Notice, TextInput } from '../kit/index.ts';
+import { Button, Dialog, Notice, Segmented, TextInput } from '../kit/index.ts';
 import { useSettings } from './settings.ts';
 import { measure, sweep } from './sweep.ts';
 
@@ -20,30 +21,44 @@ function CompilerDialog({ onClose }: { onClose: () => void }): ReactElement {
   const chosen = useSettings(({ compiler }) => compiler);
   // What was typed for a sweep that failed is offered again, to be mended.
   const last = sweep.useState(({ input }) => input?.compiler) ?? chosen;
-  const [command, setCommand] = useState(last?.command ?? '');
-  const [flags, setFlags] = useState(last?.flags ?? '-O2');
+  const [choice, setChoice] = useState(last ?? { command: '', flags: '-O2' });
+  const { lang = 'c', command = '', flags = '' } = choice;
+  const found = tools?.compiler ? `${tools.compiler.command} (${tools.compiler.name})` : '';
   return (
     <Dialog
       title="Time the kernels as your compiler builds them"
       onClose={onClose}
       onSubmit={() => {
         onClose();
-        void measure({ compiler: { command: command.trim(), flags: flags.trim() } });
+        if (lang !== 'c') useSettings.setState({ mode: 'one' });
+        void measure({ compiler: { lang, command: command.trim(), flags: flags.trim() } });
       }}
       submit="Compile and measure"
       actions={<BuiltInButton onChosen={onClose} />}
     >
       <p>
-        Name the compiler and flags that your git is built with. Sweeps then compile the kernels
+        Name the compiler and flags that your program is built with. Sweeps then compile the kernels
         with them, test each, and time it beside its built-in build.
       </p>
+      <Segmented
+        label="Language"
+        choices={LANGUAGE_NAMES}
+        value={lang}
+        onChange={(next) =>
+          setChoice({ lang: next, command: '', flags: next === 'c' ? '-O2' : '' })
+        }
+      />
       <TextInput
         label="Compiler"
-        placeholder={tools?.compiler ? `${tools.compiler.command} (${tools.compiler.name})` : ''}
+        placeholder={{ c: found, go: 'go', rust: 'rustc' }[lang]}
         value={command}
-        onChange={setCommand}
+        onChange={(text) => setChoice({ ...choice, command: text })}
       />
-      <TextInput label="Flags" value={flags} onChange={setFlags} />
+      <TextInput
+        label="Flags"
+        value={flags}
+        onChange={(text) => setChoice({ ...choice, flags: text })}
+      />
       {tools && !tools.compiler && <Notice tone="warning">{sentence(tools.install)}</Notice>}
     </Dialog>
   );

@@ -1,6 +1,6 @@
 /** What the user has set in the view. All of it is restored on reopening. */
 import { z } from 'zod';
-import { COMPRESSIONS, ISAS, type KernelSpec, MAX_LANES } from '../../solver/index.ts';
+import { COMPRESSIONS, ISAS, type KernelSpec, LANGUAGES, MAX_LANES } from '../../solver/index.ts';
 import { remembered } from '../api/index.ts';
 
 const workload = z.discriminatedUnion('kind', [
@@ -35,7 +35,9 @@ export const useSettings = remembered('tune', {
   /** The CPU whose simulation stands in for ARM kernels. Unset, the first. */
   simulatedCpu: z.string().optional(),
   /** Set if kernels are to be timed as the user's own compiler builds them. */
-  compiler: z.object({ command: z.string(), flags: z.string() }).optional(),
+  compiler: z
+    .object({ lang: z.enum(LANGUAGES).optional(), command: z.string(), flags: z.string() })
+    .optional(),
   tab: z.enum(['time', 'dvs', 'plan', 'samples', 'own-plan', 'what-if']).catch('time'),
   wide: z.boolean().catch(false),
   /** Whether the speed axis shows only the top of the curves. */

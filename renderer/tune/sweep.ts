@@ -1,6 +1,6 @@
 /** The sweep. Whatever is added to the charts is timed in a whole new one, so all share its rounds. */
 import { shallow } from 'zustand/shallow';
-import { kernelId, type KernelSpec } from '../../solver/index.ts';
+import { existsIn, kernelId, type KernelSpec } from '../../solver/index.ts';
 import { call, createTask, sentence } from '../api/index.ts';
 import { notify } from '../kit/index.ts';
 import { describeProgress, specOf, useRivals } from '../measurement/index.ts';
@@ -56,19 +56,22 @@ export async function measure({ kernel, plan, compiler }: Additions = {}): Promi
   const wanted = useShown.getState().workload;
   const workload = wanted.kind === 'unlocated' ? await pickWorkload(wanted.pick) : wanted;
   if (!workload) return;
+  // Go and Rust hash one message at a time, and are not timed in stages.
+  const chosen = compiler ?? settings.compiler;
+  const lang = (mode === 'one' && chosen?.lang) || 'c';
   const asked = [...(settings[mode].also ?? []), ...(kernel ? [kernelId(kernel)] : [])];
   const built = useMachine.getState().list?.kernels.filter(({ supported }) => supported) ?? [];
   const also = [...new Set(asked)]
-    .filter((id) => built.some((each) => each.id === id))
+    .filter((id) => built.some((each) => each.id === id && existsIn(lang, each)))
     .slice(-MOST_ASKED_FOR);
   const plans = plansFor(mode, plan);
 
   const result = await sweep.start({
     effort: settings.effort,
     workload,
-    compiler: compiler ?? settings.compiler,
+    compiler: (chosen?.lang ?? 'c') === lang ? chosen : undefined,
     many: mode === 'many',
-    stages: true,
+    stages: lang === 'c',
     name: workload.kind === 'path' ? workloadName(workload) : undefined,
     rivals: useRivals.getState().paths,
     also,

@@ -1,5 +1,5 @@
-/** What a piece of emitted code is made from, and what it is called in C. */
-import { type Compress, type Isa, widthOf } from '../kernel-id.ts';
+/** What a piece of emitted code is made from, and what it is called. */
+import { type Compress, type Isa, kernelId, widthOf } from '../kernel-id.ts';
 import type { KernelRecipe } from '../own-plan.ts';
 import type { Architecture } from '../shipped.ts';
 
@@ -9,6 +9,8 @@ export type Vectors = 'sse2' | 'avx2' | 'avx512' | 'neon' | 'simd128';
 export interface CodeSpec extends KernelRecipe {
   /** What a bit-sliced prefix for one message gathers its planes with, if not AVX2. */
   readonly planes?: Vectors | undefined;
+  /** Tells apart kernels of one id, in a library of Go or Rust that is only for timing. */
+  readonly copy?: number;
 }
 
 const ISA_VECTORS: Record<Isa, Vectors | undefined> = {
@@ -95,9 +97,13 @@ export function headersKey({ compress, isa, planes }: CodeSpec): string {
   return [compress, isa, planes].filter(Boolean).join('_');
 }
 
-/** What its C names begin with. */
+const copyOf = ({ copy }: CodeSpec): string => (copy === undefined ? '' : `_${copy}`);
+
+export const idOf = (spec: CodeSpec): string => kernelId(spec) + copyOf(spec);
+
+/** What its names begin with. */
 export function nameOf(spec: CodeSpec): string {
-  return `${headersKey(spec)}_${spec.groups ? 'own_' : ''}${spec.budget}`;
+  return `${headersKey(spec)}_${spec.groups ? 'own_' : ''}${spec.budget}${copyOf(spec)}`;
 }
 
 export function codeSymbol(spec: CodeSpec): string {

@@ -1,9 +1,8 @@
 /** Writes the Rust that native/export/rust needs beside it, for a chosen set of kernels. */
-import { kernelId } from '../kernel-id.ts';
 import type { KernelRecipe } from '../own-plan.ts';
 import { call, OPERATORS, spell, type Spelling } from '../terms.ts';
 import { intelNames } from './c-prefix.ts';
-import { architectureOf, featuresOf, loopOf, nameOf } from './code.ts';
+import { architectureOf, featuresOf, idOf, loopOf, nameOf } from './code.ts';
 import { commentLines, describeKernel, dvRows, prefixOf, tailRows } from './module.ts';
 import { GENERATED_NOTE, hex } from './text.ts';
 
@@ -108,7 +107,7 @@ function kernelModule(spec: KernelRecipe): string[] {
     '',
     'pub(super) const CODE: Code = Code {',
     ...indented([
-      `id: "${kernelId(spec)}",`,
+      `id: "${idOf(spec)}",`,
       `can_run: || ${loop ? `cpu_has!(${target!.detected}: ${quoted})` : 'true'},`,
       'scan,',
       `screen: ${loop ? 'Some(sha::screen)' : 'None'},`,

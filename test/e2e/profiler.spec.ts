@@ -1,5 +1,6 @@
 /** The profiler's loop: measure, understand, change, measure again, export. */
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shippedPlan } from '../../solver/index.ts';
 import { expect, ROOT, test } from './app.ts';
@@ -122,7 +123,8 @@ test('by keyboard alone: measure, change a plan, race the reference, report and 
   expect(lineup(repeated)).toEqual(lineup(third));
 
   const folder = join(app.folder, 'exported');
-  await app.pick([folder], () => press(app, app.button('Export plan as C…')));
+  await press(app, app.button('Export plan…'));
+  await app.pick([folder], () => press(app, app.button('Choose a folder…')));
   await expect(page.getByText(/^Wrote \d+ files/)).toBeVisible();
   execFileSync('make', ['check'], { cwd: folder, stdio: 'pipe' });
 });
@@ -201,6 +203,27 @@ test('kernels are timed under the user’s compiler, whose errors are shown', as
   await expect(headline).toContainText('as fast as its built-in build');
   await expect(stat('Built-in')).toHaveText(/\d/);
   await expect(app.button('Compiler (yours)…')).toBeVisible();
+});
+
+test('kernels are timed in Go on the same chart, and the export follows the run', async ({
+  app,
+}) => {
+  test.setTimeout(240_000);
+  const language = (name) => app.page.getByRole('dialog').getByRole('radio', { name });
+  await app.button('Compiler…').click();
+  await language('Go').check();
+  const run = await sweepToEnd(app, () => app.button('Compile and measure').click());
+  expect(run.lang).toBe('go');
+  await expect(parts(app).headline).toContainText(run.machine.compiler);
+
+  await app.button('Export…').click();
+  await expect(language('Go')).toBeChecked();
+  await app.expectAccessible();
+  await app.pick([app.folder], () => app.button('Choose a folder…').click());
+  await expect(app.page.getByText(/^Wrote \d+ files/)).toBeVisible();
+  const kernels = readFileSync(join(app.folder, 'README.md'), 'utf8');
+  expect(kernels).toMatch(/^# sha1dc\n/);
+  expect(kernels).toContain(await parts(app).selected());
 });
 
 test('an edited plan stays in view through a sweep, and is drawn only on its own curve', async ({

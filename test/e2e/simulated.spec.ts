@@ -27,7 +27,8 @@ test('NEON is tuned by simulation, exported, and compared with a real machine', 
   const csv = await app.saved(() => main.getByRole('button', { name: /Save as CSV/ }).click());
   expect(csv).toContain('Simulated Neoverse N1');
   const folder = join(app.folder, 'exported');
-  await app.pick([folder], () => app.button('Export C…').click());
+  await app.button('Export…').click();
+  await app.pick([folder], () => app.button('Choose a folder…').click());
   await expect(app.page.getByText(/^Wrote \d+ files/)).toBeVisible();
   const readme = readFileSync(join(folder, 'README.md'), 'utf8');
   expect(readme).toContain(n1[0].kernel);

@@ -181,7 +181,8 @@ test('an ISA that this CPU lacks can be solved, read and exported @packaged', as
   await app.expectAccessible();
 
   const folder = join(app.folder, 'exported');
-  await app.pick([folder], () => inspector.getByRole('button', { name: 'Export C…' }).click());
+  await inspector.getByRole('button', { name: 'Export…' }).click();
+  await app.pick([folder], () => app.button('Choose a folder…').click());
   await expect(app.page.getByText(/^Wrote \d+ files/)).toBeVisible();
   expect(readdirSync(folder)).toContain('Makefile');
 });

@@ -13,7 +13,7 @@ const kernelsIn = (output) => [...new Set(output.match(/(?<=--- PASS: \w+\/)[\w+
 test('the module has no cgo, and is clean under gofmt, go vet and the race detector', () => {
   const folder = exported('go');
   expect(readdirSync(folder).filter((name) => name.endsWith('.c'))).toEqual([]);
-  expect(passes(folder, `gofmt -l . ${join(ROOT, 'native/export')}`)).toBe('');
+  expect(passes(folder, `gofmt -l . ${ROOT}native/export ${ROOT}test/modules`)).toBe('');
   expect(readFileSync(join(folder, 'go.mod'), 'utf8')).not.toContain('require');
   passes(folder, 'export CGO_ENABLED=0; go vet; GOARCH=arm64 go vet');
   passes(folder, `CGO_ENABLED=1 CC=${CC} go test -race`);

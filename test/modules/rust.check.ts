@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { REFERENCE } from '../../scripts/build/reference.mjs';
 import { CC } from '../native/core/builds.ts';
-import { testWith } from '../tools.ts';
+import { ROOT, testWith } from '../tools.ts';
 import { expectCaught, exported, exportedExtremes, passes } from './modules.ts';
 
 const test = testWith('cargo', 'aarch64-linux-gnu-gcc', 'qemu-aarch64', 'objdump', CC, REFERENCE);
@@ -17,7 +17,7 @@ const kernelsIn = (folder, line) =>
 test('the crate needs nothing else, and is clean under rustfmt and clippy, also without std', () => {
   const folder = exported('rust');
   expect(readFileSync(join(folder, 'Cargo.toml'), 'utf8')).not.toMatch(/dependencies|build/);
-  passes(folder, 'cargo fmt --check');
+  passes(folder, `cargo fmt --check; rustfmt --check ${ROOT}native/export/timing/rust/src/*.rs`);
   for (const flags of ['', ARM, '--no-default-features', `--no-default-features ${ARM}`])
     passes(folder, `cargo clippy --all-targets ${flags} -- -D warnings`);
   passes(folder, 'CARGO_PROFILE_TEST_OPT_LEVEL=1 cargo test');

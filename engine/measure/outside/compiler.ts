@@ -26,7 +26,15 @@ const OPTIMIZE = '-O2';
 /** What a shared library needs, whatever the user's flags say. */
 const LOADABLE = ['-fPIC', '-fvisibility=default'];
 /** A kernel's file takes seconds, or a minute with many budgets on a slow machine. */
-const PATIENCE_SECONDS = { identify: 20, build: 300 };
+export const PATIENCE_SECONDS = { identify: 20, build: 300 };
+
+export function compilerNamed(version: string[], command: string[], flags: string[]): Compiler {
+  return {
+    command,
+    flags,
+    name: [...version, ...flags.map(withoutFolders)].join(' ').slice(0, 200),
+  };
+}
 
 /** Asks the preprocessor, since `cc` may be anything and `--version` has no set form. */
 async function identify(command: string[], flags: string[], watch: Supervision) {
@@ -43,8 +51,7 @@ is gcc __GNUC__ __GNUC_MINOR__
   });
   const [, family, major, minor] = /^is (\w+) (\d+) (\d+)/m.exec(answer.output) ?? [];
   const version = family ? [`${family} ${major}.${minor}`] : command.map(withoutFolders);
-  const name = [...version, ...flags.map(withoutFolders)].join(' ').slice(0, 200);
-  return { answer, compiler: { command, flags, name } };
+  return { answer, compiler: compilerNamed(version, command, flags) };
 }
 
 /** The first of $CC, cc, gcc and clang that works. */
@@ -79,27 +86,31 @@ export async function findCompiler(
 /** Runs a compiler for files in one temporary folder, which its errors then leave unsaid. */
 export class Builder {
   readonly compiler: Compiler;
-  readonly #folder: string;
-  readonly #watch: Supervision;
+  readonly folder: string;
+  readonly watch: Supervision;
 
   constructor(compiler: Compiler, folder: string, watch: Supervision) {
     this.compiler = compiler;
-    this.#folder = folder;
-    this.#watch = watch;
+    this.folder = folder;
+    this.watch = watch;
   }
 
-  /** `what` names the thing being built. */
-  async run(what: string, args: readonly string[]): Promise<void> {
-    const { command, flags, name } = this.compiler;
-    const line = [...command, OPTIMIZE, ...args, ...flags, ...LOADABLE];
+  /** Runs a C compiler. `what` names the thing being built. */
+  run(what: string, args: readonly string[]): Promise<void> {
+    const { command, flags } = this.compiler;
+    return this.runLine(what, [...command, OPTIMIZE, ...args, ...flags, ...LOADABLE]);
+  }
+
+  async runLine(what: string, line: string[], variables?: NodeJS.ProcessEnv): Promise<void> {
     const { output, failure } = await runProgram(line, {
-      ...this.#watch,
+      ...this.watch,
+      variables,
       seconds: PATIENCE_SECONDS.build,
-      folder: this.#folder,
+      folder: this.folder,
     });
     if (!failure) return;
-    const complaint = complaintOf({ output: output.replaceAll(this.#folder + sep, ''), failure });
-    throw new UserError(`${name} could not build ${what}: ${complaint}`);
+    const complaint = complaintOf({ output: output.replaceAll(this.folder + sep, ''), failure });
+    throw new UserError(`${this.compiler.name} could not build ${what}: ${complaint}`);
   }
 
   /** One run on each core. After an error it waits for those that have started. */

@@ -4,25 +4,31 @@ import type { KernelRecipe } from '../../../solver/index.ts';
 import { libraryFiles } from '../../export/library-files.ts';
 import { mkdir, mkdtemp, writeFile } from '../../file-system.ts';
 import type { Builder } from './compiler.ts';
-import { complaintOf, runProgram, type Supervision } from './program.ts';
+import { complaintOf, runProgram } from './program.ts';
 
 /** A library to time, or why its kernels cannot be trusted. */
 export type Built = { library: string } | { fault: string };
 
 const SELF_TEST_SECONDS = 60;
 
-/** Builds libraries in `folder`. The core's own files are compiled once for all of them. */
-export function kernelBuilder(builder: Builder, folder: string, watch: Supervision) {
+/** Writes files into a new folder within `folder`, and returns that. */
+export async function layOut(folder: string, files: ReadonlyMap<string, string>): Promise<string> {
+  const root = await mkdtemp(join(folder, 'kernels-'));
+  for (const [path, text] of files) {
+    await mkdir(dirname(join(root, path)), { recursive: true });
+    await writeFile(join(root, path), text);
+  }
+  return root;
+}
+
+/** Builds libraries in C. The core's own files are compiled once for all of them. */
+export function kernelBuilder(builder: Builder) {
+  const { folder, watch } = builder;
   const coreObjects = new Map<string, string>();
 
   return async (what: string, kernels: readonly KernelRecipe[]): Promise<Built> => {
-    const root = await mkdtemp(join(folder, 'kernels-'));
     const files = libraryFiles(kernels);
-    for (const [path, text] of files) {
-      await mkdir(dirname(join(root, path)), { recursive: true });
-      await writeFile(join(root, path), text);
-    }
-
+    const root = await layOut(folder, files);
     const flags = ['-std=c11', `-I${join(root, 'src')}`];
     const compilations: string[][] = [];
     const sources = [...files.keys()].filter((path) => /^src\/.*\.c$/.test(path));

@@ -14,6 +14,7 @@ interface Options extends Supervision {
   readonly input?: string;
   /** For its temporary files, which it cannot remove if it is killed. */
   readonly folder?: string;
+  readonly variables?: NodeJS.ProcessEnv | undefined;
 }
 
 export interface Finished {
@@ -60,10 +61,10 @@ function collectOutput({ stdout, stderr }: ChildProcess): () => string {
 /** Rejects only when aborted. */
 export async function runProgram(
   [program = '', ...args]: readonly string[],
-  { signal, onWait, seconds, input, folder }: Options,
+  { signal, onWait, seconds, input, folder, variables }: Options,
 ): Promise<Finished> {
   signal.throwIfAborted();
-  const env = { ...process.env, ...(folder && { TMPDIR: folder }) };
+  const env = { ...process.env, ...variables, ...(folder && { TMPDIR: folder }) };
   const child = spawn(program, args, { env, detached: !WINDOWS });
   const output = collectOutput(child);
   child.stdin?.on('error', () => {}).end(input);

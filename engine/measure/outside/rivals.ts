@@ -75,24 +75,38 @@ export async function byShortestNames(paths: readonly string[] = []): Promise<st
   );
 }
 
-/** Whether it flags SHAttered. A trial fails unless each digest is right, here and when timed. */
-async function check(library: string, signal: AbortSignal): Promise<boolean> {
+/**
+ * Whether a rival, or each of a library's `kernels`, flags SHAttered. A trial fails unless each
+ * digest is right, here and when timed.
+ */
+export async function detectsShattered(
+  library: string,
+  signal: AbortSignal,
+  kernels: readonly string[] = [''],
+): Promise<boolean> {
   const noise = randomData(Math.max(...CHECKED_LENGTHS));
   const sound = CHECKED_LENGTHS.map((length) => noise.subarray(0, length));
   const shattered = await readFile(packageFile('assets/collisions/shattered-1.pdf'));
   const whole = (data: Uint8Array): Messages => ({ data, lengths: Uint32Array.of(data.length) });
   const outcomes = await timeTrials(
-    [...sound, shattered].map((data) => ({ library, mode: 'detect', messages: whole(data) })),
+    [...sound, shattered].flatMap((data) =>
+      kernels.map((kernel) => ({
+        library,
+        kernel,
+        mode: 'detect' as const,
+        messages: whole(data),
+      })),
+    ),
     signal,
   );
   signal.throwIfAborted();
-  return outcomes.at(-1)!.attacked > 0;
+  return outcomes.slice(-kernels.length).every(({ attacked }) => attacked > 0);
 }
 
 /** `given` is a shared library, a folder of sources, an installed rival's name or one for the loader. */
 export async function prepareRival(
   given: string,
-  workshop: () => Promise<{ builder: Builder; folder: string }>,
+  builderOfC: () => Promise<Builder>,
   signal: AbortSignal,
 ): Promise<ReadyRival> {
   const installed = existsSync(given) ? [] : await installedRivals();
@@ -109,9 +123,9 @@ export async function prepareRival(
   if (stats && !stats.isFile()) {
     const inner = sourceFolderIn(library);
     if (!inner) throw refusal(`it is not a file, and holds no ${SOURCES.join(' and ')}`);
-    const { builder, folder } = await workshop();
+    const builder = await builderOfC();
     // Through a link, since a path that is not UTF-8 cannot be a program's argument.
-    const link = join(await mkdtemp(join(folder, 'rival-')), 'sources');
+    const link = join(await mkdtemp(join(builder.folder, 'rival-')), 'sources');
     await symlink(pathToBytes(library), link, 'junction');
     library = `${link}.so`;
     await builder.link(
@@ -121,7 +135,7 @@ export async function prepareRival(
     );
   }
   try {
-    return { name, library, detects: await check(library, signal) };
+    return { name, library, detects: await detectsShattered(library, signal) };
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof LibraryFault && error.crashed) {

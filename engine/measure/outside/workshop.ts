@@ -1,42 +1,44 @@
 /** Everything that one measurement needs from outside the app, for as long as it runs. */
 import { join } from 'node:path';
 import { needLibraries } from '../../../native/timing.ts';
-import type { KernelRecipe } from '../../../solver/index.ts';
+import type { CodeSpec } from '../../../solver/emit/code.ts';
+import type { Language } from '../../../solver/index.ts';
 import { describeError, UserError } from '../../errors.ts';
 import { mkdtemp, rm } from '../../file-system.ts';
 import { tmpdirForPrograms } from '../../paths.ts';
 import type { CompilerChoice } from '../options.ts';
 import { Builder, findCompiler } from './compiler.ts';
 import { type Built, kernelBuilder } from './kernels.ts';
+import { buildModule, findToolchain } from './modules.ts';
 import { prepareRival, type ReadyRival } from './rivals.ts';
-
-interface Tools {
-  readonly builder: Builder;
-  readonly folder: string;
-  readonly buildKernels: ReturnType<typeof kernelBuilder>;
-}
 
 /** It looks for a compiler and makes a folder only if something has to be compiled. */
 export class Workshop {
   readonly #choice: CompilerChoice;
   readonly #signal: AbortSignal;
   readonly #onCompiling: (seconds: number) => void;
-  #tools: Tools | undefined;
+  readonly #lang: Language;
+  readonly #builders = new Map<Language, Builder>();
+  #buildInC: ReturnType<typeof kernelBuilder> | undefined;
+  #folder: string | undefined;
 
   /** `onCompiling` hears how long that has taken, at least once a second. */
   constructor(choice: CompilerChoice, signal: AbortSignal, onCompiling: (seconds: number) => void) {
     this.#choice = choice;
+    this.#lang = choice.lang ?? 'c';
     this.#signal = signal;
     this.#onCompiling = onCompiling;
   }
 
   async compilerName(): Promise<string> {
-    return (await this.#open()).builder.compiler.name;
+    return (await this.#builder(this.#lang)).compiler.name;
   }
 
   /** `what` is how an error names them. */
-  async kernels(what: string, kernels: readonly KernelRecipe[]): Promise<Built> {
-    return (await this.#open()).buildKernels(what, kernels);
+  async kernels(what: string, kernels: readonly CodeSpec[]): Promise<Built> {
+    const builder = await this.#builder(this.#lang);
+    if (this.#lang !== 'c') return buildModule(this.#lang, kernels, builder);
+    return (this.#buildInC ??= kernelBuilder(builder))(what, kernels);
   }
 
   /** Two of one base name are told apart by a number. */
@@ -44,7 +46,7 @@ export class Workshop {
     const ready: ReadyRival[] = [];
     const seen: string[] = [];
     for (const path of new Set(paths)) {
-      const rival = await prepareRival(path, () => this.#open(), this.#signal);
+      const rival = await prepareRival(path, () => this.#builder('c'), this.#signal);
       if (ready.some(({ library }) => library === rival.library)) continue;
       seen.push(rival.name);
       const count = seen.filter((name) => name === rival.name).length;
@@ -55,24 +57,27 @@ export class Workshop {
 
   /** Never throws: Windows cannot delete a loaded library, and that must not cost the run. */
   async close(): Promise<void> {
-    if (!this.#tools) return;
-    await rm(this.#tools.folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+    if (!this.#folder) return;
+    await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
   }
 
-  async #open(): Promise<Tools> {
-    if (this.#tools) return this.#tools;
+  async #builder(lang: Language): Promise<Builder> {
+    if (this.#builders.has(lang)) return this.#builders.get(lang)!;
     needLibraries();
     const started = performance.now();
     const onWait = (): void => this.#onCompiling(Math.round((performance.now() - started) / 1000));
     const watch = { signal: this.#signal, onWait };
-    const compiler = await findCompiler(this.#choice, watch);
+    const choice = lang === this.#lang ? this.#choice : {};
+    const compiler = await (lang === 'c'
+      ? findCompiler(choice, watch)
+      : findToolchain(lang, choice, watch));
     const parent = tmpdirForPrograms();
-    const folder = await mkdtemp(join(parent, 'sha1scope-build-')).catch((error: unknown) => {
+    this.#folder ??= await mkdtemp(join(parent, 'sha1scope-build-')).catch((error: unknown) => {
       const cause = describeError(error);
       throw new UserError(`cannot compile in ${parent}: ${cause}; set TMPDIR to another folder`);
     });
-    const builder = new Builder(compiler, folder, watch);
-    const buildKernels = kernelBuilder(builder, folder, watch);
-    return (this.#tools = { builder, folder, buildKernels });
+    const builder = new Builder(compiler, this.#folder, watch);
+    this.#builders.set(lang, builder);
+    return builder;
   }
 }

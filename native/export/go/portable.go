@@ -1,6 +1,7 @@
 package sha1dc
 
-// This file has SHA-1's steps in plain Go, forwards and backwards.
+// This file has SHA-1's steps in plain Go, forwards and backwards. Compression is in kernels.go,
+// where it is unrolled.
 
 import (
 	"encoding/binary"
@@ -9,15 +10,9 @@ import (
 
 // expand completes a schedule from its first sixteen words.
 func expand(w *[80]uint32) {
-	// Each word needs the third before it, which is slow to read back from memory.
-	x, y, z := w[13], w[14], w[15]
-	for t := 16; t < 77; t += 3 {
-		x = bits.RotateLeft32(w[t-8]^w[t-14]^w[t-16]^x, 1)
-		y = bits.RotateLeft32(w[t-7]^w[t-13]^w[t-15]^y, 1)
-		z = bits.RotateLeft32(w[t-6]^w[t-12]^w[t-14]^z, 1)
-		w[t], w[t+1], w[t+2] = x, y, z
+	for t := 16; t < 80; t++ {
+		w[t] = bits.RotateLeft32(w[t-3]^w[t-8]^w[t-14]^w[t-16], 1)
 	}
-	w[79] = bits.RotateLeft32(w[71]^w[65]^w[63]^x, 1)
 }
 
 func schedule(w *[80]uint32, block *[BlockSize]byte) {
@@ -64,45 +59,14 @@ func run(state [5]uint32, w *[80]uint32, from, to int) [5]uint32 {
 	return [5]uint32{a, b, c, d, e}
 }
 
-// compress compresses one block, and keeps in s what the check needs of it.
-func compress(chaining *[5]uint32, block *[BlockSize]byte, s *slot) {
-	var w [80]uint32
-	schedule(&w, block)
-	for i := range atEarlier {
-		*s.at(i) = w[firstWord+i]
-	}
-	a, b, c, d, e := chaining[0], chaining[1], chaining[2], chaining[3], chaining[4]
-	for t := 0; t < 16; t += 5 {
-		e, b = step(a, b, e+w[t]+mix0(b, c, d))
-		d, a = step(e, a, d+w[t+1]+mix0(a, b, c))
-		c, e = step(d, e, c+w[t+2]+mix0(e, a, b))
-		b, d = step(c, d, b+w[t+3]+mix0(d, e, a))
-		a, c = step(b, c, a+w[t+4]+mix0(c, d, e))
-	}
-	for t := 20; t < 36; t += 5 {
-		e, b = step(a, b, e+w[t]+mix1(b, c, d))
-		d, a = step(e, a, d+w[t+1]+mix1(a, b, c))
-		c, e = step(d, e, c+w[t+2]+mix1(e, a, b))
-		b, d = step(c, d, b+w[t+3]+mix1(d, e, a))
-		a, c = step(b, c, a+w[t+4]+mix1(c, d, e))
-	}
-	for t := 40; t < 56; t += 5 {
-		e, b = step(a, b, e+w[t]+mix2(b, c, d))
-		d, a = step(e, a, d+w[t+1]+mix2(a, b, c))
-		c, e = step(d, e, c+w[t+2]+mix2(e, a, b))
-		b, d = step(c, d, b+w[t+3]+mix2(d, e, a))
-		a, c = step(b, c, a+w[t+4]+mix2(c, d, e))
-	}
+// keepMiddle and keepOutput write to a slot what the check needs of a block's states.
+func (s *slot) keepMiddle(a, b, c, d, e uint32) {
 	*s.at(atState), *s.at(atState + 1), *s.at(atState + 2), *s.at(atState + 3) = a, b, c, d
 	*s.at(atEarlier) = bits.RotateLeft32(e, 2)
-	for t := 60; t < 76; t += 5 {
-		e, b = step(a, b, e+w[t]+mix3(b, c, d))
-		d, a = step(e, a, d+w[t+1]+mix3(a, b, c))
-		c, e = step(d, e, c+w[t+2]+mix3(e, a, b))
-		b, d = step(c, d, b+w[t+3]+mix3(d, e, a))
-		a, c = step(b, c, a+w[t+4]+mix3(c, d, e))
-	}
-	for i, word := range [5]uint32{a, b, c, d, e} {
+}
+
+func (s *slot) keepOutput(chaining *[5]uint32, state [5]uint32) {
+	for i, word := range state {
 		chaining[i] += word
 		*s.at(atOutput + i) = chaining[i]
 	}

@@ -1,4 +1,4 @@
-import { Check, FolderOutput, Timer, Undo2 } from 'lucide-react';
+import { Check, Timer, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Run } from '../../../engine/runs/schema.ts';
 import { kernelId, type KernelSpec, pairId } from '../../../solver/index.ts';
@@ -13,11 +13,11 @@ import {
   Stats,
   Term,
 } from '../../kit/index.ts';
-import { pointOf, SimulatedBadge, specOf } from '../../measurement/index.ts';
+import { pointOf, SimulatedBadge, simulatedOn, specOf } from '../../measurement/index.ts';
 import { activateKernel, useMachine } from '../../shell/index.ts';
+import { ExportButton } from '../export-dialog.tsx';
 import { canRun } from '../kernels.ts';
 import { basisName, basisOf, predicted } from '../model.ts';
-import { exportKernel } from '../plan/actions.ts';
 import { select, useMode } from '../settings.ts';
 import { useMeasuring, useRun } from '../shown.ts';
 import { measure, useBusy } from '../sweep.ts';
@@ -70,9 +70,7 @@ function Actions({ spec, run }: { spec: KernelSpec; run: Run | undefined }): Rea
           {active === id ? 'In use' : 'Use this kernel'}
         </Button>
       )}
-      <Button icon={FolderOutput} onClick={() => void exportKernel(spec, run)}>
-        Export C…
-      </Button>
+      <ExportButton spec={spec} simulatedOn={simulatedOn(run, spec)} />
       {best && best !== id && !measuring && (
         <Button variant="quiet" onClick={() => select(specOf(best))}>
           Select the best

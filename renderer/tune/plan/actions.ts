@@ -1,18 +1,13 @@
-/** Plans and kernels on their way to and from files. */
-import type { Run } from '../../../engine/runs/schema.ts';
+/** Plans on their way to and from files. */
 import {
   type Compress,
   type Isa,
   type IsaPlan,
-  kernelId,
-  type KernelSpec,
-  pairId,
   serializePlan,
   widthOf,
 } from '../../../solver/index.ts';
-import { attempt, call, type JobInput } from '../../api/index.ts';
-import { baseName, notify, plural, saveText } from '../../kit/index.ts';
-import { simulatedOn } from '../../measurement/index.ts';
+import { attempt, call } from '../../api/index.ts';
+import { baseName, saveText } from '../../kit/index.ts';
 import { pickPaths } from '../../shell/index.ts';
 import { canRun, pairsFor } from '../kernels.ts';
 import { useSettings } from '../settings.ts';
@@ -38,25 +33,4 @@ export async function openPlan(wanted: Compress): Promise<void> {
 export function savePlan(compress: Compress, plan: IsaPlan): void {
   const saved = { compress, ...plan };
   saveText(planFileName({ compress, plan }), serializePlan(saved));
-}
-
-async function exportC(
-  what: string,
-  choice: Omit<JobInput<'export.write'>, 'directory'>,
-): Promise<void> {
-  const [directory] = await pickPaths({ title: `Export ${what} to a folder`, kind: 'folder' });
-  if (directory === undefined) return;
-  await attempt(async () => {
-    const { files } = await call('export.write', { ...choice, directory });
-    notify(`Wrote ${plural(files.length, 'file')} to ${directory}. Run "make check" there.`);
-  });
-}
-
-/** If the kernel's figure in `run` is from a simulation, the export's README says so. */
-export function exportKernel(spec: KernelSpec, run: Run | undefined): Promise<void> {
-  return exportC(kernelId(spec), { kernel: kernelId(spec), simulatedOn: simulatedOn(run, spec) });
-}
-
-export function exportPlan(compress: Compress, plan: IsaPlan): Promise<void> {
-  return exportC('your plan', { kernel: pairId({ compress, isa: plan.isa }), plan });
 }

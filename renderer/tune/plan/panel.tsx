@@ -1,5 +1,5 @@
 /** The editor of a plan of the user's own. Until it is changed, it follows the selected kernel. */
-import { FolderOpen, FolderOutput, Play, Save, Undo2, X } from 'lucide-react';
+import { FolderOpen, Play, Save, Undo2, X } from 'lucide-react';
 import { type ReactElement, useCallback, useMemo, useState } from 'react';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
 import { type OwnPlan, predictPlan } from '../../../solver/index.ts';
@@ -24,13 +24,14 @@ import {
   ratioOf,
   recommendedPoint,
 } from '../../measurement/index.ts';
+import { ExportButton } from '../export-dialog.tsx';
 import { canRun } from '../kernels.ts';
 import { useBasis } from '../model.ts';
 import { useMode, useSettings } from '../settings.ts';
 import { useRun } from '../shown.ts';
 import { measure, useBusy } from '../sweep.ts';
 import { SURVIVAL, TERMS } from '../terms.ts';
-import { exportPlan, openPlan, savePlan } from './actions.ts';
+import { openPlan, savePlan } from './actions.ts';
 import { GroupsToAdd, GroupsToRemove } from './group-lists.tsx';
 import {
   type Draft,
@@ -81,23 +82,19 @@ function MeasureButton({ draft: { compress, plan } }: { draft: Draft }): ReactEl
 function FileButtons({ draft: { compress, plan } }: { draft: Draft }): ReactElement {
   const { isa } = plan;
   // A plan for lanes that no ISA has can be neither saved nor exported.
-  const writing = (write: typeof savePlan) =>
-    ({
-      variant: 'quiet',
-      disabled: !isa,
-      onClick: () => isa && write(compress, { ...plan, isa }),
-    }) as const;
   return (
     <div className="tune-plan-files">
       <Button variant="quiet" icon={FolderOpen} onClick={() => void openPlan(compress)}>
         Open…
       </Button>
-      <Button icon={Save} {...writing(savePlan)}>
-        Save…
-      </Button>
-      <Button icon={FolderOutput} {...writing((...chosen) => void exportPlan(...chosen))}>
-        Export plan as C…
-      </Button>
+      {isa && (
+        <>
+          <Button variant="quiet" icon={Save} onClick={() => savePlan(compress, { ...plan, isa })}>
+            Save…
+          </Button>
+          <ExportButton spec={{ compress, isa, budget: plan.budget }} plan={plan} />
+        </>
+      )}
     </div>
   );
 }

@@ -1,0 +1,60 @@
+import { FolderOutput } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import {
+  existsIn,
+  kernelId,
+  type KernelSpec,
+  LANGUAGE_NAMES,
+  pairId,
+  type Plan,
+} from '../../solver/index.ts';
+import { attempt, call } from '../api/index.ts';
+import { Button, Dialog, Notice, notify, plural, Segmented } from '../kit/index.ts';
+import { pickPaths } from '../shell/index.ts';
+import { useRun } from './shown.ts';
+
+interface Props {
+  spec: KernelSpec;
+  /** The user's own, to run in place of the shipped one. */
+  plan?: Plan;
+  /** The CPU whose simulation gave the kernel its figure, for the export's README to say so. */
+  simulatedOn?: string | undefined;
+}
+
+function ExportDialog({ spec, onClose, ...choice }: Props & { onClose: () => void }): ReactElement {
+  const [lang, setLang] = useState(useRun()?.lang ?? 'c');
+  const kernel = kernelId(spec);
+  const what = choice.plan ? 'your plan' : kernel;
+  const write = async (): Promise<void> => {
+    onClose();
+    const [directory] = await pickPaths({ title: `Export ${what} to a folder`, kind: 'folder' });
+    if (directory === undefined) return;
+    const { files } = await call('export.write', { ...choice, kernel, lang, directory });
+    notify(`Wrote ${plural(files.length, 'file')} to ${directory}. Start with its README.md.`);
+  };
+  return (
+    <Dialog
+      title={`Export ${what}`}
+      onClose={onClose}
+      onSubmit={() => void attempt(write)}
+      submit="Choose a folder…"
+      disabled={!existsIn(lang, spec)}
+    >
+      <p>An export is a C library, a Go module or a Rust crate, with its own tests.</p>
+      <Segmented label="Language" choices={LANGUAGE_NAMES} value={lang} onChange={setLang} />
+      {!existsIn(lang, spec) && <Notice tone="warning">{pairId(spec)} exists only in C.</Notice>}
+    </Dialog>
+  );
+}
+
+export function ExportButton(props: Props): ReactElement {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={FolderOutput} variant={props.plan && 'quiet'} onClick={() => setOpen(true)}>
+        Export{props.plan && ' plan'}…
+      </Button>
+      {open && <ExportDialog {...props} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
