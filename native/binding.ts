@@ -128,4 +128,6 @@ export const FEATURES = [
   'simd128',
   'full-avx2',
   'neoverse-v',
+  'fast-sha1msg2',
+  'fast-lanes',
 ];

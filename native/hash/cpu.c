@@ -6,14 +6,17 @@
 
 static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
-/* Whether the CPU runs AVX2 as two 128-bit halves. In a virtual machine no flag says so, so this
- * goes by the model. Family 17h below model 30h is AMD's Zen and Zen+, and
- * family 18h is Hygon's CPU of that design. */
-static bool splits_avx2(unsigned signature) {
+#ifndef SHA1SCOPE_MINIMAL
+/* How well AVX2's lanes do. In a virtual machine no flag says so, so this goes by AMD's models.
+ * Family 17h below model 30h is Zen and Zen+, which run AVX2 as two 128-bit halves, and family 18h
+ * is Hygon's CPU of that design. Family 1Ah is Zen 5. */
+static unsigned features_of_lanes(unsigned signature) {
   const unsigned family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
   const unsigned model = (signature >> 4 & 0xf) | (signature >> 12 & 0xf0);
-  return (family == 0x17 && model < 0x30) || family == 0x18;
+  if ((family == 0x17 && model < 0x30) || family == 0x18) return 0;
+  return SHA1SCOPE_CPU_FULL_AVX2 | (family >= 0x1a ? SHA1SCOPE_CPU_FAST_LANES : 0);
 }
+#endif /* SHA1SCOPE_MINIMAL */
 
 /* The bits of XCR0 that say that the operating system saves these registers. */
 enum { XCR0_YMM = 0x06, XCR0_ZMM = 0xe6 };
@@ -42,19 +45,24 @@ static bool saves_zmm(unsigned saved_state) { return has_all(saved_state, XCR0_Z
 #endif
 
 unsigned sha1scope_detect_features(void) {
-  unsigned eax, ebx, edx, signature = 0, basic = 0, extended = 0, saved_state = 0;
+  unsigned eax, ebx, ecx, edx, vendor = 0, signature = 0, basic = 0, extended = 0, saved_state = 0;
+  __get_cpuid(0, &eax, &vendor, &ecx, &edx);
   __get_cpuid(1, &signature, &ebx, &basic, &edx);
   __get_cpuid_count(7, 0, &eax, &extended, &ebx, &edx);
   if (basic & bit_OSXSAVE) __asm__ volatile("xgetbv" : "=a"(saved_state), "=d"(edx) : "c"(0));
 
   unsigned features = SHA1SCOPE_CPU_SSE2;
   if (has_all(basic, bit_SSSE3 | bit_SSE4_1) && (extended & bit_SHA)) {
-    features |= SHA1SCOPE_CPU_SHANI;
+    features |= SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_FAST_SHA1MSG2;
   }
   if ((basic & bit_AVX) && has_all(saved_state, XCR0_YMM) &&
       has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2)) {
     features |= SHA1SCOPE_CPU_AVX2;
-    if (!splits_avx2(signature)) features |= SHA1SCOPE_CPU_FULL_AVX2;
+#ifndef SHA1SCOPE_MINIMAL
+    features |= features_of_lanes(signature);
+#endif /* SHA1SCOPE_MINIMAL */
+    /* Intel's recent cores run sha1msg2 as microcode. Avoiding it takes AVX to pay. */
+    if (vendor == signature_INTEL_ebx) features &= ~SHA1SCOPE_CPU_FAST_SHA1MSG2;
     if (has_all(extended, bit_AVX512F | bit_AVX512VL | bit_AVX512BW) && saves_zmm(saved_state)) {
       features |= SHA1SCOPE_CPU_AVX512;
     }
@@ -82,6 +90,7 @@ static bool has_sha1_instructions(void) {
 #endif
 }
 
+#ifndef SHA1SCOPE_MINIMAL
 /* Whether the core is Arm's Neoverse V1, V2 or V3. Linux lets a program read its identity. */
 static bool is_neoverse_v(void) {
 #if defined(__linux__)
@@ -95,10 +104,14 @@ static bool is_neoverse_v(void) {
   return false;
 #endif
 }
+#endif /* SHA1SCOPE_MINIMAL */
 
 unsigned sha1scope_detect_features(void) {
-  return SHA1SCOPE_CPU_NEON | (has_sha1_instructions() ? SHA1SCOPE_CPU_ARMV8_SHA1 : 0) |
-         (is_neoverse_v() ? SHA1SCOPE_CPU_NEOVERSE_V : 0);
+  unsigned features = SHA1SCOPE_CPU_NEON | (has_sha1_instructions() ? SHA1SCOPE_CPU_ARMV8_SHA1 : 0);
+#ifndef SHA1SCOPE_MINIMAL
+  if (is_neoverse_v()) features |= SHA1SCOPE_CPU_NEOVERSE_V;
+#endif /* SHA1SCOPE_MINIMAL */
+  return features;
 }
 
 #elif defined(SHA1SCOPE_WASM)

@@ -6,20 +6,20 @@
 
 /* Found on first use. Threads that race store the same values. */
 #define FEATURES_KNOWN (1u << 31)
-static atomic_uint known_features;
+atomic_uint sha1scope_known_features;
 USES_C11 typedef _Atomic(const sha1scope_kernel *) atomic_kernel;
 static atomic_kernel default_for_one, default_for_many;
 
 NOINLINE void sha1scope_hide_cpu_features(unsigned features) {
   /* No CPU has these without AVX2. */
   if (features & SHA1SCOPE_CPU_AVX2) features |= SHA1SCOPE_CPU_FULL_AVX2 | SHA1SCOPE_CPU_AVX512;
-  known_features = (sha1scope_detect_features() & ~features) | FEATURES_KNOWN;
+  sha1scope_known_features = (sha1scope_detect_features() & ~features) | FEATURES_KNOWN;
   default_for_one = default_for_many = NULL;
 }
 
 unsigned sha1scope_cpu_features(void) {
   unsigned features;
-  while (!(features = atomic_load_explicit(&known_features, memory_order_relaxed)))
+  while (!(features = atomic_load_explicit(&sha1scope_known_features, memory_order_relaxed)))
     sha1scope_hide_cpu_features(0);
   return features & ~FEATURES_KNOWN;
 }

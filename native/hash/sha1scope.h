@@ -14,9 +14,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef SHA1SCOPE_MINIMAL
 #ifdef __cplusplus
 extern "C" {
 #endif
+#endif /* SHA1SCOPE_MINIMAL */
 
 #define SHA1SCOPE_BLOCK_BYTES 64
 #define SHA1SCOPE_DIGEST_BYTES 20
@@ -140,17 +142,21 @@ enum {
   SHA1SCOPE_CPU_AVX512 = 8, /* F, VL and BW */
   SHA1SCOPE_CPU_NEON = 16,
   SHA1SCOPE_CPU_ARMV8_SHA1 = 32,
-  SHA1SCOPE_CPU_SIMD128 = 64,    /* of WebAssembly */
-  SHA1SCOPE_CPU_FULL_AVX2 = 128, /* not split into 128-bit halves; only a matter of speed */
-  SHA1SCOPE_CPU_NEOVERSE_V = 256 /* has the vector pipes for two SHA chains; likewise */
+  SHA1SCOPE_CPU_SIMD128 = 64,        /* of WebAssembly */
+  SHA1SCOPE_CPU_FULL_AVX2 = 128,     /* not split into 128-bit halves; only a matter of speed */
+  SHA1SCOPE_CPU_NEOVERSE_V = 256,    /* has the vector pipes for two SHA chains; likewise */
+  SHA1SCOPE_CPU_FAST_SHA1MSG2 = 512, /* that instruction beats plain vector code; likewise */
+  SHA1SCOPE_CPU_FAST_LANES = 1024    /* AVX2 beats SHA-NI even on short messages; likewise */
 };
 unsigned sha1scope_cpu_features(void);
 /* From now on acts as if the CPU lacked these features, to test or time what other CPUs run. Call
  * it while nothing is being hashed. */
 void sha1scope_hide_cpu_features(unsigned features);
 
+#ifndef SHA1SCOPE_MINIMAL
 #ifdef __cplusplus
 }
 #endif
+#endif /* SHA1SCOPE_MINIMAL */
 
 #endif

@@ -31,29 +31,37 @@
 #define WORD_FROM_LATER(w, t) \
   (PARITY(ROL((w)[(t) + 16], 31), (w)[(t) + 13], (w)[(t) + 8]) ^ (w)[(t) + 2])
 
+/* Fixes the order of the work on vectors. On words, compilers choose it well. */
+#define IN_ORDER(value) \
+  if (sizeof(value) > sizeof(uint32_t)) READY(value)
+
 /* Runs step t. `wk` is its schedule word plus its constant. The word that the last step made comes
  * last in the sum, so that the rest need not wait for it. */
-#define STEP_FORWARDS(type, s, t, wk)                              \
-  do {                                                             \
-    type early = s[4] + (wk) + STEP_FUNCTION(t, s[1], s[2], s[3]); \
-    if (sizeof early > sizeof(uint32_t)) READY(early);             \
-    s[4] = s[3];                                                   \
-    s[3] = s[2];                                                   \
-    s[2] = ROL(s[1], 30);                                          \
-    s[1] = s[0];                                                   \
-    s[0] = early + ROL(s[1], 5);                                   \
+#define STEP_FORWARDS(type, s, t, wk)                                   \
+  do {                                                                  \
+    type earliest = s[4] + (wk), c = ROL(s[1], 30);                     \
+    IN_ORDER(earliest);                                                 \
+    IN_ORDER(c); /* After that, the step's function may overwrite b. */ \
+    IN_ORDER(s[1]);                                                     \
+    type early = earliest + STEP_FUNCTION(t, s[1], s[2], s[3]);         \
+    IN_ORDER(early);                                                    \
+    s[4] = s[3];                                                        \
+    s[3] = s[2];                                                        \
+    s[2] = c;                                                           \
+    s[1] = s[0];                                                        \
+    s[0] = early + ROL(s[1], 5);                                        \
   } while (0)
 
-/* Undoes step t. */
-#define STEP_BACKWARDS(type, s, t, wk)                 \
-  do {                                                 \
-    type early = s[0] - (wk)-ROL(s[1], 5);             \
-    if (sizeof early > sizeof(uint32_t)) READY(early); \
-    s[0] = s[1];                                       \
-    s[1] = ROL(s[2], 2);                               \
-    s[2] = s[3];                                       \
-    s[3] = s[4];                                       \
-    s[4] = early - STEP_FUNCTION(t, s[1], s[2], s[3]); \
+/* Undoes step t. Here the word that the last step made is d, so it comes last in the function. */
+#define STEP_BACKWARDS(type, s, t, wk)                                                         \
+  do {                                                                                         \
+    type early = s[0] - (wk)-ROL(s[1], 5);                                                     \
+    IN_ORDER(early);                                                                           \
+    s[0] = s[1];                                                                               \
+    s[1] = ROL(s[2], 2);                                                                       \
+    s[2] = s[3];                                                                               \
+    s[3] = s[4];                                                                               \
+    s[4] = early - ((t) < 20 ? CHOOSE(s[1], s[2], s[3]) : STEP_FUNCTION(t, s[3], s[1], s[2])); \
   } while (0)
 
 INLINE uint32_t load_big_endian(const uint8_t *bytes) {

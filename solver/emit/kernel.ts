@@ -147,6 +147,7 @@ export function emitKernel(spec: CodeSpec): EmittedKernel {
     '}',
     '',
     ...(loop ? [`#include "templates/loop-${loop}.h"`, ''] : []),
+    ...(loop === 'fused' && shaOf(spec) === 'shani' ? ['#include "x86/fused-x86.h"', ''] : []),
     ...record(spec, groups),
     '',
     '#undef NAMED',

@@ -19,8 +19,8 @@
 /* Each block, survivor or not, leaves a hit in the next slot of a batch. The lanes take turns. */
 typedef struct hit_batch {
   union {
-    /* A vector kernel has one block of each lane. It stores a word of all of them at once, so each
-     * word has a row, and a hit is a column. */
+    /* A vector kernel stores a word of all its lanes at once, so each word has a row, and a hit is
+     * a column. Narrow vectors fill the rows with several blocks of each lane. */
     ALIGNED(64) uint32_t rows[sizeof(sha1scope_hit) / sizeof(uint32_t) * MOST_LANES];
     /* The kernel of width 2 stores whole hits, and begins one block more than it ends. */
     sha1scope_hit hits[MOST_HITS + 1];
@@ -37,6 +37,7 @@ struct sha1scope_lanes {
   size_t latest;                      /* the batch whose tail is still to run */
   hit_batch batches[2];
   candidate_queue queue;
+  ALIGNED(64) uint32_t other_words[32 * 8]; /* those of the schedule that a batch does not keep */
 };
 
 /* The measured limits below which wide code loses to narrower code. */
@@ -50,7 +51,9 @@ typedef struct lane_limits {
 typedef struct sha1scope_wide_compressor {
   unsigned width;
   lane_limits against_portable, against_sha; /* by what the narrower code runs on */
-  sha1scope_advance *plain;                  /* with no check */
+  /* On a CPU with FAST_LANES, these take the place of against_sha if they are given. */
+  lane_limits against_sha_if_fast;
+  sha1scope_advance *plain; /* with no check */
 } sha1scope_wide_compressor;
 
 extern const sha1scope_wide_compressor sha1scope_shanix2, sha1scope_armv8x2, sha1scope_sse2x4,

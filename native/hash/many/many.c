@@ -165,7 +165,11 @@ INLINE const sha1scope_code *take_narrower(const sha1scope_code *const **narrowe
 
 INLINE const lane_limits *limits_of(const sha1scope_code *code, const sha1scope_code *next) {
   const bool has_sha = next->needs & (SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_ARMV8_SHA1);
-  return has_sha ? &code->wide->against_sha : &code->wide->against_portable;
+  const sha1scope_wide_compressor *wide = code->wide;
+  if (!has_sha) return &wide->against_portable;
+  return wide->against_sha_if_fast.busy_lanes && sha1scope_cpu_features() & SHA1SCOPE_CPU_FAST_LANES
+             ? &wide->against_sha_if_fast
+             : &wide->against_sha;
 }
 
 /* Whether wide code beats the next narrower. Setting up its lanes, and recompressing what they

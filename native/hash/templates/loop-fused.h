@@ -11,11 +11,10 @@ TARGET static uint32_t NAMED(prefix)(const sha1scope_slot *slot) {
   return dvs_in_families(NAMED(filter)(slot, NULL));
 }
 
-TARGET static sha1scope_hit *NAMED(fused)(uint32_t chaining[5], const uint8_t *block,
-                                          const uint8_t *end, sha1scope_hit hits[MOST_HITS]) {
+TARGET INLINE sha1scope_hit *NAMED(loop)(rounds_state state, uint32_t chaining[5],
+                                         const uint8_t *block, const uint8_t *end,
+                                         sha1scope_hit *hits) {
   sha1scope_hit *restrict hit = hits;
-  rounds_state state;
-  load_chaining(&state, chaining);
   __builtin_memcpy(hits->slot.chaining_in, chaining, sizeof hits->slot.chaining_in);
   do {
     hit->block = block;
@@ -32,3 +31,12 @@ TARGET static sha1scope_hit *NAMED(fused)(uint32_t chaining[5], const uint8_t *b
   store_chaining(&state, chaining);
   return hit;
 }
+
+#ifndef SHA1SCOPE_X64 /* which has fused-x86.h */
+TARGET static sha1scope_hit *NAMED(fused)(uint32_t chaining[5], const uint8_t *block,
+                                          const uint8_t *end, sha1scope_hit hits[MOST_HITS]) {
+  rounds_state state;
+  load_chaining(&state, chaining);
+  return NAMED(loop)(state, chaining, block, end, hits);
+}
+#endif

@@ -6,24 +6,29 @@
 
 TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t blocks) {
   ISA(lanes_state) state;
+  hit_batch *batch = NULL;
   ISA(load_lanes)(&state, lanes, true);
-  for (; blocks > 0; blocks--, at += SHA1SCOPE_BLOCK_BYTES) {
-    hit_batch *batch = begin_batch(lanes, LANES);
-    ISA(begin_lanes)(&state, at, batch->slots.rows);
+  for (size_t block = 0; block < blocks; block++, at += SHA1SCOPE_BLOCK_BYTES) {
+    const size_t slot = block * LANES % MOST_LANES;
+    if (slot == 0) batch = begin_batch(lanes, LANES);
+    ISA(begin_lanes)(&state, at, batch->slots.rows + slot);
     /* The tail runs here, where steps are waiting to run and the schedule needs no registers. */
+    if (slot == 0) {
 #ifdef SHA1SCOPE_WASM
-    sha1scope_tail_of_earlier_batch(lanes, LANES);
+      sha1scope_tail_of_earlier_batch(lanes, LANES);
 #else
-    /* The state is put aside by hand, or a compiler may keep it in memory for all steps. */
-    VECTOR paused[5];
-    UNROLLED for (int i = 0; i < 5; i++) paused[i] = state.now[i];
-    SETTLE(paused);
-    sha1scope_tail_of_earlier_batch(lanes, LANES);
-    SETTLE(paused);
-    UNROLLED for (int i = 0; i < 5; i++) state.now[i] = paused[i];
-    state.constant = EVERY_LANE(STEP_CONSTANT(EARLY_STEPS));
+      /* The state is put aside by hand, or a compiler may keep it in memory for all steps. */
+      VECTOR paused[5];
+      UNROLLED for (int i = 0; i < 5; i++) paused[i] = state.now[i];
+      SETTLE(paused);
+      sha1scope_tail_of_earlier_batch(lanes, LANES);
+      SETTLE(paused);
+      UNROLLED for (int i = 0; i < 5; i++) state.now[i] = paused[i];
+      state.constant = EVERY_LANE(STEP_CONSTANT(EARLY_STEPS));
 #endif
-    batch->survivors = NAMED(filter)(&state);
+    }
+    const unsigned survivors = NAMED(filter)(&state);
+    batch->survivors = slot == 0 ? survivors : batch->survivors | survivors << slot;
     ISA(end_lanes)(&state);
   }
 }

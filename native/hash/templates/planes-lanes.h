@@ -9,8 +9,14 @@ typedef struct {
  * lower ones in another. `low` is a mask of the lower bits. */
 TARGET INLINE void ISA(swap_squares)(VECTOR rows[8], int row, int size, VECTOR low) {
   const VECTOR first = rows[row], second = rows[row + size];
+#if FEW_REGISTERS /* Those ISAs also lack an instruction that chooses bits. */
+  const VECTOR differing = ((first >> size) ^ second) & low;
+  rows[row] = first ^ (differing << size);
+  rows[row + size] = second ^ differing;
+#else
   rows[row] = CHOOSE(low, first, second << size);
   rows[row + size] = CHOOSE(low, first >> size, second);
+#endif
 }
 
 /* Transposes schedule words 35 to 66 into planes. Conditions touch only bits 0 to 7 and 28 to 30,

@@ -64,6 +64,7 @@ TARGET_AVX2 INLINE void avx2_gather_ends(const avx2_vector words[4], avx2_vector
 
 #define ISA(name) avx2_##name
 #define TARGET TARGET_AVX2
+#define FEW_REGISTERS 1
 #include "templates/compress-lanes.h"
 #endif /* SHA1SCOPE_MINIMAL */
 

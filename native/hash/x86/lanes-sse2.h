@@ -53,6 +53,7 @@ INLINE void sse2_gather_ends(const sse2_vector words[4], sse2_vector *bottoms, s
 
 #define ISA(name) sse2_##name
 #define TARGET TARGET_BASELINE
+#define FEW_REGISTERS 1
 #include "templates/compress-lanes.h"
 #endif /* SHA1SCOPE_MINIMAL */
 

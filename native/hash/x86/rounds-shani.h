@@ -15,8 +15,9 @@ typedef struct rounds_state {
   __m128i earlier; /* abcd four steps ago, whose a has since become e */
   __m128i abcd_in, e_in;
   __m128i words[4]; /* the next sixteen schedule words; those of round n are in words[n % 4] */
+  __m128i older[4]; /* the sixteen before those, likewise */
   sha1scope_slot *slot;
-  bool keep;
+  bool keep, avoids_sha1msg2;
 } rounds_state;
 
 TARGET_SHANI INLINE __m128i mirror(__m128i words) { return _mm_shuffle_epi32(words, 0x1b); }
@@ -29,6 +30,15 @@ TARGET_SHANI INLINE __m128i load_message(const uint8_t *bytes) {
 /* The four schedule words that follow these sixteen. */
 TARGET_SHANI INLINE __m128i next_words(__m128i w0, __m128i w1, __m128i w2, __m128i w3) {
   return _mm_sha1msg2_epu32(_mm_xor_si128(_mm_sha1msg1_epu32(w0, w1), w2), w3);
+}
+
+/* The words of round n + 4 without sha1msg2, from word 32 on. It is the recurrence applied to
+ * itself: W[t] = rol(W[t-6] ^ W[t-16] ^ W[t-28] ^ W[t-32], 2). */
+TARGET_SHANI INLINE __m128i next_words_in_vectors(const rounds_state *s, int n) {
+  __m128i sum = s->older[n % 4] ^ s->older[(n + 1) % 4] ^ s->words[n % 4];
+  READY(sum); /* The latest words come last. */
+  sum ^= _mm_alignr_epi8(s->words[(n + 2) % 4], s->words[(n + 3) % 4], 8);
+  return _mm_slli_epi32(sum, 2) | _mm_srli_epi32(sum, 30);
 }
 
 /* One round, in assembly. It overwrites abcd, which the next round still needs for its e. Left to
@@ -61,6 +71,7 @@ TARGET_SHANI INLINE void keep_vector(uint32_t *at, __m128i words) {
 TARGET_SHANI INLINE void load_chaining(rounds_state *s, const uint32_t chaining[5]) {
   s->abcd = mirror(_mm_loadu_si128((const __m128i *)chaining));
   s->e_in = _mm_slli_si128(_mm_cvtsi32_si128((int)chaining[4]), 12);
+  s->avoids_sha1msg2 = false;
 }
 
 /* A chain runs the same instructions beside another as alone. */
@@ -84,7 +95,11 @@ TARGET_SHANI INLINE void four_steps(rounds_state *s, int n) {
   if (s->keep && KEEPS_STATE(4 * n)) keep_vector(s->slot->states[STATE_INDEX(4 * n)], s->abcd);
   run_round(s, w[n % 4], n);
   if (n >= 16) return;
-  w[n % 4] = next_words(w[n % 4], w[(n + 1) % 4], w[(n + 2) % 4], w[(n + 3) % 4]);
+  const __m128i used = w[n % 4];
+  w[n % 4] = s->avoids_sha1msg2 && n >= 4
+                 ? next_words_in_vectors(s, n)
+                 : next_words(used, w[(n + 1) % 4], w[(n + 2) % 4], w[(n + 3) % 4]);
+  s->older[n % 4] = used;
   if (s->keep && KEEPS_WORD(4 * n + 16)) {
     keep_vector(&s->slot->words[WORD_INDEX(4 * n + 19)], w[n % 4]);
   }

@@ -28,6 +28,7 @@ const sha1scope_wide_compressor sha1scope_avx2x8 = {
     .width = 8,
     .against_portable = {.busy_lanes = 4, .overlap = 2048},
     .against_sha = {.busy_lanes = 8, .overlap = 10240, .mean_length = 256},
+    .against_sha_if_fast = {.busy_lanes = 8, .overlap = 3072, .mean_length = 48},
     .plain = avx2_plain_lanes,
 };
 

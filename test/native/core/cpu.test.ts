@@ -34,6 +34,19 @@ describe.runIf(process.arch === 'x64' && process.platform === 'linux').each([
   });
 });
 
+describe.runIf(process.arch === 'x64' && process.platform === 'linux').each([
+  ['EPYC-Milan', false],
+  ['EPYC-Milan,family=26', true],
+  ['Haswell', false],
+])('an emulated %s', (cpu, expected) => {
+  testWith(CC, 'qemu-x86_64')(
+    `${expected ? 'gives' : 'keeps'} short messages ${expected ? 'to' : 'from'} eight lanes`,
+    () => {
+      expect(featuresOn(cpu).includes('fast-lanes')).toBe(expected);
+    },
+  );
+});
+
 /** Stands in for macOS's kernel, on a thread that has not yet used AVX-512. */
 const ON_A_MAC = `#include <string.h>
 #include "cpu.c"

@@ -42,7 +42,8 @@ static sha1scope_hit *forging_fused(uint32_t chaining[5], const uint8_t *data, c
 /* Stops the kernel after each batch that holds the target, whose tail has then yet to run. */
 static void advance_and_forge(const sha1scope_code *code, sha1scope_lanes *lanes, size_t at,
                               size_t blocks) {
-  const size_t width = code->wide->width, per_batch = width == 2 ? MOST_HITS / 2 : 1;
+  const size_t width = code->wide->width,
+               per_batch = width == 2 ? MOST_HITS / 2 : MOST_LANES / width;
   const size_t stride = stride_of(width);
   size_t done = 0;
   for (size_t n = 0; n < blocks * width; n++) {
@@ -98,6 +99,7 @@ const sha1scope_kernel *forging_kernel(const sha1scope_kernel *real) {
     eager = *own->wide;
     eager.against_portable = (lane_limits){eager.against_portable.busy_lanes, 0, 0};
     eager.against_sha = (lane_limits){eager.against_sha.busy_lanes, 0, 0};
+    eager.against_sha_if_fast = eager.against_sha;
     own->wide = &eager;
   }
   kernel = *real;

@@ -57,6 +57,10 @@ int main(int argc, char **argv) {
     check_screens(kernels, first);
   } else if (strcmp(command, "planted") == 0) {
     check_planted(kernels, first);
+    if (sha1scope_cpu_features() & SHA1SCOPE_CPU_FAST_SHA1MSG2) {
+      sha1scope_hide_cpu_features(SHA1SCOPE_CPU_FAST_SHA1MSG2);
+      check_planted(supported_kernels(true), first);
+    }
   } else if (strcmp(command, "many") == 0) {
     printf("%llu\n", (unsigned long long)check_many(kernels, first, second, 40));
   } else {
