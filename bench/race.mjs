@@ -6,11 +6,12 @@ export const MIB = 2 ** 20;
 
 /** @typedef {(round: number) => number | Promise<number>} Timed Runs once, and gives the milliseconds. */
 
-/** @param {(round: number) => unknown} call @returns {Timed} */
+/** A call that gives a promise is timed until that settles. @param {(round: number) => unknown} call @returns {Timed} */
 export const timed = (call) => (round) => {
   const start = performance.now();
-  call(round);
-  return performance.now() - start;
+  const result = call(round);
+  const since = () => performance.now() - start;
+  return result instanceof Promise ? result.then(since) : since();
 };
 
 /**

@@ -1,18 +1,18 @@
-// npm run bench -- SUITE: the races that `sha1scope bench` cannot run, since they are not between
-// kernels. Each suite is a file in bench/, which says what it times.
+// npm run bench -- [SUITE]: the races that `sha1scope bench` cannot run, since they are not between
+// kernels. Each suite is a file in bench/, which says what it times. The default is interfaces.mjs.
 import { cpus } from 'node:os';
 import { build } from './build/index.mjs';
 import { fail } from './build/run.mjs';
 
 const SUITES = {
-  hash: () => import('../bench/hash.mjs'),
   wasm: () => import('../bench/wasm.mjs'),
   pack: () => import('../bench/pack.mjs'),
   git: () => import('../bench/git.mjs'),
 };
-const [name, ...args] = process.argv.slice(2);
-const [, load = fail('name a suite: npm run bench -- hash, wasm, pack PATH or git PATH')] =
-  Object.entries(SUITES).find(([key]) => key === name) ?? [];
+const words = process.argv.slice(2);
+const [name, load = () => import('../bench/interfaces.mjs')] =
+  Object.entries(SUITES).find(([key]) => key === words[0]) ?? [];
+const args = words.slice(name ? 1 : 0);
 
 await build(name === 'wasm' ? ['packages', 'typescript'] : ['typescript', 'native']);
 const { formatTable } = await import('../dist/cli/table.js');

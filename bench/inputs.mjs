@@ -1,0 +1,94 @@
+// The inputs of interfaces.mjs. Each is made on first use, and kept in .cache/bench.
+import { execFileSync } from 'node:child_process';
+import { randomBytes, randomInt } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ROOT } from '../scripts/build/run.mjs';
+import { MIB } from './race.mjs';
+
+export const WORK = join(ROOT, '.cache/bench');
+
+/** Gives a function that gives the input's path. @param {string} name @param {(path: string) => unknown} make */
+const kept = (name, make) => () => {
+  const path = join(WORK, name);
+  if (fs.existsSync(`${path}.done`)) return path;
+  fs.rmSync(path, { recursive: true, force: true });
+  fs.mkdirSync(WORK, { recursive: true });
+  make(path);
+  fs.writeFileSync(`${path}.done`, '');
+  execFileSync('sync');
+  return path;
+};
+
+/** A folder of random files, with its checksum list. @param {number} count @param {number} size */
+const files = (count, size) =>
+  kept(`${count}x${size}`, (path) => {
+    for (let file = 0; file < count; file++) {
+      const name = join(path, `${Math.floor(file / 250)}`, `${file}`);
+      fs.mkdirSync(dirname(name), { recursive: true });
+      fs.writeFileSync(name, randomBytes(size));
+    }
+    execFileSync('sh', ['-c', 'find "$0" -type f -exec sha1sum {} + > "$0.sha1"', path]);
+  });
+
+/** For git fast-import: real source files, from our packages, with lines of others put in at random. @param {number} count @param {number} commits */
+function editsOfSources(count, commits) {
+  const packages = join(ROOT, 'node_modules');
+  const sources = fs
+    .readdirSync(packages, { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.(ts|js|md|py|h)$/.test(name))
+    .filter(
+      (name, at) =>
+        at % 5 === 0 &&
+        fs.statSync(join(packages, name)).isFile() &&
+        fs.statSync(join(packages, name)).size < 2e5,
+    )
+    .slice(0, count)
+    .map((name) => ({ name, lines: fs.readFileSync(join(packages, name), 'latin1').split('\n') }));
+  const any = () => /** @type {(typeof sources)[0]} */ (sources[randomInt(sources.length)]);
+  const edited = () => {
+    const source = any();
+    source.lines.splice(randomInt(source.lines.length + 1), 3, ...any().lines.slice(0, 6));
+    return source;
+  };
+  return Buffer.concat(
+    Array.from({ length: commits }, (_, at) => {
+      const changes = (at === 0 ? sources : [edited(), edited(), edited()]).map(
+        ({ name, lines }) => {
+          const text = lines.join('\n');
+          return `M 644 inline ${name}\ndata ${text.length}\n${text}\n`;
+        },
+      );
+      const header = `commit refs/heads/main\ncommitter A <a@example.com> ${at} +0000\ndata 5\nEdit\n`;
+      return Buffer.from(header + changes.join(''), 'latin1');
+    }),
+  );
+}
+
+/** @param {number} count @param {number} commits @param {string} format */
+const history = (count, commits, format = 'sha1', loose = false) =>
+  kept(`${format}-${commits}`, (path) => {
+    execFileSync('git', ['init', '-q', '--bare', '-b', 'main', `--object-format=${format}`, path]);
+    const unpacking = ['-c', `fastimport.unpackLimit=${loose ? 1e6 : 0}`];
+    execFileSync('git', ['-C', path, ...unpacking, 'fast-import', '--quiet'], {
+      input: editsOfSources(count, commits),
+    });
+    if (!loose) execFileSync('git', ['-C', path, 'repack', '-qadf']);
+  });
+
+const small = history(40, 30);
+
+export const input = {
+  'empty file': kept('empty', (path) => fs.writeFileSync(path, '')),
+  '384 MiB': kept('long', (path) => fs.writeFileSync(path, randomBytes(384 * MIB))),
+  '20,000 of 2 KiB': files(20_000, 2048),
+  '48 of 8 MiB': files(48, 8 * MIB),
+  'small history': small,
+  'large history': history(2000, 10_000),
+  'SHA-256 history': history(2000, 10_000, 'sha256'),
+  'loose objects': history(2000, 500, 'sha1', true),
+  '200 repositories': kept('server', (path) => {
+    for (let at = 0; at < 200; at++)
+      fs.cpSync(small(), join(path, `${at}.git`), { recursive: true });
+  }),
+};
