@@ -32,7 +32,7 @@ function summary({ kernels, unused, files }: ExportResult, flags: Flags): string
     ...(flags.kernel || flags.plan
       ? []
       : [
-          `That is this machine's default. "sha1scope tune" ends with the command for its own choice.`,
+          `That is this machine's default. "sha1scope tune${flags.lang === 'c' ? '' : ` --lang ${flags.lang}`}" ends with the command for its own choice.`,
         ]),
     ...unused.map((id) => `No CPU will pick ${id}: another of these runs wherever it does.`),
     flags.single

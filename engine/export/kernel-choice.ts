@@ -160,7 +160,11 @@ export function withFallbacks(
   );
   const all = [...narrowFirst(chosen), ...fallbacks];
   const isPlain = (spec: KernelSpec): number => Number(architectureOf(spec) === 'any');
-  return all.sort((one, other) => isPlain(one) - isPlain(other));
+  // Go and Rust have no call for many messages, for which C keeps a kernel that a chosen one shadows.
+  const used = all.filter(
+    (spec) => lang === 'c' || chosen.includes(spec) || reachable(all).includes(spec),
+  );
+  return used.sort((one, other) => isPlain(one) - isPlain(other));
 }
 
 /** The best kernel for one message on each architecture, and plain C. All the chosen must be among them. */

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { exportLibrary } from '../../../engine/export/export.ts';
 import { moduleFiles } from '../../../engine/export/module-files.ts';
 import { Hasher } from '../../../native/hasher.ts';
 import { REFERENCE } from '../../../scripts/build/reference.mjs';
@@ -83,6 +84,13 @@ test("without any one condition that it needs, a kernel gets a mask of its expor
       expect(needed.filter((each) => !alone.has(each))).toEqual([]);
     }
   }
+});
+
+test('a module leaves out the default that a named kernel takes the place of', () => {
+  const directory = scratch();
+  exportLibrary({ lang: 'rust', kernel: 'shani+sse2@9', directory });
+  const listed = readFileSync(join(directory, 'README.md'), 'utf8').match(/shani\+\w+@\d+/g);
+  expect(listed).toEqual(['shani+sse2@9']);
 });
 
 test('a Go module takes the path that it is given, and keeps the name of its package', () => {
