@@ -60,7 +60,7 @@ export function define(command: Command): void {
       print([
         // What is left says more exactly than a report's remedy what to do next.
         ...(flags.dryRun ? [verdict] : lines).filter(
-          (line) => left.length === 0 || !line.startsWith('remedy: '),
+          (line) => !left.some(({ command }) => command) || !line.startsWith('remedy: '),
         ),
         ...left.flatMap(({ repository, message, command }) => [
           `left: ${where(repository)}${message}`,

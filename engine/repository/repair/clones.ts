@@ -6,7 +6,8 @@ import { type Git, gitWith } from './git.ts';
 
 export interface Clone {
   readonly git: Git;
-  readonly commits: readonly string[];
+  /** Its tips, and the commits that they lead to. */
+  readonly history: () => Promise<string[]>;
   /** Each ref's id, or the name of the ref that it points to. */
   readonly refs: Map<string, string>;
   readonly remotes: readonly { name: string; url: string }[];
@@ -33,7 +34,9 @@ export async function readClones(path: string, signal?: AbortSignal): Promise<Cl
     const listed = await words('for-each-ref', `--format=%(refname) ${value}`);
     const tips = listed.map(([, id]) => id).filter(isId);
     const refs = new Map(listed).set('HEAD', (await git(['symbolic-ref', 'HEAD'])).lines[0] ?? '');
-    const { lines } = await git(['rev-list', '--ignore-missing', '--stdin'], tips);
+    let ids: string[] | undefined;
+    const history = async (): Promise<string[]> =>
+      (ids ??= tips.concat((await git(['rev-list', '--ignore-missing', '--stdin'], tips)).lines));
     const urls = await words('config', '--get-regexp', String.raw`^remote\..*\.url$`);
     const remotes = urls.map(([key, url]) => ({
       name: key.slice('remote.'.length, -'.url'.length),
@@ -41,7 +44,7 @@ export async function readClones(path: string, signal?: AbortSignal): Promise<Cl
     }));
     clones.push({
       git,
-      commits: tips.concat(lines),
+      history,
       refs,
       remotes,
       isBare: bare.lines[0] === 'true',

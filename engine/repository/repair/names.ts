@@ -63,8 +63,8 @@ export async function* compareRefs(site: Site): AsyncGenerator<Task> {
   const offered = new Map<string, Set<string>>();
   for (const [name, id] of site.witnesses.flatMap(({ refs }) => [...refs])) {
     const now = findRef(main.refs, name);
-    const counts = site.stored.has(id) || (takeRefs && !now && isBranch({ name }));
-    if (now?.id === id || !counts || (tracked.has(name) && (now || !mayBeLost))) continue;
+    if (now?.id === id || (tracked.has(name) && (now || !mayBeLost))) continue;
+    if (!site.stored.has(id) && !(takeRefs && !now && isBranch({ name }))) continue;
     const isWanted = mayBeLost || (takeRefs && !all) || findRef(main.refs, 'HEAD')?.target === name;
     if (!now && isWanted && isRefName(name))
       offered.set(name, (offered.get(name) ?? new Set<string>()).add(id));
@@ -105,6 +105,10 @@ export async function* compareRefs(site: Site): AsyncGenerator<Task> {
   };
   const unless =
     mayBeLost && !hasNone ? `; if they were deleted on purpose, remove ${noteIn(home)}` : '';
+  if (hasNone && areSettled) {
+    const command = site.again('--from', 'CLONE', '--take-refs');
+    yield { message: 'it has no refs, and only a clone can say what they were', command };
+  }
   if (values.size > 0 && takeRefs) yield { message: `make ${list}`, run };
   else if (values.size > 0)
     yield { message: `it lacks ${list}${unless}`, command: site.again('--take-refs') };

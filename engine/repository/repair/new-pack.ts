@@ -3,14 +3,12 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../../errors.ts';
 import { rmSync, writeFile } from '../../file-system.ts';
-import { ID_BYTES } from '../formats/bytes.ts';
+import { ID_BYTES, PIECE_BYTES } from '../formats/bytes.ts';
 import { indexPack } from '../index-pack.ts';
 import { OpenFile } from '../snapshot/files.ts';
 import { lackOfRoom, temporaryFolder } from './disk.ts';
 import { type Git, sift, typesIn } from './git.ts';
 import type { Site } from './site.ts';
-
-const PIECE_BYTES = 2 ** 20;
 
 /** Whether the pack is sound, and so has got this index. A limit of ours says nothing about that. */
 export async function indexed(site: Site, pack: string, index: string): Promise<boolean> {
@@ -51,7 +49,7 @@ export class NewPack {
         const how = some.length > 1 ? '--window=0' : '--no-reuse-object';
         const { ok } = await git(['pack-objects', '-q', '--stdout', how], some, pack);
         if (!ok || !(await indexed(this.#site, pack, index))) return false;
-        const got = new Set((await this.#site.entriesOf(index)).map(({ id }) => id));
+        const got = new Set(this.#site.idsListedBy(stem));
         if (!some.every((id) => got.has(id))) return false;
         for (const id of some) this.ids.add(id);
         return this.#parts.push(pack) > 0;
@@ -80,7 +78,7 @@ export class NewPack {
    * ending. `marks` are the files that go with the pack, by their endings. False if there is no object.
    */
   async install(
-    marks: Record<string, string | Buffer> = {},
+    marks: Record<string, string | Buffer | undefined> = {},
     count = 0,
     entries: Iterable<Buffer> = [],
   ): Promise<string | false> {
@@ -88,15 +86,11 @@ export class NewPack {
     const hash = createHash(this.#site.format.objects);
     const pieces = this.#bytes(count, entries);
     const summed = function* (): Generator<Buffer> {
-      let [batch, size] = [[] as Buffer[], 0];
       for (const piece of pieces) {
         hash.update(piece);
-        batch.push(piece);
-        if ((size += piece.length) < PIECE_BYTES) continue;
-        yield Buffer.concat(batch);
-        [batch, size] = [[], 0];
+        yield piece;
       }
-      yield Buffer.concat([...batch, hash.copy().digest()]);
+      yield hash.copy().digest();
     };
     const temporary = (ending: string): string => join(this.#folder, `new.${ending}`);
     await writeFile(temporary('pack'), summed(), { signal: this.#site.context.signal });
@@ -104,10 +98,10 @@ export class NewPack {
       throw new UserError('the new pack could not be verified, and was not used');
     }
     const stem = join(this.#store, 'pack', `pack-${hash.digest('hex')}`);
-    for (const [ending, content] of Object.entries(marks))
-      await writeFile(temporary(ending), content);
+    const marked = Object.keys(marks).filter((ending) => marks[ending] !== undefined);
+    for (const ending of marked) await writeFile(temporary(ending), marks[ending]!);
     // The index comes last, because it is what makes git see the pack.
-    for (const ending of [...Object.keys(marks), 'pack', 'idx']) {
+    for (const ending of [...marked, 'pack', 'idx']) {
       this.#site.disk.place(temporary(ending), `${stem}.${ending}`, 0o444);
     }
     return stem;

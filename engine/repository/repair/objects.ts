@@ -122,11 +122,11 @@ export async function* mendMissing(site: Site): AsyncGenerator<Task> {
 export async function* hold(site: Site, tips: readonly string[]): AsyncGenerator<Task> {
   const reached = new Set(await walk(site.objects, tips));
   for (const stem of stemsIn(site.store).filter((each) => statIfThere(`${each}.keep`))) {
-    for (const { id } of await site.entriesOf(`${stem}.idx`)) reached.add(id);
+    for (const id of site.idsListedBy(stem)) reached.add(id);
   }
   const types = await typesIn(
     site.objects,
-    (await site.idsIn(site.store)).filter((id) => !reached.has(id)),
+    site.idsIn(site.store).filter((id) => !reached.has(id)),
   );
   const ids = [...types.keys()];
   const heads = new Set(ids.filter((id) => /commit|tag/.test(types.get(id)!)));

@@ -126,6 +126,9 @@ export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator
   for (const [name = '', id = '', target] of lines.map((line) => line.split(' '))) {
     if (!worktree.prefix || values.has(name)) values.set(name, target || id);
   }
+  const logged = worktree.prefix
+    ? []
+    : (await site.gitIn(worktree)(['rev-list', '-g', 'refs/stash', '--'])).lines;
   const ids = [...values.values()].filter((value) => isId(value, format));
   const absent = new Set(await lacking(site.objects, ids));
   for (const [name, value] of values) {
@@ -140,7 +143,7 @@ export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator
     values.set('HEAD', last || (site.witnesses[0]?.head ?? 'refs/heads/main'));
   const edit = async (git: Git): Promise<void> => {
     const before = read(sound);
-    const stashes = [...new Set([values.get('refs/stash') ?? [], stashesIn(found)].flat())];
+    const stashes = [...new Set([values.get('refs/stash') ?? [], logged, stashesIn(found)].flat())];
     if (stashes.join() !== stashesIn(before).join()) await listStashes(git, stashes);
     const deleted = before.refs
       .filter(({ name }) => !values.has(name))

@@ -37,9 +37,16 @@ export type RepairResult = { steps: Entry[]; left: Entry[]; report: VerifyReport
 
 type Stage = (site: Site) => Iterable<Task> | AsyncIterable<Task>;
 const OBJECT_STAGES: Stage[] = [mendPacks, mendLoose, mendLostPacks, mendMissing];
-const REF_STAGES: Stage[] = [mendIds, mendStorage, mendRefs, compareRefs];
+const REF_STAGES: Stage[] = [mendIds, mendRefs, compareRefs];
 const LAST_STAGES: Stage[] = [mendIndexes, giveUp, mendDerived, mendAlternates];
-const STAGES = [mendConfig, mendLayout, ...OBJECT_STAGES, ...REF_STAGES, ...LAST_STAGES];
+const STAGES = [
+  mendConfig,
+  mendLayout,
+  ...OBJECT_STAGES,
+  mendStorage,
+  ...REF_STAGES,
+  ...LAST_STAGES,
+];
 
 /** Each repository with its faults. A submodule's git folder may lie in its superproject's, and forks share stores. */
 function repositoriesIn({ graph: { repositories }, faults }: Findings): [Repository, Fault[]][] {
@@ -157,12 +164,14 @@ class Repair {
       if (uid !== (process.getuid?.() ?? uid))
         return { message: `refused, as ${folder} belongs to another user`, command };
     }
-    for (const store of site.repository.stores)
-      for (const id of await site.idsIn(store)) site.stored.add(id);
     const named = new Set(site.named.concat(site.missing.map(({ need }) => need.oid)));
-    const clones = this.#clones.filter(({ commits }) =>
-      commits.some((id) => site.stored.has(id) || named.has(id)),
-    );
+    const isKnown = (id: string): boolean => named.has(id) || site.stored.has(id);
+    const clones: Clone[] = [];
+    for (const clone of this.#clones) {
+      // A tip that both name settles it, without a list of either's objects.
+      const isCurrent = [...clone.refs.values()].some((id) => named.has(id));
+      if (isCurrent || (await clone.history()).some(isKnown)) clones.push(clone);
+    }
     site.sources = clones.map(({ git }) => git);
     site.witnesses = clones.flatMap((clone) => witnessOf(clone, site.home, [...this.#homes]));
     // The history is not known while a pack has no sound index, and that pack is mended first.
@@ -194,6 +203,12 @@ class Repair {
     for (const stage of site.isMisread && !dryRun
       ? stages.filter((each) => each === mendConfig)
       : stages) {
+      // A ref may only seem lost while a stack of reftables is damaged, or a file cannot be read.
+      if (
+        REF_STAGES.includes(stage) &&
+        site.of('reftable', 'reftable-list', 'unreadable').length > 0
+      )
+        continue;
       for await (const { message, run, command } of stage(site)) {
         signal?.throwIfAborted();
         if (!run) this.#left.push({ repository, message, command });

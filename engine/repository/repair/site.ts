@@ -4,14 +4,14 @@ import { mkdirSync, writeFileSync } from '../../file-system.ts';
 import { pathFromBytes, pathToBytes } from '../../paths.ts';
 import { quoted } from '../../shell-words.ts';
 import { type Fault, type FaultType, Notes, type Use } from '../faults.ts';
-import { ID_BYTES } from '../formats/bytes.ts';
+import { ID_BYTES, isId } from '../formats/bytes.ts';
 import { isIn, namesIn, orElse, readBytes, statIfThere } from '../snapshot/files.ts';
 import type { RepositoryFormat } from '../snapshot/format.ts';
 import type { Repository } from '../snapshot/graph.ts';
-import { listStore } from '../snapshot/listing.ts';
 import { readWorktrees, type Worktree } from '../snapshot/worktrees.ts';
 import type { Witness } from './clones.ts';
 import { contentOf, Disk } from './disk.ts';
+import { idsListedIn } from './entries.ts';
 import { type Git, gitWith, idsOf } from './git.ts';
 
 /** A step, whose `run` gives false if it changed nothing. Without `run`, it is left to the user. */
@@ -44,8 +44,7 @@ export class Site {
   readonly disk: Disk;
   /** git on the repository's objects alone, which works whatever else is damaged. */
   readonly objects: Git;
-  /** Each id that a file of its stores lists, whether or not the object can be read. */
-  readonly stored = new Set<string>();
+  #stored: Set<string> | undefined;
   /** git in each clone that shares its history, and what those say of its refs. */
   sources: Git[] = [];
   witnesses: Witness[] = [];
@@ -144,24 +143,26 @@ export class Site {
     return [...new Set(idsOf([...this.worktrees.flatMap(({ refs }) => refs), ...logged]))];
   }
 
-  async entriesOf(index: string): Promise<{ id: string; offset: number; crc: number }[]> {
-    const { lines } = await this.gitOn(this.context.scratch)(
-      ['show-index', `--object-format=${this.format.objects}`],
-      readBytes(index),
+  /** The ids in the index of a pack, which is given by its path less its ending. */
+  idsListedBy(stem: string): string[] {
+    return idsListedIn(
+      orElse(undefined, () => readBytes(`${stem}.idx`)),
+      this.format.objects,
     );
-    return lines.map((line) => {
-      const [offset, id = '', crc = ''] = line.split(' ');
-      return { id, offset: Number(offset), crc: Number.parseInt(crc.slice(1), 16) };
-    });
   }
 
-  async idsIn(store: string): Promise<string[]> {
-    const { loose } = await listStore({ path: store, format: this.format.objects });
-    let ids = loose.flatMap((files) => files.ids);
-    for (const stem of stemsIn(store)) {
-      ids = ids.concat(idsOf(await this.entriesOf(`${stem}.idx`)));
-    }
-    return ids;
+  idsIn(store: string): string[] {
+    const names = (folder: string): string[] => orElse([], () => namesIn(folder));
+    const folders = names(store).filter((name) => name.length === 2);
+    const loose = folders.flatMap((first) => names(join(store, first)).map((rest) => first + rest));
+    return loose
+      .filter((id) => isId(id, this.format.objects))
+      .concat(...stemsIn(store).map((stem) => this.idsListedBy(stem)));
+  }
+
+  /** Each id that a file of its stores lists, whether or not the object can be read. */
+  get stored(): Set<string> {
+    return (this.#stored ??= new Set(this.repository.stores.flatMap((store) => this.idsIn(store))));
   }
 
   /** The one stored id that starts or ends as this damaged one does, and so was meant. */

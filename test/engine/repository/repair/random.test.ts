@@ -79,7 +79,8 @@ async function play(first, number, isExhaustive) {
   }
 
   const [damaged, start, told] = [join(scratch(), 'damaged'), before, story.length];
-  putBack(gitDir, damaged);
+  const isStopped = isExhaustive || random.oneIn(5);
+  if (isStopped) putBack(gitDir, damaged);
   const { writes } = await run(kind, flags);
   const pushed = random.oneIn(6) ? push(world) : [];
   if (pushed.length > 0) {
@@ -92,11 +93,11 @@ async function play(first, number, isExhaustive) {
 
   const places = Array.from({ length: writes }, (_, at) => at);
   const stops = places.flatMap((at) => ['kill', 'full'].map((how) => [how, at]));
-  for (const [how, at] of isExhaustive || writes === 0
-    ? stops
-    : random.oneIn(4)
-      ? [random.pick(stops)]
-      : []) {
+  for (const [how, at] of isStopped && writes > 0
+    ? isExhaustive
+      ? stops
+      : [random.pick(stops)]
+    : []) {
     putBack(damaged, gitDir);
     [before, story.length] = [start, told];
     await run(kind, flags, how, at);

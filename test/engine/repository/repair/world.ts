@@ -1,5 +1,6 @@
 /** A random history as a working repository and as a server's, with clones of every kind. */
-import { appendFileSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { scratch, write } from '../../../tools.ts';
@@ -15,10 +16,9 @@ export const filesIn = (folder) =>
     .map((entry) => join(entry.parentPath, entry.name))
     .sort();
 
-export function putBack(copy, gitDir) {
-  rmSync(gitDir, { recursive: true, force: true });
-  cpSync(copy, gitDir, { recursive: true });
-}
+/** Makes `to` a copy of `from`, several times as fast as Node's own functions do. */
+export const putBack = (from, to) =>
+  execFileSync('sh', ['-c', 'rm -rf "$1" && cp -R "$0" "$1"', from, to]);
 
 const refsOf = (gitDir) => linesOf(gitDir, 'for-each-ref', '--format=%(objectname)\t%(refname)');
 
@@ -85,7 +85,7 @@ export function makeWorlds(seed) {
     const linked = join(gitDir, 'worktrees');
     const others = existsSync(linked) ? readdirSync(linked).map((name) => `worktrees/${name}`) : [];
     const sound = join(scratch(), 'sound.git');
-    cpSync(gitDir, sound, { recursive: true });
+    putBack(gitDir, sound);
     // The first `git fsck` in a sparse checkout writes trees, which must not pass for a repair's.
     gitRun(dirname(gitDir), [`--git-dir=${gitDir}`, 'fsck']);
     const ids = linesOf(gitDir, 'cat-file', '--batch-all-objects', '--batch-check=%(objectname)');

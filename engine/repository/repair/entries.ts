@@ -1,0 +1,120 @@
+/** The entries of a pack that may be damaged, by what its index says of them. See gitformat-pack(5). */
+import { createHash } from 'node:crypto';
+import { crc32, inflateSync } from 'node:zlib';
+import type { ObjectFormat } from '../../../native/git.ts';
+import { type Bytes, Cursor, ID_BYTES, PIECE_BYTES } from '../formats/bytes.ts';
+import { orElse } from '../snapshot/files.ts';
+
+const [OFFSET_DELTA, ID_DELTA] = [6, 7];
+const FAN_OUT_BYTES = 1024;
+/** A larger entry is not read whole, and git copies its object. */
+const LARGEST_ENTRY = 2 ** 28;
+
+/** An entry's type and size take `header` bytes. Its stream starts at `data`, and it has `length` in all. */
+export interface Entry {
+  readonly id: string;
+  readonly offset: number;
+  readonly base: string | undefined;
+  readonly header: number;
+  readonly data: number;
+  readonly length: number;
+}
+
+/** The ids in an index of version 1 or 2, as far as it goes. */
+export function idsListedIn(index: Buffer | undefined, format: ObjectFormat): string[] {
+  const size = ID_BYTES[format];
+  if (!index || index.length < FAN_OUT_BYTES + 8) return [];
+  const [header, skip] = index[0] === 0xff ? [8, 0] : [0, 4];
+  const start = header + FAN_OUT_BYTES;
+  const length = Math.min(index.readUInt32BE(start - 4), (index.length - start) / (skip + size));
+  const idAt = (at: number): string => index.toString('hex', at, at + size);
+  return Array.from({ length }, (_, n) => idAt(start + skip + n * (skip + size)));
+}
+
+/** Reads parts of a file in order, with few calls to the system. */
+function readerOf(file: Bytes): (offset: number, length: number) => Buffer {
+  let [start, piece] = [0, file.read(0, 0)];
+  return (offset, length) => {
+    if (offset + length > start + piece.length)
+      [start, piece] = [offset, file.read(offset, Math.max(length, PIECE_BYTES))];
+    return piece.subarray(offset - start, offset - start + length);
+  };
+}
+
+const lengthOfStream = (bytes: Buffer): number =>
+  (inflateSync(bytes, { info: true }) as unknown as { engine: { bytesWritten: number } }).engine
+    .bytesWritten;
+
+/** The entries whose CRC is right, in the pack's order. Only a sound index of version 2 can tell. */
+export function soundEntries(
+  pack: Bytes,
+  index: Buffer,
+  ids: readonly string[],
+  format: ObjectFormat,
+): Entry[] {
+  const size = ID_BYTES[format];
+  const checksum = createHash(format).update(index.subarray(0, -size)).digest();
+  if (index[0] !== 0xff || !checksum.equals(index.subarray(-size))) return [];
+  // After the ids come three tables: the CRCs, the offsets, and the offsets that need 64 bits.
+  const cell = (table: number, n: number): number =>
+    8 + FAN_OUT_BYTES + ids.length * (size + 4 * table) + 4 * n;
+  const offsets = Float64Array.from(ids, (_, n) => {
+    const short = index.readUInt32BE(cell(1, n));
+    return short < 2 ** 31 ? short : Number(index.readBigUInt64BE(cell(2, 2 * (short - 2 ** 31))));
+  });
+  const numbers = new Map(ids.map((_, n) => [offsets[n]!, n]));
+  const [read, entries] = [readerOf(pack), [] as Entry[]];
+  offsets.sort().forEach((offset, at) => {
+    const [n, next] = [numbers.get(offset)!, offsets[at + 1]];
+    const bytes = read(offset, Math.min((next ?? pack.size) - offset, LARGEST_ENTRY));
+    orElse(undefined, () => {
+      const [cursor, type] = [new Cursor(bytes), (bytes[0]! >> 4) & 7];
+      cursor.varint();
+      const header = cursor.at;
+      const base =
+        type === ID_DELTA
+          ? cursor.hex(size)
+          : type === OFFSET_DELTA
+            ? ids[numbers.get(offset - cursor.varint())!]
+            : undefined;
+      // The checksum after the last entry may be cut or gone, so only its stream says where it ends.
+      const length = next ? bytes.length : cursor.at + lengthOfStream(bytes.subarray(cursor.at));
+      if (crc32(next ? bytes : bytes.subarray(0, length)) !== index.readUInt32BE(cell(0, n)))
+        return;
+      entries.push({ id: ids[n]!, offset, base, header, data: cursor.at, length });
+    });
+  });
+  return entries;
+}
+
+/** The entries as they are, but that each delta names its base by id, so that they may stand anywhere. */
+export function* copiesOf(pack: Bytes, entries: readonly Entry[]): Generator<Buffer> {
+  const read = readerOf(pack);
+  let [piece, at] = [Buffer.alloc(0), 0];
+  for (const { offset, base = '', header, data, length } of entries) {
+    if (at + length + base.length > piece.length) {
+      yield piece.subarray(0, at);
+      [piece, at] = [Buffer.allocUnsafe(length + PIECE_BYTES), 0];
+    }
+    const bytes = read(offset, length);
+    bytes.copy(piece, at, 0, header);
+    if (base) piece[at]! |= ID_DELTA << 4;
+    at += header + piece.write(base, at + header, 'hex');
+    at += bytes.copy(piece, at, data);
+  }
+  yield piece.subarray(0, at);
+}
+
+/** The objects that cannot be built: those that are `absent` and not `given`, and the deltas on them. */
+export function unbuilt(
+  entries: readonly Entry[],
+  absent: readonly string[],
+  given: ReadonlySet<string>,
+): Set<string> {
+  const lost = new Set(absent.filter((id) => !given.has(id)));
+  for (let before = 0; before < lost.size;) {
+    before = lost.size;
+    for (const { id, base } of entries) if (base && lost.has(base) && !given.has(id)) lost.add(id);
+  }
+  return lost;
+}
