@@ -22,7 +22,8 @@ inline constexpr uint64_t kMostInflation = 1032;
 
 // Whether a zlib stream that git can read may start with these two bytes. One pair in 2,000 may.
 constexpr bool IsZlibHeader(uint8_t first, uint8_t second) {
-  return (first & 0x8f) == 8 && (second & 0x20) == 0 && (first << 8 | second) % 31 == 0;
+  const uint16_t both = first << 8 | second;
+  return ((both & 0x8f20) == 0x0800) & (both % 31 == 0);
 }
 
 // One thread's decompressors.

@@ -15,6 +15,20 @@ bool StartsSoundStream(Worker &worker, Window &window, const Entry &entry) {
   return start && start->size() == std::min<uint64_t>(entry.size, kEnough);
 }
 
+// How many bytes at the front start no entry, because no zlib header follows them closely enough.
+// It looks at whole blocks, without a branch, so that the compiler can use vectors.
+size_t CountHopeless(Bytes bytes) {
+  constexpr size_t kBlock = 64;
+  size_t clear = 0;
+  for (; clear + kBlock < bytes.size(); clear += kBlock) {
+    uint8_t found = 0;
+    for (size_t i = 0; i < kBlock; i++)
+      found |= IsZlibHeader(bytes[clear + i], bytes[clear + i + 1]);
+    if (found) break;
+  }
+  return clear - std::min(clear, Entry::kUsualHeaderBytes);
+}
+
 }  // namespace
 
 const char *Entry::ParseHeader(Bytes bytes, ObjectFormat format) {
@@ -140,6 +154,13 @@ std::optional<uint64_t> GuessEntryStart(Worker &worker, Window &window, ObjectFo
       if (bytes.empty()) break;
     } else {
       bytes = bytes.subspan(1);
+    }
+    // The inside of a large object is passed over quickly.
+    if (entry.offset % 64 == 0) {
+      const size_t hopeless =
+          CountHopeless(bytes.first(std::min<uint64_t>(bytes.size(), to - entry.offset)));
+      entry.offset += hopeless;
+      bytes = bytes.subspan(hopeless);
     }
     if (entry.ParseHeader(bytes.first(std::min(bytes.size(), kLookAhead)), format) ||
         bytes.size() < entry.header_bytes + 2u ||
