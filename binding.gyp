@@ -59,7 +59,7 @@
     },
   ],
   "conditions": [
-    ["OS!='win'", {
+    ["OS=='linux' or OS=='mac'", {
       "targets": [
         {
           "target_name": "sha1scope-git",

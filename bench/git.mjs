@@ -20,6 +20,7 @@ for await (const piece of process.stdin) {
 
 /** The count and the size of the blobs in each made-up pack. */
 const BLOBS = /** @type {const} */ ([
+  [100, 20],
   [100, 1e4],
   [100, 1e5],
   [200, 1e6],
@@ -102,8 +103,8 @@ function rowsFor(source, folder) {
   const everyday = (args, prepare = commit) => {
     const setUp = () => {
       [target, work].forEach(remove);
-      git(['clone', '-q', '--bare', source, target]);
-      git(['clone', '-q', source, work]);
+      git(['clone', '-q', '--bare', '--no-tags', source, target]);
+      git(['clone', '-q', '--no-tags', source, work]);
     };
     return { args, setUp, prepare, rounds: 61 };
   };

@@ -27,25 +27,32 @@ import {
   writeFile,
 } from '../file-system.ts';
 import { dataFolder, dataFolderProblem } from '../settings.ts';
-import { askGit, type InstalledGit, linkTarget, NODE, REAL } from './installed-git.ts';
+import { askGit, type InstalledGit, isOurs, linkTarget, NODE, REAL } from './installed-git.ts';
 
 const LAUNCHER = packageFile('build', 'Release', 'sha1scope-git');
 const ANOTHER_HOME = 'set SHA1SCOPE_HOME to another folder';
+
+/** Shell scripts read these with ".", and some systems mark them as programs all the same. */
+const SOURCED = /^git-(sh-(setup|i18n|prompt)|.*--lib|parse-remote)$/;
 
 /** Links by name, each with its target. */
 type Links = ReadonlyMap<string, string>;
 
 const isTrusted = ({ uid }: { uid: number }): boolean => uid === 0 || uid === process.geteuid?.();
 
-/** git puts these folders on the PATH of every hook, so nobody else may be able to write to them. */
+/**
+ * Makes a folder if it is missing, and takes the `forbidden` bits from its mode. git puts an exec
+ * folder on the PATH of every hook, so nobody else may be able to write to it.
+ */
 async function secure(folder: string, forbidden: number): Promise<void> {
   if (!existsSync(folder)) {
     if (!existsSync(dirname(folder))) await secure(dirname(folder), 0);
-    // The path exists if another process has just made it. Every user may read what it holds.
     try {
       mkdirSync(folder, 0o755);
+      // A server's user must be able to read it, whatever our umask is.
       await chmod(folder, 0o755);
     } catch (error) {
+      // Another process may have just made it.
       if (!existsSync(folder)) throw error;
     }
   }
@@ -98,6 +105,13 @@ async function fill(
     const path = join(folder, name);
     if (linkTarget(path) !== target) await replace(path, (temporary) => symlink(target, temporary));
   };
+  if (
+    existsSync(folder) &&
+    readdirSync(folder).some((name) => name[0] !== '.') &&
+    !isOurs(folder)
+  ) {
+    throw new UserError(`${folder} holds files that are not ours; ${ANOTHER_HOME}`);
+  }
   await secure(folder, 0o022);
   // The launcher needs the hidden links, and the others need the launcher.
   await Promise.all([...wanted].filter(([name]) => name.startsWith('.')).map(link));
@@ -122,9 +136,6 @@ function fillExecFolder(folder: string, execPath: string): Promise<void> {
     );
   return fill(folder, new Map([[REAL, execPath], ...links]));
 }
-
-/** Shell scripts read these with ".", and some systems mark them as programs all the same. */
-const SOURCED = /^git-(sh-(setup|i18n|prompt)|.*--lib|parse-remote)$/;
 
 /** Runs `make` in a data folder that is safe for programs. Every failure is a UserError. */
 async function inDataFolder(make: (home: string) => Promise<string>): Promise<string> {

@@ -26,15 +26,16 @@ export function linkTarget(path: string): string | undefined {
   }
 }
 
-const isOurs = (folder: string): boolean =>
+export const isOurs = (folder: string): boolean =>
   [REAL, NODE].some((name) => linkTarget(join(folder, name)));
 
-/** Undefined if the program does not answer as git does. */
-export function askGit(program: string): InstalledGit | undefined {
-  const env: NodeJS.ProcessEnv = { ...process.env, [ASKING]: '1' };
-  if (env.GIT_EXEC_PATH && (!existsSync(env.GIT_EXEC_PATH) || isOurs(env.GIT_EXEC_PATH))) {
-    delete env.GIT_EXEC_PATH;
-  }
+/**
+ * Undefined if the program does not answer as git does. `chosen` is a value of GIT_EXEC_PATH, which
+ * stands unless it is ours or gone.
+ */
+export function askGit(program: string, chosen?: string): InstalledGit | undefined {
+  const GIT_EXEC_PATH = chosen && existsSync(chosen) && !isOurs(chosen) ? chosen : undefined;
+  const env = { ...process.env, GIT_EXEC_PATH, [ASKING]: '1' };
   const { status, stdout } = spawnSync(program, ['--exec-path'], { env, encoding: 'utf8' });
   if (status !== 0) return undefined;
   const answer = resolve(stdout.replace(/\n$/, ''));
@@ -42,11 +43,12 @@ export function askGit(program: string): InstalledGit | undefined {
 }
 
 /** The first git on the PATH that is not ours, and does not lead back to us. */
-export function findGit(): InstalledGit {
+export function findGit(chosen?: string): InstalledGit {
   const folders = process.env[ASKING] ? [] : (process.env.PATH ?? '/usr/bin').split(delimiter);
   for (const folder of folders) {
     const program = resolve(folder, process.platform === 'win32' ? 'git.exe' : 'git');
-    const git = existsSync(program) && !isOurs(dirname(realpathSync(program))) && askGit(program);
+    const git =
+      existsSync(program) && !isOurs(dirname(realpathSync(program))) && askGit(program, chosen);
     if (git) return git;
   }
   throw new UserError(NO_GIT);

@@ -3,12 +3,14 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import { hasEscapes } from '../../native/path-bytes.ts';
 import { describeError } from '../errors.ts';
-import { fstatSync, readdirSync } from '../file-system.ts';
+import { existsSync, fstatSync, readdirSync } from '../file-system.ts';
 import { outlivesHangUp } from '../hang-up.ts';
 import { environment, resolve } from '../paths.ts';
 import { word } from '../shell-words.ts';
 import { execFolder, shimFolder } from './folder.ts';
 import { findGit } from './installed-git.ts';
+
+const NOHUP = '/usr/bin/nohup';
 
 /** For `stdio`: each descriptor that this process inherited, in its place, as for /dev/fd/3. */
 function inheritedDescriptors(): (number | 'ignore')[] {
@@ -36,7 +38,7 @@ function spawnExactly(words: string[], changed: Record<string, string> = {}): Ch
   if (process.platform === 'win32') return spawn(words[0]!, words.slice(1), { stdio: 'inherit' });
   const env = { ...process.env, ...changed };
   // Node gives a child the default for every signal.
-  if (outlivesHangUp()) words = ['nohup', ...words];
+  if (outlivesHangUp() && existsSync(NOHUP)) words = [NOHUP, ...words];
   // Node gives a child only UTF-8, so a shell spells out any other bytes. A shell drops the
   // variables whose names it cannot spell, so env sets those too.
   const exact = Object.keys(env)
@@ -53,9 +55,10 @@ export async function launchGit(
   args: string[],
   tell: (notice: string) => void,
 ): Promise<ChildProcess> {
-  const git = findGit();
+  const isForExecPath = args[0] === '--exec-path';
+  const git = findGit(isForExecPath ? process.env.GIT_EXEC_PATH : undefined);
   try {
-    if (args[0] === '--exec-path') {
+    if (isForExecPath) {
       return spawnExactly([git.program, ...args], { GIT_EXEC_PATH: await execFolder(git) });
     }
     // The launcher runs the git that follows it on the PATH, and takes itself off again.

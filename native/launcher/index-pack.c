@@ -8,6 +8,9 @@
 #include <ftw.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#ifdef __linux__
+#include <sys/sysinfo.h>
+#endif
 
 #define REPORT_END "--report-end-of-input"
 
@@ -18,7 +21,7 @@ static struct {
   bool is_stream;
   const char *header;
   uint64_t most_bytes;  // or 0
-  char **report_end;    // its place among the arguments
+  bool reports_end;
 } flags;
 
 static struct {
@@ -50,7 +53,7 @@ static const char *after(const char *word, const char *prefix) {
 static void read_flags(char **words) {
   for (const char *value; *words; words++) {
     if (strcmp(*words, "--stdin") == 0) flags.is_stream = true;
-    if (strcmp(*words, REPORT_END) == 0) flags.report_end = words;
+    if (strcmp(*words, REPORT_END) == 0) flags.reports_end = true;
     if ((value = after(*words, "--pack_header="))) flags.header = value;
     if ((value = after(*words, "--max-input-size="))) flags.most_bytes = strtoull(value, NULL, 10);
     if (strcmp(*words, "-h") == 0 || after(*words, "--help")) flags.is_stream = false;
@@ -62,6 +65,15 @@ static bool is_below(int resource, uint64_t least) {
   return getrlimit(resource, &limit) == 0 && limit.rlim_cur < least;
 }
 
+// How many processes and threads may already count against the user's limit.
+static uint64_t running_tasks(void) {
+#ifdef __linux__
+  struct sysinfo system;
+  if (sysinfo(&system) == 0) return system.procs;
+#endif
+  return 512;
+}
+
 // Why git should have the input before a byte of it is read, or NULL.
 static const char *find_obstacle(void) {
   if (!flags.is_stream || isatty(STDIN_FILENO)) return "the pack is not on a stream";
@@ -70,12 +82,12 @@ static const char *find_obstacle(void) {
   }
   // Under a tight limit Node may stall, or use up what another git needs.
   const uint64_t address_space = UINT64_C(4) << 30;
-  if (is_below(RLIMIT_NPROC, 1024) || is_below(RLIMIT_NOFILE, 128) ||
+  if (is_below(RLIMIT_NPROC, running_tasks() + 512) || is_below(RLIMIT_NOFILE, 128) ||
       is_below(RLIMIT_AS, address_space) || is_below(RLIMIT_DATA, address_space)) {
     return "a limit on processes, files or memory is too low for Node";
   }
   if (getenv("GIT_ALLOC_LIMIT") || getenv("GIT_MMAP_LIMIT")) return "git's own memory is limited";
-  return (input.buffer = malloc(MOST_BUFFERED + GULP)) ? NULL : "there is no memory";
+  return make_buffer(&input) ? NULL : "there is no memory";
 }
 
 // Each Node has a thread for every core, so only a few run at once. A slot is a byte of the
@@ -100,7 +112,7 @@ static bool take_slot(int fd) {
 static struct {
   int control, bell;
   const char *spool, *scratch, *keep;  // to remove
-  bool is_copying;
+  bool is_copying, has_reported_end;
   uint64_t pack_size;  // once it is known
   const char *report;  // the line for standard output, if Node accepts the pack
   int status;          // the exit code, once Node has accepted or refused it
@@ -124,10 +136,9 @@ static void end_pack(uint64_t size) {
     outcome.reason = "the pack is larger than --max-input-size";
   } else if (!end_spool(&input, size)) {
     outcome.reason = "other bytes follow the pack";
-  } else if (flags.report_end) {
+  } else if (flags.reports_end) {
     write_all(STDERR_FILENO, "", 1);
-    // git is not to report it again.
-    for (char **word = flags.report_end; *word; word++) word[0] = word[1];
+    node.has_reported_end = true;
   }
   node.pack_size = size;
 }
@@ -193,20 +204,15 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 static void run_node(const char *folder, const char *git, char **argv, int position) {
-  int count = 0, control[2], bell[2];
-  while (argv[count]) count++;
-  char **words = calloc(count + 5, sizeof *words);
+  int control[2], bell[2];
   outcome.reason = "sha1scope did not start";
-  if (!words || socketpair(AF_UNIX, SOCK_STREAM, 0, control) != 0) return;
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, control) != 0) return;
   for (int i = 0; i < 2; i++) fcntl(control[i], F_SETFD, FD_CLOEXEC);
   if (!open_pipe(bell)) return;
   fcntl(bell[1], F_SETFL, O_NONBLOCK);
-  char *const start[] = {"index-pack", (char *)folder, (char *)git, text("%d", position - 1)};
-  memcpy(words, start, sizeof start);
-  memcpy(words + 4, argv + 1, (count - 1) * sizeof *words);
-  if (!flags.header)
-    words[count + 3] = text("--pack_header=%d,%u", input.header[7], object_count(&input));
-  if (!start_node(folder, words, (int[]){control[1], bell[0], STDERR_FILENO}, 3)) return;
+  char **words = with_word(with_word(argv + 1, 0, git), 1, text("%d", position - 1));
+  const int descriptors[] = {control[1], bell[0], STDERR_FILENO};
+  if (!start_node("index-pack", folder, words, descriptors, 3)) return;
   close(control[1]);
   close(bell[0]);
   node.control = control[0];
@@ -262,9 +268,15 @@ void index_pack(const char *folder, const char *git, char **argv, int position) 
     become(git, argv);
   }
   if ((outcome.has_header = read_header(&input, flags.header))) {
+    const char *header = text("--pack_header=%d,%u", input.header[7], object_count(&input));
+    if (!flags.header) argv = with_word(argv, position + 1, header);
     offer_to_node(folder, git, argv, position);
   } else {
     outcome.reason = "the input is no pack";
+  }
+  // git is not to report the end a second time. It takes --stdin any number of times.
+  for (char **word = argv + position; node.has_reported_end && *word; word++) {
+    if (strcmp(*word, REPORT_END) == 0) *word = "--stdin";
   }
   const int status = replay(&input, git, argv, log_hand_over);
   write_log("git", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));

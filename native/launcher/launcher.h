@@ -38,6 +38,8 @@ enum { STALL_MILLISECONDS = 5000 };
 __attribute__((format(printf, 1, 2))) char *text(const char *format, ...);
 // Ends with git's exit code for a fatal error. The message names errno.
 _Noreturn void die(const char *action);
+// A copy of a list that ends in NULL, with one more word at `position`.
+char **with_word(char **words, int position, const char *word);
 int64_t milliseconds(void);
 // Makes a pipe whose ends no program inherits.
 bool open_pipe(int ends[2]);
@@ -49,8 +51,10 @@ _Noreturn void become(const char *program, char **argv);
 // Each of these starts the launcher's one child, and returns false if it cannot. From then on, a
 // signal that would end the launcher ends the child, and the launcher follows in obey_signal().
 bool start_git(const char *git, char **argv, int input);
-// Runs `sha1scope stand-in PROTOCOL words...`. The `count` descriptors become its third and later.
-bool start_node(const char *folder, char **words, const int *descriptors, int count);
+// Runs `sha1scope stand-in PROTOCOL task folder words...`. The `count` descriptors become its 3, 4,
+// ...
+bool start_node(const char *task, const char *folder, char **words, const int *descriptors,
+                int count);
 bool child_has_ended(void);
 // Returns the child's status, as waitpid() gives it.
 int await_child(void);
@@ -80,21 +84,21 @@ _Noreturn void index_pack(const char *folder, const char *git, char **argv, int 
 
 enum { HEADER_BYTES = 12, LONGEST_ID = 32 };
 
-// The pack on standard input. What was read of it is the header, then the spool past its header,
-// and then the buffer.
+// The pack on standard input. git takes the header as the flag --pack_header. What else was read is
+// the spool past its header, and then the buffer.
 struct input {
   uint8_t header[HEADER_BYTES];
-  size_t header_size;
-  bool header_is_flag;  // git's caller has read it, and passes it as --pack_header
-  int spool;            // the temporary pack that Node reads, or -1
-  uint64_t spooled;     // its size
+  int spool;         // the temporary pack that Node reads, or -1
+  uint64_t spooled;  // its size
   uint8_t *buffer;
   size_t buffered;
-  off_t file_start;  // where the input stood at first if it is a file, and otherwise -1
+  off_t file_start;  // where git is to start if the input is a file, and otherwise -1
   bool is_over;
 };
 
-// `header_flag` is the value of --pack_header, or NULL. Returns false if the input is no pack.
+bool make_buffer(struct input *input);
+// `header_flag` is the value of --pack_header, or NULL. Returns false if the input is no pack,
+// and then leaves what it has read in the buffer.
 bool read_header(struct input *input, const char *header_flag);
 uint32_t object_count(const struct input *input);
 // Adds what one read() gives to the buffer, waiting at most `patience` milliseconds. Returns

@@ -13,11 +13,10 @@ static bool is_among(const char *word, const char *list) {
 }
 
 static bool can_receive(const char *command) {
-  return strncmp(command, "remote-", 7) == 0 ||
-         is_among(command,
+  return is_among(command,
                   " backfill bundle clone daemon fetch fetch-pack http-backend http-fetch"
-                  " index-pack pull push receive-pack remote send-pack shell submodule"
-                  " submodule--helper subtree ");
+                  " index-pack pull push receive-pack remote remote-http remote-https send-pack"
+                  " shell submodule submodule--helper subtree ");
 }
 
 // The position of git's command among its arguments, or 0 if we cannot tell which it is.
@@ -52,8 +51,8 @@ static bool renew(const char *folder, const char *git) {
       !open_pipe(ends)) {
     return false;
   }
-  char *words[] = {"renew", (char *)folder, (char *)git, NULL};
-  const bool started = start_node(folder, words, &ends[1], 1);
+  char *words[] = {(char *)git, NULL};
+  const bool started = start_node("renew", folder, words, &ends[1], 1);
   close(ends[1]);
   if (started) {
     poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, STALL_MILLISECONDS);
@@ -104,21 +103,19 @@ static void step_aside(void) {
 static _Noreturn void run_as_shim(const char *command, char **argv, int position) {
   const char *git = required(next_git());
   step_aside();
-  const char *folder = can_receive(command) && !getenv(VARIABLE) ? folder_for(git) : NULL;
-  if (folder && strcmp(command, "index-pack") == 0) index_pack(folder, git, argv, position);
-  if (folder) setenv(VARIABLE, folder, true);
+  const char *folder = can_receive(command) ? folder_for(git) : NULL, *chosen = getenv(VARIABLE);
+  // An exec path that the user has chosen stands. In a hook or an alias, git has set its own.
+  const char *real = folder ? link_target(text("%s" REAL, folder)) : NULL;
+  if (!real || (chosen && strcmp(chosen, real) != 0)) become(git, argv);
+  if (strcmp(command, "index-pack") == 0) index_pack(folder, git, argv, position);
+  setenv(VARIABLE, folder, true);
   become(git, argv);
 }
 
 // Runs a git that is not this folder's own. It finds its own helper for "git-NAME" as "git NAME".
-static _Noreturn void run_other_git(const char *git, const char *helper, int argc, char **argv) {
+static _Noreturn void run_other_git(const char *git, const char *helper, char **argv) {
   step_aside();
-  if (!helper) become(git, argv);
-  char **longer = calloc(argc + 2, sizeof *argv);
-  if (!longer) die("allocate memory");
-  memcpy(longer + 1, argv, argc * sizeof *argv);
-  longer[1] = (char *)helper;
-  become(git, longer);
+  become(git, helper ? with_word(argv, 1, helper) : argv);
 }
 
 int main(int argc, char **argv) {
@@ -138,9 +135,9 @@ int main(int argc, char **argv) {
   if (access(git, X_OK) != 0) {
     const char *successor = required(caller ? caller : next_git());
     renew(folder, successor);
-    if (access(git, X_OK) != 0) run_other_git(successor, helper, argc, argv);
+    if (access(git, X_OK) != 0) run_other_git(successor, helper, argv);
   }
-  if (caller && !is_same_program(caller, git)) run_other_git(caller, helper, argc, argv);
+  if (caller && !is_same_program(caller, git)) run_other_git(caller, helper, argv);
   keep_current(folder);
 
   const char *real = link_target(link);

@@ -21,6 +21,16 @@ void die(const char *action) {
   _exit(128);
 }
 
+char **with_word(char **words, int position, const char *word) {
+  int count = 0;
+  while (words[count]) count++;
+  char **longer = calloc(count + 2, sizeof *words);
+  if (!longer) die("allocate memory");
+  for (int i = 0; i < count; i++) longer[i + (i >= position)] = words[i];
+  longer[position] = (char *)word;
+  return longer;
+}
+
 int64_t milliseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -108,7 +118,8 @@ bool start_git(const char *git, char **argv, int input) {
   become(git, argv);
 }
 
-bool start_node(const char *folder, char **words, const int *descriptors, int count) {
+bool start_node(const char *task, const char *folder, char **words, const int *descriptors,
+                int count) {
   char *program = realpath(text("%s" PROGRAM, folder), NULL);
   if (!program) return false;
   const pid_t pid = start_child(true);
@@ -127,15 +138,10 @@ bool start_node(const char *folder, char **words, const int *descriptors, int co
   unsetenv("NODE_OPTIONS");
   unsetenv("NODE_EXTRA_CA_CERTS");
   setenv("UV_THREADPOOL_SIZE", "2", true);
-  char *const start[] = {"node", "--v8-pool-size=1", program, "stand-in", PROTOCOL};
-  size_t length = 0;
-  while (words[length]) length++;
-  char **argv = calloc(sizeof start + (length + 1) * sizeof *words, 1);
-  if (!argv) _exit(1);
-  memcpy(argv, start, sizeof start);
-  memcpy((char *)argv + sizeof start, words, length * sizeof *words);
-  execv(text("%s" NODE, folder), argv);
-  execvp("node", argv);
+  const char *start[] = {"node", "--v8-pool-size=1", program, "stand-in", PROTOCOL, task, folder};
+  for (size_t i = 0; i < sizeof start / sizeof *start; i++) words = with_word(words, i, start[i]);
+  execv(text("%s" NODE, folder), words);
+  execvp("node", words);
   _exit(1);
 }
 

@@ -11,8 +11,8 @@
 #include <zlib.h>
 
 // In nanoseconds on Zen 5, fitted to the packs of `npm run bench -- git`. Only the ratios matter.
-static const double NODE_START = 46e6;
-static const double PER_OBJECT = 600, PER_INFLATED_BYTE = 3.3, PER_BYTE_FROM_DELTA = 0.8;
+static const double NODE_START = 38e6;
+static const double PER_OBJECT = 480, PER_INFLATED_BYTE = 3.3, PER_BYTE_FROM_DELTA = 0.8;
 
 // The first SAMPLE bytes of each STRETCH are inflated, from the first stream that starts there.
 enum { STRETCH = 32 << 10, SAMPLE = 1 << 10 };
@@ -36,6 +36,7 @@ static struct stream inflate_stream(const uint8_t *from, const uint8_t *limit) {
   static z_stream zlib;
   static uint8_t out[32 << 10];
   struct stream stream = {.result = zlib.state ? inflateReset(&zlib) : inflateInit(&zlib)};
+  spent += 256;  // for its tables
   zlib.next_in = from;
   zlib.avail_in = limit - from;
   for (bool is_first = true; stream.result == Z_OK && !is_spent(); is_first = false) {
@@ -59,6 +60,23 @@ static bool is_zlib_header(const uint8_t *at) {
   return at[0] == 0x78 && (at[1] == 0x01 || at[1] == 0x5e || at[1] == 0x9c || at[1] == 0xda);
 }
 
+enum { OFFSET_DELTA = 6, ID_DELTA };
+static int type_of(const uint8_t *entry) { return *entry >> 4 & 7; }
+
+// Where the stream of an entry starts, or NULL if none does before `limit`.
+static const uint8_t *stream_of(const uint8_t *entry, const uint8_t *limit) {
+  const uint8_t *at = entry;
+  for (int numbers = 1 + (type_of(entry) == OFFSET_DELTA); numbers > 0 && at < limit;) {
+    numbers -= !(*at++ & 0x80);
+  }
+  // A base's id has either of two lengths.
+  const bool has_id = type_of(entry) == ID_DELTA;
+  for (int skip = has_id ? 20 : 0; skip <= (has_id ? LONGEST_ID : 0); skip += LONGEST_ID - 20) {
+    if (limit - at > skip + 1 && is_zlib_header(at + skip)) return at + skip;
+  }
+  return NULL;
+}
+
 // A delta opens with its base's size and its result's, seven bits to a byte.
 static double result_size(const struct stream *delta) {
   double size = 0, scale = 1;
@@ -72,18 +90,18 @@ static double result_size(const struct stream *delta) {
 // The saving for each packed byte of the entries in [from, limit), where `from` is the stream of
 // the first. It is negative if no stream starts there.
 static double sample(const uint8_t *from, const uint8_t *limit) {
-  enum { FIRST_DELTA_TYPE = 6 };
   double saving = 0;
   const uint8_t *at = from;
-  for (bool is_delta = false; at + 1 < limit;) {
+  for (bool is_delta = false;;) {
     const struct stream stream = inflate_stream(at, limit);
     if (!is_sound(stream) && at == from) return -1;
     saving += stream.inflated * PER_INFLATED_BYTE;
     if (is_delta) saving += result_size(&stream) * PER_BYTE_FROM_DELTA;
     at += stream.packed;
-    if (stream.result != Z_STREAM_END || at == limit) break;
-    is_delta = (*at >> 4 & 7) >= FIRST_DELTA_TYPE;
-    while (at + 1 < limit && !is_zlib_header(at)) at++;
+    const uint8_t *next = stream.result == Z_STREAM_END && at < limit ? stream_of(at, limit) : NULL;
+    if (!next) break;
+    is_delta = type_of(at) >= OFFSET_DELTA;
+    at = next;
   }
   return saving / (at - from);
 }
@@ -106,7 +124,9 @@ static bool seems_whole(const struct input *input) {
     if (!is_zlib_header(end - back)) continue;
     const struct stream stream = inflate_stream(end - back, end);
     const size_t rest = back - stream.packed;
-    if (stream.result == Z_STREAM_END) return rest == 20 || rest == LONGEST_ID;
+    if (stream.result == Z_STREAM_END) {
+      return (rest == 20 || rest == LONGEST_ID) && !stream_of(end - rest, end);
+    }
     if (stream.result == Z_BUF_ERROR && back > SAMPLE) break;
   }
   return object_count(input) == 0;
@@ -132,7 +152,8 @@ bool is_worth_node(struct input *input) {
   struct estimate estimate = {object_count(input) * PER_OBJECT, PER_INFLATED_BYTE, 0};
   // A file need not be copied to be sampled.
   struct stat status;
-  if (input->file_start == 0 && fstat(STDIN_FILENO, &status) == 0) {
+  if (input->file_start >= 0 && input->file_start <= HEADER_BYTES &&
+      fstat(STDIN_FILENO, &status) == 0) {
     const size_t size = status.st_size < MOST_BUFFERED ? status.st_size : MOST_BUFFERED;
     const void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
     if (bytes != MAP_FAILED) return is_enough(&estimate, bytes, size);

@@ -61,6 +61,13 @@ async function expectRefusal(options, cause) {
 test('with no data folder to write to, git runs as it is', () =>
   expectRefusal(atHome(join(CLI, 'home')), /^sha1scope: .*SHA1SCOPE_HOME.*\n$/));
 
+test("a user's own folder of that name loses nothing", async () => {
+  const home = scratch();
+  write(join(home, 'shim/notes'), 'mine');
+  expect((await ours(['shim'], atHome(home))).stderr).toMatch(/holds files that are not ours/);
+  expect(fs.readdirSync(join(home, 'shim'))).toEqual(['notes']);
+});
+
 testAsRoot('git')('a folder that another user owns is refused', async () => {
   const folder = folderWith();
   fs.chownSync(folder, 65534, 65534);

@@ -141,6 +141,21 @@ testWithGitOnUnix('wrappers of git before and after the shim lead to no loop', a
   }
 });
 
+testWithGitOnUnix(
+  "an exec path of the user's own stands, but not the one that git sets",
+  async () => {
+    const [us, own] = [throughUs(), scratch()];
+    for (const name of ['git', 'git-upload-pack']) symlinkSync(realGit(), join(own, name));
+    const env = { ...PLAIN, ...us.variables, GIT_EXEC_PATH: own };
+    await ours(['shim'], { env });
+    await clone({ ...env, ...behind(shim()) });
+    expect(us.takers()).toEqual([]);
+    const cloning = `"${process.execPath}" "${CLI}" git clone -q --no-local "${source()}" .`;
+    await must({ ...PLAIN, ...us.variables }, scratch(), ...alias(cloning));
+    expect(us.takers()).toEqual(['sha1scope']);
+  },
+);
+
 testWithGitOnUnix('--status says whether git goes through us, and which git it is', async () => {
   const version = (await must(PLAIN, scratch(), '--version')).replace('git version ', '');
   for (const [env, active] of [

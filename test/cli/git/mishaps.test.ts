@@ -146,9 +146,7 @@ for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGKILL']) {
     // This waits for Node too, which holds the standard error.
     expect(await result).toEqual({ status: null, signal, stdout: '', stderr: '' });
     if (signal === 'SIGKILL') gitBytes(cwd, ['prune', '--expire=now']);
-    expect(left().filter((name) => !name.startsWith('tmp_trial_') || signal !== 'SIGKILL')).toEqual(
-      [],
-    );
+    expect(left()).toEqual([]);
     expect(fsck(cwd).content).toBe(true);
   });
 }
@@ -211,7 +209,7 @@ testWith('git', 'prlimit')('under any limit that plain git passes, so do we', ()
   const attempt = (limit, git) =>
     spawnSync('prlimit', [limit, git, 'index-pack', '--stdin'], { ...options, env });
   const limits = [
-    ...[1, 2, 3, 4, 6, 8, 11, 14, 150, 1024].map((count) => `--nproc=${count}`),
+    ...[1, 2, 3, 4, 6, 8, 11, 14, 150, 4096].map((count) => `--nproc=${count}`),
     ...[5, 8, 12, 24, 128].map((count) => `--nofile=${count}`),
     ...[40, 100, 300, 850, 1500, 4096].flatMap((size) => [
       `--as=${size * 2 ** 20}`,

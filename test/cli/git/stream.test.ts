@@ -15,7 +15,7 @@ import {
   saved,
   sealed,
 } from '../../engine/repository/pack-writer.ts';
-import { CLI, write } from '../../tools.ts';
+import { CLI, testWith, write } from '../../tools.ts';
 import { bare, finished, packFiles, PLAIN, run, throughUs } from './harness.ts';
 
 const base = seededBytes(3000, 1);
@@ -173,21 +173,24 @@ test('on a full disk git gets every byte, and says what it would have', async ()
   expect(us.takers()).toEqual([expect.stringMatching(/^git: cannot write the pack/)]);
 });
 
-test('the header may arrive in two parts, on a pipe that does not wait', async () => {
-  const [us, cwd] = [throughUs(), bare()];
-  const script = `import os, subprocess, sys, time
+testWith('git', 'python3')(
+  'the header may arrive in two parts, on a pipe that does not wait',
+  async () => {
+    const [us, cwd] = [throughUs(), bare()];
+    const script = `import os, subprocess, sys, time
 pack, (reader, writer) = sys.stdin.buffer.read(), os.pipe()
 os.set_blocking(reader, False)
 git = subprocess.Popen([sys.argv[1], 'index-pack', '--stdin'], stdin=reader)
 for part in pack[:5], pack[5:]: time.sleep(0.1); os.write(writer, part)
 sys.exit(git.wait())`;
-  const attempt = (git, env) => run('python3', ['-c', script, git], { env, cwd, input: SOUND });
-  const theirs = await attempt('git', PLAIN);
-  expect(theirs.status).toBe(0);
-  expect(await attempt(us.git, us.env)).toEqual(theirs);
-  expect(await attempt(us.git, { ...us.env, SHA1SCOPE_GIT_MIN_OBJECTS: '' })).toEqual(theirs);
-  expect(us.takers()).toEqual(['sha1scope', 'git: the pack is small']);
-});
+    const attempt = (git, env) => run('python3', ['-c', script, git], { env, cwd, input: SOUND });
+    const theirs = await attempt('git', PLAIN);
+    expect(theirs.status).toBe(0);
+    expect(await attempt(us.git, us.env)).toEqual(theirs);
+    expect(await attempt(us.git, { ...us.env, SHA1SCOPE_GIT_MIN_OBJECTS: '' })).toEqual(theirs);
+    expect(us.takers()).toEqual(['sha1scope', 'git: the pack is small']);
+  },
+);
 
 test('a pack is taken for its work, whatever its count of objects', async () => {
   const text = (seed) => Buffer.alloc(2 << 20, seededBytes(400, seed).toString('hex'));
