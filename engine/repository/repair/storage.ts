@@ -5,7 +5,7 @@ import { ID_BYTES, isId, isNullId } from '../formats/bytes.ts';
 import { isRefName } from '../formats/ref.ts';
 import { must } from './git.ts';
 import { notingLoss } from './names.ts';
-import { hold } from './objects.ts';
+import { bring, hold } from './objects.ts';
 import { mendStack } from './reftable.ts';
 import type { Site, Task } from './site.ts';
 
@@ -14,8 +14,19 @@ export function* mendIds(site: Site): Generator<Task> {
   for (const { need, root } of site.missing) {
     if (root?.id !== need.oid || root.source === 'staging-index') continue;
     const { id, file, source } = root;
-    const right = site.meantBy(id, source === 'reflog' ? ['0'.repeat(id.length)] : []);
-    if (!right) continue;
+    const theirs = site.witnesses.flatMap(({ own }) => [...own.values()]);
+    const right = site.meantBy(
+      id,
+      source === 'reflog' ? [...theirs, '0'.repeat(id.length)] : theirs,
+    );
+    if (!right || right === id) continue;
+    if (!site.stored.has(right) && !isNullId(right)) {
+      yield {
+        message: `copy ${right}, which ${file} misspells, from the clones`,
+        run: () => bring(site, [right]),
+      };
+      continue;
+    }
     const message = `correct ${id} to ${right} in ${file}`;
     if (source === 'reftable') {
       const [worktree, name] = site.placeOf(root.name);

@@ -39,7 +39,8 @@ async function play(first, number, isExhaustive) {
   putBack(sound, gitDir);
   const story = harm(world, number);
   world.isMisspelt =
-    story.length > 1 && story.some((each) => /^flip (packed-refs|.*\.ref) /.test(each));
+    story.length > 1 &&
+    story.some((each) => /^flip (packed-refs|(.*\/)?HEAD|refs\/.*|.*\.ref) /.test(each));
   const kind = random.pick(Object.keys(clones));
   const flags = random.pick([{}, {}, {}, {}, { takeRefs: true }, { giveUp: true }]);
   const faults = [];

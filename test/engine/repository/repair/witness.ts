@@ -73,7 +73,7 @@ export function harmsDone(before, after, { had, whole, isMisspelt }, { takeRefs,
       !after.things.has(thing) && !isGarbage(thing) && (!giveUp || thing.startsWith('object')),
   );
   const known = new Set([...had, ...before.advertised, ...before.refs]);
-  // Nothing shows a flipped bit in a packed ref, and git may list it only once other damage is mended.
+  // Nothing shows a flipped bit in a ref, and git may list it only once other damage is mended.
   const isNear = (line) =>
     [...known].some(
       (each) =>
