@@ -7,25 +7,33 @@ import { expect, test } from 'vitest';
 import { writePack } from '../engine/repository/pack-writer.ts';
 import { CLI, preloading, scratch, sha1scope, testWith } from '../tools.ts';
 
-/** Indexes a pack, and gets the signal at a call of `fs.promises`, which then waits for it. */
-function indexUntil(signal, call) {
-  const { path } = writePack([{ data: 'a' }]);
-  const NODE_OPTIONS = preloading(
-    `const { promises } = require('node:fs'), real = promises.${call};
-     promises.${call} = (...args) => {
-       promises.${call} = real;
-       process.kill(process.pid, '${signal}');
-       return new Promise((resolve) => setTimeout(resolve, 50)).then(() => real(...args));
-     };`,
-  );
+/** Code that sends the signal as soon as the command listens for it. */
+const atStart = (signal) => `const real = process.on;
+  process.on = (name, listener) => {
+    real.call(process, name, listener);
+    if (name === '${signal}') process.kill(process.pid, name);
+    return process;
+  };`;
+
+/** Code that sends the signal at the index's rename, which then waits for it. */
+const atRename = (signal) => `const { promises } = require('node:fs'), real = promises.rename;
+  promises.rename = (...args) => {
+    process.kill(process.pid, '${signal}');
+    return new Promise((resolve) => setTimeout(resolve, 50)).then(() => real(...args));
+  };`;
+
+/** Indexes a pack with this code preloaded, and gives the exit code and the files that are left. */
+function indexWith(code) {
+  const { path } = writePack([{ data: Buffer.alloc(8 << 20) }]);
+  const NODE_OPTIONS = preloading(code);
   const env = { ...process.env, NODE_OPTIONS };
   const { status } = sha1scope(['index-pack', path], { env });
   return [status, ...readdirSync(dirname(path)).sort()];
 }
 
 test.each(['SIGTERM', 'SIGHUP'])('%s leaves a whole index or none, and no other file', (signal) => {
-  expect(indexUntil(signal, 'access')).toEqual([4, 'test.pack']);
-  expect(indexUntil(signal, 'rename')).toEqual([0, 'test.idx', 'test.pack']);
+  expect(indexWith(atStart(signal))).toEqual([4, 'test.pack']);
+  expect(indexWith(atRename(signal))).toEqual([0, 'test.idx', 'test.pack']);
 });
 
 testWith('nohup', 'git')('under nohup, a hang-up ends neither a command nor its git', async () => {
