@@ -63,12 +63,17 @@ export async function evidenceFor(
     parsePackedRefs(bytes, file, site.format.objects),
   )?.refs.find((ref) => ref.name === name)?.id;
   // What the reflog has left behind, as by a forced push, is older whatever descends from it.
-  const candidates = present([last, ...[packed, ...theirs].filter((id) => id && !log?.has(id))]);
+  const candidates = present([last, ...[...theirs, packed].filter((id) => id && !log?.has(id))]);
   const known = candidates.filter((id) => id === last || id === packed || site.stored.has(id));
   if (last) return { value: (await newestOf(site, known)) ?? last, candidates };
   // A clone that knows a value which is not here shows that the older ones may be out of date.
-  const decides = known.length === candidates.length || site.context.takeRefs;
-  return { value: decides ? await newestOf(site, candidates) : undefined, candidates };
+  if (!site.context.takeRefs && known.length < candidates.length)
+    return { value: undefined, candidates };
+  const value = await newestOf(site, candidates);
+  return {
+    value: value ?? (site.context.takeRefs ? await newestOf(site, theirs) : undefined),
+    candidates,
+  };
 }
 
 /** HEAD gets a branch that some evidence names and its reflog does not contradict, or else its reflog's last. */

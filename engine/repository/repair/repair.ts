@@ -174,8 +174,9 @@ class Repair {
     }
     site.sources = clones.map(({ git }) => git);
     site.witnesses = clones.flatMap((clone) => witnessOf(clone, site.home, [...this.#homes]));
-    // The history is not known while a pack has no sound index, and that pack is mended first.
+    // The history is not known while a pack has no sound index or reftables no list, which are mended first.
     const isUnlisted =
+      site.of('reftable-list').length > 0 ||
       site.missing.some(({ need }) => need.invisibleCopy) ||
       site.of('stored').some(({ file }) => file.endsWith('.idx'));
     if (this.#clones.length > 0 && clones.length === 0 && !isUnlisted) {

@@ -227,7 +227,7 @@ test('values that have parted ways are listed, and the advice sets one', async (
   const clone = cloneOf(folder);
   git(clone, 'commit', '-q', '--amend', '-m', 'Amended');
   git(clone, 'push', '-qf');
-  const ids = [idOf(original(), 'main'), idOf(clone, 'main')];
+  const ids = [idOf(clone, 'main'), idOf(original(), 'main')];
   write(join(folder, 'refs/heads/main'), '');
   const { left } = await repair([folder], { from: [clone] });
   expect(left[0].message).toContain(ids.join(' or '));

@@ -1,6 +1,6 @@
 /** A random history as a working repository and as a server's, with clones of every kind. */
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { scratch, write } from '../../../tools.ts';
@@ -56,7 +56,7 @@ function clonesOf(gitDir, { clone, format }) {
   };
 }
 
-/** `had` has each id that each ref ever had, by the reflogs of the working repository. */
+/** `had` has each id that each ref ever had, by the reflogs and the packed refs of the working repository. */
 export function makeWorlds(seed) {
   const history = makeHistory(seed);
   const work = history.gitDir;
@@ -64,6 +64,9 @@ export function makeWorlds(seed) {
   for (const name of ['HEAD', ...refsOf(work).map((line) => line.split('\t')[1])]) {
     had.push(...linesOf(work, 'rev-list', '-g', name, '--').map((id) => `${id}\t${name}`));
   }
+  const packed = join(work, 'packed-refs');
+  if (existsSync(packed))
+    had.push(...readFileSync(packed, 'utf8').replaceAll(' ', '\t').split('\n'));
   // HEAD and the other symbolic refs have had all that main has.
   const symbolic = linesOf(work, 'for-each-ref', '--format=%(refname)', 'refs/remotes');
   for (const line of had.filter((each) => each.endsWith('\trefs/heads/main'))) {
