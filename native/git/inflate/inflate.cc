@@ -23,10 +23,12 @@ Inflater::Inflater(bool use_libdeflate) : zlib_(new z_stream{}), piece_(new uint
 
 Inflater::~Inflater() { inflateEnd(zlib_.get()); }
 
-std::optional<size_t> Inflater::TryWhole(Bytes input, std::span<uint8_t> output) {
+std::optional<size_t> Inflater::TryWhole(Bytes input, std::span<uint8_t> output,
+                                         bool has_passed_before) {
   if constexpr (kHasLibdeflate) {
-    if (const auto length = libdeflate_ ? libdeflate_->Inflate(input, output) : std::nullopt)
-      return length;
+    const auto length =
+        libdeflate_ ? libdeflate_->Inflate(input, output, has_passed_before) : std::nullopt;
+    if (length) return length;
   }
   z_stream &zlib = *zlib_;
   inflateReset(&zlib);

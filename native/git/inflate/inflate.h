@@ -34,7 +34,8 @@ class Inflater {
 
   // The length of the stream that starts `input`, if all of it is there and just fills `output`.
   // Otherwise a ZlibStream can say what is wrong.
-  std::optional<size_t> TryWhole(Bytes input, std::span<uint8_t> output);
+  std::optional<size_t> TryWhole(Bytes input, std::span<uint8_t> output,
+                                 bool has_passed_before = false);
 
   // The bytes that have gone into and come out of ZlibStreams, good or bad.
   uint64_t effort() const { return effort_; }

@@ -220,16 +220,12 @@ StrictDeflate::StrictDeflate()
   if (!decompressor_ || !of_fixed_code_) throw std::bad_alloc();
 }
 
-// The fixed code has all four false symbols. libdeflate takes the two lengths for 258 bytes and the
-// two distances for more still, and a match needs a byte before it. So none fits in 258 bytes.
-bool StrictDeflate::InflateShortFixedBlock(Cursor &cursor) {
-  constexpr size_t kLongestMatch = 258;
-  if (cursor.expected > kLongestMatch || cursor.bit != kZlibHeaderBits) return false;
+bool StrictDeflate::InflateRest(Cursor &cursor, libdeflate_decompressor *decompressor) {
   const Bytes block = cursor.input.subspan(cursor.NextByte());
   size_t taken = 0;
-  const int failure = libdeflate_deflate_decompress_ex(
-      of_fixed_code_.get(), block.data(), block.size(), cursor.output.data(), cursor.output.size(),
-      &taken, &cursor.produced);
+  const int failure = libdeflate_deflate_decompress_ex(decompressor, block.data(), block.size(),
+                                                       cursor.output.data(), cursor.output.size(),
+                                                       &taken, &cursor.produced);
   cursor.bit += 8 * taken;
   return !failure;
 }
@@ -295,30 +291,38 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
 
 // In about the last 300 bytes of its room libdeflate goes on in a slower loop, which is much of a
 // usual commit or delta. So a short object is inflated where there is room to spare, and copied.
-std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output) {
+std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output,
+                                             bool has_passed_before) {
   constexpr size_t kSpareBytes = 512;
   const bool is_short = output.size() + kSpareBytes <= roomy_.size();
   Cursor cursor{input, is_short ? std::span(roomy_).first(output.size() + kSpareBytes) : output,
                 output.size(), kZlibHeaderBits};
-  const std::optional<size_t> length = InflateBlocks(cursor);
+  const std::optional<size_t> length = InflateBlocks(cursor, has_passed_before);
   if (!length || cursor.produced != output.size()) return std::nullopt;
   if (is_short) std::copy_n(roomy_.begin(), output.size(), output.begin());
   return length;
 }
 
-std::optional<size_t> StrictDeflate::InflateBlocks(Cursor &cursor) {
+std::optional<size_t> StrictDeflate::InflateBlocks(Cursor &cursor, bool has_passed_before) {
   const Bytes input = cursor.input;
   if (input.size() < 2 || !IsZlibHeader(input[0], input[1])) return std::nullopt;
   // Each block costs a copy of its surroundings, which a stream of tiny blocks must not multiply.
   size_t blocks_left = 4 + cursor.expected / (8 * kKiB);
-  for (bool is_last = false; !is_last;) {
+  // The fixed code has all four false symbols. libdeflate takes the two lengths for 258 bytes and
+  // the two distances for more still, and a match needs a byte before it. So none fits in 258
+  // bytes.
+  constexpr unsigned kLongestMatch = 258, kOnlyBlockIsFixed = kFixedBlock << 1 | 1;
+  const bool is_fixed = BitsAt(input, cursor.bit) % 8 == kOnlyBlockIsFixed;
+  bool is_last = has_passed_before || (is_fixed && cursor.expected <= kLongestMatch);
+  if (is_last && !InflateRest(cursor, (is_fixed ? of_fixed_code_ : decompressor_).get()))
+    return std::nullopt;
+  while (!is_last) {
     if (cursor.NextByte() >= input.size() || blocks_left-- == 0) return std::nullopt;
     const uint64_t bits = BitsAt(input, cursor.bit);
     const unsigned type = bits >> 1 & 3;
     is_last = bits & 1;
-    const bool done = type == kStoredBlock ? cursor.CopyStoredBlock()
-                      : type == kFixedBlock
-                          ? is_last && InflateShortFixedBlock(cursor)
+    const bool done = type == kStoredBlock
+                          ? cursor.CopyStoredBlock()
                           : type == kDynamicBlock && InflateDynamicBlock(cursor, is_last);
     if (!done) return std::nullopt;
   }

@@ -22,14 +22,15 @@ class StrictDeflate {
   StrictDeflate();
 
   // The length of the zlib stream that starts `input`, if all of it is there and it just fills
-  // `output`. Nothing if it does not, or if only zlib can tell.
-  std::optional<size_t> Inflate(Bytes input, std::span<uint8_t> output);
+  // `output`. Nothing if it does not, or if only zlib can tell. One that has passed before goes to
+  // libdeflate in one piece.
+  std::optional<size_t> Inflate(Bytes input, std::span<uint8_t> output, bool has_passed_before);
 
  private:
   struct Cursor;
-  std::optional<size_t> InflateBlocks(Cursor &cursor);
+  std::optional<size_t> InflateBlocks(Cursor &cursor, bool has_passed_before);
   bool InflateDynamicBlock(Cursor &cursor, bool is_last);
-  bool InflateShortFixedBlock(Cursor &cursor);
+  static bool InflateRest(Cursor &cursor, libdeflate_decompressor *decompressor);
 
   // The second keeps the fixed code's tables from one block to the next.
   const std::shared_ptr<libdeflate_decompressor> decompressor_, of_fixed_code_;

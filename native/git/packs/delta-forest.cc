@@ -52,8 +52,7 @@ DeltaForest::DeltaForest(Pack &pack) : entries_(pack.entries), nodes_(pack.entri
 }
 
 size_t DeltaForest::FindRefs(const Id &id) const {
-  const auto found = std::partition_point(refs_.begin(), refs_.end(),
-                                          [&id](const Ref &ref) { return ref.base < id; });
+  const auto found = std::ranges::lower_bound(refs_, id, std::less<>{}, &Ref::base);
   return found != refs_.end() && found->base == id ? found - refs_.begin() : refs_.size();
 }
 

@@ -120,7 +120,8 @@ void EntryData::Fill(uint8_t *into) {
   const Bytes input = window_.At(entry_.offset, likely, limit_).subspan(entry_.header_bytes);
   worker_.Lap(kReading);
   const std::optional<size_t> length =
-      worker_.inflater.TryWhole(input.first(std::min(input.size(), likely)), {into, size()});
+      worker_.inflater.TryWhole(input.first(std::min(input.size(), likely)), {into, size()},
+                                entry_.state != Entry::State::kListed);
   worker_.Lap(kInflating);
   if (length) return EndAt(entry_.offset + entry_.header_bytes + *length);
   Source::Fill(into);

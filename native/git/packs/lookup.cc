@@ -6,12 +6,6 @@
 #include "git/objects/loose.h"
 
 namespace git {
-namespace {
-
-// Many walks may run at once, in a process that is allowed 256 open files.
-constexpr size_t kMostOpenPacks = 8;
-
-}  // namespace
 
 Place Lookup::Locate(const Id &id) {
   const std::optional<Place> place = find_(id);
@@ -20,6 +14,8 @@ Place Lookup::Locate(const Id &id) {
 }
 
 Lookup::OpenPack &Lookup::Open(const Container &pack) {
+  // Many walks may run at once, in a process that is allowed 256 open files.
+  constexpr size_t kMostOpenPacks = 8;
   if (open_.size() == kMostOpenPacks && !open_.contains(&pack)) open_.clear();
   return open_.try_emplace(&pack, pack.path).first->second;
 }
