@@ -9,7 +9,11 @@ TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t bloc
   hit_batch *batch = NULL;
   ISA(load_lanes)(&state, lanes, true);
   for (size_t block = 0; block < blocks; block++, at += SHA1SCOPE_BLOCK_BYTES) {
+#ifdef SHA1SCOPE_WASM
+    const size_t slot = 0; /* V8's code is a tenth slower with several blocks to a batch. */
+#else
     const size_t slot = block * LANES % MOST_LANES;
+#endif
     if (slot == 0) batch = begin_batch(lanes, LANES);
     ISA(begin_lanes)(&state, at, batch->slots.rows + slot);
     /* The tail runs here, where steps are waiting to run and the schedule needs no registers. */

@@ -42,8 +42,12 @@ static sha1scope_hit *forging_fused(uint32_t chaining[5], const uint8_t *data, c
 /* Stops the kernel after each batch that holds the target, whose tail has then yet to run. */
 static void advance_and_forge(const sha1scope_code *code, sha1scope_lanes *lanes, size_t at,
                               size_t blocks) {
-  const size_t width = code->wide->width,
-               per_batch = width == 2 ? MOST_HITS / 2 : MOST_LANES / width;
+  const size_t width = code->wide->width;
+#ifdef SHA1SCOPE_WASM
+  const size_t per_batch = 1;
+#else
+  const size_t per_batch = width == 2 ? MOST_HITS / 2 : MOST_LANES / width;
+#endif
   const size_t stride = stride_of(width);
   size_t done = 0;
   for (size_t n = 0; n < blocks * width; n++) {
