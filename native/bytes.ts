@@ -23,13 +23,5 @@ export const decode = (text: string, encoding?: BufferEncoding): Buffer =>
   Buffer.from(text, encoding);
 
 /** Returns how many bytes the text took. There must be room for them. */
-export function writeUtf8(into: Buffer, offset: number, text: string): number {
-  // Up to this length, copying ASCII here is quicker than a call into Node.
-  if (text.length > 32) return into.write(text, offset);
-  for (let i = 0; i < text.length; i++) {
-    const unit = text.charCodeAt(i);
-    if (unit > 127) return into.write(text, offset);
-    into[offset + i] = unit;
-  }
-  return text.length;
-}
+export const writeUtf8 = (into: Buffer, offset: number, text: string): number =>
+  into.write(text, offset);

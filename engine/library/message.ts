@@ -16,14 +16,30 @@ const MOST_BYTES_PER_UNIT = 3;
 const memory = new ArrayBuffer(4 * SHORT_BYTES);
 const gathered = viewOf(memory, 0, memory.byteLength);
 let length = 0;
+/** What follows the bytes. Joining strings is quicker than encoding each. */
+let text = '';
 let owner: Message | undefined;
 
+/** The most bytes that are gathered. */
+const used = (): number => length + MOST_BYTES_PER_UNIT * text.length;
+
+/** Half of a surrogate pair that ends a piece must not be joined to the next, as it is not in Node. */
+const endsInHalfPair = (piece: string): boolean =>
+  piece.charCodeAt(piece.length - 1) >> 10 === 0x36;
+
+function encodeText(): void {
+  if (text !== '') length += writeUtf8(gathered, length, text);
+  text = '';
+}
+
 /** Gives what is gathered to `take`, and then wipes it. */
-function drain<Result>(take: (bytes: Uint8Array) => Result): Result {
-  const bytes = new Uint8Array(memory, 0, length);
-  const result = take(bytes);
-  bytes.fill(0);
+function drain<Result>(take: (data: Data) => Result): Result {
+  if (length > 0) encodeText();
+  const bytes = length > 0 ? new Uint8Array(memory, 0, length) : undefined;
+  const result = take(bytes ?? text);
+  bytes?.fill(0);
   length = 0;
+  text = '';
   return result;
 }
 
@@ -41,14 +57,16 @@ export class Message {
     const isText = typeof piece === 'string';
     const most = isText ? MOST_BYTES_PER_UNIT * piece.length : piece.length;
     // Two messages that take turns would empty the buffer for each other, so the later keeps it.
-    const yields = owner !== this && length > 0 && !this.#isShared;
-    if (!yields && (owner !== this || most > SHORT_BYTES || length + most > gathered.length))
+    const yields = owner !== this && used() > 0 && !this.#isShared;
+    if (!yields && (owner !== this || most > SHORT_BYTES || used() + most > gathered.length))
       this.#takeBuffer();
     if (yields || most > SHORT_BYTES) {
       this.#ownHasher().update(piece);
     } else if (isText) {
-      length += writeUtf8(gathered, length, piece);
+      text += piece;
+      if (endsInHalfPair(piece)) encodeText();
     } else {
+      encodeText();
       gathered.set(piece, length);
       length += most;
     }
@@ -79,7 +97,7 @@ export class Message {
 
   /** Hashes what is gathered, whichever message it is of. */
   #takeBuffer(): void {
-    if (length > 0) drain((bytes) => owner!.#ownHasher().update(bytes));
+    if (used() > 0) drain((data) => owner!.#ownHasher().update(data));
     // oxlint-disable-next-line no-this-alias -- this records whose the buffer is
     owner = this;
   }
