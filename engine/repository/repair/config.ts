@@ -58,7 +58,8 @@ function mended(text: string, facts: [name: string, value: string][]): string {
     const isWrong = line.includes('\0') || factLines.some((fact) => misspells(line.trim(), fact));
     if (!isWrong && entriesOf(kept + line)?.every(isSoundSetting)) kept += line;
     // The settings under a damaged heading must not pass to the section before it.
-    else if (/[[\]]/.test(line) && !line.includes('=')) kept += '[damaged]\n';
+    else if (/^\s*\[/.test(line) || kept === '' || (/[[\]]/.test(line) && !line.includes('=')))
+      kept += `${/^\s*\[[a-z]+\]/.exec(line)?.[0] ?? '[damaged]'}\n`;
   }
   const stated = new Map(entriesOf(kept)?.map(({ name, value }) => [name, value]));
   const unsaid = facts.filter(([name, value]) => stated.get(name) !== value);

@@ -47,8 +47,8 @@ export function* mendDerived(site: Site): Generator<Task> {
       'core.multiPackIndex=true',
       ...rebuildOf(fault),
     ];
-    // Repacking deletes packs, so it is left to `git gc`.
-    const remakes = !args.includes('repack');
+    // `repack` deletes packs, and `index-pack` writes an index in place, so those are left to `git gc`.
+    const remakes = !args.includes('repack') && !args.includes('index-pack');
     const run = async (): Promise<void> => {
       site.disk.setAside(fault.file);
       if (remakes) await site.gitIn(site.main, { GIT_OBJECT_DIRECTORY: fault.store })(args);

@@ -111,10 +111,10 @@ export class NewPack {
 /** Refuses to start on a copy of these objects for which there is no room. */
 export async function checkRoomFor(site: Site, git: Git, ids: readonly string[]): Promise<void> {
   const { lines } = await git(['cat-file', '--batch-check=%(objectsize:disk)'], ids);
-  // Each is written once as it comes, and once more in the new pack.
+  // Each is written once as it comes, and once more in the new pack. A damaged index gives absurd sizes.
   const lack = lackOfRoom(
     site.store,
-    lines.reduce((sum, line) => sum + 2 * (Number(line) || 0), 0),
+    lines.reduce((sum, line) => sum + 2 * (Number(line) < 2 ** 40 ? Number(line) : 0), 0),
   );
   if (lack) throw new UserError(lack);
 }

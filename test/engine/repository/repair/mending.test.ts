@@ -171,6 +171,23 @@ test('without a reflog, the advice moves a branch to its newest sound commit', a
   expect(idOf(folder, 'main')).toBe(sound);
 });
 
+test('a damaged reverse index is set aside, and the pack and its index stay untouched', async () => {
+  const folder = server();
+  git(folder, 'index-pack', '--rev-index', packOf(folder));
+  const [index, reverse] = ['idx', 'rev'].map((ending) => packOf(folder).replace(/pack$/, ending));
+  change(reverse, (bytes) => bytes.subarray(0, 30));
+  const { ino, mtimeMs } = statSync(index);
+  await mend(folder);
+  expect(statSync(index)).toMatchObject({ ino, mtimeMs });
+});
+
+test('a heading that has run into the next line still heads its settings', async () => {
+  const folder = server();
+  change(join(folder, 'config'), (bytes) => flipped(bytes, '[core]'.length, 0x20));
+  await mend(folder);
+  expect(git(folder, 'config', 'core.bare')).toBe('true');
+});
+
 test('a shallow clone and a partial one stay so', async () => {
   const source = server();
   git(source, 'config', 'uploadpack.allowFilter', 'true');

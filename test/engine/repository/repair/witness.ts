@@ -54,7 +54,10 @@ export function observe({ gitDir, sound, ids, worktrees }) {
     .map((text) => text.split('\n').filter(Boolean));
   const things = [
     ...named('object', [...objects]),
-    ...named('ref', refs),
+    ...named(
+      'ref',
+      refs.filter((line) => line.includes('\trefs/')),
+    ),
     ...named('stash', stashes),
     ...staged.flatMap((lines, at) => named(`staged in ${worktrees[at]}`, lines)),
   ];
