@@ -16,7 +16,7 @@ files:
   - dist/{electron,engine,lesson,native,renderer,solver}/**
   - '!dist/**/*.d.{ts,cts}'
   - '!node_modules/node-addon-api/**'
-  - build/Release/sha1scope{.node,-git}
+  - build/Release/sha1scope.node
   - assets/**
   - native/{hash,export}/**
   - native/wasm/core.wasm

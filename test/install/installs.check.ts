@@ -1,7 +1,7 @@
 /** The package as others get it. Run with `npx vitest run -c test/install/vitest.config.ts`. */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
@@ -23,10 +23,21 @@ test('a tarball installed with --ignore-scripts flags SHAttered and tunes, on We
   );
 });
 
-describe.each([
-  ["npm pack's tarball", tarball],
-  ['a git URL', (source) => `git+${pathToFileURL(source).href}`],
-])('installed from %s', (_, specifierOf) => {
+// npm packs a git URL as it packs a folder, so one look at that install is enough.
+test('installed from a git URL, it builds itself and verifies a repository', () => {
+  const [project, repository] = [scratch(), snapshot()];
+  install(project, `git+${pathToFileURL(repository).href}`);
+  const report = run(
+    project,
+    join(project, 'node_modules/.bin/sha1scope'),
+    'verify',
+    '--json',
+    repository,
+  );
+  expect(JSON.parse(report).verdict).toBe('verified');
+}, 900_000);
+
+describe("installed from npm pack's tarball", () => {
   const project = scratch();
   const bin = join(project, 'node_modules/.bin/sha1scope');
   const json = (...args) => JSON.parse(run(project, bin, ...args, '--json'));
@@ -34,13 +45,20 @@ describe.each([
 
   beforeAll(() => {
     repository = snapshot();
-    install(project, specifierOf(repository));
+    install(project, tarball());
   });
 
   test('it brings no Electron, React or build tools', () => {
     const packages = readdirSync(join(project, 'node_modules'));
     expect(packages).toContain('sha1scope');
     expect(packages.filter((name) => /electron|react|vite|typescript/.test(name))).toEqual([]);
+  });
+
+  test('it has each page and picture that its README links to', () => {
+    const folder = join(project, 'node_modules/sha1scope');
+    const links = readFileSync(join(folder, 'README.md'), 'utf8').match(/(?<=\]\()[^#)]+/g);
+    expect(links).toContain('docs/tuning.md');
+    expect(links.filter((link) => !existsSync(join(folder, link)))).toEqual([]);
   });
 
   test('tune recommends a kernel that it measured', () => {
@@ -130,5 +148,5 @@ describe.each([
     run(project, join(ROOT, 'node_modules/.bin/tsc'), ...flags, 'use.mts', 'use.cts');
   });
 
-  if (specifierOf === tarball) describe('it loads', () => testLoading(project, () => repository));
+  describe('it loads', () => testLoading(project, () => repository));
 });
