@@ -41,7 +41,7 @@ export function outputOf([program = '', ...args], options) {
   try {
     return execFileSync(program, args, { maxBuffer: 2 ** 30, ...options, encoding: 'utf8' });
   } catch (error) {
-    return fail(`${program} failed (${String(error)}); docs/simulation.md lists what is needed`);
+    return fail(`${program} failed (${String(error)}); docs/performance.md lists what is needed`);
   }
 }
 

@@ -14,7 +14,7 @@ function pushing() {
   const push = (...args) =>
     gitRun(client, ['push', server, ...args], { PATH, SHA1SCOPE_HOME: bin });
   const guard = () => {
-    const page = readFileSync(join(ROOT, 'docs/servers.md'), 'utf8');
+    const page = readFileSync(join(ROOT, 'docs/verifying.md'), 'utf8');
     const hook = /^#!\/bin\/sh\n[^`]+/m
       .exec(page)[0]
       .replace('/usr/local/bin/sha1scope', `"${CLI}"`);

@@ -73,7 +73,7 @@ testWith('git', 'promtool')(
     const metrics = readFileSync(join(out, 'git.prom'), 'utf8');
     execFileSync('promtool', ['check', 'metrics'], { input: metrics });
 
-    const page = readFileSync(join(ROOT, 'docs/servers.md'), 'utf8');
+    const page = readFileSync(join(ROOT, 'docs/verifying.md'), 'utf8');
     write(join(out, 'rules.yml'), /```yaml\n([^`]+)/.exec(page)[1]);
     const series = Array.from(metrics.matchAll(/^(sha1scope.*) (\S+)$/gm), ([, name, value]) => ({
       series: name,

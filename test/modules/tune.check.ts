@@ -26,7 +26,7 @@ testWith(
   write(join(tools, 'sha1scope'), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`);
   chmodSync(join(tools, 'sha1scope'), 0o755);
 
-  const page = readFileSync(join(ROOT, 'docs/go-and-rust.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs/exporting.md'), 'utf8');
   const script = [...page.matchAll(/^```sh\n([^]*?)^```/gm)].map(([, lines]) => lines).join('');
   const output = passes(program, `export PATH=${tools}:$PATH SHA1SCOPE_QUICK_SECONDS=2\n${script}`);
   expect(output).toMatch(/^To export it: sha1scope export --lang go --kernel \S+ -o sha1dc$/m);

@@ -1,4 +1,4 @@
-/** Where the verdict may be another than `verified` though git is content. docs/verified.md has each by its name. */
+/** Where the verdict may be another than `verified` though git is content. docs/verifying.md has each by its name. */
 import { gitIsAtLeast } from '../git.ts';
 
 /** Each gets the damage that was done, and a problem that `verify` reports. */

@@ -63,6 +63,6 @@ for (let seed = FIRST; seed < FIRST + HISTORIES; seed++) {
 }
 
 test('the docs list each difference from git that is allowed here', () => {
-  const page = readFileSync(join(ROOT, 'docs/verified.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs/verifying.md'), 'utf8');
   for (const name of Object.keys(DIFFERENCES)) expect(page).toContain(`| ${name} `);
 });
