@@ -11,6 +11,20 @@ const ENTRY = /^(.) (100644|100755|120000|160000|040000) (\w+) (\d)\t(.+)/;
 
 export const indexOf = ({ folder }: Worktree): string => join(folder, 'index');
 
+/** The entries that git can read. A sparse index has a closed folder as one, which stays closed only if a tree in it is lost. */
+async function listed(site: Site, worktree: Worktree): Promise<{ ok: boolean; lines: string[] }> {
+  const list = (...flags: string[]) =>
+    site.gitIn(worktree)(['-c', 'core.quotePath=true', 'ls-files', '-st', ...flags]);
+  const closed = await list('--sparse');
+  const folders = closed.lines.filter((line) => line.startsWith('S 040000'));
+  const opened = folders.length > 0 ? await list() : closed;
+  for (const line of folders) {
+    const { ok } = await site.objects(['ls-tree', '-rd', line.split(' ')[2]!]);
+    if (!ok) opened.lines.push(line);
+  }
+  return opened.ok ? opened : closed;
+}
+
 /**
  * Has git write a new staging index with each entry that it can still read, and with HEAD's for the
  * rest. A sound index loses an entry whose object is gone only under `--give-up`.
@@ -21,13 +35,7 @@ export async function* newIndex(
   what: string,
 ): AsyncGenerator<Task> {
   const seen = contentOf(indexOf(worktree));
-  const { ok, lines } = await site.gitIn(worktree)([
-    '-c',
-    'core.quotePath=true',
-    'ls-files',
-    '-st',
-    '--sparse',
-  ]);
+  const { ok, lines } = await listed(site, worktree);
   const entries = lines.map((line) => ENTRY.exec(line)).filter((entry) => !!entry);
   const absent = await lacking(
     site.objects,
@@ -47,7 +55,6 @@ export async function* newIndex(
     // Of two paths that clash, git keeps the later. Damage lies behind the sound entries, so it goes first.
     for (const [, tag, mode, spelt = '', stage, path = ''] of entries.toReversed()) {
       const id = absent.includes(spelt) ? site.nearest(spelt) : spelt;
-      // A sparse index has a closed folder as one entry, which is opened from HEAD.
       if (mode === '040000' || (!id && site.context.giveUp)) lost.push(path);
       else if (id || worktree.staged) kept.push(`${mode} ${id ?? spelt} ${stage}\t${path}`);
       if (tag === 'S' && id && mode !== '040000') skipped.push(path);

@@ -353,3 +353,17 @@ for (const [name, edit] of Object.entries({
     });
   }
 }
+
+test('what is staged in a closed folder of a sparse index stays, though HEAD has something else', async () => {
+  const folder = working();
+  write(join(folder, 'closed/file'), 'staged');
+  git(folder, 'add', 'closed');
+  git(folder, 'commit', '-m', 'Taken back');
+  git(folder, 'sparse-checkout', 'set', '--cone', '--sparse-index', 'docs');
+  git(folder, 'reset', '--soft', 'HEAD^');
+  const staged = git(folder, 'ls-files', '-st');
+  expect(git(folder, 'ls-files', '--sparse').split('\n')).toContain('closed/');
+  change(join(folder, '.git/index'), (bytes) => flipped(bytes, bytes.length - 1));
+  await mend(folder);
+  expect(git(folder, 'ls-files', '-st')).toBe(staged);
+});
