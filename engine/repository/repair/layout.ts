@@ -19,6 +19,10 @@ export function* mendLayout(site: Site): Generator<Task> {
   for (const { file } of site.of('objects-folder')) {
     yield { message: `make the folder ${file}`, run: () => makeFolder(join(file, 'pack')) };
   }
+  // Beside reftables the folder holds no ref, so its loss takes no name along.
+  for (const { file } of site.format.reftable ? site.of('refs-folder') : []) {
+    yield { message: `make the folder ${file}`, run: () => makeFolder(file) };
+  }
   for (const { file } of site.of('commondir')) {
     yield* site.rewriting(file, `write ${file}`, () => '../..\n');
   }
@@ -47,8 +51,8 @@ export function* mendDerived(site: Site): Generator<Task> {
       'core.multiPackIndex=true',
       ...rebuildOf(fault),
     ];
-    // `repack` deletes packs, and `index-pack` writes an index in place, so those are left to `git gc`.
-    const remakes = !args.includes('repack') && !args.includes('index-pack');
+    // `repack` deletes packs, so that is left to `git gc`.
+    const remakes = !args.includes('repack');
     const run = async (): Promise<void> => {
       site.disk.setAside(fault.file);
       if (remakes) await site.gitIn(site.main, { GIT_OBJECT_DIRECTORY: fault.store })(args);

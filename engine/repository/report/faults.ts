@@ -17,15 +17,12 @@ const DERIVED: Record<Derived, [name: string, rebuild: string]> = {
   'multi-pack-chain': ['chain of multi-pack indexes', 'multi-pack-index write'],
   'multi-pack-bitmap': ['bitmap', 'multi-pack-index write --bitmap'],
   bitmap: ['bitmap', 'repack -a -d -l -b --keep-unreachable'],
-  rev: ['reverse index', 'index-pack --rev-index'],
+  rev: ['reverse index', '-c pack.writeReverseIndex=true repack -a -d -l --keep-unreachable'],
   mtimes: ['table of cruft times', 'repack -d -l --cruft'],
 };
 
 /** git's arguments that make a derived file again, once it is moved aside. */
-export const rebuildOf = ({ part, file }: Fault<'derived'>): string[] => [
-  ...DERIVED[part][1].split(' '),
-  ...(part === 'rev' ? [file.replace(/rev$/, 'pack')] : []),
-];
+export const rebuildOf = ({ part }: Fault<'derived'>): string[] => DERIVED[part][1].split(' ');
 
 const findingTips = (gitDir: string): string =>
   `"git --git-dir=${quoted(gitDir)} fsck --no-reflogs --dangling" lists the tips, and "git branch NAME ID" keeps one`;
