@@ -179,7 +179,8 @@ class Repair {
       site.of('reftable-list').length > 0 ||
       site.missing.some(({ need }) => need.invisibleCopy) ||
       site.of('stored').some(({ file }) => file.endsWith('.idx'));
-    if (this.#clones.length > 0 && clones.length === 0 && !isUnlisted) {
+    const hasHistory = () => named.size > 0 || site.stored.size > 0;
+    if (this.#clones.length > 0 && clones.length === 0 && !isUnlisted && hasHistory()) {
       return {
         message:
           'refused, as no clone that was given shares its history; give one that does, or none',

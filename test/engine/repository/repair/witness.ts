@@ -52,11 +52,17 @@ export function observe({ gitDir, sound, ids, worktrees }) {
   })
     .stdout.split(/^=\n/m)
     .map((text) => text.split('\n').filter(Boolean));
+  const isHidden = (line) => {
+    const [id, name] = line.split('\t');
+    const isTwice = refs.some((other) => other !== line && other.endsWith(`\t${name}`));
+    return isTwice && linesOf(gitDir, 'rev-parse', '--verify', name)[0] !== id;
+  };
   const things = [
     ...named('object', [...objects]),
     ...named(
       'ref',
-      refs.filter((line) => line.includes('\trefs/')),
+      // Where damage has unsorted the packed refs, git also lists the value that a loose ref hides.
+      refs.filter((line) => line.includes('\trefs/') && !isHidden(line)),
     ),
     ...named('stash', stashes),
     ...staged.flatMap((lines, at) => named(`staged in ${worktrees[at]}`, lines)),
