@@ -43,7 +43,12 @@ test('a saved figure is rounded as the screen rounds it', () => {
 });
 
 test('a change that rounds to zero has no sign', () => {
-  expect([0.02, -0.02, -0.0004, 0].map((each) => formatChange(each))).toEqual(['+2.0', '−2.0', '0.0', '0.0']);
+  expect([0.02, -0.02, -0.0004, 0].map((each) => formatChange(each))).toEqual([
+    '+2.0',
+    '−2.0',
+    '0.0',
+    '0.0',
+  ]);
 });
 
 test('numbers in names sort by their value', () => {
