@@ -35,8 +35,16 @@ export interface Receiver {
   /** Gives the pack's size, which the file may exceed. */
   receive(): Promise<Checked & { size: number }>;
   /** The paths are files to create. */
-  complete(holdings: Holdings, index: string, reverse: string, trial: string): Promise<Completed>;
-  revise(mentioned: readonly string[], trial: string): Promise<Checked & { isRevised: boolean }>;
+  complete(
+    holdings: Holdings,
+    index: string,
+    reverse: string,
+    rehearsal: string,
+  ): Promise<Completed>;
+  revise(
+    mentioned: readonly string[],
+    rehearsal: string,
+  ): Promise<Checked & { isRevised: boolean }>;
   receiving(): { done: number; total: number; bytes: number };
   resolving(): { done: number; total: number };
 }

@@ -1,7 +1,7 @@
 /** The pipeline: a snapshot of some paths is checked, and reported. One path is a server of one. */
 import type { VerifyProgress } from './check/progress.ts';
-import type { Findings } from './check/repository.ts';
-import { Run } from './check/run.ts';
+import type { Survey } from './check/repository.ts';
+import { Verification } from './check/verification.ts';
 import { checkAll, type CheckOptions } from './check/server.ts';
 import { checkPath, readerSettings, type VerifyOptions } from './options.ts';
 import type { VerifyReport } from './report/shape.ts';
@@ -30,20 +30,20 @@ export interface VerifyAllOptions extends Omit<VerifyOptions, 'onProgress'> {
 }
 
 /** For callers that act on the typed faults. */
-interface FindingsOptions {
-  onFindings?: ((findings: Findings, report: VerifyReport) => void) | undefined;
+interface SurveyOptions {
+  onSurvey?: ((survey: Survey, report: VerifyReport) => void) | undefined;
 }
 
 export async function verifyLocation(
   location: Location,
-  options: VerifyOptions & FindingsOptions & CheckOptions,
+  options: VerifyOptions & SurveyOptions & CheckOptions,
 ): Promise<VerifyReport> {
-  const run = new Run(readerSettings(options));
+  const verification = new Verification(readerSettings(options));
   let report!: VerifyReport;
-  await run.watch(options, () =>
-    checkAll([location], run, options, (findings) => {
-      report = reportOf(findings, run);
-      run.call(() => options.onFindings?.(findings, report));
+  await verification.watch(options, () =>
+    checkAll([location], verification, options, (survey) => {
+      report = reportOf(survey, verification);
+      verification.call(() => options.onSurvey?.(survey, report));
     }),
   );
   return report;
@@ -65,28 +65,22 @@ export const verifyHere = async (options: VerifyOptions): Promise<VerifyReport> 
 /** A place that cannot be read has a report that says so, and the run goes on. */
 export async function verifyAll(
   places: Places,
-  {
-    exclude,
-    onProgress,
-    onReport,
-    onFindings,
-    ...options
-  }: VerifyAllOptions & FindingsOptions = {},
+  { exclude, onProgress, onReport, onSurvey, ...options }: VerifyAllOptions & SurveyOptions = {},
 ): Promise<ServerReport> {
-  const run = new Run(readerSettings(options));
+  const verification = new Verification(readerSettings(options));
   const members: Member[] = [];
   let repositories = 0;
   const tell = (progress: VerifyProgress): void =>
     onProgress?.({ ...progress, repositories, done: members.length });
-  await run.watch({ signal: options.signal, onProgress: tell }, async () => {
-    const targets = await findTargets(places, run.signal, exclude);
+  await verification.watch({ signal: options.signal, onProgress: tell }, async () => {
+    const targets = await findTargets(places, verification.signal, exclude);
     repositories = targets.length;
-    await checkAll(targets, run, options, (findings) => {
-      const report = reportOf(findings, run);
-      members.push(memberOf(findings, report));
-      run.call(() => onFindings?.(findings, report));
-      run.call(() => onReport?.(report));
+    await checkAll(targets, verification, options, (survey) => {
+      const report = reportOf(survey, verification);
+      members.push(memberOf(survey, report));
+      verification.call(() => onSurvey?.(survey, report));
+      verification.call(() => onReport?.(report));
     });
   });
-  return serverReportOf(members, run.meter.seconds);
+  return serverReportOf(members, verification.meter.seconds);
 }

@@ -23,7 +23,7 @@ export interface Destination {
 
 const SETTINGS = String.raw`^(pack\.(threads|indexversion)|core\.bigfilethreshold)$`;
 
-/** The few settings that are needed before the work. The trial shows the effect of all others. */
+/** The few settings that are needed before the work. The rehearsal shows the effect of all others. */
 async function readSettings(call: Call): Promise<Partial<Record<string, number>>> {
   const query = ['config', '--type=int', '--get-regexp', SETTINGS];
   const { status, output, errors } = await run(call, query);
@@ -48,7 +48,7 @@ export async function findDestination(call: Call, flags: Flags): Promise<Destina
     run(call, ['rev-parse', '--show-object-format', '--path-format=absolute', ...paths]),
     readSettings(call),
   ]);
-  // Such as a warning about a setting, which the trial would only repeat after all the work.
+  // Such as a warning about a setting, which the rehearsal would only repeat after all the work.
   if (errors) throw new Doubt(`git has something to say: ${errors.split('\n')[0]}`);
   const [format, objects = '', grafts = '', shallowFile = '', ...rest] = facts.split('\n');
   if ((format !== 'sha1' && format !== 'sha256') || rest.length !== 1 || mayHaveLostBytes(facts)) {

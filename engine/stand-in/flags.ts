@@ -20,24 +20,24 @@ export interface Flags {
   showsResolving: boolean;
   title: string;
   /** Those that bear on git's verdict on an object, or on the files that it leaves. */
-  forTrial: string[];
+  forRehearsal: string[];
 }
 
 const FOR_LAUNCHER = /^--(stdin|report-end-of-input|max-input-size=\d{1,15})$/;
 
-const FOR_TRIAL =
+const FOR_REHEARSAL =
   /^--((keep|promisor|strict|fsck-objects)(=|$)|(no-)?rev-index$|check-self-contained-and-connected$)/;
 
 function take(flags: Flags, word: string): boolean {
   const [, name, value] = /^([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
-  if (FOR_TRIAL.test(word)) {
-    flags.forTrial.push(word);
+  if (FOR_REHEARSAL.test(word)) {
+    flags.forRehearsal.push(word);
     flags.promisor ||= name === '--promisor';
     flags.reportsLinks ||= name === '--check-self-contained-and-connected';
     flags.checksLinks ||= name === '--strict' || flags.reportsLinks;
     const isCheck = name === '--strict' || name === '--fsck-objects';
     flags.checksSpelling ||= isCheck;
-    // A limit on the length of names may be lower than what the screen takes for plain.
+    // A limit on the length of names may be lower than what the triage takes for plain.
     return !(isCheck && /largepathname[=:][a-z]*:/i.test(value ?? ''));
   }
   const header = /^--pack_header=([23]),(\d{1,9})$/.exec(word);
@@ -65,7 +65,7 @@ export function parseFlags(words: readonly string[]): Flags {
     showsReceiving: false,
     showsResolving: false,
     title: titleAt < 0 ? 'Receiving objects' : rest.splice(titleAt, 2)[1]!,
-    forTrial: [],
+    forRehearsal: [],
   };
   const unknown = rest.find((word) => !take(flags, word));
   if (unknown !== undefined) throw new Doubt(`the argument ${unknown} is for git`);

@@ -12,7 +12,7 @@ import {
 } from '../file-system.ts';
 import { Doubt } from './flags.ts';
 import type { Launcher } from './launcher.ts';
-import type { Extension, Pattern } from './trial.ts';
+import type { Extension, Pattern } from './rehearsal.ts';
 
 async function areEqual(first: string, second: string): Promise<boolean> {
   if ((await stat(first)).size !== (await stat(second)).size) return false;

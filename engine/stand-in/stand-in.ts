@@ -23,7 +23,7 @@ import { install } from './install.ts';
 import type { Launcher } from './launcher.ts';
 import { metered } from './meter.ts';
 import type { Call } from './real-git.ts';
-import { Trial } from './trial.ts';
+import { Rehearsal } from './rehearsal.ts';
 
 class Attack extends Error {}
 
@@ -56,7 +56,7 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
   const unique = `${process.pid}_${Math.random().toString(36).slice(2)}`;
   const [spool, scratch] = [
     join(folder, `tmp_pack_${unique}`),
-    join(folder, `tmp_trial_${unique}`),
+    join(folder, `tmp_rehearsal_${unique}`),
   ];
   launcher.tell('scratch', scratch);
   launcher.tell('spool', spool);
@@ -66,7 +66,7 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
     { ...flags, ...destination, path: spool, bell: launcher.bell, parses: parsesObjects(flags) },
   );
 
-  const trial = new Trial(scratch);
+  const rehearsal = new Rehearsal(scratch);
   const [{ size }, stores] = await Promise.all([
     metered(
       flags.showsReceiving ? launcher.say : undefined,
@@ -76,7 +76,7 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
       () => 'done',
     ),
     findStores(call, destination),
-    trial.prepare(spool, flags),
+    rehearsal.prepare(spool, flags),
   ]);
   launcher.tell('ended', String(size));
   // The disk works while the deltas are resolved. A failure is told only once, so it is kept.
@@ -84,18 +84,18 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
   synced.catch(() => {});
 
   const holdings = await listHoldings(stores, destination.format);
-  const made = { pack: spool, rev: trial.ours('rev'), idx: trial.ours('idx') };
+  const made = { pack: spool, rev: rehearsal.ours('rev'), idx: rehearsal.ours('idx') };
   const { name, bases, outside } = await metered(
     flags.showsResolving ? launcher.say : undefined,
     'Resolving deltas',
     () => receiver.resolving(),
-    sound(receiver.complete(holdings, made.idx, made.rev, trial.doubts)),
+    sound(receiver.complete(holdings, made.idx, made.rev, rehearsal.doubts)),
     ({ bases }) =>
       bases === 0 ? 'done' : `completed with ${bases} local object${bases === 1 ? '' : 's'}`,
   );
   const [{ pattern, warnings }] = await Promise.all([
-    trial.hold(call, flags, destination.objects, async (mentioned) => {
-      return (await sound(receiver.revise(mentioned, trial.doubts))).isRevised;
+    rehearsal.hold(call, flags, destination.objects, async (mentioned) => {
+      return (await sound(receiver.revise(mentioned, rehearsal.doubts))).isRevised;
     }),
     confirmHeld(call, outside),
     synced,

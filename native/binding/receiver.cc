@@ -111,17 +111,16 @@ class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
     const auto holdings = std::make_shared<git::Holdings>();
     AddHoldings(*holdings, info[0].As<Napi::Object>(), reception_->delivery.format);
     const git::NewIndex index{ToPath(info[1]), ToPath(info[2])};
-    const std::string trial = ToPath(info[3]);
+    const std::string rehearsal = ToPath(info[3]);
     return Step::Start(info.Env(), reception_, [=](git::Reception &reception) {
-      reception.Complete(*holdings, index, trial);
+      reception.Complete(*holdings, index, rehearsal);
     });
   }
 
   Napi::Value Revise(const Napi::CallbackInfo &info) {
     return Step::Start(info.Env(), reception_,
-                       [ids = ToIds(info[0]), trial = ToPath(info[1])](git::Reception &reception) {
-                         reception.Revise(ids, trial);
-                       });
+                       [ids = ToIds(info[0]), rehearsal = ToPath(info[1])](
+                           git::Reception &reception) { reception.Revise(ids, rehearsal); });
   }
 
   static Napi::Object Reading(Napi::Env env, uint32_t done, uint32_t total) {

@@ -30,7 +30,7 @@ Round RunHere(const std::vector<Trial> &trials, const std::atomic<bool> &stopped
   try {
     for (const Trial &trial : trials) {
       if (stopped) break;
-      round.outcomes.push_back(Run(trial));
+      round.outcomes.push_back(TimeTrial(trial));
     }
   } catch (const std::runtime_error &error) {
     round.fault = error.what();
@@ -102,7 +102,7 @@ void BringToThisCore(const std::vector<uint8_t> &bytes) {
   std::atexit([] { _exit(1); });
   try {
     for (const Trial &trial : trials) {
-      outcomes[status.finished] = Run(trial);
+      outcomes[status.finished] = TimeTrial(trial);
       status.finished++;
     }
   } catch (const std::runtime_error &error) {

@@ -92,7 +92,7 @@ Outcome RunEach(HashEach hash_each, const Trial &trial) {
 
 }  // namespace
 
-Outcome Run(const Trial &trial) {
+Outcome TimeTrial(const Trial &trial) {
   if (trial.kernel.empty()) return RunRival(LoadRival(trial.library), trial.messages);
   if (const HashEach hash_each = trial.library.empty() ? nullptr : LoadHashEach(trial.library)) {
     return RunEach(hash_each, trial);

@@ -31,6 +31,6 @@ struct Outcome : feed_tally {
 };
 
 // Hashes each message once, from init to final. Throws if the library or kernel cannot be used.
-Outcome Run(const Trial &trial);
+Outcome TimeTrial(const Trial &trial);
 
 }  // namespace timing

@@ -116,13 +116,13 @@ export function insideOf(scene: Scene): Inside | undefined {
 /** The most steps that recompression runs in one direction. */
 export const FULL_REACH = 65;
 
-export interface Trial extends Recompression {
+export interface Attempt extends Recompression {
   readonly title: string;
   readonly role: Role;
 }
 
 /** The chosen block beside its opposite: an attack beside an ordinary survivor, any other beside an attack. */
-export function trialsOf(scene: Scene): readonly [own: Trial, other: Trial] | undefined {
+export function attemptsOf(scene: Scene): readonly [own: Attempt, other: Attempt] | undefined {
   const [block, file] = [chosenBlock(scene), scene.opened.files[scene.subject]];
   if (!block || !file || !scene.knownAttack) return undefined;
   const title = `Block ${block.index} of ${file.name}`;

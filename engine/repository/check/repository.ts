@@ -11,11 +11,11 @@ import type { Store } from '../snapshot/listing.ts';
 import { mayBeChanging } from '../snapshot/worktrees.ts';
 import { checkLinks, type Links } from './links.ts';
 import { haveSameTips, type Holder, holdersOf } from './roots.ts';
-import { Account, type Run } from './run.ts';
+import { Account, type Verification } from './verification.ts';
 import type { StoreCheck } from './store.ts';
 
 /** What was found for one path, before it is put into words. */
-export interface Findings {
+export interface Survey {
   readonly graph: Graph;
   /** Empty if links were not checked. */
   readonly holders: readonly Holder[];
@@ -29,7 +29,7 @@ export interface Findings {
 }
 
 /** One snapshot, checked. */
-interface Attempt extends Findings {
+interface Attempt extends Survey {
   /** The faults that may be gone from the next one, with the number of snapshots in a row that had each. */
   readonly ages: Map<string, number>;
   /** Left out while `git gc` moves objects, when a walk would only find them missing. */
@@ -43,7 +43,7 @@ const MOST_ATTEMPTS = 24;
 /** In milliseconds, for git to finish adding or removing a worktree. */
 const PAUSES = [5, 20, 75, 200, 700, 2000];
 
-const mayBeInChangingWorktree = ({ holders, faults }: Findings): boolean =>
+const mayBeInChangingWorktree = ({ holders, faults }: Survey): boolean =>
   holders
     .flatMap(({ worktrees }) => worktrees)
     .filter(({ folder, refsFolder }) =>
@@ -54,10 +54,10 @@ const mayBeInChangingWorktree = ({ holders, faults }: Findings): boolean =>
 /** `checkOf` gives the check of a store, which other paths may share. */
 export async function checkGraph(
   first: Graph,
-  run: Run,
+  verification: Verification,
   withLinks: boolean,
   checkOf: (store: Store) => StoreCheck,
-): Promise<Findings> {
+): Promise<Survey> {
   const account = new Account();
 
   async function attempt(last: Attempt | undefined, isFinal: boolean): Promise<Attempt> {
@@ -65,7 +65,7 @@ export async function checkGraph(
     // git writes objects before the refs that name them, so refs that are read first have theirs.
     const refs = new Notes();
     const holders =
-      withLinks && !run.cancelled ? await account.spend(() => holdersOf(graph, refs)) : [];
+      withLinks && !verification.cancelled ? await account.spend(() => holdersOf(graph, refs)) : [];
     const stores = new Map(Array.from(graph.stores, ([path, store]) => [path, checkOf(store)]));
     const checks = [...stores.values()];
     for (const check of checks) await check.update(!!last);
@@ -96,7 +96,7 @@ export async function checkGraph(
           checks: holder.stores.map((path) => stores.get(path)!),
           known: stored.concat(passing),
         };
-        await run
+        await verification
           .withReader(0, account, (reader) => checkLinks(reader, own, found))
           .catch((error: unknown) => found.faults.push(stoppedAt(holder.path, error)));
       }
@@ -122,7 +122,7 @@ export async function checkGraph(
     const isFinal = count === MOST_ATTEMPTS;
     const now = await attempt(last, isFinal);
     // What a cancelled attempt has seen is less than the one before it.
-    if (run.cancelled) return last?.links ? last : now;
+    if (verification.cancelled) return last?.links ? last : now;
     const enough = now.links && now.links === last?.links ? 2 : ATTEMPTS_TO_BLAME;
     const pause = mayBeInChangingWorktree(now) ? pauses.shift() : undefined;
     if (isFinal || (!pause && [...now.ages.values()].every((age) => age >= enough))) return now;

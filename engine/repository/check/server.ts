@@ -6,8 +6,8 @@ import { Alternates } from '../snapshot/alternates.ts';
 import { namesIn, orElse, pauseIfDue, statIfThere } from '../snapshot/files.ts';
 import { Graph } from '../snapshot/graph.ts';
 import type { Target } from '../snapshot/locate.ts';
-import { checkGraph, type Findings } from './repository.ts';
-import type { Run } from './run.ts';
+import { checkGraph, type Survey } from './repository.ts';
+import type { Verification } from './verification.ts';
 import { StoreCheck } from './store.ts';
 
 export interface CheckOptions {
@@ -42,25 +42,25 @@ interface Held {
   readonly checks: Map<ObjectFormat | undefined, StoreCheck>;
 }
 
-/** Gives `done` the findings of each target as it ends. They are good only during that call. */
+/** Gives `done` the survey of each target as it ends. It is good only during that call. */
 export async function checkAll(
   targets: readonly Target[],
-  run: Run,
+  verification: Verification,
   { storedOnly, newIndex }: CheckOptions,
-  done: (findings: Findings) => void,
+  done: (survey: Survey) => void,
 ): Promise<void> {
   const held = new Map<string, Held>();
   const heldAt = (path: string): Held =>
     held.get(path) ?? held.set(path, { users: 0, guess: 0, checks: new Map() }).get(path)!;
-  run.isForOne = targets.length === 1;
-  run.meter.expect(targets.length * BYTES_PER_REPOSITORY);
+  verification.isForOne = targets.length === 1;
+  verification.meter.expect(targets.length * BYTES_PER_REPOSITORY);
 
   const alternates = new Alternates();
   const queue: { graph: Graph; order: string }[] = [];
   for (const target of targets) {
     await pauseIfDue();
     const { path } = target;
-    const isSkipped = run.cancelled && !run.isForOne && 'kind' in target;
+    const isSkipped = verification.cancelled && !verification.isForOne && 'kind' in target;
     const graph = new Graph(
       isSkipped ? { path, fault: { type: 'cancelled', file: path } } : target,
       alternates,
@@ -68,7 +68,8 @@ export async function checkAll(
     queue.push({ graph, order: orderOf(graph) });
     for (const each of graph.stores.keys()) {
       const store = heldAt(each);
-      if (store.users++ === 0) run.meter.expect((store.guess = orElse(0, () => packBytes(each))));
+      if (store.users++ === 0)
+        verification.meter.expect((store.guess = orElse(0, () => packBytes(each))));
     }
   }
   queue.sort((a, b) => (a.order < b.order ? 1 : -1));
@@ -78,21 +79,22 @@ export async function checkAll(
     // git has checked the links of a push before it runs a hook.
     const links = !storedOnly && (graph.bundle !== undefined || graph.repositories.length > 0);
     const used = new Set(graph.stores.keys());
-    const findingsOf = (each: Graph): Promise<Findings> =>
-      checkGraph(each, run, links, (store) => {
+    const surveyOf = (each: Graph): Promise<Survey> =>
+      checkGraph(each, verification, links, (store) => {
         const shared = heldAt(store.path);
         // A later snapshot may have a store that the first had not.
         if (used.size < used.add(store.path).size) shared.users++;
-        run.meter.expect(-shared.guess);
+        verification.meter.expect(-shared.guess);
         shared.guess = 0;
         const found =
-          shared.checks.get(store.format) ?? new StoreCheck(store, run, { links, newIndex });
+          shared.checks.get(store.format) ??
+          new StoreCheck(store, verification, { links, newIndex });
         shared.checks.set(store.format, found);
         return found;
       });
     const stopped = (error: unknown): Graph => new Graph({ path, fault: stoppedAt(path, error) });
-    done(await findingsOf(graph).catch((error: unknown) => findingsOf(stopped(error))));
-    run.meter.advance(BYTES_PER_REPOSITORY);
+    done(await surveyOf(graph).catch((error: unknown) => surveyOf(stopped(error))));
+    verification.meter.advance(BYTES_PER_REPOSITORY);
     for (const each of used) {
       const store = heldAt(each);
       if (--store.users > 0) continue;
@@ -105,5 +107,5 @@ export async function checkAll(
     for (let next; (next = queue.pop()); await pauseIfDue()) await check(next.graph);
   };
   // The spare ones read refs while all threads hash.
-  await Promise.all(Array.from({ length: 2 * run.settings.threads - 1 }, takeTurns));
+  await Promise.all(Array.from({ length: 2 * verification.settings.threads - 1 }, takeTurns));
 }

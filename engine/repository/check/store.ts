@@ -12,7 +12,7 @@ import {
 import { type Fault, type Observation, stoppedAt } from '../faults.ts';
 import { Listing, listStore, type SizedPack, type Store, weightOf } from '../snapshot/listing.ts';
 import { checkDerived } from './derived.ts';
-import { Account, type Run } from './run.ts';
+import { Account, type Verification } from './verification.ts';
 import { withoutCopiedBases } from './thin-push.ts';
 
 export interface StoreOptions {
@@ -39,17 +39,17 @@ export class StoreCheck {
   listing = new Listing();
   /** The files of that listing that were gone when their turn came. `git gc` may have moved them. */
   vanished: Fault[] = [];
-  readonly #run: Run;
+  readonly #verification: Verification;
   readonly #newIndex: NewIndex | undefined;
   /** The loose objects and the packs that have been hashed. */
   readonly #hashed = new Set<string>();
   #updated: Promise<void> | undefined;
   #derived: Promise<Fault[]> | undefined;
 
-  constructor(store: Store, run: Run, { links, newIndex }: StoreOptions) {
+  constructor(store: Store, verification: Verification, { links, newIndex }: StoreOptions) {
     this.store = store;
     this.table = links ? createObjectTable() : undefined;
-    this.#run = run;
+    this.#verification = verification;
     this.#newIndex = newIndex;
   }
 
@@ -68,12 +68,12 @@ export class StoreCheck {
   async derived(listings: readonly Listing[] | undefined, again: boolean): Promise<Fault[]> {
     if (again && (await this.#derived)?.length) this.#derived = undefined;
     const { format = [...this.formats][0] ?? 'sha1' } = this.store;
-    const where = { ...this.store, format, listings, signal: this.#run.signal };
+    const where = { ...this.store, format, listings, signal: this.#verification.signal };
     return (this.#derived ??= this.account.spend(() => checkDerived(this.listing.derived, where)));
   }
 
   async #update(): Promise<void> {
-    const { meter, signal } = this.#run;
+    const { meter, signal } = this.#verification;
     const vanished: Fault[] = [];
     try {
       const listing = await this.account.spend(() => listStore(this.store, signal));
@@ -89,7 +89,7 @@ export class StoreCheck {
           else this.#record(await this.#checkPack(reader, files), vanished, files);
         }
       };
-      if (tasks.length > 0) await this.#run.withReader(weight, this.account, hash);
+      if (tasks.length > 0) await this.#verification.withReader(weight, this.account, hash);
       [this.listing, this.vanished] = [listing, vanished];
     } catch (error) {
       this.stored.push(stoppedAt(this.store.path, error));

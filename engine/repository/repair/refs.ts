@@ -109,7 +109,7 @@ export async function* mendRefs(site: Site): AsyncGenerator<Task> {
   const [troubles, names] = [[...troublesOf(site)], new Names(site.main.refs)];
   const tasks: RefTask[] = [];
   for (const isSymbolic of [false, true]) {
-    // A symbolic ref waits for the round after its target is set.
+    // A symbolic ref waits for the cycle after its target is set.
     if (!site.context.dryRun && tasks.some(({ id }) => id && site.stored.has(id))) break;
     for (const [ref, trouble] of troubles) {
       if (isSymbolic === (ref.endsWith('HEAD') || trouble === 'dangling'))

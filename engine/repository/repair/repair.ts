@@ -1,12 +1,12 @@
 /**
- * Repairs in rounds. Each verifies afresh, and then does in each repository the first stage that
+ * Repairs in cycles. Each verifies afresh, and then does in each repository the first stage that
  * changes anything, so that no step acts on what an earlier one has outdated.
  */
 import { dirname, join } from 'node:path';
 import { describeError, UserError } from '../../errors.ts';
 import { mkdtemp, rmSync, statSync } from '../../file-system.ts';
 import { tmpdir } from '../../paths.ts';
-import type { Findings } from '../check/repository.ts';
+import type { Survey } from '../check/repository.ts';
 import type { Fault } from '../faults.ts';
 import { isIn, statIfThere } from '../snapshot/files.ts';
 import type { Repository } from '../snapshot/graph.ts';
@@ -49,7 +49,7 @@ const STAGES = [
 ];
 
 /** Each repository with its faults. A submodule's git folder may lie in its superproject's, and forks share stores. */
-function repositoriesIn({ graph: { repositories }, faults }: Findings): [Repository, Fault[]][] {
+function repositoriesIn({ graph: { repositories }, faults }: Survey): [Repository, Fault[]][] {
   const ownerOf = (file: string): Repository | undefined =>
     repositories.findLast(
       ({ path, format }) => isIn(path, file) || isIn(format?.refsFolder ?? path, file),
@@ -66,7 +66,7 @@ class Repair {
   readonly #steps: Entry[] = [];
   #left: Entry[] = [];
   /** What the last look found, and the repository that is being worked on. */
-  #findings: Findings[] = [];
+  #surveys: Survey[] = [];
   #current = '';
   /** Every repository that was seen, and those of them that only lend objects to the others. */
   readonly #homes = new Set<string>();
@@ -84,18 +84,18 @@ class Repair {
     const asked = all ? { folders: [...paths] } : { paths: [...paths] };
     let report = await this.#look(asked);
     // A pool gets back what its own refs need, before its forks are given copies.
-    const stores = this.#findings.flatMap(({ graph, faults }) =>
+    const stores = this.#surveys.flatMap(({ graph, faults }) =>
       faults.length > 0 ? [...graph.stores.keys()] : [],
     );
     this.#pools = [...new Set(stores.map((store) => dirname(store)))].filter(
       (path) => !this.#homes.has(path) && isGitFolder(path),
     );
-    const targets = this.#findings.map(({ graph }) => graph.target.path).concat(this.#pools);
+    const targets = this.#surveys.map(({ graph }) => graph.target.path).concat(this.#pools);
     const again = all || this.#pools.length > 0 ? { paths: targets } : asked;
     let isCurrent = true;
     try {
       if (this.#pools.length > 0) await this.#look(again);
-      while (await this.#round(scratch))
+      while (await this.#cycle(scratch))
         [report, isCurrent] = [await this.#look(again), again === asked];
       signal?.throwIfAborted();
     } catch (error) {
@@ -114,20 +114,20 @@ class Repair {
   /** On a server, a repository that is verified is left alone, unless it may have lost names. */
   #look(places: Places): Promise<ServerReport> {
     const { signal, onProgress } = this.#options;
-    this.#findings = [];
-    const onFindings = (findings: Findings, { verdict }: VerifyReport): void => {
-      const homes = findings.graph.repositories.map(({ path }) => path);
+    this.#surveys = [];
+    const onSurvey = (survey: Survey, { verdict }: VerifyReport): void => {
+      const homes = survey.graph.repositories.map(({ path }) => path);
       for (const home of homes) this.#homes.add(home);
       if (!places.folders || verdict !== 'verified' || homes.some(isNoted))
-        this.#findings.push(findings);
+        this.#surveys.push(survey);
     };
-    return verifyAll(places, { signal, onProgress, onFindings });
+    return verifyAll(places, { signal, onProgress, onSurvey });
   }
 
   /** Whether anything was changed. Pools come first, and a change to one makes its forks wait. */
-  async #round(scratch: string): Promise<boolean> {
+  async #cycle(scratch: string): Promise<boolean> {
     const changed = new Set<string>();
-    const found = this.#findings
+    const found = this.#surveys
       .flatMap(repositoriesIn)
       .sort(([a], [b]) => a.stores.length - b.stores.length);
     this.#left = [];
@@ -214,7 +214,7 @@ class Repair {
       for await (const { message, run, command } of stage(site)) {
         signal?.throwIfAborted();
         if (!run) this.#left.push({ repository, message, command });
-        // No step is done twice, so the rounds come to an end.
+        // No step is done twice, so the cycles come to an end.
         if (!run || done.size === done.add(message).size) continue;
         if (!dryRun && (await run()) === false) continue;
         this.#steps.push({ repository, message });

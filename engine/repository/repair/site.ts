@@ -1,4 +1,4 @@
-/** One repository as one round of a repair sees it. */
+/** One repository as one cycle of a repair sees it. */
 import { join } from 'node:path';
 import { mkdirSync, writeFileSync } from '../../file-system.ts';
 import { pathFromBytes, pathToBytes } from '../../paths.ts';

@@ -1,6 +1,6 @@
 /** The damage from which a repository's problems follow, where a repair can do something about it. */
 import { basename } from 'node:path';
-import type { Findings } from '../check/repository.ts';
+import type { Survey } from '../check/repository.ts';
 import type { Fault, Use } from '../faults.ts';
 import { isIn } from '../snapshot/files.ts';
 import type { Listing } from '../snapshot/listing.ts';
@@ -84,7 +84,7 @@ function causeOutsideStores(fault: Fault): string | undefined {
   }
 }
 
-export function diagnosisOf({ graph, stores, faults }: Findings): string | undefined {
+export function diagnosisOf({ graph, stores, faults }: Survey): string | undefined {
   const allMissing = faults
     .flatMap((fault): Use[] =>
       fault.type === 'link' ? [fault] : fault.type === 'unfound' ? fault.uses : [],

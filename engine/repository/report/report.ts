@@ -1,6 +1,6 @@
 /** Puts what was found for one path into a report. */
-import type { Findings } from '../check/repository.ts';
-import type { Run } from '../check/run.ts';
+import type { Survey } from '../check/repository.ts';
+import type { Verification } from '../check/verification.ts';
 import type { Fault } from '../faults.ts';
 import { diagnosisOf } from './diagnosis.ts';
 import { noticeOf, problemOfFile } from './faults.ts';
@@ -44,7 +44,7 @@ export function problemsOf(faults: readonly Fault[]): Worded[] {
     .sort(inOrder);
 }
 
-function noticesOf({ stores, faults, observations }: Findings, hasSha256: boolean): Notice[] {
+function noticesOf({ stores, faults, observations }: Survey, hasSha256: boolean): Notice[] {
   const strays = faults.filter((fault) => fault.type === 'stray-reflog');
   const messages = new Set(
     [...observations, ...strays.slice(0, MOST_NOTICES_OF_REFS)].map(noticeOf),
@@ -63,18 +63,18 @@ function noticesOf({ stores, faults, observations }: Findings, hasSha256: boolea
   return Array.from(messages, (message) => ({ message }));
 }
 
-export function reportOf(findings: Findings, run: Run): VerifyReport {
-  const { graph, holders, faults } = findings;
+export function reportOf(survey: Survey, verification: Verification): VerifyReport {
+  const { graph, holders, faults } = survey;
   const { target } = graph;
   const { path } = target;
-  const { cancelled } = run;
-  const { kernel, contents, threads, inflater } = run.settings;
+  const { cancelled } = verification;
+  const { kernel, contents, threads, inflater } = verification.settings;
   const isCutOff = cancelled && !faults.some(({ type }) => type === 'cancelled');
   const problems = problemsOf(
     isCutOff ? [...faults, { type: 'cancelled', file: path }] : faults,
   ).map(([, problem]) => problem);
-  const checks = [...findings.stores.values()];
-  const accounts = [...checks, findings].map(({ account }) => account);
+  const checks = [...survey.stores.values()];
+  const accounts = [...checks, survey].map(({ account }) => account);
   const { objects, bytesHashed, ...statistics } = sumOf(
     accounts.flatMap((each) => each.statistics),
   );
@@ -86,10 +86,12 @@ export function reportOf(findings: Findings, run: Run): VerifyReport {
     objectFormat,
     objects,
     bytesHashed,
-    seconds: run.isForOne ? run.meter.seconds : total(accounts.map(({ seconds }) => seconds)),
+    seconds: verification.isForOne
+      ? verification.meter.seconds
+      : total(accounts.map(({ seconds }) => seconds)),
     problems,
-    unlistedProblems: findings.unlisted + total(checks.map(({ unlisted }) => unlisted)),
-    notices: noticesOf(findings, [objectFormat, ...formats].includes('sha256')),
+    unlistedProblems: survey.unlisted + total(checks.map(({ unlisted }) => unlisted)),
+    notices: noticesOf(survey, [objectFormat, ...formats].includes('sha256')),
     cancelled,
     kind: 'kind' in target ? target.kind : 'repository',
     path,
@@ -113,6 +115,6 @@ export function reportOf(findings: Findings, run: Run): VerifyReport {
       worktrees.some(({ staged }) => staged?.types.length),
     ),
   });
-  const diagnosis = problems.length > 0 && graph.repositories.length > 0 && diagnosisOf(findings);
+  const diagnosis = problems.length > 0 && graph.repositories.length > 0 && diagnosisOf(survey);
   return { ...facts, summary, ...(diagnosis && { diagnosis, repairScript: repairScript([path]) }) };
 }

@@ -1,5 +1,5 @@
 /** What a run over many repositories returns. */
-import type { Findings } from '../check/repository.ts';
+import type { Survey } from '../check/repository.ts';
 import { poolOf } from '../check/server.ts';
 import { keyOf } from '../faults.ts';
 import {
@@ -43,7 +43,7 @@ export interface Member {
   readonly problems: ReadonlyMap<string, Problem>;
 }
 
-export const memberOf = ({ graph, faults }: Findings, report: VerifyReport): Member => ({
+export const memberOf = ({ graph, faults }: Survey, report: VerifyReport): Member => ({
   report,
   pool: poolOf(graph),
   depth: graph.repositories[0]?.stores.length ?? 0,

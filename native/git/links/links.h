@@ -20,7 +20,7 @@ using Changes = std::vector<uint32_t>;
 // What reading a tree's links leaves for its next version.
 struct Parse {
   Outline outline;
-  bool has_passed = false;  // the ledger's screen, if there is one
+  bool has_passed = false;  // the ledger's triage, if there is one
 };
 
 // A tree whose links have all been visited, or none.

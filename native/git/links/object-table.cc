@@ -157,7 +157,7 @@ void LinkWriter::Note(const Object &object, uint64_t offset, Parse &parse, const
     const std::lock_guard lock(ledger_.table->survey_mutex_);
     ledger_.table->unparsed_.insert({ledger_.container, offset});
   }
-  if (ledger_.screen) parse.has_passed = ledger_.screen(object, parse.outline, changes);
+  if (ledger_.triage) parse.has_passed = ledger_.triage(object, parse.outline, changes);
   worker_.Lap(kLinks);
 }
 

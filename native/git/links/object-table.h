@@ -143,11 +143,11 @@ struct Ledger {
   // A further check of each commit, tree and tag, which says whether the object passes. A tree
   // whose base has passed comes with `changes`: the positions in its outline of the entries that
   // are new.
-  using Screen = std::function<bool(const Object &, const Outline &, const Changes *changes)>;
+  using Triage = std::function<bool(const Object &, const Outline &, const Changes *changes)>;
 
   ObjectTable *table = nullptr;
   const Container *container = nullptr;
-  Screen screen;  // or none
+  Triage triage;  // or none
 
   Ledger() = default;
   Ledger(ObjectTable *to, Container from)

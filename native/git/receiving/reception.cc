@@ -16,10 +16,10 @@ Reception::Reception(Settings settings, Delivery given)
       pack_(session, arrival.file(), delivery.format, delivery.count, findings) {
   if (!delivery.parses) return;
   pack_.ledger = {&table_, {delivery.path, delivery.format}};
-  const SpellingScreen screen{delivery.format, delivery.checks_spelling, doubts_};
-  pack_.ledger.screen = [=, this](const Object &object, const Outline &outline, auto *changes) {
+  const SpellingTriage triage{delivery.format, delivery.checks_spelling, doubts_};
+  pack_.ledger.triage = [=, this](const Object &object, const Outline &outline, auto *changes) {
     if (!delivery.shallow.empty() && object.type != Type::kTree) NoteParents(object);
-    return screen(object, outline, changes);
+    return triage(object, outline, changes);
   };
 }
 
@@ -96,7 +96,8 @@ uint32_t Reception::resolved() const {
   return std::min<uint64_t>(session.progress.objects - hashed_before_deltas_, total);
 }
 
-void Reception::Complete(Holdings &holdings, const NewIndex &index, const std::string &trial_path) {
+void Reception::Complete(Holdings &holdings, const NewIndex &index,
+                         const std::string &rehearsal_path) {
   arrival.TakeOver(size);
   const uint64_t received_end = pack_.end;
   const auto is_unresolved = [](const Entry &entry) {
@@ -118,14 +119,15 @@ void Reception::Complete(Holdings &holdings, const NewIndex &index, const std::s
   const IdOrder order(pack_);
   if (order.CountDuplicates() > 0) Doubt("an object is in the pack twice");
   FollowLinks(holdings);
-  trial_.emplace(pack_, doubts_, received_end, delivery.big_file_threshold).Write(trial_path);
+  rehearsal_.emplace(pack_, doubts_, received_end, delivery.big_file_threshold)
+      .Write(rehearsal_path);
   WriteIndex(order, index);
   if (!holdings.empty()) CompareWithHeld(holdings, order);
 }
 
-void Reception::Revise(const std::set<Id> &mentioned, const std::string &trial_path) {
-  is_revised = pack_.ledger.table && trial_.value().Revise(mentioned);
-  if (is_revised) trial_->Write(trial_path);
+void Reception::Revise(const std::set<Id> &mentioned, const std::string &rehearsal_path) {
+  is_revised = pack_.ledger.table && rehearsal_.value().Revise(mentioned);
+  if (is_revised) rehearsal_->Write(rehearsal_path);
 }
 
 // Makes a thin pack whole: its deltas' bases are copied from the repository to its end.

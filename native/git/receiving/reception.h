@@ -7,7 +7,7 @@
 #include "git/indexes/index-writer.h"
 #include "git/packs/holdings.h"
 #include "git/receiving/arrival.h"
-#include "git/receiving/trial-pack.h"
+#include "git/receiving/rehearsal-pack.h"
 
 namespace git {
 
@@ -31,10 +31,10 @@ class Reception {
 
   // The steps, in order. Each may throw a Fault or a FileFault, or add to the findings.
   void Receive();
-  // Also writes the trial's pack. The launcher must have cut the file off at `size`.
-  void Complete(Holdings &holdings, const NewIndex &index, const std::string &trial_path);
-  // Writes the trial's pack anew, if the ids that git has mentioned call for that.
-  void Revise(const std::set<Id> &mentioned, const std::string &trial_path);
+  // Also writes the rehearsal's pack. The launcher must have cut the file off at `size`.
+  void Complete(Holdings &holdings, const NewIndex &index, const std::string &rehearsal_path);
+  // Writes the rehearsal's pack anew, if the ids that git has mentioned call for that.
+  void Revise(const std::set<Id> &mentioned, const std::string &rehearsal_path);
 
   Session session;
   Findings findings;
@@ -66,7 +66,7 @@ class Reception {
   ObjectTable table_;
   Doubts doubts_;
   Pack pack_;
-  std::optional<TrialPack> trial_;
+  std::optional<RehearsalPack> rehearsal_;
   std::mutex parents_mutex_;
   std::set<Id> parents_;  // in a shallow history, the commits that a link must find
   std::atomic<uint64_t> hashed_before_deltas_ = 0;

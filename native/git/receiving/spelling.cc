@@ -161,7 +161,7 @@ void Doubts::GiveUp() {
   is_complete = false;
 }
 
-bool SpellingScreen::operator()(const Object &object, const Outline &outline,
+bool SpellingTriage::operator()(const Object &object, const Outline &outline,
                                 const Changes *changes) const {
   if (object.type == Type::kTree && !reads_trees) return false;
   if (!object.content.data()) return doubts.GiveUp(), false;

@@ -1,4 +1,4 @@
-// The screen for spelling: it passes the commits and trees that are plainly sound, and sets all
+// The triage for spelling: it passes the commits and trees that are plainly sound, and sets all
 // else aside for the real git to judge.
 //
 // It never says that anything is wrong, and holds none of git's rules. What it passes is only the
@@ -44,8 +44,8 @@ struct Doubts {
   uint64_t bytes_ = 0;
 };
 
-// A Ledger::Screen, which passes what is plain.
-struct SpellingScreen {
+// A Ledger::Triage, which passes what is plain.
+struct SpellingTriage {
   bool operator()(const Object &object, const Outline &outline, const Changes *changes) const;
 
   ObjectFormat format;

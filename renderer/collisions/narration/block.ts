@@ -12,7 +12,7 @@ import {
   type Role,
   roleOf,
   shownRole,
-  trialsOf,
+  attemptsOf,
 } from '../facts.ts';
 import { bitsIn } from '../../../solver/recompression.ts';
 import { blocksAt, differingBits, type Scene, witnessDv } from '../scene.ts';
@@ -159,9 +159,9 @@ const CONTRASTS: Record<Role, string> = {
 };
 
 export const recompression: Narrator = (scene) => {
-  const trials = trialsOf(scene);
-  if (!trials) return ended(scene);
-  const [own, other] = trials;
+  const attempts = attemptsOf(scene);
+  if (!attempts) return ended(scene);
+  const [own, other] = attempts;
   const how = `From step ${own.middle}, where the states are equal, the partner is run backwards to its input and forwards to its output.`;
   if ((scene.reach ?? FULL_REACH) < FULL_REACH)
     return ['Recompression runs both ways from the middle', how];

@@ -8,10 +8,10 @@ import { blocksAt, type LabFile, type Scene } from '../scene.ts';
 import { move } from '../store.ts';
 import { BlockPanel } from './subject.tsx';
 
-type Run = Pick<BlockFacts, 'chainingIn' | 'data' | 'chainingOut'>;
+type Ends = Pick<BlockFacts, 'chainingIn' | 'data' | 'chainingOut'>;
 
 /** One run of the compression function, top to bottom, marked where it differs from another. */
-function Compression(props: { title: ReactNode; run: Run; beside: Run }): ReactElement {
+function Compression(props: { title: ReactNode; run: Ends; beside: Ends }): ReactElement {
   const { title, run, beside } = props;
   return (
     <div className="collisions-block">

@@ -1,7 +1,7 @@
 /** Two recompressions side by side, drawn outwards from the middle step. */
 import type { ReactElement } from 'react';
 import { plural, Slider } from '../../kit/index.ts';
-import { FULL_REACH, type Trial, trialsOf } from '../facts.ts';
+import { FULL_REACH, type Attempt, attemptsOf } from '../facts.ts';
 import type { Scene } from '../scene.ts';
 import { move } from '../store.ts';
 import { Band, BitGrid, stateWords, StepAxis } from './bit-grid.tsx';
@@ -17,16 +17,16 @@ function End(props: { name: string; bits: number; reached: boolean }): ReactElem
   );
 }
 
-function Run({ trial, reach }: { trial: Trial; reach: number }): ReactElement {
-  const { title, middle, equal, dv } = trial;
+function AttemptRow({ attempt, reach }: { attempt: Attempt; reach: number }): ReactElement {
+  const { title, middle, equal, dv } = attempt;
   const [from, to] = [Math.max(0, middle - reach), Math.min(80, middle + reach)];
-  const words = stateWords(trial).map((word, step) => (step >= from && step < to ? word : 0));
+  const words = stateWords(attempt).map((word, step) => (step >= from && step < to ? word : 0));
   const done = reach === FULL_REACH;
   return (
     <div className="collisions-run">
       <h3>
         <span className="truncate">{title}</span>
-        {done && <RoleBadge of={trial.role} />}
+        {done && <RoleBadge of={attempt.role} />}
       </h3>
       <StepAxis middle={middle} />
       <BitGrid label={`The state difference: ${title}`} kind="state" words={words}>
@@ -34,14 +34,14 @@ function Run({ trial, reach }: { trial: Trial; reach: number }): ReactElement {
         {!done && <Band kind="cursor" from={from} to={to} />}
       </BitGrid>
       <div className="collisions-ends">
-        <End name="Inputs" bits={trial.inputBits} reached={from === 0} />
+        <End name="Inputs" bits={attempt.inputBits} reached={from === 0} />
         <p className="muted">
           ↑ backwards
           <br />
           {dv.name}, from step {middle}
           <br />↓ forwards
         </p>
-        <End name="Outputs" bits={trial.outputBits} reached={done} />
+        <End name="Outputs" bits={attempt.outputBits} reached={done} />
       </div>
     </div>
   );
@@ -63,8 +63,8 @@ export function RecompressionPanel({ scene }: { scene: Scene }): ReactElement {
   return (
     <CloseUp scene={scene} controls={slider}>
       <div className="collisions-beside">
-        {trialsOf(scene)?.map((trial, side) => (
-          <Run key={side} trial={trial} reach={reach} />
+        {attemptsOf(scene)?.map((attempt, side) => (
+          <AttemptRow key={side} attempt={attempt} reach={reach} />
         ))}
       </div>
     </CloseUp>

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join, relative, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { sharing } from '../../../engine/repository/check/run.ts';
+import { sharing } from '../../../engine/repository/check/verification.ts';
 import { metricsOf } from '../../../engine/repository/report/metrics.ts';
 import { verify, verifyAll } from '../../../engine/repository/verify.ts';
 import { collisionFile, scratch, write } from '../../tools.ts';

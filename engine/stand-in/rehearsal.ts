@@ -1,10 +1,10 @@
 /**
- * The real git indexes a small pack of what the screen had doubts about, under the same flags and
+ * The real git indexes a small pack of what the triage had doubts about, under the same flags and
  * settings, in an object store of its own from which it can see our pack and the repository.
  *
  * That is its verdict on those objects, and on the flags and settings too. And the files that it
  * leaves are the pattern for ours: which there are, their modes, and the text of a `.keep`. So the
- * trial also runs when its pack is empty, and we need to know none of git's rules or defaults.
+ * rehearsal also runs when its pack is empty, and we need to know none of git's rules or defaults.
  */
 import { join } from 'node:path';
 import { mkdir, open, readdirSync, rm, symlink, writeFile } from '../file-system.ts';
@@ -23,7 +23,7 @@ const MOST_HEARINGS = 6;
 
 const idsIn = (words: string): string[] => words.match(/\b([\da-f]{40}|[\da-f]{64})\b/g) ?? [];
 
-export class Trial {
+export class Rehearsal {
   readonly #folder: string;
 
   constructor(folder: string) {
@@ -35,7 +35,7 @@ export class Trial {
     return join(this.#folder, 'doubts');
   }
 
-  /** Where one of our pack's files is during the trial. */
+  /** Where one of our pack's files is during the rehearsal. */
   ours(extension: Extension): string {
     return join(this.#folder, 'pack', `ours.${extension}`);
   }
@@ -53,7 +53,7 @@ export class Trial {
     const doubts = await open(this.doubts);
     const answer = await run(
       call,
-      ['-c', 'core.fsync=none', 'index-pack', '--stdin', ...flags.forTrial],
+      ['-c', 'core.fsync=none', 'index-pack', '--stdin', ...flags.forRehearsal],
       doubts.fd,
       {
         GIT_OBJECT_DIRECTORY: this.#folder,
@@ -82,7 +82,7 @@ export class Trial {
     const { status, output, errors } = answer;
     const name = /^(?:pack|keep)\t(\w+)\n$/.exec(output)?.[1];
     const isAccepted = status === 0 || (status === 1 && flags.reportsLinks);
-    // A line that is about no object may be about the trial itself.
+    // A line that is about no object may be about the rehearsal itself.
     const lines = errors.split('\n').slice(0, -1);
     if (!name || !isAccepted || lines.some((line) => idsIn(line).length === 0)) {
       throw new Doubt(`git has something to say: ${lines.at(-1) ?? output.split('\n')[0]}`);

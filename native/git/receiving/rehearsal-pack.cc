@@ -1,4 +1,4 @@
-#include "git/receiving/trial-pack.h"
+#include "git/receiving/rehearsal-pack.h"
 
 #include <random>
 
@@ -27,8 +27,8 @@ std::string RandomEntry(ObjectFormat format) {
 
 }  // namespace
 
-TrialPack::TrialPack(const Pack &pack, Doubts &doubts, uint64_t received_end,
-                     uint64_t big_file_threshold)
+RehearsalPack::RehearsalPack(const Pack &pack, Doubts &doubts, uint64_t received_end,
+                             uint64_t big_file_threshold)
     : pack_(pack), received_end_(received_end) {
   if (!doubts.is_complete) Doubt(Doubts::kTooMany);
   for (const Entry &entry : pack.entries) {
@@ -46,8 +46,8 @@ TrialPack::TrialPack(const Pack &pack, Doubts &doubts, uint64_t received_end,
   }
 }
 
-// The screen may also have seen a base of a thin pack, or bytes in a blob that look like an object.
-void TrialPack::AddIfReceived(Type type, std::string text) {
+// The triage may also have seen a base of a thin pack, or bytes in a blob that look like an object.
+void RehearsalPack::AddIfReceived(Type type, std::string text) {
   const Record *record =
       pack_.ledger.table->Find(IdOf(pack_.session.settings, pack_.format, type, text));
   if (!record || !record->IsReadable() || record->place.offset >= received_end_) return;
@@ -57,7 +57,7 @@ void TrialPack::AddIfReceived(Type type, std::string text) {
 }
 
 // An id follows the zero byte after each name. Other zero bytes can only add a false match.
-bool TrialPack::NamesBigBlob(Text tree) const {
+bool RehearsalPack::NamesBigBlob(Text tree) const {
   if (big_blobs_.empty()) return false;
   for (size_t zero = 0; (zero = tree.find('\0', zero + 1)) != tree.npos;) {
     const Text id = tree.substr(zero + 1, IdBytes(pack_.format));
@@ -66,7 +66,7 @@ bool TrialPack::NamesBigBlob(Text tree) const {
   return false;
 }
 
-void TrialPack::Write(const std::string &path) const {
+void RehearsalPack::Write(const std::string &path) const {
   const File file(path, File::Mode::kCreate);
   Hasher hasher(pack_.session.settings, pack_.format);
   uint64_t size = 0;
@@ -77,7 +77,7 @@ void TrialPack::Write(const std::string &path) const {
   put(PackHeader(2, static_cast<uint32_t>(real_.size() + made_up_.size())));
   EntryWriter writer(EntryWriter::kStored, put);
   const auto add = [&](Type type, Text text) {
-    // The trial would show git the bytes of a blob that it would otherwise judge by its size.
+    // The rehearsal would show git the bytes of a blob that it would otherwise judge by its size.
     if (type == Type::kTree && NamesBigBlob(text)) {
       Doubt("a blob past core.bigFileThreshold is in an unusual tree");
     }
@@ -89,7 +89,7 @@ void TrialPack::Write(const std::string &path) const {
   file.Write(size, hasher.Finish().id.Raw(pack_.format));
 }
 
-bool TrialPack::Revise(const std::set<Id> &mentioned) {
+bool RehearsalPack::Revise(const std::set<Id> &mentioned) {
   // Where git spoke of a made-up tree, it must see every real tree with that mode and name. Where
   // it spoke of what an entry names, such as a `.gitmodules`, one real tree shows that it would.
   std::set<std::string, std::less<>> labels, entries;

@@ -37,7 +37,8 @@ export class Account {
   }
 }
 
-export class Run {
+/** What all the paths of one call share: settings, threads, progress and cancelling. */
+export class Verification {
   readonly settings: ReaderSettings;
   readonly meter = new ProgressMeter();
   /** With one path there is nothing to run side by side, so each job has all threads. */

@@ -1,4 +1,4 @@
-// The small pack on which the real git judges what the screen has set aside.
+// The small pack on which the real git judges what the triage has set aside.
 //
 // It holds each doubtful object, and a made-up tree for each entry with an unusual name. A made-up
 // tree has a random id, so that no skip list can excuse it. When git says anything about one, the
@@ -14,21 +14,23 @@
 namespace git {
 
 // Every way to fail is a Fault or a FileFault.
-class TrialPack {
+class RehearsalPack {
  public:
   // `pack` is resolved. Its entries from `received_end` on are the bases of a thin pack, which git
   // would not judge. Of a blob larger than `big_file_threshold`, git would not see the bytes.
-  TrialPack(const Pack &pack, Doubts &doubts, uint64_t received_end, uint64_t big_file_threshold);
+  RehearsalPack(const Pack &pack, Doubts &doubts, uint64_t received_end,
+                uint64_t big_file_threshold);
 
   void Write(const std::string &path) const;
-  // Takes the ids in what git said of the last pack. Returns whether the trial must be held again.
+  // Takes the ids in what git said of the last pack. Returns whether the rehearsal must be held
+  // again.
   bool Revise(const std::set<Id> &mentioned);
 
  private:
   struct MadeUp {
     std::string entry, text;
     Id id;
-    bool is_attested = false;  // a real tree with the entry is in the trial too
+    bool is_attested = false;  // a real tree with the entry is in the rehearsal too
   };
 
   void AddIfReceived(Type type, std::string text);
