@@ -9,7 +9,7 @@ import { shimFolder } from '../dist/engine/stand-in/folder.js';
 import { findGit } from '../dist/engine/stand-in/installed-git.js';
 import { race, timed } from './race.mjs';
 
-/** A link of 20 MB/s. It saves up for a twentieth of a second at most. */
+/** A script that simulates a link of 20 MB/s, with bursts of at most 50 ms. */
 const SLOW_LINK = `let due = 0;
 for await (const piece of process.stdin) {
   due = Math.max(due, performance.now() - 50) + piece.length / 20_000;
@@ -152,7 +152,7 @@ export async function measure([path, ...wanted]) {
     for (const [name, row] of Object.entries(rowsFor(source, folder))) {
       if (wanted.length > 0 && !wanted.some((start) => name.startsWith(start))) continue;
       row.setUp?.();
-      // Every run must say the same, such as the warnings of a checked clone, in whatever order.
+      // The distinct outputs on stderr. Both gits must print the same lines, such as a checked clone's warnings, in any order.
       const said = new Set();
       /** @param {NodeJS.ProcessEnv} env @returns {import('./race.mjs').Timed} */
       const withIn = (env) => (round) => {

@@ -8,7 +8,7 @@ export async function measure([path]) {
   if (!path) throw new Error('name a repository or a pack: npm run bench -- pack PATH');
   const rows = [];
   for (const threads of new Set([1, availableParallelism()])) {
-    // npm runs scripts in the project's folder, and says where the user was.
+    // npm runs scripts in the project's folder, and puts the user's working folder in INIT_CWD.
     const from = resolve(process.env.INIT_CWD ?? '', path);
     const { objects, racers } = await race(from, { threads, onlyKernelInUse: true });
     const [ours, git] = racers;

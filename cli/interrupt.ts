@@ -1,10 +1,10 @@
-/** Ctrl-C, `kill` and a closed terminal, which all mean the same to a command. */
+/** Handles Ctrl-C, `kill` and a closed terminal, each of which cancels a command. */
 import { outlivesHangUp, releaseTerminalAtExit } from '../engine/hang-up.ts';
 
 /**
- * Runs a job that has something to save or tidy up, and aborts its signal on any of the three, but
- * under `nohup` not on the last. A second Ctrl-C ends the process. The other two may repeat, since `timeout` and a closing terminal
- * each send theirs twice.
+ * Runs a job that has something to save or tidy up, and aborts its signal on SIGINT, SIGTERM or, unless under
+ * `nohup`, SIGHUP. A second Ctrl-C ends the process. The other two may repeat, since `timeout` and a closing
+ * terminal each send theirs twice.
  */
 export async function interruptible<Result>(
   job: (signal: AbortSignal) => Result | Promise<Result>,

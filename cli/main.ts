@@ -30,7 +30,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
 };
 
 async function main(): Promise<void> {
-  // The arguments and streams of these two are git's.
+  // `stand-in` and `git` bypass Commander and the stream guards, because their arguments and streams are git's.
   const [first, ...rest] = commandArguments();
   if (first === 'stand-in') return (await import('./stand-in.ts')).run(rest);
   if (outlivesHangUp()) process.on('SIGHUP', () => {});
@@ -47,7 +47,7 @@ async function main(): Promise<void> {
     .description(manifest.description)
     .version(manifest.version)
     .enablePositionalOptions()
-    // An exit straight after the help would come before the news that it could not be written.
+    // Commander must throw and not exit, or the process would end before a failed write of the help is reported.
     .exitOverride()
     .configureOutput({
       outputError: (text) => printError(`${text.replace(/^error: /, '').trim()}; see "${help}"`),

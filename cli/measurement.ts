@@ -53,7 +53,7 @@ export function commonOptions({ quick, seconds, name, rival }: MeasurementFlags)
   return { effort: quick ? 'quick' : 'thorough', seconds, name, rivals };
 }
 
-/** Ctrl-C ends the measuring early. What it had found is still printed and saved. */
+/** Measures, and then prints and saves the run. After Ctrl-C, the run holds what was timed until then. */
 export async function measureAndReport<Result extends Run>(
   flags: MeasurementFlags,
   measure: (
@@ -90,7 +90,7 @@ export async function measureAndReport<Result extends Run>(
     raiseExitCode(EXIT.incomplete);
   }
   if (notice) printError(notice);
-  // With nowhere else to go, the raw samples go to the temporary folder.
+  // If the data folder refused the run and there is no -o or --json, it is saved in the temporary folder.
   const copy = flags.output ?? (notice && !flags.json ? join(tmpdir(), `${id}.json`) : undefined);
   if (copy !== undefined) writeOutput(copy, serializeRun(run));
   if (!flags.json) process.stderr.write(`Saved as ${printable(copy ?? runPath(id))}\n`);

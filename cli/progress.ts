@@ -36,7 +36,7 @@ export class ProgressLine {
   #phase: { label: string; time: number; fraction: number } | undefined;
   #text = '';
 
-  /** Cheap enough to call as often as there is news. */
+  /** Updates the line. The bar limits its own redraws, so this may be called at any rate. */
   update({ label, fraction, detail, secondsLeft }: ProgressUpdate): void {
     if (!process.stderr.isTTY) return;
     const time = now();

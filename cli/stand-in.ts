@@ -1,4 +1,4 @@
-/** What the launcher runs. No user types it. */
+/** The hidden `stand-in` command, which only the launcher runs. */
 import { dirname } from 'node:path';
 import { connectToLauncher, PROTOCOL } from '../engine/stand-in/launcher.ts';
 import { standIn } from '../engine/stand-in/stand-in.ts';
@@ -13,8 +13,8 @@ export async function run(words: string[]): Promise<void> {
     const [globals, flags] = [args.slice(0, Number(position)), args.slice(Number(position) + 1)];
     return standIn({ git, globals, words: flags, env: process.env }, connectToLauncher());
   }
-  // A folder from another release is renewed too, and meanwhile gives its pack to git. The script
-  // in a folder from version 0.1 starts with FOLDER/.real/git.
+  // Any other task or protocol renews the launcher's folder, and the launcher meanwhile gives its pack to git.
+  // The script in a folder from version 0.1 passes FOLDER/.real/git as its first argument.
   const { renew } = await import('../engine/stand-in/folder.ts');
   await (protocol.startsWith('/')
     ? renew(dirname(dirname(protocol)), protocol)

@@ -4,7 +4,7 @@ import { describeError, errorCode } from '../engine/errors.ts';
 import { EXIT, raiseExitCode } from './exit-code.ts';
 import { printError } from './output.ts';
 
-/** Node ignores a short write to a file, which is how a disk that fills up first shows. */
+/** Writes all of a chunk to stdout. Node's own stream ignores a short write to a file, the first sign of a full disk. */
 function writeWhole(chunk: Buffer, _encoding: string, done: (error?: Error) => void): void {
   try {
     writeFileSync(process.stdout.fd, chunk);

@@ -15,7 +15,7 @@ export class StreamedOutput {
   constructor(encoding: BufferEncoding, progress: ProgressLine) {
     this.#encoding = encoding;
     this.#progress = progress;
-    // Nobody sees the rest, so the work stops, and what was left undone must not pass for clean.
+    // When stdout fails, the work stops, and the exit code says "incomplete" so that unchecked files do not pass for clean.
     process.stdout.on('error', () => {
       if (this.#ended) return;
       progress.clear();

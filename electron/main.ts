@@ -25,5 +25,5 @@ const home = process.env.SHA1SCOPE_HOME;
 if (home) app.setPath('userData', join(resolve(home), 'electron'));
 registerScheme();
 Menu.setApplicationMenu(null);
-// Awaiting this at the top level would keep the app from ever becoming ready.
+// A top-level `await` of `whenReady` would keep the app from ever becoming ready.
 void app.whenReady().then(start);

@@ -1,4 +1,4 @@
-/** Gives the window its pages from an origin of their own, and keeps it there. */
+/** Serves the app's pages from an origin of their own, and keeps the window from navigating away. */
 import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { app, net, protocol, session, type WebContents } from 'electron';

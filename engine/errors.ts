@@ -5,7 +5,7 @@ export class UserError extends Error {
   override readonly name = 'UserError';
 }
 
-/** Under Jest, Node's own errors are of another realm. */
+/** Also recognizes Node's own errors under Jest, where they come from another realm and fail `instanceof`. */
 const isError = (error: unknown): error is Error =>
   error instanceof Error || util.types.isNativeError(error);
 

@@ -21,7 +21,7 @@ function takingPath<Call extends (path: never, ...rest: never[]) => unknown>(cal
   return ((path, ...rest) => call(exact(path) as never, ...rest)) as Call;
 }
 
-/** Node loads `fs.promises` on first use, and that is a tenth of its start-up. */
+/** Wraps a function of `fs.promises` lazily, because loading that module adds a tenth to Node's start-up. */
 function promised<Name extends keyof typeof fs.promises>(name: Name): (typeof fs.promises)[Name] {
   const call = (...all: never[]): unknown => (fs.promises[name] as typeof call)(...all);
   return takingPath(call) as (typeof fs.promises)[Name];
@@ -94,7 +94,7 @@ export type Entry = Pick<NodeFs.Dirent, 'name' | 'isDirectory' | 'isFile' | 'isS
 
 const WITH_TYPES = { withFileTypes: true, encoding: 'buffer' } as const;
 
-/** Node puts a long Windows path into the form that works only if it is a string. */
+/** The path as a Buffer, with Windows' prefix for long paths, which Node adds only to strings. */
 const asBytes = (path: string): Buffer => pathToBytes(toNamespacedPath(path));
 
 const named = (entry: NodeFs.Dirent<Buffer>): Entry =>
@@ -110,7 +110,7 @@ export function readEntriesSync(path: string): Entry[] {
     const entries = fs.readdirSync(exact(path), { withFileTypes: true });
     if (!entries.some(({ name }) => mayHaveLostBytes(name))) return entries;
   } catch {
-    // Where a file system gives no types, Node looks each name up, and misses one that it spoilt.
+    // Where a file system gives no types, Node stats each entry, which fails for a name that is not UTF-8.
   }
   return fs.readdirSync(asBytes(path), WITH_TYPES).map(named);
 }

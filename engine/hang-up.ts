@@ -1,4 +1,4 @@
-/** What a closed terminal does to this process. */
+/** How this process survives a closed terminal (SIGHUP) under `nohup`. */
 import { closeSync, fstatSync, readFileSync, statSync } from 'node:fs';
 
 /**

@@ -1,13 +1,13 @@
 /**
- * JSON files from anywhere. A few megabytes of brackets take a gigabyte once parsed, and a list of
- * a million wrong items as much again in complaints, so both are stopped before they start.
+ * Reads untrusted JSON files within limits. A few megabytes of brackets take a gigabyte once parsed, and a list
+ * of a million wrong items as much again in validation errors, so both are refused early.
  */
 import { z } from 'zod';
 import { describeError, type UserError } from './errors.ts';
 import { readFile, stat } from './file-system.ts';
 import { decodeText } from './text.ts';
 
-/** Several times what the largest sweep makes, even in UTF-16. */
+/** The limits on a JSON file, which are several times what the largest run needs, even in UTF-16. */
 const MOST = { mib: 32, depth: 32, values: 2_000_000, parts: 400_000 };
 
 /** Makes the error for a file that cannot be used. Without a remedy, the caller has a general one. */
@@ -51,7 +51,7 @@ function excessOf(text: string): string | undefined {
   return undefined;
 }
 
-/** Where JSON.parse gives up on a text: at its length if more could mend it. Not every error says. */
+/** The position of the syntax error, or the text's length if it is valid so far. Undefined if the error gives no position. */
 function positionOfFault(text: string): number | undefined {
   try {
     JSON.parse(text);
@@ -64,7 +64,7 @@ function positionOfFault(text: string): number | undefined {
   }
 }
 
-/** Where the error has no position, the fault ends the shortest start of the text that is wrong. */
+/** The line of the syntax error. If JSON.parse gives no position, this bisects for the shortest start that is invalid. */
 function lineOfFault(text: string): number {
   let position = positionOfFault(text);
   if (position === undefined) {

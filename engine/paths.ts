@@ -30,7 +30,7 @@ export function commandArguments(): string[] {
   return words.map((word, i) => (lossy(typed[i] ?? '') === word ? typed[i]! : word));
 }
 
-/** Node spoils the variables that it gives a child, so ours get those once more, as JSON. */
+/** Node corrupts a child's variables that are not UTF-8, so our own children also get those in this one, as JSON. */
 const EXACT = 'SHA1SCOPE_EXACT_ENVIRONMENT';
 
 const exactEntries = (): string[] =>
@@ -41,7 +41,7 @@ export function childEnvironment(): NodeJS.ProcessEnv {
   return { ...process.env, [EXACT]: JSON.stringify(exactEntries().filter(hasEscapes)) };
 }
 
-/** `process.env[name]`. */
+/** `process.env[name]`, with any bytes that are not UTF-8 preserved. */
 export function environment(name: string): string | undefined {
   const value = process.env[name];
   if (value === undefined || !mayHaveLostBytes(value)) return value;
@@ -58,7 +58,7 @@ export const tmpdir = (): string => fromEnvironment('TMPDIR', lossyTmpdir());
 /** For files that another program must be told of, since Node passes it arguments only as UTF-8. */
 export const tmpdirForPrograms = (): string => (hasEscapes(tmpdir()) ? '/tmp' : tmpdir());
 
-/** `resolve` of `node:path`. */
+/** `resolve` of `node:path`, but also right in a working folder whose name is not UTF-8. */
 export function resolve(...parts: string[]): string {
   const fromLostFolder = !parts.some(isAbsolute) && mayHaveLostBytes(process.cwd());
   return fromLostFolder ? lossyResolve(realpathSync('.'), ...parts) : lossyResolve(...parts);

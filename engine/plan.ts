@@ -1,4 +1,4 @@
-/** The way in for a plan that a user brings. */
+/** Reads and validates a user's plan. */
 import {
   checkPlan,
   type Compress,

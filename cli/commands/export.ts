@@ -65,7 +65,7 @@ export function define(command: Command): void {
     .action(async (flags: Flags) => {
       const { lang, module, kernel, single, minimal, prefix, output: directory } = flags;
       const plan = await Promise.all((flags.plan ?? []).map((path) => readPlan(path)));
-      // It takes a moment, so a signal waits for its end.
+      // An export is quick, so a signal is held off until all the files are written.
       const result = await interruptible(() =>
         exportLibrary({ lang, module, kernel, plan, single, minimal, prefix, directory }),
       );

@@ -8,7 +8,7 @@ import { examples, printError } from '../output.ts';
 
 const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;
 
-/** Every argument is git's, so none passes through Commander. Ends as git ends. */
+/** Runs git, and ends with its exit code or signal. Every argument is git's, so none passes through Commander. */
 export async function run(args: string[]): Promise<void> {
   const git = await launchGit(args, printError);
   for (const name of PASSED_ON)
@@ -30,7 +30,7 @@ Environment:
   SHA1SCOPE_GIT_MIN_OBJECTS  take just the packs with this many objects, whatever their work; 0 takes all
   SHA1SCOPE_GIT_LOG          a file that gets a line of JSON for each pack, with who indexed it`;
 
-/** For "sha1scope help git" and the list of commands. */
+/** Defines the command only for "sha1scope help git" and the list of commands. main.ts calls `run` directly. */
 export function define(command: Command): void {
   command
     .summary('run git, with faster clones, fetches and pushes')

@@ -29,7 +29,7 @@ const CHECKING_FLAGS = [
   ['-w, --warn', 'name each line that is not a checksum line'],
 ] as const;
 
-/** As in sha1sum, a flag cancels these if they came before it. */
+/** For each flag, the earlier flags that it overrides, as in sha1sum. */
 const CANCELS = {
   binary: ['text'],
   text: ['binary'],

@@ -80,7 +80,7 @@ async function printBlocks(content: Content, kernel: string, options: Options): 
     progress.update({ label: 'Inspecting', fraction: blocks / Math.min(total, from + count) });
   const range = { ...options, kernel, count, framing: 'file', onProgress } as const;
   const attacked: number[] = [];
-  // The heading goes out with the first blocks, so that their verdict precedes any failed write.
+  // The heading is written with the first block, so that an attack there sets the exit code before a write can fail.
   let heading = format.start;
   try {
     for await (const facts of inspectBlocks(content, range)) {

@@ -54,7 +54,7 @@ function format(plan: PlanDocument): string {
   ].join('\n');
 }
 
-/** A user's plan is set against the solver's, since that is the one to beat. */
+/** Formats a user's plan, and compares its tail entry with that of the shipped plan of the same budget. */
 function formatScore(plan: PlanDocument): string {
   const groups = plan.groups.length;
   const { tailEntry } = shippedPlan(plan.isa, groups);

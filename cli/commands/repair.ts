@@ -58,7 +58,7 @@ export function define(command: Command): void {
       const lines =
         'repositories' in report ? [...detailLines(report), verdict] : reportLines(report);
       print([
-        // What is left says more exactly than a report's remedy what to do next.
+        // The report's remedies are dropped when the "left:" lines have commands, which are more exact.
         ...(flags.dryRun ? [verdict] : lines).filter(
           (line) => !left.some(({ command }) => command) || !line.startsWith('remedy: '),
         ),

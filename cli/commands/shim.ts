@@ -16,7 +16,7 @@ async function printStatus(json: boolean): Promise<void> {
 }
 
 async function printFolder(json: boolean): Promise<void> {
-  // An empty word would put the working folder on the PATH, so a failure prints a harmless one.
+  // On failure this prints /dev/null, because an empty entry in the PATH would mean the working folder.
   let folder: string | undefined;
   try {
     folder = await shimFolder(findGit());

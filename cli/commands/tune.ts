@@ -86,7 +86,7 @@ async function optionsOf(flags: Flags): Promise<SweepOptions> {
   };
 }
 
-/** A shipped run is what it is, so no flag that shapes a sweep goes with it. */
+/** The only flags that go with --simulated. It prints a shipped run, so flags that shape a sweep would have no effect. */
 const FLAGS_OF_SIMULATED = ['many', 'format', 'output', 'json'];
 
 async function showSimulated(core: SimulatedCore, flags: Flags): Promise<void> {

@@ -21,7 +21,7 @@ type Tally = Record<CheckedLine['status'], number> & {
   spaced: number;
 };
 
-/** Scripts match on these words, so they are sha1sum's. */
+/** The verdicts are worded as sha1sum's are, because scripts match on them. */
 const VERDICTS = {
   ok: 'OK',
   mismatch: 'FAILED',

@@ -28,7 +28,7 @@ export class Report {
     });
   }
 
-  /** One file's result: `line`, which is Latin-1, or else its JSON fields. */
+  /** Prints one file's result: `line`, which is Latin-1, or with --json its fields. */
   result(name: string, line: string, fields: Partial<FileDigest> | object, more?: object): void {
     if (this.#json) {
       const path = lossy(name);

@@ -4,7 +4,7 @@ import { verdictsOf } from '../../engine/repository/report/shape.ts';
 import type { Problem, ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
 import { withCommas } from '../../engine/text.ts';
 
-/** One damaged base can leave thousands of deltas unchecked. */
+/** How many problems of each kind are printed. One damaged base can leave thousands of deltas unchecked. */
 const MOST_SHOWN_OF_A_KIND = { collision: Infinity, corrupt: 100, unchecked: 10 };
 
 export const count = (value: number): string => withCommas(Math.round(value));
@@ -62,12 +62,12 @@ export function reportLines(report: VerifyReport, script?: string): string[] {
     ...problemLines(problems, unlistedProblems, diagnosis === undefined),
     ...report.notices.map(({ message }) => `notice: ${message}`),
     `${report.verdict}: ${report.summary}`,
-    // Whoever pushes has no business with the server's kernel.
+    // A hook's output goes to the pusher, so it leaves out the server's kernel, timing and path.
     ...(report.quarantine === undefined ? [how] : []),
   ];
 }
 
-/** What is said of one of many repositories as it ends. */
+/** The line that is printed for each of many repositories as its verification ends. */
 export function lineOf(report: VerifyReport): string {
   const { path, objects, problems, unlistedProblems, refs } = report;
   const total = problems.length + unlistedProblems;
@@ -79,11 +79,11 @@ export function lineOf(report: VerifyReport): string {
   return `${verdictsOf(report).join(', ').padEnd(10)} ${path} (${facts.join(', ')})`;
 }
 
-/** Each fork names a missing object under its own path. */
+/** A problem's identity across forks. It prefers the object id, since each fork reports a missing object under its own path. */
 const identityOf = ({ kind, message, oid, file, offset }: Problem): string =>
   [kind, message, oid ?? file, offset].join('\0');
 
-/** What follows those lines: a shared store's damage once, and then each repository's own. */
+/** The details after the repositories' lines: a shared store's damage once, and then each repository's own. */
 export function detailLines(
   { repositories, sharedDamage }: ServerReport,
   script?: string,
@@ -104,7 +104,7 @@ export function detailLines(
   });
   const own = repositories.flatMap(({ path, problems, unlistedProblems, diagnosis, cancelled }) => {
     const left = problems.filter((problem) => !told.get(path)?.has(identityOf(problem)));
-    // The summary tells of a cancellation once.
+    // A repository whose only problem is the cancellation is skipped, since the summary reports that once.
     if (left.length <= Number(cancelled)) return [];
     return [
       '',

@@ -44,7 +44,7 @@ export const updateOf = ({
   detail: `${count(objects)} objects, ${count(mibPerSec)} MiB/s`,
 });
 
-/** The flags that are for the engine. A wrong file is refused here, before the work is done. */
+/** Picks the engine's options from the flags, and refuses an unwritable output file before the work starts. */
 function optionsIn({ metrics, repairScript, threads, ...options }: OutputFlags): VerifyOptions {
   for (const file of [metrics, repairScript]) if (file !== undefined) checkDestination(file);
   return { ...options, threads: threads || undefined };
@@ -58,14 +58,14 @@ function conclude(
   const isVerified = result.verdict === 'verified';
   raiseExitCode(EXIT_CODES[result.verdict]);
   if (flags.json) printJson(result);
-  // git shows a hook's output to whoever pushes.
+  // A verified push prints nothing, because git shows a hook's output to the pusher.
   else if (!isVerified || !(flags.quiet || 'quarantine' in result)) print(lines());
   if (flags.metrics !== undefined) {
     const reports = 'repositories' in result ? result.repositories : [result];
     writeOutput(flags.metrics, metricsOf(reports, result.seconds));
   }
   if (flags.repairScript === undefined) return;
-  // An older script must not be taken for this run's.
+  // The script is written even when there is nothing to repair, so that no stale one stays in its place.
   writeOutput(flags.repairScript, result.repairScript ?? scriptForNothing(isVerified));
   if (!result.repairScript && !isVerified) printError('no script can mend these problems');
 }
@@ -95,7 +95,7 @@ export async function runAndReport(
     }),
   );
   conclude(report, flags, () => {
-    // Nor should a pusher learn where the server keeps things.
+    // The quarantine's path is removed from each line, so that a pusher does not learn the server's layout.
     const hidden = report.quarantine === undefined ? undefined : report.quarantine + sep;
     return reportLines(report, flags.repairScript).map((line) =>
       hidden ? line.replaceAll(hidden, '') : line,

@@ -14,7 +14,7 @@ export class Refusal extends Error {
   }
 }
 
-/** With any port, since an SSH tunnel may use another one on its near end. */
+/** The Host headers that are accepted. Any port will do, since an SSH tunnel may use another on its near end. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?$/i;
 
 function sameText(a: string, b: string): boolean {

@@ -26,7 +26,7 @@ function refuse(request: IncomingMessage, response: ServerResponse, error: unkno
   if (response.headersSent) return void response.destroy();
   response.writeHead(error instanceof Refusal ? error.status : 500, PLAIN_TEXT);
   response.end(`${describeError(error)}\n`);
-  // A client that is still sending sees the answer only if the rest is taken off its hands.
+  // The rest of the request is drained, or a client that is still sending would not see the answer.
   request.resume();
 }
 

@@ -42,7 +42,7 @@ export class Uploads {
     const key = name.toLowerCase();
     let folder = this.#folders.find((each) => drop && each.drop === drop && !each.names.has(key));
     if (!folder) {
-      // The page takes this folder out of reports, which give real paths.
+      // The path is resolved because reports give real paths, and the page strips this folder from them.
       const path = mkdtemp(join(tmpdir(), COPY_FOLDER_PREFIX)).then(realpath);
       folder = { drop, names: new Set(), path };
       this.#folders.push(folder);

@@ -26,7 +26,7 @@ export type MenuCommand =
 
 /** Window to main: each channel's signature. */
 export interface Calls {
-  /** Starts a session with the engine, and ends that of the page before a reload. */
+  /** Starts a session with the engine. After a reload, it also ends the previous page's session. */
   connect: () => void;
   request: (request: Request) => void;
   pick: (options: PickOptions) => string[];

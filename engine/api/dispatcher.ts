@@ -8,7 +8,7 @@ interface AnyJob {
   readonly run: (input: never, context: JobContext<unknown>) => unknown;
 }
 
-/** Runs the jobs that requests name, and answers each run with exactly one result or error. */
+/** Runs the jobs that requests name, and answers each job with exactly one result or error. */
 export class Dispatcher {
   readonly #jobs: ReadonlyMap<string, AnyJob>;
   readonly #reply: (reply: JobReply) => void;

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 
 export interface JobContext<Progress> {
-  /** A job that has something to keep resolves with it when aborted; any other rejects. */
+  /** When it aborts, a job with a partial result resolves with that, and any other job rejects. */
   readonly signal: AbortSignal;
   readonly progress: (update: Progress) => void;
 }

@@ -4,7 +4,7 @@
  */
 import { z } from 'zod';
 
-/** Far above any job's input, and far below what would overflow the stack on its way to the engine. */
+/** How deeply a job's input may nest: far more than any job needs, and far less than would overflow the stack. */
 const MAX_DEPTH = 64;
 
 const isDeeper = (value: unknown, levels: number): boolean =>
@@ -33,5 +33,5 @@ export type JobReply =
   | { type: 'result'; id: number; value: unknown }
   | { type: 'error'; id: number; message: string };
 
-/** What a page hears: news of its own jobs, and of the engine's death. */
+/** A message to a page: a reply about one of its jobs, or notice that the engine's process has died. */
 export type Reply = JobReply | { type: 'died'; reason: string };

@@ -21,7 +21,7 @@ export type SpawnHost = (events: {
   onExit: (reason: string) => void;
 }) => HostProcess;
 
-/** One page's line to the engine. Closing it cancels that page's jobs. */
+/** One page's connection to the engine. Closing it cancels that page's jobs. */
 export interface Session {
   receive(request: Request): void;
   close(): void;

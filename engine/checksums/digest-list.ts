@@ -10,7 +10,7 @@ import { type Found, walk } from './walk.ts';
 
 interface Named {
   readonly path: string;
-  /** From the list's folder. */
+  /** The path relative to the list's folder. */
   readonly name: string;
 }
 
@@ -31,7 +31,7 @@ export interface DigestList {
   /** The nearest folder that holds all that was dropped, from which the list is checked. Copies have none. */
   readonly folder: string | undefined;
   readonly rows: readonly DigestRow[];
-  /** The dropped paths that do not exist. They have no row, and no say in `folder`. */
+  /** The dropped paths that do not exist. They get no row, and do not affect `folder`. */
   readonly absent: readonly string[];
   /** Why there are files that were not reached, if there are. */
   readonly stopped?: 'cancelled' | 'limit' | undefined;
@@ -44,10 +44,10 @@ export interface DigestProgress {
   readonly fraction: number | undefined;
 }
 
-/** The list crosses to the window in one message. The command line has no such limit. */
+/** The most rows in a list, which goes to the window in one message. The command line has no such limit. */
 const MAX_ROWS = 100_000;
 
-/** Paths on two Windows drives have none, and so keep their whole names. */
+/** The nearest folder that holds all the paths. Paths on two Windows drives have none, and keep their full names. */
 function commonFolder(paths: readonly string[]): string {
   return paths
     .map((path) => dirname(path))
@@ -75,7 +75,7 @@ function rowOf(found: Hashed<Found>, folder: string | undefined): DigestRow {
   return { path, name, status: collision ? 'attack' : 'clean', sha1, bytes, line };
 }
 
-/** The safe hash tells the two halves of a collision apart, and is the same for copies of one. */
+/** Sets `otherHalf` on attacked files. The safe hash differs between the halves of a collision, but not between copies. */
 async function pairHalves(rows: readonly DigestRow[], hasher: FileHasher): Promise<void> {
   const attacked = rows.flatMap((row) => (row.status === 'attack' ? { input: row.path, row } : []));
   const firstBySha1 = new Map<string, { safeHash: string; rows: HashedRow[] }>();

@@ -22,7 +22,7 @@ export type Hashed<Item> = Item extends { input: Input } ? Item & Result : Item;
 
 export interface FileProgress {
   readonly input: Input;
-  /** Of this input. */
+  /** The bytes of this input that have been hashed. */
   readonly bytes: number;
   readonly size: number | undefined;
   /** Inputs finished so far. */
@@ -46,7 +46,7 @@ interface Task {
 }
 
 interface Batch {
-  /** In order, until their results are handed over. */
+  /** The items whose results have not been yielded yet, in order. */
   readonly items: object[];
   readonly stream: Task | undefined;
 }
@@ -80,7 +80,7 @@ export class FileHasher {
     const fill = (length: number): void => {
       for (let next; queue.length < length && !(next = rest.next()).done;) queue.push(next.value);
     };
-    // While the thread pool reads one batch, this thread reports the last and finds the next.
+    // While the thread pool reads one batch, this thread reports the previous batch and lists the next.
     let ahead: Promise<Batch> | undefined;
     for (fill(BATCH_ITEMS); ahead || queue.length > 0;) {
       ahead ??= this.#hashShort(queue);
@@ -121,7 +121,7 @@ export class FileHasher {
     yield finished();
   }
 
-  /** Yields whenever some may have ended. */
+  /** Hashes long files side by side, and yields after each set of pieces, when some files may have finished. */
   async *#hashLong(tasks: readonly Task[]): AsyncGenerator<void> {
     if (tasks.length === 0) return;
     const files = tasks.map((task) => ({

@@ -51,7 +51,7 @@ export class OpenInput {
     if (this.ended) return undefined;
     const { bytesRead } = await readAsync(this.#descriptor, room, 0, room.length, null);
     this.bytes += bytesRead;
-    // A read that stops short at the file's own size is its end, which saves a call that says so.
+    // A short read that reaches the file's size is taken as its end, which saves the read that would return 0.
     this.ended = bytesRead === 0 || (bytesRead < room.length && this.bytes === this.size);
     return bytesRead > 0 ? room.subarray(0, bytesRead) : undefined;
   }

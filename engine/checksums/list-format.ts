@@ -101,7 +101,7 @@ export function diagnoseLine(line: string): string | undefined {
   return undefined;
 }
 
-/** What an editor or Windows may have done to a name that is not found. All are legal in one, so none is undone. */
+/** A hint at what an editor or Windows did to a name that is not found. Such names are legal, so none is corrected. */
 export function diagnoseName(name: string): string | undefined {
   if (name.includes('\r')) return 'the name holds a CR, so save the list with LF or CRLF line ends';
   if (name.includes('\\') && process.platform !== 'win32') {

@@ -3,10 +3,10 @@
  * copies the next out of the page cache. Each piece is a turn of the event loop.
  */
 
-/** Hashed in about a millisecond. A whole number of blocks. */
+/** The size of a piece: a whole number of blocks that is hashed in about a millisecond. */
 export const PIECE_BYTES = 1 << 20;
 
-/** Waking a thread for every MiB costs up to a tenth of the hash's time on a virtual machine. */
+/** The largest piece of a long input. Waking a thread for every MiB costs up to a tenth of the time on a virtual machine. */
 export const LONG_PIECE_BYTES = 8 * PIECE_BYTES;
 
 /** Buffers of readers that have ended. Fresh memory costs more than a small file's hash. */
@@ -23,7 +23,7 @@ export async function* readAhead<Piece>(
   let current = spare.pop() ?? Buffer.allocUnsafeSlow(LONG_PIECE_BYTES);
   let next = spare.pop() ?? Buffer.allocUnsafeSlow(LONG_PIECE_BYTES);
   let length = PIECE_BYTES;
-  // Settled, so that a failure while the consumer is busy is not an unhandled rejection.
+  // `allSettled` keeps a read that fails while the consumer is busy from being an unhandled rejection.
   let reading = Promise.allSettled([readNext(next.subarray(0, length))]);
   try {
     for (;;) {

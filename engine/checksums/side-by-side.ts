@@ -1,4 +1,4 @@
-/** Reads several long files in step, a piece of each a round, so that each can have a lane. */
+/** Reads several long files in step, one piece of each at a time, so that each can be hashed in a vector lane. */
 import { BLOCK_BYTES } from '../../native/hasher.ts';
 import { errorCode } from '../errors.ts';
 import { type Input, OpenInput } from './input.ts';
@@ -6,7 +6,7 @@ import { LONG_PIECE_BYTES, readAhead } from './read-ahead.ts';
 
 export interface Piece<File> {
   readonly file: File;
-  /** Valid until the next round is asked for. */
+  /** The bytes are valid until the next set of pieces is asked for. */
   readonly data: Buffer;
   /** How far into the file it ends. */
   readonly bytes: number;
@@ -16,7 +16,7 @@ export interface Piece<File> {
   readonly error?: unknown;
 }
 
-/** Where reading takes this many times as long as hashing, lanes gain nothing and seeks cost. */
+/** Files are read one at a time once reading takes this many times as long as hashing, since lanes then only add seeks. */
 const SLOW_DISK = 4;
 
 export class SideBySide<File extends { readonly input: Input }> {

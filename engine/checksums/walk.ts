@@ -11,7 +11,7 @@ export type Found =
 
 type Pending = Found | { readonly kind: 'folder'; readonly path: string };
 
-/** A link that fails in one of these ways leads to no file. In any other, it may hide one. */
+/** The errors that mean a symbolic link is broken. After any other, its target may exist and counts as unreadable. */
 const BROKEN_LINK = new Set<unknown>(['ENOENT', 'ENOTDIR', 'ELOOP']);
 
 const file = (path: string): Found => ({ kind: 'file', path, input: path });

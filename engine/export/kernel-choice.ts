@@ -40,7 +40,7 @@ function shadows(first: KernelSpec, second: KernelSpec): boolean {
   );
 }
 
-/** Those that dispatch can reach, if it tries them in this order. */
+/** The kernels that dispatch can reach, if it tries them in this order. */
 function reachable<Spec extends KernelSpec>(kernels: readonly Spec[]): Spec[] {
   return kernels.filter((spec, at) => !kernels.slice(0, at).some((first) => shadows(first, spec)));
 }
@@ -151,16 +151,16 @@ export function withFallbacks(
   const defaults = defaultKernelsIn(lang);
   const fallbacks = defaults.filter(
     (spec) =>
-      // The wide ones have another order on some CPUs.
+      // Every wide kernel is kept, since some CPUs try them in another order.
       (isWide(spec) || reachable(defaults).includes(spec)) &&
       !chosen.some((each) => pairId(each) === pairId(spec)) &&
       (architectureOf(spec) !== 'wasm' || isChosenFor('wasm')) &&
-      // Plain C runs anywhere, but it was chosen for this architecture, and the other keeps its own.
+      // If a plain C kernel was chosen, only other architectures get fallbacks, so that this one runs the choice.
       (architectureOf(spec) !== process.arch || !isChosenFor('any')),
   );
   const all = [...narrowFirst(chosen), ...fallbacks];
   const isPlain = (spec: KernelSpec): number => Number(architectureOf(spec) === 'any');
-  // Go and Rust have no call for many messages, for which C keeps a kernel that a chosen one shadows.
+  // C keeps a fallback that a chosen kernel shadows, for SHA1DCMany. Go and Rust have no such call, and drop it.
   const used = all.filter(
     (spec) => lang === 'c' || chosen.includes(spec) || reachable(all).includes(spec),
   );

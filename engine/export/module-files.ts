@@ -17,7 +17,7 @@ export type ModuleLanguage = Exclude<Language, 'c'>;
 
 const EMITTERS = { go: emitGo, rust: emitRust };
 
-/** Either side of each place where padding changes, and enough to fill many pools. */
+/** The lengths of harmless test messages: each side of each padding boundary, and one that fills many pools. */
 const SOUND_LENGTHS = [0, 1, 55, 56, 63, 64, 119, 120, 640, 20_000];
 
 /** The data of `sha1scope witnesses`, with near misses for these kernels' own forms of each condition. */

@@ -11,7 +11,7 @@ const DEFAULT_PREFIX = 'SHA1DC';
 /** What the interface's symbols begin with in the sources. */
 const LINK_PREFIX = 'SHA1DCFast';
 
-/** These come after the core, whose symbols are hidden. */
+/** The files that come after the core, so that they are outside the part whose symbols are hidden. */
 const INTERFACE = 'sha1dc.c';
 const PLAIN_NAMES = 'plain-names.c';
 const SELF_TEST = 'self-test.c';
@@ -24,10 +24,10 @@ export interface SingleOptions {
 
 /** All the C of an export as a folder, in a part for every CPU and one for each architecture. */
 function joinSources(files: ReadonlyMap<string, string>, withPlainNames: boolean): string {
-  // The opening includes the interface.
+  // The headers that are already written. single/opening.h includes the public one.
   const common = new Set(['../sha1dc/sha1.h']);
   const part = (title: string, units: string[], guard?: string): string => {
-    // A compiler that skips a guarded part has not seen the headers in it.
+    // Headers written inside an #ifdef are written again for later parts, since a compiler may skip that part.
     const text = amalgamate(units, files, guard ? new Set(common) : common);
     const guarded = guard ? `#ifdef ${guard}\n${text}#endif /* ${guard} */\n` : text;
     return units.length > 0 ? `${heading(title, '#')}\n${guarded}\n` : '';

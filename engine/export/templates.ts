@@ -29,7 +29,7 @@ export function fillTemplate(path: string, values: Record<string, string>): stri
   );
 }
 
-/** The sources mark what a minimal export leaves out. This takes the marks away, or what they hold. */
+/** Removes the `#ifndef SHA1SCOPE_MINIMAL` guards from a source, and for a minimal export the code inside them too. */
 export function forVariant(text: string, minimal: boolean): string {
   const marked = /^#ifndef SHA1SCOPE_MINIMAL\n([^]*?)^#endif \/\* SHA1SCOPE_MINIMAL \*\/\n/gm;
   return text.replaceAll(marked, minimal ? '' : '$1').replaceAll(/\n{3,}/g, '\n\n');

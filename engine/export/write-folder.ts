@@ -19,7 +19,7 @@ const manifestSchema = z.object({
   format: z.literal('sha1scope-export'),
   version: z.literal(1),
   sha256: digestsByPath,
-  /** Only while an export is under way, or if it was cut short: what it is writing. */
+  /** The files that an export is writing. It is present only while one is under way, or after one was cut short. */
   pending: digestsByPath.optional(),
 });
 

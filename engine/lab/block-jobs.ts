@@ -43,7 +43,7 @@ const page = z
   })
   .refine(({ checkpoint, from }) => checkpoint.block <= from, 'the checkpoint is past the page');
 
-/** Hashing has news every millisecond, and each update redraws the window. */
+/** Throttles a job's progress, because hashing reports every millisecond and each update redraws the window. */
 export function paced<Update>({ signal, progress }: JobContext<Update>): JobContext<Update> {
   let due = performance.now() + PROGRESS_MILLISECONDS;
   return {

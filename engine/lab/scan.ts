@@ -31,7 +31,7 @@ export interface ScanProgress {
   readonly size: number;
 }
 
-/** Up to the first attack the safe hash is SHA-1, so it is hashed only from a checkpoint before that. */
+/** Computes the safe hash. It equals SHA-1 up to the first attack, so hashing resumes at the last checkpoint before that. */
 async function safeHashOf(
   content: Content,
   framing: Framing,

@@ -5,7 +5,7 @@ const SHA1 = /^(sha-?1|ssl3-sha1|rsa-sha1(-2)?|sha1WithRSAEncryption|1\.3\.14\.3
 
 export const isSha1 = (algorithm: string): boolean => algorithm === 'sha1' || SHA1.test(algorithm);
 
-/** How the names of all of OpenSSL's digests begin, and the numbers that it takes for them. */
+/** Matches the start of any of OpenSSL's digest names, or of an OID. */
 const ANY =
   /^((sha|shake|keccak|md|mdc|r(ipe)?md|blake|sm)-?\d|ripemd|rsa-|id-rsa|ssl3-|(\d+\.){5})/i;
 

@@ -18,7 +18,7 @@ export function wrongType(name: string, expected: string, actual: unknown): Erro
 export const wrongValue = (message: string): Error =>
   coded(new TypeError(message), 'ERR_INVALID_ARG_VALUE');
 
-/** Bytes, a Promise or a Blob are not options, so no call can take its data for them. */
+/** Whether a value can be options. Bytes, a Promise or a Blob cannot, so a call never mistakes its data for options. */
 export const isOptions = (value: unknown): value is object =>
   typeof value === 'object' && Object.prototype.toString.call(value) === '[object Object]';
 
@@ -71,7 +71,7 @@ export function toBytes(data: unknown, encoding?: string): Uint8Array {
 export const toData = (data: unknown, encoding = 'utf8'): Data =>
   typeof data === 'string' && encoding === 'utf8' ? data : toBytes(data, encoding);
 
-/** Node takes no ArrayBuffer. */
+/** Like `toData`, but refuses a bare ArrayBuffer, as node:crypto does. */
 export function toDataAsNode(data: unknown, encoding?: string): Data {
   if (typeof data === 'string' || ArrayBuffer.isView(data)) return toData(data, encoding);
   throw wrongType('data', 'a string, Buffer, TypedArray or DataView', data);

@@ -7,7 +7,7 @@ import { type HashOptions, unusedHasher } from './hashers.ts';
 /** The most that is copied for one batch, which fills sixteen lanes with messages of up to 4 MiB. */
 const MOST_HELD_BYTES = 64 << 20;
 
-/** Nothing runs between the messages of a list, so they stay as they are until they are hashed. */
+/** Batches an array without copying its messages, since none of the caller's code runs before they are hashed. */
 function* batchesOfList(list: readonly unknown[]): Generator<Uint8Array[]> {
   for (let first = 0; first < list.length; first += MAX_MESSAGES) {
     const batch = list.slice(first, first + MAX_MESSAGES);
@@ -28,7 +28,7 @@ function* batchesOfIterable(messages: Iterable<unknown>): Generator<Uint8Array[]
       [batch, held] = [[], 0];
       continue;
     }
-    // Earlier copies stay where they are.
+    // A full buffer is replaced, not grown, because earlier messages of the batch still point into it.
     if (end > room.length) room = allocate(Math.min(2 * end, MOST_HELD_BYTES));
     room.set(bytes, held);
     batch.push(viewOf(room.buffer, room.byteOffset + held, bytes.length));

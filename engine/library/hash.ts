@@ -30,8 +30,9 @@ export function hashAsNode(
 }
 
 /**
- * Whether `hash(text, second)` is Node's call, with `second` for its data. After what may be an
- * algorithm, the least doubt counts, or every object would get the digest of that name.
+ * Whether `hash(text, second)` is Node's form, with `second` as the data. If `text` looks like an algorithm, an
+ * object with unknown keys counts as data. Otherwise the call would silently return the digest of the
+ * algorithm's name.
  */
 function isData(second: unknown, text: string): boolean {
   if (second === undefined) return false;

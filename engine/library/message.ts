@@ -16,14 +16,14 @@ const MOST_BYTES_PER_UNIT = 3;
 const memory = new ArrayBuffer(4 * SHORT_BYTES);
 const gathered = viewOf(memory, 0, memory.byteLength);
 let length = 0;
-/** What follows the bytes. Joining strings is quicker than encoding each. */
+/** The gathered strings, which follow the gathered bytes. Joining them is quicker than encoding each. */
 let text = '';
 let owner: Message | undefined;
 
-/** The most bytes that are gathered. */
+/** An upper bound on the gathered bytes, once `text` is encoded. */
 const used = (): number => length + MOST_BYTES_PER_UNIT * text.length;
 
-/** Half of a surrogate pair that ends a piece must not be joined to the next, as it is not in Node. */
+/** Whether a piece ends in a high surrogate. Node encodes each piece by itself, so that must not pair with the next. */
 const endsInHalfPair = (piece: string): boolean =>
   piece.charCodeAt(piece.length - 1) >> 10 === 0x36;
 
@@ -56,7 +56,7 @@ export class Message {
   add(piece: Data): void {
     const isText = typeof piece === 'string';
     const most = isText ? MOST_BYTES_PER_UNIT * piece.length : piece.length;
-    // Two messages that take turns would empty the buffer for each other, so the later keeps it.
+    // A message with its own hasher bypasses a buffer that another is using, or interleaved messages would keep flushing it.
     const yields = owner !== this && used() > 0 && !this.#isShared;
     if (!yields && (owner !== this || most > SHORT_BYTES || used() + most > gathered.length))
       this.#takeBuffer();
@@ -95,7 +95,7 @@ export class Message {
     return this.#hasher;
   }
 
-  /** Hashes what is gathered, whichever message it is of. */
+  /** Flushes the shared buffer into its owner's hasher, and makes this message the owner. */
   #takeBuffer(): void {
     if (used() > 0) drain((data) => owner!.#ownHasher().update(data));
     // oxlint-disable-next-line no-this-alias -- this records whose the buffer is

@@ -24,7 +24,7 @@ const SHARES = { one: 0.3, many: 0.1, rows: 0.6 };
 /** Budgets are chosen at a size in the middle of the range. */
 const SEARCH_WORKLOAD = { kind: 'random', messageBytes: 16 * 1024 } as const;
 const PASSES_A_ROUND = 2;
-/** Enough to tell roughly how fast a cell is. */
+/** The bytes of a pilot sample, which is enough to tell roughly how fast a cell is. */
 const PILOT_BYTES = 32 * 1024;
 /** A wide kernel's sample has at least this many messages for each lane. */
 const MESSAGES_A_LANE = 4;
@@ -48,7 +48,7 @@ function messageSource(cells: readonly Cell[]): (cell: Cell) => Messages {
   const data = randomData(Math.max(DISTINCT_BYTES, ...cells.map(fewestBytes)));
   let offset = 0;
   return ({ subject, size, bytes }) => {
-    // Only a sample that needs more leaves the part that stays in the cache.
+    // Samples wrap at DISTINCT_BYTES to stay in the cache. Only a larger sample reads beyond that.
     if (offset + bytes > DISTINCT_BYTES) offset = 0;
     return (subject.many ? cutRagged : cut)(data.subarray(offset, (offset += bytes)), size);
   };
@@ -82,7 +82,7 @@ export function estimateBench({ seconds, effort }: BenchOptions): number {
   return seconds ?? BENCH_SECONDS[effort];
 }
 
-/** The winners are timed afresh for the rows, so the luck that made them win is not in those. */
+/** Finds each pair's best budget, and then times those kernels afresh, so that lucky samples do not bias the rows. */
 async function benchWith(
   rivals: readonly ReadyRival[],
   options: BenchOptions,

@@ -16,11 +16,11 @@ import { UserError } from '../errors.ts';
 import { builtInKernel, findKernel } from '../kernels.ts';
 import { languageOf, type SweepOptions } from './options.ts';
 
-/** Steps from a pair's default budget: every one near it, and ever fewer on the slopes. */
+/** The distances from a pair's default budget that a quick sweep times: dense near it, and sparser further away. */
 const QUICK_STEPS = [0, 1, 2, 3, 4, 6, 8, 11, 14, 18, 23, 29, 36, 45, 56];
-/** About the budgets that wide kernels are compiled for. */
+/** Sparser distances, spaced about as the compiled budgets of wide kernels are. */
 const SPARSE_STEPS = [0, 4, 8, 16, 29];
-/** For kernels that have to be compiled first. */
+/** The fewest distances, for kernels that have to be compiled first. */
 const FEW_STEPS = [0, 4];
 
 /** Lists of one pair each, by rising budget. */
@@ -49,7 +49,7 @@ function budgetsOf(pair: Kernel[], options: SweepOptions, many: boolean): Kernel
   if (kernels || (!compiler && effort === 'thorough') || (isa && (!compiler || lang !== 'c')))
     return pair;
   if (lang !== 'c') return nearDefault(pair, effort === 'quick' ? SPARSE_STEPS : QUICK_STEPS, lang);
-  // Of many messages, one curve is enough to show what taking them in turn can do.
+  // With many messages, only the default narrow pair gets a curve, which is enough to show the speed of hashing in turn.
   const usual = pairId(pair[0]!) === pairId(builtInKernel());
   if (many && narrow) return nearDefault(pair, usual && !compiler ? SPARSE_STEPS : [0]);
   if (compiler && effort === 'quick') return nearDefault(pair, narrow ? FEW_STEPS : [0, 1]);

@@ -15,7 +15,7 @@ import { installedRivals } from './outside/rivals.ts';
 import { alone } from './rounds.ts';
 import { estimateSweep, sweep } from './sweep.ts';
 
-/** A measurement as users get it: with the CPU to itself, and saved however it ends. */
+/** Wraps a measurement so that no other runs beside it, and so that its run is saved even if it is cancelled. */
 function saved<Options, Result extends Run>(
   measure: (options: Options, context: JobContext<MeasureProgress<Result>>) => Promise<Result>,
 ) {

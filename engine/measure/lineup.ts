@@ -30,7 +30,7 @@ interface OwnPlanChoice {
   readonly beside: Kernel;
 }
 
-/** What can be known without compiling anything. */
+/** The kernels and plans that a sweep will time, chosen before anything is compiled. */
 export interface Selection {
   readonly many: boolean;
   /** By pair and budget. */

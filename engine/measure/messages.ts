@@ -5,7 +5,7 @@ import { raggedLengths } from '../../solver/index.ts';
 import { formatCount } from '../runs/meaning/index.ts';
 import { MIB } from './options.ts';
 
-/** Exact, so that equal words mean equal sizes. */
+/** Formats a size without rounding, so that workloads with the same description have the same size. */
 export function describeSize(bytes: number): string {
   if (bytes % MIB === 0) return `${bytes / MIB} MiB`;
   return bytes % 1024 === 0
@@ -36,7 +36,7 @@ export function cutRagged(data: Uint8Array, mean: number, unit = 1): Messages {
   return { data, lengths: Uint32Array.from(lengths) };
 }
 
-/** Enough to page in a kernel's code and fill its lanes, just before it is timed. */
+/** A short warm-up input, which pages in a kernel's code and fills its lanes just before it is timed. */
 export function primer({ data }: Messages): Messages {
   return cut(data.subarray(0, 16 * 1024), 512);
 }

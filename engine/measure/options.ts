@@ -24,7 +24,7 @@ const workloadChoice = z.discriminatedUnion('kind', [
 
 const planChoice = z.object({
   name: runName,
-  /** Whatever it is, the solver checks it. */
+  /** The plan's document, which is left to the solver to validate. */
   plan: z.unknown(),
   /** Its file's base name, for the command that repeats the run. By default NAME.json. */
   file: z.string().max(255).optional(),

@@ -4,9 +4,9 @@
  */
 import { randomInt } from 'node:crypto';
 
-/** However little time is given. A median of fewer samples has no useful interval. */
+/** The fewest rounds, however little time is given. A median of fewer samples has no useful interval. */
 export const FEWEST_ROUNDS = 8;
-/** More would only swell the saved run. */
+/** The most rounds. More would only swell the saved run. */
 const MOST_ROUNDS = 40;
 
 interface Pace {
@@ -41,7 +41,7 @@ export async function* rounds(
 
 let lastMeasurement: Promise<unknown> = Promise.resolve();
 
-/** Two measurements at once would each time the other, so they take turns. */
+/** Queues a measurement behind any other, since two at once would disturb each other's timings. */
 export function alone<Result>(measure: () => Promise<Result>): Promise<Result> {
   const result = lastMeasurement.then(measure);
   lastMeasurement = result.then(

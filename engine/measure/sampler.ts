@@ -24,20 +24,20 @@ import type { Workload } from './workload.ts';
 
 /** Long enough for a sleeping core to reach its working clock. */
 const WARM_UP_MILLISECONDS = 150;
-/** The error of a median falls with the number of samples, not with their length. */
+/** The length of a sample. It is short because a median's error falls with the number of samples, not their length. */
 export const SAMPLE_SECONDS = 0.0007;
-/** With fewer in a sample, a wide kernel would spend much of it with lanes empty. */
+/** The fewest messages in a sample of many. With fewer, a wide kernel would spend much of it with lanes empty. */
 const MESSAGES_A_SAMPLE = 256;
 const FIRST_LOOK_ROUNDS = 3;
 /** A contender's best sample in the first look is at least this much of its library's best. */
 const CONTENDING = 0.8;
-/** Few, so that even on a busy machine most of the time is left for the contenders. */
+/** The rounds that the time is divided into. They are few, so that most of the time is left for the contenders. */
 const PLANNED_ROUNDS = 10;
 /** How many times a round visits each contender. */
 const VISITS = { min: 2, max: 32 };
 /** The part of a round that is kept for pinned series, and the least that the leaders get. */
 const SHARES = { pinned: 0.2, leaders: 0.2 };
-/** A stage is a small difference of two times, so its trials are shorter, and closer together. */
+/** How many trials of stages fit in a sample. A stage is a small difference of two times, so they are timed close together. */
 const CUTS_A_SAMPLE = 4;
 /** Stages are timed on the first visits to a kernel, and then on one in so many. */
 const STAGED_VISITS = { first: 16, every: 2 };
@@ -192,7 +192,7 @@ export class Sampler {
     return order.map((series) => {
       const visit = planned.get(series)!;
       planned.set(series, visit + 1);
-      // Neighbours get different stretches, so that none finds the last one's branches learnt.
+      // Neighbouring series get different stretches of data, so that none finds the branch predictor trained by the last.
       const turn = visit + this.#all.indexOf(series);
       const on = (parts: Messages[], part: number, mode = series.timed.mode): Trial => ({
         ...series.timed,
@@ -226,7 +226,7 @@ export class Sampler {
     series.tailEntries += outcome.tailEntries;
   }
 
-  /** Once and for all: a kernel that joined later would not meet the same noise as the rest. */
+  /** Picks the contenders once. A kernel that joined later would not meet the same noise as the rest. */
   #pickContenders(seconds: number): void {
     const live = this.#live();
     const best = ({ samples }: Series): number => Math.max(...samples);

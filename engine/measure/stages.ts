@@ -1,6 +1,6 @@
 /**
- * Where a block's time goes. A kernel's stages overlap in the CPU, so none can be timed alone.
- * Instead the kernel itself is cut off after each, and a stage costs what the next cut takes longer.
+ * Splits a block's time into stages. They overlap in the CPU, so none can be timed alone. Instead the kernel is
+ * cut off after each stage, and a stage's cost is the difference between the times of two neighbouring cuts.
  */
 import { pairId, parseKernelId } from '../../solver/kernel-id.ts';
 import type { Point, Stages, WorkloadSummary } from '../runs/schema.ts';
@@ -32,7 +32,7 @@ export function splitStages(
     const interval = medianInterval(times);
     if (!interval) return {};
     noise = Math.max(noise, (interval[1] - interval[0]) / 2);
-    // A stage that hides under the SHA instructions can measure a little less than nothing.
+    // The times are clamped to rise, because a stage that overlaps the SHA instructions can measure slightly negative.
     ends.push(Math.min(Math.max(median(times), ends.at(-1)!), total));
   }
   const stage = (at: number): number => rounded((ends[at + 1] ?? total) - ends[at]!);

@@ -28,7 +28,7 @@ export const SWEEP_SECONDS = {
   quick: Number(process.env.SHA1SCOPE_QUICK_SECONDS) || 14,
   thorough: 60,
 };
-/** Compiling comes out of a sweep's time, but leaves it this much of it. */
+/** Compiling comes out of a sweep's time, but at least this share is kept for timing. */
 const LEAST_TIMING_SHARE = 0.6;
 
 const secondsOf = ({ seconds, effort }: SweepOptions): number => seconds ?? SWEEP_SECONDS[effort];

@@ -67,7 +67,7 @@ function randomWorkload(size: number | undefined, many: boolean): Workload {
   return toWorkload({ kind: 'random', description, messageBytes }, messages, many);
 }
 
-/** At block boundaries only, which keeps each block what it is. */
+/** Cuts data into messages at block boundaries only, so that the kernels see the same 64-byte blocks. */
 function cutBlocks(data: Uint8Array, loneMessageBytes: number, many: boolean): Messages {
   return many ? cutRagged(data, MESSAGE_BYTES.many.default, 64) : cut(data, loneMessageBytes);
 }

@@ -1,4 +1,4 @@
-/** The machine's C compiler, or the one that the user names. No file ever names one. */
+/** Finds and runs the machine's C compiler, or the one that the user names. A plan or run file can never name one. */
 import { availableParallelism } from 'node:os';
 import { sep } from 'node:path';
 import { UserError } from '../../errors.ts';
@@ -25,7 +25,7 @@ export const HOW_TO_INSTALL =
 const OPTIMIZE = '-O2';
 /** What a shared library needs, whatever the user's flags say. */
 const LOADABLE = ['-fPIC', '-fvisibility=default'];
-/** A kernel's file takes seconds, or a minute with many budgets on a slow machine. */
+/** The timeouts for a compiler. A kernel's file takes seconds, or a minute with many budgets on a slow machine. */
 export const PATIENCE_SECONDS = { identify: 20, build: 300 };
 
 export function compilerNamed(version: string[], command: string[], flags: string[]): Compiler {
@@ -83,7 +83,7 @@ export async function findCompiler(
   );
 }
 
-/** Runs a compiler for files in one temporary folder, which its errors then leave unsaid. */
+/** Runs a compiler on files in one temporary folder, and strips that folder's path from its errors. */
 export class Builder {
   readonly compiler: Compiler;
   readonly folder: string;
@@ -113,7 +113,7 @@ export class Builder {
     throw new UserError(`${this.compiler.name} could not build ${what}: ${complaint}`);
   }
 
-  /** One run on each core. After an error it waits for those that have started. */
+  /** Runs these compilations, one on each core at a time. After an error it waits for those that have started. */
   async runAll(what: string, runs: readonly string[][]): Promise<void> {
     const queue = [...runs];
     const work = async (): Promise<void> => {

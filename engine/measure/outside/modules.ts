@@ -20,7 +20,7 @@ import { type Built, layOut } from './kernels.ts';
 import { complaintOf, runProgram, type Supervision } from './program.ts';
 import { detectsShattered } from './rivals.ts';
 
-/** Each builds as a release of the user's program would. */
+/** The Go and Rust compilers, each with the argument that prints its version and the site that offers it. */
 const TOOLCHAINS = {
   go: { program: 'go', version: 'version', site: 'go.dev' },
   rust: { program: 'rustc', version: '--version', site: 'rust-lang.org' },

@@ -29,7 +29,7 @@ const COMPLAINT = /error|undefined|FAILED/i;
 const COMPLAINTS = new RegExp(`.{0,200}(?:${COMPLAINT.source}).{0,200}`, 'gi');
 const MOST = { complaints: 3, keptCharacters: 4096, shownCharacters: 400 };
 
-/** A compiler is a driver, and the work is done by its children. */
+/** Kills the whole process tree, because a compiler is only a driver and its children do the work. */
 function killWithChildren({ pid }: ChildProcess): void {
   if (pid === undefined) return;
   try {

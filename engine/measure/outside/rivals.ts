@@ -38,7 +38,7 @@ const CRATES = '/usr/share/cargo/registry';
 const SOURCES = ['sha1.c', 'ubc_check.c'];
 const SOURCE_FOLDERS = ['.', 'lib', 'sha1dc'];
 
-/** Either side of each place where padding changes, and then many blocks. */
+/** The message lengths on which a rival is checked: each side of each padding boundary, and then many blocks. */
 const CHECKED_LENGTHS = [0, 1, 55, 56, 63, 64, 65, 119, 120, 128, 1000, 16_384, 300_001];
 
 async function namesIn(folder: string, pattern: RegExp): Promise<string[]> {

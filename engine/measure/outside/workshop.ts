@@ -12,7 +12,7 @@ import { type Built, kernelBuilder } from './kernels.ts';
 import { buildModule, findToolchain } from './modules.ts';
 import { prepareRival, type ReadyRival } from './rivals.ts';
 
-/** It looks for a compiler and makes a folder only if something has to be compiled. */
+/** Builds kernels and rivals. It looks for a compiler and makes a folder only if something has to be compiled. */
 export class Workshop {
   readonly #choice: CompilerChoice;
   readonly #signal: AbortSignal;
@@ -22,7 +22,7 @@ export class Workshop {
   #buildInC: ReturnType<typeof kernelBuilder> | undefined;
   #folder: string | undefined;
 
-  /** `onCompiling` hears how long that has taken, at least once a second. */
+  /** `onCompiling` is called at least once a second with the time spent compiling. */
   constructor(choice: CompilerChoice, signal: AbortSignal, onCompiling: (seconds: number) => void) {
     this.#choice = choice;
     this.#lang = choice.lang ?? 'c';
@@ -41,7 +41,7 @@ export class Workshop {
     return (this.#buildInC ??= kernelBuilder(builder))(what, kernels);
   }
 
-  /** Two of one base name are told apart by a number. */
+  /** Prepares the rivals. Two with the same base name are told apart by a number. */
   async rivals(paths: readonly string[] = []): Promise<ReadyRival[]> {
     const ready: ReadyRival[] = [];
     const seen: string[] = [];

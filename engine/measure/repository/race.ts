@@ -58,7 +58,7 @@ async function installedGit(): Promise<string | undefined> {
 }
 
 async function runGit(args: string[], cwd: string, signal?: AbortSignal): Promise<void> {
-  // With git's own variables, it would work on whichever repository they name.
+  // GIT_* variables are dropped, or git would work on whichever repository they name.
   const variables = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
   const env = Object.fromEntries(variables);
   const child = spawn('git', args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
