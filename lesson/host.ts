@@ -1,4 +1,4 @@
-/** Stands in for renderer/collisions/host.ts. The page has no Tune, and is the saved lesson already. */
+/** Replaces renderer/collisions/host.ts in the one-file lesson, which has no Tune view and no need to save itself. */
 import { adopt } from '../engine/lab/host.browser.ts';
 import type { Host } from '../renderer/collisions/host.ts';
 

@@ -29,7 +29,7 @@ let app = await open();
 process.once('exit', () => app.kill());
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, quit);
 
-/** In another process, so that a compile error leaves this one and the open app running. */
+/** Rebuilds in another process, so that a compile error leaves this script and the open app running. */
 async function rebuild() {
   const args = [join(ROOT, 'scripts', 'build.mjs'), 'typescript', 'native'];
   const [code] = await once(spawn(process.execPath, args, { stdio: 'inherit' }), 'exit');

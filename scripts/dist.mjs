@@ -6,8 +6,8 @@ import { build } from './build/index.mjs';
 import { runPackage } from './build/run.mjs';
 
 /**
- * With an Electron supplied for working offline, the default is the unpacked app, since the
- * installers' tools are downloads too.
+ * The electron-builder arguments for working offline with a local Electron. The default target is then the unpacked
+ * app, since the tools that make installers would have to be downloaded.
  * @param {string} folder
  * @param {string[]} args
  */

@@ -31,7 +31,7 @@ function buildTargets() {
   const probe = spawnSync(process.execPath, [join(ROOT, 'native/git/find-inflate.mjs')]);
   const libraries = probe.stdout.toString().trim().split(' ');
   const defines = libraries.join().includes('deflate') ? ['-DSHA1SCOPE_LIBDEFLATE'] : [];
-  // As one unit the reader compiles in a third of the time.
+  // The reader is compiled as one translation unit, which takes a third of the time.
   const sources = filesIn('native/git').filter((file) => file.endsWith('.cc'));
   const unit = sources.map((file) => `#include "${file.replace('native/', '')}"\n`).join('');
   writeFileSync(join(ROOT, FOLDER, 'reader.cc'), unit);
@@ -45,7 +45,7 @@ function buildTargets() {
   }
 }
 
-// The hash core is linked as it is built: coverage of its branches would only lead the fuzzer astray.
+// The hash core is linked without instrumentation, since coverage of its branches would only lead the fuzzer astray.
 if (!existsSync(join(ROOT, 'build/Release/hash.a'))) await build(['typescript', 'native']);
 mkdirSync(join(ROOT, FOLDER), { recursive: true });
 await whenChanged(
@@ -57,7 +57,7 @@ await whenChanged(
   buildTargets,
 );
 
-// Every run writes files, which is many times faster in memory.
+// The targets write files for every input, which is many times faster on a file system in memory.
 const env = { ...process.env, ...(existsSync('/dev/shm') && { TMPDIR: '/dev/shm' }) };
 // libFuzzer leaks the thread that watches its memory, which LeakSanitizer would blame on the target.
 const memory = ['-rss_limit_mb=0', '-malloc_limit_mb=64'];

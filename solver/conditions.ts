@@ -5,7 +5,7 @@ import { DVS } from './vectors.ts';
 
 export type Bit = readonly [word: number, bit: number];
 
-/** One bit of a chain. Entries are numbered across the whole table, each chain's in a row. */
+/** One bit of a chain. Entries are numbered across the whole table, and those of one chain are consecutive. */
 export interface Entry {
   readonly id: number;
   readonly at: Bit;
@@ -92,7 +92,7 @@ function collectTests(): Map<string, Test> {
 export const TESTS_BY_NAME: ReadonlyMap<string, Test> = collectTests();
 export const TESTS: readonly Test[] = [...TESTS_BY_NAME.values()];
 
-/** The test, as it counts for only the DVs of this mask. */
+/** A copy of the test that counts only for the DVs in `mask`. */
 export function onlyFor(test: Test, mask: number): Test {
   return { ...test, mask, links: test.links.filter(({ chain }) => (mask >>> chain.dv) & 1) };
 }

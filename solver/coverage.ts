@@ -7,7 +7,7 @@ const UNTIED = Uint16Array.from(CHAINS.flatMap(({ entries }) => entries.map(({ i
  * What a set of tests has established for each DV.
  *
  * A test counts for a DV only if it ties two parts of a chain that were not tied yet; otherwise
- * earlier tests imply it. The number that count is the DV's rank, and each halves its chance of
+ * earlier tests imply it. The number of tests that count is the DV's rank, and each halves its chance of
  * surviving a random block.
  */
 export class Coverage {

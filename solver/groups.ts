@@ -11,7 +11,7 @@ import type { Random } from './random.ts';
 /** Whether all lanes of a group must test the same two bit positions. */
 export type Shape = 'shared-bits' | 'per-lane-bits';
 
-/** One place for the two loads, as the tests that each lane could make there. */
+/** One position of a group's two loads, given as the tests that each lane could make there. */
 export type Window = readonly (readonly Test[])[];
 
 /** Kernels keep these schedule words of each block. Conditions lie on words 35 to 64. */

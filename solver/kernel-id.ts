@@ -14,7 +14,7 @@ export const COMPRESSIONS = [
 ] as const;
 export type Compress = (typeof COMPRESSIONS)[number];
 
-/** How many messages a compression takes at once, which is how its name ends if that is over 1. */
+/** How many messages a compression takes at once: 8 for `avx2x8`, and 1 for a name with no such suffix. */
 export function widthOf(compress: Compress): number {
   return Number(/x(\d+)$/.exec(compress)?.[1] ?? 1);
 }
@@ -50,7 +50,7 @@ export function pairId({ compress, isa }: KernelPair): string {
   return `${compress}+${isa}`;
 }
 
-/** Beyond `scalar`, `sse2` and `neon`, Go and Rust have only the pair that is faster than all of those. */
+/** Whether a pair can be emitted in a language. Go and Rust have one-message `scalar`, `sse2`, `neon` and `shani+bitslice`. */
 export function existsIn(lang: Language, pair: KernelPair): boolean {
   const ported = /^((portable|shani|armv8)\+(scalar|sse2|neon)|shani\+bitslice)$/;
   return lang === 'c' || ported.test(pairId(pair));

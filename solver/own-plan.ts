@@ -12,7 +12,7 @@ import { describeGroup, describePlan, modelOf, type Plan } from './plan.ts';
 import { shippedGroups, shippedPlan } from './shipped.ts';
 import { dvNames } from './vectors.ts';
 
-/** Without an ISA it is a model only: no kernel has its number of lanes. */
+/** A user's plan. It has no ISA, and can only be modelled, if no ISA has its number of lanes. */
 export type OwnPlan = Plan & { isa?: Isa | undefined };
 export type IsaPlan = Plan & { isa: Isa };
 
@@ -30,9 +30,9 @@ export interface PlanDocument extends IsaPlan {
 /** A group that a plan could gain. */
 export interface Addition {
   group: Plan['groups'][number];
-  /** Those whose chance of surviving it lowers. */
+  /** The DVs that this group makes less likely to survive. */
   dvs: string[];
-  /** Of the plan with this group. */
+  /** The expected survivors of the plan once this group is added. */
   expectedSurvivors: number;
 }
 
@@ -45,7 +45,7 @@ function planOf(groups: readonly Group[], lanes: number): Plan {
   return describePlan(groups, lanes, modelOf(groups.map((group) => testsOf([group]))));
 }
 
-/** Reads only `isa` and `groups`, and derives the rest. Throws a PlanError if it is not sound. */
+/** Checks a plan file's `isa` and `groups`, and derives the rest from them. Throws a PlanError if the plan is not sound. */
 export function checkPlan(document: unknown): IsaPlan {
   const given = Object(document) as { isa?: unknown; groups?: unknown };
   const isa = ISAS.find((name) => name === given.isa);
@@ -54,7 +54,7 @@ export function checkPlan(document: unknown): IsaPlan {
   return { isa, ...planOf(checkedGroups({ isa, lanes, groups: given.groups }), lanes) };
 }
 
-/** The plan that a kernel runs. A user's groups are checked on every way to C. */
+/** The plan that a kernel runs. A user's groups are always checked before code is emitted from them. */
 export function planOfKernel({ isa, budget, groups }: KernelRecipe): Plan {
   return groups ? checkPlan({ isa, groups }) : shippedPlan(isa, budget);
 }

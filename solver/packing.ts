@@ -13,7 +13,7 @@ export interface Packing {
   /** The best prefix found with one more group than `smaller`. It is never worse than that. */
   next(smaller: Prefix): Prefix;
   place(tests: readonly Test[]): Group;
-  /** A group as text, and back. */
+  /** A group's name, as the files in plans/ hold it. `parse` reads it back. */
   name(tests: readonly Test[]): string;
   parse(name: string): readonly Test[];
 }
@@ -40,7 +40,7 @@ export function excessOf(coverage: Coverage): number {
   return coverage.expectedSurvivors - FEWEST_SURVIVORS;
 }
 
-/** One fixed order, so that a prefix read from a file leads to the same next one. */
+/** Sorts a prefix's groups into a fixed order, so that the search goes on alike from a prefix that was read from a file. */
 export function inOrder(prefix: Prefix, packing: Packing): Prefix {
   return prefix.toSorted((one, other) => (packing.name(one) < packing.name(other) ? -1 : 1));
 }

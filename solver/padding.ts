@@ -29,7 +29,7 @@ export function paddedShapes(messageBytes: number): BlockShape[] {
   return bytes.length === 64 ? [first] : [first, { randomBytes: 0, bytes: bytes.subarray(64) }];
 }
 
-/** Takes `blocks` of each shape, a multiple of 32. */
+/** Samples `blocks` blocks of each shape. `blocks` must be a multiple of 32. */
 export function sampleOf(shapes: readonly BlockShape[], blocks: number): Sample {
   const words = blocks / 32;
   const random = seededRandom(blocks);
@@ -50,7 +50,7 @@ export function sampleOf(shapes: readonly BlockShape[], blocks: number): Sample 
   return sample;
 }
 
-/** For each DV in turn, the blocks in which it passes the tests. The array is used again. */
+/** Yields for each DV a bitmap of the sampled blocks in which it survives. Each yield overwrites the same array. */
 function* survivorsIn(tests: readonly Test[], sample: Sample): Generator<Int32Array> {
   const alive = new Int32Array(sample[0]!.length);
   for (const own of testsByDv(tests)) {
@@ -81,10 +81,10 @@ export function survivalIn(tests: readonly Test[], sample: Sample): Survival {
   return { tailEntry: shareEntering(tests, sample), expectedSurvivors };
 }
 
-/** In some real packs, half of the objects are smaller than this. */
+/** The size under which a message counts as small. In some real packs, half of the objects are smaller than this. */
 const SMALL_BYTES = 512;
 
-/** What a padded block weighs in a search, beside a random one: its share in a 1 KiB message. */
+/** The weight of a padded block in a search, relative to a random one: a 1 KiB message has one to 16 whole blocks. */
 export const PADDED_WEIGHT = 1 / 16;
 
 let smallMessages: Sample | undefined;

@@ -14,10 +14,10 @@ import { type Group, loadsOf, testsOf } from './packing.ts';
 import { formatCondition } from './plan.ts';
 import { dvNames, DVS } from './vectors.ts';
 
-/** More than any ISA needs to hold every condition. */
+/** The limit on a plan's groups, which is more than any ISA needs to hold every condition. */
 export const MOST_GROUPS = 256;
 
-/** Its message is the cause, as a clause. */
+/** A plan that cannot be used. The message gives the cause as a clause, for the caller to put in a sentence. */
 export class PlanError extends Error {
   override readonly name = 'PlanError';
 }
@@ -35,7 +35,7 @@ function maskOfNames(names: unknown, where: string): number {
   }, 0);
 }
 
-/** Null for a lane that tests nothing. */
+/** The solver's test for one written condition, or null for a lane that tests nothing. */
 function checkedTest(condition: unknown, where: string): Test | null {
   if (condition === null) return null;
   const { a, b, xor, dvs } = Object(condition) as Record<string, unknown>;
@@ -64,7 +64,7 @@ function asSlice(tests: readonly Test[], where: string): Group {
   );
 }
 
-/** Whether each lane's test is on the words that two loads from the kept words bring there. */
+/** Whether two vector loads from the kept schedule words can bring each lane the two words that it tests. */
 function fitsTwoLoads(group: Group, lanes: number): boolean {
   const [first, second] = loadsOf(group);
   return (
@@ -75,7 +75,7 @@ function fitsTwoLoads(group: Group, lanes: number): boolean {
   );
 }
 
-/** Conditions in the wrong lanes are moved to the right ones. */
+/** Lays a group out as two vector loads, moving conditions to the right lanes if need be. Throws if it cannot. */
 function asLoads(group: Group, lanes: number, where: string): Group {
   if (fitsTwoLoads(group, lanes)) return group;
   const tests = testsOf([group]);
@@ -95,7 +95,7 @@ export function checkedGroups(plan: {
   const { isa, lanes, groups } = plan;
   if (!Array.isArray(groups)) throw new PlanError('it has no list of "groups"');
   if (groups.length > MOST_GROUPS) throw new PlanError(`it has over ${MOST_GROUPS} groups`);
-  // Every condition comes before any layout, so that a danger is never reported as a misfit.
+  // All conditions are checked before any layout, so that an unsafe plan is never reported as a mere layout error.
   const tested = groups.map((group: unknown, index): Group => {
     if (!Array.isArray(group)) throw new PlanError(`group ${index} is not a list of lanes`);
     return group.map((condition, lane) => checkedTest(condition, `group ${index}, lane ${lane}`));

@@ -6,7 +6,7 @@ import { type Group, loadOrder, type Packing, type Prefix, testsOf } from './pac
 import { tailEntry } from './tail-entry.ts';
 import { dvNames, DVS } from './vectors.ts';
 
-/** `a ^ b = xor`, between two [word, bit] of the schedule, keeps these DVs alive. */
+/** The condition `a ^ b = xor` on two schedule bits, each a [word, bit]. A block that fails it rules out its DVs. */
 export interface Condition {
   a: [number, number];
   b: [number, number];
@@ -46,8 +46,8 @@ export function groupsOf(prefix: Prefix, packing: Packing): Group[] {
 }
 
 /**
- * The conditions that the groups leave open, those that most DVs share first. But those that want
- * two bits to differ go before all others: they are the ones that padding and runs of zeros fail.
+ * The tail: the conditions that the groups leave open. Those that want two bits to differ come first, since
+ * padding and stretches of zeros fail them. Within each kind, those that most DVs share come first.
  */
 export function tailOf(groups: readonly Group[]): Test[] {
   const coverage = new Coverage(testsOf(groups));

@@ -29,14 +29,14 @@ export interface Basis {
 }
 
 const SAMPLED_BLOCKS = 2 ** 17;
-/** Odd, so that the middle one is the mean. */
+/** The number of ragged lengths. It is odd, so that the middle length is the mean. */
 const RAGGED_LENGTHS = 127;
 
 /** The lengths that ragged messages take in turn: from half of `mean` to half as much again. */
 export function raggedLengths(mean: number): number[] {
   const reach = Math.floor(mean / 2);
   const middle = (RAGGED_LENGTHS - 1) / 2;
-  // The stride is prime to their number, and puts long messages among short ones.
+  // The stride of 49 is coprime to the number of lengths, so it visits each once and mixes long messages with short ones.
   return range(RAGGED_LENGTHS).map(
     (turn) => mean + Math.trunc((reach * (((turn * 49) % RAGGED_LENGTHS) - middle)) / middle),
   );
@@ -44,12 +44,12 @@ export function raggedLengths(mean: number): number[] {
 
 interface Padding {
   readonly key: string;
-  /** Of all blocks. */
+  /** The share of all blocks that hold padding. */
   readonly share: number;
   readonly sample: Sample;
 }
 
-/** A sweep or a chart asks about one basis for every plan. */
+/** The last padding sample is cached, since a sweep or a chart asks about the same basis for every plan. */
 let remembered: Padding | undefined;
 
 function paddingOf({ messageBytes, many = false }: Basis): Padding {

@@ -27,7 +27,7 @@ export interface Recompression {
   /** How many bits the two chaining values differ in. */
   readonly inputBits: number;
   readonly outputBits: number;
-  /** In hex, as is the whole of the partner. */
+  /** The block's output chaining value. It is in hex, as are the partner's fields. */
   readonly chainingOut: string;
   readonly partner: { block: string; chainingIn: string; chainingOut: string };
 }
@@ -93,7 +93,7 @@ export function recompress(
   const word = (i: number): number => parseInt(chainingIn.slice(8 * i, 8 * i + 8), 16);
   const words = scheduleOf(bytesOf(data));
   const own = statesThrough([word(0), word(1), word(2), word(3), word(4)], 0, words);
-  // The published steps. Any other of the same stretch gives the same partner.
+  // These are the published steps to recompress from. Any step of the same stretch of equal states gives the same partner.
   const middle = dv.k < 50 ? 58 : 65;
   const partnerWords = words.map((each, t) => each ^ dv.difference[t]!);
   const partner = statesThrough(own[middle]!, middle, partnerWords);
@@ -115,7 +115,7 @@ export function recompress(
   };
 }
 
-/** The last local collision before the states are equal, which is the one that can be seen to end. */
+/** The last local collision before the two states become equal. No later one overlaps its end, so it can be seen to cancel. */
 export function lastLocalCollision({ dv, middle }: Recompression): Move[] {
   const start = dv.disturbance.findLastIndex((word, t) => t < middle && word !== 0);
   const disturbed = 31 - Math.clz32(dv.disturbance[start]!);

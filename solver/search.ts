@@ -33,7 +33,7 @@ const EFFORTS: Record<Effort, { moves: number; finalists: number }> = {
 const MOST_REPLACED = 4;
 /** At first a move may be this much worse and still be kept. The allowance falls to zero. */
 const ALLOWANCE = 0.04;
-/** Enough to rank prefixes, at a small part of the cost of the full figure. */
+/** The depth of tailEntry that is enough to rank prefixes, at a small part of the cost of the full figure. */
 const RANKING_DEPTH = 14;
 
 interface Scored {

@@ -12,7 +12,7 @@ import eightLanes from './plans/lanes-8.json' with { type: 'json' };
 import { vectorPacking } from './search.ts';
 
 export interface PlanSet {
-  /** Its name in plans/. */
+  /** The name of the set's file in plans/. */
   readonly file: string;
   readonly packing: Packing;
   readonly steps: readonly PlanStep[];
@@ -39,7 +39,7 @@ export interface ShippedPair extends KernelPair {
   readonly defaultBudget: number;
 }
 
-/** Dispatch takes the first that the CPU can run; for a lone message, the first of width 1. */
+/** The shipped pairs, best first. Dispatch takes the first that the CPU supports; for a lone message, the first of width 1. */
 export const KERNEL_PAIRS: readonly ShippedPair[] = [
   { compress: 'avx512x16', isa: 'bitslice', architecture: 'x64', defaultBudget: 52 },
   { compress: 'avx2x8', isa: 'bitslice', architecture: 'x64', defaultBudget: 44 },
@@ -69,10 +69,10 @@ export function shippedPair(pair: KernelPair): ShippedPair | undefined {
 
 const SCALAR_STEP = 10;
 
-/** A wide kernel takes the compiler several times as long, so there are fewer of them. */
+/** Wide kernels are compiled at only these budgets and the full one, since each takes the compiler several times as long. */
 const WIDE_BUDGETS = [20, 28, 36, 44, 52, 58];
 
-/** Of a pair, or of an ISA's kernels for one message. */
+/** The budgets that are compiled for a pair, or for an ISA's one-message kernels. */
 export function compiledBudgets(of: KernelPair | Isa): number[] {
   const isa = typeof of === 'string' ? of : of.isa;
   const full = PLAN_SETS[isa].steps.length - 1;
@@ -82,7 +82,7 @@ export function compiledBudgets(of: KernelPair | Isa): number[] {
   );
 }
 
-/** From budget 0 to the first at which the prefix holds all conditions. */
+/** The model's figures for each budget, from 0 to the first at which the prefix holds all conditions. */
 export function shippedCurve(isa: Isa): ModelPoint[] {
   return PLAN_SETS[isa].steps.map(({ budget, tailEntry, expectedSurvivors }) => ({
     budget,
@@ -103,7 +103,7 @@ export function shippedGroups(isa: Isa, budget: number): Group[] {
   return groupsOf(prefixAfter(stepsUpTo(isa, budget), packing), packing);
 }
 
-/** A budget past the full one is left partly unspent. */
+/** The shipped plan of a budget. A budget larger than all conditions need gets the complete prefix. */
 export function shippedPlan(isa: Isa, budget: number): Plan {
   const model = { ...stepsUpTo(isa, budget).at(-1)!, budget };
   return describePlan(shippedGroups(isa, budget), LANES[isa], model);

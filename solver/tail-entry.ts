@@ -79,7 +79,7 @@ function noneSurvives(dvs: readonly Test[][], assumed: Equations, depth: number)
  */
 export function tailEntry(tests: readonly Test[], depth = 48): number {
   const byDv = testsByDv(tests);
-  // The tests of DVs with b = 0 say nothing about those with b = 2, which halves the exponent.
+  // The tests of DVs with b = 0 are independent of those with b = 2, so inclusion-exclusion runs on each set apart.
   const [first = 0, second = 0] = [0, 2].map((bit) => {
     const family = byDv.filter((_, dv) => DVS[dv]!.bit === bit);
     family.sort((one, other) => other.length - one.length);

@@ -24,7 +24,7 @@ export interface DisturbanceVector {
   readonly pivot: number;
 }
 
-/** Kernels keep the state before step 60, which suits all the DVs that survive often. */
+/** The candidate pivots, best first. Kernels keep the state before step 60, which suits all the DVs that survive often. */
 const PIVOTS = [60, 59, 58, 61, 62, 63, 64, 65];
 
 type Definition = readonly [type: 'I' | 'II', k: number, bit: number];
@@ -63,7 +63,7 @@ function derive([type, k, bit]: Definition, index: number): DisturbanceVector {
   };
 }
 
-/** In mask-bit order. */
+/** All DVs, in the order of their bits in a mask. */
 export const DVS: readonly DisturbanceVector[] = [
   ...family('I', 43, 52, [46, 47, 48, 49, 50, 51]),
   ...family('II', 45, 56, [46, 49, 50, 51]),

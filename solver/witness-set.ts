@@ -39,7 +39,7 @@ export function nearMissesOf(tests: readonly Test[] = TESTS): (Masked & { fails:
   );
 }
 
-/** Given its partner's output as its own, a witness is an attack in every way that detection can see. */
+/** A planted attack: a witness and its partner. A detector that is given the partner's output as the block's must flag it. */
 function planted(block: string, dv: DisturbanceVector) {
   const chainingIn = range(5).map(seededRandom(dv.index)).map(hexDigits).join('');
   const { chainingOut, partner } = recompress({ data: block, chainingIn }, dv);

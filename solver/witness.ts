@@ -81,7 +81,7 @@ export function nearMisses(
 
 const CROWD_ATTEMPTS = 96;
 
-/** The conditions of the largest sets of these DVs that can live together, of those found greedily. */
+/** The conditions of the largest sets of these DVs that can survive in one block, as a random greedy search finds them. */
 function largestSets(dvs: readonly DisturbanceVector[], random: Random): Equation[][] {
   const sets = range(CROWD_ATTEMPTS).map(() => {
     let system: readonly Row[] = [];
@@ -97,7 +97,7 @@ function largestSets(dvs: readonly DisturbanceVector[], random: Random): Equatio
     .map((set) => set.flatMap(({ index }) => CONDITIONS[index]!));
 }
 
-/** DVs with b = 0 never contradict those with b = 2, so each kind gets a search of its own. */
+/** Systems that keep the most DVs alive at once. DVs with b = 0 never contradict those with b = 2, so each is searched apart. */
 function largestCrowds(random: Random): Row[][] {
   const [first = [], second = []] = [0, 2].map((b) =>
     largestSets(

@@ -1,13 +1,13 @@
 /**
  * The zero tests: a few tests that between them rule out every DV on a block of zeros.
  *
- * Most conditions want two bits to be equal, so padding and runs of zeros can keep many DVs alive
+ * Most conditions want two bits to be equal, so padding and stretches of zeros can keep many DVs alive
  * through a prefix that is best for random blocks. The tail would take those one by one.
  */
 import { countBits } from './bits.ts';
 import { type Test, TESTS } from './conditions.ts';
 
-/** Greedily, of the tests that want two bits to differ. */
+/** Chooses the zero tests greedily from the tests that want two bits to differ. */
 export function zeroTests(): Test[] {
   const chosen: Test[] = [];
   const differing = TESTS.filter(({ xor }) => xor === 1);

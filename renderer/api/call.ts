@@ -6,7 +6,7 @@ import { asDropped } from './copies.ts';
 import { connect } from './transport.ts';
 
 interface CallOptions<Name extends JobName> {
-  /** A job with something to keep still resolves after an abort; any other rejects. */
+  /** Aborts the job. A job that has a partial result still resolves with it, and any other rejects. */
   signal?: AbortSignal;
   onProgress?: (update: JobProgress<Name>) => void;
   /** Refuse to run beside another exclusive job, from whichever window. */
@@ -22,7 +22,7 @@ interface Pending {
 export const useEngineHealth = create<{
   /** Whether the engine has answered since it last died. */
   alive: boolean;
-  /** Why it last died, until the user has seen that. */
+  /** Why the engine last died. It is cleared once the user has seen it. */
   death?: string;
 }>(() => ({ alive: true }));
 

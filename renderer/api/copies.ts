@@ -7,12 +7,12 @@ import { COPY_FOLDER_PREFIX } from '../../engine/api/drop.ts';
 const COPY = new RegExp(String.raw`[/\\]${COPY_FOLDER_PREFIX}\w{6}[/\\]`);
 const folders = new Set<string>();
 
-/** A path from an earlier session is known by this too. */
+/** Whether a path names the copy of a dropped file, even one that an earlier server made. */
 export const isCopy = (path: string): boolean => COPY.test(path);
 
 export function noteCopy(path: string, name: string): void {
   const folder = path.slice(0, -name.length);
-  // A command in a remedy has forward slashes on every system.
+  // The folder is also noted with forward slashes, which the commands in remedies use on every system.
   folders.add(folder).add(folder.replaceAll('\\', '/'));
 }
 

@@ -5,7 +5,7 @@ import type { JobInput, JobName, JobResult } from '../../engine/api/index.ts';
 import { call, errorText, useEngineHealth } from './call.ts';
 
 interface Query<Result> {
-  /** While a new input is loading, the answer to the one before. */
+  /** The job's answer. While a new input is loading, it is still the answer to the input before. */
   data: Result | undefined;
   error: string | undefined;
   loading: boolean;

@@ -12,7 +12,7 @@ let warned = false;
 
 async function save(key: string, state: object): Promise<void> {
   const input = { key, state: JSON.parse(JSON.stringify(state)) as never };
-  // A dead engine is announced elsewhere, and the next change saves the whole state again.
+  // A failed save is ignored: the banner reports a dead engine, and the next change saves the whole state again.
   const { notice } = await call('shell.writeView', input).catch(() => ({ notice: undefined }));
   if (notice && !warned) notify(sentence(notice), 'warning');
   warned ||= notice !== undefined;
@@ -26,7 +26,7 @@ export function remembered<Shape extends z.ZodRawShape>(key: string, shape: Shap
   const schema = z.object(shape);
   const store = create(() => schema.parse({}));
   let saving = false;
-  // At once, since the window may close next; but one save at a time, since a slider sends many.
+  // A change is saved at once, since the window may close next. Saves do not overlap, since a slider sends many changes.
   async function saveLatest(): Promise<void> {
     if (saving) return;
     saving = true;

@@ -27,13 +27,13 @@ interface TaskOptions<Name extends JobName> {
   describe?: (progress: JobProgress<Name>) => TaskProgress;
   /** Called when the job really starts, which the user may have declined. */
   onStart?: (input: JobInput<Name>) => void;
-  /** Called with every update, where the store keeps only the last. */
+  /** Called with every progress update. The store keeps only the last one. */
   onProgress?: (progress: JobProgress<Name>) => void;
 }
 
 export interface Task<Name extends JobName> {
   useState: UseBoundStore<StoreApi<TaskState<Name>>>;
-  /** Never rejects. Undefined if the job failed, kept nothing, or the user let another go on. */
+  /** Runs the job and never rejects. Undefined if it failed, was cancelled with no result, or was never started. */
   start: (input: JobInput<Name>) => Promise<JobResult<Name> | undefined>;
   cancel: () => void;
   /** Forgets the result or the error, unless the task is running. */
@@ -91,7 +91,7 @@ export function createTask<Name extends JobName>(
   }
 
   async function start(input: JobInput<Name>): Promise<JobResult<Name> | undefined> {
-    // Asked twice, as by a double click or a held key: what is wanted is already under way.
+    // A second start with the same input, as from a double click or a held key, is ignored.
     const { status, input: current } = useState.getState();
     const stopping = useRunningTask.getState().running?.stopping;
     if (status === 'running' && !stopping && JSON.stringify(current) === JSON.stringify(input)) {

@@ -2,7 +2,7 @@
 import type { Desktop } from '../../engine/api/desktop.ts';
 import type { Reply, Request } from '../../engine/api/protocol.ts';
 
-/** Undefined in a browser. */
+/** The API that Electron's preload script exposes. Undefined in a browser. */
 export const desktop = (window as { desktop?: Desktop }).desktop;
 
 /** Delivers requests in the order given. */

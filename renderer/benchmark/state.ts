@@ -16,7 +16,7 @@ export const benchmark = createTask('measure.bench', {
   describe: describeProgress,
 });
 
-// A failure does not stay above another run.
+// Choosing another run clears the last benchmark's error, which would otherwise be shown above it.
 useOptions.subscribe((now, before) => now.id !== before.id && benchmark.reset());
 
 export async function runBenchmark(): Promise<void> {

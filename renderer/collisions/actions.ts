@@ -21,7 +21,7 @@ const EXAMPLES = {
   'Reduced-round': ['sha1_reducedsha_coll.bin'],
 } as const;
 
-/** The user's own files are not reopened at launch: they may be large, or gone. */
+/** The view's saved preferences. They leave out the user's own files, which may be large or gone at the next launch. */
 export const usePreferences = remembered('collisions', {
   example: z.enum(EXAMPLE_NAMES).optional(),
   step: z.enum(STEP_IDS).catch('overview'),
@@ -81,7 +81,7 @@ export async function chooseFiles(): Promise<void> {
   await openFiles(await host.pickPaths({ title: 'Open one or two files', kind: 'files' }));
 }
 
-/** For a second file that is not in the first one's folder. The first keeps its flips and its mode. */
+/** Asks for a file to compare with the first, from any folder. The first keeps its flipped bytes and reduced-round mode. */
 export async function chooseSecondFile(): Promise<void> {
   const [path] = await host.pickPaths({ title: 'Compare with a file', kind: 'file' });
   const { files: [first] = [], reducedRound = false } = useLab.getState().scene?.opened ?? {};
@@ -96,7 +96,7 @@ export function makeWitness(witnessDv = usePreferences.getState().witnessDv): Pr
   return openForStep('witness', [{ witness: witnessDv, seed: ++witnessSeed }]);
 }
 
-/** One pair is made at a time, and those for keys that were typed meanwhile are skipped. */
+/** The queue that makes one PDF pair at a time. Captions that the user has already typed past are skipped. */
 let making = Promise.resolve();
 
 export function makePair(captions = usePreferences.getState().captions): Promise<void> {

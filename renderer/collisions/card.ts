@@ -3,7 +3,7 @@
 export const CARD = { width: 960, height: 540 } as const;
 export const MAX_CAPTION = 60;
 
-/** A picture must fit in a JPEG comment, of under 64 KiB. This is that in base64, with room to spare. */
+/** The longest picture, in base64 characters. It must fit in a JPEG comment, of under 64 KiB, with room to spare. */
 const MAX_BASE64 = 86_000;
 const QUALITIES = [0.9, 0.7, 0.5, 0.3, 0.1];
 const COLOURS = ['#0b62b8', '#a34700'];
@@ -19,13 +19,13 @@ function linesOf(caption: string): string[] {
   return [letters.slice(0, cut), letters.slice(cut)].map((line) => line.join('').trim());
 }
 
-/** A JPEG, in base64. */
+/** Draws a caption's card, and returns it as a JPEG in base64. */
 export async function drawCard(caption: string, side: number): Promise<string> {
   const { width, height } = CARD;
   const canvas = Object.assign(document.createElement('canvas'), CARD);
   const pen = canvas.getContext('2d')!;
   const fontOf = (size: number): string => `600 ${size}px 'Inter Variable', system-ui, sans-serif`;
-  // A font loads in parts, as letters need them. Without its part, a caption would be drawn in another.
+  // A font loads in subsets, as letters need them. Without this wait, the caption could be drawn in a fallback font.
   await document.fonts.load(fontOf(100), `A${caption}`);
   const write = (text: string, y: number, size: number, colour: string): void => {
     pen.font = fontOf(size);

@@ -13,7 +13,7 @@ export interface CheckedCondition {
   readonly a: Bit;
   readonly b: Bit;
   readonly xor: 0 | 1;
-  /** Its group in the prefix. Undefined in the tail. */
+  /** The number of the prefix group that tests the condition. Undefined if the tail does. */
   readonly group: number | undefined;
   readonly held: boolean;
 }
@@ -22,11 +22,11 @@ export interface Checked {
   readonly kernel: KernelSpec;
   /** The block's schedule. */
   readonly words: Uint32Array;
-  /** The prefix's, then the tail's. None follows from the others. */
+  /** The prefix's conditions, then the tail's. None follows from the others. */
   readonly conditions: readonly CheckedCondition[];
 }
 
-/** Deriving a plan takes milliseconds, and a window meets one kernel or two. */
+/** Plans are cached, since deriving one takes milliseconds and a window meets only a kernel or two. */
 const plans = new Map<string, ReturnType<typeof derivePlan>>();
 
 function derivePlan(kernelId: string) {

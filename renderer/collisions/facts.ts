@@ -1,4 +1,4 @@
-/** What is true of the chosen block. The words and the panels both read it here, so they agree. */
+/** Facts about the chosen block. The narration and the panels both read them here, so that they agree. */
 import type { BlockFacts, Candidate } from '../../engine/lab/inspect.ts';
 import { dvNamed } from '../../solver/vectors.ts';
 import { witnessBlock } from '../../solver/witness.ts';
@@ -14,7 +14,7 @@ import { attackIn, blocksAt, differingBits, type Scene } from './scene.ts';
 /** The DV of both published attacks. */
 export const FAMOUS_DV = 'II(52,0)';
 
-/** By chance two states are about 80 bits apart, and this near less than once in 10^9. */
+/** States within this many bits count as near. Random ones are about 80 apart, and this near less than once in 10^9. */
 const NEAR_BITS = 40;
 
 export const chosenBlock = (scene: Scene): BlockFacts | undefined => blocksAt(scene)[scene.subject];
@@ -65,7 +65,7 @@ export function roleOf(
   return { role: shortened ? 'shortened' : 'survivor', candidate: shortened ?? candidates[0] };
 }
 
-/** The partner on show: that of the chosen DV if it passes the filter, or else the most telling. */
+/** The candidate whose partner is shown: the chosen DV's if it passes the filter, or else the one that sets the block's role. */
 export function candidateOf(scene: Scene): Candidate | undefined {
   return (
     chosenBlock(scene)?.candidates.find(({ dv }) => dv === scene.dv) ?? roleOf(scene).candidate
@@ -81,7 +81,7 @@ export function shownRole(scene: Scene): Role {
   return roleOf(scene, scene.subject, scene.block, dvOf(scene)).role;
 }
 
-/** How far the chaining values are from the other file's, or for a file alone, from an attack's partner. */
+/** The bits by which a block's chaining values differ from the other file's, or for a lone file, from its attack partner's. */
 export function distanceAt(
   scene: Scene,
   index = scene.block,
@@ -121,7 +121,7 @@ export interface Attempt extends Recompression {
   readonly role: Role;
 }
 
-/** The chosen block beside its opposite: an attack beside an ordinary survivor, any other beside an attack. */
+/** Two recompressions to compare: the chosen block's, and an ordinary survivor's if it is an attack, or else an attack's. */
 export function attemptsOf(scene: Scene): readonly [own: Attempt, other: Attempt] | undefined {
   const [block, file] = [chosenBlock(scene), scene.opened.files[scene.subject]];
   if (!block || !file || !scene.knownAttack) return undefined;

@@ -21,7 +21,7 @@ const KEYS = (
   </dl>
 );
 
-/** Not a tab list, which would keep Page Up and Page Down, the keys that a clicker sends. */
+/** The bar of lesson steps. It is not a tab list, which would swallow the Page Up and Page Down that a clicker sends. */
 export function StepBar({ step }: { step: StepId }): ReactElement {
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {

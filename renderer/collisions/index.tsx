@@ -26,7 +26,7 @@ import './panels/close-ups.css';
 
 export { openFiles } from './actions.ts';
 
-/** A browser scrolls only what holds the focus, and the focus is often on the toolbar. */
+/** Scrolls the view by key. A browser scrolls only what holds the focus, and the focus is often on the toolbar. */
 function scroll(screens: number): void {
   const body = document.querySelector('.collisions .view-body');
   body?.scrollBy({ top: screens * body.clientHeight });

@@ -13,8 +13,8 @@ export async function pdfsFor(captions: Captions): Promise<{ name: string; base6
 }
 
 /**
- * Saves both, made from the captions themselves, since the scene may still be catching up with the
- * typing. A file that is on show has its flips, so that it has the digest that is shown.
+ * Saves both PDFs. They are made afresh from the captions, since the scene may lag behind the typing. A file
+ * that is on show is saved with its flipped bytes, so that it has the digest that is shown.
  */
 export function savePair(captions: Captions): Promise<void> {
   const shown = useLab.getState().scene?.opened.files.map(({ source }) => source) ?? [];

@@ -69,7 +69,7 @@ export function traces({ opened, framing }: Place): Trace[] {
   return opened.files.map((file) => file.traces[framing]);
 }
 
-/** Of the longer file. */
+/** The number of blocks in the longer file. */
 export function blockTotal(place: Place): number {
   return Math.max(...traces(place).map(({ blocks }) => blocks));
 }

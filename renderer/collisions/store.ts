@@ -116,7 +116,7 @@ function openedBy(
   return { files, reducedRound, differing };
 }
 
-/** A file may be large, so its scan waits its turn. A witness or a made pair disturbs no measurement. */
+/** Scans files as a task, which waits for a running measurement. Witnesses and made pairs are small, so they do not wait. */
 async function runScan(request: Request): Promise<JobResult<'lab.open'> | undefined> {
   if (request.sources.every(({ origin }) => 'witness' in origin || 'base64' in origin)) {
     return call('lab.open', request);
@@ -129,7 +129,7 @@ async function runScan(request: Request): Promise<JobResult<'lab.open'> | undefi
   return result;
 }
 
-/** Undefined if the scan was cancelled or declined. `known` may be these files without their flips. */
+/** Scans files with and without their flips; `known` may hold the latter. Undefined if the scan was cancelled or declined. */
 async function scanFiles(request: Request, known?: Opened): Promise<Opened | undefined> {
   const result = await runScan(request);
   if (!result || request.sources.every(({ flips }) => flips.length === 0)) {
@@ -169,7 +169,7 @@ export function revise(change: (request: Request, place: Place) => Partial<Reque
   const { opened: before } = wantedPlace;
   const sources = before.files.map(({ source }) => source);
   const request = wantedRequest ?? { sources, reducedRound: before.reducedRound };
-  // Other files are on their way, and a change to these would be lost on them.
+  // The change is dropped if other files are being opened, since it was meant for the old ones.
   if (request.sources[0]?.origin !== sources[0]?.origin) return;
   const revised = { ...request, ...change(request, wantedPlace) };
   if (JSON.stringify(revised) === JSON.stringify(request)) return;

@@ -28,7 +28,7 @@ const atFirstDifference: Step['arrive'] = (place) => {
   return block === undefined ? atAttack(place) : { block, framing: 'file' };
 };
 
-/** The steps that look into one block keep the block and the DV that the reader chose in another of them. */
+/** The steps that look into one block. The chosen block and DV are kept when the reader moves between them. */
 const CLOSE_UPS: readonly StepId[] = ['inside', 'conditions', 'filter', 'recompression', 'partner'];
 const closeUp: Step['arrive'] = (place) => (CLOSE_UPS.includes(place.step) ? {} : atAttack(place));
 

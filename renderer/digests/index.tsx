@@ -31,7 +31,7 @@ export async function listDigests(paths: string[]): Promise<void> {
   if (paths.length > 0) await listing.start({ paths, copies: paths.every(isCopy) });
 }
 
-/** They add to the list, but not to one of a browser's files, which share no folder with the server's. */
+/** The buttons that add files or a folder to the list. A list of uploaded copies is replaced, as it lies in another folder. */
 function Choosers(): ReactElement {
   const { input, status, result } = listing.useState();
   const asked = status !== 'idle' && !input?.copies ? (input?.paths ?? []) : [];
@@ -121,7 +121,7 @@ function Summary({ list: { folder, rows, absent, stopped } }: { list: DigestList
   );
 }
 
-/** A pack's own digest says nothing of the objects in it, so "No attack" must not seem to. */
+/** Warns that git objects were not checked. A pack's own digest says nothing of them, though "No attack" might seem to. */
 function GitFiles({
   paths,
   list,

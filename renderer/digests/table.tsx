@@ -19,7 +19,7 @@ import { showView } from '../shell/index.ts';
 
 const PAGE_ROWS = 200;
 
-/** In the order of the table: what needs attention comes first. */
+/** The badge of each status, in the table's order: what needs attention comes first. */
 const BADGES: Record<DigestRow['status'], ReactElement> = {
   attack: (
     <Badge tone="bad" icon={OctagonX}>

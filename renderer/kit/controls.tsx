@@ -1,4 +1,4 @@
-/** Native form controls in the app's dress. Each has a visible label, which is also its name. */
+/** Native form controls in the app's style. Each has a visible label, which is also its accessible name. */
 import { ChevronLeft, ChevronRight, type LucideIcon, Play, Square } from 'lucide-react';
 import {
   type ComponentProps,

@@ -4,7 +4,7 @@ import { type ReactElement, type ReactNode, useId } from 'react';
 
 export type Tone = 'neutral' | 'info' | 'good' | 'warning' | 'bad';
 
-/** A tone has a shape as well as a colour. */
+/** Each tone has an icon, so that colour is not the only sign of it. */
 const TONE_ICONS: Record<Tone, LucideIcon> = {
   neutral: Info,
   info: Info,

@@ -1,7 +1,7 @@
 import { Tooltip } from 'radix-ui';
 import { type MouseEvent, type ReactElement, type ReactNode, useState } from 'react';
 
-/** The terms that several views use. A view keeps the terms that are its alone. */
+/** The terms that several views use. A term that only one view uses is defined in that view. */
 export const GLOSSARY = {
   dv: 'A disturbance vector: a pattern of message differences that a practical SHA-1 attack can be built on. Detection watches for the 32 best known.',
   prefix:

@@ -18,12 +18,12 @@ function dismiss(message: string): void {
 
 const lasts = (tone: Tone): boolean => tone === 'bad' || tone === 'warning';
 
-/** For when the user moves on, to other files or another view. */
+/** Dismisses the warnings when the user moves on, to other files or another view. */
 export function dismissWarnings(): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter(({ tone }) => !lasts(tone)) }));
 }
 
-/** Good news goes away by itself. A warning or an error stays, under the view and not over it. */
+/** Shows a toast. Good news goes away by itself. A warning or an error stays, under the view and not over it. */
 export function notify(message: string, tone: Tone = 'good'): void {
   dismiss(message);
   useToasts.setState(({ toasts }) => ({

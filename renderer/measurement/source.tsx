@@ -85,7 +85,7 @@ export function RunWarnings({ run }: { run: Run }): ReactElement | null {
   return <Notice tone="warning">{warnings.map(sentence).join(' ')}</Notice>;
 }
 
-/** A job's error. `children` are ways out. One is offered for a rival that the error names. */
+/** A job's error, with `children` as buttons that remedy it. If the error names a rival, a button offers to leave it out. */
 export function Failure(props: {
   error: string;
   onClose?: (() => void) | undefined;

@@ -74,7 +74,7 @@ export function RepositoryView(): ReactElement {
   const unavailable = useQuery('repository.reader', {}).error;
   const body = (): ReactNode => {
     if (status === 'running') return <Running progress={progress} />;
-    // Damage stands whatever else is checked. "Verified" would seem to cover the contents.
+    // "Verified" is hidden once the user asks for contents too, since it did not cover them. A report of damage still holds.
     if (outdated && result.verdict === 'verified') return null;
     if (result && 'repositories' in result) return <Survey result={result} />;
     if (result) return <Report report={result} />;

@@ -22,7 +22,7 @@ const KINDS = {
   unchecked: <Badge tone="warning">Not checked</Badge>,
 };
 
-/** Within the repository where it lies there, and just its name if it is the thing checked. */
+/** A file's path relative to `root` if it lies inside, or just its name if it is `root` itself. */
 function shortPath(file: string, root: string): string {
   if (file === root) return baseName(file);
   return file.startsWith(root) && /[/\\]/.test(file.charAt(root.length))
@@ -39,7 +39,7 @@ function neededBy({ ref, commit, path }: Problem): ReactNode {
 export function Problems({ report }: { report: VerifyReport }): ReactElement {
   const { problems } = report;
   const total = problems.length + report.unlistedProblems;
-  // Where a repair can help, it is the one remedy.
+  // The problems' own remedies are left out when there is a diagnosis, since Repair is then offered instead.
   const remedies = [
     ...new Set(problems.flatMap(({ remedy }) => (!report.diagnosis && remedy) || [])),
   ].slice(0, MOST_REMEDIES);

@@ -5,7 +5,7 @@ import { baseName, formatDuration, Notice, plural } from '../kit/index.ts';
 import { TimeBars } from './bars.tsx';
 import { race } from './state.ts';
 
-/** Below this, much of git's time is the start of its process. */
+/** In a race shorter than this, much of git's time is the start of its process. */
 const LEAST_SECONDS = 0.2;
 
 function headline({ racers }: Race): string {

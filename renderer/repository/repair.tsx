@@ -136,7 +136,7 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
   );
 }
 
-/** The dialog stands outside the report, which gives way while a task runs. */
+/** The repair dialog. It is rendered outside the report, because the report is unmounted while a task runs. */
 export function Repairing(): ReactElement | undefined {
   const paths = useDialog((state) => state.paths);
   return paths && <RepairDialog paths={paths} />;

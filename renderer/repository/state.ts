@@ -5,7 +5,7 @@ import { formatTimeLeft } from '../kit/index.ts';
 
 export const useOptions = remembered('repository', {
   contents: z.boolean().catch(false),
-  /** The last one that was chosen. A dropped file's copy is not restored. */
+  /** The path that was last chosen. A dropped file's copy is not restored. */
   path: z
     .string()
     .refine((path) => !isCopy(path))
@@ -36,7 +36,7 @@ export const verification = createTask('repository.verify', {
   },
 });
 
-/** Many repositories in one run. */
+/** The task that verifies many repositories at once. */
 export const survey = createTask('repository.verifyAll', {
   label: 'Verifying',
   describe,
@@ -48,7 +48,7 @@ export const survey = createTask('repository.verifyAll', {
   },
 });
 
-/** One repository gets its report, and several, or a folder of them, a table. */
+/** Verifies what was found. One repository gets a report, and several, or a folder of them, get a table. */
 export async function verifyFound(found: JobResult<'shell.classify'>): Promise<void> {
   const { contents } = useOptions.getState();
   const named = (isSearched: boolean): string[] => [
@@ -66,7 +66,7 @@ export async function verifyFound(found: JobResult<'shell.classify'>): Promise<v
 export const openRepositories = (paths: string[]): Promise<void> =>
   attempt(async () => verifyFound(await call('shell.classify', { paths })));
 
-/** What was verified last, with the options as they are now. */
+/** Verifies the last paths again, with the options as they are now. */
 export function verifyAgain(): void {
   const { path, contents } = useOptions.getState();
   const { status, input } = survey.useState.getState();

@@ -25,7 +25,7 @@ const ROWS_AT_A_TIME = 200;
 interface Row {
   report: VerifyReport;
   name: string;
-  /** The engine gives the gravest first. */
+  /** The row's position in the engine's order, which puts the gravest verdict first. */
   place: number;
   problems: number;
   /** How many other repositories have this one's damage. */
@@ -44,7 +44,7 @@ const ORDERS = {
 
 type Heading = keyof typeof ORDERS;
 
-/** Names start below the folder that holds them all. */
+/** The table's rows. Each repository is named by its path below the folder that holds them all. */
 function rowsOf({ repositories, sharedDamage }: ServerReport): Row[] {
   const nameOf = ({ path }: VerifyReport): string => asDropped(path).replace(/[/\\]\.git$/, '');
   const common = repositories.map(nameOf).reduce((start, name) => {

@@ -9,7 +9,7 @@ import { showRun } from '../tune/shown.ts';
 export type ListedRun = JobResult<'runs.list'>['runs'][number];
 
 export const useOptions = remembered('runs', {
-  /** Ids, in the order they were ticked. The others are judged against the first with a result. */
+  /** The ids of the ticked runs, in the order they were ticked. The first with a result is the baseline for the others. */
   selected: z.array(z.string()).catch([]),
   pair: z.string().optional(),
 });
@@ -26,7 +26,7 @@ const OUTCOMES: Record<JobResult<'runs.import'>['outcome'], (count: number) => s
   present: (count) => `${plural(count, 'run was', 'runs were')} here already.`,
 };
 
-/** Selects what it imports, since that is what the user came to compare. */
+/** Imports runs and selects them, since the user imports a run in order to compare it. */
 export async function importRuns(paths: string[]): Promise<void> {
   const imported: Pick<JobResult<'runs.import'>, 'id' | 'outcome'>[] = [];
   for (const path of paths) {
@@ -64,7 +64,7 @@ export async function deleteRun(id: string): Promise<void> {
   refreshRuns();
 }
 
-/** An id has the run's time and kind, and no two runs share one. */
+/** Saves a run as a file. The file's name includes the run's id, which has its time and kind and is unique. */
 export async function exportRun({ id, name }: ListedRun): Promise<void> {
   const fileName = `${fileNameOf(name)}-${id}.json`;
   await attempt(async () => saveText(fileName, await call('runs.export', { id })));

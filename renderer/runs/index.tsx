@@ -10,7 +10,7 @@ import './runs.css';
 
 export { importRuns } from './actions.ts';
 
-/** A copy of a simulated run may have been renamed. */
+/** A run's name, marked as simulated unless it says so already. A copy of a simulated run may have been renamed. */
 const nameOf = ({ name, simulated }: Pick<ListedRun, 'name' | 'simulated'>): string =>
   simulated && !/simulated/i.test(name) ? `${name} (simulated)` : name;
 

@@ -70,7 +70,7 @@ export function Differences({ comparison, labels }: Compared): ReactElement {
 
 type Choice = Comparison['best'][number];
 
-/** Choices that every run has a say in come first, and of those the one that loses least. */
+/** Sorts kernel choices: those for one message first, then those timed in the most runs, then by the smallest worst loss. */
 function rankChoices({ best }: Comparison): Choice[] {
   const says = ({ losses }: Choice): number => losses.filter((loss) => loss !== null).length;
   return best.toSorted(

@@ -29,7 +29,7 @@ async function droppedPaths({ files, items }: DataTransfer): Promise<string[]> {
   if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
     throw new Error('a browser hides where a dropped folder is; choose it with a button instead');
   }
-  // A browser sends all of a file before it reads the server's refusal.
+  // The size is checked here, because a browser would send the whole file before it read the server's refusal.
   const large = [...files].find(({ size }) => size > MOST_COPY_BYTES);
   if (large) {
     const limit = formatBytes(MOST_COPY_BYTES);

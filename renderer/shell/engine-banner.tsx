@@ -4,7 +4,7 @@ import { Button } from '../kit/controls.tsx';
 import { Notice } from '../kit/layout.tsx';
 import { loadMachine } from './machine.ts';
 
-/** Any request starts a new engine, and any answer marks it alive. */
+/** Restarts the engine with a light request: any request starts a new engine, and any answer marks it alive. */
 const revive = (): void => void loadMachine();
 
 /** Says that the engine died, and restarts it: once by itself, and after that when asked. */

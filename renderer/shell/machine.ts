@@ -9,7 +9,7 @@ import { notify } from '../kit/toasts.tsx';
 /** `list` is there before the first render, unless the engine could not start. */
 export const useMachine = create<{ list?: KernelList; noise?: Noise }>(() => ({}));
 
-/** Never rejects: a dead engine is announced by the shell's banner. */
+/** Loads this machine's list of kernels. It never rejects, since the shell's banner reports a dead engine. */
 export async function loadMachine(): Promise<void> {
   const list = await call('measure.kernels', {}).catch(() => undefined);
   if (list) useMachine.setState({ list });

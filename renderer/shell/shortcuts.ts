@@ -3,10 +3,10 @@ import { useEffect, useEffectEvent } from 'react';
 const TYPING = 'input:not([type=range], [type=radio], [type=checkbox]), textarea';
 const USES_ARROWS = 'select, [type=range]';
 
-/** Keys that mean nothing in a line of text. */
+/** Keys that work as shortcuts even in a text field, where they have no meaning. */
 const NEVER_TYPED = ['Escape', 'PageUp', 'PageDown'];
 
-/** A letter is a capital with Shift, whatever Caps Lock says. */
+/** A key's name. A letter is a capital only with Shift, whatever Caps Lock says. */
 function nameOf({ key, shiftKey }: KeyboardEvent): string {
   if (!/^[a-z]$/i.test(key)) return key;
   return shiftKey ? key.toUpperCase() : key.toLowerCase();

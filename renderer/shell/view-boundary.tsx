@@ -4,7 +4,7 @@ import { errorText } from '../api/call.ts';
 import { Button } from '../kit/controls.tsx';
 import { EmptyState } from '../kit/layout.tsx';
 
-/** A fault in one view leaves the rail, the other views and the running job alone. */
+/** An error boundary, so that a fault in one view leaves the rail, the other views and the running job alone. */
 export class ViewBoundary extends Component<{ children: ReactNode }, { fault?: string }> {
   override state: { fault?: string } = {};
 

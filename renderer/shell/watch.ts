@@ -6,7 +6,7 @@ import { loadMachine } from './machine.ts';
 function watch(): void {
   const onProgress = (change: 'runs' | 'kernels'): void =>
     change === 'runs' ? refreshRuns() : void loadMachine();
-  // It ends only with the engine, whose death the banner announces.
+  // The watch job fails only when the engine dies, which the banner reports.
   call('runs.watch', {}, { onProgress }).catch(() => undefined);
 }
 

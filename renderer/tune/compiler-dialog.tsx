@@ -6,7 +6,7 @@ import { Button, Dialog, Notice, Segmented, TextInput } from '../kit/index.ts';
 import { useSettings } from './settings.ts';
 import { measure, sweep } from './sweep.ts';
 
-/** Shown while the user's own compiler is chosen. */
+/** The button that goes back to the built-in kernels. It is shown while the user's own compiler is chosen. */
 export function BuiltInButton({ onChosen }: { onChosen: () => void }): ReactElement | undefined {
   const choose = (): void => {
     useSettings.setState({ compiler: undefined });

@@ -15,7 +15,7 @@ import { useRun } from './shown.ts';
 
 interface Props {
   spec: KernelSpec;
-  /** The user's own, to run in place of the shipped one. */
+  /** The user's own plan, to export in place of the shipped one. */
   plan?: Plan;
   /** The CPU whose simulation gave the kernel its figure, for the export's README to say so. */
   simulatedOn?: string | undefined;

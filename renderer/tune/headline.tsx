@@ -1,4 +1,4 @@
-/** The answer in words, above the charts that give the evidence for it. */
+/** Tune's result in words, above the charts that give the evidence for it. */
 import type { ReactElement } from 'react';
 import type { Point, Run } from '../../engine/runs/schema.ts';
 import { formatSpeed, GLOSSARY, Headline, Notice, plural, Term } from '../kit/index.ts';

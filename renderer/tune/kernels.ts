@@ -3,7 +3,7 @@ import { compiledBudgets, KERNEL_PAIRS, type KernelPair, widthOf } from '../../s
 import { useMachine } from '../shell/index.ts';
 import type { Mode } from './settings.ts';
 
-/** In order of preference. A wide kernel does nothing for a lone message. */
+/** A mode's pairs, in order of preference. Wide kernels are left out for one message, which cannot fill their lanes. */
 export function pairsFor(mode: Mode): (typeof KERNEL_PAIRS)[number][] {
   return KERNEL_PAIRS.filter(({ compress }) => mode === 'many' || widthOf(compress) === 1);
 }
@@ -17,7 +17,7 @@ export function canRun(pair: KernelPair): boolean {
   return builtKernels(pair).some(({ supported }) => supported);
 }
 
-/** Those of this build, or for another architecture's pair those that its build would have. */
+/** A pair's budgets in this build. For a pair of another architecture, they are those that its build would have. */
 export function budgetsOf(pair: KernelPair): number[] {
   const built = builtKernels(pair).map(({ budget }) => budget);
   return built.length > 0 ? built.sort((a, b) => a - b) : compiledBudgets(pair);

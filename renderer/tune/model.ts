@@ -1,4 +1,4 @@
-/** The solver's predictions. All that the view shows at one time are on one basis: the run's. */
+/** The solver's predictions. All that are shown together assume the same data, or basis: the shown run's workload. */
 import { useShallow } from 'zustand/shallow';
 import type { Run } from '../../engine/runs/schema.ts';
 import {
@@ -10,7 +10,7 @@ import {
 } from '../../solver/index.ts';
 import { formatBytes } from '../kit/index.ts';
 
-/** Undefined for whole random blocks, which stand in for any data that the solver cannot model. */
+/** The basis of a run's predictions. Undefined means whole random blocks, for any workload that the solver cannot model. */
 export function basisOf(run: Run | undefined): Basis | undefined {
   if (run?.workload.kind !== 'random') return undefined;
   const { kind, messageBytes, many } = run.workload;
@@ -23,7 +23,7 @@ export function basisName(run: Run | undefined): string {
   return `random messages of ${basis.many ? 'about ' : ''}${formatBytes(basis.messageBytes)}`;
 }
 
-/** A prediction takes milliseconds, and a chart asks for dozens after every round. */
+/** Predictions are cached, since one takes milliseconds and a chart asks for dozens after every round. */
 const solved = new Map<string, Survival>();
 
 function remember(what: string, run: Run | undefined, solve: (basis?: Basis) => Survival) {
@@ -43,7 +43,7 @@ export function floorOf(run: Run | undefined): number {
   return remember('floor', run, predictFloor).tailEntry;
 }
 
-/** The same object for as long as the basis is the same, though a sweep sends run after run. */
+/** A run's basis. It stays the same object while its value is the same, though a sweep sends a new run each round. */
 export function useBasis(run: Run | undefined): Basis | undefined {
   return useShallow(basisOf)(run);
 }

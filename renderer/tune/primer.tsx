@@ -1,4 +1,4 @@
-/** What the charts' places hold before anything is measured: the idea that the charts will test. */
+/** What Tune shows in place of its charts before anything is measured: a sketch of the trade-off that they will show. */
 import { Play } from 'lucide-react';
 import type { CSSProperties, ReactElement } from 'react';
 import { useQuery } from '../api/index.ts';

@@ -30,8 +30,8 @@ const load = async ({ id }: Listed): Promise<Saved> => ({
 });
 
 /**
- * The run that was opened, until this machine has a newer one. A sweep that was stopped before it
- * could recommend a kernel counts only if there is nothing else. `runs` come newest first.
+ * Loads the run to show: the one that the user opened, until this machine has a newer one. A sweep that was stopped
+ * before it could recommend a kernel is shown only if there is nothing else. `runs` come newest first.
  */
 async function loadFor(mode: Mode, runs: readonly Listed[]): Promise<Saved | undefined> {
   const { opened } = useSettings.getState()[mode];
@@ -62,7 +62,7 @@ async function readRuns(): Promise<void> {
 
 let latest = Promise.resolve();
 
-/** Never rejects: the Runs view names a file that cannot be read, and the banner a dead engine. */
+/** Reloads the saved runs. It never rejects: the Runs view reports an unreadable file, and the banner a dead engine. */
 export function syncRuns(): Promise<void> {
   const keepOld = (): void => useRuns.setState(({ saved = {} }) => ({ saved }));
   return (latest = latest.then(readRuns).catch(keepOld));

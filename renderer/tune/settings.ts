@@ -10,17 +10,17 @@ const workload = z.discriminatedUnion('kind', [
 ]);
 export type Workload = z.infer<typeof workload>;
 
-/** One message and many each have their own run on show, and their own place in it. */
+/** The settings that the two modes, one message and many, each have for themselves. */
 const perMode = z.object({
-  /** Unset until the user or a sweep picks one. */
+  /** The selected kernel. It is unset until the user or a sweep picks one. */
   selection: z
     .object({ compress: z.enum(COMPRESSIONS), isa: z.enum(ISAS), budget: z.int() })
     .optional(),
   /** A workload that has been chosen and not yet measured. */
   next: workload.optional(),
-  /** The run that was asked for, and the time of the newest run that there was then. */
+  /** The run that the user opened, and the creation time of the newest run at that moment. */
   opened: z.object({ id: z.string(), newest: z.string() }).optional(),
-  /** A run holds no path, so the one of the last sweep is kept here. */
+  /** The last sweep's run id and the path of its workload, which the run itself does not record. */
   source: z.object({ id: z.string(), path: z.string() }).optional(),
   /** Kernels that a quick sweep would skip, and that the user has asked for. */
   also: z.array(z.string()).optional(),
@@ -32,7 +32,7 @@ export const useSettings = remembered('tune', {
   one: perMode.catch({}),
   many: perMode.catch({}),
   effort: z.enum(['quick', 'thorough']).catch('quick'),
-  /** The CPU whose simulation stands in for ARM kernels. Unset, the first. */
+  /** The CPU whose simulation stands in for ARM kernels. If it is unset, the first simulation does. */
   simulatedCpu: z.string().optional(),
   /** Set if kernels are to be timed as the user's own compiler builds them. */
   compiler: z
@@ -44,7 +44,7 @@ export const useSettings = remembered('tune', {
   zoomed: z.boolean().catch(false),
   whatIf: z
     .object({
-      /** Unset, the selected ISA's. */
+      /** The number of lanes to solve for. If it is unset, the selected ISA's is used. */
       lanes: z.int().min(1).max(MAX_LANES).optional(),
       shape: z.enum(['shared-bits', 'per-lane-bits']),
       effort: z.enum(['greedy', 'quick', 'thorough']),

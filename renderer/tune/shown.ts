@@ -27,7 +27,7 @@ interface Shown {
   measuring: boolean;
   selection: KernelSpec;
   pair: KernelPair;
-  /** What Measure would time, and whether that differs from what the run did. */
+  /** The workload that Measure would time, and whether it differs from the shown run's. */
   workload: Workload | Unlocated;
   pending: boolean;
 }
@@ -38,7 +38,7 @@ function armIsAtHand(mode: Mode): boolean {
   return machines.some((each) => each?.machine.features.includes('neon'));
 }
 
-/** The run for a pair: the sweep under way, or else a simulation for want of an ARM, or the saved one. */
+/** The run to show for a pair: the sweep under way, or a simulation if it needs an ARM and none is at hand, or the saved run. */
 export function runFor(pair: KernelPair | undefined): Pick<Shown, 'run' | 'id' | 'standsIn'> {
   const { mode, simulatedCpu } = useSettings.getState();
   const { saved, simulations, live } = useRuns.getState();
@@ -50,7 +50,7 @@ export function runFor(pair: KernelPair | undefined): Pick<Shown, 'run' | 'id' |
   return { run, id, standsIn: standIn !== undefined };
 }
 
-/** The nearest kernel that this version has, since a run or a setting may be another's. */
+/** The nearest kernel that this build has, since a run or a setting may come from another version. */
 function nearestKernel(wanted: KernelSpec): KernelSpec {
   const pair = { compress: shippedPair(wanted)?.compress ?? 'portable', isa: wanted.isa };
   const distance = (budget: number): number => Math.abs(budget - wanted.budget);
@@ -66,7 +66,7 @@ function workloadOf(run: Run, path: string | undefined): Shown['workload'] {
   return { kind: 'unlocated', name, pick: kind === 'file' ? kind : 'folder' };
 }
 
-/** A part that has not changed stays the same object, so that what reads it is not drawn again. */
+/** Derives what is shown. An unchanged part stays the same object, so that the components that read it are not drawn again. */
 function workOut(before: Partial<Shown>): Shown {
   const kept = <Part>(old: Part | undefined, part: Part): Part =>
     shallow(old, part) ? old! : part;
@@ -100,14 +100,14 @@ for (const store of [useSettings, useRuns, useMachine])
 export const useRun = (): Run | undefined => useShown(({ run }) => run);
 export const useMeasuring = (): boolean => useShown(({ measuring }) => measuring);
 export const useSelection = (): KernelSpec => useShown(({ selection }) => selection);
-/** For a chart, which need not be drawn again when only the budget moves. */
+/** The selected pair without its budget, so that a chart is not drawn again when only the budget moves. */
 export const useSelectedPair = (): KernelPair => useShown(({ pair }) => pair);
 
 export function workloadName(workload: Shown['workload']): string {
   if (workload.kind === 'random') return `Random, ${formatBytes(workload.messageBytes)}`;
   if (workload.kind === 'crowded') return 'Crowded blocks';
   if (workload.kind === 'unlocated') return workload.name;
-  // Every repository's own folder is called .git, so the one above names it.
+  // Every repository's own folder is called .git, so the name is taken from the folder above it.
   const name = baseName(workload.path.replace(/(?<=.)[/\\]\.git[/\\]?$/, ''));
   return name.trim().slice(0, MOST_NAME_LETTERS) || 'Unnamed';
 }
@@ -117,7 +117,7 @@ export async function showRun(saved: Saved): Promise<void> {
   const { recommended, points, machine } = saved.run;
   const mode = modeOf(saved.run);
   await syncRuns();
-  // A stand-in leaves the measured run in place, for when another ISA is chosen.
+  // A shipped simulation is not pinned, so that the measured run comes back when another ISA is chosen.
   if (useRuns.getState().simulations.some(({ id }) => id === saved.id) && !armIsAtHand(mode))
     useSettings.setState({ simulatedCpu: machine.cpu });
   else await pin(saved);

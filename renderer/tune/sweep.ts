@@ -1,4 +1,4 @@
-/** The sweep. Whatever is added to the charts is timed in a whole new one, so all share its rounds. */
+/** Tune's sweep. Adding a kernel or a plan to the charts starts a whole new sweep, so that all are timed in the same rounds. */
 import { shallow } from 'zustand/shallow';
 import { existsIn, kernelId, type KernelSpec } from '../../solver/index.ts';
 import { call, createTask, sentence } from '../api/index.ts';
@@ -10,7 +10,7 @@ import { pin, syncRuns, useRuns } from './runs.ts';
 import { type Settings, setForMode, useSettings, type Workload } from './settings.ts';
 import { useShown, workloadName } from './shown.ts';
 
-/** A round is not drawn while a control is being moved, since that would hold up the slider. */
+/** A round is not drawn within this time of a change to a control, since drawing it would hold up the slider. */
 const AT_REST_MS = 250;
 const MOST_ASKED_FOR = 32;
 
@@ -28,7 +28,7 @@ export const sweep = createTask('measure.tune', {
   },
 });
 
-// A failure does not stay under another run.
+// Showing another run or mode clears the last sweep's error.
 useRuns.subscribe(({ saved }, before) => shallow(saved, before.saved) || sweep.reset());
 useSettings.subscribe((now, before) => now.mode !== before.mode && sweep.reset());
 
@@ -41,7 +41,7 @@ export async function pickWorkload(kind: 'file' | 'folder'): Promise<Workload | 
   return path === undefined ? undefined : { kind: 'path', path };
 }
 
-/** What is new in a sweep stays in later ones, but only once it has been timed. */
+/** What a sweep adds to the one before. An addition is kept for later sweeps only once it has been timed. */
 interface Additions {
   kernel?: KernelSpec;
   plan?: NamedPlan;
@@ -88,7 +88,7 @@ export async function measure({ kernel, plan, compiler }: Additions = {}): Promi
     } else {
       notify('Stopped too early for a recommendation, so the last result stays on show.', 'info');
     }
-    // Someone who has a kernel or a plan in view, or moved the slider meanwhile, does not lose it.
+    // The recommended kernel is selected, unless the user asked for a kernel or plan, is editing one, or moved the slider.
     const now = useSettings.getState();
     const editing = now.tab === 'own-plan' && usePlans.getState()[mode].draft;
     const unmoved = now[mode].selection === settings[mode].selection;
@@ -107,7 +107,7 @@ export async function measure({ kernel, plan, compiler }: Additions = {}): Promi
   if (sweep.useState.getState().status !== 'running') useRuns.setState({ live: undefined });
 }
 
-/** A repository is hashed as many messages, so that is how it is timed unless the user says not. */
+/** Sets the next workload. A repository switches Tune to many messages, since that is how its objects are hashed. */
 export async function chooseWorkload(next: Workload): Promise<void> {
   if (next.kind === 'path') {
     const found = await call('shell.classify', { paths: [next.path] }).catch(() => []);

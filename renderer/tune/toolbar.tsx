@@ -48,7 +48,7 @@ function selectAmong(pairs: typeof KERNEL_PAIRS): void {
 function PairControls(): ReactElement {
   const pair = useSelectedPair();
   const mode = useMode();
-  // What `runFor` gives depends on these.
+  // `runFor` reads the runs and the settings, so the controls subscribe to both.
   useRuns();
   const many = mode === 'many';
   const familyOf = ({ isa, compress }: KernelPair): string =>

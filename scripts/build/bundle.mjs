@@ -6,12 +6,12 @@ import { bundleLibrary } from './library.mjs';
 import { ROOT } from './run.mjs';
 import { filesIn } from './stamps.mjs';
 
-/** The benchmark scripts use table.js. */
+/** The bundle's entry points. cli/table.ts is one because the benchmark scripts import it. */
 const ENTRIES = ['cli/main.ts', 'cli/table.ts'];
 const BUNDLED_PACKAGES = ['async-mutex', 'commander', 'tslib', 'zod'];
 
 /**
- * A module finds files from the place that tsc gave it, also when its code is in a bundle.
+ * Makes a bundled module's `import.meta.url` point to where tsc wrote it, so that its relative paths still work.
  * @param {string} folder
  * @returns {import('rolldown').Plugin}
  */
@@ -25,8 +25,8 @@ const keepPlaces = (folder) => ({
 });
 
 /**
- * Spares the command line two of Node's slowest modules. CommonJS has its own `require`, and Commander
- * needs child_process only for subcommands that are programs of their own.
+ * Keeps node:module and node:child_process, which are slow to load, out of the command line. CommonJS has its own
+ * `require`, and Commander needs child_process only for subcommands that are programs of their own.
  * @type {import('rolldown').Plugin}
  */
 const lighten = {

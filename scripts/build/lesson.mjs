@@ -8,7 +8,7 @@ import { ROOT } from './run.mjs';
 const EXAMPLES = join(ROOT, 'assets/collisions');
 const FONTS = ['inter', 'jetbrains-mono'];
 
-/** The two modules through which the view reaches the rest of the app, and what the page has for them. */
+/** The two modules through which the view reaches the rest of the app, and their replacements in the page. */
 const STAND_INS = new Map([
   [join(ROOT, 'renderer/api/transport.ts'), join(ROOT, 'lesson/transport.ts')],
   [join(ROOT, 'renderer/collisions/host.ts'), join(ROOT, 'lesson/host.ts')],
@@ -67,7 +67,7 @@ async function bundle() {
 
 export async function buildLesson() {
   const { script, style, licenses } = await bundle();
-  // An HTML parser would end the script at the first two, and replace a zero byte.
+  // An HTML parser would misread `</script` and `<!--` inside the script, and replace a zero byte, so all are escaped.
   const inline = script.replaceAll(/<(?=\/script|!--)/gi, '\\x3c').replaceAll('\0', '\\x00');
   const credits = [
     join(ROOT, 'LICENSE'),

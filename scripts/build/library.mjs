@@ -39,8 +39,8 @@ const bothEntries = (kind, main) => ({
 });
 
 /**
- * Leaves no `require` and no `import.meta`, since no bundler keeps both working in both formats.
- * The library loads only Node's own modules and absolute paths, so it needs no place to start from.
+ * Lets users bundle the library again, by removing `import.meta` and each `require` of Node's modules, which bundlers
+ * break. The library loads only Node's own modules and absolute paths, so it need not know where it lies.
  * @type {import('rolldown').Plugin}
  */
 const movable = {
@@ -71,12 +71,12 @@ async function bundle(plugins, nativeId, output) {
       define: { CORE_WASM: JSON.stringify(module), NATIVE_ID: JSON.stringify(nativeId) },
     },
     treeshake: { moduleSideEffects: 'no-external' },
-    // In one piece, so that a process that runs out of files for a moment can still load all of it.
+    // The bundle is not split, so that a process that briefly runs out of file descriptors has no chunk left to load.
     output: { codeSplitting: false, comments: false, exports: 'named', ...output },
   });
 }
 
-/** Node scans the whole text of a CommonJS file that is imported, so imports go through this one. */
+/** A small CommonJS file for ES modules to import, since Node scans the whole text of an imported one for its exports. */
 const ENTRIES = `const library = require('./library.cjs');
 module.exports = { index: library.default, crypto: library.cryptoEntry };\n`;
 

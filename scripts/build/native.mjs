@@ -9,7 +9,7 @@ const GENERATED = 'build/generated';
 /** Why the last build failed. native/core.ts shows it to the user. */
 const FAILURE = join(ROOT, 'build/failure.txt');
 
-/** Leaves unchanged files alone, so that make compiles only what it must. */
+/** Writes the kernels' C. Unchanged files are left alone, so that make compiles only what it must. */
 export async function emitKernels() {
   const { emitLibrary, kernelsToBuild } = await import('../../dist/solver/emit/library.js');
   const budgets = process.env.SHA1SCOPE_BUDGETS || 'all';
@@ -58,7 +58,7 @@ export async function buildNative({ force = false } = {}) {
   };
   if (force) rmSync(join(ROOT, inputs.stamp), { force: true });
   await whenChanged(inputs, async () => {
-    // An addon or a launcher of other sources must not outlive a build that fails.
+    // The old addon and launcher are deleted first, so that a failed build leaves none that was made from other sources.
     const products = ['sha1scope.node', 'sha1scope-git'].map((name) =>
       join(ROOT, 'build/Release', name),
     );
@@ -71,7 +71,7 @@ export async function buildNative({ force = false } = {}) {
 }
 
 /**
- * For those who only want to use the product, which can do without.
+ * Builds the native core, but only warns if that fails, since the product can run on WebAssembly instead.
  * @param {{ force?: boolean }} [options]
  */
 export async function tryBuildingNative(options) {

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
-/** Unless it is caught, it ends the script with one line. */
+/** An expected failure. If nothing catches it, the script ends with its message and no stack trace. */
 export class Failure extends Error {}
 
 process.on('uncaughtException', (error) => {

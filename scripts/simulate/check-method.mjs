@@ -16,7 +16,7 @@ const KERNELS = {
 
 /** @param {string} model */
 export async function checkMethod(model) {
-  // qemu has neither, so the timed core must do without them too.
+  // qemu emulates neither AVX-512 nor SHA-NI, so the timed core must do without them too.
   process.env.SHA1SCOPE_WITHOUT = 'avx512,shani';
   const driver = buildDriver(TARGETS.x64, emit(Object.values(KERNELS).flat()));
   const traceOf = tracer(TARGETS.x64, driver);
@@ -36,12 +36,12 @@ export async function checkMethod(model) {
     for (const { kernel, samples } of points) {
       const { trace, blocks } = traceOf(kernel, 'detect', messages);
       const cycles = cyclesOf(trace, TARGETS.x64, { model, missCycles: MISS_CYCLES }) / blocks;
-      // The model is of a core that is not shared, which the fastest sample is nearest to.
+      // llvm-mca models a core that nothing else uses, and the fastest sample comes nearest to that.
       const nanoseconds = nanosecondsABlock(Math.max(...samples), workload);
       rows.push({ kernel, cycles, nanoseconds });
     }
   }
-  // A virtual machine does not tell its clock, so this takes the one that fits best.
+  // A virtual machine does not report its clock rate, so this takes the rate that fits the timings best.
   const gigahertz = median(rows.map(({ cycles, nanoseconds }) => cycles / nanoseconds));
   console.table(
     rows.map(({ kernel, cycles, nanoseconds }) => ({

@@ -11,15 +11,15 @@ import { outputOf } from './targets.mjs';
  * @typedef {{ model: string, missCycles: number }} Core
  */
 
-/** A block loop has settled after this many turns. The rest are counted at its steady pace. */
+/** The iterations after which a block loop has settled. Later ones are not scheduled, but counted at its steady pace. */
 const SETTLING_TURNS = 4;
-/** That pace is the mean of this many turns. */
+/** The steady pace of a block loop is the mean of this many iterations. */
 const STEADY_TURNS = 16;
-/** No block loop has fewer instructions. */
+/** A loop with fewer instructions than this is not a block loop. */
 const SHORTEST_LOOP = 64;
 
 /**
- * How many branches go the other way than a two-bit counter for each expects. A counter starts out
+ * Counts mispredicted branches, with a two-bit counter for each branch as the predictor. A counter starts out
  * right, as it would after earlier messages.
  * @param {readonly Stretch[]} trace
  */
@@ -49,8 +49,8 @@ const textOf = ({ instructions }) =>
 export const SCHEDULER = `llvm-mca ${/version ([\d.]+)/.exec(outputOf(['llvm-mca', '--version']))?.[1]}`;
 
 /**
- * This is the slow part, so reports are kept. They do not depend on the offsets in addresses, which
- * any change to the program moves.
+ * Runs llvm-mca, which is slow, so its reports are cached. The cache key leaves out the offsets in addresses, which
+ * do not affect a report and move with any change to the program.
  * @param {string} input
  * @param {string[]} core
  */

@@ -16,7 +16,7 @@ export const DIGEST_FILE = join(ROOT, 'assets/simulated/inputs.sha256');
 const idsOf = (budgets) =>
   Object.entries(budgets).flatMap(([pair, list]) => list.map((budget) => `${pair}@${budget}`));
 
-/** Every budget near a core's peak, and a spread of the others. */
+/** The kernels to simulate: every budget near a core's peak, and a spread of the others. */
 export const KERNELS = {
   one: idsOf({
     'armv8+bitslice': [16, 20, 24, 26, 28, 30, 32, 34, 36, 37, 38, 40, 44, 52, 65],
@@ -31,7 +31,7 @@ export const KERNELS = {
 
 const KIB = 1024;
 
-/** Short, since llvm-mca is slow. Each still holds dozens of tail entries and recompressions. */
+/** The workloads are short, since llvm-mca is slow. Each still holds dozens of tail entries and recompressions. */
 export const WORKLOADS = {
   one: {
     messages: cut(randomData(32 * KIB), 32 * KIB),
@@ -57,7 +57,7 @@ export function emit(ids = [...KERNELS.one, ...KERNELS.many]) {
 }
 
 /**
- * Of the C that a compiler for 64-bit ARM sees, so comments, layout and the code of other
+ * A digest of the C that a compiler for 64-bit ARM sees, so comments, layout and the code of other
  * architectures play no part. Any preprocessor will do, since the system's headers are left empty.
  * @param {Map<string, string>} emitted
  * @param {string} work A folder that may be overwritten.

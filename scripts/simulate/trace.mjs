@@ -38,8 +38,8 @@ export function tracer(target, driver) {
   const placeOf = (address) => places.get(address) ?? fail(`no instruction is at ${address}`);
 
   /**
-   * The log has only where each of qemu's translations starts. One ends after a branch, or earlier
-   * if it is long or meets the end of a page. The next then starts before that branch.
+   * Rebuilds the trace from qemu's log, which has only the start of each translation block. A block ends after a branch,
+   * or earlier if it is long or meets the end of a page. The next block then starts before that branch.
    * @param {number[]} starts
    */
   function stretchesOf([first = 0, ...starts]) {

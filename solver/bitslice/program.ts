@@ -23,7 +23,7 @@ export interface Program {
 
 /**
  * A variable with a bit for each schedule word.
- * A set bit means that its tests `passed`, or else that one failed.
+ * If `passed`, a set bit means that the word's tests passed. Otherwise it means that one of them failed.
  */
 interface Value {
   readonly name: string;
@@ -32,9 +32,9 @@ interface Value {
 
 /** How planes are held. Neighbouring bits of one belong to neighbouring schedule words. */
 export interface PlaneDialect {
-  /** The word that bit 0 belongs to. */
+  /** The schedule word that bit 0 of a plane belongs to. */
   readonly firstWord: number;
-  /** The plane of one bit position, of which only these halves (see halfOf) are read. */
+  /** The plane of one bit position. Only the given halves (see halfOf) will be read. */
   plane(bit: number, halves: readonly number[]): Term;
   /** A plane whose bits have moved down, or up if `by` is negative. */
   moved(name: string, by: number): Term;
@@ -97,7 +97,7 @@ function planesOf(slices: readonly Slice[], dialect: PlaneDialect): Map<number, 
 function bundlesOf(slices: readonly Slice[]): Slice[][] {
   const uses = new Map<string, number>();
   for (const slice of slices) uses.set(shapeOf(slice), (uses.get(shapeOf(slice)) ?? 0) + 1);
-  // With the most used shapes first, bundles begin alike and can share their beginnings.
+  // The most used shapes come first, so that bundles start with the same slices and can share those operations.
   const ordered = slices.toSorted(
     (one, other) =>
       uses.get(shapeOf(other))! - uses.get(shapeOf(one))! ||

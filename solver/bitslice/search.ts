@@ -17,7 +17,7 @@ import { laneOf, type Slice, SLICE_LANES, sliceOf, SLICES } from './slices.ts';
 const MOVES = 20_000;
 /** How many instructions it is worth to halve the survivors that the tail would remove. */
 const HALVING_WORTH = 40;
-/** At first a swap may be this many instructions worse and still be kept. It falls to zero. */
+/** A swap may at first be this many instructions worse and still be kept. The allowance falls to zero. */
 const ALLOWANCE = 5;
 
 const CHOICES = [...SLICES.values()];
@@ -39,7 +39,7 @@ function nextSlices(smaller: Prefix): Prefix {
   ];
   const paddedFloor = paddedEntry(TESTS);
 
-  /** Undefined if the slices rule out no more than the smaller prefix does, or score over `limit`. */
+  /** Scores a prefix. Undefined if it rules out no more than the smaller prefix does, or scores over `limit`. */
   const scored = (slices: readonly Slice[], limit: number): Scored | undefined => {
     const tests = testsIn(slices);
     const excess = excessOf(new Coverage(tests));

@@ -15,7 +15,7 @@ export const FIRST_K = 43;
 export const SLICE_LANES = LANES.bitslice;
 
 export interface Slice {
-  /** Such as "II(K,0)". */
+  /** The name of the DV family, such as "II(K,0)". */
   readonly family: string;
   /** Each lane tests word K + offset against the word `gap` after it. */
   readonly offset: number;
@@ -71,7 +71,7 @@ export function sliceOf(tests: readonly Test[]): Slice {
 /**
  * Every slice, with all the lanes that it can serve. A chain is a set of bits that a DV's conditions
  * tie together, and it is tested here as its first bit against each of the others. Chains of one
- * shape recur at several offsets and in both types of DV, and this way compile to one expression.
+ * shape recur at several offsets and in both types of DV, and testing them alike lets them share one expression.
  */
 function widestSlices(): Slice[] {
   const heads = new Set(CHAINS.map(({ entries }) => entries[0]!.id));
@@ -87,8 +87,8 @@ function widestSlices(): Slice[] {
 }
 
 /**
- * What the search may choose from, by name. Slices of one offset are cheaper if they use the same
- * lanes, so beside the widest ones this has each narrowed to the lanes of another.
+ * The slices that the search may choose from, by name. Slices of one offset are cheaper if they use the same
+ * lanes, so this holds the widest slices, and also each of them narrowed to the lanes of another.
  */
 function allSlices(): Map<string, Slice> {
   const widest = widestSlices();

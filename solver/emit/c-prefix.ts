@@ -104,7 +104,7 @@ function linesOf(
   );
 }
 
-/** If `overlapped`, the next block's rounds run among the groups. */
+/** The C body of a prefix that is not bit-sliced. If `overlapped`, the next block's rounds run among the groups. */
 export function groupsBody(
   groups: readonly Group[],
   isa: keyof typeof DIALECTS,
@@ -136,7 +136,7 @@ const INTEGERS: Spelling = {
   mask: (value) => `${hex(value)}u`,
 };
 
-/** For one block. With `round`, that macro runs the block's own last rounds meanwhile. */
+/** The C body of a bit-sliced prefix for one block. `round` names a macro that runs the block's last rounds meanwhile. */
 export function bitsliceBody(groups: readonly Group[], round?: string): Line[] {
   const { steps, families } = sliceSteps(groups, round ? LAST_ROUNDS : []);
   const [first, second, third, fourth] = families;
@@ -166,10 +166,10 @@ const VECTORS: Spelling = {
   shift: (name, by) => `(${name} ${Number(by) > 0 ? '>>' : '<<'} ${Math.abs(Number(by))})`,
   mask: (value) => `EVERY_LANE(${hex(value)}u)`,
 };
-/** The steps of SHA-1 that gather_planes, of the same file, leaves to run. */
+/** The steps of SHA-1 that are still to run after gather_planes of planes-lanes.h. */
 const LAST_STEPS = range(80).slice(54);
 
-/** For one block in each lane of a vector, whose last steps run meanwhile. */
+/** The C body of a bit-sliced prefix for one block in each vector lane. The blocks' last steps run meanwhile. */
 export function lanesBody(groups: readonly Group[]): Line[] {
   const { steps, families } = sliceSteps(groups, LAST_STEPS, VECTOR_PLANES);
   const [first, second, third, fourth] = families;

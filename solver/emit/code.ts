@@ -5,11 +5,11 @@ import type { Architecture } from '../shipped.ts';
 
 export type Vectors = 'sse2' | 'avx2' | 'avx512' | 'neon' | 'simd128';
 
-/** One plan for one compression function. Some are no kernel, and only serve a wide one. */
+/** One plan compiled for one compression function: a kernel, or the narrower code that a wide kernel falls back on. */
 export interface CodeSpec extends KernelRecipe {
-  /** What a bit-sliced prefix for one message gathers its planes with, if not AVX2. */
+  /** The vector ISA that gathers the planes of a bit-sliced prefix for one message, if it is not AVX2. */
   readonly planes?: Vectors | undefined;
-  /** Tells apart kernels of one id, in a library of Go or Rust that is only for timing. */
+  /** A number that tells apart kernels with the same id, in a Go or Rust library that is built only for timing. */
   readonly copy?: number;
 }
 
@@ -26,7 +26,7 @@ interface Compression {
   readonly sha?: 'shani' | 'armv8';
   /** The vectors that hold one message in each lane. */
   readonly lanes?: Vectors;
-  /** Where the messages go that cannot fill its lanes, best first. */
+  /** The compressions that take over when too few messages are left to fill the lanes, best first. */
   readonly narrower?: readonly Compress[];
 }
 
@@ -66,7 +66,7 @@ export const ARCHITECTURES = {
   wasm: { folder: 'wasm', guard: 'SHA1SCOPE_WASM' },
 } as const;
 
-/** Undefined for plain C. */
+/** The folder and guard macro of the code's architecture. Undefined for plain C. */
 export function homeOf(spec: CodeSpec): { folder: string; guard: string } | undefined {
   const architecture = architectureOf(spec);
   return architecture === 'any' ? undefined : ARCHITECTURES[architecture];
@@ -81,7 +81,7 @@ export function loopOf(spec: CodeSpec): Loop | undefined {
   return shaOf(spec) && (spec.isa === 'bitslice' ? 'fused' : 'overlapped');
 }
 
-/** They have the same plan, so that a message's counts do not depend on which one it meets. */
+/** The narrower code that a wide kernel falls back on. It runs the same plan, so a message's counts are the same in each. */
 export function narrowerCodes(spec: CodeSpec): CodeSpec[] {
   const { lanes, narrower = [] } = COMPRESSIONS[spec.compress];
   const planes = widthOf(spec.compress) === 4 ? lanes : undefined;
@@ -92,7 +92,7 @@ export function narrowerCodes(spec: CodeSpec): CodeSpec[] {
   }));
 }
 
-/** Code with one key includes the same headers, so it can share a compiler run. */
+/** A key for the headers that the code includes. Code with the same key can share a translation unit. */
 export function headersKey({ compress, isa, planes }: CodeSpec): string {
   return [compress, isa, planes].filter(Boolean).join('_');
 }
@@ -101,7 +101,7 @@ const copyOf = ({ copy }: CodeSpec): string => (copy === undefined ? '' : `_${co
 
 export const idOf = (spec: CodeSpec): string => kernelId(spec) + copyOf(spec);
 
-/** What its names begin with. */
+/** The stem of the code's identifiers. */
 export function nameOf(spec: CodeSpec): string {
   return `${headersKey(spec)}_${spec.groups ? 'own_' : ''}${spec.budget}${copyOf(spec)}`;
 }
@@ -110,14 +110,14 @@ export function codeSymbol(spec: CodeSpec): string {
   return `sha1scope_${nameOf(spec)}`;
 }
 
-/** The function attribute, from native/hash/compiler.h. */
+/** The macro of native/hash/compiler.h that gives the code's functions their target attribute. */
 export function targetOf(spec: CodeSpec): string {
   const vectors = vectorsOf(spec);
   const parts = [shaOf(spec), vectors?.startsWith('avx') && vectors];
   return `TARGET_${parts.filter(Boolean).join('_').toUpperCase() || 'BASELINE'}`;
 }
 
-/** What it needs of the CPU. */
+/** The CPU features that the code needs. */
 export function featuresOf(spec: CodeSpec): string[] {
   const sha = shaOf(spec);
   return [sha === 'armv8' ? 'armv8_sha1' : sha, vectorsOf(spec)].filter(
@@ -125,7 +125,7 @@ export function featuresOf(spec: CodeSpec): string[] {
   );
 }
 
-/** Those features, as native/hash/sha1scope.h names them. */
+/** The needed CPU features, as a C expression of the flags in native/hash/sha1scope.h. */
 export function needsOf(spec: CodeSpec): string {
   const names = featuresOf(spec).map((need) => `SHA1SCOPE_CPU_${need.toUpperCase()}`);
   return names.join(' | ') || '0';

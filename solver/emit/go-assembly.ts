@@ -8,7 +8,7 @@ type Instructions = Partial<Record<Operation | 'move', (to: string, ...from: str
 
 /** One kind of register of one architecture. */
 export interface Machine {
-  /** Those that the macros leave to a prefix. */
+  /** The registers that the macros leave free for a prefix. */
   readonly registers: readonly string[];
   readonly instructions: Instructions;
 }
@@ -16,7 +16,7 @@ export interface Machine {
 const named = (prefix: string, count: number, from: number): string[] =>
   range(count, from).map((number) => prefix + number);
 
-/** An instruction of x86 overwrites its first operand, which is therefore moved into place. */
+/** A two-operand x86 instruction. It overwrites its first operand, so that operand is first moved to the destination. */
 function inPlace(move: string, text: (to: string, second: string) => string) {
   return (to: string, first: string, second = ''): string =>
     `${first === to ? '' : `${move} ${first}, ${to}\n`}${text(to, second)}`;
@@ -28,13 +28,13 @@ const three =
   (name: string, lanes = '') =>
   (to: string, first: string, second: string): string =>
     `${name} ${[second, first, to].map((operand) => operand + lanes).join(', ')}`;
-/** Its first operand is always a result that nothing else reads, and so is in `to` already. */
+/** NEON's bit select. Its mask is always a result that nothing else reads, and so is in `to` already. */
 const select = (to: string, _: string, ones: string, zeros: string): string =>
   three('VBSL', '.B16')(to, ones, zeros);
 const differ = (to: string, ...bits: string[]): string => `DIFFER(${bits.join(', ')}, ${to})`;
 
 const AMD64_INTEGERS: Machine = {
-  // Only a bit-sliced prefix gets as far as BX and DX, which the other loop uses.
+  // Only a bit-sliced prefix needs enough registers to reach BX and DX, which the other kernels' loop uses.
   registers: [...named('R', 7, 8), 'BX', 'DX'],
   instructions: {
     move: (to, from) => `MOVL ${from}, ${to}`,
@@ -127,7 +127,7 @@ export class Assembler {
     this.#amd64 = architecture === 'amd64';
   }
 
-  /** The table, which is never empty. */
+  /** The assembly that defines the table of vector constants. With no constants, the table holds one zero. */
   data(): string[] {
     const words = (this.#constants.join() || '0').split(',');
     return [
@@ -147,8 +147,8 @@ export class Assembler {
   }
 
   /**
-   * A variable holds a register from its assignment to its last read. If that would leave too few,
-   * it goes to the frame instead, where x86 can read it as cheaply.
+   * Compiles one prefix. A variable holds a register from its assignment to its last read. If that would leave too few
+   * registers free, it is spilled to the stack frame, where x86 can read it as cheaply.
    */
   compile({ steps, results }: Prefix): { lines: string[]; frame: number } {
     const machines = this.#amd64

@@ -22,7 +22,7 @@ const SPELLING: Spelling = {
 const SCAN = '(chaining *[5]uint32, blocks []byte, pool []slot) int';
 const PREFIX = '(s *slot) uint64';
 
-/** Such as "shaniSse2At26". */
+/** A kernel's function name, such as "shaniSse2At26". */
 const functionOf = (spec: KernelRecipe): string =>
   nameOf(spec).replaceAll(/_(.)/g, (_, next: string) =>
     /\d/.test(next) ? `At${next}` : next.toUpperCase(),
@@ -36,7 +36,7 @@ function goFile(constraint: string | undefined, lines: readonly string[]): strin
   return `${[...note, ...(constraint ? [`//go:build ${constraint}`, ''] : []), ...lines].join('\n')}\n`;
 }
 
-/** One block's 80 steps, which Go's compiler would not unroll. The five names take turns. */
+/** One block's 80 steps, unrolled here because Go's compiler would not. The variables a to e swap roles at each step. */
 function compression(): string[] {
   const steps = range(STEPS).flatMap((t) => {
     const [a, b, c, d, e] = range(5).map((at) => 'abcde'[(at + 4 * t) % 5]!);
@@ -78,7 +78,7 @@ function plainPrefix(spec: KernelRecipe): string[] {
   ];
 }
 
-/** A kernel's scan if it has SHA instructions, and otherwise only its prefix. */
+/** A kernel's assembly: the whole block loop if it uses SHA instructions, and otherwise only its prefix. */
 function assembly(spec: KernelRecipe, assembler: Assembler): string[] {
   const loop = loopOf(spec);
   const { lines, frame } = assembler.compile(prefixOf(spec, true));

@@ -10,7 +10,7 @@ import { type CodeSpec, codeSymbol, headersKey, homeOf, nameOf, narrowerCodes } 
 import { emitKernel } from './kernel.ts';
 import { GENERATED_NOTE, hex, indent } from './text.ts';
 
-/** Kernels share a compiler run, since reading the intrinsics' headers costs more than a kernel. */
+/** Kernels share a translation unit, since parsing the intrinsics' headers takes longer than compiling a kernel. */
 const KERNELS_PER_UNIT = 16;
 
 /** Each pair's default kernel, best first. */
@@ -18,7 +18,7 @@ export const DEFAULT_KERNELS: readonly KernelSpec[] = KERNEL_PAIRS.map(
   ({ compress, isa, defaultBudget }) => ({ compress, isa, budget: defaultBudget }),
 );
 
-/** Go and Rust recompress one block at a time, so there a longer bit-sliced prefix pays. */
+/** The default bit-sliced budget in Go and Rust. They recompress one block at a time, so a longer prefix pays there. */
 const BITSLICE_BUDGET_IN_MODULES = 44;
 
 export function defaultKernelsIn(lang: Language): KernelSpec[] {
@@ -30,8 +30,8 @@ export function defaultKernelsIn(lang: Language): KernelSpec[] {
 }
 
 /**
- * Every budget of every pair; for secondary builds only each default and the two ends; and for the
- * WebAssembly module, which must stay small, every budget of its own pairs and plain C's default.
+ * The kernels to compile. `all` takes every budget of each native pair, and `few` only its default, lowest and highest.
+ * `wasm` takes every budget of the WebAssembly pairs and only the default of the others, since the module must stay small.
  */
 export function kernelsToBuild(budgets: 'all' | 'few' | 'wasm'): KernelSpec[] {
   return KERNEL_PAIRS.flatMap(({ compress, isa, architecture, defaultBudget }) => {
@@ -101,7 +101,7 @@ function kernelRecord(spec: CodeSpec): string {
   return `static const sha1scope_kernel ${nameOf(spec)} = {${fields.join(', ')}};`;
 }
 
-/** What dispatch tries for one message and for many, best first. */
+/** The kernels that dispatch tries for one message and for many, best first. */
 export interface Preferences {
   readonly one: readonly CodeSpec[];
   readonly many: readonly CodeSpec[];
@@ -109,8 +109,8 @@ export interface Preferences {
 }
 
 /**
- * Where AVX2 runs in halves, its eight lanes are slower than the SHA instructions. On an ARM core
- * with few vector pipes, two chains are slower than one.
+ * The order for CPUs with narrow vector units. Where AVX2 runs in halves, `shanix2` is faster than `avx2x8`, so it moves
+ * ahead. On an ARM core with few vector pipes, two chains are slower than one, so `armv8x2` is dropped.
  */
 export function twoChainsBeforeAvx2<Spec extends CodeSpec>(kernels: readonly Spec[]): Spec[] {
   const chains = kernels.filter(({ compress }) => compress === 'shanix2');

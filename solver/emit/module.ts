@@ -24,7 +24,7 @@ const declare = (variable: string, term: Term): Step => ({
   assignment: { variable, term, declares: true },
 });
 
-/** With `rounds`, those of the kernel's loop run among the groups. */
+/** A kernel's prefix as steps. With `rounds`, the SHA-1 rounds of the kernel's loop run among the groups. */
 export function prefixOf(spec: KernelRecipe, rounds: boolean): Prefix {
   const groups = groupsOfKernel(spec);
   const halves = (steps: Step[], low: Term, high: Term): Prefix => ({

@@ -39,7 +39,7 @@ function partsOf(group: Group) {
 /** How far each lane's bit a is above its bit b, if that is the same in all. */
 const distanceOf = (group: Group): number | undefined => shared(group, ({ a, b }) => a[1] - b[1]);
 
-/** One test a group. With a second variable for the DVs that are `alive`, none needs a negation. */
+/** Scalar code makes one test a group. It tracks `alive` DVs beside `dead` ones, so that no test needs a negation. */
 export const scalar: Operations = ([test]) => {
   const { a, b, xor, mask } = test!;
   const differ: Term = ['differ', ...a, ...b];
@@ -72,7 +72,7 @@ export const x86: Operations = (group) => {
   ];
 };
 
-/** SHA-NI must not meet 256-bit code, so between its rounds a group runs as two VEX halves. */
+/** AVX2 beside SHA-NI. SHA-NI is slow when mixed with 256-bit code, so each group runs as two 128-bit VEX halves. */
 export const x86InHalves: Operations = (group) =>
   [group.slice(0, 4), group.slice(4)].filter((half) => half.some(Boolean)).flatMap(x86);
 

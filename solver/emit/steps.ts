@@ -54,7 +54,7 @@ export function groupSteps(
   return [...steps, ...waiting];
 }
 
-/** The same for bit-sliced groups. They leave the living DVs in one variable for each family. */
+/** The steps of a bit-sliced prefix, with `rounds` among them. The living DVs end up in one variable for each family. */
 export function sliceSteps(
   groups: readonly Group[],
   rounds: readonly number[] = [],

@@ -5,7 +5,7 @@ import type { Scene } from '../scene.ts';
 export type Narration = readonly [heading: string, ...sentences: (string | false)[]];
 export type Narrator = (scene: Scene) => Narration;
 
-/** What holds whatever is open. Any other sentence is a claim about the scene, and is tested as one. */
+/** Sentences that are true whatever files are open. Any other sentence is a claim about the scene, and is tested as one. */
 export const BACKGROUND = {
   promise: 'A hash promises that nobody can find two inputs with the same digest.',
   blocks: 'SHA-1 reads 64 bytes at a time, and ends the last block with padding and the length.',

@@ -1,4 +1,4 @@
-/** What each step says. Every claim about the open files is read off the scene, so any files do. */
+/** The narration of each step. Every claim about the open files is derived from the scene, so it holds for any files. */
 import type { Scene, StepId } from '../scene.ts';
 import type { Narrator } from './background.ts';
 import * as block from './block.ts';
@@ -6,7 +6,7 @@ import * as files from './files.ts';
 
 const NARRATORS: Record<Exclude<StepId, 'overview'>, Narrator> = { ...files, ...block };
 
-/** The overview has a verdict instead. */
+/** The narration of one step. The overview has none, since it shows the verdict instead. */
 export function narrate(
   scene: Scene,
   step = scene.step,

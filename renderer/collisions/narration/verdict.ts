@@ -4,7 +4,7 @@ import { collides, digestName, identical, nameBlocks, type Scene, traces } from 
 
 const MAX_NAMED_BLOCKS = 4;
 
-/** Whether two files collide and whether either holds an attack are separate facts. Both are told. */
+/** The verdict on the open files. It tells both whether they collide and whether either holds an attack, which can differ. */
 export function verdictOf(scene: Scene): readonly [Tone, headline: string, detail: string] {
   const same = identical(scene);
   const flagged = scene.opened.files.flatMap(({ name, letter, traces }) => {

@@ -5,7 +5,7 @@ import { FileName, hexBytes } from '../hex.tsx';
 import { blocksAt, fileOffset, type LabFile, type Scene } from '../scene.ts';
 import { move, skipBlocks, useLab } from '../store.ts';
 
-/** In a grid of 16 bytes a row. */
+/** How far each arrow key moves the cursor, in a grid of 16 bytes a row. */
 const ARROWS: Partial<Record<string, number>> = {
   ArrowLeft: -1,
   ArrowRight: 1,

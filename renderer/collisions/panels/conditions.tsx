@@ -10,7 +10,7 @@ import { host } from '../host.ts';
 import type { Scene } from '../scene.ts';
 import { CloseUp } from './subject.tsx';
 
-/** No condition reads any other word or bit. */
+/** The schedule words and bits that are drawn. No condition reads any other. */
 const WORDS = range(30, 35);
 const BITS = [30, 29, 28, 7, 6, 5, 4, 3, 2, 1, 0];
 

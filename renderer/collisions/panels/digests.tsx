@@ -25,7 +25,7 @@ const SHA256: Digest = {
   of: (file) => file.sha256,
 };
 
-/** The first is always the digest that the words speak of: that of the framing on show. */
+/** The digests that a step lists. The first is the one that the narration speaks of: the SHA-1 of the shown framing. */
 function digestsOf({ step, framing }: Scene): Digest[] {
   const [shown, other] = framing === 'blob' ? [BLOB_ID, SHA1] : [SHA1, BLOB_ID];
   const safe: Digest = {

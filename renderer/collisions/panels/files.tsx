@@ -6,7 +6,7 @@ import { chooseSecondFile } from '../actions.ts';
 import { FileName } from '../hex.tsx';
 import type { LabFile, Scene } from '../scene.ts';
 
-/** A flipped byte can break the picture, and then there is none. */
+/** A file's embedded JPEG. Nothing is drawn if a flipped byte has broken it. */
 export function Picture({ name, jpeg }: { name: string; jpeg: string }): ReactElement | null {
   const [broken, setBroken] = useState<string>();
   if (broken === jpeg) return null;

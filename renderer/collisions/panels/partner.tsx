@@ -10,7 +10,7 @@ import { BlockPanel } from './subject.tsx';
 
 type Ends = Pick<BlockFacts, 'chainingIn' | 'data' | 'chainingOut'>;
 
-/** One run of the compression function, top to bottom, marked where it differs from another. */
+/** One call of the compression function, top to bottom, marked where it differs from another. */
 function Compression(props: { title: ReactNode; run: Ends; beside: Ends }): ReactElement {
   const { title, run, beside } = props;
   return (

@@ -14,7 +14,7 @@ const STAGES = [
   { name: 'Recompression', meaning: GLOSSARY.recompression },
 ];
 
-/** By the number of stages passed. */
+/** What became of a DV, indexed by the number of stages that it passed. */
 const FATES = [
   'ruled out by the prefix',
   'ruled out by the tail',

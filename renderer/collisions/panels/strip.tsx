@@ -34,7 +34,7 @@ const KIND_OF: Record<Role, Kind> = {
 
 const goTo = (block: number): void => move(() => ({ block }));
 
-/** To a block, and if it is attacked in just one file, to that file. */
+/** Selects a block. If only the other file has an attack in that block, it selects that file too. */
 function jumpTo(block: number): void {
   move((place) => {
     const attacked = traces(place).map(({ attackedBlocks }) => attackedBlocks.includes(block));
@@ -130,7 +130,7 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
   const indices = pageIndices(scene);
   const total = blockTotal(scene);
   const strip = useRef<HTMLDivElement>(null);
-  // The arrow keys move the choice from anywhere. If the focus was in the strip, it goes along.
+  // The arrow keys select a block wherever the focus is. If the focus was in the strip, it follows the selection.
   useEffect(() => {
     const chosen = strip.current?.querySelectorAll('button')[block - from];
     if (!strip.current || !chosen) return;

@@ -8,7 +8,7 @@ import { standaloneSvg } from './svg-export.ts';
 /** Facts by name. One that is undefined or empty is left out. */
 export type About = Readonly<Record<string, string | undefined>>;
 
-/** Each fact is a column, so that the file stays a plain table and rows can be merged. */
+/** Adds each fact to the CSV rows as a column, so that the file stays a plain table and rows can be merged. */
 function withFacts([header = [], ...rows]: CsvRows, facts: [string, string][]): CsvRows {
   return [
     [...header, ...facts.map(([name]) => name)],
@@ -23,7 +23,7 @@ interface ChartFrameProps {
   csv: () => CsvRows;
   /** What a saved chart must say of its source to stand alone, such as the CPU and workload. */
   about?: About;
-  /** How to read it. Shown under the title, and saved with it. */
+  /** How to read the chart. It is shown under the title, and saved with the chart. */
   caption?: string;
   /** Controls for the header. */
   actions?: ReactNode;

@@ -19,7 +19,7 @@ const MOST_LETTERS = 31;
 
 const ruler = document.createElement('canvas').getContext('2d')!;
 
-/** In the middle, since a name's end may qualify it. */
+/** Shortens a long name by cutting out its middle, since its end may be what tells it from another. */
 const shortened = (label: string): string =>
   label.length > MOST_LETTERS ? `${label.slice(0, 15)}…${label.slice(16 - MOST_LETTERS)}` : label;
 

@@ -24,7 +24,7 @@ interface Props extends Omit<ComponentProps<typeof ChartFrame>, 'csv' | 'childre
     title: (x: number) => string;
     axis: ComponentProps<typeof XAxis>;
   };
-  /** A value under `least` is drawn there. */
+  /** The vertical axis. A value under `least` is drawn at `least`. */
   y: {
     format: (y: number) => string;
 
@@ -47,7 +47,7 @@ export function LinesChart({ series, levels = [], x, y, children, ...props }: Pr
     const value = drawn(x.values.map((each) => at(each)).findLast((each) => each !== undefined));
     return value === undefined || props.unnamed ? [] : { label, style, value };
   });
-  // The file has the figure that the tooltip shows, and for a percentage its fraction.
+  // The CSV file holds each value as the tooltip rounds it, and a percentage as a fraction.
   const saved = (value: number): number =>
     Number(y.format(value).replaceAll(',', '').replace('%', 'e-2'));
   const csv = () => [

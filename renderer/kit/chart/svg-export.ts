@@ -45,13 +45,13 @@ function copyWithStyles(source: Element): Element {
   return copy;
 }
 
-/** SVG does not wrap text. */
+/** Breaks text into lines, since SVG does not wrap it. */
 function wrap(text: string, width: number): string[] {
   const columns = Math.floor(width / NOTE.letterWidth);
   return text.match(new RegExp(`\\S.{0,${columns - 1}}(?=\\s|$)|\\S{${columns}}`, 'g')) ?? [];
 }
 
-/** The notes go under the chart. */
+/** The chart as an SVG file, with the title above it and the notes under it. */
 export function standaloneSvg(figure: HTMLElement, title: string, notes: string[]): string {
   const origin = figure.getBoundingClientRect();
   const { color, backgroundColor } = getComputedStyle(figure);
@@ -68,7 +68,7 @@ export function standaloneSvg(figure: HTMLElement, title: string, notes: string[
   file.append(create('rect', { width, height, fill: backgroundColor }), heading);
 
   const copy = copyWithStyles(figure.querySelector('.recharts-wrapper > svg')!);
-  // Where the app's font is missing, a wider one runs on into the padding.
+  // Overflow stays visible, since a viewer without the app's font may use a wider one that reaches into the padding.
   const place = { x: PADDING, y: PADDING + TITLE_HEIGHT, overflow: 'visible' };
   for (const [key, value] of Object.entries(place)) copy.setAttribute(key, `${value}`);
   file.append(copy);

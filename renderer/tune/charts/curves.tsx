@@ -67,7 +67,7 @@ function CurveLine({ curve, canvas }: { curve: Curve; canvas: Canvas }): ReactEl
   );
 }
 
-/** Places a few pixels apart along a line through these, for labels to keep off. */
+/** Points a few pixels apart along the line through `places`, for labels to keep clear of. */
 function along(places: Place[]): Place[] {
   return places.flatMap((to, at) => {
     const from = places[at - 1] ?? to;
@@ -79,7 +79,7 @@ function along(places: Place[]): Place[] {
   });
 }
 
-/** Why a curve rises and what it does after its peak, each beside a mark on that part of it. */
+/** Two notes on a curve, each beside one of its marks: why it rises, and what it does after its peak. */
 function notesOn({ label, points, peak, style }: Curve, canvas: Canvas, floor: number) {
   const { rises, after } = peak ? slopesOf(points, peak) : {};
   const note = (slope: string | undefined, part: Point[], centre: (width: number) => number) => {

@@ -34,7 +34,7 @@ export function speedAxis(speeds: readonly number[], least = 0) {
   return valueAxis('Throughput (MiB/s)', least, Math.max(...speeds, 1), 7);
 }
 
-/** Whether an axis can reach this level without pressing the fastest kernel onto its floor. */
+/** Whether the speed axis can extend to this level line without squashing the kernels' curves at the bottom. */
 export const fitsAbove = (fastest: number, level: number): boolean => level <= 3 * fastest;
 
 export function largestBudget(isa: Isa): number {

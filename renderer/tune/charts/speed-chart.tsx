@@ -1,4 +1,4 @@
-/** The main chart: what a kernel's survival buys in measured speed. Budgets grow to the right. */
+/** The main chart: each kernel's measured speed against its survival. Budgets grow to the right. */
 import { ZoomIn, ZoomOut } from 'lucide-react';
 import type { ReactElement } from 'react';
 import {
@@ -54,8 +54,8 @@ const TITLE = 'Throughput against survival';
 const PEAK = 0.8;
 
 /**
- * For many messages, a pair of each width: the selected one, or else the fastest. For one, the
- * ISAs of the selected compression, or of the fastest if that was not timed.
+ * The pairs whose curves are drawn. For many messages, that is one of each width: the selected pair, or else the fastest.
+ * For one message, it is every ISA of the selected compression, or of the fastest compression if that was not timed.
  */
 function pairsToDraw(run: Run, selected: KernelPair): KernelPair[] {
   const isSelected = (pair: KernelPair): boolean => pairId(pair) === pairId(selected);
@@ -144,7 +144,7 @@ function Chart({ run }: { run: Run }): ReactElement {
   const levelSpeeds = levels.map(({ value }) => value);
   const floor = floorOf(run);
   const rates = rateScale([floor, ...points.map(survival)]);
-  // The floor has a label of its own.
+  // Ticks near the survival floor are dropped, since the floor has a label of its own.
   const ticks = rates.ticks.filter((tick) => tick > floor * 1.2);
   const subject = run.workload.many
     ? 'many messages'

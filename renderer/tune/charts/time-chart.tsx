@@ -44,7 +44,7 @@ interface ChartProps {
 const shownTime = (time: number): number => parseFloat(formatNanoseconds(time).replaceAll(',', ''));
 const isSplit = (point: Point): point is Split => point.stages !== undefined;
 
-/** The tail lies on top, since at low budgets it leaves the chart. */
+/** The stack's layers, from the bottom. The tail is on top, since at low budgets it is taller than the chart. */
 const LAYERS = (['compress', 'recompress', 'prefix', 'tail'] as const).map((key) =>
   STAGES.find((stage) => stage.key === key)!,
 );

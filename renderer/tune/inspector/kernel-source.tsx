@@ -4,7 +4,7 @@ import { ScrollBox } from '../../kit/index.ts';
 
 const COMMENT = /(\/\*[^]*?\*\/|\/\/.*)/;
 
-/** Runs of lines, cut wherever a group's lines begin or end. */
+/** Splits the source into stretches of lines, wherever a group's lines begin or end. */
 function cut(source: string, groupLines: number[][]): { text: string; group?: number }[] {
   const owners = new Map(groupLines.flatMap((lines, group) => lines.map((line) => [line, group])));
   const pieces: { text: string; group?: number }[] = [];

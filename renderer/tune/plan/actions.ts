@@ -1,4 +1,4 @@
-/** Plans on their way to and from files. */
+/** Opening and saving plan files. */
 import {
   type Compress,
   type Isa,

@@ -18,11 +18,11 @@ import { useRuns } from '../runs.ts';
 import { type Mode, select, useMode, useSettings } from '../settings.ts';
 import { useSelection, useShown } from '../shown.ts';
 
-/** Each is compiled anew for every sweep, so the oldest makes way. */
+/** How many of the user's plans are kept. Each is compiled anew for every sweep, so past this the oldest is dropped. */
 const MOST_KEPT = 4;
 
 export interface Draft {
-  /** Where it came from, in words. */
+  /** Where the draft came from, in words. */
   origin: string;
   compress: Compress;
   plan: OwnPlan;
@@ -62,7 +62,7 @@ export const useEarlier = create<Record<Mode, (Draft | undefined)[]>>(() => ({
   many: [],
 }));
 
-/** Undefined goes back to following the selected kernel. For a plan from elsewhere, the toolbar moves to the kernel most like it. */
+/** Shows a draft, or with undefined follows the selected kernel again. A plan from elsewhere selects the kernel most like it. */
 function showDraft(draft: Draft | undefined): void {
   const { mode } = useSettings.getState();
   const { isa, budget = 0 } = draft?.plan ?? {};
@@ -110,13 +110,13 @@ export function useDraft(): Draft {
   }, [edited, spec]);
 }
 
-/** What makes two plans the same kernel. */
+/** A key that is equal for two plans when they make the same kernel. */
 function identity(compress: Compress, plan: Pick<OwnPlan, 'isa' | 'groups'>): string {
   const tests = plan.groups.map((group) => group.map((test) => test && [test.a, test.b]));
   return JSON.stringify([compress, plan.isa, tests]);
 }
 
-/** What Save writes and a report's command reads. Its last part tells plans of one size apart. */
+/** A plan's file name, for Save and for the command in a report. It ends in a hash that tells plans of one size apart. */
 export function planFileName({ compress, plan }: Omit<NamedPlan, 'name'>): string {
   const mix = (sum: number, letter: string): number =>
     (sum * 31 + letter.charCodeAt(0)) % 1_679_609;
@@ -137,7 +137,7 @@ function lastNumber(mode: Mode, others: readonly { name?: string | undefined }[]
   return Math.max(named, ...numbers.map(Number));
 }
 
-/** A plan that is kept already keeps its name. */
+/** Names a plan "Plan N" with the next free number. A plan that is kept already keeps its name. */
 export function namePlan(mode: Mode, compress: Compress, { isa, groups }: IsaPlan): NamedPlan {
   const { kept } = usePlans.getState()[mode];
   const wanted = identity(compress, { isa, groups });

@@ -41,7 +41,7 @@ function useScope(): Scope {
   return useMemo(() => ({ largestBudget: limit, basis }), [limit, basis]);
 }
 
-/** From the plainest search to the wanted one, a step at a time. */
+/** The searches to compare, from the plainest to the wanted one, with one option changed at each step. */
 function stepsTo(wanted: SearchOptions): Step[] {
   const { lanes, shape, effort } = wanted;
   const steps: Omit<Step, 'style'>[] = [
@@ -65,7 +65,7 @@ export function useWantedSearch(): SearchOptions {
   return useMemo(() => ({ ...whatIf, lanes }), [whatIf, lanes]);
 }
 
-/** None unless the what-if panel is open. */
+/** The what-if curves to draw. There are none unless the what-if panel is open. */
 export function useWhatIfCurves(): Curve[] {
   const open = useSettings(({ tab }) => tab === 'what-if');
   const wanted = useWantedSearch();
@@ -89,7 +89,7 @@ function solve(question: Question): () => void {
   return () => worker.terminate();
 }
 
-/** Solves the wanted curves, except while a job runs, whose timing that would spoil. */
+/** Solves the wanted curves. It pauses while a task runs, so as not to spoil that task's timing. */
 export function useSolver(): { paused: boolean } {
   const wanted = useWantedSearch();
   const scope = useScope();

@@ -32,14 +32,14 @@ import { useRun, useSelection } from '../shown.ts';
 import { SURVIVAL, TERMS } from '../terms.ts';
 import { type Curve, useSolver, useWantedSearch, useWhatIfCurves } from './curves.ts';
 
-/** This many times the floor is near it. The budget that reaches that compares whole curves. */
+/** Survival within this factor of the floor counts as near it. Curves are compared by the budget at which they get there. */
 const NEAR_FLOOR = 1.25;
 
 interface Row {
   label: string;
   style: SeriesStyle;
   tailEntry: number | undefined;
-  /** That of the step before. */
+  /** The tail entry of the row before. */
   before?: number;
   points: readonly ModelPoint[];
 }
@@ -76,7 +76,7 @@ export function WhatIfPanel(): ReactElement {
   const selection = useSelection();
   const { isa, compress, budget } = selection;
   const run = useRun();
-  // In whole percent, as its column gives it.
+  // The goal is rounded up to a whole percent, as its column shows it.
   const goal = Math.max(1, Math.ceil(100 * floorOf(run) * NEAR_FLOOR)) / 100;
   const { paused } = useSolver();
   const curves = useWhatIfCurves();
