@@ -22,7 +22,7 @@ const latin1: Codec = {
   encode: (bytes) => String.fromCharCode(...bytes),
   decode: (text) => codeUnits(text, new Uint8Array(text.length)),
 };
-/** Jest's jsdom passes for a browser, but hides these two. */
+/** `TextEncoder` and `TextDecoder` come from Node if possible, as Jest's jsdom hides them. */
 const texts = globalThis.process?.getBuiltinModule?.('node:util') ?? globalThis;
 const utf8: Codec = {
   encode: (bytes) => new texts.TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes),

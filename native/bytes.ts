@@ -1,6 +1,6 @@
 /** All that hashing needs of `Buffer`, which a browser lacks: see bytes.browser.ts. */
 
-/** Its contents are not cleared. */
+/** Allocates a buffer without clearing it. */
 export const allocate = (length: number): Buffer => Buffer.allocUnsafe(length);
 
 /** Makes a Buffer on existing memory in a third of the time that `Buffer.from` takes. */

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 declare const CORE_WASM: string;
 declare const NATIVE_ID: string;
 
-/** Ours, if this code is where it was installed; then those that a bundle could have imported. */
+/** Where the package may be: around this file, or in a node_modules above a bundle. */
 function* packageFolders(): Generator<string> {
   // A bundle that is an ES module has no `__dirname`.
   let folder = typeof __dirname === 'string' ? __dirname : dirname(process.argv[1] ?? '');
@@ -16,7 +16,7 @@ function* packageFolders(): Generator<string> {
   }
 }
 
-/** Only that of a package with the same native code, since another's addon may take other arguments. */
+/** The build folder of a package with the same native code. Another's addon may not fit. */
 export function buildFolder(): string | undefined {
   for (const folder of packageFolders()) {
     const id = join(folder, 'dist/engine/native-id.txt');

@@ -12,7 +12,7 @@ const REMEDY =
 const OUT_OF_REACH =
   'the native core is out of reach of this bundle; mark sha1scope as external, and install it beside the bundle';
 
-/** Deno throws unless the program is allowed to read it. */
+/** Reads an environment variable. Deno throws unless the program has permission to. */
 function variable(name: string): string | undefined {
   try {
     return process.env[name];
@@ -44,7 +44,7 @@ function loadAddon(): Binding | string {
     return `the native core did not build: ${readFileSync(failure, 'utf8')}; then run "npm rebuild"`;
   } catch (error) {
     const { name, code, message } = error as NodeJS.ErrnoException;
-    // These pass, and must not leave the process on WebAssembly for good.
+    // These errors are transient, so they must not leave the process on WebAssembly for good.
     if (name === 'RangeError' || /too many open files/i.test(message)) throw error;
     const forbidden = /NotCapable|ERR_ACCESS_DENIED|ERR_DLOPEN_DISABLED/.test(`${name} ${code}`);
     const remedy = forbidden ? 'allow the program to read files and to load addons' : REMEDY;

@@ -38,9 +38,9 @@ export interface PackFiles {
   readonly index?: string | undefined;
   /** Where its objects and their links are noted. */
   readonly table?: ObjectTable | undefined;
-  /** There git sees a pack only through its index. */
+  /** Whether it is in a repository, where git sees a pack only through its index. */
   readonly inRepository?: boolean;
-  /** What its objects link to may be absent from a partial history. */
+  /** Whether it is a promisor pack, whose links may lead to absent objects. */
   readonly promisor?: boolean;
 }
 
@@ -54,7 +54,7 @@ export interface LooseFiles {
   /** An objects folder. */
   readonly directory: string;
   readonly format: ObjectFormat;
-  /** As their files spell them. */
+  /** The ids in hex, as their file names spell them. */
   readonly ids: readonly string[];
   readonly table?: ObjectTable | undefined;
   /** git would not find them under these names. */
@@ -71,7 +71,7 @@ export const TYPE_NUMBERS = { commit: 1, tree: 2, blob: 3, tag: 4 };
 
 /** There may be a million tips, so they are kept in columns. */
 export interface Tips {
-  /** Side by side. */
+  /** The raw ids, concatenated. */
   readonly ids: Buffer;
   /** For each, the number of the type that it must have, or 0. */
   readonly types: Uint8Array;

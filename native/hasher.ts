@@ -42,7 +42,7 @@ const REDUCED_ROUND = 2;
 export const modeBits = ({ safeHash, reducedRound }: Modes): number =>
   (safeHash ? SAFE_HASH : 0) | (reducedRound ? REDUCED_ROUND : 0);
 
-/** Enough to keep every lane busy, and few enough for their contexts to stay in the cache. */
+/** The most messages in one call: enough to fill every lane, few enough to stay in the cache. */
 export const MAX_MESSAGES = 256;
 
 /** SHA-1 with collision detection, on the calling thread. Chaining values are 40 hex digits. */

@@ -14,7 +14,7 @@ export function hasEscapes(path: string): boolean {
   return ESCAPE.test(path) && process.platform !== 'win32';
 }
 
-/** Node and Electron decode a name as UTF-8, and put U+FFFD for any other byte. */
+/** Whether a path has U+FFFD, which Node and Electron put for each byte that is not UTF-8. */
 export const mayHaveLostBytes = (path: string): boolean => path.includes('\ufffd');
 
 export function pathToBytes(path: string): Buffer {

@@ -19,7 +19,7 @@ interface Addon {
   ): Promise<{ digests: Buffer; counts: Float64Array; endsInStream: boolean }>;
 }
 
-/** `counts` has five for each file, of which the third is 0 if it was left out. */
+/** `counts` has five numbers for each file. The third, its blocks, is 0 if it was not hashed. */
 function summaries(digests: Buffer, counts: Float64Array): (Summary | undefined)[] {
   const hex = digests.toString('hex');
   return Array.from({ length: digests.length / DIGEST_BYTES }, (_, i) => {

@@ -62,7 +62,7 @@ export async function timeTrials(
     signal.removeEventListener('abort', stop),
   );
   if (!fault) return outcomes;
-  // If a kernel of this build crashes, it is on memory that the last library to run has damaged.
+  // After a crash, blame the last library that ran: it may have damaged a later trial's memory.
   const suspects = trials.slice(crashed ? 0 : outcomes.length, outcomes.length + 1);
   const culprit = suspects.findLast(({ library }) => library);
   throw culprit

@@ -28,7 +28,7 @@ struct PathConverters {
   Napi::FunctionReference to_bytes, from_bytes;
 };
 
-// For a path, or for text that may quote one.
+// Decodes a path, or a message that may quote one, by the rule for paths.
 Napi::Value FromBytes(Napi::Env env, const std::string &bytes) {
   return env.GetInstanceData<PathConverters>()->from_bytes(
       {Napi::Buffer<char>::Copy(env, bytes.data(), bytes.size())});

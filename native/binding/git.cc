@@ -16,7 +16,7 @@ struct Reader {
   bool busy = false;
 };
 
-// Deletes itself when it is over.
+// One piece of work on its own thread, with its promise. It deletes itself when it is over.
 class Task {
  public:
   using Work = std::function<void(git::Session &)>;

@@ -120,7 +120,7 @@ Napi::Value FinishCopies(const Napi::CallbackInfo &info) {
   std::vector<sha1scope_ctx> copies(count, *Context(info[0]));
   std::vector<sha1scope_piece> pieces(count);
   for (size_t i = 0; i < count; i++) {
-    // Cheaper than Bytes. It counts elements, which is safe whatever their size.
+    // This call is cheaper than Bytes(). Its length is in elements, so never more than the bytes.
     void *data = nullptr;
     size_t length = 0;
     if (napi_get_typedarray_info(info.Env(), info[kFirst + i], nullptr, &length, &data, nullptr,

@@ -36,7 +36,7 @@ git::Delivery ToDelivery(const Napi::Value &value) {
           .shallow = ToIds(from["shallow"])};
 }
 
-// Whatever ends a step becomes a finding, and so the promise always resolves.
+// One step of a reception. Its failures become findings, so the promise always resolves.
 class Step final : public Napi::AsyncWorker {
  public:
   static Napi::Promise Start(Napi::Env env, Reception reception,

@@ -14,14 +14,13 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t kShortBytes = 256 << 10;
-// Enough of the longest short files to fill the widest kernel.
+// One thread's buffer, which holds enough of the longest short files to fill the widest kernel.
 constexpr size_t kMemoryBytes = 16 * kShortBytes;
-// Smaller ones are hashed sooner, while they are still in the cache.
+// Files are hashed early once they reach both these totals, while they are still in the cache.
 constexpr size_t kCachedBytes = 256 << 10;
 constexpr size_t kEnoughPieces = 128;
 constexpr std::chrono::milliseconds kTurn{20};
-// Most of the time goes to system calls, which a second thread halves. It pays from this many
-// files.
+// A batch of this many files gets a second thread, which halves the time spent in system calls.
 constexpr size_t kWorthSharing = 64;
 
 // One of libuv's file calls, made at once. They take the same paths as Node's on every system.
@@ -33,7 +32,7 @@ struct Call : uv_fs_t {
   ~Call() { uv_fs_req_cleanup(this); }
 };
 
-// False unless the file has exactly this size, which those of /proc and /sys have not.
+// Reads a file. Returns false unless it has exactly `size` bytes, unlike those in /proc and /sys.
 bool ReadWhole(const char *path, char *into, size_t size) {
   const uv_file file = Call(uv_fs_open, path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0).result;
   if (file < 0) return false;
@@ -67,7 +66,7 @@ class Batch {
       used = 0;
     };
     for (size_t i; !stop_ && (i = next_++) < size();) {
-      // The kind comes first, because merely opening a pipe lets its writer go on.
+      // Stat before opening, because merely opening a FIFO unblocks its writer.
       const Call status(uv_fs_stat, paths_[i]);
       is_stream_[i] = status.result == 0 && (status.statbuf.st_mode & S_IFMT) != S_IFREG;
       if (is_stream_[i] || Clock::now() > deadline_) stop_ = true;
@@ -106,7 +105,7 @@ class Batch {
 
 ShortFiles HashShortFiles(const sha1scope_ctx &start, std::string_view paths) {
   Batch batch(start, paths);
-  // With both policies, a system that has no thread to spare runs it in `get`.
+  // With both policies, the helper runs inside `get` if the system cannot start a thread.
   const auto policy = batch.size() < kWorthSharing ? std::launch::deferred
                                                    : std::launch::async | std::launch::deferred;
   std::future<void> helper = std::async(policy, &Batch::Work, &batch);

@@ -17,7 +17,7 @@ inline constexpr uint64_t kKiB = 1 << 10;
 inline constexpr uint64_t kMiB = 1 << 20;
 inline constexpr uint64_t kGiB = 1 << 30;
 
-// The size of such a piece: long enough for the hash kernels, short enough to stay in cache.
+// The size of a Sink's pieces: long enough for the hash kernels, short enough to stay in cache.
 inline constexpr size_t kPieceBytes = 128 * kKiB;
 
 // Asks the CPU for memory that will soon be read. gcc takes code that only prefetches for code that
@@ -27,8 +27,8 @@ inline void Prefetch(const void *address) {
   __asm__ volatile("");
 }
 
-// Adds the low seven bits of a byte to a size at `shift`. False if they do not fit. Zeros always
-// do.
+// Adds a varint byte's low seven bits to `size` at `shift`. Returns false if the size overflows,
+// which zero padding never causes.
 inline bool AddSizeBits(uint64_t &size, uint8_t byte, unsigned shift) {
   const uint64_t bits = byte & 0x7f;
   if (bits == 0) return true;

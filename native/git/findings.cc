@@ -28,7 +28,7 @@ std::string PastLimit(const std::string &subject, uint64_t bytes, uint64_t limit
 }
 
 void Findings::Add(Finding finding) {
-  // An offset names an object better than its id, which a second attempt may correct.
+  // The key uses the offset if there is one, since a second attempt at a pack may change the id.
   Key key{finding.file, finding.offset, finding.message, finding.offset ? "" : finding.id};
   const auto kind = static_cast<size_t>(finding.kind);
   const std::lock_guard lock(mutex_);
@@ -56,7 +56,7 @@ std::vector<Finding *> Findings::Listed() {
 
 void Findings::Withdraw(Kind kind, const std::function<bool(const Finding &)> &is_wrong) {
   const auto index = static_cast<size_t>(kind);
-  // While some are only counted, emptying the list could hide a true one.
+  // Nothing is withdrawn once the list has overflowed, since an unlisted finding may be true.
   if (unlisted_[index] > 0) return;
   std::erase_if(listed_[index], [&](const auto &item) { return is_wrong(item.second); });
 }

@@ -14,7 +14,7 @@
 
 namespace git {
 
-// Gravest first.
+// The kinds of finding, gravest first.
 enum class Kind { kCollision, kCorrupt, kUnchecked, kVanished };
 
 // Ends the work on one object. The rest of its file is still read.
@@ -47,8 +47,8 @@ struct Cancelled {};
 // Such as "the object is 9 GiB, past the limit of 8 GiB".
 std::string PastLimit(const std::string &subject, uint64_t bytes, uint64_t limit);
 
-// Any thread may add. A hostile file can have a fault every few bytes, so only the earliest of each
-// kind are listed, and the rest are counted. What is found twice is listed once.
+// A task's findings, which any thread may add to. A hostile file can have a fault every few bytes,
+// so only the earliest of each kind are listed, and the rest counted. Duplicates are listed once.
 class Findings {
  public:
   static constexpr size_t kMostOfAKind = 1000;
@@ -57,10 +57,10 @@ class Findings {
 
   bool pack_is_lost = false;  // git will not open the pack that these are about
 
-  // The rest is for when the threads have ended.
+  // The methods below take no lock, so call them only after the threads have ended.
   bool Has(Kind kind) const { return !listed_[static_cast<size_t>(kind)].empty(); }
   bool empty() const;
-  // Vanished files are left out: they are looked for again.
+  // The number of findings beyond those listed. Vanished files do not count, as they are retried.
   uint64_t unlisted() const;
   // Gravest first, and then by place. Only the ids may be changed.
   std::vector<Finding *> Listed();

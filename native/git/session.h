@@ -17,9 +17,9 @@ enum class Phase { kScanning, kResolving, kIndex, kLoose, kRefs };
 
 // For a progress display, which may read it at any time.
 struct Progress {
-  // Work is measured in compressed bytes inflated. Handling an object takes about this much more.
+  // The unit of work is one compressed byte inflated. Each object adds this much overhead.
   static constexpr uint64_t kWorkPerObject = 2048;
-  // A checksum gets through a file about this many times as fast.
+  // Checksumming a file is about this many times as fast as inflating it.
   static constexpr uint64_t kChecksumSpeedup = 4;
 
   std::atomic<Phase> phase = Phase::kScanning;
@@ -69,7 +69,7 @@ struct Worker {
 
   explicit Worker(Session &owner) : session(owner), inflater(owner.settings.libdeflate) {}
 
-  // Books the time since the last lap to what has just been done.
+  // Charges the time since the last lap to the activity that has just ended.
   void Lap(Activity done) {
     if (sole_activity && done != sole_activity) return;
     const Clock::time_point now = Clock::now();
@@ -81,7 +81,7 @@ struct Worker {
   Session &session;
   Inflater inflater;
   Counts counts;
-  std::optional<Activity> sole_activity;  // gets all the time; what it reads is not counted
+  std::optional<Activity> sole_activity;  // if set, gets all the time, and counts are dropped
   std::array<Clock::duration, kActivityCount> spent{};
   Clock::time_point lap_start = Clock::now();
 };

@@ -34,11 +34,11 @@ struct Settings {
   // The part of ContentBytes() that may go to what the first pass keeps for the second.
   uint64_t CacheBytes() const { return memory / 8 * 5; }
 
-  // A tree of a few megabytes can name millions of ids, and each takes room in its store's table.
-  // Objects may pass after the links to them, so there is room for a pack's worth and some more.
+  // The most ids that a store's table notes as linked to but not yet seen. A small tree can name
+  // millions, but links may precede their objects, so a whole pack's worth must fit.
   uint64_t MostAbsentIds() const { return max_objects + memory / 256; }
 
-  // git's own history expands 28 times. A delta bomb expands a billion times.
+  // The limit on a pack's delta results. git's history expands 28 times, a bomb a billion times.
   uint64_t MostExpansion(uint64_t pack_bytes) const {
     return max_expanded_size != 0 ? max_expanded_size : std::max(16 * kGiB, 10'000 * pack_bytes);
   }

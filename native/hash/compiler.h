@@ -55,16 +55,16 @@
 #define PREFETCH(start, offset) ((void)(start))
 #endif
 
-/* Fixes the order of the work. Compilers would otherwise add up a step in the order that makes the
- * longest chain, and gather the work that is meant to be spread. */
+/* A compiler barrier: a vector must be computed by this point. Compilers would otherwise sum a step
+ * in the order with the longest dependency chain, and bunch up work that should be spread. */
 #ifdef VECTOR_REGISTER
 #define READY(value) __asm__ volatile("" : VECTOR_REGISTER(value))
 #else
 #define READY(value) ((void)0) /* A WebAssembly engine chooses its own. */
 #endif
 
-/* A long unrolled loop with no branch in it can lose a tenth of its speed on Zen 5, by where it
- * happens to lie. It behaves as if only a branch led back to the cache of decoded instructions. */
+/* A jump to the next instruction. On Zen 5 a long unrolled loop with no branch can lose a tenth of
+ * its speed, depending on its address, as if only a branch re-entered the micro-op cache. */
 #ifdef SHA1SCOPE_X64
 #define BRANCH_TARGET() __asm__ volatile("jmp 2f\n2:")
 #else

@@ -7,7 +7,7 @@
 static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
 #ifndef SHA1SCOPE_MINIMAL
-/* How well AVX2's lanes do. In a virtual machine no flag says so, so this goes by AMD's models.
+/* The features that say how fast AVX2 is. No CPUID flag does in a VM, so this goes by AMD's models.
  * Family 17h below model 30h is Zen and Zen+, which run AVX2 as two 128-bit halves, and family 18h
  * is Hygon's CPU of that design. Family 1Ah is Zen 5. */
 static unsigned features_of_lanes(unsigned signature) {
@@ -27,8 +27,8 @@ enum { XCR0_YMM = 0x06, XCR0_ZMM = 0xe6 };
 /* <sys/sysctl.h> does not compile in a program that asks for POSIX alone. */
 int sysctlbyname(const char *name, void *value, size_t *size, void *new_value, size_t new_size);
 
-/* macOS sets the bits only once a thread has used AVX-512, so its kernel is asked. Before Darwin
- * 21.3, which is macOS 12.2, a signal could spoil the mask registers. */
+/* Whether the OS saves ZMM registers. macOS sets XCR0's bits only on first use, so sysctl is asked.
+ * Before Darwin 21.3, which is macOS 12.2, a signal could corrupt the mask registers. */
 static bool saves_zmm(unsigned saved_state) {
   int offered = 0;
   char release[32] = "", *rest;

@@ -4,14 +4,14 @@
 
 #include "kernel.h"
 
-/* Found on first use. Threads that race store the same values. */
+/* CPU features and default kernels are cached on first use. Racing threads store equal values. */
 #define FEATURES_KNOWN (1u << 31)
 atomic_uint sha1scope_known_features;
 USES_C11 typedef _Atomic(const sha1scope_kernel *) atomic_kernel;
 static atomic_kernel default_for_one, default_for_many;
 
 NOINLINE void sha1scope_hide_cpu_features(unsigned features) {
-  /* No CPU has these without AVX2. */
+  /* Hiding AVX2 also hides the features that no CPU has without it. */
   if (features & SHA1SCOPE_CPU_AVX2) features |= SHA1SCOPE_CPU_FULL_AVX2 | SHA1SCOPE_CPU_AVX512;
   sha1scope_known_features = (sha1scope_detect_features() & ~features) | FEATURES_KNOWN;
   default_for_one = default_for_many = NULL;

@@ -31,8 +31,7 @@ typedef struct sha1scope_slot {
 /* The widest vectors hold this many words. */
 #define MOST_LANES 16
 
-/* These modes need more of each block than the fastest loops keep, so they run in check-chunks.c.
- */
+/* These modes need more of each block than the fastest loops keep, so check-chunks.c runs them. */
 #define SLOW_MODES (SHA1SCOPE_REDUCED_ROUND | SHA1SCOPE_NO_FILTER)
 
 /* How the tail and recompression see a compressed block. The words of its slot and of its output
@@ -77,8 +76,7 @@ typedef size_t sha1scope_overlapped(uint32_t chaining[5], const uint8_t *data, u
 
 /* A hit is a block for which a bit-sliced prefix left a DV alive. */
 typedef struct sha1scope_hit {
-  /* Only the first hit has chaining_in, and there it is the value that the whole call began with.
-   */
+  /* Only the first hit has chaining_in, which is the value that the whole call began with. */
   sha1scope_slot slot;
   uint32_t chaining_out[5];
   const uint8_t *block;
@@ -114,9 +112,9 @@ extern const sha1scope_compressor sha1scope_portable_scalar, sha1scope_portable_
 
 typedef struct sha1scope_code sha1scope_code;
 
-/* Gives the fastest screen (see recompress.h) for this many candidates that is in keeping with a
- * kernel: portable+scalar stays plain C, and only a kernel for one message on the SHA instructions
- * screens on them. Each architecture has its own. */
+/* Chooses the fastest screen (see recompress.h) for this many candidates, with two limits:
+ * portable+scalar stays plain C, and only a one-message kernel on the SHA instructions screens on
+ * them. Each architecture has its own chooser. */
 typedef const struct sha1scope_screen *sha1scope_chooser(const sha1scope_code *code, size_t count);
 sha1scope_chooser sha1scope_choose_scalar, sha1scope_choose_x86, sha1scope_choose_arm,
     sha1scope_choose_wasm;

@@ -122,7 +122,7 @@ const char *calling_git(void) {
   return NULL;
 }
 
-// Distributions install copies of git. The start of a program holds the id of its build.
+// Compares sizes and first pages, which hold the build id, as distributions install copies of git.
 bool is_same_program(const char *first, const char *second) {
   struct stat one, other;
   if (stat(first, &one) != 0 || stat(second, &other) != 0) return false;

@@ -74,7 +74,7 @@ static uint64_t running_tasks(void) {
   return 512;
 }
 
-// Why git should have the input before a byte of it is read, or NULL.
+// The reason to hand the input to git without reading any of it, or NULL if there is none.
 static const char *find_obstacle(void) {
   if (!flags.is_stream || isatty(STDIN_FILENO)) return "the pack is not on a stream";
   for (int fd = 0; fd < 3; fd++) {
@@ -99,7 +99,7 @@ static bool take_slot(int fd) {
     struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = slot, .l_len = 1};
     struct flock rival = lock;
     rival.l_type = F_WRLCK;
-    // On a file system without locks there is no counting.
+    // On a file system without locks, slots cannot be counted, so Node always gets one.
     if (fcntl(fd, F_SETLK, &lock) != 0 || fcntl(fd, F_GETLK, &rival) != 0) return true;
     if (rival.l_type == F_UNLCK) return true;
     lock.l_type = F_UNLCK;
@@ -223,7 +223,7 @@ static void run_node(const char *folder, const char *git, char **argv, int posit
   end_node();
   if (node.spool) unlink(node.spool);
   if (node.scratch) nftw(node.scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-  // git would take this `.keep` for another process's, and nobody would ever remove it.
+  // If git takes over, it would treat Node's `.keep` as another process's, and never remove it.
   if (node.keep && !node.report) unlink(node.keep);
 }
 
@@ -242,7 +242,7 @@ static _Noreturn void conclude(void) {
 
 // Returns if the pack is for git, with the reason in `outcome`.
 static void offer_to_node(const char *folder, const char *git, char **argv, int position) {
-  // Where the variable is a number, it decides alone.
+  // SHA1SCOPE_GIT_MIN_OBJECTS, if it is a number, overrides both the estimate and the slots.
   const char *least = getenv("SHA1SCOPE_GIT_MIN_OBJECTS");
   const bool is_told = least && *least && !least[strspn(least, "0123456789")];
   if (is_told ? object_count(&input) < strtoull(least, NULL, 10) : !is_worth_node(&input)) {
@@ -274,7 +274,7 @@ void index_pack(const char *folder, const char *git, char **argv, int position) 
   } else {
     outcome.reason = "the input is no pack";
   }
-  // git is not to report the end a second time. It takes --stdin any number of times.
+  // If the end of input is already reported, the flag is replaced by a harmless second --stdin.
   for (char **word = argv + position; node.has_reported_end && *word; word++) {
     if (strcmp(*word, REPORT_END) == 0) *word = "--stdin";
   }

@@ -11,7 +11,7 @@ static size_t read_input(struct input *input, uint8_t *into, size_t most, int pa
   return count < 0 ? 0 : count;
 }
 
-// Past a share of memory, Linux makes all of a user's new pipes tiny. So this is for few pipes.
+// Enlarges a pipe. Use it sparingly: past a per-user quota, Linux makes all new pipes tiny.
 static void enlarge_pipe(int fd, size_t size) {
 #ifdef F_SETPIPE_SZ
   fcntl(fd, F_SETPIPE_SZ, (int)size);
@@ -24,7 +24,7 @@ bool make_buffer(struct input *input) {
   enum { HUGE_PAGE = 2 << 20, SMALL_PACK = 256 << 10, SIZE = MOST_BUFFERED + GULP + HUGE_PAGE };
   uint8_t *memory;
   if (posix_memalign((void **)&memory, HUGE_PAGE, SIZE) != 0) return false;
-  // Page faults are most of the cost of reading ahead, but a small pack should clear no huge page.
+  // Huge pages save page faults. The buffer starts before them, so a small pack touches none.
   input->buffer = memory + HUGE_PAGE - SMALL_PACK;
 #ifdef MADV_HUGEPAGE
   madvise(memory + HUGE_PAGE, SIZE - HUGE_PAGE, MADV_HUGEPAGE);
@@ -76,7 +76,7 @@ bool open_spool(struct input *input, const char *path) {
 bool flush_to_spool(struct input *input) {
   if (!write_all(input->spool, input->buffer, input->buffered)) return false;
 #ifdef SYNC_FILE_RANGE_WRITE
-  // The disk starts on each full stretch now, so that little is left when Node syncs the pack.
+  // Start writeback of each full 4 MiB now, so that little is left when Node syncs the pack.
   const uint64_t stretch = 4 << 20, from = input->spooled / stretch * stretch;
   const uint64_t to = (input->spooled + input->buffered) / stretch * stretch;
   if (to > from) sync_file_range(input->spool, from, to - from, SYNC_FILE_RANGE_WRITE);

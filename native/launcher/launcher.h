@@ -84,8 +84,8 @@ _Noreturn void index_pack(const char *folder, const char *git, char **argv, int 
 
 enum { HEADER_BYTES = 12, LONGEST_ID = 32 };
 
-// The pack on standard input. git takes the header as the flag --pack_header. What else was read is
-// the spool past its header, and then the buffer.
+// The pack on standard input. git gets the header through --pack_header. The other bytes read so
+// far are in the spool, after its header, and then in the buffer.
 struct input {
   uint8_t header[HEADER_BYTES];
   int spool;         // the temporary pack that Node reads, or -1

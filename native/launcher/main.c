@@ -68,7 +68,7 @@ static bool keep_current(const char *folder) {
   struct stat ours, real;
   if (stat(folder, &ours) != 0 || stat(text("%s" REAL, folder), &real) != 0) return false;
   if (real.st_mtime <= ours.st_mtime) return true;
-  // The folder takes git's time whatever Node did, so that a broken Node is tried only once.
+  // The folder gets git's mtime even if Node fails, so that a broken Node is tried only once.
   const struct timeval times[] = {{real.st_mtime, 0}, {real.st_mtime, 0}};
   return renew(folder, text("%s" REAL "/git", folder)) && utimes(folder, times) == 0;
 }
@@ -79,7 +79,7 @@ static const char *folder_for(const char *git) {
   if (stat(git, &status) != 0) return NULL;
   const char *link = text("%s/.git-%lld-%lld", own_folder(), (long long)status.st_size,
                           (long long)status.st_mtime);
-  // A link to nothing stays if no folder can be made, so that Node is tried only once.
+  // The link first points to /dev/null, and stays so if Node fails, so Node is tried only once.
   if (!link_target(link) && symlink("/dev/null", link) == 0) renew(own_folder(), git);
   const char *folder = link_target(link);
   return folder && access(text("%s/git", folder), X_OK) == 0 && keep_current(folder) ? folder
@@ -130,7 +130,7 @@ int main(int argc, char **argv) {
   const char *folder = own_folder(), *link = text("%s" REAL, folder);
   if (!link_target(link)) run_as_shim(command, argv, position);
 
-  // An exported variable reaches every git on the machine, and outlives the one that it was for.
+  // GIT_EXEC_PATH may be inherited by another git than this folder's, so look for the caller.
   const char *caller = getenv(VARIABLE) ? calling_git() : NULL, *git = text("%s/git", link);
   if (access(git, X_OK) != 0) {
     const char *successor = required(caller ? caller : next_git());

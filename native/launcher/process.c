@@ -79,7 +79,7 @@ static void on_ending_signal(int number) {
   errno = error;
 }
 
-// A failed write is to return an error. Unlike SIG_IGN, a handler is not passed on to git.
+// Makes a failed write return an error, not kill. Unlike SIG_IGN, git does not inherit a handler.
 static void on_failed_write(int number) { (void)number; }
 
 static void catch_unless_ignored(int number, void (*handler)(int)) {

@@ -17,9 +17,9 @@ static const double PER_OBJECT = 480, PER_INFLATED_BYTE = 3.3, PER_BYTE_FROM_DEL
 // The first SAMPLE bytes of each STRETCH are inflated, from the first stream that starts there.
 enum { STRETCH = 32 << 10, SAMPLE = 1 << 10 };
 
-// The reading ahead ends after this long. So slow a sender hides Node's start, so Node then gets
-// the pack if it has shown half the work, or if it has enough objects for its deltas to repay the
-// start.
+// Reading ahead stops after PATIENCE_MILLISECONDS. A sender that slow hides Node's start-up time,
+// so Node then gets the pack if the estimated saving is half of NODE_START, or if the pack has
+// MANY_OBJECTS.
 enum { PATIENCE_MILLISECONDS = 200, MANY_OBJECTS = 5000 };
 
 struct stream {
@@ -28,7 +28,7 @@ struct stream {
   uint8_t start[20];  // of what it inflates to
 };
 
-// All that has been inflated here, which also bounds the time that a hostile pack can take.
+// The bytes inflated and consumed so far, halved. It bounds the time that a hostile pack can take.
 static double spent;
 static bool is_spent(void) { return spent * PER_INFLATED_BYTE > NODE_START; }
 
@@ -137,7 +137,7 @@ struct estimate {
   size_t sampled;
 };
 
-// Takes in the stretches that have come, and returns whether they show the pack to be worth Node.
+// Samples the stretches that have arrived, and returns whether the pack should go to Node.
 static bool is_enough(struct estimate *estimate, const uint8_t *bytes, size_t size) {
   for (; estimate->saving < NODE_START && !is_spent(); estimate->sampled += STRETCH) {
     if (estimate->sampled + STRETCH > size) return size >= MOST_BUFFERED;

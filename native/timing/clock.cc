@@ -23,7 +23,7 @@ double ReadThreadClock() {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
 }
 
-// A clock that counts ticks cannot move in each of several waits far shorter than a tick.
+// Whether the thread clock advances in each of eight 10 µs waits, which a tick counter cannot.
 bool ThreadClockIsFine() {
   for (int wait = 0; wait < 8; wait++) {
     const double before = ReadThreadClock();

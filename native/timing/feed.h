@@ -55,7 +55,7 @@ typedef struct feed_message {
   bool in_use;
 } feed_message;
 
-/* It must start as zeros, and can be used again. */
+/* The working memory of feed_messages. It must be zeroed before its first use, and is reusable. */
 typedef struct feed_memory {
   sha1scope_scratch scratch;
   feed_message messages[FEED_BATCH];

@@ -26,9 +26,9 @@ struct Answer {
   bool attacked;
 };
 
-// sha1scope_hash_each, of a library in Go or Rust. It has its own loop over the messages, since a
-// call into Go costs more than a short one. It returns the tail entries, or -1 if it cannot run
-// that kernel.
+// sha1scope_hash_each, of a library in Go or Rust. It loops over the messages itself, since a call
+// into Go costs more than hashing a short message. It returns the number of tail entries, or -1 if
+// it cannot run that kernel.
 using HashEach = int64_t (*)(const char *kernel, const uint8_t *data, size_t size,
                              const uint32_t *lengths, size_t count, Answer *answers);
 

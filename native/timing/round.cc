@@ -77,13 +77,13 @@ auto MoveToCopies(std::vector<std::span<const Element> *> spans) {
   return copies;
 }
 
-// The first trial to read the data would otherwise pay for fetching it from the parent's cache.
+// Warms this core's cache, or the first trial would pay for fetching the data from the parent's.
 void BringToThisCore(const std::vector<uint8_t> &bytes) {
   const volatile uint8_t *const data = bytes.data();
   for (size_t at = 0; at < bytes.size(); at += 64) (void)data[at];
 }
 
-// Every signal is blocked on entry. Ctrl-C stays so: it is the parent's to act on.
+// Runs the trials in the child. Only crash signals are unblocked: the parent handles Ctrl-C.
 [[noreturn]] void RunAsChild(const std::vector<Trial> &trials, Outcome *outcomes, Status &status) {
   sigset_t fatal;
   sigemptyset(&fatal);

@@ -27,8 +27,8 @@ Outcome Timed(Work work) {
   return outcome;
 }
 
-// A rival that skips work would seem fast. Any answer will do for a real attack, to which the
-// reference library gives its safe hash.
+// Throws if a rival's answer is wrong, since one that skips work would seem fast. Any answer will
+// do for a real attack, to which the reference library gives its safe hash.
 void Check(const Answer &answer, const uint8_t *message, uint32_t length) {
   uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
   const auto hash = [&](unsigned modes) {

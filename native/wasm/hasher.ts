@@ -11,7 +11,7 @@ import { allocate, copyOf, decode, encode } from '../bytes.ts';
 import type { Instance } from './instance.ts';
 
 const BLOCK_BYTES = 64;
-/** Slices stay in the cache between the copy and the hash, and a round of them fills the lanes. */
+/** Slices stay in the cache between the copy and the hash. ROUND_BYTES of them fill the lanes. */
 const SLICE_BYTES = 32 * 1024;
 const ROUND_BYTES = 512 * 1024;
 /** Room for a digest that keeps what follows it aligned. */
@@ -138,7 +138,10 @@ export class WasmHasher implements HasherBinding {
     to.set(this.#core.bytes.subarray(at, at + to.length));
   }
 
-  /** Returns where the contexts are, which `place` wrote. If the messages `end`, their digests follow. */
+  /**
+   * Hashes the messages, and returns the address of their contexts, which `place` writes. With
+   * `end`, their digests follow the contexts.
+   */
   #updateMany(
     messages: readonly Uint8Array[],
     end: boolean,
@@ -157,7 +160,7 @@ export class WasmHasher implements HasherBinding {
     let open: { index: number; done: number }[] = [];
     for (let next = 0; next < count || open.length > 0;) {
       let used = 0;
-      // A message that stays open had a whole slice in the last round, so all of them fit again.
+      // A message that is still open had a whole slice in the last call, so all of them fit again.
       for (let n = 0; n < open.length || (next < count && used < ROUND_BYTES); n++) {
         if (n === open.length) {
           place(contexts + next * contextBytes, next);

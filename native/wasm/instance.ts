@@ -1,6 +1,6 @@
 /** The running module: its functions, its memory, and where the fields of its structs are. */
 
-/** As `layout` in glue.c lists them. */
+/** The names of the sizes and offsets that `layout` in glue.c lists, in its order. */
 const LAYOUT = [
   'contextBytes',
   'kernel',
@@ -25,7 +25,7 @@ const LAYOUT = [
 
 type Address = number;
 
-/** Those of hash/sha1scope.h and of glue.c. A `bool` is 0 or 1. */
+/** The module's exports, from hash/sha1scope.h and glue.c. A `bool` is 0 or 1. */
 interface Exports {
   readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): void };
   readonly __stack_pointer: { value: Address };
@@ -56,7 +56,7 @@ interface Exports {
   ): Address;
 }
 
-/** Node's types leave it out. */
+/** The part of the WebAssembly API that is used here, since Node's types leave it out. */
 declare const WebAssembly: {
   Module: new (bytes: Uint8Array) => object;
   Instance: new (module: object) => { exports: Exports };

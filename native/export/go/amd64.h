@@ -1,4 +1,4 @@
-// What the kernels for amd64 are written in. A vector holds its first word in the highest lane.
+// The macros of the amd64 kernels. A vector holds its first word in the highest lane.
 //
 // SHA-NI can run 60 times slower while the upper half of a YMM register is in use, so all code here
 // stays 128 bits wide.

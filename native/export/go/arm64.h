@@ -1,5 +1,5 @@
-// What the kernels for arm64 are written in. amd64.h has the same macros, and explains them. Here a
-// vector holds its first word in the lowest lane.
+// The macros of the arm64 kernels. amd64.h has the same ones, and explains them. Here a vector
+// holds its first word in the lowest lane.
 
 #include "go_asm.h"
 #include "rounds.h"

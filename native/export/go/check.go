@@ -122,8 +122,8 @@ func collides(s *slot, block *[BlockSize]byte, v *dv) bool {
 // Assembly cannot be pre-empted, so one scan takes no more than this.
 const mostInScan = 64 << 10
 
-// hash hashes whole blocks, and checks each. A large pool stops the kernel seldom, but takes too
-// long to clear for a short message.
+// hash hashes whole blocks, and checks each. A large pool interrupts the kernel less often, but a
+// short message gets a small one, which is quicker to clear.
 func (d *digest) hash(blocks []byte) {
 	var pool []slot
 	if len(blocks) <= 8*BlockSize {

@@ -39,7 +39,7 @@ void SHA1DCSetDetectReducedRoundCollision(SHA1_CTX *ctx, int on) {
 }
 
 #ifndef SHA1SCOPE_MINIMAL
-/* Their contexts are on the stack, so messages go this many at a time. */
+/* The most messages in one batch, which is bounded because their contexts are on the stack. */
 #define BATCH 128
 
 NOINLINE static size_t hash_batch(size_t count, const char *const messages[],

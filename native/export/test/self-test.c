@@ -44,7 +44,7 @@ static void check_interface(void) {
 }
 
 #ifndef SHA1SCOPE_MINIMAL
-/* Of ever longer starts of Shambles, only the whole is an attack. */
+/* Hashes Shambles among many of its truncations. Only the whole message is an attack. */
 static void check_many(void) {
   enum { COUNT = 300, WHOLE = 131 };
   const char *messages[COUNT];
@@ -67,7 +67,7 @@ static void check_many(void) {
   expect(right, "SHA1DCMany", "Shambles among other messages");
 }
 
-/* Every lane meets every witness, and then one meets Shambles. */
+/* Hashes all witnesses in every lane, and then again with Shambles in the lane `guilty`. */
 static bool lanes_agree(const sha1scope_kernel *kernel, size_t guilty) {
   static sha1scope_scratch scratch;
   sha1scope_ctx contexts[MOST_LANES];
@@ -91,7 +91,7 @@ static bool lanes_agree(const sha1scope_kernel *kernel, size_t guilty) {
 }
 #endif /* SHA1SCOPE_MINIMAL */
 
-/* Given its partner's output as its own, a witness is an attack, however many wait with it. */
+/* Plants an attack by giving a witness its partner's output, and seeks it at each queue length. */
 static bool finds_planted_attack(const sha1scope_code *code, const uint8_t *block,
                                  const sha1scope_partner *partner) {
   uint32_t chaining[5] = {0};

@@ -11,7 +11,7 @@ namespace {
 // Electron ends the process on one allocation of 2 GiB.
 constexpr uint64_t kLargestAllocation = kGiB;
 
-// A failing scratch file is no fault of the file that is being checked.
+// Runs `action`, and reports a scratch file's failure as "unchecked" rather than as damage.
 template <typename Action>
 void WithScratch(const Settings &settings, Action action) {
   try {

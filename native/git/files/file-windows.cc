@@ -31,7 +31,7 @@ std::wstring LongForm(const std::string &path) {
   return full.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + full.substr(1) : LR"(\\?\)" + full;
 }
 
-// In UTF-8, which the narrow functions do not give, and without the full stop and line end.
+// A system error's text in UTF-8, which FormatMessageA cannot give, without its closing ".\r\n".
 std::string Describe(DWORD error) {
   wchar_t text[512];
   std::wstring_view reason(

@@ -34,7 +34,7 @@ Bytes Window::At(uint64_t offset, size_t wanted, uint64_t limit) {
   wanted = std::min<uint64_t>(wanted, limit - offset);
   if (offset < start_ || offset + wanted > end_) {
     const size_t length = std::min<uint64_t>(wanted + read_ahead_, file_.size() - offset);
-    // What is here already is still in the CPU's cache, and moves faster than it could be read.
+    // Bytes that are already in the buffer are moved, which is faster than reading them again.
     const size_t held = offset >= start_ && offset < end_ ? end_ - offset : 0;
     std::unique_ptr<uint8_t[]> smaller;
     if (length > capacity_) {

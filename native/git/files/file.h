@@ -28,10 +28,10 @@ class File {
   File &operator=(const File &) = delete;
 
   const std::string &path() const { return path_; }
-  // As it was when the file was opened, or as its writer has said since.
+  // The file's size when it was opened, or the last size given to SetSize().
   uint64_t size() const { return size_; }
   void SetSize(uint64_t size) { size_ = size; }
-  // Of a file that is still being written: waits until it has this size, or throws.
+  // Set for a file that is still being written. It waits until the file has this size, or throws.
   std::function<void(uint64_t)> await;
 
   void Read(uint64_t offset, std::span<uint8_t> into) const;
@@ -51,7 +51,7 @@ class File {
   std::atomic<uint64_t> size_ = 0;
 };
 
-// As a limit: read on for as long as the file grows.
+// A read limit that means "no end yet", for a file that is still growing.
 inline constexpr uint64_t kOpenEnd = UINT64_MAX;
 
 // One thread's buffered view of a file.

@@ -11,7 +11,7 @@ namespace {
 
 static_assert(ObjectHeader::kMaxBytes <= Content::kHeadroom);
 
-// A bound for when most jobs wait for the checkpoints of a few.
+// Bounds the queue when most of its jobs are blocked on the checkpoints of a few.
 constexpr size_t kMostJobs = 256;
 
 // Closer checkpoints share more, but cut the message into pieces that hash more slowly.
@@ -78,7 +78,7 @@ void HashQueue::ShareCheckpoints(Job &job, Base &object, bool is_base, const Bas
   size_t shared = 0;
   if (base && base->content.size() == object.content.size()) {
     shared = std::min<uint64_t>((header_bytes + unchanged_prefix) / step, base->checkpoints.size());
-    // Hashing a little more is quicker than waiting for another thread.
+    // Skip checkpoints that another thread has yet to reach: hashing is quicker than waiting.
     const auto is_near = [this](const Checkpoint &at) { return at.owner == this || at.reached; };
     while (shared > 0 && !is_near(*base->checkpoints[shared - 1])) shared--;
   }
@@ -149,7 +149,7 @@ void HashQueue::HashPieces() {
       job.waits_for.reset();
       waiting_--;
     }
-    // The contents are the shorter message, and so end no later.
+    // A blob's bare contents are shorter than the message with its header, so they end no later.
     if (!job.with_header.finished) continue;
     const SharedBase object = std::move(job.object);
     const Done done = std::move(job.done);

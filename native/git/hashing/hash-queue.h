@@ -23,7 +23,7 @@ struct Checkpoint {
   std::atomic<bool> reached = false;
 };
 
-// An object on its way through the queue, with what the deltas on it take over from it.
+// An object in the queue, with the hash checkpoints and the tree outline that its deltas reuse.
 struct Base : Object {
   std::vector<std::shared_ptr<Checkpoint>> checkpoints = {};  // at even steps through a tree
   Parse parse = {};
@@ -33,7 +33,7 @@ using SharedBase = std::shared_ptr<const Base>;
 
 class HashQueue {
  public:
-  // Hears of a finished object, which is null if it was streamed. It must not add to the queue.
+  // Called with each digest and its object (null if streamed). It must not add to the queue.
   using Done = std::function<void(const Digest &, const SharedBase &)>;
 
   HashQueue(Worker &worker, ObjectFormat format);
@@ -41,7 +41,7 @@ class HashQueue {
   // The object must be in memory. Its first `unchanged_prefix` bytes are those of `base`.
   void Add(const std::shared_ptr<Base> &object, bool is_base, const Base *base,
            uint64_t unchanged_prefix, Done done);
-  // For an object that is too large to wait: hashes it at once, and alone.
+  // Hashes an object at once, as a stream. This is for objects that are too large to queue.
   Digest HashStream(Source &source, Type type, uint32_t depth);
 
   bool empty() const { return jobs_.empty(); }

@@ -16,16 +16,16 @@ struct Digest {
   bool attack = false;           // in what git hashes
   bool contents_attack = false;  // in a blob's bytes without their header
 
-  // For a finding, or null if there is no attack.
+  // The message for a finding, or null if there is no attack.
   const char *DescribeAttack() const;
 };
 
-// A copy carries on from the same state.
+// An incremental hash. A copy of a Hasher continues from the same state.
 class Hasher {
  public:
   Hasher(const Settings &settings, ObjectFormat format);
   void Update(Bytes bytes);
-  // The same, but leaves the work to the sha1scope_update_many that `pieces` is for.
+  // Like Update(), but SHA-1 input is appended to `pieces`, for a later sha1scope_update_many.
   void Schedule(Bytes bytes, bool is_last, std::vector<sha1scope_piece> &pieces);
   Digest Finish();
   void AddCountsTo(Counts &counts) const;
@@ -40,7 +40,7 @@ class Hasher {
   std::variant<Sha1, Sha256> state_;
 };
 
-// Whether a file ends with the hash of what lies between `start` and that ending.
+// The checksum at the end of a pack or an index, and whether it matches the bytes before it.
 struct Trailer {
   Id stored;
   bool matches = false;
@@ -50,15 +50,15 @@ struct Trailer {
               const std::string &what) const;
 };
 
-// Finds that out. It is one chain, which only one thread at a time can work on, so it can pause.
+// Computes a file's checksum. One hash cannot be split among threads, so it can pause and resume.
 class TrailerCheck {
  public:
   // The file must have room for a trailer.
   TrailerCheck(const Settings &settings, const File &file, uint64_t start, ObjectFormat format);
 
-  // Hashes on, until only the trailer is left or it should pause.
+  // Hashes until it reaches the trailer, or until `should_pause` returns true.
   void Advance(Worker &worker, const std::function<bool()> &should_pause);
-  // Once. An attack in the file is added to `findings`.
+  // Hashes the rest and compares. Call it only once. An attack in the file is added to `findings`.
   Trailer Finish(Worker &worker, Findings &findings);
 
  private:

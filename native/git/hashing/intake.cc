@@ -28,7 +28,7 @@ SharedBase Intake::Add(Source &source, Type type, uint64_t offset, const Base *b
 SharedBase Intake::Hold(Source &source, Type type, uint64_t offset, uint32_t depth) {
   worker_.session.settings.CheckSize(source.size(), /*of_delta=*/true);
   const auto object = std::make_shared<Base>(Base{{source.Materialize(worker_), type, depth}});
-  // This gives a tree its outline again, with which only the changes in its deltas are read.
+  // Parsing restores the tree's outline, so that only changed entries are parsed in its deltas.
   if (type == Type::kTree && links_.Reads(type)) links_.Note(*object, offset, object->parse, {});
   return object;
 }

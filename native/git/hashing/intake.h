@@ -12,12 +12,12 @@ class Intake {
   Intake(Worker &worker, ObjectFormat format, const Ledger &ledger)
       : worker_(worker), links_(worker, ledger), queue_(worker, format) {}
 
-  // Takes the object that `source` makes of the entry at `offset`, from `base` if it is a delta.
-  // Returns it, or null if it was too large to hold and has been hashed as a stream. One that
-  // `is_base` is always held.
+  // Hashes the object that `source` yields for the entry at `offset`. `base` is null unless it is a
+  // delta. Returns the object, or null if it was too large to hold and was hashed as a stream. An
+  // object that `is_base` is always held.
   SharedBase Add(Source &source, Type type, uint64_t offset, const Base *base, bool is_base,
                  HashQueue::Done done);
-  // Makes an object that is hashed already once more, as a base for its deltas.
+  // Rebuilds an object that is already hashed, so that it can serve as a base for its deltas.
   SharedBase Hold(Source &source, Type type, uint64_t offset, uint32_t depth);
 
   // Calls `work`, and then finishes all that it added, even if it throws: an object that was read

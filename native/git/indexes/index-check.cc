@@ -15,7 +15,7 @@ bool GitWouldOpen(Pack &pack, const File &index_file) {
     pack.findings.Add(
         {Kind::kCorrupt, "the index has more large offsets than git allows", index_file.path()});
   }
-  // So far only that and the pack's header can have been found wrong.
+  // So far, a finding of corruption can only be about the large offsets or the pack's header.
   if (pack.findings.Has(Kind::kCorrupt) || index->count() != pack.declared_count) return false;
   Id trailer;
   pack.file.Read(pack.end, std::span(trailer.bytes).first(IdBytes(pack.format)));
@@ -83,7 +83,7 @@ void IndexCheck::CompareRecord(const IndexRecord &record, const Entry &entry) {
     difference = "does not have the CRC that the index gives";
   }
   if (difference.empty()) return;
-  // Of two files that disagree, the one whose checksum holds is the one to believe.
+  // When pack and index disagree, the index is blamed if the pack's checksum matches.
   if (pack_.trailer.matches) {
     Report("the object at offset " + std::to_string(entry.offset) + " of the pack " + difference,
            &record);

@@ -8,7 +8,7 @@
 namespace git {
 namespace {
 
-// Each visit to an entry misses the cache, so all threads share them, this many at a time.
+// Entries per unit of parallel work. Each visit to an entry misses the cache, so threads help.
 constexpr size_t kEntriesPerStretch = 16384;
 
 using Piece = std::vector<uint8_t>;
@@ -94,8 +94,8 @@ std::vector<Piece> ReverseIndex(const IdOrder &order) {
 
 }  // namespace
 
-// A counting sort by first byte, in which each stretch of the pack has its own place in each run.
-// Then the runs are sorted.
+// A parallel counting sort by the id's first byte, in which each stretch of entries fills its own
+// range of each bucket. Then each bucket is sorted.
 IdOrder::IdOrder(const Pack &of) : pack(of), keys(pack.entries.size()) {
   std::vector<std::array<uint32_t, 256>> places(StretchesOf(*this));
   const auto for_each_entry = [&](auto visit) {

@@ -5,7 +5,7 @@
 
 namespace git {
 
-// The entries by id, and among duplicates by offset.
+// A pack's entries sorted by id, and duplicates by offset.
 struct IdOrder {
   // An entry's position, with enough of its id that sorting seldom has to look at the entry.
   struct Key {
@@ -18,10 +18,10 @@ struct IdOrder {
 
   const Pack &pack;
   std::vector<Key> keys;
-  std::array<uint32_t, 256> fan_out{};  // the end of each first byte's run
+  std::array<uint32_t, 256> fan_out{};  // the end of each first byte's bucket
 };
 
-// Files to create. An empty name asks for none.
+// The paths of the .idx and .rev files to create. An empty path skips that file.
 struct NewIndex {
   std::string path;
   std::string reverse_path = {};

@@ -32,8 +32,8 @@ class Inflater {
   explicit Inflater(bool use_libdeflate);
   ~Inflater();
 
-  // The length of the stream that starts `input`, if all of it is there and just fills `output`.
-  // Otherwise a ZlibStream can say what is wrong.
+  // Inflates a whole stream in one call, and returns its compressed length. If the stream is bad,
+  // incomplete or not of `output`'s size, returns nothing, and a ZlibStream can find the reason.
   std::optional<size_t> TryWhole(Bytes input, std::span<uint8_t> output,
                                  bool has_passed_before = false);
 

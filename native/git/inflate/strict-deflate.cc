@@ -21,7 +21,7 @@ constexpr unsigned kEndOfBlock = 256, kMostLiteralsAndLengths = 286, kMostDistan
 constexpr unsigned kLongestCode = 15, kLongestLengthCode = 7;
 constexpr size_t kHistoryBytes = 32 * kKiB;
 constexpr size_t kStoredHeaderBytes = 5;
-// zlib, as git sets it up, writes no longer block.
+// The longest deflate block that zlib writes with git's settings.
 constexpr size_t kLongestBlockBytes = 64 * kKiB;
 
 // At least 57 bits from this bit on, lowest first, with zeros past the end.
@@ -44,7 +44,7 @@ constexpr unsigned Reversed(unsigned code, unsigned length) {
   return reversed;
 }
 
-// How many of the strings of 15 bits start with a codeword of this length. 0 is no codeword.
+// A codeword's share of the code space, in units of 2^-15 (its Kraft weight). Length 0 has none.
 constexpr unsigned kAllStrings = 1 << kLongestCode;
 constexpr uint16_t ShareOf(unsigned length) { return (kAllStrings >> length) % kAllStrings; }
 
@@ -58,7 +58,7 @@ class LengthCode {
     uint16_t keep;   // all ones if the length is that of the run before
   };
 
-  // False unless every string of bits starts with just one codeword.
+  // Reads the code's lengths. Returns false unless they form a complete prefix code.
   bool Read(Bytes input, uint64_t &bit, unsigned count) {
     static constexpr uint8_t kOrder[] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
                                          11, 4,  12, 3, 13, 2, 14, 1, 15};
@@ -119,8 +119,8 @@ class DynamicHeader {
     }
     lengths_start_ = bit;
 
-    // The lengths of both codes are one list. libdeflate refuses a code with more than its share,
-    // so the sum shows that neither has less.
+    // The lengths of both codes form one list. libdeflate refuses an oversubscribed code, so if the
+    // shares add up to two whole code spaces, then neither code is incomplete.
     Runs runs{input, code_, bit};
     while (runs.end < total) runs.Next();
     return runs.end == total && runs.sum == 2 * kAllStrings;
@@ -157,8 +157,8 @@ class DynamicHeader {
   }
 
  private:
-  // Goes through the list of lengths. Runs come in no order, so a branch on their kind would
-  // cost more than all the rest.
+  // Decodes the run-length-coded list of code lengths. It does not branch on the kind of a run,
+  // which is unpredictable and would cost more than all the rest.
   struct Runs {
     const Bytes input;
     const LengthCode &code;
@@ -259,7 +259,7 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
   }
 
   const std::span<uint8_t> room = cursor.output.subspan(cursor.produced - history);
-  // The bytes taken and made, which are none if it fails.
+  // Returns the number of bytes consumed and produced, or two zeros on failure.
   const auto inflate = [&] {
     std::pair<size_t, size_t> sizes;
     const int failure =
@@ -281,7 +281,7 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
     if (!same) inflate();
     return same;
   };
-  // libdeflate counts whole bytes, which is enough only for a last block that starts on one.
+  // libdeflate reports the end only to the byte, which suffices for a byte-aligned last block.
   const uint64_t limit = cursor.bit + 8 * (sizes.first - preamble);
   const std::optional<uint64_t> end =
       is_last && cursor.bit % 8 == 0 ? limit : header.FindEnd(cursor.input, limit, is_unread);
@@ -289,8 +289,8 @@ bool StrictDeflate::InflateDynamicBlock(Cursor &cursor, bool is_last) {
   return end.has_value();
 }
 
-// In about the last 300 bytes of its room libdeflate goes on in a slower loop, which is much of a
-// usual commit or delta. So a short object is inflated where there is room to spare, and copied.
+// libdeflate uses a slower loop for about the last 300 bytes of its output buffer, which is much of
+// a usual commit or delta. So a short object is inflated into a larger buffer, and then copied.
 std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> output,
                                              bool has_passed_before) {
   constexpr size_t kSpareBytes = 512;
@@ -306,11 +306,11 @@ std::optional<size_t> StrictDeflate::Inflate(Bytes input, std::span<uint8_t> out
 std::optional<size_t> StrictDeflate::InflateBlocks(Cursor &cursor, bool has_passed_before) {
   const Bytes input = cursor.input;
   if (input.size() < 2 || !IsZlibHeader(input[0], input[1])) return std::nullopt;
-  // Each block costs a copy of its surroundings, which a stream of tiny blocks must not multiply.
+  // The number of blocks is capped, since each costs a copy of the history and of the input.
   size_t blocks_left = 4 + cursor.expected / (8 * kKiB);
-  // The fixed code has all four false symbols. libdeflate takes the two lengths for 258 bytes and
-  // the two distances for more still, and a match needs a byte before it. So none fits in 258
-  // bytes.
+  // The fixed code includes all four invalid symbols. libdeflate reads the two lengths as 258, and
+  // the two distances as more than that, and a match needs a byte before it. So none of them can
+  // occur in an output of at most 258 bytes.
   constexpr unsigned kLongestMatch = 258, kOnlyBlockIsFixed = kFixedBlock << 1 | 1;
   const bool is_fixed = BitsAt(input, cursor.bit) % 8 == kOnlyBlockIsFixed;
   bool is_last = has_passed_before || (is_fixed && cursor.expected <= kLongestMatch);

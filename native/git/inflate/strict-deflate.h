@@ -1,5 +1,5 @@
-// libdeflate's speed with zlib's verdicts. git inflates with zlib, so those are the ones that
-// count.
+// Inflates with libdeflate, for speed, but accepts only the streams that zlib accepts, because git
+// inflates with zlib.
 //
 // libdeflate lets pass some things that zlib refuses: the length symbols 286 and 287, the distance
 // symbols 30 and 31, the unused half of a code of one symbol, and a run of code lengths that
@@ -21,9 +21,9 @@ class StrictDeflate {
  public:
   StrictDeflate();
 
-  // The length of the zlib stream that starts `input`, if all of it is there and it just fills
-  // `output`. Nothing if it does not, or if only zlib can tell. One that has passed before goes to
-  // libdeflate in one piece.
+  // Inflates the zlib stream that starts `input`, and returns its compressed length. Returns
+  // nothing if it does not exactly fill `output`, or if only zlib can judge it. A stream that
+  // `has_passed_before` skips the header checks, and goes to libdeflate in one piece.
   std::optional<size_t> Inflate(Bytes input, std::span<uint8_t> output, bool has_passed_before);
 
  private:

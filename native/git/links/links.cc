@@ -25,7 +25,7 @@ class TextWindow {
   }
 
  private:
-  // No file system takes a name of a thousandth of this.
+  // The longest header line or tree entry that is sure to be seen whole. Real ones are far shorter.
   static constexpr uint64_t kLongestLine = kMiB;
 
   const Session &session_;
@@ -63,7 +63,7 @@ bool VisitCommit(TextWindow &window, ObjectFormat format, const LinkVisitor &vis
 bool VisitTag(TextWindow &window, ObjectFormat format, const LinkVisitor &visit) {
   uint64_t offset = 0;
   const std::optional<Id> target = TakeIdLine(window.From(0), "object ", format, offset);
-  // Whatever its type, git takes no tag with less after that line than this has.
+  // git refuses a tag of any type if less than this follows the "object" line.
   if (!target || window.From(offset).size() < Text("type blob\ntag x\n").size()) return false;
   for (const Type type : {Type::kCommit, Type::kTree, Type::kBlob, Type::kTag}) {
     const std::string start = "type " + std::string(kTypeNames[TypeIndex(type)]) + "\ntag ";
@@ -101,7 +101,7 @@ struct TreeEntry {
     return entry;
   }
 
-  // git takes every mode that is no folder, file or symbolic link for a submodule's.
+  // Submodules are skipped. git treats every mode but a folder's, file's or symlink's as one.
   void Visit(const LinkVisitor &visit) const {
     const uint32_t kind = mode >> 12 & 017;
     if (kind != 004 && kind != 010 && kind != 012) return;
@@ -125,8 +125,8 @@ size_t CommonPrefix(Text a, Text b) {
   return SkipEqual<1>(a, b, same);
 }
 
-// Keeps a place in the known tree, level with the tree that is being read. Bytes are skipped only
-// where they equal whole known entries, so a wrong place can cost time, but never a link.
+// A cursor in a tree's previous version, which advances along with the tree being parsed. Bytes are
+// skipped only where they equal whole known entries, so a misplaced cursor never loses a link.
 class KnownEntries {
  public:
   KnownEntries(const KnownTree &known, ObjectFormat format)
@@ -171,7 +171,7 @@ bool ForEachLink(const Session &session, const Object &object, ObjectFormat form
   if (object.type != Type::kTree)
     return object.type != Type::kTag || VisitTag(window, format, visit);
 
-  // What is in memory is short enough for an outline's numbers.
+  // Only a tree in memory gets an outline, since only then are its offsets sure to fit 32 bits.
   if (!object.content.data()) outline = nullptr;
   std::optional<KnownEntries> repeats;
   if (outline && known.object && !known.parse->outline.empty()) {

@@ -17,10 +17,10 @@ using LinkVisitor = std::function<void(const Link &)>;
 using Outline = std::vector<uint32_t>;
 using Changes = std::vector<uint32_t>;
 
-// What reading a tree's links leaves for its next version.
+// The result of parsing a tree, which is kept to speed up the parsing of its next version.
 struct Parse {
   Outline outline;
-  bool has_passed = false;  // the ledger's triage, if there is one
+  bool has_passed = false;  // whether the ledger's triage, if there is one, passed the tree
 };
 
 // A tree whose links have all been visited, or none.

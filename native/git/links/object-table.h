@@ -84,12 +84,12 @@ class ObjectTable {
     return linking_bytes_ + linking_objects_ * Progress::kWorkPerObject;
   }
 
-  // These follow from the records, and are kept so that each fork need not work them out again.
+  // The loose ends (see Record::IsLooseEnd). They are cached, since many forks may share a store.
   const std::vector<const Record *> &LooseEnds() const;
   // An object is complete if it is sound, and neither it nor any below it links to a loose end.
   // False if that is not known.
   bool IsComplete(const Id &id) const;
-  // Takes the word of a walk for those of these objects that the store holds.
+  // Marks those of `records` that this store holds as complete, after a walk has shown them to be.
   void LearnComplete(const RecordSet &records) const;
   bool has_shortcuts() const;
 
@@ -97,7 +97,7 @@ class ObjectTable {
   friend class LinkWriter;
   static constexpr size_t kShards = 64;
 
-  // Small parts, so that threads seldom meet and no one allocation grows large.
+  // The table is sharded, so that threads seldom contend and no one allocation grows large.
   struct Shard {
     struct Slot {
       uint32_t hash;

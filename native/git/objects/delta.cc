@@ -13,7 +13,7 @@ namespace {
 constexpr uint64_t kShortestDelta = 4;
 constexpr size_t kLongestInstruction = 128;
 
-// A size up to this is believed without first adding up the instructions.
+// A declared result size up to this is allocated without first validating the instructions.
 constexpr uint64_t kBelievableSize = kMiB;
 
 std::optional<uint64_t> ReadSize(Bytes bytes, size_t &next) {
@@ -119,7 +119,7 @@ void DeltaResult::Fill(uint8_t *into) {
 }
 
 void DeltaResult::Stream(const Sink &sink) {
-  // The more copies a piece has, the fewer times the scratch file is gone through.
+  // With a base in the scratch file, larger pieces mean fewer passes over that file.
   const uint64_t most = base_.data() ? 0 : worker_.session.settings.WholeBytes();
   std::vector<uint8_t> piece(std::min(size(), std::max<uint64_t>(most, kPieceBytes)));
   ScatteredReads reads(worker_.session, base_, piece.data());

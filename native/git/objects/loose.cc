@@ -22,7 +22,7 @@ LooseObject::LooseObject(Worker &worker, const File &file)
   type_ = static_cast<Type>(name - kTypeNames + 1);
   size_ = 0;
   std::from_chars(text.data() + space + 1, text.data() + text.size(), size_);
-  // Whatever is not the one right spelling, such as a leading zero, differs from this.
+  // Comparing with the canonical header refuses every other spelling, such as a leading zero.
   const std::string header = std::string(*name) + ' ' + std::to_string(size_) + '\0';
   if (!text.starts_with(header)) {
     ThrowCorrupt("the size in the object's header is damaged");

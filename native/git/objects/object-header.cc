@@ -1,5 +1,5 @@
-// This is a file of its own so that a test can link the reader without it. The known collisions
-// collide only with no header before them, and can then be taken through the hashing of ids.
+// ObjectHeader has its own file so that a test can link the reader with an empty header instead.
+// The known collisions collide only without a header, and can then pose as objects with one id.
 #include <charconv>
 
 #include "git/objects/object.h"

@@ -50,7 +50,7 @@ class ScatteredReads {
   }
 
  private:
-  // Making a read takes about as long as reading this many more bytes.
+  // The overhead of one read call, as the number of bytes that could be read in that time.
   static constexpr size_t kBytesPerRead = 8 * kKiB;
 
   struct Short {

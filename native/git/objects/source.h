@@ -11,7 +11,7 @@ struct Object {
   Type type;
   uint32_t depth = 0;  // the number of deltas between it and a whole object
 
-  // What it costs a cache to keep this, with the cache's own nodes.
+  // The memory that this object takes in a cache, including the cache's own nodes.
   uint64_t Weight() const {
     constexpr uint64_t kBookkeeping = 384;
     return Buffer::CapacityFor(Content::kHeadroom + content.size()) + kBookkeeping;
@@ -27,7 +27,7 @@ class ZlibStream {
 
   // The next inflated bytes, or none at the end. Fewer than `most` only at the end.
   Bytes Next(size_t most = kPieceBytes);
-  // The same for a stream that is likely to be none, where an exception would cost the most.
+  // Like Next(), but returns nothing instead of throwing, which is slow when most guesses fail.
   std::optional<Bytes> TryNext(size_t most);
   // Hands `first` and then the rest of the stream to `sink`. Throws unless that is `size` bytes.
   void Drain(Bytes first, uint64_t size, const Sink &sink);
@@ -39,23 +39,23 @@ class ZlibStream {
   Window &window_;
   uint64_t offset_;
   const uint64_t limit_;
-  int status_ = 0;  // zlib's last
+  int status_ = 0;  // zlib's last return code
 };
 
-// Both ways of reading give exactly size() bytes, or throw.
+// A producer of one object's bytes. Fill() and Stream() give exactly size() bytes, or throw.
 class Source {
  public:
   virtual uint64_t size() const = 0;
-  // The fast way, for what is small.
+  // Writes the whole object to `into`. This is the faster way for small objects.
   virtual void Fill(uint8_t *into) {
     Stream([&into](Bytes piece) { into = std::copy(piece.begin(), piece.end(), into); });
   }
-  // The way that takes constant memory.
+  // Passes the object to `sink` in pieces, in constant memory.
   virtual void Stream(const Sink &sink) = 0;
   // After Fill(): how many leading bytes are known to be the same as a base's.
   virtual uint64_t unchanged_prefix() const { return 0; }
 
-  // The bytes, if they are few and the budget has room for them.
+  // Reads the object into memory, or returns nothing if it is too large or the budget is spent.
   virtual std::optional<Content> InMemory(Worker &worker) {
     if (size() > worker.session.settings.WholeBytes()) return std::nullopt;
     Content content(worker.session.storage, size());
@@ -64,7 +64,7 @@ class Source {
     return content;
   }
 
-  // The bytes, in the scratch file if need be.
+  // Reads the object into memory if it fits, and otherwise into the scratch file.
   Content Materialize(Worker &worker) {
     if (std::optional<Content> content = InMemory(worker)) return std::move(*content);
     Content content(worker.session.storage, size());

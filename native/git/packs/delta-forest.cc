@@ -3,8 +3,8 @@
 namespace git {
 
 DeltaForest::DeltaForest(Pack &pack) : entries_(pack.entries), nodes_(pack.entries.size()) {
-  // Finding the bases misses the cache at every step, so all threads do it. Each goes where the
-  // entry's sibling will.
+  // Finding the bases misses the cache at every step, so all threads do it. Each base's position is
+  // parked in the entry's `next_sibling`, until the loop below links the siblings.
   constexpr size_t kEntriesPerStretch = 16384;
   std::vector<uint64_t> offsets(nodes_.size());
   std::ranges::transform(entries_, offsets.begin(), &Entry::offset);

@@ -23,8 +23,8 @@ class DeltaForest {
     }
   }
 
-  // An entry's deltas lie all over memory, and only a delta's record says where its bytes are. So
-  // this asks the CPU for the bytes of the children, and for the records of theirs.
+  // Prefetches the bytes of an entry's deltas, and the Entry of each delta on those. They lie all
+  // over memory, and the address of a delta's bytes is known only once its Entry is loaded.
   void PrefetchBelow(uint32_t entry) const {
     ForEachOffsetDelta(entry, [this](uint32_t child) {
       entries_[child].PrefetchKept();
@@ -36,8 +36,8 @@ class DeltaForest {
   }
 
   void TakeRefDeltas(const Id &id, auto visit) {
-    // Only the first object with an id gets its ref deltas. Were each duplicate to, a chain of
-    // duplicates would take exponential time, and a delta that remakes its base would never end.
+    // Only the first object with an id gets its ref deltas. Otherwise a chain of duplicates would
+    // take exponential time, and a delta that reproduces its base would loop for ever.
     size_t ref = FindRefs(id);
     if (ref == refs_.size() || taken_[ref].exchange(true)) return;
     for (; ref < refs_.size() && refs_[ref].base == id; ref++) visit(refs_[ref].entry);

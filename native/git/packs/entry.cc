@@ -8,7 +8,7 @@ namespace {
 constexpr const char *kCutShort = "the object's header is cut short";
 
 bool StartsSoundStream(Worker &worker, Window &window, const Entry &entry) {
-  // Bytes that are no stream seldom inflate as far as this.
+  // Bytes that only look like a zlib stream seldom inflate this far without an error.
   constexpr size_t kEnough = 32 * kKiB;
   ZlibStream stream(worker, window, entry.offset + entry.header_bytes, entry.offset + 4 * kEnough);
   const std::optional<Bytes> start = stream.TryNext(kEnough);
@@ -115,7 +115,7 @@ void EntryData::EndAt(uint64_t offset) {
 }
 
 void EntryData::Fill(uint8_t *into) {
-  // Enough for any usual encoder. A stream with more padding than that is streamed.
+  // The most compressed bytes that a usual encoder needs. A longer stream falls back to Stream().
   const size_t likely = entry_.header_bytes + size() + size() / 8 + 256;
   const Bytes input = window_.At(entry_.offset, likely, limit_).subspan(entry_.header_bytes);
   worker_.Lap(kReading);

@@ -65,7 +65,7 @@ class EntryData final : public Source {
   Window &window_;
   Entry &entry_;
   const uint64_t limit_;
-  uint64_t reported_;  // how far the progress display has been told of
+  uint64_t reported_;  // the offset up to which progress has been reported
 };
 
 // Throws if there is no sound header.

@@ -9,10 +9,10 @@ namespace {
 
 // A pack inflates to about twice its size, and seldom to more than this.
 constexpr uint64_t kLikelyInflation = 4;
-// Less of a pack than this is not worth starting a thread for.
+// One thread is started for each this many bytes of pack, since less does not repay its start.
 constexpr uint64_t kPackBytesPerThread = 256 * kKiB;
 
-// Of a pack that is arriving only the count is known.
+// The size of a pack's entries. For a pack that is still arriving, it is guessed from the count.
 uint64_t LikelyBytes(const Pack &pack) {
   return pack.end == kOpenEnd ? pack.declared_count * kKiB : pack.end - pack.first;
 }
@@ -27,8 +27,8 @@ EntryReader::EntryReader(Pack &pack, Worker &worker)
       room_for_all_(LikelyBytes(pack) <= pack.session.settings.CacheBytes() / kLikelyInflation),
       fair_share_(pack.session.settings.CacheBytes() / std::max(pack.declared_count, 1u)) {}
 
-// Where room is short it goes to small deltas. Every delta is needed again, most whole objects are
-// not, and a short stream takes the longest to inflate for its size.
+// Whether to cache an entry for the second pass. If not all fit, only small deltas are cached: each
+// is needed again, unlike most whole objects, and short streams inflate slowest per byte.
 bool EntryReader::WorthKeeping(const Entry &entry) const {
   // Most deltas are far smaller than the mean, so one may take many times an entry's equal share.
   constexpr uint64_t kMostShares = 16;
@@ -44,7 +44,7 @@ uint64_t EntryReader::Read(Entry &entry, uint64_t limit) {
   }
   EntryData data(worker_, window_, entry, limit);
   const bool listed = entry.end != 0;
-  // A listed delta is inflated early only if that is not done twice. It shows a bomb up at once.
+  // With an index, a delta is inflated now only if it can be cached. That exposes a bomb early.
   if (WorthKeeping(entry) && (!listed || IsDelta(entry.type))) {
     entry.kept = pack_.cache.Allocate(entry);
   }
@@ -72,7 +72,7 @@ uint64_t EntryReader::InflateDelta(Entry &entry, EntryData &data) {
     });
   }
   entry.state = Entry::State::kInflated;
-  // The second pass says what is wrong with the others.
+  // A damaged or oversized delta counts as 0 here, and the second pass reports it.
   const bool plausible = header && header->result_size <= pack_.session.settings.max_delta_size;
   return plausible ? header->result_size : 0;
 }

@@ -25,7 +25,7 @@ void Holdings::ForEachCopy(const Session &session, const std::deque<Id> &ids,
   // One search in an index's file takes as long as reading this many of its records in order.
   constexpr uint64_t kRecordsPerSearch = 400;
   auto next = ids.begin();
-  // For the ids of a container, in order.
+  // Matches a container's ids against `ids`. It must be called in ascending order of id.
   const auto meet = [&](const Id &id, Place place) {
     session.ThrowIfCancelled();
     if (next != ids.end() && *next < id) next = std::lower_bound(next, ids.end(), id);

@@ -6,7 +6,7 @@
 
 namespace git {
 
-// For one thread.
+// Not thread-safe.
 class Holdings {
  public:
   void AddLoose(Container folder, std::deque<Id> ids);

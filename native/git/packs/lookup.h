@@ -9,11 +9,11 @@
 
 namespace git {
 
-// For one thread. Every way to fail is a Fault or a FileFault.
+// Not thread-safe. Every failure is thrown as a Fault or a FileFault.
 class Lookup {
  public:
   using Finder = std::function<std::optional<Place>(const Id &)>;
-  // Hears the size of each thing that is about to be inflated or built, and may throw.
+  // Called with the size of each entry or object before it is inflated or built. It may throw.
   using Meter = std::function<void(uint64_t bytes)>;
 
   Lookup(
@@ -22,7 +22,7 @@ class Lookup {
 
   SharedObject Read(const Id &id) { return Read(id, Locate(id)); }
   SharedObject Read(const Id &id, Place place);
-  // The same for an entry of a pack. `entry` gives its offset, and gets what is learnt of it.
+  // Reads the pack entry at entry.offset, and fills in the header fields and the end of `entry`.
   SharedObject Read(const Container &pack, Entry &entry);
 
  private:
@@ -51,7 +51,7 @@ class Lookup {
   const Meter meter_;
   std::map<const Container *, OpenPack> open_;
 
-  // Objects that were built lately, latest first. The next delta is likely to need one.
+  // An LRU cache of built objects, latest first. The next delta's base is likely to be among them.
   using Recent = std::list<std::pair<Place, SharedObject>>;
   Recent recent_;
   std::map<Place, Recent::iterator> recent_by_place_;

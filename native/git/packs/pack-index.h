@@ -18,7 +18,7 @@ struct IndexRecord {
   std::optional<uint32_t> crc;     // none in version 1
 };
 
-// For one thread. Nothing is loaded: records come from the file, fastest when taken in order.
+// Reads records from the file on demand, fastest when they are taken in order. Not thread-safe.
 class PackIndex {
  public:
   // Throws a FileFault unless the header is sound and the file has the size that it implies.

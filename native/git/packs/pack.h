@@ -18,7 +18,7 @@ class EntryCache {
   // Room for an entry's bytes, or null once the budget is spent. Only a whole object is hashed in
   // place, and so has a Content's headroom.
   uint8_t *Allocate(const Entry &entry);
-  // Once no entry will be read again.
+  // Frees the cache. Call it only once no entry will be read again.
   void Clear();
 
  private:
@@ -35,7 +35,7 @@ struct Pack {
 
   // The pack starts at `start`, which in a bundle is not 0. Throws if it is too short to be one.
   Pack(Session &session, const File &file, uint64_t start, ObjectFormat format, Findings &findings);
-  // One that is arriving, of which only the header is known.
+  // A pack that is still arriving, of which only the header is known.
   Pack(Session &session, const File &file, ObjectFormat format, uint32_t count, Findings &findings,
        uint64_t start = 0);
 
@@ -47,7 +47,7 @@ struct Pack {
   const uint64_t first = start + kHeaderBytes;  // the first entry's offset
   uint64_t end = kOpenEnd;  // the trailer's offset, or kOpenEnd until that has arrived
   uint32_t declared_count;
-  bool is_served = true;  // git reads objects from it, where it only indexes a lone pack
+  bool is_served = true;  // git will read objects from it, rather than only index it
   Ledger ledger;
 
   // In file order. A deque, because no one allocation may grow with the number of objects.
@@ -60,13 +60,13 @@ struct Pack {
 
   // Does nothing if the trailer is known.
   void FinishTrailer(Worker &worker);
-  // Every entry ends in one of these two. An attack is among the findings from then on.
+  // Every entry ends in Finish() or Fail(). Finish() adds any attack to the findings at once.
   void Finish(Entry &entry, const Digest &digest);
   void Fail(Entry &entry, const Fault &fault);
   // Ends the first pass, which may have hashed some bytes that only looked like entries.
   void ConfirmEntries();
   void CheckCount(uint64_t count) const;
-  // Adds to what the deltas make, and gives up on the pack once that is past the limit.
+  // Adds to the total size of the deltas' results, and throws a FileFault if that passes the limit.
   void Expand(uint64_t bytes);
 
  private:

@@ -11,7 +11,7 @@
 
 namespace git {
 
-// For a pack with no index to go by. Only inflating an entry shows where the next one starts.
+// The first pass without an index. Only inflating an entry shows where the next one starts.
 void ScanEntries(Pack &pack);
 
 // The same for a pack that is arriving, up to its declared count: adds the entries that start in
@@ -20,7 +20,7 @@ void ScanEntries(Pack &pack);
 void ScanStretch(Pack &pack, uint64_t from, uint64_t to,
                  const std::function<void(Worker &)> &side_job);
 
-// For a pack whose entries have been given their offsets, in order.
+// The first pass for a pack whose index has supplied the entries' offsets, in order.
 void ReadListedEntries(Pack &pack);
 
 // The second pass: hashes every entry that is not hashed yet and can be, and finishes the checksum.

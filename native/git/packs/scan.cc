@@ -15,10 +15,10 @@ namespace {
 // An exception takes about as long as inflating this many bytes.
 constexpr int64_t kEffortOfAFault = 8 * kKiB;
 
-// Enough that the threads end at about the same time.
+// Each thread gets many segments, so that all threads finish at about the same time.
 constexpr uint64_t kSegmentsPerThread = 64;
 
-// Each segment costs a guess, and empties the lanes. A large pack arrives in many stretches.
+// The shortest segment of an arriving pack. Each segment costs a guess and drains the hash queue.
 constexpr uint64_t kShortestInStretch = kMiB;
 
 struct Segment {
@@ -64,7 +64,7 @@ class Scanner {
       std::unique_ptr<Segment> segment = std::make_unique<Segment>();
       if (chain_ < SegmentStart(index)) Guess(worker, reader, index, *segment);
 
-      // Whoever finds the next segment finished and nobody joining does the joining.
+      // Segments are joined in order, by one thread at a time: whichever finds nobody else joining.
       std::unique_lock lock(mutex_);
       finished_[index] = std::move(segment);
       if (std::exchange(joining_, true)) continue;
@@ -154,7 +154,7 @@ class Scanner {
 
   // Where to go on after an entry whose end is not known.
   uint64_t Resume(Worker &worker, EntryReader &reader, const Entry &failed, Kind kind) {
-    // Past a limit, the answer is to come at once, not after a search through all of the object.
+    // Only damage starts a search for the next entry. An object past a limit is refused at once.
     if (kind == Kind::kCorrupt) {
       const std::optional<uint64_t> next = GuessEntryStart(
           worker, reader.window(), pack_.format,

@@ -42,7 +42,7 @@ class Resolver {
   void Finish() {
     do {
       worker_.SkipLap();
-      // A finished object may bring ref deltas.
+      // Hashing an object reveals its id, which may push the ref deltas that name it.
       for (EmptyStack(); !intake_.queue().empty(); EmptyStack()) intake_.queue().HashPieces();
     } while (stack_.Refill());
     worker_.SkipLap();
@@ -119,7 +119,7 @@ void ResolveEntries(Pack &pack) {
   TaskPool<Task> pool;
   const size_t count = pack.entries.size();
   constexpr size_t kBatchesPerThread = 256, kLargestBatch = 512;
-  constexpr uint64_t kWorkPerThread = 64 * kKiB;  // less is not worth starting one for
+  constexpr uint64_t kWorkPerThread = 64 * kKiB;  // less work does not repay starting a thread
   const size_t batch = std::clamp<size_t>(
       count / (kBatchesPerThread * pack.session.settings.threads), 1, kLargestBatch);
   // A pack has all its commits first and its blobs last. Taking the batches in a spread order

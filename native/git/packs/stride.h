@@ -5,8 +5,8 @@
 
 namespace git {
 
-// Visits 0 to count - 1 once each, in an order of which every beginning is spread evenly: it
-// steps by the golden section of the count.
+// A permutation of 0 to count - 1, every prefix of which is spread evenly over the range. It steps
+// by the golden section of the count.
 class Stride {
  public:
   explicit Stride(uint32_t count) : count_(count), step_(static_cast<uint32_t>(count * 0.618)) {

@@ -1,4 +1,4 @@
-// Lets threads that each work off a stack of their own share it when another runs dry.
+// Work sharing: each thread has a stack of tasks, and gives up half of it when another is idle.
 #pragma once
 
 #include <atomic>

@@ -19,7 +19,7 @@ class Arrival {
 
   // Waits until the file has `size` bytes, and throws if it never will.
   void Await(uint64_t size);
-  // Waits for a moment at most.
+  // Like Await(), but returns after 10 ms at most, even if the file is still shorter.
   void Linger(uint64_t size);
 
   // These are for when the launcher has cut the file off at the pack's end, and left it to us.

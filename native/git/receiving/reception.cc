@@ -23,8 +23,8 @@ Reception::Reception(Settings settings, Delivery given)
   };
 }
 
-// The table of links does not say which object a link is from, and in a shallow history that
-// counts.
+// Records the commits that a tag or a non-shallow commit links to. A shallow commit's parents may
+// be absent, and the object table does not say which object a link came from.
 void Reception::NoteParents(const Object &object) {
   if (object.type == Type::kCommit && object.content.data()) {
     const Id id = IdOf(session.settings, delivery.format, object.type, TextOf(object.content));
@@ -51,8 +51,8 @@ void Reception::Receive() {
   pack_.ConfirmEntries();
 }
 
-// Takes whatever has come as one stretch. So the stretches grow when the sender is the faster, and
-// then all threads have a part in each.
+// Scans all the bytes that have arrived as one stretch, again and again. When the sender is faster
+// than the scan, the stretches grow until every thread has a share of each.
 void Reception::ReadEntries() {
   constexpr uint64_t kShortStretch = 8 * kMiB, kLongestStretch = 64 * kMiB;
   const File &file = arrival.file();
@@ -159,7 +159,7 @@ void Reception::AppendBases(Holdings &holdings) {
     }
     writer.Flush();
   });
-  // They are read back like any others. One that is not what its id says resolves no delta.
+  // The bases are scanned like other entries, so one that hashes to a wrong id resolves no delta.
   pack_.declared_count += bases = static_cast<uint32_t>(places.size());
   ScanStretch(pack_, old_end, pack_.end, [](Worker &) {});
   hashed_before_deltas_ += bases;
@@ -181,7 +181,7 @@ void Reception::CompareWithHeld(Holdings &holdings, const IdOrder &order) {
       copies.emplace_back(position, place);
     }
   });
-  // In the pack's order, a delta's base is mostly still at hand.
+  // Reading in pack order means that a delta's base is usually still in the Lookup's cache.
   std::ranges::sort(copies, {}, &std::pair<uint32_t, Place>::first);
 
   const Container pack{delivery.path, pack_.format};
@@ -220,7 +220,7 @@ void Reception::FollowLinks(Holdings &holdings) {
     if (delivery.checks_links && !is_cut_off) Require(record.id, type);
     if (delivery.is_promisor && (type != Type::kBlob || has_tags)) promised.push_back(record.id);
   });
-  // Newer gits copy such an object into a promisor pack, so that `git gc` keeps it.
+  // Newer gits copy a local object that a promisor pack links to, so such a pack is left to git.
   std::sort(promised.begin(), promised.end());
   if (promised.empty()) return;
   holdings.ForEachCopy(session, promised, [this](size_t, Place place) {

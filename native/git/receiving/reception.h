@@ -45,7 +45,7 @@ class Reception {
   std::atomic<uint32_t> received = 0, deltas = 0;
   uint32_t resolved() const;
 
-  // What the steps leave.
+  // The results of the steps.
   uint64_t size = 0;  // of the pack as it came
   std::string name;
   uint32_t bases = 0;   // how many were appended

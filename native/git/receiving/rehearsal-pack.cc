@@ -15,8 +15,8 @@ using Text = std::string_view;
 // An entry's mode and name, with the zero byte that ends them.
 Text LabelOf(Text entry) { return entry.substr(0, entry.find('\0') + 1); }
 
-// An entry for a submodule, whose id git does not follow. Its name is plain, so no doubted entry
-// has it.
+// The salt is a submodule entry with a random id, which git does not follow. Its name is plain, so
+// it cannot clash with a doubted entry's.
 constexpr Text kSaltName = "salt";
 std::string RandomEntry(ObjectFormat format) {
   std::random_device random;
@@ -56,7 +56,7 @@ void RehearsalPack::AddIfReceived(Type type, std::string text) {
   if (real_bytes_ > Doubts::kMostBytes) Doubt(Doubts::kTooMany);
 }
 
-// An id follows the zero byte after each name. Other zero bytes can only add a false match.
+// Whether a tree names a big blob. It tries the bytes after every NUL, so it errs towards true.
 bool RehearsalPack::NamesBigBlob(Text tree) const {
   if (big_blobs_.empty()) return false;
   for (size_t zero = 0; (zero = tree.find('\0', zero + 1)) != tree.npos;) {
@@ -90,8 +90,8 @@ void RehearsalPack::Write(const std::string &path) const {
 }
 
 bool RehearsalPack::Revise(const std::set<Id> &mentioned) {
-  // Where git spoke of a made-up tree, it must see every real tree with that mode and name. Where
-  // it spoke of what an entry names, such as a `.gitmodules`, one real tree shows that it would.
+  // If git mentioned a made-up tree, it must see every real tree with that mode and name. If it
+  // mentioned an entry's object, such as a `.gitmodules` blob, one real tree with it is enough.
   std::set<std::string, std::less<>> labels, entries;
   for (MadeUp &tree : made_up_) {
     const Text label = LabelOf(tree.entry);
@@ -110,7 +110,7 @@ bool RehearsalPack::Revise(const std::set<Id> &mentioned) {
       trees.push_back(&record);
     }
   });
-  // In the pack's order, a delta's base is mostly still at hand.
+  // Reading in pack order means that a delta's base is usually still in the Lookup's cache.
   std::ranges::sort(trees, {}, [](const Record *record) { return record->place.offset; });
   pack_.session.Run(1, [&](Worker &worker) {
     Lookup lookup(worker, [&](const Id &id) {
@@ -122,7 +122,7 @@ bool RehearsalPack::Revise(const std::set<Id> &mentioned) {
       const SharedObject tree = lookup.Read(record->id, record->place);
       if (!tree->content.data()) Doubt(Doubts::kTooMany);
       const Text text = TextOf(tree->content);
-      // A match that is no whole entry only adds a real tree, which git may well see.
+      // A substring match may be false, but that only shows git one more real tree, which is safe.
       const auto is_in_tree = [&](Text part) { return text.find(part) != text.npos; };
       if (std::erase_if(entries, is_in_tree) > 0 || std::ranges::any_of(labels, is_in_tree)) {
         AddIfReceived(Type::kTree, std::string(text));

@@ -22,8 +22,8 @@ class RehearsalPack {
                 uint64_t big_file_threshold);
 
   void Write(const std::string &path) const;
-  // Takes the ids in what git said of the last pack. Returns whether the rehearsal must be held
-  // again.
+  // Takes the ids that git's messages mentioned, and swaps made-up trees for real ones. Returns
+  // whether the pack has changed, so that git must judge it again.
   bool Revise(const std::set<Id> &mentioned);
 
  private:

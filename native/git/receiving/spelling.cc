@@ -56,7 +56,7 @@ bool IsPlainCommit(Text text, ObjectFormat format) {
   return Take(text, "\n");
 }
 
-// No file system takes such a name for ".git" or its kin, whatever it ignores or abbreviates.
+// Whether no file system could take this name for ".git", ".gitmodules" or another dot file.
 bool IsPlainName(Text name) {
   constexpr size_t kLongest = 255;
   return name.size() <= kLongest && name[0] != '.' && static_cast<uint8_t>(name[0]) < 0x80 &&
@@ -95,7 +95,7 @@ class OutlinedTree {
     return {entry.substr(entry.find(' ') + 1), entry[0] == '4'};
   }
 
-  // All but the name: its mode, its id, and its place among the others.
+  // Whether an entry's mode, id and sort order are the usual ones. IsPlainName() checks its name.
   bool IsPlain(Start start) const {
     Text entry = Whole(start);
     if (!Take(entry, "100644 ") && !Take(entry, "40000 ") && !Take(entry, "100755 ") &&
@@ -105,7 +105,7 @@ class OutlinedTree {
     const SortKey key = Key(start);
     if (key.name.find('/') != Text::npos) return false;
     if (entry.find_first_not_of('\0', key.name.size()) == Text::npos) return false;
-    // A file and a folder of one name need not be neighbours, but all between them start with it.
+    // A file and a folder with the same name may sort apart, but names between them start with it.
     if (start != first_) {
       const SortKey before = Key(start - 1);
       if (!(before < key)) return false;
@@ -117,7 +117,7 @@ class OutlinedTree {
   }
 
  private:
-  // Right if the tree is in order, and if it is not then that is found too.
+  // Whether a file and a folder share this name. It assumes order, which IsPlain() checks too.
   bool HasTwin(const SortKey &key) const {
     const SortKey twin{key.name, !key.is_folder};
     Start low = first_;
@@ -169,7 +169,7 @@ bool SpellingTriage::operator()(const Object &object, const Outline &outline,
   bool is_plain = object.type == Type::kCommit ? IsPlainCommit(text, format) : !outline.empty();
   std::vector<Text> unusual;
   if (!outline.empty()) {
-    // What a tree keeps of a plain base is in the base's order, so only the changes can be amiss.
+    // Entries kept from a base that passed are still in order, so only the changes are checked.
     const OutlinedTree entries(object, outline, format);
     for (size_t i = 0; is_plain && i < (changes ? changes->size() : outline.size() - 1); i++) {
       const auto start = outline.begin() + (changes ? (*changes)[i] : i);

@@ -22,7 +22,7 @@ inline Bytes BytesOf(std::string_view text) {
 // The id of an object that has not been through the hash queue yet.
 Id IdOf(const Settings &settings, ObjectFormat format, Type type, std::string_view text);
 
-// What git is to judge. Any thread may add.
+// The objects and tree entries that the triage sets aside for git to judge. Any thread may add.
 struct Doubts {
   static constexpr uint64_t kMostBytes = 32 * kMiB;
   static constexpr char kTooMany[] = "too much of the pack is spelt in an unusual way";

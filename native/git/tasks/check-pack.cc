@@ -15,7 +15,7 @@ struct Assumptions {
   bool index_is_right = true;
 };
 
-// Settles the format, if that is still open.
+// Settles an unknown object format: the pack is SHA-256 if only that hash matches its checksum.
 bool ProvesToBeSha256(Pack &pack, Assumptions &assumed) {
   constexpr ObjectFormat kSha256 = ObjectFormat::kSha256;
   if (std::exchange(assumed.format_is_certain, true)) return false;
@@ -59,7 +59,7 @@ void ReportEntries(Pack &pack) {
   pack.trailer.Report(pack.findings, pack.file, pack.format, "pack");
 }
 
-// False if it has to be done again, under the assumptions as they are now.
+// Checks the pack once. Returns false if it has corrected `assumed`, and must be called again.
 bool Attempt(Pack &pack, const File *index_file, const NewIndex &new_index, Assumptions &assumed) {
   Session &session = pack.session;
   Findings &findings = pack.findings;
@@ -81,7 +81,7 @@ bool Attempt(Pack &pack, const File *index_file, const NewIndex &new_index, Assu
   } else {
     ScanEntries(pack);
   }
-  // A pack of SHA-256 nearly always shows faults by now, and is then spared the second pass.
+  // A SHA-256 pack read as SHA-1 nearly always has faults by now, so test before the second pass.
   if (!findings.empty() && ProvesToBeSha256(pack, assumed)) return false;
 
   pack.ConfirmEntries();

@@ -38,7 +38,7 @@ std::vector<uint64_t> FindCopiedBases(Session &session, const PackFiles &files, 
   session.Run(1, [&](Worker &worker) {
     worker.sole_activity = kOther;
     Lookup lookup = holdings.LookupFor(worker);
-    // What cannot be read is not shown to be a copy, and stays the pusher's.
+    // An object that cannot be read is not proved to be a copy, so it still counts as pushed.
     try {
       for (const auto &[offset, id] :
            LikelyCopies(session, files, pack.format, {offsets.begin(), offsets.end()})) {

@@ -24,14 +24,14 @@ class Sampler {
     }
   }
 
-  // Ids are random, so any run of an index is a fair sample.
+  // Takes objects in index order. Ids are random, so the first records are a fair sample.
   void TakeByIndex(PackIndex &index) {
     for (uint32_t position = 0; position < index.count() && !Done(); position++) {
       if (const std::optional<uint64_t> offset = index.At(position).offset) Take(*offset);
     }
   }
 
-  // Taking every entry that starts in evenly spread stretches of the file favours none.
+  // Without an index, takes every entry that starts in evenly spread stretches, which is unbiased.
   void TakeByStretches(uint64_t first) {
     const File file(container_.path, File::Mode::kRead);
     if (first + IdBytes(container_.format) >= file.size()) return;
@@ -69,7 +69,7 @@ class Sampler {
     try {
       Add(*lookup_.Read(container_, entry));
     } catch (const Fault &) {
-      // Finding damage is a verification's job.
+      // A damaged or oversized object is skipped. Reporting it is left to verification.
     }
     return entry;
   }
@@ -105,7 +105,7 @@ void SamplePack(Session &session, const PackFiles &files, Sample &sample) {
       index.emplace(*index_file, format, 0);
     }
   } catch (const FileFault &) {
-    // The pack can be sampled without it.
+    // A pack with an unreadable index is sampled without it.
   }
   const Container pack{files.path, format};
   const auto find = [&](const Id &id) -> std::optional<Place> {
@@ -119,7 +119,7 @@ void SamplePack(Session &session, const PackFiles &files, Sample &sample) {
       sampler.TakeByStretches(files.start + Pack::kHeaderBytes);
     });
   } catch (const FileFault &) {
-    // The other files make up the sample.
+    // An unreadable pack is skipped, and the other files make up the sample.
   }
 }
 

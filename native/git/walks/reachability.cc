@@ -43,7 +43,7 @@ class Search final : Walk::Guide {
     FindSuspects();
     for (const ObjectTable *table : history_.tables) FindUnparsed(*table);
     if (AnyInTrees(asked_)) WalkFrom(history_.ref_count, Scope::kOfTips);
-    // Behind the shortcuts of earlier walks, a walk of all trees costs less than finding trails.
+    // If earlier walks have marked objects complete, walking all trees is cheaper than trails.
     if (TreesMayHoldMore() && std::ranges::none_of(history_.tables, &ObjectTable::has_shortcuts)) {
       FindTrails();
       WalkFrom(history_.ref_count, Scope::kOnTrails);
@@ -81,7 +81,7 @@ class Search final : Walk::Guide {
       const Record &start = stores_.Best(history_.tips[tip].id);
       const Record *&end = ends[&start];
       if (!end) end = &Peel(start);
-      // What keeps a tag from being peeled is reported as such.
+      // A tag that cannot be peeled to the end is reported by the walk, not as a wrong peeled id.
       if (!end->IsReadable() || end->type == Type::kTag || end->id == peeled) continue;
       if (HasRoom()) needs_.listed.push_back({Need::Reason::kMispeeled, start, {}, tip});
     }
@@ -118,7 +118,7 @@ class Search final : Walk::Guide {
     for (const Id &id : history_.asked) asked_.insert(&stores_.Best(id));
   }
 
-  // git dies of an object that it cannot parse, also where no ref needs it.
+  // Finds the objects that git cannot parse. They make git die even if no ref needs them.
   void FindUnparsed(const ObjectTable &table) {
     if (!table.has_unparsed_links()) return;
     table.ForEach([&](const Record &record) {
@@ -173,7 +173,7 @@ class Search final : Walk::Guide {
 
   void WalkFrom(size_t tip_count, Scope scope) {
     scope_ = scope;
-    // No later walk comes to the first store, which is the repository's own.
+    // The first store is the repository's own, which no fork shares, so it gets no shortcuts.
     for (Shortcut &shortcut : std::span(shortcuts_).subspan(1)) {
       shortcut.can_extend = scope != Scope::kOfTips && history_.grafts.empty();
     }

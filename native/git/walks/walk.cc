@@ -3,7 +3,7 @@
 namespace git {
 namespace {
 
-// A name may be of any length, and a walk holds many. No file system takes a longer one than this.
+// Truncates a name, since a walk holds many and a hostile one may be of any length.
 std::string Shortened(std::string_view name) {
   constexpr size_t kLongestName = 1024;
   return std::string(name.substr(0, kLongestName)) + (name.size() > kLongestName ? "..." : "");
@@ -34,7 +34,8 @@ void Walk::Follow(const Id &id, std::optional<Type> type, std::optional<Path> pa
       {parent, Shortened(name), 31 * parent_hash + std::hash<std::string_view>{}(name)});
 }
 
-// A commit's trees go before its parents, so that each tree follows its next version.
+// Visits the next object. A commit's trees go before its parents, so that each tree is read right
+// after its newer version.
 void Walk::Advance() {
   const Record *record;
   std::optional<size_t> folder;
@@ -73,7 +74,7 @@ bool Walk::VisitCommitOrTag(const Record &record, const Object &object) {
   if (grafted && follows_parents_) {
     for (const Id &parent : graft->second) Follow(parent, Type::kCommit, std::nullopt);
   }
-  // The first parent's trees are the most like this commit's.
+  // The first parent is visited first, since its trees are the most like this commit's.
   std::reverse(commits_and_tags_.begin() + first_new, commits_and_tags_.end());
   return parsed;
 }

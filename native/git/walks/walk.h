@@ -14,8 +14,8 @@ class Walk {
  public:
   class Guide {
    public:
-    // Hears of each link, with the type that it asks for. True to enter the object, which must
-    // then be a readable commit, tree or tag. A link that was heard of before may be left out.
+    // Called for each link, with the type that it expects. Returns true to enter the object, which
+    // must then be a readable commit, tree or tag. A link that was met before may be skipped.
     virtual bool Meet(const Walk &walk, const Record &best, std::optional<Type> type) = 0;
     virtual void MeetUnparsed(const Walk &walk, const Record &best) = 0;
     virtual void MeetFault(const Record &best, const Fault &fault) = 0;

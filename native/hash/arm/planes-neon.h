@@ -58,7 +58,7 @@ INLINE uint32_t whole_plane(const nibbles *from, int bit) {
   return plane_in_quartet(with_bit(from->top, 3, from->low), bit % 4);
 }
 
-/* A whole plane costs no more than half of one. */
+/* Both halves give the whole plane, since with NEON that costs no more than half of one. */
 #define GATHER_BYTES(bytes, slot) const nibbles bytes = gather_nibbles(slot)
 #define LOW_HALF(bytes, bit) whole_plane(&bytes, bit)
 #define HIGH_HALF(bytes, bit) whole_plane(&bytes, bit)

@@ -29,8 +29,8 @@ TARGET_ARMV8 INLINE uint32x4_t next_words(uint32x4_t w0, uint32x4_t w1, uint32x4
       : [abcd] "+w"(s->abcd), [next] "=&w"(s->e)                                  \
       : [e] "w"(e), [wk] "w"(wk))
 
-/* Steps 4n to 4n + 3. The next round's e is this one's a, rotated. sha1h does that, but on the one
- * pipe that runs all SHA instructions, which is what limits two chains. So those use shifts. */
+/* Steps 4n to 4n + 3. The next round's e is this one's a, rotated. sha1h does that, but on the
+ * single SHA pipe, which is the bottleneck for two messages. So paired messages use shifts. */
 TARGET_ARMV8 INLINE void run_round(rounds_state *s, uint32x4_t words, int n) {
   const uint32x4_t wk = vaddq_u32(words, vdupq_n_u32(STEP_CONSTANT(4 * n)));
   const uint32_t e = s->e;

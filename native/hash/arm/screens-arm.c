@@ -1,4 +1,4 @@
-/* The screens of 64-bit ARM. That on the SHA instructions has the method of x86/screen-shani.c. */
+/* The screens of 64-bit ARM. The one on the SHA instructions works like x86/screen-shani.c. */
 #include "recompress/recompress.h"
 
 #ifdef SHA1SCOPE_ARM64

@@ -4,7 +4,7 @@
 #include "check/check.h"
 #include "check/safe-hash.h"
 
-/* The ring must still hold the block before a chunk when the chunk is done. */
+/* A chunk is one block shorter than the ring, which must also keep the block before it. */
 #define CHUNK_BLOCKS (RING_SLOTS - 1)
 
 INLINE bool over_three_bits(uint32_t mask) {
@@ -16,7 +16,7 @@ INLINE void tail_of_block(sha1scope_ctx *ctx, candidate_queue *queue, const sha1
                           const uint8_t *block, const uint32_t chaining_out[5], uint32_t mask) {
   ctx->tail_entries++;
   if (ctx->modes & SHA1SCOPE_STOP_AFTER_PREFIX) return;
-  /* Random blocks hardly ever leave four DVs alive, but padding and zeros do. */
+  /* Padding and zeros leave four or more DVs alive, so a few extra tests thin those out first. */
   if (over_three_bits(mask) && !(ctx->modes & SHA1SCOPE_NO_FILTER))
     mask &= sha1scope_zero_tests(slot);
   const kept_block kept = whole_slot(slot, block, chaining_out);

@@ -12,7 +12,7 @@
 void sha1scope_check_in_chunks(sha1scope_ctx *ctx, const sha1scope_code *code, const uint8_t *data,
                                size_t blocks);
 
-/* Finishes what a fused loop began, if that had hits. Most short messages have none. */
+/* Runs the tail on a fused loop's hits, and checks the blocks after them. Most calls have none. */
 void sha1scope_check_hits(sha1scope_ctx *ctx, const sha1scope_code *code, const uint8_t *data,
                           size_t blocks, sha1scope_hit hits[MOST_HITS],
                           const sha1scope_hit *hits_end);

@@ -1,6 +1,5 @@
 /* Safe-hash mode compresses an attacked block twice more, so that colliding files get different
- * digests. The
- * verdict comes after later blocks are hashed, so the check then has to go back. */
+ * digests. The verdict comes after later blocks are hashed, so the check then has to go back. */
 #ifndef SHA1SCOPE_SAFE_HASH_H
 #define SHA1SCOPE_SAFE_HASH_H
 

@@ -12,18 +12,18 @@ INLINE void tail_of_batch(hit_batch *batch, size_t width, size_t stride, candida
   }
 }
 
-/* Inlined in a kernel, it would upset the allocation of that kernel's registers. */
+/* Not inlined, because that would upset the calling kernel's register allocation. */
 NOINLINE void sha1scope_tail_of_earlier_batch(sha1scope_lanes *lanes, size_t width) {
   hit_batch *batch = &lanes->batches[lanes->latest ^ 1];
   if (lanes->queue.modes & SHA1SCOPE_STOP_AFTER_PREFIX) return;
-  if (width == 2) { /* Each has a copy with its own stride. */
+  if (width == 2) { /* Width 2 gets its own inlined copy, so that each stride is a constant. */
     tail_of_batch(batch, 2, stride_of(2), &lanes->queue);
   } else {
     tail_of_batch(batch, width, stride_of(width), &lanes->queue);
   }
 }
 
-/* Inlined, its copy might use wide registers, which slow down the SHA instructions that follow. */
+/* Not inlined, or the copy might use wide registers, which slow the SHA instructions after it. */
 NOINLINE hit_batch *sha1scope_turn_batch(sha1scope_lanes *lanes) {
   const hit_batch *full = &lanes->batches[lanes->latest];
   sha1scope_tail_of_earlier_batch(lanes, 2);

@@ -26,7 +26,7 @@ void sha1scope_tail_of_earlier_batch(sha1scope_lanes *lanes, size_t width);
  * next with the block that is under way. */
 hit_batch *sha1scope_turn_batch(sha1scope_lanes *lanes);
 
-/* Gives the verdicts and counts that are still open. */
+/* Runs the last batch's tail and empties the queue, which settles all verdicts and counts. */
 INLINE void close_batches(sha1scope_lanes *lanes, size_t width) {
   lanes->latest ^= 1;
   sha1scope_tail_of_earlier_batch(lanes, width);

@@ -1,5 +1,4 @@
-/* A cursor is a lane's place in one piece: the stretches of whole blocks that it has yet to hash.
- */
+/* A cursor is a lane's place in one piece: the stretches of whole blocks it has yet to hash. */
 #ifndef SHA1SCOPE_CURSOR_H
 #define SHA1SCOPE_CURSOR_H
 

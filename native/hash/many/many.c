@@ -140,7 +140,7 @@ static void defuse_attacks(const sha1scope_piece pieces[], size_t count) {
   }
 }
 
-/* What a call holds, as far as its speed goes. */
+/* The number and sizes of a call's pieces, which decide whether lanes are faster. */
 typedef struct call_shape {
   size_t count;
   uint64_t total, longest;
@@ -152,7 +152,7 @@ INLINE void add_length(call_shape *shape, size_t length) {
   shape->longest = length > shape->longest ? length : shape->longest;
 }
 
-/* Each piece's padding counts as a block. */
+/* The bytes that can be hashed alongside the longest piece, with a block of padding for each. */
 INLINE uint64_t overlap_of(call_shape shape) {
   return shape.total - shape.longest + shape.count * BLOCK;
 }

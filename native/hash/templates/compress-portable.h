@@ -19,7 +19,7 @@ TARGET INLINE void ISA(compress)(uint32_t chaining[5], const uint8_t *block, sha
   }
   UNROLLED for (int t = 0; t < 80; t++) {
     if (keep && KEEPS_STATE(t)) {
-      /* Volatile, or the four stores become slow moves into a vector. */
+      /* The pointer is volatile, or the compiler merges the four stores by slow vector moves. */
       volatile uint32_t *kept = slot->states[STATE_INDEX(t)];
       UNROLLED for (int i = 0; i < 4; i++) kept[3 - i] = state[i];
     }

@@ -21,7 +21,7 @@ TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t bloc
 #ifdef SHA1SCOPE_WASM
       sha1scope_tail_of_earlier_batch(lanes, LANES);
 #else
-      /* The state is put aside by hand, or a compiler may keep it in memory for all steps. */
+      /* The state is spilled by hand, or a compiler may keep it in memory for all steps. */
       VECTOR paused[5];
       UNROLLED for (int i = 0; i < 5; i++) paused[i] = state.now[i];
       SETTLE(paused);

@@ -1,6 +1,6 @@
-/* A template that follows loop-fused.h on x86. The loop is compiled once with sha1msg2 and once
- * without, and the CPU chooses. It reads dispatch.c's variable, since a call would cost a short
- * message 1%. */
+/* A template that follows loop-fused.h on x86. The loop is compiled with and without sha1msg2, and
+ * the CPU's features select one. They are read straight from dispatch.c's variable, since a
+ * function call would cost a short message 1%. */
 #include <stdatomic.h>
 
 extern atomic_uint sha1scope_known_features;

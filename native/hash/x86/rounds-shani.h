@@ -74,7 +74,7 @@ TARGET_SHANI INLINE void load_chaining(rounds_state *s, const uint32_t chaining[
   s->avoids_sha1msg2 = false;
 }
 
-/* A chain runs the same instructions beside another as alone. */
+/* Pairing does nothing on x86, where two messages use the same instructions as one. */
 #define pair_chains(one, other) ((void)0)
 
 TARGET_SHANI INLINE void store_chaining(const rounds_state *s, uint32_t chaining[5]) {

@@ -30,8 +30,8 @@ const sha1scope_screen sha1scope_screen_sse2 = {suspects_sse2, 4};
 const sha1scope_screen sha1scope_screen_avx512_wide = {suspects_avx512_wide, 16};
 
 #ifndef SHA1SCOPE_MINIMAL
-/* Eight lanes with AVX-512's rotate and its 32 registers. Unlike sixteen, they lower no CPU's
- * clock. */
+/* An eight-lane screen with AVX-512's rotate and its 32 registers. Unlike 512-bit code, it lowers
+ * no CPU's clock speed. */
 #undef BITWISE
 #define BITWISE(name) AVX512VL_##name
 #define AVX512VL_ROL(x, n) (VECTOR) _mm256_rol_epi32((__m256i)(x), n)
@@ -47,7 +47,7 @@ const sha1scope_screen sha1scope_screen_avx512 = {suspects_avx512, 8};
 #undef BITWISE
 #define BITWISE(name) C_##name
 
-/* Lanes cost the same however few are filled: as much as four or five runs on the SHA unit. */
+/* A vector screen costs as much as four or five SHA-NI screens, however few lanes are filled. */
 const sha1scope_screen *sha1scope_choose_x86(const sha1scope_code *code, size_t count) {
   const unsigned features = sha1scope_cpu_features();
   const bool avx512 = features & SHA1SCOPE_CPU_AVX512;

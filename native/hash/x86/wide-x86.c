@@ -1,5 +1,4 @@
-/* Compression of several messages at once: two on the SHA extensions, or one in each vector lane.
- */
+/* Compression of several messages at once: two on the SHA extensions, or one per vector lane. */
 #include "many/lanes.h"
 
 #ifdef SHA1SCOPE_X64

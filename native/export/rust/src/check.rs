@@ -71,7 +71,7 @@ impl Checker {
         }
     }
 
-    /// A large pool stops the kernel seldom, but takes too long to clear for a short message.
+    /// Hashes and checks whole blocks. A short message gets a small pool, which clears faster.
     #[inline]
     pub fn hash(&mut self, blocks: &[u8]) {
         match blocks.len() / BLOCK {
