@@ -48,7 +48,7 @@ function selectAmong(pairs: typeof KERNEL_PAIRS): void {
 function PairControls(): ReactElement {
   const pair = useSelectedPair();
   const mode = useMode();
-  // `runFor` reads the runs and the settings, so the controls subscribe to both.
+  // `runFor` reads the runs without subscribing, so this draws the controls again when they change.
   useRuns();
   const many = mode === 'many';
   const familyOf = ({ isa, compress }: KernelPair): string =>
