@@ -15,7 +15,7 @@ export type SettingName =
 /** By path: what could not be written, and so lasts only as long as this process. */
 const unsaved = new Map<string, unknown>();
 
-/** By hand: env-paths imports `node:process`, which opens standard input and slows start-up. */
+/** The platform's data folder. env-paths is not used: it imports `node:process`, which opens stdin and slows start-up. */
 function platformDataFolder(): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
   if (process.platform === 'win32')

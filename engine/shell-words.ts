@@ -1,10 +1,10 @@
 /** Writing POSIX shell from TypeScript. */
 import { sep } from 'node:path';
 
-/** Shell text as it stands, but that "${" is written "\${". */
+/** A template tag for shell text, which is taken literally except that "${" is written "\${". */
 export const sh = ({ raw }: TemplateStringsArray): string => raw.join('').replaceAll('\\${', '${');
 
-/** One word, whatever it holds. A byte that is not UTF-8 is spelt out, so the script is plain text. */
+/** Quotes text as one shell word. A byte that is not UTF-8 becomes a printf escape, so the script is plain text. */
 export function word(text: string): string {
   if (/^[\w.:/@=+-]+$/.test(text)) return text;
   return `'${text.replaceAll("'", String.raw`'\''`)}'`.replaceAll(

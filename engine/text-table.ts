@@ -24,7 +24,7 @@ export function plainTable(header: readonly string[], rows: readonly string[][])
   return alignColumns(header, rows).lines.map((cells) => cells.join('  ').trimEnd());
 }
 
-/** An imported run's text is anyone's, and Markdown renders HTML. */
+/** Escapes text for Markdown, which renders HTML. An imported run's text is untrusted. */
 export function markdownText(text: string): string {
   return text.replaceAll(/[\\`*_[\]<>|&#]/g, '\\$&').replaceAll(/[\s\p{Cc}]+/gu, ' ');
 }

@@ -17,5 +17,5 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(detectEncoding(bytes)).decode(bytes);
 }
 
-/** 1,234,567. The first `toLocaleString` loads locale data, which takes as long as Node's start. */
+/** Formats 1,234,567 by hand, because the first `toLocaleString` takes as long as Node's start to load its data. */
 export const withCommas = (whole: number): string => `${whole}`.replaceAll(/\B(?=(\d{3})+$)/g, ',');

@@ -29,7 +29,7 @@ export interface Use {
 
 /** What each type of fault says, beside the file that holds it. */
 interface Details {
-  /** `reason` is the system's, and is only ever shown. */
+  /** `reason` is the system's message. It is shown, and never parsed. */
   unreadable: { reason: string };
   stopped: { reason: string };
   cancelled: unknown;
@@ -82,12 +82,12 @@ interface Details {
 
 export type FaultType = keyof Details;
 
-/** Because of a fault that `hides` a store, not all the objects that it supplies can be known. */
+/** A fault. `hides` names a store whose objects cannot all be known because of it. */
 export type Fault<Type extends FaultType = FaultType> = {
   [Each in Type]: { type: Each; file: string; hides?: string | undefined } & Details[Each];
 }[Type];
 
-/** For an exception such as that of a thread that could not be started for want of memory. */
+/** The fault for an unexpected exception, such as a thread that could not be started for want of memory. */
 export const stoppedAt = (file: string, error: unknown): Fault => ({
   type: 'stopped',
   file,
@@ -95,7 +95,7 @@ export const stoppedAt = (file: string, error: unknown): Fault => ({
   hides: file,
 });
 
-/** Equal for one fault as two snapshots see it, or two forks. Each names a missing object under its own path. */
+/** A fault's identity across snapshots and forks. A missing object's is its id, since each fork gives its own path. */
 export function keyOf(fault: Fault): string {
   if (fault.type !== 'link') {
     return JSON.stringify(fault, (key, value: unknown) =>
@@ -106,7 +106,7 @@ export function keyOf(fault: Fault): string {
   return reason === 'missing' && !lostCopy ? oid : `${reason} ${oid} ${fault.file}`;
 }
 
-/** A fact that is worth telling, and is no damage. */
+/** A fact that is reported as a notice, and is not damage. */
 export type Observation =
   | { type: 'partial-clone' | 'shallow-clone' | 'filtered-bundle' }
   | {
@@ -121,7 +121,7 @@ export class Notes {
   readonly faults: Fault[] = [];
   readonly observations: Observation[] = [];
 
-  /** Notes a file that does not open or read, and so may well be sound. */
+  /** Runs `read`, and notes an exception as an "unreadable" fault, since the file may well be sound. */
   reading<Result>(file: string, read: () => Result, hides?: string): Result | undefined {
     try {
       return read();
@@ -131,7 +131,7 @@ export class Notes {
     }
   }
 
-  /** The same, where a parser's complaint is the given fault. */
+  /** Like `reading`, but notes a parser's `Malformed` as the given fault. */
   parsing<Result>(
     fault: Omit<Fault<'config' | 'reftable' | 'reftable-list' | 'staging-index'>, 'flaw'>,
     parse: () => Result,

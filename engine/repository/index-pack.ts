@@ -10,7 +10,7 @@ import { locate } from './snapshot/locate.ts';
 import { verifyLocation, type VerifyReport } from './verify.ts';
 
 export interface IndexPackOptions extends VerifyOptions {
-  /** By default, whichever the pack's checksum is of. */
+  /** By default, the format is inferred from the pack's checksum. */
   objectFormat?: ObjectFormat | undefined;
   /** Also write the reverse index, whose name has ".rev" for the index's ".idx". */
   revIndex?: boolean | undefined;
@@ -34,11 +34,11 @@ const cannotWrite = (name: string, reason: string): UserError =>
 function prepare(name: string, pack: string): Output {
   const target = checkDestination(name);
   if (isSameFile(target, pack)) throw cannotWrite(name, 'it is the pack itself');
-  // git takes a leftover of this name for its own, and prunes it.
+  // The name is like git's own temporary files, so `git prune` removes a leftover.
   return { name, target, temporary: join(dirname(target), `tmp_idx_${randomUUID()}`) };
 }
 
-/** Windows does not replace a read-only file, and every index is one. */
+/** Renames an output into place. Windows does not replace a read-only file, so there the old one is made writable. */
 async function commit({ name, target, temporary }: Output): Promise<void> {
   const old = process.platform === 'win32' ? statIfThere(target) : undefined;
   try {

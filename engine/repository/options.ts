@@ -17,7 +17,7 @@ export const DEFAULT_LIMITS = {
 
 export const MOST_THREADS = 1024;
 export const LEAST_MEMORY = MIB;
-/** A table with eight bytes an object must stay under the 2 GiB that Electron can allocate. */
+/** The most objects in a pack. A table of eight bytes for each must stay under the 2 GiB that Electron can allocate. */
 export const MOST_OBJECTS = 250_000_000;
 
 /** Sizes are in bytes. Past a limit the verdict is `incomplete`. */

@@ -1,4 +1,4 @@
-/** The pipeline: a snapshot of some paths is checked, and reported. One path is a server of one. */
+/** The entry points of verifying: take a snapshot, check it and report. One path goes through the same code as many. */
 import type { VerifyProgress } from './check/progress.ts';
 import type { Survey } from './check/repository.ts';
 import { Verification } from './check/verification.ts';
@@ -62,7 +62,7 @@ export async function verify(path: string, options: VerifyOptions = {}): Promise
 export const verifyHere = async (options: VerifyOptions): Promise<VerifyReport> =>
   verifyLocation(locate(undefined), options);
 
-/** A place that cannot be read has a report that says so, and the run goes on. */
+/** Verifies many repositories. A place that cannot be read gets a report that says so, and the others go on. */
 export async function verifyAll(
   places: Places,
   { exclude, onProgress, onReport, onSurvey, ...options }: VerifyAllOptions & SurveyOptions = {},

@@ -1,4 +1,4 @@
-/** The command line that repeats a run. A run holds no path, so words in capitals stand in for them. */
+/** The command line that repeats a run. A run holds no paths, so placeholders such as PATH/TO stand in for them. */
 import type { BenchOptions, SweepOptions } from '../measure/options.ts';
 import type { WorkloadSummary } from './schema.ts';
 

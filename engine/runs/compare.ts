@@ -11,7 +11,7 @@ export interface FleetChoice {
   readonly many: boolean;
   readonly kernel: string;
   readonly worstLoss: number;
-  /** For each run, the speed lost against its best kernel of this ISA. Null if it has no say. */
+  /** For each run, the speed lost against its best kernel of this ISA. Null if the run took no part in the choice. */
   readonly losses: readonly (number | null)[];
   /** The worst loss against each run's best kernel of any ISA, for choosing between ISAs. */
   readonly worstLossOverall: number;

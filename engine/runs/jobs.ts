@@ -13,7 +13,7 @@ import { serializeRun } from './write.ts';
 
 const byId = z.object({ id: z.string() });
 
-/** A run holds nothing that identifies a machine, so one of the same kind counts too. */
+/** Whether a run counts as this machine's. A run identifies no machine, so the same CPU and compiler are enough. */
 const alike = (there: Machine, here: Machine): boolean =>
   sameCpu(there, here) && (there.shippedCompiler ?? there.compiler) === here.compiler;
 

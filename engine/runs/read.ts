@@ -20,7 +20,7 @@ function refusal(label: string): Refusal {
     new UserError(`cannot use ${label} as a run: ${cause}; ${remedy}`);
 }
 
-/** The earliest runs hold no command, and warn as if they would only be read where they were made. */
+/** Updates the earliest runs, which hold no command and whose warnings say "This machine is". */
 function withLaterFields(run: Run): Run {
   const { kind, effort, workload } = run;
   run.command ||= kind === 'bench' ? benchCommand({ effort }) : tuneCommand({ effort }, workload);
@@ -29,8 +29,8 @@ function withLaterFields(run: Run): Run {
 }
 
 /**
- * Takes back what a file's samples do not bear out. The earliest runs have intervals and advice from
- * any number of them, and a file cut down with jq may have lost the point that it recommends.
+ * Drops the intervals and advice that a file's samples do not support. The earliest runs have both from any
+ * number of samples, and a file cut down with jq may have lost the point that it recommends.
  */
 function withFoundedClaims(run: Run): Run {
   const speeds: Throughput[] = [

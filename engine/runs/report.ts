@@ -71,7 +71,7 @@ function commandNotes(command: string): string[] {
   ].filter((note) => note !== false);
 }
 
-/** The first column gives way until the table fits. */
+/** A table whose first column is shortened until it fits the width. */
 function fitted({ literal, table }: Style, header: string[], rows: string[][]): string[] {
   for (let most = COLUMNS; ; most--) {
     const cut = (name: string): string =>
@@ -164,7 +164,7 @@ function sweepBlocks(run: Run, style: Style): string[][] {
   ];
 }
 
-/** Eight sizes would not fit, so it gives the one at which the kernels were chosen. */
+/** A benchmark's blocks. Eight sizes would not fit, so the table has only the one at which the kernels were chosen. */
 function benchBlocks({ rows, subjects, workload }: BenchRun, style: Style): string[][] {
   const rowOf = (name: string | undefined) =>
     rows.find((row) => row.name === name && row.size === workload.messageBytes);

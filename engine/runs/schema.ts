@@ -1,4 +1,4 @@
-/** The saved form of a measurement. It describes a machine, and never says whose or where. */
+/** The schema of a saved run. It describes a machine, but holds no user name, host name or path. */
 import { z } from 'zod';
 import { ISAS, LANGUAGES, parseKernelId } from '../../solver/kernel-id.ts';
 import { MOST_GROUPS } from '../../solver/plan-check.ts';
@@ -24,7 +24,7 @@ const throughput = z.object({
   mibPerSec: speed,
   /** The median's 95% interval, if there are samples enough for one. */
   interval: z.tuple([speed, speed]).nullable(),
-  /** MiB/s, in run order. Kernels near the lead have many more than the rest. */
+  /** MiB/s, in the order of timing. Kernels near the lead have many more than the rest. */
   samples: listOf(speed, 10_000, 1),
 });
 
@@ -36,7 +36,7 @@ const machine = z.object({
   platform: text,
   cores: count,
   features: listOf(text, 200),
-  /** Of the timed kernels. If the user named it, it has their flags, and the next is the app's. */
+  /** The compiler of the timed kernels. If the user named it, it has their flags, and `shippedCompiler` is the app's. */
   compiler: text,
   shippedCompiler: text.optional(),
   /** Whose `crypto` the benchmark's other hash functions come from. */
@@ -79,7 +79,7 @@ const point = z
     tailEntryPredicted: rate,
     tailEntryCounted: rate,
     ...throughput.shape,
-    /** For each block. They add up to the time that `mibPerSec` gives. */
+    /** The time of each stage for one block. They add up to the time that `mibPerSec` gives. */
     stages: stages.optional(),
     /** A stage that is shorter than this cannot be told from nothing. */
     stageNoise: nanoseconds.optional(),

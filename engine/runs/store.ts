@@ -41,7 +41,7 @@ export function runPath(id: string): string {
   return join(runsFolder(), `${id}.json`);
 }
 
-/** From the figures, so that two measurements never share an id and two copies of one always do. */
+/** A run's id, hashed from its figures so that two measurements never share one and two copies of a run always do. */
 function runId({ createdAt, kind, machine, points }: Run): string {
   const figures = JSON.stringify([machine.cpu, points.map((at) => [at.mibPerSec, at.samples])]);
   const time = createdAt.slice(0, 19).replaceAll(':', '');
@@ -60,7 +60,7 @@ function write<Kind extends Run>(id: string, run: Kind): SavedRun<Kind> {
   }
 }
 
-/** Never throws: a result is worth more than the place it was to be kept. */
+/** Saves a run. If the data folder refuses it, it is kept in memory and a notice is returned, so this never throws. */
 export function saveRun<Kind extends Run>(run: Kind): SavedRun<Kind> {
   return write(runId(run), run);
 }

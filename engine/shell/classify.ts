@@ -55,7 +55,7 @@ async function repositoriesBelow(folder: string): Promise<Classified['repositori
   return targets.some((target) => 'kind' in target) ? 'some' : signal.aborted ? 'unknown' : 'none';
 }
 
-/** What git keeps beside a pack stands for that pack, so its path is the pack's. */
+/** Classifies a dropped path. A pack's .idx, .bitmap or the like is replaced by the pack's own path. */
 export async function classify(path: string): Promise<Classified> {
   const pack = path.replace(/\.(idx|rev|bitmap|mtimes|keep|promisor)$/, '.pack');
   const meant = pack !== path && (await exists(pack)) ? pack : path;

@@ -1,4 +1,4 @@
-/** Electron's dialogs and drops give a path with U+FFFD for the bytes that are not UTF-8. */
+/** The files that a path may mean, since Electron's dialogs and drops put U+FFFD for bytes that are not UTF-8. */
 import { basename, dirname, join } from 'node:path';
 import { mayHaveLostBytes } from '../../native/path-bytes.ts';
 import { UserError } from '../errors.ts';

@@ -10,12 +10,12 @@ import { Doubt, type Flags } from './flags.ts';
 import { ask, type Call, run } from './real-git.ts';
 
 export interface Destination {
-  /** The quarantine, if there is one. */
+  /** The object store that gets the pack, which is the quarantine if there is one. */
   readonly objects: string;
   readonly format: ObjectFormat;
-  /** 0 for one a core. */
+  /** How many threads to use. 0 means one for each core. */
   readonly threads: number;
-  /** Of a larger blob, git's index-pack does not see the bytes. */
+  /** core.bigFileThreshold. git's index-pack streams a larger blob, and does not check its contents. */
   readonly bigFileThreshold: number;
   /** The commits whose parents git does not look for. */
   readonly shallow: readonly string[];
@@ -48,7 +48,7 @@ export async function findDestination(call: Call, flags: Flags): Promise<Destina
     run(call, ['rev-parse', '--show-object-format', '--path-format=absolute', ...paths]),
     readSettings(call),
   ]);
-  // Such as a warning about a setting, which the rehearsal would only repeat after all the work.
+  // Any warning, such as one about a setting, leaves the pack to git now. The rehearsal would do so after all the work.
   if (errors) throw new Doubt(`git has something to say: ${errors.split('\n')[0]}`);
   const [format, objects = '', grafts = '', shallowFile = '', ...rest] = facts.split('\n');
   if ((format !== 'sha1' && format !== 'sha256') || rest.length !== 1 || mayHaveLostBytes(facts)) {
@@ -78,8 +78,8 @@ export async function findStores(call: Call, { objects }: Destination): Promise<
 }
 
 /**
- * Where the repository's objects are. The reader looks ids up there itself, since git lists its
- * packs again for each one that it lacks.
+ * Lists the repository's object files, in which the reader looks ids up itself. Asking git would be slow, since
+ * it lists its packs again for each id that it lacks.
  */
 export async function listHoldings(stores: string[], format: ObjectFormat): Promise<Holdings> {
   return holdingsOf(await Promise.all(stores.map((path) => listStore({ path, format }))));

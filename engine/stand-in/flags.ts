@@ -1,4 +1,4 @@
-/** The flags of `git index-pack` that we know. Any other is for git. */
+/** Parses the flags of `git index-pack`. An unknown flag leaves the pack to git. */
 
 /** We do not accept this pack, and git is to judge it. The message is the reason, for the log. */
 export class Doubt extends Error {}
@@ -9,7 +9,7 @@ export interface Flags {
   count: number;
   fixThin: boolean;
   promisor: boolean;
-  /** git would hold the objects to its rules. */
+  /** Whether git would run its fsck checks on the objects. */
   checksSpelling: boolean;
   /** git would look for each object that one in the pack links to. */
   checksLinks: boolean;
@@ -19,7 +19,7 @@ export interface Flags {
   showsReceiving: boolean;
   showsResolving: boolean;
   title: string;
-  /** Those that bear on git's verdict on an object, or on the files that it leaves. */
+  /** The flags that bear on git's verdict on an object, or on the files that it leaves. */
   forRehearsal: string[];
 }
 
@@ -37,7 +37,7 @@ function take(flags: Flags, word: string): boolean {
     flags.checksLinks ||= name === '--strict' || flags.reportsLinks;
     const isCheck = name === '--strict' || name === '--fsck-objects';
     flags.checksSpelling ||= isCheck;
-    // A limit on the length of names may be lower than what the triage takes for plain.
+    // A custom largePathname limit is left to git, as it may be lower than the length that the triage lets pass.
     return !(isCheck && /largepathname[=:][a-z]*:/i.test(value ?? ''));
   }
   const header = /^--pack_header=([23]),(\d{1,9})$/.exec(word);

@@ -62,7 +62,7 @@ async function secure(folder: string, forbidden: number): Promise<void> {
 }
 
 async function replace(path: string, make: (temporary: string) => Promise<void>): Promise<void> {
-  // In the folder itself, another process would take it for a foreign file.
+  // The temporary file lies beside the folder, because inside it another process would remove it as foreign.
   const temporary = `${dirname(path)}.${randomUUID()}.tmp`;
   try {
     await make(temporary);
@@ -113,7 +113,7 @@ async function fill(
     throw new UserError(`${folder} holds files that are not ours; ${ANOTHER_HOME}`);
   }
   await secure(folder, 0o022);
-  // The launcher needs the hidden links, and the others need the launcher.
+  // The order matters: the launcher needs the hidden links, and the other links need the launcher.
   await Promise.all([...wanted].filter(([name]) => name.startsWith('.')).map(link));
   await placeLauncher(folder);
   await Promise.all([...wanted].map(link));
@@ -123,7 +123,7 @@ async function fill(
   }
 }
 
-/** A helper goes through the launcher, which sees what git called it. Other files are only read. */
+/** Links each git-* program to the launcher, which sees the name it was called by, and other files to git's own. */
 function fillExecFolder(folder: string, execPath: string): Promise<void> {
   const isHelper = (name: string): boolean => {
     const status = statSync(join(execPath, name), { throwIfNoEntry: false });
@@ -144,7 +144,7 @@ async function inDataFolder(make: (home: string) => Promise<string>): Promise<st
     throw new UserError('the native core is not built; "sha1scope kernels" says what it needs');
   }
   const home = dataFolder();
-  // git puts the folder on the PATH.
+  // A colon would split the folder's name when git puts it on the PATH.
   if (home.includes(delimiter)) throw new UserError(`${home} holds a colon; ${ANOTHER_HOME}`);
   try {
     // The data folder may be a group's, or one like /tmp, where nobody can replace another's files.

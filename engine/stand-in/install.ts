@@ -1,4 +1,4 @@
-/** Gives a pack's finished files their names. A file that has the name already stays. */
+/** Moves a pack's finished files to their final names. An existing file is never replaced. */
 import { errorCode } from '../errors.ts';
 import {
   chmod,
@@ -38,7 +38,7 @@ const unlessTaken = (creation: Promise<void>): Promise<boolean> =>
     },
   );
 
-/** A link cannot replace a file, but not every file system has links. */
+/** Places a file by a hard link, which never replaces one, or by a rename where the file system has no links. */
 async function place(from: string, to: string): Promise<void> {
   await unlessTaken(link(from, to)).catch(async () => {
     if (!existsSync(to)) await rename(from, to);

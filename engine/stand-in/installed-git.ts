@@ -8,7 +8,7 @@ import { resolve } from '../paths.ts';
 /** The links in our folders that lead to git's own exec path, and to Node. */
 export const [REAL, NODE] = ['.real', '.node'];
 
-/** Set while a `git` is asked for its exec path. One that leads back to us then gives no answer. */
+/** Set while a `git` is asked for its exec path, so that a wrapper that leads back to sha1scope fails and does not loop. */
 const ASKING = 'SHA1SCOPE_GIT_ASKING';
 
 export const NO_GIT = 'there is no git on the PATH; install it';

@@ -37,7 +37,7 @@ function inheritedDescriptors(): (number | 'ignore')[] {
 function spawnExactly(words: string[], changed: Record<string, string> = {}): ChildProcess {
   if (process.platform === 'win32') return spawn(words[0]!, words.slice(1), { stdio: 'inherit' });
   const env = { ...process.env, ...changed };
-  // Node gives a child the default for every signal.
+  // Node resets every signal to its default in a child, so git needs a nohup of its own.
   if (outlivesHangUp() && existsSync(NOHUP)) words = [NOHUP, ...words];
   // Node gives a child only UTF-8, so a shell spells out any other bytes. A shell drops the
   // variables whose names it cannot spell, so env sets those too.

@@ -1,9 +1,9 @@
-/** Node's end of its talk with the launcher, whose end is in native/launcher/index-pack.c. */
+/** Node's side of the protocol with the launcher. The other side is native/launcher/index-pack.c. */
 import { readSync, writeSync } from 'node:fs';
 import { pathToBytes } from '../../native/path-bytes.ts';
 import { errorCode } from '../errors.ts';
 
-/** The launcher's first argument for us. A folder keeps its launcher when sha1scope is upgraded. */
+/** The protocol's version, which the launcher passes first. After an upgrade, a folder may still hold an old launcher. */
 export const PROTOCOL = 'protocol-2';
 
 /**
@@ -24,9 +24,9 @@ export type Word =
 export interface Launcher {
   /** A descriptor that tells the reader when the spool has grown. */
   readonly bell: number;
-  /** Returns once the launcher has obeyed. After a last word, or if it cannot obey, it kills us. */
+  /** Sends a message, and returns once the launcher has obeyed. After a final word, or if it cannot obey, it kills us. */
   tell(word: Word, value?: string): void;
-  /** Writes to git's standard error. As with git's own words, nobody need be listening. */
+  /** Writes to git's standard error. A failed write is ignored, as it is in git. */
   readonly say: (words: string | Buffer) => void;
 }
 

@@ -41,7 +41,7 @@ export async function metered<Result>(
     draw(`, ${ending(result)}.`, '\n');
     return result;
   } catch (error) {
-    // What is said next starts on an empty line.
+    // The progress line is erased, so that the next message starts on an empty line.
     if (shown) write(`${' '.repeat(shown.length)}\r`);
     throw error;
   } finally {

@@ -21,7 +21,7 @@ export interface Answer {
   readonly errors: string;
 }
 
-/** index-pack sees no replaced objects, and fetches none to answer a question. */
+/** Makes git see objects as index-pack does: with no replace refs, and with no lazy fetch. */
 const AS_INDEX_PACK = {
   GIT_NO_REPLACE_OBJECTS: '1',
   GIT_NO_LAZY_FETCH: '1',
@@ -38,7 +38,7 @@ export async function run(
   input: string | number = '',
   variables: NodeJS.ProcessEnv = {},
 ): Promise<Answer> {
-  // A trace would pass for something that git has to say. Only `git config` obeys GIT_CONFIG.
+  // GIT_TRACE* is dropped because a trace would pass for a warning, and GIT_CONFIG because only `git config` obeys it.
   const kept = Object.entries(env).filter(([name]) => !/^GIT_(TRACE|CONFIG$)/.test(name));
   const child = spawn(git, [...globals, ...args], {
     env: { ...Object.fromEntries(kept), ...AS_INDEX_PACK, ...variables },

@@ -18,7 +18,7 @@ export type Extension = (typeof EXTENSIONS)[number];
 /** The paths of the files that git left, in that order. */
 export type Pattern = ReadonlyMap<Extension, string>;
 
-/** git stops at its first error, so each name that a skip list excuses takes one more hearing. */
+/** The most times that git is run. It stops at its first error, so each name that fsck.skipList excuses costs one more. */
 const MOST_HEARINGS = 6;
 
 const idsIn = (words: string): string[] => words.match(/\b([\da-f]{40}|[\da-f]{64})\b/g) ?? [];
@@ -30,7 +30,7 @@ export class Rehearsal {
     this.#folder = folder;
   }
 
-  /** The pack of doubts. */
+  /** The path of the small pack of objects that the triage had doubts about. */
   get doubts(): string {
     return join(this.#folder, 'doubts');
   }
@@ -82,7 +82,7 @@ export class Rehearsal {
     const { status, output, errors } = answer;
     const name = /^(?:pack|keep)\t(\w+)\n$/.exec(output)?.[1];
     const isAccepted = status === 0 || (status === 1 && flags.reportsLinks);
-    // A line that is about no object may be about the rehearsal itself.
+    // A message that names no object may be about the rehearsal itself, so it too leaves the pack to git.
     const lines = errors.split('\n').slice(0, -1);
     if (!name || !isAccepted || lines.some((line) => idsIn(line).length === 0)) {
       throw new Doubt(`git has something to say: ${lines.at(-1) ?? output.split('\n')[0]}`);

@@ -27,7 +27,7 @@ import { Rehearsal } from './rehearsal.ts';
 
 class Attack extends Error {}
 
-/** The result of one of the reader's steps, if that found nothing. */
+/** The result of one of the reader's steps. Throws an `Attack` or a `Doubt` if it has any findings. */
 async function sound<Result extends Checked>(step: Promise<Result>): Promise<Result> {
   const result = await step;
   const [gravest] = result.findings;
@@ -45,14 +45,14 @@ async function sync(path: string): Promise<void> {
 
 /** Takes one pack from its first byte to its place in the repository, or throws. */
 async function accept(call: Call, launcher: Launcher): Promise<void> {
-  // Node could not pass it on to git as it is.
+  // Node cannot pass bytes that are not UTF-8 on to git unchanged.
   if (mayHaveLostBytes(JSON.stringify(call))) {
     throw new Doubt('an argument or a variable is not UTF-8');
   }
   const flags = parseFlags(call.words);
   const destination = await findDestination(call, flags);
   const folder = join(destination.objects, 'pack');
-  // `git prune` clears away what has such names, should the launcher be killed.
+  // The names start with "tmp_" so that `git prune` removes them, should the launcher be killed.
   const unique = `${process.pid}_${Math.random().toString(36).slice(2)}`;
   const [spool, scratch] = [
     join(folder, `tmp_pack_${unique}`),
@@ -79,7 +79,7 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
     rehearsal.prepare(spool, flags),
   ]);
   launcher.tell('ended', String(size));
-  // The disk works while the deltas are resolved. A failure is told only once, so it is kept.
+  // The pack is synced while the deltas are resolved. fsync reports an error only once, so this promise is awaited later.
   const synced = sync(spool);
   synced.catch(() => {});
 

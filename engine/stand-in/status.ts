@@ -27,7 +27,7 @@ export async function standInStatus(): Promise<Status> {
   const { program } = findGit();
   const cwd = await mkdtemp(join(tmpdirForPrograms(), 'sha1scope-'));
   const log = join(cwd, 'log');
-  // In a hook, git's variables would lead the pack into the user's repository.
+  // GIT_* variables are dropped, because in a hook they would send the test pack into the user's repository.
   const kept = Object.entries(process.env).filter(
     ([name]) => !/^GIT_(?!EXEC_PATH|CONFIG_)/.test(name),
   );

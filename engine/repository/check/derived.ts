@@ -1,4 +1,4 @@
-/** Checks the files that git derives from a store's objects. It trusts them, and can make them again. */
+/** Checks the files that git derives from a store's objects, such as commit-graphs. git trusts them, and can remake them. */
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { absentFrom, type ObjectFormat } from '../../../native/git.ts';
@@ -20,7 +20,7 @@ import { holdingsOf, type Listing, type Store } from '../snapshot/listing.ts';
 
 export interface Surroundings extends Store {
   readonly format: ObjectFormat;
-  /** Those of the stores that it sees, if they are all known. */
+  /** The listings of the stores that git searches from this one, if they are all known. */
   readonly listings: readonly Listing[] | undefined;
   readonly signal: AbortSignal;
 }
@@ -43,7 +43,7 @@ async function checked(
   }
 }
 
-/** `git gc` drops commits first, and writes the graph without them last. It trusts `gc.pid` for 12 hours. */
+/** Whether `git gc` is running, and so may have pruned commits that the graph still lists. `gc.pid` counts for 12 hours. */
 function isBeingCollected(store: string): boolean {
   const file = join(store, '..', 'gc.pid');
   const hours = (Date.now() - (statIfThere(file)?.mtimeMs ?? 0)) / 3_600_000;
@@ -95,7 +95,7 @@ const checkMultiPackIndex = (path: string, where: Surroundings): Promise<string 
     check(lost === undefined, 'lost-pack', `${lost}`);
   });
 
-/** `owners` has the checksum of what the file must describe, as each witness tells it. */
+/** Checks a bitmap, .rev or .mtimes file. `owners` are the checksums by which it may name its pack or multi-pack index. */
 const checkCompanion = (
   stem: string,
   kind: Companion,
@@ -119,8 +119,8 @@ async function checkMultiPackChain(folder: string, where: Surroundings): Promise
 }
 
 /**
- * A pack's checksum, by its own end and by its index, so that damage to one of them blames no third
- * file. Undefined if either is missing, since git then looks at neither.
+ * A pack's checksum, both from its trailer and from its index, so that damage to either is not blamed on a
+ * bitmap or the like. Undefined if either file is missing, since git then ignores both.
  */
 function checksumsOfPack(stem: string, format: ObjectFormat): string[] | undefined {
   const idBytes = ID_BYTES[format];
@@ -138,7 +138,7 @@ const CHECKS: Partial<
   'pack/multi-pack-index.d': ['multi-pack-chain', checkMultiPackChain],
 };
 
-/** Those of the `files` that git would not read are passed over. */
+/** Checks a store's derived files, and skips those that git would not read. */
 export async function checkDerived(
   files: readonly string[],
   where: Surroundings,

@@ -1,4 +1,4 @@
-/** Asks the reader which objects the roots need and lack, once all that is stored has passed it. */
+/** The connectivity check: once every stored object is hashed, asks the reader which objects the roots need and lack. */
 import type { GitReader, Need } from '../../../native/git.ts';
 import type { Fault, Notes, Use } from '../faults.ts';
 import { loosePath } from '../snapshot/listing.ts';
@@ -22,7 +22,7 @@ export async function checkLinks(
 ): Promise<void> {
   const { path, stores, named, mayPrune } = holder;
   const store = stores[0] ?? path;
-  // An object that an earlier repository has put a ref to is not asked about again.
+  // The id of a damaged object whose ref is still unknown. One that an earlier repository has traced is not asked about.
   const openId = (fault: Fault): string | undefined =>
     fault.type === 'stored' && stores.includes(fault.store) && !fault.use?.root
       ? fault.finding.oid
@@ -68,7 +68,7 @@ export async function checkLinks(
   if (!isInDoubt) links.unlisted += unlistedNeeds;
   else if (count > 0) links.faults.push({ type: 'unfound', file: path, count, uses });
 
-  // A ref that has left the commit at which its reflog ends is behind, unless it descends from that.
+  // A ref that differs from its reflog's last entry is reported as behind, unless it descends from that commit.
   for (const fault of holder.moved) {
     const tips = [{ ids: Buffer.from(fault.now!, 'hex'), types: new Uint8Array(1) }];
     const walked = await reader.findNeeds({ ...history, tips, peeled: NONE, asked: [fault.id!] });

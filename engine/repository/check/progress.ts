@@ -7,9 +7,9 @@ export interface VerifyProgress {
   readonly objects: number;
   readonly bytesHashed: number;
   readonly mibPerSec: number;
-  /** Of the whole verification. It never goes down. */
+  /** The finished part of the whole verification. It never goes down. */
   readonly fraction: number;
-  /** Left out until there is enough to go by. */
+  /** An estimate, which is left out for the first half second. */
   readonly secondsLeft?: number;
 }
 
@@ -38,7 +38,7 @@ export class ProgressMeter {
     return (performance.now() - this.#started) / 1000;
   }
 
-  /** A negative weight takes back a guess. */
+  /** Adds work to the expected total. A negative weight withdraws an earlier estimate. */
   expect(weight: number): void {
     this.#total += weight;
   }

@@ -15,10 +15,10 @@ import type { RepositoryFormat } from '../snapshot/format.ts';
 import { readLooseRef } from '../snapshot/refs.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';
 
-/** git reads five refs for one name, or five replacements for one object, and the last must be the end. */
+/** git follows at most this many symbolic refs from a name, and as many replacements from an object. */
 const MOST_HOPS = 4;
 
-/** `git gc` heeds no ORIG_HEAD or the like, and git looks for no shared ref in a linked worktree. */
+/** Whether a ref protects objects from `git gc`. ORIG_HEAD and its kin do not, nor does a shared ref in a linked worktree. */
 const keepsAlive = (name: string, prefix: string): boolean =>
   name === 'HEAD' || (name.startsWith('refs/') && (prefix === '' || isPerWorktree(name)));
 
@@ -43,7 +43,7 @@ export class RefCheck {
     if (!worktree) return undefined;
     const found = findRef(worktree.refs, rest);
     if (found || this.#format.reftable || rest.startsWith('refs/')) return found;
-    // git takes any file of its folder for the target.
+    // The target of a symbolic ref may be any file in the git folder, so one outside refs/ is read now.
     const file = join(worktree.refsFolder, rest);
     return this.#notes.reading(file, () => readLooseRef(file, rest, this.#format.objects));
   }
@@ -67,7 +67,7 @@ export class RefCheck {
 
   #flawOf(ref: StoredRef, from: string): Flaw | undefined {
     const { name, id, source, target } = ref;
-    // The parser of packed-refs has seen to its names.
+    // The names in packed-refs were already checked by its parser.
     if (source !== 'packed-refs' && !(isRefName(name) && /^(refs\/|[A-Z_-]+$)/.test(name)))
       return ['ref-name'];
     if (id !== undefined) return isNullId(id) ? ['null-id'] : undefined;
@@ -97,7 +97,7 @@ export class RefCheck {
     return roots;
   }
 
-  /** git dies of an object whose replacements do not end, and of one that is replaced twice. */
+  /** Notes the replace refs that are fatal to git: a cycle, too long a chain, or two replacements for one object. */
   checkReplacements({ refs }: Worktree): void {
     const replacing = new Map<string, StoredRef>();
     for (const ref of refs) {
@@ -114,8 +114,9 @@ export class RefCheck {
   }
 
   /**
-   * Notes each ref that is gone or has gone back while its reflog remains, which git itself never
-   * leaves. Returns those that have moved elsewhere, of which only their history can tell.
+   * Notes each ref that is gone, or is back at an earlier entry of its reflog. git itself never leaves either
+   * state. Returns the refs at an id that their reflog lacks, for which only a walk can tell whether they are
+   * behind.
    */
   checkReflogs({ prefix, reflogs }: Worktree, holder: string): Fault<'stray-reflog'>[] {
     const moved: Fault<'stray-reflog'>[] = [];

@@ -1,7 +1,7 @@
 /**
- * Checks all that one path stands for. A repository may change meanwhile: refs are packed and
- * deleted, objects are moved and pruned, and worktrees come and go. So after a fault in anything but
- * an object's own bytes, the snapshot is taken again, and only what lasts is blamed.
+ * Checks the repositories and stores of one path. A repository may change meanwhile: refs are packed and
+ * deleted, objects are moved and pruned, and worktrees come and go. So after a fault in anything but an
+ * object's own bytes, the snapshot is taken again, and only the faults that persist are reported.
  */
 import { setTimeout } from 'node:timers/promises';
 import { type Fault, keyOf, Notes, type Observation, stoppedAt } from '../faults.ts';
@@ -30,17 +30,17 @@ export interface Survey {
 
 /** One snapshot, checked. */
 interface Attempt extends Survey {
-  /** The faults that may be gone from the next one, with the number of snapshots in a row that had each. */
+  /** For each fault that may be transient, by its key: the number of snapshots in a row that have had it. */
   readonly ages: Map<string, number>;
   /** Left out while `git gc` moves objects, when a walk would only find them missing. */
   readonly links: Links | undefined;
   readonly versions: string;
 }
 
-/** A fault is blamed if two equal snapshots have it, or this many in a row of a changing repository. */
+/** A fault is reported once two equal snapshots have it, or this many in a row of a changing repository. */
 const ATTEMPTS_TO_BLAME = 4;
 const MOST_ATTEMPTS = 24;
-/** In milliseconds, for git to finish adding or removing a worktree. */
+/** The pauses between snapshots, in milliseconds, while git may be adding or removing a worktree. */
 const PAUSES = [5, 20, 75, 200, 700, 2000];
 
 const mayBeInChangingWorktree = ({ holders, faults }: Survey): boolean =>
@@ -62,7 +62,7 @@ export async function checkGraph(
 
   async function attempt(last: Attempt | undefined, isFinal: boolean): Promise<Attempt> {
     const graph = last ? new Graph(first.target) : first;
-    // git writes objects before the refs that name them, so refs that are read first have theirs.
+    // Refs are read before the stores. git writes objects before the refs that name them, so none then seems missing.
     const refs = new Notes();
     const holders =
       withLinks && !verification.cancelled ? await account.spend(() => holdersOf(graph, refs)) : [];
@@ -121,7 +121,7 @@ export async function checkGraph(
   for (let count = 1, last: Attempt | undefined; ; count++) {
     const isFinal = count === MOST_ATTEMPTS;
     const now = await attempt(last, isFinal);
-    // What a cancelled attempt has seen is less than the one before it.
+    // A cancelled attempt is partial, so the previous one is preferred if it checked the links.
     if (verification.cancelled) return last?.links ? last : now;
     const enough = now.links && now.links === last?.links ? 2 : ATTEMPTS_TO_BLAME;
     const pause = mayBeInChangingWorktree(now) ? pauses.shift() : undefined;

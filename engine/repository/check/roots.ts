@@ -1,4 +1,4 @@
-/** What a repository or a bundle must hold: the objects that git keeps, and where its history ends. */
+/** A repository or a bundle, with the roots whose objects it must hold and the commits where its history ends. */
 import { join } from 'node:path';
 import { type History, type ObjectFormat, TYPE_NUMBERS } from '../../../native/git.ts';
 import type { Fault, FaultType, Notes } from '../faults.ts';
@@ -13,11 +13,11 @@ import { RefCheck } from './refs.ts';
 export interface Holder {
   /** The git folder or the bundle. */
   readonly path: string;
-  /** Its own comes first. */
+  /** The paths of its object stores, its own first. */
   readonly stores: readonly string[];
-  /** Branches, tags and other refs, then reflogs, then staging indexes. */
+  /** What the reader walks. The tips are branches, tags and other refs, then reflogs, then staging indexes. */
   readonly history: Omit<History, 'tables' | 'asked'>;
-  /** The first of those tips, which are the refs and the reflogs' entries. */
+  /** The roots for the first tips of `history`: the refs and the reflogs' entries. */
   readonly named: readonly Root[];
   readonly worktrees: readonly Worktree[];
   /** The refs that are not where their reflogs end, and may be behind. */
@@ -26,7 +26,7 @@ export interface Holder {
   readonly mayPrune: boolean;
 }
 
-/** The tip at that position. */
+/** The root for the tip at that position of the holder's `history`. */
 export function rootAt({ named, worktrees, history }: Holder, position: number): Root | undefined {
   let at = position - named.length;
   if (at < 0) return named[position];
@@ -47,7 +47,7 @@ export function rootAt({ named, worktrees, history }: Holder, position: number):
   return undefined;
 }
 
-/** Faults name the first ref that needs an object, and a branch says the most. */
+/** Orders branches, then tags, then the rest. A fault names the first ref that needs its object, and a branch is clearest. */
 function branchesFirst(refs: readonly Root[]): Root[] {
   const [branches, tags, others]: [Root[], Root[], Root[]] = [[], [], []];
   for (const ref of refs) {
@@ -86,7 +86,7 @@ function bundleHolder(
   return { path, stores: [path], history, named, worktrees: [], moved: [], mayPrune: false };
 }
 
-/** After one of these, a ref may be there though it was not read. */
+/** The faults after which a ref may exist although it was not read. */
 const HIDES_REFS: readonly FaultType[] = ['unreadable', 'packed-refs', 'reftable', 'reftable-list'];
 
 function repositoryHolder({ path, format, stores }: Repository, notes: Notes): Holder[] {
@@ -100,7 +100,7 @@ function repositoryHolder({ path, format, stores }: Repository, notes: Notes): H
   );
   if (worktrees[0]) check.checkReplacements(worktrees[0]);
   const moved = isWhole ? worktrees.flatMap((each) => check.checkReflogs(each, path)) : [];
-  // A stash is work that is nowhere else, so it is the reflog to name.
+  // The stash's reflog goes first so that faults name it, since a stash is work that exists nowhere else.
   const isStash = ({ name }: Reflog): number => Number(name === 'refs/stash');
   const logged = worktrees.flatMap(({ reflogs, prefix }) =>
     reflogs.toSorted((a, b) => isStash(b) - isStash(a)).flatMap((reflog) => reflog.roots(prefix)),
@@ -118,13 +118,13 @@ function repositoryHolder({ path, format, stores }: Repository, notes: Notes): H
   return [{ path, stores, history, named, worktrees, moved, mayPrune }];
 }
 
-/** Reads the refs of all in a graph that has any. What is wrong with them is noted. */
+/** Reads the refs of a graph's bundle or repositories, and notes what is wrong with them. */
 export function holdersOf({ target, bundle, repositories }: Graph, notes: Notes): Holder[] {
   if (bundle) return [bundleHolder(target.path, bundle)];
   return repositories.flatMap((repository) => repositoryHolder(repository, notes));
 }
 
-/** Whether two readings need the very same objects. */
+/** Whether two snapshots have the same tips, and so need the same objects. */
 export const haveSameTips = (a: readonly Holder[], b: readonly Holder[]): boolean => {
   const [ours = [], theirs = []] = [a, b].map((all) => all.flatMap(({ history }) => history.tips));
   return ours.length === theirs.length && ours.every(({ ids }, at) => ids.equals(theirs[at]!.ids));

@@ -29,20 +29,20 @@ function packBytes(store: string): number {
 export const poolOf = ({ repositories }: Graph): string | undefined =>
   repositories[0]?.stores.at(-1);
 
-/** A family's members come together, pool first, so that its table is soon freed. */
+/** The sort key that keeps a pool and its forks together, pool first, so that the pool's object table is soon freed. */
 const orderOf = (graph: Graph): string =>
   `${poolOf(graph) ?? graph.target.path}\0${graph.repositories[0]?.stores.length}\0${graph.target.path}`;
 
-/** A store that some path has yet to finish with. */
+/** A store that some path still needs, with the number of those paths. */
 interface Held {
   users: number;
   /** The size of its packs, which counts towards the progress until the store is listed. */
   guess: number;
-  /** A fork that names another hash than its pool reads it anew. */
+  /** Its checks by object format, since a fork that states another format than its pool must hash it again. */
   readonly checks: Map<ObjectFormat | undefined, StoreCheck>;
 }
 
-/** Gives `done` the survey of each target as it ends. It is good only during that call. */
+/** Checks the targets, and calls `done` with each survey. Its object tables may be freed once that call returns. */
 export async function checkAll(
   targets: readonly Target[],
   verification: Verification,
@@ -106,6 +106,6 @@ export async function checkAll(
   const takeTurns = async (): Promise<void> => {
     for (let next; (next = queue.pop()); await pauseIfDue()) await check(next.graph);
   };
-  // The spare ones read refs while all threads hash.
+  // There are more workers than threads, so that some read refs while all threads hash.
   await Promise.all(Array.from({ length: 2 * verification.settings.threads - 1 }, takeTurns));
 }

@@ -21,10 +21,10 @@ export interface StoreOptions {
   readonly newIndex?: NewIndex | undefined;
 }
 
-/** Keeps each hand-over to the reader short. */
+/** The most loose objects in one call to the reader, which keeps each call short. */
 const LOOSE_BATCH = 20_000;
 
-/** A pack that has gained its index is another matter to git, and so is hashed again. */
+/** A pack's key in `#hashed`. It changes when the pack gains an index, since git then serves it and it is checked again. */
 const keyOf = ({ path, index }: SizedPack): string => index ?? path;
 
 export class StoreCheck {
@@ -64,7 +64,7 @@ export class StoreCheck {
     return (this.#updated ??= this.#update());
   }
 
-  /** `listings` are those of the stores that this one sees. Only faults are looked into `again`. */
+  /** Checks the derived files, and with `again` rechecks them if they had faults. `listings` are of the stores it sees. */
   async derived(listings: readonly Listing[] | undefined, again: boolean): Promise<Fault[]> {
     if (again && (await this.#derived)?.length) this.#derived = undefined;
     const { format = [...this.formats][0] ?? 'sha1' } = this.store;

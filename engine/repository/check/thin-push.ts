@@ -1,4 +1,4 @@
-/** git completes a thin push with bases from the repository. An attack in those is not the pusher's. */
+/** Drops the attacks that lie in the bases with which git completed a thin push, since the pusher did not send those. */
 import type { Checked, GitReader, PackFiles } from '../../../native/git.ts';
 import { holdingsOf, listStore, type Store } from '../snapshot/listing.ts';
 
@@ -11,7 +11,7 @@ export async function withoutCopiedBases(
 ): Promise<Checked> {
   const { findings, unlisted } = checked;
   const offsets = findings.flatMap(({ kind, offset }) => (kind === 'collision' && offset) || []);
-  // An attack that is only counted cannot be looked into.
+  // If some findings are only counted, they cannot be traced to a base, so all are kept.
   if (!pushedTo || offsets.length === 0 || unlisted > 0) return checked;
   const holdings = holdingsOf(
     await Promise.all(pushedTo.map((path) => listStore({ path, format }))),

@@ -1,4 +1,4 @@
-/** What the paths of one run share: its threads, its progress and its cancellation. */
+/** The shared state of one verification, and the scheduling of its threads. */
 import { Semaphore } from 'async-mutex';
 import {
   createGitReader,
@@ -9,13 +9,13 @@ import {
 import type { VerifyOptions } from '../options.ts';
 import { PROGRESS_MILLISECONDS, ProgressMeter } from './progress.ts';
 
-/** Starts `job` when it has some of the run's threads. `weight` is the bytes that it will read. */
+/** Starts `job` once its share of the threads is free. `weight` is the bytes that it will read. */
 type Scheduler = (weight: number, job: (threads: number) => Promise<void>) => Promise<void>;
 
 /** A store gets a thread for each this many bytes. Smaller ones run side by side. */
 const BYTES_PER_THREAD = 4 * 2 ** 20;
 
-/** A walk has no weight, and goes first: its end frees a table, where more hashing would add one. */
+/** Shares threads by weight. A walk has none and goes first, since its end frees an object table and hashing adds one. */
 export function sharing(threads: number): Scheduler {
   const free = new Semaphore(threads);
   return (weight, job) => {
@@ -85,7 +85,7 @@ export class Verification {
     for (const reader of this.#readers) reader.cancel();
   };
 
-  /** Calls the caller back. An exception from there ends the run and rejects its promise. */
+  /** Runs one of the caller's callbacks. An exception from it cancels the verification and rejects its promise. */
   call(callback: () => void): void {
     try {
       if (this.#thrown.length === 0) callback();
@@ -95,7 +95,7 @@ export class Verification {
     }
   }
 
-  /** Does `job`, and meanwhile heeds the signal and tells of its progress. */
+  /** Runs `job`, and meanwhile obeys the signal and reports progress. */
   async watch<Result>(
     { signal, onProgress }: Pick<VerifyOptions, 'signal' | 'onProgress'>,
     job: () => Promise<Result>,

@@ -16,7 +16,7 @@ export interface Bytes {
   read(offset: number, length: number): Buffer;
 }
 
-/** A longer line is cut into pieces that have no end, which no parser accepts. */
+/** The longest line that is read whole. A longer one is cut into pieces with no newline, which no parser accepts. */
 const LONGEST_LINE_BYTES = 64 * PIECE_BYTES;
 
 /** A text file in pieces of whole lines, one character a byte. */
@@ -65,7 +65,7 @@ export class Cursor {
     return this.#bytes.readUIntBE(this.skip(length), length);
   }
 
-  /** As in a pack's offset deltas, each further byte adds one first. */
+  /** A varint as in a pack's offset deltas, where one is added to the value before each further byte. */
   varint(): number {
     for (let value = -1; ;) {
       const byte = this.#bytes[this.skip(1)] ?? 0;

@@ -1,9 +1,9 @@
 /** git's patterns for paths, as in gitignore(5). */
 
-/** The group has the stars that stand alone between slashes, and so match any number of folders. */
+/** Splits a glob into parts. The group captures a "**" between slashes, which matches any number of folders. */
 const GLOB_PART = /(?<=^|\/)(\*{2,}(?:\/|$))|\*+|\[[!^]?\]?[^\]]*\]|\\?./gs;
 
-/** All ways to match are followed at once, so no pattern takes long. */
+/** Matches without backtracking, by following every possible position at once, so that no pattern is slow. */
 export function matchesGlob(glob: string, text: string): boolean {
   let ends = [0];
   for (const [part, anyFolders] of glob.matchAll(GLOB_PART)) {

@@ -2,14 +2,14 @@
 import type { ObjectFormat } from '../../../native/git.ts';
 import { ID_BYTES, isId } from './bytes.ts';
 
-/** Each is a commit and the parents that it is given. git passes over a line that it cannot parse. */
+/** Parses info/grafts. Each row is a commit and the parents that it is given. git skips a line that it cannot parse. */
 export const parseGrafts = (text: string, format: ObjectFormat): string[][] =>
   text
     .split('\n')
     .map((line) => line.trimEnd().split(/\s/))
     .filter((ids) => ids.every((id) => isId(id, format)));
 
-/** The id on each line, or undefined for a line that git dies of. It reads no further than the id. */
+/** Parses `shallow`: the id on each line, or undefined for a line that git rejects. git ignores what follows an id. */
 export const parseShallow = (text: string, format: ObjectFormat): (string | undefined)[] =>
   (text.match(/[^\n]*\n|[^\n]+/g) ?? [])
     .map((line) => line.slice(0, 2 * ID_BYTES[format]))

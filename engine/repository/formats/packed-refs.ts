@@ -1,4 +1,4 @@
-/** The `packed-refs` file: a heading, a line for each ref, and after a tag's what it peels to. */
+/** The `packed-refs` file: a header, a line for each ref, and after an annotated tag a line with its peeled id. */
 import type { ObjectFormat } from '../../../native/git.ts';
 import { pathFromLatin1 } from '../../paths.ts';
 import { type Bytes, ID_BYTES, piecesOf } from './bytes.ts';
@@ -6,7 +6,7 @@ import type { Flaw, FlawCode } from './flaw.ts';
 import { isRefName, type StoredRef } from './ref.ts';
 
 export interface PackedRefs {
-  /** Those of all the lines that can be read. */
+  /** The refs on all the lines that can be parsed. */
   readonly refs: StoredRef[];
   /** The first thing that is wrong. */
   damage?: { flaw: Flaw; offset: number };

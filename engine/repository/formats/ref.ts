@@ -39,7 +39,7 @@ export const isRefName = (name: string): boolean =>
   // oxlint-disable-next-line no-control-regex
   !/[\0-\x20\x7f~^:?*[\\]|\.\.|@\{|(?:^|\/)(?:[./]|$)|\.lock(?:\/|$)|\.$|^@$/.test(name);
 
-/** `HEAD`, `ORIG_HEAD` and the like. `FETCH_HEAD` and `MERGE_HEAD` are lists, and no refs. */
+/** Whether a name is `HEAD`, `ORIG_HEAD` or the like. `FETCH_HEAD` and `MERGE_HEAD` are lists, not refs. */
 export const isTopLevelRef = (name: string): boolean =>
   /^(?!(FETCH|MERGE)_HEAD$)(([A-Z_-]*_)?HEAD|AUTO_MERGE|BISECT_EXPECTED_REV|MERGE_AUTOSTASH|NOTES_MERGE_(PARTIAL|REF))$/.test(
     name,
@@ -62,7 +62,7 @@ export function parseLooseRef(
   return id?.length === 2 * ID_BYTES[format] ? { id: id.toLowerCase() } : {};
 }
 
-/** Sorted by name. A ref overrides those of its name that come before it. */
+/** Sorts refs by name, keeps the last of each name, and drops the deleted ones. */
 export function merged(refs: StoredRef[]): StoredRef[] {
   return refs
     .sort((a, b) => (a.name > b.name ? 1 : a.name === b.name ? 0 : -1))

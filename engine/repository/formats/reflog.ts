@@ -16,7 +16,7 @@ export class Reflog {
   readonly file: string;
   last: Change | undefined;
   #length = 0;
-  /** Where each id stands last. The ref had it after this many changes. */
+  /** The latest place of each id: the ref held it after `changes` entries. `wasSet` if it was an entry's new value. */
   readonly #ids = new Map<string, { changes: number; file: string; wasSet: boolean }>();
 
   constructor(name: string, file: string) {

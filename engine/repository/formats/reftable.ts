@@ -43,7 +43,7 @@ function inflated(stream: Buffer, size: number): { data: Buffer; used: number } 
     }) as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
     if (buffer.length === size) return { data: buffer, used: engine.bytesWritten };
   } catch {
-    // What zlib says adds nothing.
+    // zlib's own error adds nothing to the flaw below.
   }
   throw new Malformed('log-block');
 }
@@ -57,7 +57,7 @@ class Table {
   /** Where the footer starts. */
   readonly #end: number;
   readonly #lastUpdate: number;
-  /** Shared prefixes could make a small file spell out gigabytes of keys. */
+  /** The budget for keys' bytes, because prefix compression could expand a small file into gigabytes of them. */
   #keyBytesLeft: number;
 
   constructor(bytes: Buffer, file: string, format: ObjectFormat, into: Records) {
@@ -110,7 +110,7 @@ class Table {
     return at < this.#end ? this.#bytes.toString('latin1', at, at + 1) : undefined;
   }
 
-  /** Returns where the next section starts. The two positions are those in the footer. */
+  /** Reads one section, and returns where the next starts. `position` and `indexPosition` are what the footer says. */
   #section(type: string, start: number, position: number, indexPosition: number): number {
     const blocks: Block[] = [];
     const indexed: Omit<Block, 'next'>[] = [];
@@ -136,7 +136,7 @@ class Table {
     return at;
   }
 
-  /** Its keys must sort `after` that one. An index block adds to `indexed`. */
+  /** Reads one block, whose keys must sort after `after`. An index block adds its entries to `indexed`. */
   #block(start: number, after: string, indexed: Omit<Block, 'next'>[]): Block {
     const bytes = this.#bytes;
     const type = this.#typeAt(start) ?? '';
@@ -175,7 +175,7 @@ class Table {
       if (type === 'r') this.#ref(key, valueType, records);
       else if (type === 'g') this.#log(key, valueType, records);
       else if (type === 'i') indexed.push({ start: records.varint(), lastKey: key });
-      // The positions of the blocks that have refs to an object. No command of git's asks for them.
+      // An object record lists the blocks whose refs point to the object. No git command uses it, so it is skipped.
       else for (let left = valueType || records.varint(); left > 0; left--) records.varint();
     }
     check(inOrder, 'name-order');
@@ -230,7 +230,7 @@ export function parseReftable(
   }
 }
 
-/** With the signature, the version and the hash as they must have been, and room for a footer. */
+/** A copy to salvage from, with the signature, version and hash id restored, and with room for a footer. */
 function withSoundEnds(bytes: Buffer, format: ObjectFormat): Buffer {
   const mended = Buffer.concat([bytes, Buffer.alloc(28 + FOOTER_FIELDS_BYTES)]);
   mended.write(format === 'sha1' ? 'REFT\x01' : 'REFT\x02');

@@ -1,4 +1,4 @@
-/** The settings that git reads in order to open or serve a repository, and the values that it dies of. */
+/** The settings that git reads in order to open or serve a repository, and the values that make it fail. */
 import type { ObjectFormat } from '../../../native/git.ts';
 import type { ConfigEntry } from './config.ts';
 import { check } from './flaw.ts';
@@ -113,7 +113,7 @@ export function isSoundSetting({ name, value }: ConfigEntry): boolean {
 export const isTrue = (value = 'true'): boolean =>
   !/^(false|no|off|)$/i.test(value) && integerOf(value) !== 0;
 
-/** By the format version that each needs. See gitrepository-layout(5). */
+/** The known extensions, indexed by the format version that they need. See gitrepository-layout(5). */
 export const EXTENSIONS = [
   /^(noop|preciousobjects|partialclone|worktreeconfig)$/,
   /^(noop-v1|objectformat|compatobjectformat|refstorage|relativeworktrees|submodulepathconfig)$/,
@@ -131,7 +131,7 @@ export interface RepositoryFormat {
   readonly worktreeConfig?: boolean;
 }
 
-/** git looks for these in `config` itself, and not in what that includes. The folder may be relative. */
+/** Parses the format version and extensions, which git reads only from `config` itself. `refsFolder` may be relative. */
 export function parseExtensions(config: readonly ConfigEntry[]): RepositoryFormat {
   const stated = config.findLast(({ name }) => name === 'core.repositoryformatversion')?.value;
   const version = integerOf(stated ?? '0');

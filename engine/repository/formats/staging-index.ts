@@ -19,7 +19,7 @@ const [IS_EXTENDED, STAGE, NAME_LENGTH] = [0x4000, 0x3000, 0x0fff];
 /** Intent to add, and skip the working tree. */
 const KNOWN_EXTENDED_FLAGS = 0x6000;
 
-/** No entry is as long, and so one that starts this far from the end of a piece lies within it. */
+/** A bound on an entry's length, so that one which starts this far from the end of a piece lies within it. */
 const LONGEST_ENTRY_BYTES = PIECE_BYTES / 4;
 
 /** Returns where the entries end, and whether they are in order. */
@@ -30,7 +30,7 @@ function readEntries(bytes: Bytes, idBytes: number, visit: Visit): [end: number,
   const version = cursor.integer(4);
   check(version >= 2 && version <= 4, 'version');
   let [path, stage, inOrder] = ['', -1, true];
-  // Shared prefixes could make a small file spell out gigabytes of paths.
+  // The budget for paths' bytes, because prefix compression could expand a small file into gigabytes of them.
   let pathBytesLeft = 256 * bytes.size;
   for (let left = cursor.integer(4); left > 0; left--) {
     if (cursor.at > PIECE_BYTES - LONGEST_ENTRY_BYTES) cursor = pieceAt((offset += cursor.at));
@@ -43,7 +43,7 @@ function readEntries(bytes: Bytes, idBytes: number, visit: Visit): [end: number,
     check((extended & ~KNOWN_EXTENDED_FLAGS) === 0, 'entry-flags');
     const previous = path;
     const kept = version === 4 ? path.length - cursor.varint() : 0;
-    // The first entry of a block that a thread can read by itself drops more than there is.
+    // `kept` can be negative at the first entry of a block that git wrote for threaded reading.
     path = path.slice(0, Math.max(kept, 0)) + cursor.textUntil('\0');
     check((pathBytesLeft -= path.length) >= 0, 'long-paths');
     check(Math.min(path.length, NAME_LENGTH) === (flags & NAME_LENGTH), 'path-length');
@@ -55,7 +55,7 @@ function readEntries(bytes: Bytes, idBytes: number, visit: Visit): [end: number,
   return [offset + cursor.at, inOrder];
 }
 
-/** The trees that the next commit will use as they are. */
+/** Visits the trees of the cache-tree extension, which the next commit will reuse. */
 function readCacheTree(cursor: Cursor, idBytes: number, visit: Visit): void {
   const open = [{ prefix: '', subtreesLeft: 1 }];
   for (let parent; (parent = open.at(-1));) {
@@ -149,7 +149,7 @@ function gather<Result>(
   idBytes: number,
   read: (visit: Visit) => Result,
 ): [Staged, Result] {
-  // The system gives these no memory beyond what is written.
+  // These are sized for the worst case, but the system commits only the pages that are written.
   const [ids, types] = [Buffer.allocUnsafe(size), new Uint8Array(Math.floor(size / idBytes))];
   const [pages, paths]: [string[], string[]] = [[], []];
   let count = 0;
@@ -162,7 +162,7 @@ function gather<Result>(
   });
   function pathAt(at: number): string {
     const page = pages[Math.floor(at / PATHS_PER_PAGE)]?.split('\0') ?? paths;
-    // A folder that a sparse index leaves closed ends in a slash.
+    // In a sparse index, the path of a collapsed folder ends in a slash.
     return pathFromLatin1(page[at % PATHS_PER_PAGE] ?? '').replace(/\/$/, '');
   }
   return [

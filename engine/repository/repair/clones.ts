@@ -14,14 +14,14 @@ export interface Clone {
   readonly isBare: boolean;
 }
 
-/** What a clone says of a repository: the `refs` that it got from there, and its `own`. */
+/** A clone's evidence about a repository: the `refs` that it fetched from there, its `own` refs, and the remote's HEAD. */
 export interface Witness {
   readonly refs: Map<string, string>;
   readonly own: Map<string, string>;
   readonly head: string | undefined;
 }
 
-/** A clone's submodules are clones too. */
+/** Opens the clone at `path`, and each of its submodules as a further clone. */
 export async function readClones(path: string, signal?: AbortSignal): Promise<Clone[]> {
   const clones: Clone[] = [];
   for (const { path: GIT_DIR } of new Graph(locate(path)).repositories) {
@@ -56,7 +56,7 @@ export async function readClones(path: string, signal?: AbortSignal): Promise<Cl
 
 const isId = (value: string): boolean => /^[\da-f]+$/.test(value);
 
-/** How many names two paths or addresses share at their ends. */
+/** How many trailing components two paths or URLs share. */
 function likeness(...paths: [string, string]): number {
   const [a = [], b = []] = paths.map((path) =>
     path
@@ -67,7 +67,7 @@ function likeness(...paths: [string, string]): number {
   return [...a, undefined].findIndex((name, at) => name === undefined || name !== b[at]);
 }
 
-/** Forks share a history, so a clone whose remote is more like one of the `others` says nothing of `home`. */
+/** A clone's evidence about `home`. There is none if its remote is more like one of the `others`, such as a fork. */
 export function witnessOf(clone: Clone, home: string, others: readonly string[]): Witness[] {
   const best = (path: string): number =>
     Math.max(0, ...clone.remotes.map(({ url }) => likeness(url, path)));

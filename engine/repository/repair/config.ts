@@ -1,4 +1,4 @@
-/** A config that git refuses, or that does not say what format the repository has. */
+/** Mends a config that git refuses, or that does not state the repository's format. */
 import { join } from 'node:path';
 import { parseConfig } from '../formats/config.ts';
 import { EXTENSIONS, isSoundSetting } from '../formats/settings.ts';
@@ -8,7 +8,7 @@ import type { Repository } from '../snapshot/graph.ts';
 import { resembles } from './evidence.ts';
 import type { Site, Task } from './site.ts';
 
-/** The config may be damaged together with `objects` or `HEAD`, so the refs' files have a say too. */
+/** The repository's real format. The files of refs are consulted too, as `objects` or `HEAD` may also be damaged. */
 export function formatOf({ path, format }: Repository): RepositoryFormat {
   const known = format ?? {
     ...guessFormat(path),
@@ -36,15 +36,15 @@ export function formatOf({ path, format }: Repository): RepositoryFormat {
 const misspells = (text: string, whole: string): boolean =>
   text !== '' && text !== whole && resembles(text, whole);
 
-/** The known extension from which a key differs by one character. Short names are like too many others. */
+/** The known extension that differs from a key by one character. Short names are skipped, as they match too easily. */
 const extensionLike = (key: string): string | undefined =>
   EXTENSIONS.join()
     .match(/[a-z]{10,}/g)
     ?.find((name) => name.length === key.length && misspells(key, name));
 
 /**
- * Leaves out the lines that git dies of, and states the `facts`. It guesses no other setting, and
- * drops no extension that a newer git may have written.
+ * Drops the lines that git rejects, and sets the `facts`. It guesses no other setting, and drops no extension
+ * that a newer git may have written.
  */
 function mended(text: string, facts: [name: string, value: string][]): string {
   const entriesOf = (lines: string) => orElse(undefined, () => parseConfig(lines));

@@ -5,7 +5,7 @@ import { UserError } from '../../errors.ts';
 import * as fs from '../../file-system.ts';
 import { isIn, lstatIfThere, namesIn, orElse, readBytes, statIfThere } from '../snapshot/files.ts';
 
-/** `git gc` removes a leftover with such a name from `objects`, and so does the next repair. */
+/** The prefix of temporary folders. `git gc` removes such a leftover from `objects`, and so does the next repair. */
 const TEMPORARY = 'tmp_repair_';
 export const ATTIC = 'damaged-';
 
@@ -21,7 +21,7 @@ export function sweep(folder: string): void {
   }
 }
 
-/** Says so, if the disk of `path` cannot take this many more bytes and some to spare. */
+/** An error message if the disk of `path` has no room for this many more bytes and a margin. */
 export function lackOfRoom(path: string, bytes: number): string | undefined {
   const { bavail, bsize } = fs.statfsSync(path);
   const short = Math.ceil((1.1 * bytes + 2 ** 18 - bavail * bsize) / 2 ** 20);
@@ -46,7 +46,7 @@ function sync(path: string): void {
   fs.closeSync(descriptor);
 }
 
-/** Fails if `to` exists. Not every file system has hard links. */
+/** Hard-links a file, or copies it where the file system has no links. Fails if `to` exists. */
 function duplicate(from: string, to: string): void {
   try {
     fs.linkSync(from, to);
@@ -56,7 +56,7 @@ function duplicate(from: string, to: string): void {
   }
 }
 
-/** The writes to one repository. `attic` is the folder that keeps this run's old files. */
+/** The writes to one repository. `attic` is the folder that keeps the files that this repair replaces. */
 export class Disk {
   readonly #home: string;
   readonly attic: string;
@@ -66,7 +66,7 @@ export class Disk {
     this.attic = join(home, ATTIC + started.toISOString().replaceAll(/[-:Z]/g, ''));
   }
 
-  /** Puts a file into the attic as well. A folder is moved there. */
+  /** Keeps a copy of a file in the attic. A folder is moved there instead. */
   keep(file: string): void {
     const stats = lstatIfThere(file);
     const inside = isIn(this.#home, file) ? this.#home : dirname(dirname(dirname(file)));
@@ -87,12 +87,12 @@ export class Disk {
     makeFolder(dirname(file));
     const old = statIfThere(file);
     const like = old?.isFile() ? old : undefined;
-    // Only root may give a file away, and others only to a group of their own.
+    // The old owner is kept where possible: only root may change the user, and others only the group.
     if (like)
       orElse(undefined, () => fs.chownSync(from, process.getuid?.() ? -1 : like.uid, like.gid));
     fs.chmodSync(from, like?.mode ?? fs.statSync(dirname(file)).mode & mode);
     sync(from);
-    // A lock with the very same content is that of a repair that was killed here.
+    // A lock with exactly this content was left by a repair that was killed here, so it is reused.
     if (via !== from && !readBytes(via)?.equals(fs.readFileSync(from))) {
       if (lstatIfThere(via)) throw new UserError(`${via} exists; if no git is running, remove it`);
       duplicate(from, via);

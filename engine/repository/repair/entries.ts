@@ -7,7 +7,7 @@ import { orElse } from '../snapshot/files.ts';
 
 const [OFFSET_DELTA, ID_DELTA] = [6, 7];
 const FAN_OUT_BYTES = 1024;
-/** A larger entry is not read whole, and git copies its object. */
+/** The largest entry that is copied directly. git is asked for the object of a larger one. */
 const LARGEST_ENTRY = 2 ** 28;
 
 /** An entry's type and size take `header` bytes. Its stream starts at `data`, and it has `length` in all. */
@@ -45,7 +45,7 @@ const lengthOfStream = (bytes: Buffer): number =>
   (inflateSync(bytes, { info: true }) as unknown as { engine: { bytesWritten: number } }).engine
     .bytesWritten;
 
-/** The entries whose CRC is right, in the pack's order. Only a sound index of version 2 can tell. */
+/** The entries whose CRC matches, in the pack's order. It is empty unless the index is sound and of version 2. */
 export function soundEntries(
   pack: Bytes,
   index: Buffer,
@@ -77,7 +77,7 @@ export function soundEntries(
           : type === OFFSET_DELTA
             ? ids[numbers.get(offset - cursor.varint())!]
             : undefined;
-      // The checksum after the last entry may be cut or gone, so only its stream says where it ends.
+      // The pack's trailer may be cut off, so the last entry's end is found by inflating it.
       const length = next ? bytes.length : cursor.at + lengthOfStream(bytes.subarray(cursor.at));
       if (crc32(next ? bytes : bytes.subarray(0, length)) !== index.readUInt32BE(cell(0, n)))
         return;
@@ -87,7 +87,7 @@ export function soundEntries(
   return entries;
 }
 
-/** The entries as they are, but that each delta names its base by id, so that they may stand anywhere. */
+/** Copies the entries, with each offset delta turned into a ref delta so that it can stand anywhere in a new pack. */
 export function* copiesOf(pack: Bytes, entries: readonly Entry[]): Generator<Buffer> {
   const read = readerOf(pack);
   let [piece, at] = [Buffer.alloc(0), 0];

@@ -8,7 +8,7 @@ import { readText, withFileIfThere } from '../snapshot/files.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';
 import type { Site } from './site.ts';
 
-/** Each is an id, or the name of another ref. There is no `value` if the evidence does not decide. */
+/** The ref's `value` and its `candidates`, each an id or another ref's name. `value` is undefined if they conflict. */
 type Evidence = { value: string | undefined; candidates: string[] };
 
 export const logOf = ({ reflogs }: Worktree, name: string): Reflog | undefined =>
@@ -28,7 +28,7 @@ export const resembles = (text: string, whole: string): boolean =>
 const only = (refs: readonly StoredRef[]): string | undefined =>
   refs.length === 1 ? refs[0]!.name : undefined;
 
-/** The one ref that the damaged text of a symbolic ref still spells a part of. */
+/** The one ref that a symbolic ref's damaged text still resembles. */
 const speltTarget = (text: string, refs: readonly StoredRef[]): string | undefined =>
   only(
     refs.filter(({ name }) => /^.{5}.*\/.*\/./s.test(text) && resembles(text, `ref: ${name}\n`)),
@@ -62,11 +62,11 @@ export async function evidenceFor(
   const packed = withFileIfThere(file, (bytes) =>
     parsePackedRefs(bytes, file, site.format.objects),
   )?.refs.find((ref) => ref.name === name)?.id;
-  // What the reflog has left behind, as by a forced push, is older whatever descends from it.
+  // An id from earlier in the reflog is outdated whatever its ancestry, as after a forced push, so it is no candidate.
   const candidates = present([last, ...[...theirs, packed].filter((id) => id && !log?.has(id))]);
   const known = candidates.filter((id) => id === last || id === packed || site.stored.has(id));
   if (last) return { value: (await newestOf(site, known)) ?? last, candidates };
-  // A clone that knows a value which is not here shows that the older ones may be out of date.
+  // If a clone has a value that is not stored here, the local ones may be out of date, so none is chosen.
   if (!site.context.takeRefs && known.length < candidates.length)
     return { value: undefined, candidates };
   const value = await newestOf(site, candidates);
@@ -76,7 +76,7 @@ export async function evidenceFor(
   };
 }
 
-/** HEAD gets a branch that some evidence names and its reflog does not contradict, or else its reflog's last. */
+/** HEAD's value: a branch that some evidence names and HEAD's reflog does not contradict, or else that reflog's last id. */
 function evidenceForHead(site: Site, worktree: Worktree, text: string): Evidence {
   const [branches, log] = [site.main.refs.filter(isBranch), logOf(worktree, 'HEAD')];
   const movedWithHead = ({ name }: StoredRef): boolean =>

@@ -20,7 +20,7 @@ const SWITCHED_OFF = ['commitGraph', 'multiPackIndex', 'fsmonitor', 'splitIndex'
 const SETTINGS = [...SWITCHED_OFF.map((name) => `core.${name}=false`), 'core.hooksPath=/dev/null'];
 const SAFE = { GIT_NO_REPLACE_OBJECTS: '1', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
 
-/** `variables` name the git folder and the like. The user's own must not lead git elsewhere. */
+/** Makes a git with these `variables`, such as GIT_DIR. The user's own are dropped, lest they name another repository. */
 export function gitWith(variables: Record<string, string>, signal?: AbortSignal): Git {
   const own = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_[GSN])/.test(name));
   const options = { env: { ...Object.fromEntries(own), ...SAFE, ...variables }, signal };
@@ -43,7 +43,7 @@ export function gitWith(variables: Record<string, string>, signal?: AbortSignal)
       child.kill();
       throw errorCode(error) === 'ENOENT' ? new UserError('it needs git on the PATH') : error;
     });
-    // git may crash on a damaged file. Any other signal says nothing about the file.
+    // A crash may be due to a damaged file. These signals come from outside, so they stop the repair.
     if (/KILL|TERM|INT|HUP|XFSZ/.test(`${child.signalCode}`)) throw new UserError('git was killed');
     const lines = output ? pathFromBytes(output).split('\n').filter(Boolean) : [];
     return { ok: child.exitCode === 0, lines, errors: errors.toString().trim() };
@@ -53,7 +53,7 @@ export function gitWith(variables: Record<string, string>, signal?: AbortSignal)
 export const idsOf = (all: readonly { id?: string | undefined }[]): string[] =>
   all.flatMap(({ id }) => id ?? []);
 
-/** For a command whose failure stops the repair. */
+/** Throws if the command failed, which stops the repair. */
 export async function must(answer: ReturnType<Git>): Promise<void> {
   const { ok, errors } = await answer;
   if (!ok) throw new UserError(`git failed: ${errors}`);

@@ -1,4 +1,4 @@
-/** What needs objects that no clone has supplied, and what only `--give-up` may drop. */
+/** Lists the objects that no clone has supplied, and under `--give-up` drops whatever needs them. */
 import type { Need } from '../../../native/git.ts';
 import { Notes, type Use } from '../faults.ts';
 import { isPerWorktree, type Root } from '../formats/ref.ts';
@@ -21,14 +21,14 @@ async function areWhole(
   revisions: readonly string[],
   ...flags: string[]
 ): Promise<boolean> {
-  // Once told that objects may be absent, today's git passes over a tip that is.
+  // Lost tips are checked here, because with `--missing` recent versions of git skip a missing tip silently.
   if (site.lost.some(({ need }) => revisions.includes(need.oid))) return false;
   const missing = `--missing=${site.format.partial ? 'allow-promisor' : 'error'}`;
   const args = ['rev-list', '--objects', '--quiet', missing, ...flags, '--stdin'];
   return (await site.gitIn(site.main)(args, revisions)).ok;
 }
 
-/** Only a reflog says where a branch may go back to. Any other choice is left to the user. */
+/** The task that moves a broken ref back to a complete commit of its reflog. Any other target is only suggested. */
 async function movingBack(
   site: Site,
   worktree: Worktree,
@@ -57,7 +57,7 @@ async function movingBack(
   return { message, command: gitCommand(worktree.folder, ...args), id: sound };
 }
 
-/** Takes out of a reflog each entry that ends at one of the ids that are `gone`, and no other stash. */
+/** Deletes each reflog entry whose new id is among the `gone`, and keeps every other stash. */
 async function dropEntries(
   site: Site,
   worktree: Worktree,
@@ -74,11 +74,11 @@ async function dropEntries(
     const sound = idsOf(rootsNow()).filter((id) => !gone.has(id));
     return restack(site, worktree, (copy) => listStashes(copy, sound));
   }
-  // Each entry then starts where the one before it ends, so only the ids that they end at are left.
+  // `--rewrite` sets each entry's old id to the previous entry's new id, so that only the new ids remain.
   await must(
     git(['reflog', 'expire', '--rewrite', '--expire=never', '--expire-unreachable=never', name]),
   );
-  // A root names only the newest entry that has its id. The loop ends when a state comes twice.
+  // Each pass finds only the newest entry with a given id, so this repeats until none is left or nothing changes.
   for (const states = new Set<string>(); ;) {
     const roots = rootsNow();
     const entry = roots.findLast(({ id }) => gone.has(id))?.name;
@@ -94,7 +94,7 @@ async function dropEntries(
   }
 }
 
-/** `tips` are whole. A stash whose own objects are all there is left to the user. */
+/** The tasks that prune one reflog, given complete `tips`. A stash that lacks only its history is left to the user. */
 async function* pruning(
   site: Site,
   worktree: Worktree,
@@ -131,7 +131,7 @@ export async function* giveUp(site: Site): AsyncGenerator<Task> {
   const { dryRun, giveUp: isAsked } = site.context;
   const lost = dryRun ? await foreseenLoss(site) : site.lost;
   if (lost.length === 0) return;
-  // While anything else is wrong, git may fail on what is not lost at all.
+  // Nothing is given up while other faults remain, because git may then fail on objects that are not lost.
   const isSure =
     lost.length === site.lost.length &&
     site.of('link', 'derived', 'stray-reflog').length === site.faults.length;
@@ -161,7 +161,7 @@ export async function* giveUp(site: Site): AsyncGenerator<Task> {
   const tasks: (Task & { id?: string | undefined })[] = [];
   for (const { worktree, name, id } of refs)
     if (broken.has(id)) tasks.push(await movingBack(site, worktree, name, id));
-  // An entry may lead to what a ref has lost, so reflogs wait until all refs are whole.
+  // Reflogs are pruned only once no ref is broken, since an entry may lead to the same lost objects as a ref.
   for (const worktree of broken.size > 0 ? [] : site.worktrees) {
     for (const log of worktree.reflogs)
       for await (const task of pruning(site, worktree, log, tips)) tasks.push(task);

@@ -7,7 +7,7 @@ import { isIn } from '../snapshot/files.ts';
 import { makeFolder } from './disk.ts';
 import type { Site, Task } from './site.ts';
 
-/** Changes each line of a text, and leaves out those for which there is none. */
+/** Maps each line of a text through `change`, and drops those for which it returns nothing. */
 const byLine =
   (change: (line: string) => string | undefined | false) =>
   (text: string): string =>
@@ -19,7 +19,7 @@ export function* mendLayout(site: Site): Generator<Task> {
   for (const { file } of site.of('objects-folder')) {
     yield { message: `make the folder ${file}`, run: () => makeFolder(join(file, 'pack')) };
   }
-  // Beside reftables the folder holds no ref, so its loss takes no name along.
+  // With reftables the `refs` folder holds no ref, so it can simply be made again.
   for (const { file } of site.format.reftable ? site.of('refs-folder') : []) {
     yield { message: `make the folder ${file}`, run: () => makeFolder(file) };
   }
@@ -34,7 +34,7 @@ export function* mendLayout(site: Site): Generator<Task> {
     yield* site.rewriting(file, `give ${file} plain line ends`, plain);
   }
   for (const { file } of site.of('shallow')) {
-    // Where a line is lost, the clones then supply the history that it had cut off.
+    // A line that cannot be mended is dropped, and the clones then supply the history that it had cut off.
     const mended = byLine((line) => (isId(line, site.format.objects) ? line : site.nearest(line)));
     yield* site.rewriting(file, `mend the ids in ${file}`, mended);
   }
@@ -42,7 +42,7 @@ export function* mendLayout(site: Site): Generator<Task> {
 
 export function* mendDerived(site: Site): Generator<Task> {
   for (const fault of site.of('derived')) {
-    // A commit-graph is all that git still knows of a lost commit, and is right again once that is back.
+    // A commit-graph that names lost commits is kept. It is git's last record of them, and is right once they are back.
     if (fault.flaw[0].startsWith('lost-commit') && site.lost.length > 0) continue;
     const args = [
       '-c',
@@ -51,7 +51,7 @@ export function* mendDerived(site: Site): Generator<Task> {
       'core.multiPackIndex=true',
       ...rebuildOf(fault),
     ];
-    // `repack` deletes packs, so that is left to `git gc`.
+    // A file that only `repack` can make is left to `git gc`, because `repack` deletes packs.
     const remakes = !args.includes('repack');
     const run = async (): Promise<void> => {
       site.disk.setAside(fault.file);
@@ -62,7 +62,7 @@ export function* mendDerived(site: Site): Generator<Task> {
   }
 }
 
-/** A lost store is let go only when nothing else is wrong, and so nothing needs it. */
+/** Removes lost stores from `alternates`, but only when nothing else is wrong, which shows that nothing needs them. */
 export function* mendAlternates(site: Site): Generator<Task> {
   const lost = site.of('lost-alternate').filter(({ file }) => isIn(site.store, file));
   if (!lost[0] || site.of('lost-alternate', 'stray-reflog').length < site.faults.length) return;

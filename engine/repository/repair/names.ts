@@ -1,4 +1,4 @@
-/** What the reflogs and the clones know beyond the refs. Only `--take-refs` makes a new name of it. */
+/** Compares the refs with the reflogs and the clones. Only under `--take-refs` is a ref made from a clone's. */
 import { join } from 'node:path';
 import { rmSync } from '../../file-system.ts';
 import { findRef, isRefName } from '../formats/ref.ts';
@@ -24,7 +24,7 @@ export function notingLoss({ home, disk }: Site): Task[] {
 const foldersOf = (name: string): string[] =>
   Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index + 1));
 
-/** The names that are taken. git holds no ref inside another. */
+/** The ref names in use, to find clashes: git cannot hold both refs/heads/a and refs/heads/a/b. */
 export class Names {
   readonly #refs = new Set<string>();
   readonly #folders = new Set<string>();
@@ -54,7 +54,7 @@ export async function* compareRefs(site: Site): AsyncGenerator<Task> {
   const behind = new Map(
     site.of('stray-reflog').flatMap(({ ref, id, now }) => (id && now ? [[ref, id]] : [])),
   );
-  // A branch that is tracked here is that of an upstream, which did not get it from here.
+  // The branches that this repository tracks. A clone that has one may be the upstream, and so is weak evidence.
   const tracked = new Set(
     main.refs.map(
       ({ name }) => `refs/heads/${/^refs\/remotes\/[^/]*\/(.*)/s.exec(name)?.[1] ?? ''}`,

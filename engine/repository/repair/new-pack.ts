@@ -10,7 +10,7 @@ import { lackOfRoom, temporaryFolder } from './disk.ts';
 import { type Git, sift, typesIn } from './git.ts';
 import type { Site } from './site.ts';
 
-/** Whether the pack is sound, and so has got this index. A limit of ours says nothing about that. */
+/** Indexes a pack, and returns whether it is sound. Throws if a limit was reached, since that proves neither. */
 export async function indexed(site: Site, pack: string, index: string): Promise<boolean> {
   const { signal } = site.context;
   const { verdict, problems } = await indexPack(pack, index, {
@@ -45,7 +45,7 @@ export class NewPack {
       await sift([...there.keys()], async (some) => {
         const stem = join(this.#folder, `${this.#parts.length}`);
         const [pack, index] = [`${stem}.pack`, `${stem}.idx`];
-        // git copies stored bytes unchecked. Made to read an object, it also tries its other copies.
+        // pack-objects copies stored bytes unchecked. For a lone object, `--no-reuse-object` makes it try other copies too.
         const how = some.length > 1 ? '--window=0' : '--no-reuse-object';
         const { ok } = await git(['pack-objects', '-q', '--stdout', how], some, pack);
         if (!ok || !(await indexed(this.#site, pack, index))) return false;
@@ -108,10 +108,10 @@ export class NewPack {
   }
 }
 
-/** Refuses to start on a copy of these objects for which there is no room. */
+/** Throws if the disk has no room for a copy of these objects. */
 export async function checkRoomFor(site: Site, git: Git, ids: readonly string[]): Promise<void> {
   const { lines } = await git(['cat-file', '--batch-check=%(objectsize:disk)'], ids);
-  // Each is written once as it comes, and once more in the new pack. A damaged index gives absurd sizes.
+  // Each object is written twice, in a part and in the new pack. Absurd sizes from a damaged index are ignored.
   const lack = lackOfRoom(
     site.store,
     lines.reduce((sum, line) => sum + 2 * (Number(line) < 2 ** 40 ? Number(line) : 0), 0),

@@ -12,7 +12,7 @@ import { type Site, stemsIn, type Task } from './site.ts';
 const some = (ids: readonly string[]): string =>
   `${ids[0]}${ids.length > 1 ? ` and ${counted(ids.length - 1, 'other object')}` : ''}`;
 
-/** All that the tips lead to, as far as git gets. */
+/** The objects that are reachable from the tips, as far as git can follow them. */
 async function walk(git: Git, tips: readonly string[]): Promise<string[]> {
   const leniently = ['--missing=allow-any', '--ignore-missing'];
   return (await git(['rev-list', '--objects', '--no-object-names', ...leniently, '--stdin'], tips))
@@ -61,7 +61,7 @@ export function* mendLoose(site: Site): Generator<Task> {
   }
 }
 
-/** A store of what may be these objects: checked-out files, the staged trees, and misnamed files. */
+/** Gathers possible copies of these objects in a temporary store: checked-out files, staged trees and misnamed files. */
 async function scrapsOf(site: Site, ids: readonly string[]): Promise<Git> {
   const [store, wanted] = [temporaryFolder(site.store), new Set(ids)];
   for (const { need, lookalike } of site.of('link')) {
@@ -118,7 +118,7 @@ export async function* mendMissing(site: Site): AsyncGenerator<Task> {
   yield { message: `look for ${some(ids)} among the checked-out and misnamed files`, run };
 }
 
-/** Copies into a kept pack each object of the repository's own to which none of the `tips` leads. */
+/** Protects the repository's own objects that the `tips` do not reach from `git gc`, by copying them into a kept pack. */
 export async function* hold(site: Site, tips: readonly string[]): AsyncGenerator<Task> {
   const reached = new Set(await walk(site.objects, tips));
   for (const stem of stemsIn(site.store).filter((each) => statIfThere(`${each}.keep`))) {

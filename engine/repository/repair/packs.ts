@@ -10,7 +10,7 @@ import { type Site, stemsIn, type Task } from './site.ts';
 /** The files that say how git is to treat a pack, and so pass to its replacement. */
 const MARKS = ['keep', 'promisor'];
 
-/** A multi-pack index names the pack, and so goes first. */
+/** Moves a pack's files to the attic. A multi-pack index names the pack, so it is moved first and then written anew. */
 async function retire(site: Site, stem: string, store: string): Promise<void> {
   const indexes = namesIn(dirname(stem)).filter((name) => name.startsWith('multi-pack-index'));
   site.disk.setAside(...indexes.map((name) => join(dirname(stem), name)));
@@ -108,7 +108,7 @@ export function* mendPacks(site: Site): Generator<Task> {
   }
 }
 
-/** A pack that is gone has left its index, and one that was replaced may hold deltas on a base that is back. */
+/** Restores missing objects by the index of a vanished pack, or from a pack in the attic whose deltas' bases are back. */
 export async function* mendLostPacks(site: Site): AsyncGenerator<Task> {
   const missing = new Set(site.missing.map(({ need }) => need.oid));
   if (missing.size === 0) return;

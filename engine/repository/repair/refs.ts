@@ -21,7 +21,7 @@ type Trouble = 'damaged' | 'mistyped' | 'lost' | 'uncovered' | 'misnamed' | 'dan
 /** `id` is the object that the ref is going to hold. */
 type RefTask = Task & { id?: string };
 
-/** HEAD's branch comes after the other lost ones, so that nothing is verified before they are back. */
+/** The refs to mend. HEAD's branch follows the other lost ones, so that a killed repair never looks complete. */
 function troublesOf(site: Site): Map<string, Trouble> {
   const troubles = new Map<string, Trouble>();
   const mistyped = site
@@ -54,7 +54,7 @@ function troublesOf(site: Site): Map<string, Trouble> {
   return troubles;
 }
 
-/** The ref is read again here, and gets no task if it is sound by now. */
+/** The tasks that mend one ref. It is read again here, and gets none if it is sound by now. */
 async function tasksFor(
   site: Site,
   ref: string,
@@ -72,7 +72,7 @@ async function tasksFor(
   if (trouble === 'misnamed') return aside;
   if (id && !isNullId(id) && (trouble !== 'mistyped' || id !== now?.id)) return [];
   if (trouble === 'lost' && (now || !names.admits(name))) return [];
-  // Its target may be among the names that `--take-refs` would bring back.
+  // A dangling ref is kept while `--take-refs` may yet bring its target back.
   if (trouble === 'dangling') return isNoted(site.home) && !site.context.takeRefs ? [] : aside;
 
   const { value, candidates } = await evidenceFor(site, worktree, name, id ? '' : text);
@@ -82,7 +82,7 @@ async function tasksFor(
     const ids = lineOf(value) === value ? [value] : [];
     const run = async (): Promise<unknown> => {
       const isAbsent = (await lacking(site.objects, ids)).length > 0 && !(await bring(site, ids));
-      // A ref that names nothing is worse than none, unless it is about to be moved back.
+      // A lost ref is not restored while its object is missing, unless `--give-up` is about to move it back.
       if (isAbsent && !seen && !site.context.giveUp) return false;
       if (site.format.reftable)
         return must(site.gitIn(worktree)(['update-ref', '--no-deref', name, value, '']));
@@ -92,7 +92,7 @@ async function tasksFor(
   }
   if (name !== 'HEAD') {
     if (!seen) return [];
-    // Such a ref only points elsewhere, or marks a place during some work.
+    // A symbolic or per-worktree ref holds no history of its own, so it can be set aside.
     if (isPerWorktree(name) || target !== undefined || name.endsWith('/HEAD')) return aside;
   }
   const [first] = candidates;

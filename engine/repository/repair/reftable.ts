@@ -1,4 +1,4 @@
-/** Stacks of reftables. git writes the new tables in a copy, and one rename of the list puts them in use. */
+/** Mends stacks of reftables. git writes the new tables in a copy, and one rename of `tables.list` puts them in use. */
 import { join } from 'node:path';
 import { copyFileSync, writeFileSync } from '../../file-system.ts';
 import { Notes } from '../faults.ts';

@@ -1,6 +1,6 @@
 /**
- * Repairs in cycles. Each verifies afresh, and then does in each repository the first stage that
- * changes anything, so that no step acts on what an earlier one has outdated.
+ * Repairs in cycles. Each cycle verifies afresh, and then runs in each repository the first stage that changes
+ * anything, so that no step acts on faults that an earlier one has outdated.
  */
 import { dirname, join } from 'node:path';
 import { describeError, UserError } from '../../errors.ts';
@@ -31,7 +31,7 @@ export interface RepairOptions extends Choices {
   onStep?: ((step: Entry) => void) | undefined;
 }
 
-/** A step, or what is left together with the command that would do it. */
+/** A step that was done, or something that is left to the user together with the command that would do it. */
 export type Entry = { repository: string; message: string; command?: string | undefined };
 export type RepairResult = { steps: Entry[]; left: Entry[]; report: VerifyReport | ServerReport };
 
@@ -65,7 +65,7 @@ function repositoriesIn({ graph: { repositories }, faults }: Survey): [Repositor
 class Repair {
   readonly #steps: Entry[] = [];
   #left: Entry[] = [];
-  /** What the last look found, and the repository that is being worked on. */
+  /** What the last verification found, and the repository that is being worked on. */
   #surveys: Survey[] = [];
   #current = '';
   /** Every repository that was seen, and those of them that only lend objects to the others. */
@@ -83,7 +83,7 @@ class Repair {
     const { all, dryRun, signal } = this.#options;
     const asked = all ? { folders: [...paths] } : { paths: [...paths] };
     let report = await this.#look(asked);
-    // A pool gets back what its own refs need, before its forks are given copies.
+    // Damaged forks' pools are repaired too, and first, so that the forks need no copies of what the pool gets back.
     const stores = this.#surveys.flatMap(({ graph, faults }) =>
       faults.length > 0 ? [...graph.stores.keys()] : [],
     );
@@ -111,7 +111,7 @@ class Repair {
     };
   }
 
-  /** On a server, a repository that is verified is left alone, unless it may have lost names. */
+  /** Verifies, and keeps the surveys to work on. Under `--all` it skips verified repositories that have lost no refs. */
   #look(places: Places): Promise<ServerReport> {
     const { signal, onProgress } = this.#options;
     this.#surveys = [];
@@ -124,7 +124,7 @@ class Repair {
     return verifyAll(places, { signal, onProgress, onSurvey });
   }
 
-  /** Whether anything was changed. Pools come first, and a change to one makes its forks wait. */
+  /** Runs one cycle, and returns whether it changed anything. Pools go first, and a change to one makes its forks wait. */
   async #cycle(scratch: string): Promise<boolean> {
     const changed = new Set<string>();
     const found = this.#surveys
@@ -168,7 +168,7 @@ class Repair {
     const isKnown = (id: string): boolean => named.has(id) || site.stored.has(id);
     const clones: Clone[] = [];
     for (const clone of this.#clones) {
-      // A tip that both name settles it, without a list of either's objects.
+      // A shared tip shows a shared history at once, without listing the objects of either side.
       const isCurrent = [...clone.refs.values()].some((id) => named.has(id));
       if (isCurrent || (await clone.history()).some(isKnown)) clones.push(clone);
     }
@@ -186,7 +186,7 @@ class Repair {
           'refused, as no clone that was given shares its history; give one that does, or none',
       };
     }
-    // What a killed repair has left may be what fills the disk.
+    // A killed repair's temporary files may be what fills the disk, so they are removed before the room is checked.
     if (!this.#options.dryRun) site.folders.forEach(sweep);
     const packs = damagedPacks(site).filter(statIfThere);
     const lack = lackOfRoom(

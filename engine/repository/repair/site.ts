@@ -32,7 +32,7 @@ export interface Choices {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** `scratch` is a temporary folder that takes a few bytes. */
+/** `scratch` is a temporary folder for an empty git folder, and needs almost no room. */
 type Context = Choices & { readonly started: Date; readonly scratch: string };
 
 export class Site {
@@ -45,7 +45,7 @@ export class Site {
   /** git on the repository's objects alone, which works whatever else is damaged. */
   readonly objects: Git;
   #stored: Set<string> | undefined;
-  /** git in each clone that shares its history, and what those say of its refs. */
+  /** A git for each clone that shares the repository's history, and the clones' evidence about its refs. */
   sources: Git[] = [];
   witnesses: Witness[] = [];
   readonly repository: Repository;
@@ -86,7 +86,7 @@ export class Site {
     return [worktree, ref.slice(worktree.prefix.length)];
   }
 
-  /** The step that gives a file its changed text, if that differs. The text is read again for it. */
+  /** The task that rewrites a file through `change`, or none if its text would stay the same. */
   rewriting(file: string, message: string, change: (text: string) => string): Task[] {
     const seen = contentOf(file);
     const bytes = pathToBytes(change(pathFromBytes(seen ?? Buffer.alloc(0))));
@@ -165,7 +165,7 @@ export class Site {
     return (this.#stored ??= new Set(this.repository.stores.flatMap((store) => this.idsIn(store))));
   }
 
-  /** The one stored id that starts or ends as this damaged one does, and so was meant. */
+  /** The one known id that shares its first or second half with this damaged text, and so is the id that was meant. */
   nearest(text: string, others: readonly string[] = []): string | undefined {
     const half = ID_BYTES[this.format.objects];
     const [start, end] = [text.slice(0, half).replace(/\n$/, ''), text.slice(half, 2 * half)];

@@ -11,7 +11,7 @@ const ENTRY = /^(.) (100644|100755|120000|160000|040000) (\w+) (\d)\t(.+)/;
 
 export const indexOf = ({ folder }: Worktree): string => join(folder, 'index');
 
-/** The entries that git can read. A sparse index has a closed folder as one, which stays closed only if a tree in it is lost. */
+/** The index entries that git can read. A sparse index's folders are expanded, unless a tree in one is lost. */
 async function listed(site: Site, worktree: Worktree): Promise<{ ok: boolean; lines: string[] }> {
   const list = (...flags: string[]) =>
     site.gitIn(worktree)(['-c', 'core.quotePath=true', 'ls-files', '-st', ...flags]);
@@ -52,7 +52,7 @@ export async function* newIndex(
     const reset = async (paths: string[]): Promise<boolean> =>
       paths.length === 0 || (await git(['reset', '-q', '--pathspec-from-file=-'], paths)).ok;
     const [kept, skipped, lost]: [string[], string[], string[]] = [[], [], []];
-    // Of two paths that clash, git keeps the later. Damage lies behind the sound entries, so it goes first.
+    // The order is reversed because git keeps the later of two clashing paths, and damaged entries follow the sound ones.
     for (const [, tag, mode, spelt = '', stage, path = ''] of entries.toReversed()) {
       const id = absent.includes(spelt) ? site.nearest(spelt) : spelt;
       if (mode === '040000' || (!id && site.context.giveUp)) lost.push(path);

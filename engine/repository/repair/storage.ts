@@ -40,7 +40,7 @@ export function* mendIds(site: Site): Generator<Task> {
   }
 }
 
-/** Keeps each whole line, and leaves it to git to peel the tags again. */
+/** Rewrites `packed-refs` with the lines that can be read or mended. Peeled ids are dropped, since git can do without. */
 async function* mendPacked(site: Site, file: string): AsyncGenerator<Task> {
   const refs = new Map<string, string>();
   const line = RegExp(
@@ -58,7 +58,7 @@ async function* mendPacked(site: Site, file: string): AsyncGenerator<Task> {
       refs.set(name, id);
       return '';
     });
-    // What is left over is mere junk, unless it looks like a part of a ref's line.
+    // A ref may have been lost if the unparsed rest looks like part of a ref's line.
     isCut = /refs\/|\0|^[\da-f]{8}|^[#^\da-f].*$(?!\n)/m.test(rest);
     const names = [...refs.keys()].sort((a, b) => (pathToLatin1(a) < pathToLatin1(b) ? -1 : 1));
     return `# pack-refs with: sorted \n${names.map((name) => `${refs.get(name)} ${name}\n`).join('')}`;

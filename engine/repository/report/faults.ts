@@ -9,7 +9,7 @@ import type { Cause, Problem } from './shape.ts';
 export const BY_REPAIR =
   'run "sha1scope repair" on the repository, with "--from CLONE" if there is a sound clone';
 
-/** Each has a name, and git's arguments that make it again. Repacking keeps what a fork may need. */
+/** For each kind of derived file: its name, and git's arguments that remake it. Repacking keeps what a fork may need. */
 const DERIVED: Record<Derived, [name: string, rebuild: string]> = {
   'commit-graph': ['commit-graph', 'commit-graph write --reachable'],
   'commit-graph-chain': ['chain of commit-graphs', 'commit-graph write --reachable --split'],
@@ -38,7 +38,7 @@ const lineFor = ({ sha256, reftable }: Fault<'unstated-format'>): string =>
     .filter(Boolean)
     .join(' and ');
 
-/** These leave something unchecked, which may well be sound. */
+/** The messages for faults that leave something unchecked, which may well be sound. */
 const UNCHECKED = {
   unreadable: ({ reason }) => `cannot read this: ${reason}`,
   stopped: ({ reason }) => `the run could not go on: ${reason}`,
@@ -119,7 +119,7 @@ const REMEDIES_OF_CAUSES: Partial<Record<Cause, string>> = {
     'move the file aside and run "git reset" in its working tree, which keeps your files; then stage your changes again',
 };
 
-/** These take the place of a cause's remedy. */
+/** The remedies for particular faults, which override those in REMEDIES_OF_CAUSES. */
 const REMEDIES: Partial<Table<string | undefined>> = {
   'unstated-format': (fault) =>
     `put "repositoryFormatVersion = 1" under [core] in it, and ${lineFor(fault)} under [extensions]`,

@@ -1,8 +1,8 @@
-/** A run's results in Prometheus's text format, for node_exporter's textfile collector. */
+/** A verification's results in Prometheus's text format, for node_exporter's textfile collector. */
 import { pathToBytes } from '../../paths.ts';
 import { GRAVEST_FIRST, verdictsOf, type VerifyReport } from './shape.ts';
 
-/** A label must be UTF-8 and unique, so any other byte is written %XX, and so is a % before hex. */
+/** A path as a label, which must be UTF-8 and unique. Other bytes are written as %XX, and so is a % before two hex digits. */
 function label(path: string): string {
   const hex = (text: string): string => `%${pathToBytes(text).toString('hex').toUpperCase()}`;
   return path

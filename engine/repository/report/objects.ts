@@ -56,7 +56,7 @@ export function problemOfLink(fault: Fault<'link'>): Problem {
   return { ...problem, message, remedy: remedyForMissing(fault) };
 }
 
-/** `damaged` has the files whose own bytes are. An index that is wrong for a sound pack can be made again. */
+/** The remedy for a damaged object or index. `damaged` has the corrupt files, so a pack outside it needs only an index. */
 function remedyForDamage(
   { file, pack, store, use }: Fault<'stored'>,
   damaged: ReadonlySet<string>,

@@ -17,7 +17,7 @@ const total = (counts: readonly number[]): number => counts.reduce((sum, count) 
 
 type Worded = readonly [fault: Fault, problem: Problem];
 
-/** Of one kind, damaged files come before their consequences, which are the objects that refs lack. */
+/** Orders problems by gravity, and then puts damaged files before the missing objects that follow from them. */
 function inOrder([faultA, a]: Worded, [faultB, b]: Worded): number {
   const follows = ({ type }: Fault): number => Number(type === 'link' || type === 'unfound');
   return (

@@ -6,7 +6,7 @@ import { slashed, word } from '../../shell-words.ts';
 const words = (paths: readonly string[]): string =>
   paths.map((path) => word(slashed(path))).join(' ');
 
-/** The script holds no plan, so it does no harm however old it is. Electron cannot stand in for Node. */
+/** A script that only runs `sha1scope repair`, so a stale one is harmless. Under Electron it relies on the PATH. */
 export function repairScript(paths: readonly string[]): string {
   const [node, program] = [process.execPath, join(buildFolder() ?? '/', '../dist/cli/main.js')];
   const direct = `[ -x ${words([node])} ] && [ -f ${words([program])} ] && exec ${words([node, program])} "$@"\n`;

@@ -1,4 +1,4 @@
-/** What a run over many repositories returns. */
+/** The report of a verification of many repositories. */
 import type { Survey } from '../check/repository.ts';
 import { poolOf } from '../check/server.ts';
 import { keyOf } from '../faults.ts';
@@ -16,7 +16,7 @@ import { counted } from './summary.ts';
 /** Problems that several repositories have because they use one store. */
 export interface SharedDamage {
   readonly store: string;
-  /** The report of the first has the one repair script for them all. */
+  /** Their paths. The first one's report has the repair script for them all. */
   readonly repositories: string[];
   readonly problems: Problem[];
 }
@@ -33,7 +33,7 @@ export interface ServerReport {
   readonly repairScript?: string;
 }
 
-/** What is kept of one repository until the run ends. */
+/** What is kept of one repository until all are verified. */
 export interface Member {
   report: VerifyReport;
   readonly pool: string | undefined;
@@ -55,7 +55,7 @@ const scriptFor = (members: readonly Member[]): { repairScript?: string } => {
   return paths.length > 0 ? { repairScript: repairScript(paths) } : {};
 };
 
-/** Leaves the family's one script with the first member that it affects, and none with the others. */
+/** Finds the damage that a pool and its forks share, and gives only the first affected one a repair script for all. */
 function shareIn(store: string, family: Member[]): SharedDamage[] {
   const [first, shared] = [new Map<string, Problem>(), new Map<string, Problem>()];
   for (const [key, problem] of family.flatMap(({ problems }) => [...problems])) {

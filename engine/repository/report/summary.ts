@@ -6,9 +6,9 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${withCommas(count)} ${count === 1 ? one : many}`;
 
 interface Facts extends Omit<VerifyReport, 'summary'> {
-  /** Packs whose objects' ids and CRCs nothing states. */
+  /** Packs with no index, whose objects have no ids or CRCs to be compared with. */
   readonly packsWithoutIndex: number;
-  /** What else than refs needed objects. */
+  /** Whether reflogs, and staging indexes, were followed as well as refs. */
   readonly reflogs: boolean;
   readonly stagingIndex: boolean;
 }

@@ -9,7 +9,7 @@ import { isSoundSetting } from '../formats/settings.ts';
 import { readText, relativeTo } from './files.ts';
 
 const DEEPEST = 10;
-/** Ten files that each include the next ten times would be read ten billion times. */
+/** The most files that are included. Ten that each include the next ten times would be read ten billion times. */
 const MOST_FILES = 1000;
 
 /** What the conditions of `includeIf` ask about. */
@@ -26,7 +26,7 @@ function holds(condition: string, file: string, urls: string[], where: Circumsta
     /^(?:(gitdir|worktree|onbranch|hasconfig:remote\.\*\.url)((?<=gitdir|worktree)\/i)?):(.*)$/s.exec(
       condition,
     ) ?? [];
-  // A later git may know the condition, and then read what we would pass over.
+  // An unknown condition is a flaw, because a newer git may know it and read a file that we would skip.
   check(kind, 'include-condition', JSON.stringify(condition));
   if (kind.startsWith('hasconfig')) return urls.some((url) => matchesGlob(given, url));
   const glob = given.endsWith('/') ? `${given}**` : given;

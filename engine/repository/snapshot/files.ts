@@ -1,6 +1,6 @@
 /**
- * Looking at a repository's files, any of which may be missing, huge, or a pipe. Most are tiny, and
- * a call that waits for one takes a tenth of the time of a promise.
+ * Reads a repository's files, any of which may be missing, huge, or a pipe. The calls are synchronous, because
+ * most files are tiny and such a call takes a tenth of the time of a promise.
  */
 import { isAbsolute, join, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -28,7 +28,7 @@ const LARGEST_FILE_BYTES = 2 ** 31 - 1;
 /** Opening a pipe must not wait for a writer. */
 export const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK;
 
-/** Leaves ".." for the system to resolve, which unlike `resolve` it does after symbolic links. */
+/** Joins paths, and leaves ".." to the system, which unlike `resolve` applies it after following symbolic links. */
 export const relativeTo = (folder: string, path: string): string =>
   isAbsolute(path) ? path : `${folder}${sep}${path}`;
 
@@ -45,7 +45,7 @@ export function ifThere<Result>(attempt: () => Result): Result | undefined {
   }
 }
 
-/** For a look whose failure is reported elsewhere, or changes nothing. */
+/** The result of `attempt`, or `other` if it throws. For failures that are reported elsewhere, or do not matter. */
 export function orElse<Result, Other>(other: Other, attempt: () => Result): Result | Other {
   try {
     return attempt();
@@ -60,7 +60,7 @@ export const statIfThere = (path: string): Stats | undefined =>
 export const lstatIfThere = (path: string): Stats | undefined =>
   ifThere(() => lstatSync(path, { throwIfNoEntry: false }));
 
-/** Windows numbers its files with more bits than a double holds. */
+/** Compares inodes as bigints, because Windows' file numbers have more bits than a double holds. */
 export function isSameFile(...paths: [string, string]): boolean {
   const [a, b] = paths.map((path) => orElse(undefined, () => statSync(path, { bigint: true })));
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
@@ -113,11 +113,11 @@ export function withFile<Result>(path: string, read: (file: OpenFile) => Result)
   }
 }
 
-/** Enough to know a file's kind by, one character a byte. */
+/** A file's first bytes as Latin-1, enough to tell its kind. */
 export const firstBytes = (path: string): string =>
   withFile(path, (file) => file.read(0, 80).toString('latin1'));
 
-/** Most of the files that are asked for are not there, and an exception costs more than a look. */
+/** Like `withFile`, for a file that may be absent. Most are, and a stat costs less than an exception. */
 export const withFileIfThere = <Result>(
   path: string,
   read: (file: OpenFile) => Result,
@@ -155,7 +155,7 @@ export function noteOldLock(file: string, { observations }: Notes): boolean {
 
 let lastPause = 0;
 
-/** For long loops of calls that wait: lets signals, timers and the reader's answers through. */
+/** Yields to the event loop every 20 ms, so that a long synchronous loop lets signals, timers and the reader's results in. */
 export async function pauseIfDue(): Promise<void> {
   if (Date.now() - lastPause < 20) return;
   await setImmediate();

@@ -1,4 +1,4 @@
-/** All that one path stands for: its repository, the submodules of that, and every store of theirs. */
+/** The repositories and object stores of one path: its repository, the submodules of that, and all their alternates. */
 import { join, sep } from 'node:path';
 import type { LooseFiles, ObjectFormat, PackFiles } from '../../../native/git.ts';
 import { realpathSync } from '../../file-system.ts';
@@ -25,11 +25,11 @@ export interface Repository {
   readonly workTree: string | undefined;
   /** Undefined if git does not open it. */
   readonly format: RepositoryFormat | undefined;
-  /** Its own comes first. There is none if it has lost `objects`. */
+  /** The paths of its object stores, its own first. It is empty if `objects` is lost. */
   readonly stores: readonly string[];
 }
 
-/** Refs and the stores' files change often, and can be many, so they are read only when their turn comes. */
+/** The layout alone. Refs and the stores' files are many and change often, so they are read only when they are checked. */
 export class Graph extends Notes {
   readonly target: Target;
   /** Submodules come after the repository that has them. */
@@ -69,7 +69,7 @@ export class Graph extends Notes {
     if (prerequisites > 0)
       this.faults.push({ type: 'incremental-bundle', file, count: prerequisites, offset: 0 });
     [this.bundle, this.format] = [header, format];
-    // Such a bundle must hold its tips, but not all that they link to.
+    // A filtered or incremental bundle must hold its tips, but not all that they link to.
     this.#pack({ path: file, start: offset, format, promisor: isFiltered || prerequisites > 0 });
   }
 
@@ -149,7 +149,7 @@ export class Graph extends Notes {
       );
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
-      // It is a file of the working tree, and may well be in the middle of a merge.
+      // A malformed .gitmodules is only a notice, since it is a working file and may be in the middle of a merge.
       this.observations.push({ type: 'gitmodules', file, flaw: error.flaw });
     }
     for (const folder of paths.filter((path) => path.startsWith(workTree + sep))) {
@@ -161,7 +161,7 @@ export class Graph extends Notes {
   }
 }
 
-/** Every pack and list of loose objects, for those who only read some. */
+/** Every pack and list of loose objects of a location, for callers that sample or race and do not verify. */
 export async function listFiles(
   location: Location,
   signal?: AbortSignal,

@@ -26,7 +26,7 @@ export interface Store {
 
 export type SizedPack = PackFiles & { readonly bytes: number };
 
-/** What a loose object is taken to weigh beside a pack, which saves looking at each file. */
+/** The assumed size of a loose object, for progress and scheduling. It saves a stat of each file. */
 const LOOSE_OBJECT_BYTES = 4096;
 
 export const weightOf = (files: SizedPack | LooseFiles): number =>
@@ -62,7 +62,7 @@ const APPLE_DOUBLE = '\x00\x05\x16\x07';
 export const loosePath = (store: string, id: string): string =>
   join(store, id.slice(0, 2), id.slice(2));
 
-/** macOS puts a file's attributes in a twin, whose name ends as the file's does. */
+/** Whether a file is an AppleDouble "._NAME", in which macOS keeps the attributes of NAME. */
 const isAppleTwin = (folder: string, name: string): boolean =>
   name.startsWith('._') &&
   orElse('', () => firstBytes(join(folder, name))).startsWith(APPLE_DOUBLE);
@@ -104,7 +104,7 @@ async function listLoose(
   }
 }
 
-/** A chain is a folder, and its lock lies inside. */
+/** Adds a derived file, unless it is a lock. A chain is a folder, so its lock is looked for inside. */
 function addDerived(path: string, listing: Listing): void {
   const chain = /(commit-graph(?=s$)|multi-pack-index(?=\.d$))/.exec(path)?.[0];
   if (chain) noteOldLock(join(path, `${chain}-chain.lock`), listing);
@@ -145,7 +145,7 @@ export async function listStore(
   if (pack) return listing.addPack(pack);
   const names = listing.reading(store, () => readdirSync(store), store);
   if (!names) return listing;
-  // Loose objects come first. One that `git gc` packs meanwhile is then seen at least once.
+  // Loose objects are listed before packs, so that one which `git gc` packs meanwhile is seen at least once.
   await listLoose(store, names.sort(), listing, signal);
   listPacks(store, format, listing);
   const info = join(store, 'info');

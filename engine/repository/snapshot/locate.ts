@@ -58,7 +58,7 @@ export function isGitFolder(folder: string): boolean {
     return isObjectStore(join(folder, 'objects'));
   }
   if (has('HEAD') && has('commondir')) return true;
-  // Such as `logs` and `refs/remotes/origin` have a HEAD too.
+  // Folders such as `logs` and `refs/remotes/origin` have a HEAD too, so HEAD alone is not enough.
   const head = orElse('', () => firstBytes(join(folder, 'HEAD')));
   const hasHead = /^(ref: refs\/|[\da-f]{40,64}\s*$)/.test(head);
   const others = ['refs', 'packed-refs', 'config'].map(has);

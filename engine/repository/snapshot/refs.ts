@@ -37,10 +37,10 @@ export interface RefStorage {
 
 type Kind = Omit<Entry, 'name'>;
 
-/** Longer than any path, and so than any symbolic ref. */
+/** The buffer for the start of a ref's file. It is longer than any path, and so than any symbolic ref. */
 const start = Buffer.allocUnsafeSlow(8192);
 
-/** In three system calls, since there may be 100,000 of these files. */
+/** Reads the start of a file in three system calls, since there may be 100,000 loose refs. */
 function startOf(file: string): string {
   const descriptor = openSync(file, READ_FLAGS);
   try {
@@ -94,7 +94,7 @@ function walk(
   }
 }
 
-/** git's usual storage. Only the repository's own folder `hasPacked` refs, and no linked worktree's. */
+/** Reads loose refs, `packed-refs` and reflogs. `hasPacked` is false for a linked worktree, which has no `packed-refs`. */
 export function readRefFiles(
   folder: string,
   format: ObjectFormat,
@@ -114,7 +114,7 @@ export function readRefFiles(
   }
   walk(join(folder, 'refs'), 'refs/', notes, add);
 
-  // `git pack-refs` writes its file before it deletes the loose ones, so this order misses none.
+  // `packed-refs` is read last. `git pack-refs` writes it before it deletes the loose refs, so this order misses none.
   const file = join(folder, 'packed-refs');
   const read = (): StoredRef[] | undefined =>
     withFileIfThere(file, (bytes) => {
@@ -163,7 +163,7 @@ export function readTables(
   return { refs: merged(records.refs), reflogs: reflogs.reverse() };
 }
 
-/** The other storage: the stack of reftables in a repository's folder, or in a linked worktree's. */
+/** Reads the stack of reftables in a repository's folder, or in a linked worktree's. */
 export function readStack(parent: string, format: ObjectFormat, notes: Notes): RefStorage {
   const file = join(parent, 'reftable', 'tables.list');
   noteOldLock(`${file}.lock`, notes);

@@ -19,9 +19,9 @@ export interface Places {
 /** The folders that a system keeps for itself on a volume, and that only its administrator may read. */
 const SYSTEM_OWN =
   /^(lost\+found|\.Trash(es|-\d+)|\.fseventsd|\.Spotlight-V100|System Volume Information|\$RECYCLE\.BIN)$/;
-/** A folder without any of these, and with an ordinary name, is not worth a closer look. */
+/** The entries that suggest a git folder. A folder with none, whose name does not end in ".git", is not examined. */
 const SIGNS = new Set(['HEAD', 'objects', 'refs', 'packed-refs', 'config']);
-/** What a git folder has of its own. A repository may lie in any other folder of it. */
+/** git's own subfolders, which the search skips. Any other subfolder of a git folder may hold a repository. */
 const GIT_OWN =
   /^(objects|refs|reftable|logs|hooks|info|worktrees|modules|lfs|rr-cache|damaged-\d{8}T.*)$/;
 
@@ -142,7 +142,7 @@ class Search {
   }
 }
 
-/** Each repository comes once. */
+/** Finds the targets in and below these places, each repository once. */
 export async function findTargets(
   { folders = [], paths = [] }: Places,
   signal: AbortSignal,

@@ -72,7 +72,7 @@ export function readStaged(folder: string, format: ObjectFormat, notes: Notes): 
   return notes.parsing({ type: 'staging-index', file }, () => withFileIfThere(file, parse));
 }
 
-/** The main one comes first. As for git, a linked one counts while its `gitdir` file has a path. */
+/** Reads the worktrees, the main one first. As in git, a linked one counts while its `gitdir` file is not empty. */
 export function readWorktrees(gitDir: string, format: RepositoryFormat, notes: Notes): Worktree[] {
   const all = join(gitDir, 'worktrees');
   const counts = (name: string): unknown => statIfThere(join(all, name, 'gitdir'))?.size;

@@ -1,4 +1,4 @@
-/** A run's points, by pair and by kernel. A user's own plan is on no curve, and no kernel's point. */
+/** Looks up a run's points by pair and by kernel. The points of a user's own plans are kept apart. */
 import {
   kernelId,
   type KernelPair,

@@ -8,7 +8,7 @@ import { shippedPair } from '../../../solver/shipped.ts';
 import type { Point, Run } from '../schema.ts';
 import { fastest, pointsOf, specOf } from './points.ts';
 
-/** A kernel's standing moves by about this much from run to run, however many samples each has. */
+/** The loss that counts as a tie. A kernel's relative speed moves this much between runs, however many samples it has. */
 export const TIE = 0.015;
 /** However noisy the machine, a kernel that is slower by more than this is not "equally fast". */
 const MOST_ALIKE = 0.05;
@@ -17,7 +17,7 @@ const MOST_ALIKE = 0.05;
 export const tieRule = (usual = 'the built-in default'): string =>
   `Kernels within ${TIE * 100}% of the best count as tied, and the one nearest to ${usual} is chosen.`;
 
-/** A simulation gives the same figures every time, so it has no luck to allow for. */
+/** The margin for ties. It is 0 for simulated runs, which have no noise. */
 export const tieOf = (...runs: Run[]): number =>
   runs.every(({ machine }) => machine.simulated) ? 0 : TIE;
 

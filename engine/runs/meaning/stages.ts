@@ -18,11 +18,11 @@ export const STAGES = [
 export const totalTime = (stages: Stages): number =>
   STAGES.reduce((sum, { key }) => sum + stages[key], 0);
 
-/** As shares of a block's time. Heavy noise can hide a stage that is far from nothing. */
+/** The thresholds for "about nothing", as shares of a block's time. Under heavy noise even a large stage can measure 0. */
 const NEGLIGIBLE = 0.02;
 const HEAVY_NOISE = 0.1;
 
-/** A time that cannot be told from zero is given no figure, or else the noise beside it. */
+/** Formats a stage's time. One within the noise is "about nothing", or is given with its ± noise. */
 export function describeTime(time: number, { stages, stageNoise = 0 }: Point): string {
   if (time > stageNoise) return formatNanoseconds(time);
   const total = stages ? totalTime(stages) : Infinity;
@@ -30,9 +30,9 @@ export function describeTime(time: number, { stages, stageNoise = 0 }: Point): s
   return `${formatNanoseconds(time).replace(/\sns/, '')} ± ${formatNanoseconds(stageNoise)}`;
 }
 
-/** As a share of blocks, or of a block's time. */
+/** What counts as little, as a share of the blocks or of a block's time. */
 const LITTLE = 0.1;
-/** A simulation's short trace leaves this much to chance. */
+/** Simulated speeds this close count as equal, because a simulation's trace is short. */
 const SIMULATED_TIE = 0.02;
 
 /** How much longer a stage takes than in another kernel: 0 within the noise of the two, if both were timed. */

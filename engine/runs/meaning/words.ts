@@ -1,4 +1,4 @@
-/** A run's findings in words. */
+/** A run's results in words. */
 import { pairId } from '../../../solver/kernel-id.ts';
 import type { Comparison } from '../compare.ts';
 import type { Machine, Point, Run, Throughput } from '../schema.ts';
