@@ -19,7 +19,7 @@ const BAR_COLUMNS = 20;
 /** Work that ends sooner than this shows nothing. */
 const QUIET_MILLISECONDS = 250;
 
-/** In milliseconds. The first use of `performance` would load a dozen of Node's modules. */
+/** The time in milliseconds. `performance` is avoided, as its first use loads a dozen of Node's modules. */
 const now = (): number => process.uptime() * 1000;
 
 function timeLeft(seconds: number): string {

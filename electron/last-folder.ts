@@ -1,4 +1,4 @@
-/** Dialogs open where the last one ended. From Electron 43 on, they would open in Downloads. */
+/** Remembers the folder in which each dialog last ended. From Electron 43 on, dialogs would otherwise open in Downloads. */
 import { dirname, isAbsolute } from 'node:path';
 import { app } from 'electron';
 import { existsSync } from '../engine/file-system.ts';

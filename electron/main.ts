@@ -13,7 +13,7 @@ function start(): void {
   const window = createWindow();
   connectWindow(window, engine);
   installMenu(window);
-  // `npm start` waits for this, and serves the app instead if Electron ends without saying it.
+  // `npm start` waits for this message, and falls back to `serve` if Electron exits without sending it.
   window.webContents.once('did-finish-load', () => process.send?.('shown'));
   app.once('will-quit', (event) => {
     event.preventDefault();

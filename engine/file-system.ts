@@ -106,7 +106,7 @@ export const readEntries = async (path: string): Promise<Entry[]> =>
 
 export function readEntriesSync(path: string): Entry[] {
   try {
-    // A Buffer for each name doubles the time, so that is left for the folders that need it.
+    // Names are read as strings first, since Buffers double the time and only names that are not UTF-8 need them.
     const entries = fs.readdirSync(exact(path), { withFileTypes: true });
     if (!entries.some(({ name }) => mayHaveLostBytes(name))) return entries;
   } catch {

@@ -55,7 +55,7 @@ const fromEnvironment = (name: string, folder: string): string =>
 export const homedir = (): string => fromEnvironment('HOME', lossyHomedir());
 export const tmpdir = (): string => fromEnvironment('TMPDIR', lossyTmpdir());
 
-/** For files that another program must be told of, since Node passes it arguments only as UTF-8. */
+/** A temporary folder whose path can be passed to another program, since Node passes arguments only as UTF-8. */
 export const tmpdirForPrograms = (): string => (hasEscapes(tmpdir()) ? '/tmp' : tmpdir());
 
 /** `resolve` of `node:path`, but also right in a working folder whose name is not UTF-8. */

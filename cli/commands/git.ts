@@ -19,7 +19,7 @@ export async function run(args: string[]): Promise<void> {
   const { exitCode, signalCode } = git;
   process.exitCode = exitCode ?? 128 + constants.signals[signalCode!];
   if (!signalCode) return;
-  // Node ignores SIGPIPE until it has had a listener.
+  // Node ignores SIGPIPE. Adding a listener and removing it restores the default action, which ends the process.
   if (signalCode === 'SIGPIPE') process.on(signalCode, () => {});
   process.removeAllListeners(signalCode).kill(process.pid, signalCode);
 }

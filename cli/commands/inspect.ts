@@ -20,7 +20,7 @@ interface Options {
   readonly json?: boolean;
 }
 
-/** Blocks are printed as they come, so a format is what goes before, for each, and after. */
+/** An output format, in three parts because blocks are printed as they come: before, for each block, and after. */
 interface Format {
   readonly start: string;
   block(facts: BlockFacts): string;

@@ -4,7 +4,7 @@ import { wholeNumber } from '../arguments.ts';
 import { interruptible } from '../interrupt.ts';
 import { examples } from '../output.ts';
 
-/** Without a display, the opener would start a text browser in this terminal, or nothing. */
+/** Whether a browser can be opened. Without a display, the opener would start a text browser in this terminal, or nothing. */
 function hasDesktop(): boolean {
   const { DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME } = process.env;
   return process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY || WSL_DISTRO_NAME);

@@ -14,7 +14,7 @@ import { Sessions } from './sessions.ts';
 import { Uploads } from './uploads.ts';
 
 export interface RunningServer {
-  /** With the token in it. */
+  /** The URL to open, which includes the token. */
   url: string;
   stop(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-/** A browser hides where a dropped file lives, so the page sends a copy for the engine to read. */
+/** Stores the files that are dropped on the page. A browser hides their paths, so it uploads copies for the engine. */
 import type { IncomingMessage } from 'node:http';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -37,7 +37,7 @@ export class Uploads {
     await Promise.allSettled(this.#folders.map(async ({ path }) => rm(await path, options)));
   }
 
-  /** The files of one drop stay together, as a pack and its index must, unless names clash. */
+  /** The folder for an upload. The files of one drop share one, as a pack and its index must, unless their names clash. */
   #folderFor(name: string, drop: string | null): Promise<string> {
     const key = name.toLowerCase();
     let folder = this.#folders.find((each) => drop && each.drop === drop && !each.names.has(key));

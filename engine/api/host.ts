@@ -31,9 +31,9 @@ async function main(): Promise<void> {
   } else {
     process.on('message', receive);
     releaseTerminalAtExit();
-    // A terminal's signals reach the whole process group, and a running sweep is still saved.
+    // A terminal's signals reach this process too, so it stops in order and a running sweep is still saved.
     for (const end of ['disconnect', 'SIGINT', 'SIGTERM']) process.on(end, stop);
-    // Whether a closed terminal ends the work is for the parent to say, which may be under nohup.
+    // SIGHUP is ignored: the parent, which may be under nohup, decides whether a closed terminal ends the work.
     process.on('SIGHUP', () => {});
   }
   post({ type: 'ready' });

@@ -31,7 +31,7 @@ type Listener = (reply: Reply) => void;
 
 interface RunningJob {
   listener: Listener;
-  /** The page's own number for the job. Pages count from 1, so the host gets another. */
+  /** The page's own id for the job. Every page counts from 1, so the host is given a unique id instead. */
   pageId: number;
   exclusive: boolean;
 }

@@ -40,7 +40,7 @@ export interface DigestList {
 export interface DigestProgress {
   readonly files: number;
   readonly path: string;
-  /** Of the file being read, if it is large. */
+  /** The part of the current file that has been read, if it is large. */
   readonly fraction: number | undefined;
 }
 
@@ -96,7 +96,7 @@ async function pairHalves(rows: readonly DigestRow[], hasher: FileHasher): Promi
   }
 }
 
-/** `copies` are of files whose own folders are not known. They are listed by name alone. */
+/** Hashes the dropped files and folders. With `copies`, they are uploads with no known folder, and are listed by name. */
 export async function listDigests(
   dropped: readonly string[],
   { signal, progress }: JobContext<DigestProgress>,

@@ -25,7 +25,7 @@ export function inputNamed(name: string): Input {
 export class OpenInput {
   /** Known only for a regular file, and only a hint: it may grow, and /proc reports 0. */
   readonly size: number | undefined;
-  /** Read so far. */
+  /** The bytes read so far. */
   bytes = 0;
   ended = false;
   readonly #descriptor: number;
@@ -42,7 +42,7 @@ export class OpenInput {
       this.close();
       throw new UserError('not a regular file');
     }
-    // Each read wakes a thread, which takes about as long as hashing the 64 KiB of a usual pipe.
+    // A pipe is widened, because each read wakes a thread, which takes about as long as hashing a usual pipe's 64 KiB.
     if (status.isFIFO()) core().binding.hasher.widenPipe?.(this.#descriptor, PIECE_BYTES);
   }
 

@@ -36,7 +36,7 @@ function unescapeName(name: string): string | undefined {
 }
 
 export function formatEntry({ name, sha1 }: ListEntry, { tag, binary, zero }: LineStyle): string {
-  // Windows takes "/" too, and no other system could check a name with its backslashes.
+  // On Windows, names are written with "/", which works there too and lets other systems check the list.
   const raw = pathToLatin1(process.platform === 'win32' ? name.replaceAll('\\', '/') : name);
   const shown = zero ? raw : escapeName(raw);
   const line = tag ? `SHA1 (${shown}) = ${sha1}` : `${sha1} ${binary ? '*' : ' '}${shown}`;

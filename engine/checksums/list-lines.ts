@@ -1,7 +1,7 @@
 /** Splits a checksum list into lines as it arrives, whatever an editor or a shell did to it. */
 import { detectEncoding } from '../text.ts';
 
-/** Far above any path. A longer line is dropped, so that a list's size never decides memory. */
+/** The longest line that is kept, far above any path. Longer ones are dropped, which bounds memory. */
 const MAX_LINE_BYTES = 1 << 20;
 /** Stands for a dropped line; no parser accepts it. */
 const DROPPED = '\0';
@@ -26,7 +26,7 @@ async function* narrowed(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
   if (!narrow) yield head;
 }
 
-/** Joined lists carry byte-order marks in the middle, so one is dropped from any line. */
+/** Strips a line's CR and byte-order mark. Lists that were joined have such marks in the middle too. */
 function trimmed(line: string): string {
   if (line.length > MAX_LINE_BYTES) return DROPPED;
   return line.slice(line.startsWith('\xef\xbb\xbf') ? 3 : 0, line.endsWith('\r') ? -1 : undefined);

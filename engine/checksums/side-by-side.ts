@@ -8,7 +8,7 @@ export interface Piece<File> {
   readonly file: File;
   /** The bytes are valid until the next set of pieces is asked for. */
   readonly data: Buffer;
-  /** How far into the file it ends. */
+  /** The offset in the file at which the piece ends. */
   readonly bytes: number;
   readonly size?: number | undefined;
   readonly last: boolean;
@@ -23,7 +23,7 @@ export class SideBySide<File extends { readonly input: Input }> {
   readonly #waiting: File[];
   readonly #width: number;
   readonly #regularOnly: boolean | undefined;
-  /** In the order of the files. */
+  /** The open files, in their given order. */
   readonly #open = new Map<File, OpenInput>();
   #readingTime = 0;
   #hashingTime = 0;
@@ -64,7 +64,7 @@ export class SideBySide<File extends { readonly input: Input }> {
     }
     const files = [...this.#open].slice(0, lanes);
     if (files.length === 0) return undefined;
-    // An odd number of blocks, since pieces a multiple of 4 KiB apart fight over the same cache sets.
+    // Each file's share is an odd number of blocks, since pieces a multiple of 4 KiB apart compete for cache sets.
     const share = ((Math.floor(buffer.length / BLOCK_BYTES / files.length) - 1) | 1) * BLOCK_BYTES;
     return Promise.all(
       files.map(([file, input], i) =>

@@ -11,7 +11,7 @@ import { removeLeftovers, replaceFile } from '../replace-file.ts';
 
 export const MANIFEST = '.sha1scope-export.json';
 
-/** No file of an export is near this size, so a larger one is not worth reading. */
+/** The largest file that is read for comparison. No file of an export is near this size. */
 const MOST_BYTES = 64 << 20;
 
 const digestsByPath = z.record(z.string().regex(/^(\w+\/)*\w[\w.-]*$/), z.string());

@@ -12,7 +12,6 @@ export interface Candidate {
   readonly partnerIn: string;
   readonly partnerOut: string;
   readonly attack: boolean;
-  /** In hex. */
   readonly partnerBlock: string;
 }
 
@@ -22,7 +21,7 @@ export interface BlockFacts {
   readonly chainingOut: string;
   readonly prefixSurvivors: readonly string[];
   readonly candidates: readonly Candidate[];
-  /** In hex. */
+  /** The block's bytes, in hex. */
   readonly data: string;
 }
 
@@ -31,9 +30,9 @@ interface InspectOptions extends Modes {
   readonly from: number;
   readonly count: number;
   readonly framing: Framing;
-  /** At or before `from`. Saves hashing everything before it. */
+  /** A checkpoint at or before `from`, which saves hashing everything before it. */
   readonly checkpoint?: Checkpoint | undefined;
-  /** Called after each piece, with the number of blocks that lie behind. */
+  /** Called after each piece, with the number of blocks passed so far. */
   readonly onProgress?: (blocks: number) => void;
 }
 

@@ -35,7 +35,7 @@ function textOf(bytes: Uint8Array): string {
   return text;
 }
 
-/** In base64, if the file is a PDF around a JPEG. */
+/** The JPEG in base64, if the file is a PDF around one. */
 export function jpegInPdf(file: Uint8Array): string | undefined {
   if (textOf(file.subarray(0, 5)) !== '%PDF-') return undefined;
   const text = textOf(file);

@@ -16,12 +16,12 @@ export interface Scan {
   readonly stamp: string;
   /** The kernel that did the counting. */
   readonly kernel: string;
-  /** Their digests are the SHA-1 and the git blob id. */
+  /** A trace for each framing. Their digests are the file's SHA-1 and its git blob id. */
   readonly traces: Readonly<Record<Framing, Trace>>;
   readonly blobHeader: string;
   readonly safeHashes: Readonly<Record<Framing, string>>;
   readonly sha256: string;
-  /** In base64, if the file is a small PDF around a JPEG, as SHAttered's are. */
+  /** The JPEG in base64, if the file is a small PDF around one, as SHAttered's are. */
   readonly jpeg: string | undefined;
 }
 

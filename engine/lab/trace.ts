@@ -1,4 +1,4 @@
-/** Hashing at full speed while noting where the attacks are, and enough to come back to any block. */
+/** Hashes at full speed, and records the attacked blocks and the checkpoints from which any block can be reached again. */
 import { BLOCK_BYTES, type Counters, type Hasher } from '../../native/hasher.ts';
 
 /** The chaining value that a block starts from. */

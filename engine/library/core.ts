@@ -2,7 +2,7 @@ import { core as loadedCore } from '../../native/core.ts';
 
 export interface CoreInUse {
   readonly name: 'native' | 'wasm';
-  /** Of WebAssembly, outside a browser: why it runs, and how to get the native core. */
+  /** For the WebAssembly core outside a browser: why it is in use, and how to get the native core. */
   readonly notice?: string;
 }
 

@@ -16,7 +16,7 @@ function* batchesOfList(list: readonly unknown[]): Generator<Uint8Array[]> {
   }
 }
 
-/** An iterator may refill one buffer, so each message is hashed or copied before it goes on. */
+/** Batches any other iterable. It may refill one buffer, so each message is hashed or copied before the next is asked for. */
 function* batchesOfIterable(messages: Iterable<unknown>): Generator<Uint8Array[]> {
   let [batch, held] = [[] as Uint8Array[], 0];
   let room = allocate(0);

@@ -45,7 +45,7 @@ function drain<Result>(take: (data: Data) => Result): Result {
 
 export class Message {
   #hasher: Hasher;
-  /** Until the core has had a piece, the hasher is one that other messages start from too. */
+  /** Whether `#hasher` is still the unused one that all messages share. It is copied before its first update. */
   #isShared = true;
   #outcome: Outcome | undefined;
 

@@ -36,6 +36,6 @@ export const { isAnyArrayBuffer } = types;
 export const nodeCrypto = (_algorithm: string): typeof NodeCrypto =>
   process.getBuiltinModule('node:crypto');
 
-/** Which objects `hash` takes for its third argument depends on Node's version, so Node is asked. */
+/** Has node:crypto validate `hash`'s third argument, since which objects it accepts depends on Node's version. */
 export const checkOutputAsNode = (output: object): void =>
   void nodeCrypto('sha1').hash('sha1', '', output as never);

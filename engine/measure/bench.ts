@@ -54,7 +54,7 @@ function messageSource(cells: readonly Cell[]): (cell: Cell) => Messages {
   };
 }
 
-/** Speeds differ a thousandfold, so the samples of a pilot decide the length of the real ones. */
+/** Sets a cell's sample length from its pilot samples, since speeds differ a thousandfold. */
 function calibrate(cell: Cell): void {
   const bytes = Math.min(
     Math.max(0, ...cell.samples.splice(0)) * MIB * SAMPLE_SECONDS,

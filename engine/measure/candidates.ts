@@ -58,7 +58,7 @@ function budgetsOf(pair: Kernel[], options: SweepOptions, many: boolean): Kernel
   return pair.filter((kernel, at) => at === 0 || at === pair.length - 1 || near.includes(kernel));
 }
 
-/** By pair and budget. Wide kernels hand a lone message to narrow ones, so they need `many`. */
+/** The kernels to time, by pair and budget. Wide ones hand a lone message to narrow code, so by default they need `many`. */
 export function candidates(options: SweepOptions, many: boolean): Kernel[] {
   const { isa, compress, kernels } = options;
   const pool = kernels

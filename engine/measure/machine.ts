@@ -27,7 +27,7 @@ export function productVersion(): string {
   return (JSON.parse(manifest) as { version: string }).version;
 }
 
-/** The numbers that tell one generation from the next. macOS has those in the CPU's name. */
+/** The CPU's family and model, which tell generations apart. On macOS the CPU's name does that. */
 function cpuModel(): string | undefined {
   const { PROCESSOR_IDENTIFIER = '' } = process.env;
   const facts = existsSync('/proc/cpuinfo')

@@ -27,7 +27,7 @@ export function median(values: readonly number[]): number {
 export function medianInterval(values: readonly number[]): [number, number] | null {
   const sorted = ascending(values);
   const n = sorted.length;
-  // In logarithms, since 2^-n underflows.
+  // The binomial terms are kept as logarithms, since 2^-n underflows.
   let logChance = -n * Math.LN2;
   let k = 0;
   for (let missing = Math.exp(logChance); missing <= (1 - CONFIDENCE) / 2;) {
@@ -44,7 +44,7 @@ export function medianSlope(points: readonly (readonly [x: number, y: number])[]
   );
 }
 
-/** Six digits are far more than a clock can tell, and keep saved runs readable. */
+/** Rounds to six digits, which is far more than a clock can tell, and keeps saved runs readable. */
 export function rounded(value: number): number {
   return Number(value.toPrecision(6));
 }

@@ -15,10 +15,10 @@ import {
   type WorkloadChoice,
 } from './options.ts';
 
-/** Enough blocks that a branch predictor cannot learn which of them enter the tail. */
+/** The bytes in a workload: enough blocks that a branch predictor cannot learn which of them enter the tail. */
 export const DISTINCT_BYTES = 4 * MIB;
 const CROWDED_MESSAGE_BYTES = 64 * 1024;
-/** Enough to fill the widest kernel's lanes several times. */
+/** The fewest messages in a workload of many, which fill the widest kernel's lanes several times. */
 const FEWEST_OF_MANY = 64;
 /** A large file is read at this many places, since its start is seldom typical of it. */
 const FILE_PIECES = 64;

@@ -19,7 +19,7 @@ export interface IndexPackOptions extends VerifyOptions {
 /** git gives an index this mode whatever the umask. */
 const READ_ONLY = 0o444;
 
-/** A file that is complete and on the disk before it takes the place of `name`. */
+/** A file that is written under a temporary name, and takes the place of `name` only when it is complete and synced. */
 interface Output {
   readonly name: string;
   /** Where `name` leads, past any symbolic link. */
@@ -30,7 +30,7 @@ interface Output {
 const cannotWrite = (name: string, reason: string): UserError =>
   new UserError(`cannot write ${name}: ${reason}; name another file with -o`);
 
-/** A wrong output is refused before the work is done. */
+/** Chooses an output's temporary name, and refuses an unusable output before the work starts. */
 function prepare(name: string, pack: string): Output {
   const target = checkDestination(name);
   if (isSameFile(target, pack)) throw cannotWrite(name, 'it is the pack itself');

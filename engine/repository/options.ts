@@ -34,12 +34,12 @@ export interface VerifyOptions {
   inflater?: Inflater | undefined;
   /** The budget for inflated data. What does not fit goes to a temporary file. */
   memory?: number | undefined;
-  /** In one pack. */
+  /** The most objects in one pack. */
   maxObjects?: number | undefined;
   maxObjectSize?: number | undefined;
-  /** For a delta, its base and its result. */
+  /** The largest delta, base of a delta or result of one. */
   maxDeltaSize?: number | undefined;
-  /** For all that one pack's deltas make. By default 10,000 times its size, and at least 16 GiB. */
+  /** The most bytes that one pack's deltas may make. By default 10,000 times its size, and at least 16 GiB. */
   maxExpandedSize?: number | undefined;
   /** Aborting resolves with what was found so far. */
   signal?: AbortSignal | undefined;

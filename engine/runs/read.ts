@@ -1,4 +1,4 @@
-/** The one way in for a run file, whoever wrote it and whatever editor last saved it. */
+/** Parses, upgrades and validates a run file, whoever wrote it and whatever editor last saved it. */
 import { z } from 'zod';
 import { UserError } from '../errors.ts';
 import { parseJson, readSmallFile, type Refusal } from '../json.ts';

@@ -56,7 +56,7 @@ const workload = z.object({
   messages: count,
   /** The mean, where lengths differ. */
   messageBytes: count,
-  /** Padding included: the sample size behind `tailEntryCounted`. */
+  /** The blocks, with padding, which are the sample size behind `tailEntryCounted`. */
   blocks: count,
 });
 

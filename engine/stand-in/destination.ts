@@ -23,7 +23,7 @@ export interface Destination {
 
 const SETTINGS = String.raw`^(pack\.(threads|indexversion)|core\.bigfilethreshold)$`;
 
-/** The few settings that are needed before the work. The rehearsal shows the effect of all others. */
+/** Reads the few settings that are needed before the work. The rehearsal shows the effect of all others. */
 async function readSettings(call: Call): Promise<Partial<Record<string, number>>> {
   const query = ['config', '--type=int', '--get-regexp', SETTINGS];
   const { status, output, errors } = await run(call, query);
@@ -32,7 +32,7 @@ async function readSettings(call: Call): Promise<Partial<Record<string, number>>
   return Object.fromEntries(pairs.map(([, name, value]) => [name!, Number(value)]));
 }
 
-/** `usual` is the repository's own list, which a fetch or a push may replace with another file. */
+/** Reads the shallow commits. `usual` is the repository's own file, which a fetch or a push may replace with another. */
 function readShallow({ globals, env }: Call, usual: string, format: ObjectFormat): string[] {
   const given = globals.findLast((_, at) => globals[at - 1] === '--shallow-file');
   const path = given ?? env.GIT_SHALLOW_FILE ?? usual;
@@ -85,7 +85,7 @@ export async function listHoldings(stores: string[], format: ObjectFormat): Prom
   return holdingsOf(await Promise.all(stores.map((path) => listStore({ path, format }))));
 }
 
-/** `wanted` has a line "ID TYPE" for each object that the repository must hold. */
+/** Throws a `Doubt` unless the repository has each object of `wanted`, which is lines of "ID TYPE". */
 export async function confirmHeld(call: Call, wanted: string): Promise<void> {
   if (wanted === '') return;
   const query = ['cat-file', '--buffer', '--batch-check=%(objectname) %(objecttype)'];

@@ -4,7 +4,7 @@
 export class Doubt extends Error {}
 
 export interface Flags {
-  /** From the pack's header, which is read already. */
+  /** The version and the object count from the pack's header, which has been read already. */
   version: number;
   count: number;
   fixThin: boolean;

@@ -32,7 +32,7 @@ import { askGit, type InstalledGit, isOurs, linkTarget, NODE, REAL } from './ins
 const LAUNCHER = packageFile('build', 'Release', 'sha1scope-git');
 const ANOTHER_HOME = 'set SHA1SCOPE_HOME to another folder';
 
-/** Shell scripts read these with ".", and some systems mark them as programs all the same. */
+/** The shell libraries that git's scripts source. Some systems mark them executable, but they must not be the launcher. */
 const SOURCED = /^git-(sh-(setup|i18n|prompt)|.*--lib|parse-remote)$/;
 
 /** Links by name, each with its target. */

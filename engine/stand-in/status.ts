@@ -1,4 +1,4 @@
-/** Whether the `git` of this environment goes through us, found by giving it a small pack. */
+/** Tests whether the `git` of this environment goes through sha1scope, by giving it an empty pack. */
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';

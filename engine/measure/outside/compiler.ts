@@ -21,7 +21,7 @@ const INSTALL_BY_PLATFORM: Partial<Record<NodeJS.Platform, string>> = {
 export const HOW_TO_INSTALL =
   INSTALL_BY_PLATFORM[process.platform] ?? 'install gcc or clang, as with "apt install gcc"';
 
-/** As in an export's Makefile. The user's flags come after it, and so prevail. */
+/** The default optimization, as in an export's Makefile. The user's flags come after it, and so prevail. */
 const OPTIMIZE = '-O2';
 /** What a shared library needs, whatever the user's flags say. */
 const LOADABLE = ['-fPIC', '-fvisibility=default'];
@@ -36,7 +36,7 @@ export function compilerNamed(version: string[], command: string[], flags: strin
   };
 }
 
-/** Asks the preprocessor, since `cc` may be anything and `--version` has no set form. */
+/** Identifies a compiler by its predefined macros, since `cc` may be anything and `--version` has no set form. */
 async function identify(command: string[], flags: string[], watch: Supervision) {
   const input = `#if defined(__clang__)
 is clang __clang_major__ __clang_minor__

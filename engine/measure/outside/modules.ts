@@ -45,7 +45,7 @@ export async function findToolchain(
   );
 }
 
-/** All go into one library, since a process takes only one Go runtime. */
+/** Builds all the kernels into one library, since a process can load only one Go runtime. */
 export async function buildModule(
   lang: ModuleLanguage,
   kernels: readonly CodeSpec[],

@@ -9,10 +9,10 @@ export interface Supervision {
 }
 
 interface Options extends Supervision {
-  /** After this long it has hung. */
+  /** The timeout, after which the program counts as hung. */
   readonly seconds: number;
   readonly input?: string;
-  /** For its temporary files, which it cannot remove if it is killed. */
+  /** The program's TMPDIR, so that its temporary files can be removed even if it is killed. */
   readonly folder?: string;
   readonly variables?: NodeJS.ProcessEnv | undefined;
 }
@@ -36,7 +36,7 @@ function killWithChildren({ pid }: ChildProcess): void {
     if (WINDOWS) execFile('taskkill', ['/pid', `${pid}`, '/t', '/f'], () => {});
     else process.kill(-pid, 'SIGKILL');
   } catch {
-    // All have ended already.
+    // The process group has already ended.
   }
 }
 

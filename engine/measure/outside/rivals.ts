@@ -67,7 +67,7 @@ function rivalName(path: string): string {
   return basename(resolve(path));
 }
 
-/** An installed rival goes by its name, which any machine that has it can find. */
+/** Replaces the path of an installed rival by its name, so that a run's command works on any machine that has it. */
 export async function byShortestNames(paths: readonly string[] = []): Promise<string[]> {
   const installed = paths.length > 0 ? await installedRivals() : [];
   return paths.map(
@@ -124,7 +124,7 @@ export async function prepareRival(
     const inner = sourceFolderIn(library);
     if (!inner) throw refusal(`it is not a file, and holds no ${SOURCES.join(' and ')}`);
     const builder = await builderOfC();
-    // Through a link, since a path that is not UTF-8 cannot be a program's argument.
+    // The sources are reached through a link, since a path that is not UTF-8 cannot be a program's argument.
     const link = join(await mkdtemp(join(builder.folder, 'rival-')), 'sources');
     await symlink(pathToBytes(library), link, 'junction');
     library = `${link}.so`;

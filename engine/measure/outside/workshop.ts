@@ -55,7 +55,7 @@ export class Workshop {
     return ready;
   }
 
-  /** Never throws: Windows cannot delete a loaded library, and that must not cost the run. */
+  /** Removes the folder, and ignores a failure: Windows cannot delete a loaded library, and that must not lose the run. */
   async close(): Promise<void> {
     if (!this.#folder) return;
     await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});

@@ -21,7 +21,7 @@ export async function sampleObjects(
   path: string,
   { bytes, signal }: { bytes: number; signal?: AbortSignal | undefined },
 ): Promise<ObjectSample> {
-  // The largest goes last, and makes up for what the others fall short by.
+  // The largest source goes last, so that it can make up for what the others lack.
   const sources = (await listFiles(locate(path), signal)).sort((a, b) => weightOf(a) - weightOf(b));
   const reader = createGitReader(readerSettings({ threads: 1 }));
   const cancel = (): void => reader.cancel();

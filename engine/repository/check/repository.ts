@@ -32,7 +32,7 @@ export interface Survey {
 interface Attempt extends Survey {
   /** For each fault that may be transient, by its key: the number of snapshots in a row that have had it. */
   readonly ages: Map<string, number>;
-  /** Left out while `git gc` moves objects, when a walk would only find them missing. */
+  /** The result of the connectivity check. It is skipped while `git gc` moves objects, which would only seem missing. */
   readonly links: Links | undefined;
   readonly versions: string;
 }

@@ -2,7 +2,7 @@
 import type { Checked, GitReader, PackFiles } from '../../../native/git.ts';
 import { holdingsOf, listStore, type Store } from '../snapshot/listing.ts';
 
-/** The repository's own files are listed only once an attack has been found. */
+/** Filters a pack's findings. The repository's own files are listed only once an attack has been found. */
 export async function withoutCopiedBases(
   reader: GitReader,
   { format, pushedTo }: Store,

@@ -9,7 +9,7 @@ export interface Change {
   readonly file: string;
 }
 
-/** A reflog may have millions of entries, so this keeps each of its ids once. */
+/** A reflog's distinct ids. It may have millions of entries, so those are not kept. */
 export class Reflog {
   /** The name of its ref. */
   readonly name: string;

@@ -20,7 +20,7 @@ export interface LogRecord {
   readonly change?: Change;
 }
 
-/** Gets each record as it is read, so that those before a fault are not lost. */
+/** Collects the records as they are read, so that those before a fault are not lost. */
 export interface Records {
   readonly refs: StoredRef[];
   readonly logs: LogRecord[];

@@ -136,7 +136,7 @@ function checksumOf(bytes: Bytes, format: ObjectFormat): [stated: string, matche
   return [stated, stated === hash.digest('hex')];
 }
 
-/** There may be a million staged files, so they are kept in columns. */
+/** The objects in a staging index, as arrays of ids and types, since there may be a million of them. */
 export interface Staged extends Tips {
   pathAt(position: number): string;
 }

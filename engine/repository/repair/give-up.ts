@@ -11,7 +11,7 @@ import { listStashes, restack } from './reftable.ts';
 import { gitCommand, type Site, type Task } from './site.ts';
 import { indexOf, newIndex } from './staging.ts';
 
-/** A branch goes back by at most this many entries of its reflog. Each costs a walk of the history. */
+/** The most reflog entries that are tried when a branch is moved back. Each costs a walk of the history. */
 const MOST_TRIED = 200;
 const STASH = 'refs/stash';
 

@@ -9,7 +9,7 @@ import { lacking, must } from './git.ts';
 import { bring, hold } from './objects.ts';
 import { gitCommand, type Site, type Task } from './site.ts';
 
-/** While this file exists, names may be lost, and each repair compares them with the clones'. */
+/** The `lost-refs` marker. While it exists, refs may be lost, and each repair compares them with the clones'. */
 const noteIn = (home: string): string => join(home, 'lost-refs');
 
 export const isNoted = (home: string): boolean => !!statIfThere(noteIn(home));

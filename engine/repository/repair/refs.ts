@@ -92,7 +92,7 @@ async function tasksFor(
   }
   if (name !== 'HEAD') {
     if (!seen) return [];
-    // A symbolic or per-worktree ref holds no history of its own, so it can be set aside.
+    // A symbolic ref only points elsewhere, and a per-worktree one only marks work in progress, so either is set aside.
     if (isPerWorktree(name) || target !== undefined || name.endsWith('/HEAD')) return aside;
   }
   const [first] = candidates;

@@ -111,7 +111,7 @@ class Repair {
     };
   }
 
-  /** Verifies, and keeps the surveys to work on. Under `--all` it skips verified repositories that have lost no refs. */
+  /** Verifies, and keeps the surveys to work on. Under `--all` it skips verified repositories with no `lost-refs` file. */
   #look(places: Places): Promise<ServerReport> {
     const { signal, onProgress } = this.#options;
     this.#surveys = [];

@@ -13,7 +13,7 @@ import { problemsOf } from './report.ts';
 import { repairScript } from './script.ts';
 import { counted } from './summary.ts';
 
-/** Problems that several repositories have because they use one store. */
+/** Problems that several repositories have because they share one store. */
 export interface SharedDamage {
   readonly store: string;
   /** Their paths. The first one's report has the repair script for them all. */

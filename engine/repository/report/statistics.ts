@@ -26,7 +26,7 @@ function plus<Counts>(a: Counts | undefined, b: Counts): Counts {
   return sum;
 }
 
-/** What several readers did between them. */
+/** The sum of several readers' statistics. */
 export const sumOf = (all: readonly ReaderStatistics[]): ReaderStatistics =>
   all.reduce(
     (a, b) => ({ ...plus(a, b), deepestChain: Math.max(a.deepestChain, b.deepestChain) }),

@@ -51,7 +51,7 @@ const isPromisor = ({ name, value }: ConfigEntry): boolean =>
   /^remote\..*\.partialclonefilter$/s.test(name) ||
   (/^remote\..*\.promisor$/s.test(name) && isTrue(value));
 
-/** Throws for a repository that git refuses to open. `workTree` is the one that it was found by. */
+/** The format that the config states. Throws if git refuses the repository. `workTree` is the one it was found by. */
 function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string): RepositoryFormat {
   const stated = parseExtensions(config);
   const { objects, reftable, worktreeConfig } = stated;

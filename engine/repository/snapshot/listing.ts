@@ -42,7 +42,7 @@ export class Listing extends Notes {
   readonly derived: string[] = [];
 
   addPack(files: PackFiles): this {
-    // The reader reports a pack that cannot be opened.
+    // A failed stat is ignored here, because the reader reports a pack that it cannot open.
     this.packs.push({ ...files, bytes: orElse(0, () => statIfThere(files.path)?.size ?? 0) });
     return this;
   }

@@ -47,8 +47,8 @@ function isObjectStore(folder: string): boolean {
 }
 
 /**
- * More lenient than git, which wants HEAD, `objects` and `refs`. A repository that has lost some of
- * those must not be passed over, nor the one around it checked in its place.
+ * Whether a folder is a git folder. This is more lenient than git, which wants HEAD, `objects` and `refs`, so
+ * that a repository that has lost some of those is not skipped, nor the one around it checked in its place.
  */
 export function isGitFolder(folder: string): boolean {
   const has = (name: string): boolean => statIfThere(join(folder, name)) !== undefined;

@@ -8,7 +8,7 @@ import {
 } from '../../../solver/kernel-id.ts';
 import type { Point, Run, Throughput } from '../schema.ts';
 
-/** Every id in a run, and in the engine's list of kernels, has a budget. */
+/** Parses a kernel id that is known to have a budget, as all do in a run and in the engine's list. */
 export const specOf = (kernel: string): KernelSpec => parseKernelId(kernel) as KernelSpec;
 
 export const fastestFirst = (a: Throughput, b: Throughput): number => b.mibPerSec - a.mibPerSec;

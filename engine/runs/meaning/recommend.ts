@@ -10,7 +10,7 @@ import { fastest, pointsOf, specOf } from './points.ts';
 
 /** The loss that counts as a tie. A kernel's relative speed moves this much between runs, however many samples it has. */
 export const TIE = 0.015;
-/** However noisy the machine, a kernel that is slower by more than this is not "equally fast". */
+/** The largest loss on a plateau. However noisy the machine, a slower kernel is not "equally fast". */
 const MOST_ALIKE = 0.05;
 
 /** `choose` in words, for wherever it decides. */

@@ -37,7 +37,7 @@ export function caveatsOf({ failures = [], warnings }: Run): string[] {
 
 export interface Ratio {
   value: number;
-  /** From the far ends of both intervals. */
+  /** The widest ratio that the two speeds' intervals allow. */
   interval: [number, number];
 }
 
