@@ -8,7 +8,10 @@ import { MIB } from './race.mjs';
 
 export const WORK = join(ROOT, '.cache/bench');
 
-/** Returns a function that makes the input if it is not there yet, and returns its path. @param {string} name @param {(path: string) => unknown} make */
+/**
+ * Returns a function that makes the input if it is not there yet, and returns its path.
+ * @param {string} name @param {(path: string) => unknown} make
+ */
 const kept = (name, make) => () => {
   const path = join(WORK, name);
   if (fs.existsSync(`${path}.done`)) return path;
@@ -31,7 +34,10 @@ const files = (count, size) =>
     execFileSync('sh', ['-c', 'find "$0" -type f -exec sha1sum {} + > "$0.sha1"', path]);
   });
 
-/** A stream for git fast-import: source files from node_modules, which each commit edits with lines of other files. @param {number} count @param {number} commits */
+/**
+ * A stream for git fast-import: source files from node_modules, which each commit edits with lines of other files.
+ * @param {number} count @param {number} commits
+ */
 function editsOfSources(count, commits) {
   const packages = join(ROOT, 'node_modules');
   const sources = fs

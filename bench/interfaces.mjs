@@ -22,7 +22,10 @@ const env = {
   SHA1SCOPE_HOME: join(WORK, 'home'),
 };
 
-/** Times a line of shell in which `$1` is the input. Its outputs, `made` and `made.idx`, are removed first. @param {string} line @param {string} path */
+/**
+ * Times a line of shell in which `$1` is the input. Its outputs, `made` and `made.idx`, are removed first.
+ * @param {string} line @param {string} path
+ */
 const shell = (line, path) => () => {
   rmSync(join(WORK, 'made'), { recursive: true, force: true });
   rmSync(join(WORK, 'made.idx'), { force: true });
@@ -105,7 +108,10 @@ const LINES = Array.from({ length: 20_000 }, (_, i) => `user/${i * 7919}/avatar-
 const BYTES = crypto.randomBytes(16 * MIB);
 const BODY = BYTES.subarray(0, 3000);
 
-/** The calls that are timed on both node:crypto and sha1scope/crypto. @type {Record<string, (on: Pick<typeof crypto, 'hash' | 'createHash'>) => unknown>} */
+/**
+ * The calls that are timed on both node:crypto and sha1scope/crypto.
+ * @type {Record<string, (on: Pick<typeof crypto, 'hash' | 'createHash'>) => unknown>}
+ */
 const CALLS = {
   'hash(), 20,000 short strings': (on) => LINES.forEach((line) => on.hash('sha1', line)),
   'hash(), 16 MiB': (on) => on.hash('sha1', BYTES),

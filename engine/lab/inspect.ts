@@ -12,6 +12,7 @@ export interface Candidate {
   readonly partnerIn: string;
   readonly partnerOut: string;
   readonly attack: boolean;
+  /** The partner block's bytes, in hex. */
   readonly partnerBlock: string;
 }
 
