@@ -9,13 +9,22 @@ import {
   checksumOf,
   type Companion,
   COMPANIONS,
+  disagreeing,
   parseChain,
   parseCommitGraph,
   parseCompanion,
   parseMultiPackIndex,
 } from '../formats/derived.ts';
 import { check, Malformed } from '../formats/flaw.ts';
-import { ifThere, OpenFile, readText, statIfThere, withFile } from '../snapshot/files.ts';
+import {
+  ifThere,
+  OpenFile,
+  orElse,
+  readBytes,
+  readText,
+  statIfThere,
+  withFile,
+} from '../snapshot/files.ts';
 import { holdingsOf, type Listing, type Store } from '../snapshot/listing.ts';
 
 export interface Surroundings extends Store {
@@ -30,13 +39,13 @@ async function checked(
   path: string,
   signature: string,
   { format, signal }: Surroundings,
-  inspect: (file: OpenFile) => void,
+  inspect?: (file: OpenFile) => unknown,
 ): Promise<string | undefined> {
   const file = ifThere(() => new OpenFile(path));
   if (!file) return undefined;
   try {
     const checksum = await checksumOf(file, signature, format, signal);
-    inspect(file);
+    await inspect?.(file);
     return checksum;
   } finally {
     file.close();
@@ -88,11 +97,21 @@ async function checkGraphChain(folder: string, where: Surroundings): Promise<voi
 }
 
 const checkMultiPackIndex = (path: string, where: Surroundings): Promise<string | undefined> =>
-  checked(path, 'MIDX', where, (file) => {
-    const lost = parseMultiPackIndex(file)
+  checked(path, 'MIDX', where, async (file) => {
+    const { names, chunk } = parseMultiPackIndex(file);
+    const pathOf = (name: string): string => join(where.path, 'pack', name);
+    const lost = names
       .flatMap((name) => [name.replace(/\.idx$/, '.pack'), name])
-      .find((name) => !statIfThere(join(where.path, 'pack', name)));
+      .find((name) => !statIfThere(pathOf(name)));
     check(lost === undefined, 'lost-pack', `${lost}`);
+    const indexes = names.map(
+      (name) => orElse(undefined, () => readBytes(pathOf(name))) ?? Buffer.alloc(0),
+    );
+    for (const number of disagreeing(chunk, indexes, where.format)) {
+      // A damaged pack index is reported by itself, and the multi-pack index may then be the one that is right.
+      const sound = await checked(pathOf(names[number]!), '\xfftOc', where).catch(() => undefined);
+      check(!sound, 'other-index', names[number]!);
+    }
   });
 
 /** Checks a bitmap, .rev or .mtimes file. `owners` are the checksums by which it may name its pack or multi-pack index. */

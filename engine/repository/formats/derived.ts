@@ -57,11 +57,53 @@ export function parseCommitGraph(bytes: Bytes, format: ObjectFormat, bases: stri
   return ids;
 }
 
-/** The names of the pack indexes that a multi-pack index covers. */
-export function parseMultiPackIndex(bytes: Bytes): string[] {
+/** A multi-pack index. `names` are those of the pack indexes that it covers, and `chunk` reads its tables. */
+export function parseMultiPackIndex(bytes: Bytes): {
+  names: string[];
+  chunk: (name: string) => Buffer;
+} {
   check([1, 2].includes(bytes.read(4, 1).readUInt8()), 'version');
   const chunk = chunksOf(bytes, 12, ['PNAM', 'OIDF', 'OIDL', 'OOFF']);
-  return pathFromBytes(chunk('PNAM')).split('\0').filter(Boolean);
+  return { names: pathFromBytes(chunk('PNAM')).split('\0').filter(Boolean), chunk };
+}
+
+/** An offset whose top bit is set is the number of one in the table of `large` ones. */
+function offsetOf(word: number, large: Buffer): number {
+  const at = 8 * (word - 2 ** 31);
+  return at >= 0 && at + 8 <= large.length ? Number(large.readBigUInt64BE(at)) : word;
+}
+
+/** The numbers of the packs whose `indexes` lack an object where a multi-pack index has it. Version 1 is not compared. */
+export function disagreeing(
+  chunk: (name: string) => Buffer,
+  indexes: Buffer[],
+  format: ObjectFormat,
+): Set<number> {
+  const [size, first] = [ID_BYTES[format], 8 + 1024];
+  const [ids, places, large] = [chunk('OIDL'), chunk('OOFF'), chunk('LOFF')];
+  check(ids.length * 8 === places.length * size && places.length % 8 === 0, 'contents');
+  const packs = indexes.map((index) => {
+    const count = index.length >= first ? index.readUInt32BE(first - 4) : Infinity;
+    const end = first + count * (size + 8);
+    const isRead = index[0] === 0xff && end <= index.length;
+    return { index, isRead, count, offsets: end - 4 * count, large: index.subarray(end), next: 0 };
+  });
+  const found = new Set<number>();
+  // Both list their ids in order, so each index is passed through once.
+  for (let row = 0; 8 * row < places.length; row++) {
+    const number = places.readUInt32BE(8 * row);
+    const pack = packs[number];
+    check(pack, 'contents');
+    if (!pack.isRead) continue;
+    const differs = (at: number): number =>
+      ids.compare(pack.index, at, at + size, row * size, (row + 1) * size);
+    while (pack.next < pack.count && differs(first + pack.next * size)) pack.next++;
+    const offset =
+      pack.next < pack.count &&
+      offsetOf(pack.index.readUInt32BE(pack.offsets + 4 * pack.next++), pack.large);
+    if (offset !== offsetOf(places.readUInt32BE(8 * row + 4), large)) found.add(number);
+  }
+  return found;
 }
 
 /** The files that describe one pack or multi-pack index, by the endings of their names. */

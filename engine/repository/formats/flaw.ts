@@ -21,7 +21,7 @@ export type FlawCode =
   | 'index-extension' | 'shared-missing' | 'shared-checksum' | 'shared-entry' | 'shared-replaced'
   // Derived files
   | 'contents' | 'no-chunk' | 'chain-line' | 'layer-missing' | 'layer-other' | 'layer-order'
-  | 'commit-list' | 'lost-commit' | 'lost-commits' | 'lost-pack' | 'other-pack'
+  | 'commit-list' | 'lost-commit' | 'lost-commits' | 'lost-pack' | 'other-pack' | 'other-index'
   // Bundles
   | 'bundle-start' | 'bundle-line' | 'bundle-unended' | 'bundle-capability';
 

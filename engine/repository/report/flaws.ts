@@ -79,6 +79,7 @@ const WORDS: Record<FlawCode, string> = {
   'lost-commit': 'it names the commit $1, which git cannot find',
   'lost-commits': 'it names the commit $1 and $2 more, which git cannot find',
   'lost-pack': 'it names $1, which is missing',
+  'other-index': 'it disagrees with $1 on where an object is',
   'other-pack': 'it was made for another pack',
 
   'bundle-start': 'the file does not start like a version 2 or 3 bundle',

@@ -141,6 +141,30 @@ testWithGit("a reverse index must be its own pack's", async () => {
   await expectMended(folder, /made for another pack/);
 });
 
+for (const [what, place] of [
+  ['an offset', (count) => 1032 + 24 * count + 3],
+  ['an id', () => 1032 + 19],
+]) {
+  testWithGit(
+    `a multi-pack index must not keep ${what} from a pack index that was damaged`,
+    async () => {
+      const folder = copyOf(original());
+      git(folder, 'repack', '-ad');
+      const [index] = filesIn(folder, /\.idx$/);
+      const sound = readFileSync(index);
+      const damaged = flipped(sound, place(sound.readUInt32BE(1028)), 1);
+      git(folder, 'multi-pack-index', 'write');
+      rewrite(index, () => damaged);
+      expect((await verify(folder)).problems.map(({ cause }) => cause)).not.toContain('derived');
+      rmSync(filesIn(folder, /multi-pack-index$/)[0]);
+      git(folder, 'multi-pack-index', 'write');
+      rewrite(index, () => sound);
+      expect(gitAccepts(folder, 'fsck')).toBe(false);
+      await expectMended(folder, /disagrees with pack-\w+\.idx/);
+    },
+  );
+}
+
 testWithGit('any change under a matching checksum is either read or refused in words', async () => {
   const folder = copyOf(furnished());
   const files = filesIn(folder, /(graph|index|bitmap|rev|mtimes)$/);
