@@ -49,6 +49,8 @@ const extensionLike = (key: string): string | undefined =>
 function mended(text: string, facts: [name: string, value: string][]): string {
   const entriesOf = (lines: string) => orElse(undefined, () => parseConfig(lines));
   const factLines = facts.map(([name, value]) => `${name.split('.')[1]} = ${value}`);
+  // A damaged line end joins a fact to the next heading, whose settings then pass for extensions.
+  for (const fact of factLines) text = text.replace(RegExp(`(?<=${fact})[^\\n](?=\\[)`), '\n');
   let kept = '';
   for (const spelt of text.split(/(?<=(?<!\\)\n)/)) {
     const line = spelt.replace(

@@ -16,7 +16,12 @@ async function retire(site: Site, stem: string, store: string): Promise<void> {
   site.disk.setAside(...indexes.map((name) => join(dirname(stem), name)));
   const endings = ['pack', 'idx', 'rev', 'bitmap', 'mtimes', ...MARKS];
   site.disk.setAside(...endings.map((ending) => `${stem}.${ending}`));
-  if (indexes.length > 0) await site.gitOn(store)(['multi-pack-index', 'write']);
+  // git would copy the faults of another pack's index into the new one.
+  const others = site
+    .of('stored')
+    .filter(({ file }) => file.endsWith('.idx') && file !== `${stem}.idx`);
+  if (indexes.length > 0 && others.length === 0)
+    await site.gitOn(store)(['multi-pack-index', 'write']);
 }
 
 /**
@@ -92,7 +97,11 @@ export function* mendPacks(site: Site): Generator<Task> {
   const faults = site.of('stored').filter(({ finding }) => finding.kind === 'corrupt');
   const damaged = damagedPacks(site);
   const unseen = site.missing.map(({ need }) => need.invisibleCopy);
-  for (const pack of new Set([...faults.map((fault) => fault.pack), ...unseen])) {
+  // Indexes come first: until a pack is replaced, a multi-pack index may do a damaged one's work.
+  const packs = [...faults.map((fault) => fault.pack), ...unseen].filter(
+    (pack) => !damaged.includes(pack ?? ''),
+  );
+  for (const pack of new Set([...packs, ...damaged])) {
     if (!pack?.endsWith('.pack')) continue;
     const [stem, store] = [pack.slice(0, -5), dirname(dirname(pack))];
     if (!damaged.includes(pack)) {

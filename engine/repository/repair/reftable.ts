@@ -141,8 +141,15 @@ export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator
   const last = worktree.prefix && found.reflogs.find(({ name }) => name === 'HEAD')?.last?.to;
   if (!values.has('HEAD'))
     values.set('HEAD', last || (site.witnesses[0]?.head ?? 'refs/heads/main'));
+  // No checksum covers a table's refs, and git could neither delete a misspelt name nor forget a misspelt id.
+  const kept = sound.filter((table) =>
+    read([table]).refs.every(
+      ({ name, id }) =>
+        /^(refs\/|[A-Z_]+$)/.test(name) && isRefName(name) && !(id && site.meantBy(id)),
+    ),
+  );
   const edit = async (git: Git): Promise<void> => {
-    const before = read(sound);
+    const before = read(kept);
     const stashes = [...new Set([values.get('refs/stash') ?? [], logged, stashesIn(found)].flat())];
     if (stashes.join() !== stashesIn(before).join()) await listStashes(git, stashes);
     const deleted = before.refs
@@ -165,6 +172,6 @@ export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator
   yield* hold(site, ids);
   yield {
     message: `make a new stack of what can be read in ${folder}`,
-    run: () => restack(site, worktree, edit, sound),
+    run: () => restack(site, worktree, edit, kept),
   };
 }
