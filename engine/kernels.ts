@@ -39,7 +39,7 @@ export function findKernel(id: string): Kernel {
 }
 
 /** The user's chosen kernel, unless this CPU cannot run it, as when one home folder serves many machines. */
-export function chosenKernel(use: Use = 'one'): Kernel | undefined {
+function chosenKernel(use: Use = 'one'): Kernel | undefined {
   const id = readSetting(SETTINGS[use]);
   return compiledKernels().find((kernel) => kernel.id === id && kernel.supported);
 }

@@ -4,7 +4,7 @@
 const FIGURE = /^([-+]?[\d.,]+( to [\d.,]+)?%?|-|)$/;
 
 /** The header and then each row, with every cell padded to its column: figures to the right. */
-export function alignColumns(
+function alignColumns(
   header: readonly string[],
   rows: readonly string[][],
 ): { lines: string[][]; figures: boolean[] } {

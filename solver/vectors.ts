@@ -69,7 +69,7 @@ export const DVS: readonly DisturbanceVector[] = [
   ...family('II', 45, 56, [46, 49, 50, 51]),
 ].map(derive);
 
-export function dvsOf(mask: number): DisturbanceVector[] {
+function dvsOf(mask: number): DisturbanceVector[] {
   return DVS.filter(({ index }) => (mask >>> index) & 1);
 }
 

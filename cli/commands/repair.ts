@@ -10,8 +10,8 @@ export function define(command: Command): void {
   command
     .summary('mend what verify finds, with the help of clones')
     .description(
-      'Mend damaged git repositories. It only adds, keeps each file that it replaces, and never ' +
-        "changes a ref that git can read. Run it as the repository's owner. " +
+      'Mend damaged git repositories. It keeps each file that it replaces, and leaves ' +
+        "every sound ref as it is. Run it as the repository's owner. " +
         'Exits as the verify after it does, and never with 0 while something is left.',
     )
     .argument('<path...>', 'a repository or a folder inside one')

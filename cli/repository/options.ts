@@ -48,12 +48,12 @@ export function addReaderOptions(command: Command): Command {
       ]),
     )
     .option('--json', 'print the report as JSON')
-    .optionsGroup('Limits (past one, the verdict is "incomplete"):')
     .option(
       '--memory <size>',
       `for inflated data; more goes to a temporary file (default: ${sizeText(memory)})`,
       size(LEAST_MEMORY),
     )
+    .optionsGroup('Limits (past one, the verdict is "incomplete"):')
     .option(
       '--max-objects <n>',
       `in one pack (default: ${maxObjects})`,

@@ -130,7 +130,7 @@ export class FileHasher {
       hasher: this.#start(this.#one),
     }));
     const reader = new SideBySide(files, this.#many.width, this.#options.regularOnly);
-    for await (const pieces of reader.rounds()) {
+    for await (const pieces of reader.batches()) {
       this.#options.signal?.throwIfAborted();
       const updates = pieces.map(({ file, data }) => ({ hasher: file.hasher, data }));
       Hasher.updateEach((pieces.length > 1 ? this.#many : this.#one).id, updates);

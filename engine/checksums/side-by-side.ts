@@ -34,7 +34,7 @@ export class SideBySide<File extends { readonly input: Input }> {
     this.#regularOnly = regularOnly;
   }
 
-  async *rounds(): AsyncGenerator<Piece<File>[]> {
+  async *batches(): AsyncGenerator<Piece<File>[]> {
     try {
       let asked = performance.now();
       for await (const pieces of readAhead((buffer) => this.#read(buffer), LONG_PIECE_BYTES)) {

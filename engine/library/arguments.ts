@@ -15,7 +15,7 @@ export function wrongType(name: string, expected: string, actual: unknown): Erro
   return coded(new TypeError(message), 'ERR_INVALID_ARG_TYPE');
 }
 
-export const wrongValue = (message: string): Error =>
+const wrongValue = (message: string): Error =>
   coded(new TypeError(message), 'ERR_INVALID_ARG_VALUE');
 
 /** Whether a value can be options. Bytes, a Promise or a Blob cannot, so a call never mistakes its data for options. */

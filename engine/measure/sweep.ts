@@ -58,7 +58,7 @@ function toPoints({ facts, series }: Entrant, workload: WorkloadSummary, twin?: 
 }
 
 /** The part of a run that grows round by round. Undefined until it has a point. */
-function findings(
+function resultsOf(
   lineup: Lineup,
   { summary, warnings }: Workload,
   waiting: number,
@@ -151,7 +151,7 @@ async function sweepIn(
   const sampler = new Sampler(lineup.all, seconds, signal);
 
   const snapshot = (): TuneRun => {
-    const found = findings(lineup, workload, sampler.waiting, languageOf(options));
+    const found = resultsOf(lineup, workload, sampler.waiting, languageOf(options));
     if (!found) throw signal.reason;
     const { compiler, ...results } = found;
     return {

@@ -182,7 +182,6 @@ export type WorkloadSummary = z.output<typeof workload>;
 export type Throughput = z.output<typeof throughput>;
 export type Point = z.output<typeof point>;
 export type Stages = z.output<typeof stages>;
-export type Rival = z.output<typeof rival>;
 export type Failure = NonNullable<TuneRun['failures']>[number];
 export type Noise = TuneRun['noise'];
 export type Subject = z.output<typeof subject>;

@@ -3,8 +3,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
-export const REFERENCE_PACKAGE = 'librust-sha1collisiondetection-dev';
-
 const CRATES = '/usr/share/cargo/registry';
 const NAME = 'sha1collisiondetection';
 const installed = existsSync(CRATES) && readdirSync(CRATES).find((name) => name.startsWith(NAME));

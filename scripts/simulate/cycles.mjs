@@ -23,7 +23,7 @@ const SHORTEST_LOOP = 64;
  * right, as it would after earlier messages.
  * @param {readonly Stretch[]} trace
  */
-export function missedBranches(trace) {
+function missedBranches(trace) {
   /** @type {Map<number, number>} */
   const counters = new Map();
   let misses = 0;

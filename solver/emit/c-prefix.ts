@@ -26,7 +26,7 @@ interface Dialect {
 }
 
 /** Spells a shift as a call of one of two functions. */
-export function shiftCall(right: string, left: string): (value: string, by: string) => string {
+function shiftCall(right: string, left: string): (value: string, by: string) => string {
   return (value, by) => `${Number(by) > 0 ? right : left}(${value}, ${Math.abs(Number(by))})`;
 }
 
