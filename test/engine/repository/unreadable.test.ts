@@ -101,8 +101,8 @@ describe('what is no repository is refused', () => {
     await expect(verify(inner)).rejects.toThrow(/its git folder .*gone is missing/);
   });
 
-  test('and so are wrong arguments', async () => {
+  testWithGit('and so are wrong arguments', async () => {
     await expect(verify(7)).rejects.toThrow(TypeError);
-    await expect(verify('.', { kernel: 'fast' })).rejects.toThrow(/not a kernel id/);
+    await expect(verify(original(), { kernel: 'fast' })).rejects.toThrow(/not a kernel id/);
   });
 });
