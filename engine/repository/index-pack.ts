@@ -70,7 +70,7 @@ export async function indexPack(
   const newIndex = { path: index.temporary, reversePath: reverse?.temporary };
   const location = { kind, path, format: options.objectFormat };
   try {
-    const report = await verifyLocation(location, { ...options, newIndex });
+    const report = await verifyLocation(() => location, { ...options, newIndex });
     for (const { name, temporary } of outputs) {
       const failure = report.problems.find(({ file }) => file === temporary);
       if (failure) throw cannotWrite(name, failure.message);

@@ -34,14 +34,15 @@ interface SurveyOptions {
   onSurvey?: ((survey: Survey, report: VerifyReport) => void) | undefined;
 }
 
+/** `location` is called after the options are read, so that a missing native core is the first error. */
 export async function verifyLocation(
-  location: Location,
+  location: () => Location,
   options: VerifyOptions & SurveyOptions & CheckOptions,
 ): Promise<VerifyReport> {
   const verification = new Verification(readerSettings(options));
   let report!: VerifyReport;
   await verification.watch(options, () =>
-    checkAll([location], verification, options, (survey) => {
+    checkAll([location()], verification, options, (survey) => {
       report = reportOf(survey, verification);
       verification.call(() => options.onSurvey?.(survey, report));
     }),
@@ -55,12 +56,12 @@ export async function verifyLocation(
  */
 export async function verify(path: string, options: VerifyOptions = {}): Promise<VerifyReport> {
   checkPath('path', path);
-  return verifyLocation(locate(path), options);
+  return verifyLocation(() => locate(path), options);
 }
 
 /** The same for the repository that git would work on here, or in a hook for the pushed objects. */
 export const verifyHere = async (options: VerifyOptions): Promise<VerifyReport> =>
-  verifyLocation(locate(undefined), options);
+  verifyLocation(() => locate(undefined), options);
 
 /** Verifies many repositories. A place that cannot be read gets a report that says so, and the others go on. */
 export async function verifyAll(
