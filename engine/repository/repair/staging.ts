@@ -1,8 +1,10 @@
 /** Staging indexes that are damaged, or that name lost objects. */
 import { join } from 'node:path';
+import { writeFileSync } from '../../file-system.ts';
+import { pathToBytes } from '../../paths.ts';
 import { readBytes } from '../snapshot/files.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';
-import { contentOf, temporaryFolder } from './disk.ts';
+import { contentOf, makeFolder, temporaryFolder } from './disk.ts';
 import { lacking, must } from './git.ts';
 import { hold } from './objects.ts';
 import type { Site, Task } from './site.ts';
@@ -13,13 +15,20 @@ export const indexOf = ({ folder }: Worktree): string => join(folder, 'index');
 
 /** The index entries that git can read. A sparse index's folders are expanded, unless a tree in one is lost. */
 async function listed(site: Site, worktree: Worktree): Promise<{ ok: boolean; lines: string[] }> {
+  // Merely reading a sparse index makes git write trees, which a damaged one would leave malformed.
+  const GIT_OBJECT_DIRECTORY = temporaryFolder(site.context.scratch);
+  makeFolder(join(GIT_OBJECT_DIRECTORY, 'info'));
+  writeFileSync(join(GIT_OBJECT_DIRECTORY, 'info', 'alternates'), pathToBytes(site.store));
+  const git = site.gitIn(worktree, { GIT_OBJECT_DIRECTORY });
   const list = (...flags: string[]) =>
-    site.gitIn(worktree)(['-c', 'core.quotePath=true', 'ls-files', '-st', ...flags]);
+    git(['-c', 'core.quotePath=true', 'ls-files', '-st', ...flags]);
   const closed = await list('--sparse');
   const folders = closed.lines.filter((line) => line.startsWith('S 040000'));
-  const opened = folders.length > 0 ? await list() : closed;
+  // A folder whose name is cut would be opened in the wrong place.
+  if (folders.length === 0 || !folders.every((line) => /\/"?$/.test(line))) return closed;
+  const opened = await list();
   for (const line of folders) {
-    const { ok } = await site.objects(['ls-tree', '-rd', line.split(' ')[2]!]);
+    const { ok } = await git(['ls-tree', '-rd', line.split(' ')[2]!]);
     if (!ok) opened.lines.push(line);
   }
   return opened.ok ? opened : closed;

@@ -39,10 +39,13 @@ export function observe({ gitDir, sound, ids, worktrees }) {
       .filter((line) => objects.has(/[\da-f]{40,64}/.exec(line)?.[0]))
       .map((line) => `${kind} ${line}`);
   // One shell runs them all, since starting a program from this process costs more than git's work.
+  // `ls-files` writes the trees of a sparse index, and those of a damaged one must not pass for a repair's.
   const script = `
     git for-each-ref --format='%(objectname)%09%(refname)'; echo =
     git rev-list -g refs/stash --; echo =
     git --git-dir="$0" ls-remote "$GIT_DIR"
+    mkdir -p "$0.trees"
+    export GIT_OBJECT_DIRECTORY="$0.trees" GIT_ALTERNATE_OBJECT_DIRECTORIES="$GIT_DIR/objects"
     for name do echo =; git --git-dir="$GIT_DIR/$name" ls-files -s; done`;
   const env = { ...GIT_ENVIRONMENT, GIT_DIR: gitDir };
   const [refs, stashes, listed, ...staged] = spawnSync('sh', ['-c', script, sound, ...worktrees], {
