@@ -152,14 +152,21 @@ export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator
     const before = read(kept);
     const stashes = [...new Set([values.get('refs/stash') ?? [], logged, stashesIn(found)].flat())];
     if (stashes.join() !== stashesIn(before).join()) await listStashes(git, stashes);
+    // git peels a tag only when it writes the ref, so one with a wrong peeled id is deleted and made again.
+    const mispeeled = site
+      .of('link')
+      .flatMap(({ need, root }) => (need.reason === 'mispeeled' && root?.name) || []);
+    const same = before.refs.filter(
+      ({ name }) => values.has(name) && !mispeeled.includes(worktree.prefix + name),
+    );
     const deleted = before.refs
-      .filter(({ name }) => !values.has(name))
+      .filter(({ name }) => !findRef(same, name))
       .map(({ name }) => `delete ${name}`);
     const updated = [...values]
       .filter(
         ([name, value]) =>
           name !== 'refs/stash' &&
-          value !== (findRef(before.refs, name)?.id ?? findRef(before.refs, name)?.target),
+          value !== (findRef(same, name)?.id ?? findRef(same, name)?.target),
       )
       .map(([name, value]) => `${isId(value, format) ? '' : 'symref-'}update ${name} ${value}`);
     // git refuses HEAD and its branch in one transaction.

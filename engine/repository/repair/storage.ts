@@ -2,11 +2,11 @@
 import { dirname, join } from 'node:path';
 import { pathToLatin1 } from '../../paths.ts';
 import { ID_BYTES, isId, isNullId } from '../formats/bytes.ts';
-import { isRefName } from '../formats/ref.ts';
-import { must } from './git.ts';
+import { findRef, isRefName } from '../formats/ref.ts';
+import { type Git, must } from './git.ts';
 import { notingLoss } from './names.ts';
 import { bring, hold } from './objects.ts';
-import { mendStack } from './reftable.ts';
+import { mendStack, restack } from './reftable.ts';
 import type { Site, Task } from './site.ts';
 
 /** A ref or a reflog may name no object because the id itself is damaged. */
@@ -30,10 +30,14 @@ export function* mendIds(site: Site): Generator<Task> {
     const message = `correct ${id} to ${right} in ${file}`;
     if (source === 'reftable') {
       const [worktree, name] = site.placeOf(root.name);
-      yield {
-        message,
-        run: () => must(site.gitIn(worktree)(['update-ref', '--no-deref', name, right, id])),
+      const edit = async (git: Git): Promise<void> => {
+        await must(git(['update-ref', '--no-deref', name, right, id]));
+        // The new reflog entries would keep the misspelt id. A ref without a reflog has none to delete.
+        const isCurrent = findRef(worktree.refs, 'HEAD')?.target === name;
+        for (const logged of isCurrent ? [name, 'HEAD'] : [name])
+          await git(['reflog', 'delete', `${logged}@{0}`]);
       };
+      yield { message, run: () => restack(site, worktree, edit) };
     } else if (!site.format.reftable) {
       yield* site.rewriting(file, message, (text) => text.replaceAll(RegExp(id, 'gi'), right));
     }

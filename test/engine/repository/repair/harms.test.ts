@@ -367,3 +367,33 @@ test('what is staged in a closed folder of a sparse index stays, though HEAD has
   await mend(folder);
   expect(git(folder, 'ls-files', '-st')).toBe(staged);
 });
+
+// In packed-refs and in a reftable, a tag's peeled id follows its own. Today's git tests the latter.
+for (const [name, ref, skip, isCurrent] of [
+  ["a tag's peeled id", 'old', 1, false],
+  ["a branch's id", 'spare', 0, false],
+  ["the id of HEAD's branch", 'spare', 0, true],
+]) {
+  test(`${name} is set right if a bit of it has flipped`, async () => {
+    const folder = working();
+    git(folder, 'tag', '-am', 'Old', 'old', 'HEAD^');
+    git(folder, 'branch', 'spare', git(folder, 'commit-tree', '-m', 'Spare', 'HEAD^{tree}'));
+    const isReftable = gitIsAtLeast(2, 48);
+    if (isReftable) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+    if (isCurrent) git(folder, 'switch', '-q', 'spare');
+    git(folder, 'pack-refs', '--all');
+    const [refs, id] = [git(folder, 'show-ref', '-d'), idOf(folder, ref)];
+    const tables = join(folder, '.git/reftable');
+    const file = isReftable
+      ? join(tables, readFileSync(join(tables, 'tables.list'), 'utf8').trim())
+      : join(folder, '.git/packed-refs');
+    change(file, (bytes) => {
+      if (isReftable) return flipped(bytes, bytes.indexOf(id, 'hex') + 20 * skip + 15, 1);
+      const at = skip ? bytes.indexOf('^', bytes.indexOf(id)) + 30 : bytes.indexOf(id) + 30;
+      return bytes.fill(bytes[at] === 0x30 ? '1' : '0', at, at + 1);
+    });
+    expect((await repair([folder], { dryRun: true })).report.verdict).toBe('corrupt');
+    await mend(folder, { takeRefs: true });
+    expect(git(folder, 'show-ref', '-d')).toBe(refs);
+  });
+}

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { repair } from '../../../../engine/repository/repair/repair.ts';
 import { scratch } from '../../../tools.ts';
-import { gitRun, testWithGitOnUnix as test } from '../git.ts';
+import { GIT_ENVIRONMENT, gitRun, testWithGitOnUnix as test } from '../git.ts';
 import { dice } from '../oracle/dice.ts';
 import { stopping } from './stops.ts';
 import { brokenPromises, harmsDone, observe } from './witness.ts';
@@ -22,6 +22,12 @@ const [FIRST, HISTORIES, CASES, EACH_WRITE_EVERY, ONLY] = (
 )
   .split(',')
   .map(Number);
+
+// With a fixed date a seed gives the same ids each time. It lies ahead, so that `git gc` expires no reflog.
+Object.assign(GIT_ENVIRONMENT, {
+  GIT_AUTHOR_DATE: '4000000000 +0000',
+  GIT_COMMITTER_DATE: '4000000000 +0000',
+});
 
 /** Moves main on and makes a branch, if git can. */
 function push({ gitDir }) {
