@@ -6,6 +6,7 @@ import { findRef, isPerWorktree, type StoredRef } from '../formats/ref.ts';
 import type { Reflog } from '../formats/reflog.ts';
 import { readText, withFileIfThere } from '../snapshot/files.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';
+import { typesIn } from './git.ts';
 import type { Site } from './site.ts';
 
 /** The ref's `value` and its `candidates`, each an id or another ref's name. `value` is undefined if they conflict. */
@@ -44,6 +45,17 @@ export async function newestOf(site: Site, ids: string[]): Promise<string | unde
   return undefined;
 }
 
+/** Whether a stored commit to which no ref leads descends from this one, which a branch has then probably left. */
+async function hasMovedOn(site: Site, id: string): Promise<boolean> {
+  const types = await typesIn(site.objects, site.idsIn(site.store));
+  const list = (revisions: string[], ...flags: string[]) =>
+    site.objects(['rev-list', '--ignore-missing', ...flags, '--stdin'], [...revisions, `^${id}`]);
+  const commits = [...types.keys()].filter((each) => types.get(each) === 'commit');
+  const unnamed = await list([...commits, ...site.named.map((each) => `^${each}`)]);
+  const later = await list(unnamed.lines, '--ancestry-path');
+  return !unnamed.ok || later.lines.length > 0;
+}
+
 export async function evidenceFor(
   site: Site,
   worktree: Worktree,
@@ -68,6 +80,8 @@ export async function evidenceFor(
   if (last) return { value: (await newestOf(site, known)) ?? last, candidates };
   // If a clone has a value that is not stored here, the local ones may be out of date, so none is chosen.
   if (!site.context.takeRefs && known.length < candidates.length)
+    return { value: undefined, candidates };
+  if (packed && theirs.length === 0 && (await hasMovedOn(site, packed)))
     return { value: undefined, candidates };
   const value = await newestOf(site, candidates);
   return {

@@ -203,7 +203,7 @@ test('a ref that is mended or pushed to while the repair runs stays as it is the
   const folder = server();
   const [file, newer] = [
     join(folder, 'refs/heads/main'),
-    git(folder, 'commit-tree', '-p', 'main', '-m', 'New', 'main^{tree}'),
+    git(folder, 'commit-tree', '-m', 'New', 'main^{tree}'),
   ];
   write(file, '');
   const { left } = await repair([folder], { onStep: () => write(file, `${newer}\n`) });
@@ -218,6 +218,20 @@ test("an emptied branch gets the clone's value and not an older packed one", asy
   git(clone, 'push', '-q');
   commit(clone, 'unpushed');
   write(join(folder, 'refs/heads/main'), '');
+  await mend(folder, { from: [clone] });
+  expect(idOf(folder, 'main')).toBe(pushed);
+});
+
+test('with no clone, an emptied branch does not go back to a packed value that it has left', async () => {
+  const folder = server();
+  const [clone, packed] = [cloneOf(folder), idOf(folder, 'main')];
+  const pushed = commit(clone, 'pushed');
+  git(clone, 'push', '-q');
+  write(join(folder, 'refs/heads/main'), '');
+  const { steps, left } = await repair([folder]);
+  expect(steps[0].message).toContain(pushed);
+  expect(left[0].message).toContain(packed);
+  expect(readFileSync(join(folder, 'refs/heads/main'), 'utf8')).toBe('');
   await mend(folder, { from: [clone] });
   expect(idOf(folder, 'main')).toBe(pushed);
 });
