@@ -141,10 +141,10 @@ testWithGit("a reverse index must be its own pack's", async () => {
   await expectMended(folder, /made for another pack/);
 });
 
-for (const [what, place] of [
-  ['an offset', (count) => 1032 + 24 * count + 3],
-  ['an id', () => 1032 + 19],
-]) {
+for (const [what, place] of Object.entries({
+  'an offset': (count) => 1032 + 24 * count + 3,
+  'an id': () => 1032 + 19,
+})) {
   testWithGit(
     `a multi-pack index must not keep ${what} from a pack index that was damaged`,
     async () => {
