@@ -1,4 +1,4 @@
-// The screen for spelling. It must pass just what a slow reading of "plain" does, also when it
+// The triage for spelling. It must pass just what a slow reading of "plain" does, also when it
 // looks only at how a tree differs from its base.
 #include <regex>
 
@@ -17,7 +17,7 @@ git::Base Screen(git::Session &session, const std::string &text, Type type, cons
   std::ranges::copy(text, object.content.data());
   git::ObjectTable table;
   git::Ledger ledger(&table, {"", kFormat});
-  ledger.screen = git::SpellingScreen{kFormat, true, doubts};
+  ledger.triage = git::SpellingTriage{kFormat, true, doubts};
   git::Worker worker(session);
   git::LinkWriter(worker, ledger)
       .Note(object, 0, object.parse, {base, base ? &base->parse : nullptr});
