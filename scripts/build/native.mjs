@@ -10,7 +10,7 @@ const GENERATED = 'build/generated';
 const FAILURE = join(ROOT, 'build/failure.txt');
 
 /** Writes the kernels' C. Unchanged files are left alone, so that make compiles only what it must. */
-async function emitKernels() {
+export async function emitKernels() {
   const { emitLibrary, kernelsToBuild } = await import('../../dist/solver/emit/library.js');
   const budgets = process.env.SHA1SCOPE_BUDGETS || 'all';
   if (budgets !== 'all' && budgets !== 'few') fail('SHA1SCOPE_BUDGETS must be "all" or "few"');
