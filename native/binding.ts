@@ -17,28 +17,6 @@ export interface Kernel {
   readonly pairDefault: boolean;
 }
 
-export interface Counters {
-  /** Padding blocks included. */
-  readonly blocks: number;
-  /** Blocks in which a DV survived the prefix. */
-  readonly tailEntries: number;
-  /** Pairs of a block and a DV that survived the whole check. */
-  readonly recompressions: number;
-}
-
-/** Chaining values are 40 hex digits. */
-export interface BlockReport {
-  readonly chainingOut: string;
-  readonly prefixMask: number;
-  readonly partners: readonly {
-    readonly dv: number;
-    readonly block: Buffer;
-    readonly chainingIn: string;
-    readonly chainingOut: string;
-    readonly attack: boolean;
-  }[];
-}
-
 /** The bytes of a `sha1scope_ctx`. They hold a pointer, so they never leave this folder. */
 export type Context = Uint8Array;
 
@@ -48,7 +26,7 @@ export type Data = Uint8Array | string;
 export const DIGEST_BYTES = 20;
 
 export interface HasherBinding {
-  start(kernel: string, modes: number, chaining?: Uint8Array): Context;
+  start(kernel: string, modes: number): Context;
   /** Returns the number of attacked blocks so far. */
   update(context: Context, data: Data): number;
   /** Returns whether the message holds an attack. */
@@ -60,11 +38,15 @@ export interface HasherBinding {
   /** Returns the indexes of the attacked messages. */
   finishCopies(context: Context, digests: Uint8Array, ...messages: Uint8Array[]): number[];
   updateEach(kernel: string, ...contextsAndData: Uint8Array[]): void;
+  /** Returns the bytes of a `sha1scope_report`, up to its last partner. */
+  inspect(context: Context, block: Uint8Array): Uint8Array;
   /** Lets a pipe hold this many bytes, where the system allows it. WebAssembly cannot. */
   widenPipe?(descriptor: number, bytes: number): void;
-  chaining(context: Context): string;
-  counters(context: Context): Counters;
-  inspect(context: Context, block: Uint8Array): BlockReport;
+  /** See binding/short-files.h. WebAssembly cannot open files. */
+  finishFiles?(
+    context: Context,
+    paths: Uint8Array,
+  ): Promise<{ contexts: Uint8Array; endsInStream: boolean }>;
 }
 
 /** Messages laid end to end. */
@@ -80,18 +62,9 @@ export interface EncodedTrial extends Messages {
   readonly feed: number;
 }
 
-/** The time and the kernel's own counts for one pass over the messages. */
-export interface TrialOutcome extends Counters {
-  /** By the thread's own clock, where the core has one. */
-  readonly seconds: number;
-  readonly wallSeconds: number;
-  /** How many messages were flagged. */
-  readonly attacked: number;
-  readonly lastDigest: string;
-}
-
 export interface Round {
-  readonly outcomes: TrialOutcome[];
+  /** For each trial: its time by the thread's own clock, where the core has one, and its `feed_tally`. */
+  readonly outcomes: { seconds: number; wallSeconds: number; tally: Uint8Array }[];
   /** Why the next trial could not be timed, or empty. */
   readonly fault: string;
   readonly crashed: boolean;
@@ -100,6 +73,8 @@ export interface Round {
 export interface Binding {
   /** The compiler that built the kernels, such as "gcc 12.2". */
   readonly compiler: string;
+  /** The byte order of its structs. */
+  readonly bigEndian?: boolean;
   /** Takes SHA1SCOPE_CPU_ bits, and returns those that are left. */
   hideCpuFeatures(features: number): number;
   listKernels(): Kernel[];

@@ -1,15 +1,9 @@
-import {
-  type BlockReport,
-  type Context,
-  type Counters,
-  type Data,
-  DIGEST_BYTES,
-  type HasherBinding,
-} from './binding.ts';
-import { allocate, decode, viewOf } from './bytes.ts';
+import { type Context, type Data, DIGEST_BYTES, type HasherBinding } from './binding.ts';
+import { allocate, viewOf } from './bytes.ts';
 import { core } from './core.ts';
+import * as structs from './structs.ts';
 
-export type { Counters };
+export type { Counters, Summary } from './structs.ts';
 
 export const BLOCK_BYTES = 64;
 
@@ -23,14 +17,6 @@ export interface Modes {
 export interface Outcome {
   readonly digest: Buffer;
   readonly collision: boolean;
-}
-
-/** All that is known of a finished message. */
-export interface Summary extends Counters {
-  /** In hex. The safe hash, in that mode. */
-  readonly sha1: string;
-  readonly collision: boolean;
-  readonly bytes: number;
 }
 
 const binding = (): HasherBinding => core().binding.hasher;
@@ -55,8 +41,9 @@ export class Hasher {
 
   /** One that starts from a given chaining value has lost the length, so it cannot `finish`. */
   static start(kernel: string, modes: Modes = {}, chaining?: string): Hasher {
-    const from = chaining === undefined ? undefined : decode(chaining, 'hex');
-    return new Hasher(binding().start(kernel, modeBits(modes), from));
+    const context = binding().start(kernel, modeBits(modes));
+    if (chaining) structs.writeChaining(context, chaining);
+    return new Hasher(context);
   }
 
   /** An `update` of each hasher, side by side. They all change to this kernel, and keep it. */
@@ -66,11 +53,11 @@ export class Hasher {
 
   /** The state after the last whole block. */
   get chaining(): string {
-    return binding().chaining(this.#context);
+    return structs.readChaining(this.#context);
   }
 
-  get counters(): Counters {
-    return binding().counters(this.#context);
+  get counters(): structs.Counters {
+    return structs.readCounters(this.#context);
   }
 
   copy(): Hasher {
@@ -86,6 +73,12 @@ export class Hasher {
   finish(): Outcome {
     const digest = allocate(DIGEST_BYTES);
     return { digest, collision: binding().finish(this.#context, digest) };
+  }
+
+  /** `finish`, with the counts. */
+  summarize(): structs.Summary {
+    this.finish();
+    return structs.readSummaries(this.#context)[0]!;
   }
 
   /** The outcome if the message ended with `data`. The hasher stays as it is. */
@@ -111,7 +104,7 @@ export class Hasher {
   }
 
   /** What detection would make of this block if it came next. The hasher stays as it is. */
-  inspect(block: Uint8Array): BlockReport {
-    return binding().inspect(this.#context, block);
+  inspect(block: Uint8Array) {
+    return structs.readReport(binding().inspect(this.#context, block));
   }
 }

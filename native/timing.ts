@@ -1,8 +1,9 @@
-import type { Messages, TrialOutcome as Outcome } from './binding.ts';
+import type { Messages } from './binding.ts';
 import { addonFor, core } from './core.ts';
 import { pathToBytes } from './path-bytes.ts';
+import { readTally } from './structs.ts';
 
-export type { Messages, Outcome };
+export type { Messages };
 
 /** As in hash/sha1scope.h. */
 const MODES = { detect: 0, 'no-filter': 4, plain: 8, 'to-prefix': 16, 'to-tail': 32 };
@@ -42,10 +43,7 @@ export const threadSeconds = (): number => core().binding.threadSeconds();
 export const needLibraries = (): void => void addonFor('timing a plan, a compiler or a rival');
 
 /** Times each trial in turn (natively, on another thread). When aborted, resolves with those that finished. */
-export async function timeTrials(
-  trials: readonly Trial[],
-  signal: AbortSignal,
-): Promise<Outcome[]> {
+export async function timeTrials(trials: readonly Trial[], signal: AbortSignal) {
   if (signal.aborted) return [];
   if (trials.some(({ library }) => library)) needLibraries();
   const { round, stop } = core().binding.startTrials(
@@ -61,7 +59,7 @@ export async function timeTrials(
   const { outcomes, fault, crashed } = await round.finally(() =>
     signal.removeEventListener('abort', stop),
   );
-  if (!fault) return outcomes;
+  if (!fault) return outcomes.map(({ tally, ...times }) => ({ ...times, ...readTally(tally) }));
   // After a crash, blame the last library that ran: it may have damaged a later trial's memory.
   const suspects = trials.slice(crashed ? 0 : outcomes.length, outcomes.length + 1);
   const culprit = suspects.findLast(({ library }) => library);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "binding/modules.h"
+#include "binding/pool-job.h"
 #include "binding/short-files.h"
 
 namespace binding {
@@ -32,29 +33,10 @@ sha1scope_ctx *Context(const Napi::Value &value) {
   return reinterpret_cast<sha1scope_ctx *>(ExactBytes(value, sizeof(sha1scope_ctx)));
 }
 
-// A chaining value is written as a digest is: five big-endian words.
-Napi::String ChainingHex(Napi::Env env, const uint32_t (&words)[5]) {
-  char text[2 * SHA1SCOPE_DIGEST_BYTES];
-#pragma GCC unroll 40
-  for (size_t i = 0; i < sizeof text; i++) {
-    text[i] = "0123456789abcdef"[words[i / 8] >> (28 - 4 * (i % 8)) & 15];
-  }
-  napi_value hex = nullptr;
-  napi_create_string_latin1(env, text, sizeof text, &hex);
-  return {env, hex};
-}
-
-// (kernel, modes, chaining?) -> context
+// (kernel, modes) -> context
 Napi::Value Start(const Napi::CallbackInfo &info) {
   Napi::Uint8Array storage = Napi::Uint8Array::New(info.Env(), sizeof(sha1scope_ctx));
-  sha1scope_ctx *context = Context(storage);
-  sha1scope_init(context, RunnableKernel(info[0]), info[1].As<Napi::Number>().Uint32Value());
-  if (!info[2].IsUndefined()) {
-    const uint8_t *bytes = ExactBytes(info[2], SHA1SCOPE_DIGEST_BYTES);
-    for (uint32_t &word : context->chaining) {
-      for (int i = 0; i < 4; i++) word = word << 8 | *bytes++;
-    }
-  }
+  sha1scope_init(Context(storage), RunnableKernel(info[0]), info[1].As<Napi::Number>());
   return storage;
 }
 
@@ -102,7 +84,14 @@ Napi::Value FinishCopyAsHex(const Napi::CallbackInfo &info) {
   uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
   Absorb(&copy, info[1]);
   if (sha1scope_final(&copy, digest)) return info.Env().Undefined();
-  return ChainingHex(info.Env(), copy.chaining);
+  char text[2 * sizeof digest];
+#pragma GCC unroll 40
+  for (size_t i = 0; i < sizeof text; i++) {
+    text[i] = "0123456789abcdef"[copy.chaining[i / 8] >> (28 - 4 * (i % 8)) & 15];
+  }
+  napi_value hex = nullptr;
+  napi_create_string_latin1(info.Env(), text, sizeof text, &hex);
+  return {info.Env(), hex};
 }
 
 void UpdateMany(const std::vector<sha1scope_piece> &pieces) {
@@ -137,45 +126,19 @@ Napi::Value FinishCopies(const Napi::CallbackInfo &info) {
   return attacked;
 }
 
-class ShortFilesJob : public Napi::AsyncWorker {
- public:
-  ShortFilesJob(Napi::Env env, const sha1scope_ctx &start, std::span<uint8_t> paths)
-      : AsyncWorker(env), deferred_(env), start_(start), paths_(paths.begin(), paths.end()) {}
-
-  Napi::Promise Promise() const { return deferred_.Promise(); }
-
- private:
-  void Execute() override { files_ = HashShortFiles(start_, paths_); }
-
-  void OnOK() override {
-    const size_t count = files_.contexts.size();
-    Napi::Float64Array counts = Napi::Float64Array::New(Env(), count * 5);
-    double *to = counts.Data();
-    for (const sha1scope_ctx &c : files_.contexts) {
-      for (uint64_t each : {c.attacks, c.length, c.blocks, c.tail_entries, c.recompressions}) {
-        *to++ = static_cast<double>(each);
-      }
-    }
-    Napi::Object result = Napi::Object::New(Env());
-    result["digests"] = Napi::Buffer<ShortFiles::Digest>::Copy(Env(), files_.digests.data(), count);
-    result["counts"] = counts;
-    result["endsInStream"] = files_.ends_in_stream;
-    deferred_.Resolve(result);
-  }
-
-  void OnError(const Napi::Error &error) override { deferred_.Reject(error.Value()); }
-
-  const Napi::Promise::Deferred deferred_;
-  const sha1scope_ctx start_;
-  const std::string paths_;
-  ShortFiles files_;
-};
-
 // (context, paths) -> a promise of what HashShortFiles finds on the thread pool
 Napi::Value FinishFiles(const Napi::CallbackInfo &info) {
-  auto *job = new ShortFilesJob(info.Env(), *Context(info[0]), Bytes(info[1]));
-  job->Queue();  // It deletes itself.
-  return job->Promise();
+  const std::span<uint8_t> bytes = Bytes(info[1]);
+  const std::string paths(bytes.begin(), bytes.end());
+  return PoolJob::Start(info.Env(), [start = *Context(info[0]), paths] {
+    return [files = HashShortFiles(start, paths)](Napi::Env env) {
+      Napi::Object result = Napi::Object::New(env);
+      const auto &[contexts, ends_in_stream] = files;
+      result["contexts"] = Napi::Buffer<sha1scope_ctx>::Copy(env, contexts.data(), contexts.size());
+      result["endsInStream"] = ends_in_stream;
+      return result;
+    };
+  });
 }
 
 // (descriptor, bytes): lets a pipe hold that many, where the system allows it.
@@ -198,46 +161,15 @@ void UpdateEach(const Napi::CallbackInfo &info) {
   UpdateMany(pieces);
 }
 
-Napi::Value Chaining(const Napi::CallbackInfo &info) {
-  return ChainingHex(info.Env(), Context(info[0])->chaining);
-}
-
-Napi::Value Counters(const Napi::CallbackInfo &info) {
-  const sha1scope_ctx *context = Context(info[0]);
-  Napi::Object counters = Napi::Object::New(info.Env());
-  counters["blocks"] = static_cast<double>(context->blocks);
-  counters["tailEntries"] = static_cast<double>(context->tail_entries);
-  counters["recompressions"] = static_cast<double>(context->recompressions);
-  return counters;
-}
-
-Napi::Object Partner(Napi::Env env, const sha1scope_partner &partner) {
-  Napi::Object item = Napi::Object::New(env);
-  item["dv"] = partner.dv;
-  item["block"] = Napi::Buffer<uint8_t>::Copy(env, partner.block, sizeof partner.block);
-  item["chainingIn"] = ChainingHex(env, partner.chaining_in);
-  item["chainingOut"] = ChainingHex(env, partner.chaining_out);
-  item["attack"] = partner.attack;
-  return item;
-}
-
-// (context, block) -> what detection makes of this block, were it the next one
+// (context, block) -> the report on this block, were it the next one, up to its last partner
 Napi::Value Inspect(const Napi::CallbackInfo &info) {
-  const Napi::Env env = info.Env();
   const sha1scope_ctx *context = Context(info[0]);
   sha1scope_report report;
   sha1scope_inspect(context->kernel, context->modes, context->chaining,
                     ExactBytes(info[1], SHA1SCOPE_BLOCK_BYTES), &report);
-
-  Napi::Array partners = Napi::Array::New(env);
-  for (uint32_t i = 0; i < report.partner_count; i++) {
-    partners[i] = Partner(env, report.partners[i]);
-  }
-  Napi::Object result = Napi::Object::New(env);
-  result["chainingOut"] = ChainingHex(env, report.chaining_out);
-  result["prefixMask"] = report.prefix_mask;
-  result["partners"] = partners;
-  return result;
+  const auto *bytes = reinterpret_cast<const uint8_t *>(&report);
+  const auto *end = reinterpret_cast<const uint8_t *>(report.partners + report.partner_count);
+  return Napi::Buffer<uint8_t>::Copy(info.Env(), bytes, end - bytes);
 }
 
 }  // namespace
@@ -253,8 +185,6 @@ void RegisterHasher(Napi::Env env, Napi::Object exports) {
   hasher["finishFiles"] = Napi::Function::New<FinishFiles>(env);
   hasher["widenPipe"] = Napi::Function::New<WidenPipe>(env);
   hasher["updateEach"] = Napi::Function::New<UpdateEach>(env);
-  hasher["chaining"] = Napi::Function::New<Chaining>(env);
-  hasher["counters"] = Napi::Function::New<Counters>(env);
   hasher["inspect"] = Napi::Function::New<Inspect>(env);
   exports["hasher"] = hasher;
 }

@@ -1,4 +1,5 @@
 // Lists the compiled kernels and what they were built with.
+#include <bit>
 #include <cstdio>
 #include <string>
 
@@ -59,6 +60,7 @@ void RegisterKernels(Napi::Env env, Napi::Object exports) {
   exports["listKernels"] = Napi::Function::New(env, ListKernels);
   exports["hideCpuFeatures"] = Napi::Function::New(env, HideCpuFeatures);
   exports["compiler"] = CompilerName();
+  exports["bigEndian"] = std::endian::native == std::endian::big;
 }
 
 }  // namespace binding

@@ -1,11 +1,11 @@
 // Runs a list of trials back to back on one thread of the pool, with no JavaScript between them.
 #include <atomic>
-#include <cstdio>
 #include <memory>
 #include <numeric>
 #include <vector>
 
 #include "binding/modules.h"
+#include "binding/pool-job.h"
 #include "timing/clock.h"
 #include "timing/round.h"
 
@@ -44,67 +44,34 @@ std::vector<timing::Trial> ReadTrials(const Napi::Array &list) {
   return trials;
 }
 
-Napi::Object ToObject(Napi::Env env, const timing::Outcome &outcome) {
-  char hex[2 * SHA1SCOPE_DIGEST_BYTES + 1];
-  for (size_t i = 0; i < sizeof outcome.last_digest; i++) {
-    std::snprintf(hex + 2 * i, 3, "%02x", outcome.last_digest[i]);
+Napi::Value FromRound(Napi::Env env, const timing::Round &round) {
+  Napi::Array outcomes = Napi::Array::New(env);
+  for (const timing::Outcome &outcome : round.outcomes) {
+    Napi::Object item = Napi::Object::New(env);
+    item["seconds"] = outcome.seconds;
+    item["wallSeconds"] = outcome.wall_seconds;
+    item["tally"] = Napi::Buffer<feed_tally>::Copy(env, &outcome, 1);
+    outcomes[outcomes.Length()] = item;
   }
-  Napi::Object object = Napi::Object::New(env);
-  object["seconds"] = outcome.seconds;
-  object["wallSeconds"] = outcome.wall_seconds;
-  object["blocks"] = static_cast<double>(outcome.blocks);
-  object["tailEntries"] = static_cast<double>(outcome.tail_entries);
-  object["recompressions"] = static_cast<double>(outcome.recompressions);
-  object["attacked"] = static_cast<double>(outcome.attacked);
-  object["lastDigest"] = std::string(hex);
-  return object;
+  Napi::Object result = Napi::Object::New(env);
+  result["outcomes"] = outcomes;
+  result["fault"] = round.fault;
+  result["crashed"] = round.crashed;
+  return result;
 }
 
-class TrialWorker : public Napi::AsyncWorker {
- public:
-  explicit TrialWorker(const Napi::CallbackInfo &info)
-      : AsyncWorker(info.Env(), "sha1scope:timing"),
-        trials_(ReadTrials(info[0].As<Napi::Array>())),
-        request_(Napi::Persistent(info[0].ToObject())),
-        round_promise_(info.Env()) {}
-
-  // `{round, stop}`. Stopping drops the trials that have not finished.
-  Napi::Object Handle() const {
-    Napi::Object handle = Napi::Object::New(Env());
-    handle["round"] = round_promise_.Promise();
-    handle["stop"] = Napi::Function::New(
-        Env(), [stopped = stopped_](const Napi::CallbackInfo &) { *stopped = true; });
-    return handle;
-  }
-
- private:
-  void Execute() override { round_ = timing::RunRound(trials_, *stopped_); }
-
-  void OnOK() override {
-    Napi::Array outcomes = Napi::Array::New(Env());
-    for (uint32_t i = 0; i < round_.outcomes.size(); i++) {
-      outcomes[i] = ToObject(Env(), round_.outcomes[i]);
-    }
-    Napi::Object round = Napi::Object::New(Env());
-    round["outcomes"] = outcomes;
-    round["fault"] = round_.fault;
-    round["crashed"] = round_.crashed;
-    round_promise_.Resolve(round);
-  }
-
-  void OnError(const Napi::Error &error) override { round_promise_.Reject(error.Value()); }
-
-  const std::vector<timing::Trial> trials_;
-  const Napi::ObjectReference request_;  // keeps the trials' messages alive
-  const Napi::Promise::Deferred round_promise_;
-  const std::shared_ptr<std::atomic<bool>> stopped_ = std::make_shared<std::atomic<bool>>(false);
-  timing::Round round_;
-};
-
+// (trials) -> {round, stop}. Stopping drops the trials that have not finished.
 Napi::Value StartTrials(const Napi::CallbackInfo &info) {
-  auto *worker = new TrialWorker(info);  // deletes itself when done
-  worker->Queue();
-  return worker->Handle();
+  const auto trials = ReadTrials(info[0].As<Napi::Array>());
+  const auto stopped = std::make_shared<std::atomic<bool>>(false);
+  // The job holds this reference to keep the trials' messages alive.
+  const auto held = std::make_shared<Napi::ObjectReference>(Napi::Persistent(info[0].ToObject()));
+  Napi::Object handle = Napi::Object::New(info.Env());
+  handle["round"] = PoolJob::Start(info.Env(), [trials, stopped, held] {
+    return std::bind(FromRound, std::placeholders::_1, timing::RunRound(trials, *stopped));
+  });
+  handle["stop"] = Napi::Function::New(info.Env(), [stopped](const auto &) { *stopped = true; });
+  return handle;
 }
 
 Napi::Value ThreadSeconds(const Napi::CallbackInfo &info) {

@@ -1,41 +1,52 @@
-// The functions that a trial calls, and how they are found in a shared library.
+// A shared library, which stays loaded until the process ends.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 
-#include "timing/feed.h"
+#ifdef _WIN32
+#include <windows.h>
+
+#include <filesystem>
+#include <system_error>
+#else
+#include <dlfcn.h>
+#endif
 
 namespace timing {
 
-struct Core {
-  decltype(&sha1scope_kernel_find) find = sha1scope_kernel_find;
-  decltype(&sha1scope_kernel_supported) supported = sha1scope_kernel_supported;
-  feed_core calls = FEED_OWN_CORE;
+class Library {
+ public:
+  // Throws std::runtime_error with the cause.
+  explicit Library(const std::string &path) {
+#ifdef _WIN32
+    const std::filesystem::path wide(std::u8string(path.begin(), path.end()));
+    handle_ = LoadLibraryW(wide.c_str());
+    if (!handle_) throw std::runtime_error(std::system_category().message(GetLastError()));
+#else
+    int flags = RTLD_NOW | RTLD_LOCAL;
+#ifdef RTLD_DEEPBIND
+    flags |= RTLD_DEEPBIND;  // or Node's own OpenSSL would answer a rival's calls to libcrypto
+#endif
+    handle_ = dlopen(path.c_str(), flags);
+    if (!handle_) throw std::runtime_error(dlerror());
+#endif
+  }
+
+  // Points `function` at the export of this name, and returns whether there is one.
+  template <typename Function>
+  bool Bind(const std::string &name, Function &function) const {
+#ifdef _WIN32
+    void *const symbol = reinterpret_cast<void *>(GetProcAddress(HMODULE(handle_), name.c_str()));
+#else
+    void *const symbol = dlsym(handle_, name.c_str());
+#endif
+    function = reinterpret_cast<Function>(symbol);
+    return symbol != nullptr;
+  }
+
+ private:
+  void *handle_;
 };
-
-// The reference library and OpenSSL differ only in their names, and in what `finish` returns.
-struct Rival {
-  void (*init)(void *context);
-  void (*update)(void *context, const void *data, size_t length);
-  int (*finish)(uint8_t *digest, void *context);
-  bool returns_verdict;
-};
-
-struct Answer {
-  uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
-  bool attacked;
-};
-
-// sha1scope_hash_each, of a library in Go or Rust. It loops over the messages itself, since a call
-// into Go costs more than hashing a short message. It returns the number of tail entries, or -1 if
-// it cannot run that kernel.
-using HashEach = int64_t (*)(const char *kernel, const uint8_t *data, size_t size,
-                             const uint32_t *lengths, size_t count, Answer *answers);
-
-// These throw std::runtime_error with the cause. A library stays loaded.
-Core LoadCore(const std::string &path);
-Rival LoadRival(const std::string &path);
-// Null for a library in C.
-HashEach LoadHashEach(const std::string &path);
 
 }  // namespace timing

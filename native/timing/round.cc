@@ -59,10 +59,12 @@ struct Status {
   char refusal[512];
 };
 
-// V8 keeps its memory out of forked processes. So this points the spans at copies, which it
-// returns. Spans that overlap share one, and so take no more of the cache than they did.
+// V8 keeps its memory out of forked processes. So this points one span of each trial at a copy, and
+// returns the copies. Spans that overlap share one, and so take no more of the cache than they did.
 template <typename Element>
-auto MoveToCopies(std::vector<std::span<const Element> *> spans) {
+auto MoveToCopies(std::vector<Trial> &trials, std::span<const Element> Messages::*field) {
+  std::vector<std::span<const Element> *> spans;
+  for (Trial &trial : trials) spans.push_back(&(trial.messages.*field));
   const auto start = [](const auto *span) { return span->data(); };
   std::sort(spans.begin(), spans.end(), [&](auto *a, auto *b) { return start(a) < start(b); });
   std::vector<std::vector<Element>> copies;
@@ -131,13 +133,8 @@ std::string Await(pid_t child, const std::vector<Trial> &trials, const Status &s
 }
 
 Round RunApart(std::vector<Trial> &trials, const std::atomic<bool> &stopped) {
-  std::vector<std::span<const uint8_t> *> data;
-  std::vector<std::span<const uint32_t> *> lengths;
-  for (Trial &trial : trials) {
-    data.push_back(&trial.messages.data);
-    lengths.push_back(&trial.messages.lengths);
-  }
-  const auto copies = std::pair(MoveToCopies(data), MoveToCopies(lengths));
+  const auto data = MoveToCopies(trials, &Messages::data);
+  const auto lengths = MoveToCopies(trials, &Messages::lengths);
   const auto outcomes = Shared<Outcome>(trials.size());
   const auto status = Shared<Status>(1);
 
@@ -146,7 +143,7 @@ Round RunApart(std::vector<Trial> &trials, const std::atomic<bool> &stopped) {
   pthread_sigmask(SIG_SETMASK, &all, &before);
   const pid_t child = fork();
   if (child == 0) {
-    for (const std::vector<uint8_t> &copy : copies.first) BringToThisCore(copy);
+    for (const std::vector<uint8_t> &copy : data) BringToThisCore(copy);
     RunAsChild(trials, outcomes.get(), *status);
   }
   const int fork_error = errno;

@@ -11,6 +11,24 @@
 namespace timing {
 namespace {
 
+// The reference library and OpenSSL differ only in their names, and in what `finish` returns.
+struct Rival {
+  void (*init)(void *context);
+  void (*update)(void *context, const void *data, size_t length);
+  int (*finish)(uint8_t *digest, void *context);
+};
+
+struct Answer {
+  uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
+  bool attacked;
+};
+
+// sha1scope_hash_each, of a library in Go or Rust. It loops over the messages itself, since a call
+// into Go costs more than hashing a short message. It returns the number of tail entries, or -1 if
+// it cannot run that kernel.
+using HashEach = int64_t (*)(const char *kernel, const uint8_t *data, size_t size,
+                             const uint32_t *lengths, size_t count, Answer *answers);
+
 // A rival's context has an unknown size. The reference library's takes 2,400 bytes.
 struct alignas(64) RivalContext {
   uint8_t bytes[64 * 1024];
@@ -61,14 +79,26 @@ Outcome TimedAndChecked(const Messages &messages, Work work) {
   return outcome;
 }
 
-Outcome RunRival(const Rival rival, const Messages &messages) {
+Outcome RunRival(const Library &library, const Messages &messages) {
+  Rival rival;
+  const auto bind = [&](const std::string &prefix) {
+    return library.Bind(prefix + "Init", rival.init) &&
+           library.Bind(prefix + "Update", rival.update) &&
+           library.Bind(prefix + "Final", rival.finish);
+  };
+  const bool gives_verdict = bind("SHA1DC");
+  if (!gives_verdict && !bind("SHA1_")) {
+    throw std::runtime_error(
+        "it exports neither SHA1DCInit, SHA1DCUpdate and SHA1DCFinal, nor SHA1_Init, SHA1_Update "
+        "and SHA1_Final");
+  }
   const auto context = std::make_unique<RivalContext>();
   return TimedAndChecked(messages, [&](Answer *answer, Outcome &) {
     const uint8_t *message = messages.data.data();
     for (const uint32_t length : messages.lengths) {
       rival.init(context.get());
       rival.update(context.get(), message, length);
-      answer->attacked = rival.finish(answer->digest, context.get()) != 0 && rival.returns_verdict;
+      answer->attacked = rival.finish(answer->digest, context.get()) != 0 && gives_verdict;
       answer++;
       message += length;
     }
@@ -93,15 +123,26 @@ Outcome RunEach(HashEach hash_each, const Trial &trial) {
 }  // namespace
 
 Outcome TimeTrial(const Trial &trial) {
-  if (trial.kernel.empty()) return RunRival(LoadRival(trial.library), trial.messages);
-  if (const HashEach hash_each = trial.library.empty() ? nullptr : LoadHashEach(trial.library)) {
-    return RunEach(hash_each, trial);
+  feed_core core = FEED_OWN_CORE;
+  auto find = &sha1scope_kernel_find;
+  auto supported = &sha1scope_kernel_supported;
+  if (!trial.library.empty()) {
+    const Library library(trial.library);
+    if (trial.kernel.empty()) return RunRival(library, trial.messages);
+    if (HashEach each; library.Bind("sha1scope_hash_each", each)) return RunEach(each, trial);
+    if (!library.Bind("sha1scope_kernel_find", find) ||
+        !library.Bind("sha1scope_kernel_supported", supported) ||
+        !library.Bind("sha1scope_init", core.init) ||
+        !library.Bind("sha1scope_update", core.update) ||
+        !library.Bind("sha1scope_final", core.finish) ||
+        !library.Bind("sha1scope_update_many", core.update_many)) {
+      throw std::runtime_error("the library does not export the core's functions");
+    }
   }
-  const Core core = trial.library.empty() ? Core{} : LoadCore(trial.library);
-  const sha1scope_kernel *kernel = core.find(trial.kernel.c_str());
-  if (!kernel || !core.supported(kernel)) throw CannotRun(trial);
+  const sha1scope_kernel *kernel = find(trial.kernel.c_str());
+  if (!kernel || !supported(kernel)) throw CannotRun(trial);
   const auto [data, lengths] = trial.messages;
-  const feed_order order{core.calls,  kernel,         trial.modes,   trial.feed,
+  const feed_order order{core,        kernel,         trial.modes,   trial.feed,
                          data.data(), lengths.data(), lengths.size()};
   const auto memory = std::make_unique<feed_memory>();
   return Timed([&](Outcome &outcome) { feed_messages(&order, memory.get(), &outcome); });

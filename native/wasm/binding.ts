@@ -1,7 +1,7 @@
 /** The WebAssembly build of the core, in the shape of the addon. It needs nothing of Node. */
 import { parseKernelId, widthOf } from '../../solver/kernel-id.ts';
 import type { Binding, Kernel } from '../binding.ts';
-import { WasmHasher } from './hasher.ts';
+import { wasmHasher } from './hasher.ts';
 import { Instance } from './instance.ts';
 import { runRound, wallSeconds } from './timing.ts';
 
@@ -46,7 +46,7 @@ export function wasmBinding(module: Uint8Array, notice?: string): Binding {
       return core.call.sha1scope_cpu_features();
     },
     listKernels: () => listKernels(core),
-    hasher: new WasmHasher(core),
+    hasher: wasmHasher(core),
     threadSeconds: wallSeconds,
     startTrials(trials) {
       const stopping = new AbortController();

@@ -4,31 +4,9 @@
 
 #define EXPORT(name) __attribute__((export_name(#name)))
 
-/* Sizes and offsets, in the order of LAYOUT in instance.ts. */
-EXPORT(layout) size_t layout(size_t index) {
-  static const size_t values[] = {
-      sizeof(sha1scope_ctx),
-      offsetof(sha1scope_ctx, kernel),
-      offsetof(sha1scope_ctx, blocks),
-      offsetof(sha1scope_ctx, tail_entries),
-      offsetof(sha1scope_ctx, recompressions),
-      offsetof(sha1scope_ctx, attacks),
-      offsetof(sha1scope_ctx, chaining),
-      sizeof(sha1scope_piece),
-      sizeof(sha1scope_report),
-      offsetof(sha1scope_report, chaining_out),
-      offsetof(sha1scope_report, prefix_mask),
-      offsetof(sha1scope_report, partner_count),
-      offsetof(sha1scope_report, partners),
-      sizeof(sha1scope_partner),
-      offsetof(sha1scope_partner, dv),
-      offsetof(sha1scope_partner, block),
-      offsetof(sha1scope_partner, chaining_in),
-      offsetof(sha1scope_partner, chaining_out),
-      offsetof(sha1scope_partner, attack),
-  };
-  return values[index];
-}
+_Static_assert(sizeof(sha1scope_ctx) == 136 && sizeof(sha1scope_piece) == 16 &&
+                   sizeof(feed_tally) == 56,
+               "hasher.ts and timing.ts repeat these sizes");
 
 /* The memory from here on is JavaScript's. */
 EXPORT(freeMemory) void *free_memory(void) {
@@ -46,6 +24,12 @@ EXPORT(isPairDefault) bool is_pair_default(const sha1scope_kernel *kernel) {
   return kernel->pair_default;
 }
 
+EXPORT(attacks) double attacks(const sha1scope_ctx *ctx) { return (double)ctx->attacks; }
+
+EXPORT(setKernel) void set_kernel(sha1scope_ctx *ctx, const sha1scope_kernel *kernel) {
+  ctx->kernel = kernel;
+}
+
 static feed_memory memory;
 
 EXPORT(setPiece)
@@ -58,12 +42,13 @@ EXPORT(updateMany) void update_many(const sha1scope_piece pieces[], size_t count
   sha1scope_update_many(pieces, count, &memory.scratch);
 }
 
+/* Returns the end of the report's last partner. */
 EXPORT(inspect)
-void inspect(const sha1scope_ctx *ctx, const uint8_t *block, sha1scope_report *report) {
+void *inspect(const sha1scope_ctx *ctx, const uint8_t *block, sha1scope_report *report) {
   sha1scope_inspect(ctx->kernel, ctx->modes, ctx->chaining, block, report);
+  return report->partners + report->partner_count;
 }
 
-/* The tally is four 64-bit counts and a digest. */
 EXPORT(feed)
 const feed_tally *feed(const sha1scope_kernel *kernel, unsigned modes, feed_style style,
                        const uint8_t *data, const uint32_t *lengths, size_t count) {

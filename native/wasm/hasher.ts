@@ -1,189 +1,123 @@
 /** Hashing on the module. Each call copies its contexts in and out, and its data in by slices. */
-import {
-  type BlockReport,
-  type Context,
-  type Counters,
-  type Data,
-  DIGEST_BYTES,
-  type HasherBinding,
-} from '../binding.ts';
-import { allocate, copyOf, decode, encode } from '../bytes.ts';
+import { type Context, type Data, DIGEST_BYTES, type HasherBinding } from '../binding.ts';
+import { allocate, decode, encode } from '../bytes.ts';
 import type { Instance } from './instance.ts';
 
+const CONTEXT_BYTES = 136;
+const PIECE_BYTES = 16;
 const BLOCK_BYTES = 64;
-/** Slices stay in the cache between the copy and the hash. ROUND_BYTES of them fill the lanes. */
+/** A slice is short enough to stay in the cache between the copy and the hash. */
 const SLICE_BYTES = 32 * 1024;
-const ROUND_BYTES = 512 * 1024;
-/** Room for a digest that keeps what follows it aligned. */
-const DIGEST_ROOM = 32;
+/** A call for many messages takes slices up to this total, which is enough to fill the lanes. */
+const CALL_BYTES = 512 * 1024;
 
-export class WasmHasher implements HasherBinding {
-  readonly #core: Instance;
+const sliceOf = (data: Uint8Array, start: number): Uint8Array =>
+  data.length > SLICE_BYTES ? data.subarray(start, start + SLICE_BYTES) : data;
 
-  constructor(core: Instance) {
-    this.#core = core;
-  }
+export function wasmHasher(core: Instance): HasherBinding {
+  const { call } = core;
+  const copyOut = (at: number, to: Uint8Array): void =>
+    to.set(core.bytes.subarray(at, at + to.length));
 
-  start(kernel: string, modes: number, chaining?: Uint8Array): Context {
-    const core = this.#core;
-    const at = core.reserve(core.layout.contextBytes);
-    core.call.sha1scope_init(at, core.runnableKernel(kernel), modes);
-    // Each word goes from big-endian to little-endian.
-    chaining?.forEach((byte, i) => (core.bytes[at + core.layout.chaining + (i ^ 3)] = byte));
-    return core.bytes.slice(at, at + core.layout.contextBytes);
-  }
-
-  update(context: Context, data: Data): number {
-    const at = this.#enter(context, data);
-    this.#copyOut(at, context);
-    return this.#core.count(at + this.#core.layout.attacks);
-  }
-
-  finish(context: Context, digest: Uint8Array): boolean {
-    const at = this.#enter(context);
-    const attacked = this.#end(at, digest);
-    this.#copyOut(at, context);
-    return attacked;
-  }
-
-  finishCopy(context: Context, data: Data, digest: Uint8Array): boolean {
-    return this.#end(this.#enter(context, data), digest);
-  }
-
-  finishCopyAsHex(context: Context, data: Data): string | undefined {
-    const digest = allocate(DIGEST_BYTES);
-    return this.finishCopy(context, data, digest) ? undefined : encode(digest, 'hex');
-  }
-
-  finishCopies(context: Context, digests: Uint8Array, ...messages: Uint8Array[]): number[] {
-    const core = this.#core;
-    const { contextBytes, attacks } = core.layout;
-    const first = this.#updateMany(messages, true, (at) => core.bytes.set(context, at));
-    this.#copyOut(first + messages.length * contextBytes, digests);
-    return [...messages.keys()].filter(
-      (index) => core.count(first + index * contextBytes + attacks) > 0,
-    );
-  }
-
-  updateEach(kernel: string, ...contextsAndData: Uint8Array[]): void {
-    const core = this.#core;
-    const [contexts, data] = [0, 1].map((half) => contextsAndData.filter((_, i) => i % 2 === half));
-    const first = this.#updateMany(data!, false, (at, index) => {
-      core.bytes.set(contexts![index]!, at);
-      core.view.setUint32(at + core.layout.kernel, core.runnableKernel(kernel), true);
-    });
-    contexts!.forEach((context, index) => this.#copyOut(first + index * context.length, context));
-  }
-
-  chaining(context: Context): string {
-    return this.#core.hex(this.#enter(context) + this.#core.layout.chaining);
-  }
-
-  counters(context: Context): Counters {
-    const [core, at] = [this.#core, this.#enter(context)];
-    return {
-      blocks: core.count(at + core.layout.blocks),
-      tailEntries: core.count(at + core.layout.tailEntries),
-      recompressions: core.count(at + core.layout.recompressions),
-    };
-  }
-
-  inspect(context: Context, block: Uint8Array): BlockReport {
-    if (block.length !== BLOCK_BYTES) throw new RangeError('wrong number of bytes');
-    const [core, { layout }, at] = [this.#core, this.#core, this.#enter(context)];
-    const blockAt = at + layout.contextBytes;
-    const report = blockAt + BLOCK_BYTES;
-    core.bytes.set(block, blockAt);
-    core.call.inspect(at, blockAt, report);
-    const partners = Array.from({ length: core.word(report + layout.partnerCount) }, (_, index) => {
-      const partner = report + layout.partners + index * layout.partnerBytes;
-      const bytes = partner + layout.partnerBlock;
-      return {
-        dv: core.word(partner + layout.partnerDv),
-        block: copyOf(core.bytes.subarray(bytes, bytes + BLOCK_BYTES)),
-        chainingIn: core.hex(partner + layout.partnerIn),
-        chainingOut: core.hex(partner + layout.partnerOut),
-        attack: core.bytes[partner + layout.partnerAttack] !== 0,
-      };
-    });
-    return {
-      chainingOut: core.hex(report + layout.chainingOut),
-      prefixMask: core.word(report + layout.prefixMask),
-      partners,
-    };
-  }
-
-  /** Copies a context in and has it take the data. A slice's worth of room follows it. */
-  #enter(context: Context, given?: Data): number {
+  /** Copies a context in and has it take the data. Returns its address, which a slice's worth of room follows. */
+  function enter(context: Context, given?: Data): number {
     const data = typeof given === 'string' ? decode(given) : given;
-    const core = this.#core;
-    const at = core.reserve(context.length + SLICE_BYTES);
+    const at = core.reserve(CONTEXT_BYTES + SLICE_BYTES);
     core.bytes.set(context, at);
     for (let done = 0; data && done < data.length; done += SLICE_BYTES) {
-      const slice = data.length > SLICE_BYTES ? data.subarray(done, done + SLICE_BYTES) : data;
-      core.bytes.set(slice, at + context.length);
-      core.call.sha1scope_update(at, at + context.length, slice.length);
+      const slice = sliceOf(data, done);
+      core.bytes.set(slice, at + CONTEXT_BYTES);
+      call.sha1scope_update(at, at + CONTEXT_BYTES, slice.length);
     }
     return at;
   }
 
-  #end(context: number, digest: Uint8Array): boolean {
-    const at = context + this.#core.layout.contextBytes;
-    const attacked = this.#core.call.sha1scope_final(context, at) !== 0;
-    this.#copyOut(at, digest);
+  function end(at: number, digest: Uint8Array): boolean {
+    const attacked = call.sha1scope_final(at, at + CONTEXT_BYTES) !== 0;
+    copyOut(at + CONTEXT_BYTES, digest);
     return attacked;
   }
 
-  #copyOut(at: number, to: Uint8Array): void {
-    to.set(this.#core.bytes.subarray(at, at + to.length));
-  }
-
   /**
-   * Hashes the messages, and returns the address of their contexts, which `place` writes. With
-   * `end`, their digests follow the contexts.
+   * Hashes the messages, each into the context that `place` writes. Given `digests`, it also ends them. Returns the
+   * contexts' addresses.
    */
-  #updateMany(
+  function updateMany(
     messages: readonly Uint8Array[],
-    end: boolean,
     place: (at: number, index: number) => void,
-  ): number {
-    const core = this.#core;
-    const { contextBytes, pieceBytes } = core.layout;
+    digests?: Uint8Array,
+  ): number[] {
     const count = messages.length;
-    const contexts = core.reserve(
-      count * (contextBytes + DIGEST_ROOM + pieceBytes) + ROUND_BYTES + SLICE_BYTES,
-    );
-    const digests = contexts + count * contextBytes;
-    const pieces = digests + count * DIGEST_ROOM;
-    const data = pieces + count * pieceBytes;
+    const tables = count * (PIECE_BYTES + CONTEXT_BYTES + DIGEST_BYTES);
+    const data = core.reserve(CALL_BYTES + SLICE_BYTES + tables);
+    const pieces = data + CALL_BYTES + SLICE_BYTES;
+    const contexts = messages.map((_, i) => pieces + count * PIECE_BYTES + i * CONTEXT_BYTES);
+    const digestsAt = pieces + count * (PIECE_BYTES + CONTEXT_BYTES);
+    contexts.forEach(place);
 
     let open: { index: number; done: number }[] = [];
     for (let next = 0; next < count || open.length > 0;) {
       let used = 0;
       // A message that is still open had a whole slice in the last call, so all of them fit again.
-      for (let n = 0; n < open.length || (next < count && used < ROUND_BYTES); n++) {
-        if (n === open.length) {
-          place(contexts + next * contextBytes, next);
-          open.push({ index: next++, done: 0 });
-        }
-        const { index, done } = open[n]!;
-        const message = messages[index]!;
-        const slice =
-          message.length > SLICE_BYTES ? message.subarray(done, done + SLICE_BYTES) : message;
-        const ends = (open[n]!.done += slice.length) === message.length && end;
+      for (let n = 0; n < open.length || (next < count && used < CALL_BYTES); n++) {
+        const { index, done } = (open[n] ??= { index: next++, done: 0 });
+        const slice = sliceOf(messages[index]!, done);
+        open[n]!.done += slice.length;
+        const ends = digests && open[n]!.done === messages[index]!.length;
+        const digest = ends ? digestsAt + index * DIGEST_BYTES : 0;
         core.bytes.set(slice, data + used);
-        core.call.setPiece(
-          pieces + n * pieceBytes,
-          contexts + index * contextBytes,
-          data + used,
-          slice.length,
-          ends ? digests + index * DIGEST_BYTES : 0,
-        );
+        const piece = pieces + n * PIECE_BYTES;
+        call.setPiece(piece, contexts[index]!, data + used, slice.length, digest);
         used += slice.length;
       }
-      core.call.updateMany(pieces, open.length);
+      call.updateMany(pieces, open.length);
       open = open.filter(({ index, done }) => done < messages[index]!.length);
     }
+    if (digests) copyOut(digestsAt, digests);
     return contexts;
   }
+
+  return {
+    start(kernel, modes) {
+      const at = core.reserve(CONTEXT_BYTES);
+      call.sha1scope_init(at, core.runnableKernel(kernel), modes);
+      return core.bytes.slice(at, at + CONTEXT_BYTES);
+    },
+    update(context, data) {
+      const at = enter(context, data);
+      copyOut(at, context);
+      return call.attacks(at);
+    },
+    finish(context, digest) {
+      const at = enter(context);
+      const attacked = end(at, digest);
+      copyOut(at, context);
+      return attacked;
+    },
+    finishCopy: (context, data, digest) => end(enter(context, data), digest),
+    finishCopyAsHex(context, data) {
+      const digest = allocate(DIGEST_BYTES);
+      return end(enter(context, data), digest) ? undefined : encode(digest, 'hex');
+    },
+    finishCopies(context, digests, ...messages) {
+      const copies = updateMany(messages, (at) => core.bytes.set(context, at), digests);
+      return [...copies.keys()].filter((index) => call.attacks(copies[index]!) > 0);
+    },
+    updateEach(kernel, ...contextsAndData) {
+      const contexts = contextsAndData.filter((_, i) => i % 2 === 0);
+      const data = contextsAndData.filter((_, i) => i % 2 === 1);
+      const copies = updateMany(data, (at, index) => {
+        core.bytes.set(contexts[index]!, at);
+        call.setKernel(at, core.runnableKernel(kernel));
+      });
+      copies.forEach((at, index) => copyOut(at, contexts[index]!));
+    },
+    inspect(context, block) {
+      if (block.length !== BLOCK_BYTES) throw new RangeError('wrong number of bytes');
+      const at = enter(context);
+      const report = at + CONTEXT_BYTES + BLOCK_BYTES;
+      core.bytes.set(block, at + CONTEXT_BYTES);
+      return core.bytes.slice(report, call.inspect(at, at + CONTEXT_BYTES, report));
+    },
+  };
 }

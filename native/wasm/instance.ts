@@ -1,27 +1,4 @@
-/** The running module: its functions, its memory, and where the fields of its structs are. */
-
-/** The names of the sizes and offsets that `layout` in glue.c lists, in its order. */
-const LAYOUT = [
-  'contextBytes',
-  'kernel',
-  'blocks',
-  'tailEntries',
-  'recompressions',
-  'attacks',
-  'chaining',
-  'pieceBytes',
-  'reportBytes',
-  'chainingOut',
-  'prefixMask',
-  'partnerCount',
-  'partners',
-  'partnerBytes',
-  'partnerDv',
-  'partnerBlock',
-  'partnerIn',
-  'partnerOut',
-  'partnerAttack',
-] as const;
+/** The running module: its functions and its memory. */
 
 type Address = number;
 
@@ -38,14 +15,15 @@ interface Exports {
   sha1scope_kernel_default_many(): Address;
   sha1scope_cpu_features(): number;
   sha1scope_hide_cpu_features(features: number): void;
-  layout(index: number): number;
   freeMemory(): Address;
   compilerVersion(): number;
   kernelId(kernel: Address): Address;
   isPairDefault(kernel: Address): number;
+  attacks(context: Address): number;
+  setKernel(context: Address, kernel: Address): void;
   setPiece(piece: Address, context: Address, data: Address, length: number, digest: Address): void;
   updateMany(pieces: Address, count: number): void;
-  inspect(context: Address, block: Address, report: Address): void;
+  inspect(context: Address, block: Address, report: Address): Address;
   feed(
     kernel: Address,
     modes: number,
@@ -66,29 +44,22 @@ const PAGE_BYTES = 65_536;
 
 export class Instance {
   readonly call: Exports;
-  readonly layout: Readonly<Record<(typeof LAYOUT)[number], number>>;
   /** By id. */
   readonly kernels = new Map<string, Address>();
-  /** Both are replaced when the memory grows. */
+  /** It is replaced when the memory grows. */
   bytes: Uint8Array;
-  view: DataView;
   readonly #free: Address;
   readonly #stackTop: Address;
 
   constructor(module: Uint8Array) {
     this.call = new WebAssembly.Instance(new WebAssembly.Module(module)).exports;
-    const offsets = LAYOUT.map((name, index) => [name, this.call.layout(index)]);
-    this.layout = Object.fromEntries(offsets) as Instance['layout'];
     this.bytes = new Uint8Array(this.call.memory.buffer);
-    this.view = new DataView(this.call.memory.buffer);
     this.#free = (this.call.freeMemory() + 63) & ~63;
     this.#stackTop = this.call.__stack_pointer.value;
     for (let kernel; (kernel = this.call.sha1scope_kernel_at(this.kernels.size));) {
       const id = this.call.kernelId(kernel);
-      this.kernels.set(
-        String.fromCharCode(...this.bytes.subarray(id, this.bytes.indexOf(0, id))),
-        kernel,
-      );
+      const name = this.bytes.subarray(id, this.bytes.indexOf(0, id));
+      this.kernels.set(String.fromCharCode(...name), kernel);
     }
   }
 
@@ -99,7 +70,6 @@ export class Instance {
     const lacking = this.#free + length - this.bytes.length;
     if (lacking > 0) {
       this.call.memory.grow(Math.ceil(lacking / PAGE_BYTES));
-      this.view = new DataView(this.call.memory.buffer);
       this.bytes = new Uint8Array(this.call.memory.buffer);
     }
     return this.#free;
@@ -110,24 +80,5 @@ export class Instance {
     if (!kernel || !this.call.sha1scope_kernel_supported(kernel))
       throw new Error(`kernel ${id} cannot run here`);
     return kernel;
-  }
-
-  word(at: Address): number {
-    return this.view.getUint32(at, true);
-  }
-
-  /** A 64-bit count. */
-  count(at: Address): number {
-    return this.word(at) + this.word(at + 4) * 2 ** 32;
-  }
-
-  /** Five words as 40 hex digits: a chaining value, or with `bigEndian` a digest. */
-  hex(at: Address, bigEndian = false): string {
-    const word = (offset: number): string =>
-      this.view
-        .getUint32(at + offset, !bigEndian)
-        .toString(16)
-        .padStart(8, '0');
-    return [0, 4, 8, 12, 16].map(word).join('');
   }
 }

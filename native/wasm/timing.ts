@@ -1,13 +1,14 @@
 /** Timing on the module. It runs on the calling thread, and has only the wall clock. */
-import type { EncodedTrial, Round, TrialOutcome } from '../binding.ts';
+import type { EncodedTrial, Round } from '../binding.ts';
 import type { Instance } from './instance.ts';
 
 /** How long trials may keep the event loop waiting. */
 const SECONDS_A_TURN = 0.03;
+const TALLY_BYTES = 56;
 
 export const wallSeconds = (): number => performance.now() / 1000;
 
-function run(core: Instance, { kernel, modes, feed, data, lengths }: EncodedTrial): TrialOutcome {
+function run(core: Instance, { kernel, modes, feed, data, lengths }: EncodedTrial) {
   const at = core.reserve(lengths.byteLength + data.length);
   new Uint32Array(core.bytes.buffer, at).set(lengths);
   core.bytes.set(data, at + lengths.byteLength);
@@ -15,15 +16,7 @@ function run(core: Instance, { kernel, modes, feed, data, lengths }: EncodedTria
   const start = wallSeconds();
   const tally = core.call.feed(address, modes, feed, at + lengths.byteLength, at, lengths.length);
   const seconds = wallSeconds() - start;
-  return {
-    seconds,
-    wallSeconds: seconds,
-    blocks: core.count(tally),
-    tailEntries: core.count(tally + 8),
-    recompressions: core.count(tally + 16),
-    attacked: core.count(tally + 24),
-    lastDigest: core.hex(tally + 32, true),
-  };
+  return { seconds, wallSeconds: seconds, tally: core.bytes.slice(tally, tally + TALLY_BYTES) };
 }
 
 export async function runRound(
@@ -31,7 +24,7 @@ export async function runRound(
   trials: readonly EncodedTrial[],
   signal: AbortSignal,
 ): Promise<Round> {
-  const outcomes: TrialOutcome[] = [];
+  const outcomes: Round['outcomes'] = [];
   let turnEnds = 0;
   for (const trial of trials) {
     if (wallSeconds() > turnEnds) {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { core } from '../../native/core.ts';
+import { readChaining, readCounters, readReport, writeChaining } from '../../native/structs.ts';
 import { wasmBinding } from '../../native/wasm/binding.ts';
 import { maskOf } from '../../solver/conditions.ts';
 import { DVS, witnessBlock } from '../../solver/index.ts';
@@ -23,22 +24,22 @@ function many({ hasher }, kernel, modes, messages) {
   const attacked = hasher.finishCopies(hasher.start(kernel, modes), digests, ...messages);
   const contexts = messages.map(() => hasher.start(kernel, modes));
   hasher.updateEach(kernel, ...messages.flatMap((message, i) => [contexts[i], message]));
-  const open = contexts.map((context) => [hasher.counters(context), hasher.chaining(context)]);
+  const open = contexts.map((context) => [readCounters(context), readChaining(context)]);
   return { digests: digests.toString('hex'), attacked, open };
 }
 
 test("every kernel keeps each witness's DVs, and builds the partners that the native core does", () => {
-  const { hasher } = core().binding;
-  const chaining = seededBytes(20);
+  const inspect = ({ hasher }, kernel, block) => {
+    const context = hasher.start(kernel, 0);
+    writeChaining(context, seededBytes(20).toString('hex'));
+    return readReport(hasher.inspect(context, block));
+  };
   for (const block of WITNESSES) {
-    const { partners, chainingOut } = hasher.inspect(
-      hasher.start('portable+scalar', 0, chaining),
-      block,
-    );
+    const { partners, chainingOut } = inspect(core().binding, 'portable+scalar', block);
     expect(partners.reduce((mask, { dv }) => mask + 2 ** dv, 0)).toBe(maskOf(block));
     const expected = JSON.stringify([partners, chainingOut]);
     for (const { id } of KERNELS) {
-      const report = wasm.hasher.inspect(wasm.hasher.start(id, 0, chaining), block);
+      const report = inspect(wasm, id, block);
       expect(JSON.stringify([report.partners, report.chainingOut]), id).toBe(expected);
     }
   }

@@ -1,6 +1,6 @@
 package sha1dc
 
-// Answer is as in native/timing/library.h.
+// Answer is as in native/timing/trial.cc.
 type Answer struct {
 	digest   [Size]byte
 	attacked bool

@@ -7,7 +7,7 @@ use core::ffi::{c_char, CStr};
 #[repr(C)]
 struct Answer([u8; 20], bool);
 
-/// As in native/timing/library.h. It does for each message what `digest` does.
+/// As in native/timing/trial.cc. It does for each message what `digest` does.
 #[no_mangle]
 unsafe extern "C" fn sha1scope_hash_each(
     id: *const c_char,

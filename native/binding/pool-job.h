@@ -1,0 +1,36 @@
+// Work on Node's thread pool, with a promise of its result.
+#pragma once
+
+#include <napi.h>
+
+#include <functional>
+
+namespace binding {
+
+class PoolJob final : Napi::AsyncWorker {
+ public:
+  // Makes the promise's value. It runs on JavaScript's thread, once the work is done.
+  using Reply = std::function<Napi::Value(Napi::Env)>;
+
+  // An exception from `work` rejects the promise. What `work` holds is freed on JavaScript's
+  // thread.
+  static Napi::Promise Start(Napi::Env env, std::function<Reply()> work) {
+    PoolJob *const job = new PoolJob(env, std::move(work));
+    job->Queue();  // It deletes itself.
+    return job->deferred_.Promise();
+  }
+
+ private:
+  PoolJob(Napi::Env env, std::function<Reply()> work)
+      : AsyncWorker(env), deferred_(env), work_(std::move(work)) {}
+
+  void Execute() override { reply_ = work_(); }
+  void OnOK() override { deferred_.Resolve(reply_(Env())); }
+  void OnError(const Napi::Error &error) override { deferred_.Reject(error.Value()); }
+
+  const Napi::Promise::Deferred deferred_;
+  const std::function<Reply()> work_;
+  Reply reply_;
+};
+
+}  // namespace binding

@@ -1,0 +1,95 @@
+/** Reads the core's structs from their bytes, which spares each core a conversion of its own. */
+import { type Context, DIGEST_BYTES } from './binding.ts';
+import { allocate, copyOf, encode } from './bytes.ts';
+import { core } from './core.ts';
+
+/** Offsets in `sha1scope_ctx`, counted back from its end, since the pointer at its start varies in size. */
+const CONTEXT = { length: -128, counters: -120, attacks: -96, chaining: -88 };
+/** Offsets in `sha1scope_report`, `sha1scope_partner` and `feed_tally`. */
+const REPORT = { chainingOut: 0, prefixMask: 20 };
+const PARTNER = { dv: 0, block: 4, chainingIn: 68, chainingOut: 88, attack: 108, size: 112 };
+const TALLY = { counters: 0, attacked: 24, lastDigest: 32 };
+
+const isLittleEndian = (): boolean => !core().binding.bigEndian;
+const viewOf = ({ buffer, byteOffset }: Uint8Array): DataView => new DataView(buffer, byteOffset);
+const wordAt = (view: DataView, at: number): number => view.getUint32(at, isLittleEndian());
+const countAt = (view: DataView, at: number): number =>
+  Number(view.getBigUint64(at, isLittleEndian()));
+
+const digest = allocate(DIGEST_BYTES);
+const digestView = viewOf(digest);
+
+/** A chaining value, written as a digest is: five big-endian words in hex. */
+function chainingAt(view: DataView, at: number): string {
+  for (let i = 0; i < DIGEST_BYTES; i += 4) digestView.setUint32(i, wordAt(view, at + i));
+  return encode(digest, 'hex');
+}
+
+export type Counters = ReturnType<typeof countersAt>;
+
+const countersAt = (view: DataView, at: number) => ({
+  /** Padding blocks included. */
+  blocks: countAt(view, at),
+  /** Blocks in which a DV survived the prefix. */
+  tailEntries: countAt(view, at + 8),
+  /** Pairs of a block and a DV that survived the whole check. */
+  recompressions: countAt(view, at + 16),
+});
+
+export const readCounters = (context: Context): Counters =>
+  countersAt(viewOf(context), context.length + CONTEXT.counters);
+
+export const readChaining = (context: Context): string =>
+  chainingAt(viewOf(context), context.length + CONTEXT.chaining);
+
+export function writeChaining(context: Context, hex: string): void {
+  for (let i = 0; i < DIGEST_BYTES; i += 4) {
+    const word = Number.parseInt(hex.slice(2 * i, 2 * i + 8), 16);
+    viewOf(context).setUint32(context.length + CONTEXT.chaining + i, word, isLittleEndian());
+  }
+}
+
+/** All that is known of a finished message. */
+export type Summary = ReturnType<typeof readSummaries>[number];
+
+/** Reads finished contexts of `size` bytes, laid end to end. */
+export function readSummaries(contexts: Uint8Array, size = contexts.length) {
+  const view = viewOf(contexts);
+  return Array.from({ length: contexts.length / size }, (_, index) => {
+    const end = (index + 1) * size;
+    return {
+      /** The safe hash, in that mode. */
+      sha1: chainingAt(view, end + CONTEXT.chaining),
+      collision: countAt(view, end + CONTEXT.attacks) > 0,
+      bytes: countAt(view, end + CONTEXT.length),
+      ...countersAt(view, end + CONTEXT.counters),
+    };
+  });
+}
+
+/** Reads a report that is cut off after its last partner. What precedes the partners is shorter than one. */
+export function readReport(report: Uint8Array) {
+  const view = viewOf(report);
+  const partners = [];
+  for (let at = report.length % PARTNER.size; at < report.length; at += PARTNER.size) {
+    partners.push({
+      dv: wordAt(view, at + PARTNER.dv),
+      block: copyOf(report.subarray(at + PARTNER.block, at + PARTNER.chainingIn)),
+      chainingIn: chainingAt(view, at + PARTNER.chainingIn),
+      chainingOut: chainingAt(view, at + PARTNER.chainingOut),
+      attack: report[at + PARTNER.attack] !== 0,
+    });
+  }
+  const chainingOut = chainingAt(view, REPORT.chainingOut);
+  return { chainingOut, prefixMask: wordAt(view, REPORT.prefixMask), partners };
+}
+
+export const readTally = (tally: Uint8Array) => ({
+  ...countersAt(viewOf(tally), TALLY.counters),
+  /** How many messages were flagged. */
+  attacked: countAt(viewOf(tally), TALLY.attacked),
+  lastDigest: encode(
+    copyOf(tally.subarray(TALLY.lastDigest, TALLY.lastDigest + DIGEST_BYTES)),
+    'hex',
+  ),
+});
