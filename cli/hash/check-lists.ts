@@ -1,25 +1,15 @@
-import { type CheckedLine, checkList } from '../../engine/checksums/check-list.ts';
-import type { FileHasher } from '../../engine/checksums/file-hasher.ts';
+import { hashListed, type ListedFile } from '../../engine/checksums/check-list.ts';
+import type { FileHasher, Hashed } from '../../engine/checksums/file-hasher.ts';
 import { inputNamed, STDIN } from '../../engine/checksums/input.ts';
-import { formatVerdict, LineParser } from '../../engine/checksums/list-format.ts';
-import { describeError } from '../../engine/errors.ts';
+import { diagnoseName, formatVerdict, LineParser } from '../../engine/checksums/list-format.ts';
+import { describeError, errorCode } from '../../engine/errors.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
 import type { Report } from './report.ts';
 
-export interface CheckOptions {
-  /** At most one of these three is set. */
-  readonly quiet?: boolean;
-  readonly status?: boolean;
-  readonly warn?: boolean;
-  readonly strict?: boolean;
-  readonly ignoreMissing?: boolean;
-}
-
-type Tally = Record<CheckedLine['status'], number> & {
-  seems?: string | undefined;
-  /** How many missing files have a name that ends in white space. */
-  spaced: number;
-};
+/** At most one of the first three is set. */
+export type CheckOptions = Partial<
+  Record<'quiet' | 'status' | 'warn' | 'strict' | 'ignoreMissing', boolean>
+>;
 
 /** The verdicts are worded as sha1sum's are, because scripts match on them. */
 const VERDICTS = {
@@ -28,20 +18,31 @@ const VERDICTS = {
   missing: 'FAILED open or read',
   unreadable: 'FAILED open or read',
 };
+type Status = keyof typeof VERDICTS;
 
-function reportFile(
-  line: Exclude<CheckedLine, { status: 'malformed' }>,
-  options: CheckOptions,
-  report: Report,
-): void {
-  const { status, entry } = line;
+/** `spaced` counts the missing files whose name ends in white space. */
+type Tally = Record<Status | 'malformed' | 'spaced', number> & { seems?: string | undefined };
+
+function statusOf(file: Hashed<ListedFile>): Status {
+  if ('digest' in file) return file.digest.sha1 === file.sha1 ? 'ok' : 'mismatch';
+  return errorCode(file.error) === 'ENOENT' ? 'missing' : 'unreadable';
+}
+
+function reportFile(file: Hashed<ListedFile>, tally: Tally, options: CheckOptions, report: Report) {
+  const { name, sha1: expected } = file;
+  const status = statusOf(file);
+  tally[status]++;
+  if (status === 'missing' && /\s$/.test(name)) tally.spaced++;
   if (status === 'missing' && options.ignoreMissing) return;
   if (status !== 'ok') raiseExitCode(EXIT.failure);
-  if ('reason' in line) report.note(`${entry.name}: ${line.reason}`);
   const silent = options.status || (options.quiet && status === 'ok');
-  const verdict = silent ? '' : formatVerdict(entry.name, VERDICTS[status]);
-  const outcome = 'digest' in line ? line.digest : { sha1: null, error: line.reason };
-  report.result(entry.name, verdict, outcome, { expected: entry.sha1, status });
+  const verdict = silent ? '' : formatVerdict(name, VERDICTS[status]);
+  if ('digest' in file) return report.result(name, verdict, file.digest, { expected, status });
+
+  const hint = status === 'missing' && diagnoseName(name);
+  const error = describeError(file.error) + (hint ? `; ${hint}` : '');
+  report.note(`${name}: ${error}`);
+  report.result(name, verdict, { sha1: null, error }, { expected, status });
 }
 
 function summarize(list: string, tally: Tally, options: CheckOptions, report: Report): void {
@@ -78,18 +79,16 @@ export async function checkLists(
     const list = input === STDIN ? 'standard input' : name;
     const tally: Tally = { ok: 0, mismatch: 0, missing: 0, unreadable: 0, malformed: 0, spaced: 0 };
     try {
-      for await (const lines of checkList(input, parser, hasher)) {
+      for await (const lines of hashListed(input, parser, hasher)) {
         for (const line of lines) {
-          tally[line.status]++;
-          if (line.status === 'missing' && /\s$/.test(line.entry.name)) tally.spaced++;
-          if (line.status !== 'malformed') {
-            reportFile(line, options, report);
+          if ('input' in line) {
+            reportFile(line, tally, options, report);
             continue;
           }
+          tally.malformed++;
           tally.seems ??= line.seems;
-          if (options.warn) {
-            report.note(`${list}: ${line.number}: improperly formatted SHA1 checksum line`);
-          }
+          if (options.warn)
+            report.note(`${list}: ${line.malformedLine}: improperly formatted SHA1 checksum line`);
         }
         await report.drained();
       }

@@ -1,5 +1,5 @@
 /** Where the results of `hash` go: sha1sum's lines or JSON on stdout, all else on stderr. */
-import type { FileDigest, FileProgress } from '../../engine/checksums/file-hasher.ts';
+import type { FileProgress } from '../../engine/checksums/file-hasher.ts';
 import { STDIN } from '../../engine/checksums/input.ts';
 import { lossy, pathToBytes } from '../../engine/paths.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
@@ -29,7 +29,7 @@ export class Report {
   }
 
   /** Prints one file's result: `line`, which is Latin-1, or with --json its fields. */
-  result(name: string, line: string, fields: Partial<FileDigest> | object, more?: object): void {
+  result(name: string, line: string, fields: object, more?: object): void {
     if (this.#json) {
       const path = lossy(name);
       const exact = path === name ? {} : { pathBase64: pathToBytes(name).toString('base64') };

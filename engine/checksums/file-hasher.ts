@@ -8,14 +8,11 @@ import { Hasher, type Modes, type Summary } from '../../native/hasher.ts';
 import type { Kernel } from '../../native/kernels.ts';
 import { hashShortFiles } from '../../native/short-files.ts';
 import { resolveKernel } from '../kernels.ts';
-import { type Input, OpenInput, STDIN } from './input.ts';
-import { LONG_PIECE_BYTES } from './read-ahead.ts';
-import { SideBySide } from './side-by-side.ts';
-
-export type FileDigest = Summary;
+import { type Input, STDIN } from './input.ts';
+import { readSideBySide } from './side-by-side.ts';
 
 /** `error` is the system's, if the input cannot be read. */
-export type Result = { readonly digest: FileDigest } | { readonly error: unknown };
+type Result = { readonly digest: Summary } | { readonly error: unknown };
 
 /** An item that has an input gains its result. Any other only keeps its place in the order. */
 export type Hashed<Item> = Item extends { input: Input } ? Item & Result : Item;
@@ -41,7 +38,7 @@ export interface FileHasherOptions extends Modes {
 
 interface Task {
   readonly input: Input;
-  digest?: FileDigest;
+  digest?: Summary;
   error?: unknown;
 }
 
@@ -56,9 +53,10 @@ const BATCH_ITEMS = 1024;
 const isTask = (item: object): item is Task => 'input' in item;
 const isPending = (item: object): item is Task => isTask(item) && !item.digest && !item.error;
 
-function summary(hasher: Hasher, bytes: number): FileDigest {
-  const { digest, collision } = hasher.finish();
-  return { sha1: digest.toString('hex'), collision, bytes, ...hasher.counters };
+/** Takes off the items that come before the first unfinished task. */
+function takeFinished(items: object[]): object[] {
+  const end = items.findIndex(isPending);
+  return items.splice(0, end < 0 ? items.length : end);
 }
 
 export class FileHasher {
@@ -106,70 +104,36 @@ export class FileHasher {
   }
 
   async *#finish({ items, stream }: Batch): AsyncGenerator<object[]> {
-    const finished = (): object[] => {
-      const end = items.findIndex(isPending);
-      return items.splice(0, end < 0 ? items.length : end);
-    };
     const latest = items.findLast(isTask);
     if (latest) this.#tell(latest.input, 0, undefined);
-    yield finished();
+    yield takeFinished(items);
     const long = items.filter(isPending).filter((task) => task !== stream);
-    for await (const _ of this.#hashLong(long)) yield finished();
+    if (long.length > 0) yield* this.#hashLong(long, items);
     if (!stream) return;
     await setImmediate(); // Opening a pipe may block, so what was reported goes out first.
-    await this.#hashStream(stream);
-    yield finished();
+    yield* this.#hashLong([stream], items);
   }
 
-  /** Hashes long files side by side, and yields after each set of pieces, when some files may have finished. */
-  async *#hashLong(tasks: readonly Task[]): AsyncGenerator<void> {
-    if (tasks.length === 0) return;
-    const files = tasks.map((task) => ({
-      task,
-      input: task.input,
-      hasher: this.#start(this.#one),
-    }));
-    const reader = new SideBySide(files, this.#many.width, this.#options.regularOnly);
-    for await (const pieces of reader.batches()) {
-      this.#options.signal?.throwIfAborted();
+  /** Hashes tasks side by side, and yields the items of their batch as those are finished. */
+  async *#hashLong(tasks: readonly Task[], items: object[]): AsyncGenerator<object[]> {
+    const { regularOnly, signal } = this.#options;
+    const start = Hasher.start(this.#one.id, this.#options);
+    const files = tasks.map((task) => ({ task, input: task.input, hasher: start.copy() }));
+    for await (const pieces of readSideBySide(files, this.#many.width, regularOnly)) {
+      signal?.throwIfAborted();
       const updates = pieces.map(({ file, data }) => ({ hasher: file.hasher, data }));
       Hasher.updateEach((pieces.length > 1 ? this.#many : this.#one).id, updates);
-      for (const { file, bytes, last, error } of pieces) {
+      for (const { file, reached, error } of pieces) {
         if (error) file.task.error = error;
-        else if (last) this.#settle(file.task, summary(file.hasher, bytes));
+        else if (!reached) this.#settle(file.task, file.hasher.summarize());
       }
-      yield;
-      const going = pieces.find(({ last }) => !last);
-      if (going) this.#tell(going.file.input, going.bytes, going.size);
+      yield takeFinished(items);
+      const { file, reached } = pieces.find((piece) => piece.reached) ?? {};
+      if (file && reached) this.#tell(file.input, reached.bytes, reached.size);
     }
   }
 
-  async #hashStream(task: Task): Promise<void> {
-    const hasher = this.#start(this.#one);
-    let bytes = 0;
-    let file: OpenInput | undefined;
-    try {
-      file = new OpenInput(task.input, this.#options.regularOnly);
-      for await (const piece of file.pieces(LONG_PIECE_BYTES)) {
-        this.#options.signal?.throwIfAborted();
-        hasher.update(piece);
-        bytes += piece.length;
-        this.#tell(task.input, bytes, file.size);
-      }
-      this.#settle(task, summary(hasher, bytes));
-    } catch (error) {
-      this.#options.signal?.throwIfAborted();
-      task.error = error;
-    } finally {
-      file?.close();
-    }
-  }
-
-  #start(kernel: Kernel): Hasher {
-    return Hasher.start(kernel.id, this.#options);
-  }
-
-  #settle(task: Task, digest: FileDigest): void {
+  #settle(task: Task, digest: Summary): void {
     this.#files++;
     task.digest = digest;
   }

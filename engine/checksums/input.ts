@@ -18,9 +18,7 @@ export const READ_WITHOUT_WAITING = constants.O_RDONLY | (constants.O_NONBLOCK ?
 const readAsync = promisify(read);
 
 /** The command-line convention that "-" is standard input. */
-export function inputNamed(name: string): Input {
-  return name === '-' ? STDIN : name;
-}
+export const inputNamed = (name: string): Input => (name === '-' ? STDIN : name);
 
 export class OpenInput {
   /** Known only for a regular file, and only a hint: it may grow, and /proc reports 0. */
@@ -30,6 +28,7 @@ export class OpenInput {
   ended = false;
   readonly #descriptor: number;
   readonly #owned: boolean;
+  #stream: AsyncIterator<Buffer, undefined> | undefined;
 
   /** `regularOnly` refuses pipes and devices, which may never end. */
   constructor(input: Input, regularOnly = false) {
@@ -46,23 +45,29 @@ export class OpenInput {
     if (status.isFIFO()) core().binding.hasher.widenPipe?.(this.#descriptor, PIECE_BYTES);
   }
 
-  /** The next bytes, at the start of `room`. Undefined at the end. */
-  async read(room: Buffer): Promise<Buffer | undefined> {
-    if (this.ended) return undefined;
-    const { bytesRead } = await readAsync(this.#descriptor, room, 0, room.length, null);
-    this.bytes += bytesRead;
+  /** The next bytes, which are put in `room` if possible. There are none only at the end. */
+  async read(room: Buffer): Promise<Buffer> {
+    const data = await this.#readSome(room);
+    this.bytes += data.length;
     // A short read that reaches the file's size is taken as its end, which saves the read that would return 0.
-    this.ended = bytesRead === 0 || (bytesRead < room.length && this.bytes === this.size);
-    return bytesRead > 0 ? room.subarray(0, bytesRead) : undefined;
+    this.ended = data.length === 0 || (data.length < room.length && this.bytes === this.size);
+    return data;
   }
 
-  async *pieces(longest?: number): AsyncGenerator<Buffer> {
+  pieces(): AsyncGenerator<Buffer> {
+    return readAhead(async (room) => (this.ended ? undefined : this.read(room)));
+  }
+
+  async #readSome(room: Buffer): Promise<Buffer> {
+    if (this.#stream) return (await this.#stream.next()).value ?? Buffer.alloc(0);
     try {
-      yield* readAhead((room) => this.read(room), longest);
+      const { bytesRead } = await readAsync(this.#descriptor, room, 0, room.length, null);
+      return room.subarray(0, bytesRead);
     } catch (error) {
       // Standard input may be a non-blocking pipe or terminal, which only its stream can wait for.
       if (this.#owned || errorCode(error) !== 'EAGAIN') throw error;
-      yield* process.stdin as AsyncIterable<Buffer>;
+      this.#stream = process.stdin[Symbol.asyncIterator]();
+      return this.#readSome(room);
     }
   }
 

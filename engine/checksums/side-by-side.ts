@@ -4,14 +4,12 @@ import { errorCode } from '../errors.ts';
 import { type Input, OpenInput } from './input.ts';
 import { LONG_PIECE_BYTES, readAhead } from './read-ahead.ts';
 
-export interface Piece<File> {
+interface Piece<File> {
   readonly file: File;
   /** The bytes are valid until the next set of pieces is asked for. */
   readonly data: Buffer;
-  /** The offset in the file at which the piece ends. */
-  readonly bytes: number;
-  readonly size?: number | undefined;
-  readonly last: boolean;
+  /** How far the file has been read, unless this piece is its last. */
+  readonly reached?: { bytes: number; size: number | undefined };
   /** Why the file ends here, if it could not be read. */
   readonly error?: unknown;
 }
@@ -19,69 +17,56 @@ export interface Piece<File> {
 /** Files are read one at a time once reading takes this many times as long as hashing, since lanes then only add seeks. */
 const SLOW_DISK = 4;
 
-export class SideBySide<File extends { readonly input: Input }> {
-  readonly #waiting: File[];
-  readonly #width: number;
-  readonly #regularOnly: boolean | undefined;
-  /** The open files, in their given order. */
-  readonly #open = new Map<File, OpenInput>();
-  #readingTime = 0;
-  #hashingTime = 0;
+export async function* readSideBySide<File extends { readonly input: Input }>(
+  waiting: File[],
+  width: number,
+  regularOnly?: boolean,
+): AsyncGenerator<Piece<File>[]> {
+  /** In their given order. */
+  const open = new Map<File, OpenInput>();
+  const seconds = { reading: 0, hashing: 0 };
+  const failed = (file: File, error: unknown) => ({ file, data: Buffer.alloc(0), error });
 
-  constructor(files: readonly File[], width: number, regularOnly?: boolean) {
-    this.#waiting = [...files];
-    this.#width = width;
-    this.#regularOnly = regularOnly;
+  async function readPiece(file: File, input: OpenInput, room: Buffer): Promise<Piece<File>> {
+    const piece = await input.read(room).then(
+      (data) => ({ file, data }),
+      (error: unknown) => failed(file, error),
+    );
+    if (piece.data.length > 0 && !input.ended)
+      return { ...piece, reached: { bytes: input.bytes, size: input.size } };
+    input.close();
+    open.delete(file);
+    return piece;
   }
 
-  async *batches(): AsyncGenerator<Piece<File>[]> {
-    try {
-      let asked = performance.now();
-      for await (const pieces of readAhead((buffer) => this.#read(buffer), LONG_PIECE_BYTES)) {
-        const given = performance.now();
-        this.#readingTime += given - asked;
-        yield pieces;
-        asked = performance.now();
-        this.#hashingTime += asked - given;
-      }
-    } finally {
-      for (const input of this.#open.values()) input.close();
-    }
-  }
-
-  async #read(buffer: Buffer): Promise<Piece<File>[] | undefined> {
-    const lanes = this.#readingTime > SLOW_DISK * this.#hashingTime ? 1 : this.#width;
-    while (this.#open.size < lanes && this.#waiting.length > 0) {
-      const file = this.#waiting[0]!;
+  async function readPieces(buffer: Buffer): Promise<Piece<File>[] | undefined> {
+    const lanes = seconds.reading > SLOW_DISK * seconds.hashing ? 1 : width;
+    for (; open.size < lanes && waiting[0]; waiting.shift()) {
       try {
-        this.#open.set(file, new OpenInput(file.input, this.#regularOnly));
-        this.#waiting.shift();
+        open.set(waiting[0], new OpenInput(waiting[0].input, regularOnly));
       } catch (error) {
-        if (errorCode(error) === 'EMFILE' && this.#open.size > 0) break;
-        this.#waiting.shift();
-        return [{ file, data: buffer.subarray(0, 0), bytes: 0, last: true, error }];
+        if (errorCode(error) === 'EMFILE' && open.size > 0) break;
+        return [failed(waiting.shift()!, error)];
       }
     }
-    const files = [...this.#open].slice(0, lanes);
+    const files = [...open].slice(0, lanes);
     if (files.length === 0) return undefined;
     // Each file's share is an odd number of blocks, since pieces a multiple of 4 KiB apart compete for cache sets.
     const share = ((Math.floor(buffer.length / BLOCK_BYTES / files.length) - 1) | 1) * BLOCK_BYTES;
-    return Promise.all(
-      files.map(([file, input], i) =>
-        this.#readPiece(file, input, buffer.subarray(i * share, (i + 1) * share)),
-      ),
-    );
+    const rooms = files.map((_, i) => buffer.subarray(i * share, (i + 1) * share));
+    return Promise.all(files.map(([file, input], i) => readPiece(file, input, rooms[i]!)));
   }
 
-  async #readPiece(file: File, input: OpenInput, room: Buffer): Promise<Piece<File>> {
-    let error: unknown;
-    const data = await input.read(room).catch((reason: unknown) => void (error = reason));
-    const last = !data || input.ended;
-    if (last) {
-      input.close();
-      this.#open.delete(file);
+  try {
+    let asked = process.uptime();
+    for await (const pieces of readAhead(readPieces, LONG_PIECE_BYTES)) {
+      const given = process.uptime();
+      seconds.reading += given - asked;
+      yield pieces;
+      asked = process.uptime();
+      seconds.hashing += asked - given;
     }
-    const { bytes, size } = input;
-    return { file, data: data ?? room.subarray(0, 0), bytes, size, last, error };
+  } finally {
+    for (const input of open.values()) input.close();
   }
 }
