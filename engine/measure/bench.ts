@@ -5,13 +5,13 @@ import type { JobContext } from '../api/job.ts';
 import { findKernel } from '../kernels.ts';
 import { benchCommand } from '../runs/command.ts';
 import { bestOf, pairsOf } from '../runs/meaning/index.ts';
-import type { BenchRun, Failure, Row, Subject, TuneRun } from '../runs/schema.ts';
+import type { BenchRun, Row, Subject, TuneRun } from '../runs/schema.ts';
 import { cut, cutRagged, randomData } from './messages.ts';
 import { type BenchOptions, type MeasureProgress, MIB } from './options.ts';
 import { byShortestNames, type ReadyRival } from './outside/rivals.ts';
-import { Workshop } from './outside/workshop.ts';
+import { inWorkshop } from './outside/workshop.ts';
 import { rounds, shuffled } from './rounds.ts';
-import { newSeries, SAMPLE_SECONDS, Sampler, type Series } from './sampler.ts';
+import { failuresOf, newSeries, SAMPLE_SECONDS, Sampler, type Series } from './sampler.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
 import { type Contestant, contestants } from './subjects.ts';
 import { sweep } from './sweep.ts';
@@ -39,9 +39,8 @@ interface Cell extends Series {
   bytes: number;
 }
 
-function fewestBytes({ subject, size }: Cell): number {
-  return subject.many ? size * MESSAGES_A_LANE * findKernel(subject.name).width : size;
-}
+const fewestBytes = ({ subject, size }: Cell): number =>
+  subject.many ? size * MESSAGES_A_LANE * findKernel(subject.name).width : size;
 
 /** Hands out stretch after stretch of random data, so that no sample repeats the last one's. */
 function messageSource(cells: readonly Cell[]): (cell: Cell) => Messages {
@@ -56,10 +55,8 @@ function messageSource(cells: readonly Cell[]): (cell: Cell) => Messages {
 
 /** Sets a cell's sample length from its pilot samples, since speeds differ a thousandfold. */
 function calibrate(cell: Cell): void {
-  const bytes = Math.min(
-    Math.max(0, ...cell.samples.splice(0)) * MIB * SAMPLE_SECONDS,
-    DISTINCT_BYTES,
-  );
+  const mibPerSec = Math.max(0, ...cell.samples.splice(0));
+  const bytes = Math.min(mibPerSec * MIB * SAMPLE_SECONDS, DISTINCT_BYTES);
   cell.bytes = Math.max(Math.ceil(bytes / cell.size) * cell.size, fewestBytes(cell));
 }
 
@@ -78,9 +75,8 @@ function toRows(cells: readonly Cell[]): Row[] {
   });
 }
 
-export function estimateBench({ seconds, effort }: BenchOptions): number {
-  return seconds ?? BENCH_SECONDS[effort];
-}
+export const estimateBench = ({ seconds, effort }: BenchOptions): number =>
+  seconds ?? BENCH_SECONDS[effort];
 
 /** Finds each pair's best budget, and then times those kernels afresh, so that lucky samples do not bias the rows. */
 async function benchWith(
@@ -90,9 +86,7 @@ async function benchWith(
 ): Promise<BenchRun> {
   const total = estimateBench(options);
   const command = benchCommand({ ...options, rivals: await byShortestNames(options.rivals) });
-  const failures: Failure[] = rivals.flatMap(({ name, fault }) =>
-    fault ? [{ name, reason: fault }] : [],
-  );
+  const failures = failuresOf(rivals);
   const sound = ({ subject }: { subject: Subject }): boolean =>
     !failures.some(({ name }) => name === subject.name);
   let all: Contestant[] = [];
@@ -154,14 +148,8 @@ async function benchWith(
     cell.next = () => nextMessages(cell);
   }
   // Each size has its own sampler, so that a ratio is of samples that were close in time.
-  const samplers = SIZES.map(
-    (size) =>
-      new Sampler(
-        cells.filter((cell) => cell.size === size),
-        undefined,
-        signal,
-      ),
-  );
+  const ofSize = (size: number): Cell[] => cells.filter((cell) => cell.size === size);
+  const samplers = SIZES.map((size) => new Sampler(ofSize(size), undefined, signal));
   let passes = 0;
   const timeRound = async (): Promise<void> => {
     for (const last = passes + PASSES_A_ROUND; passes < last; passes++) {
@@ -183,18 +171,7 @@ async function benchWith(
   return toRun(search);
 }
 
-export async function bench(options: BenchOptions, context: Context): Promise<BenchRun> {
-  const workshop = new Workshop({}, context.signal, (stepSeconds) =>
-    context.progress({
-      fraction: 0,
-      secondsLeft: estimateBench(options),
-      step: 'Compiling',
-      stepSeconds,
-    }),
+export const bench = (options: BenchOptions, context: Context): Promise<BenchRun> =>
+  inWorkshop({}, estimateBench(options), context, async (workshop) =>
+    benchWith(await workshop.rivals(options.rivals), options, context),
   );
-  try {
-    return await benchWith(await workshop.rivals(options.rivals), options, context);
-  } finally {
-    await workshop.close();
-  }
-}

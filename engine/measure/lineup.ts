@@ -1,10 +1,7 @@
 /** Everything that a sweep times, each with the series that will hold its samples. */
-import type { Kernel } from '../../native/kernels.ts';
-import type { Timed } from '../../native/timing.ts';
 import { type CodeSpec, idOf } from '../../solver/emit/code.ts';
 import {
   COMPRESSIONS,
-  type IsaPlan,
   kernelId,
   type KernelSpec,
   predictPlan,
@@ -18,50 +15,26 @@ import { soundPlan } from '../plan.ts';
 import type { Failure, Point, WorkloadSummary } from '../runs/schema.ts';
 import { byPair, candidates, kernelBeside } from './candidates.ts';
 import { languageOf, type SweepOptions } from './options.ts';
-import type { ReadyRival } from './outside/rivals.ts';
 import type { Workshop } from './outside/workshop.ts';
 import { newSeries, type Series } from './sampler.ts';
 import { rounded } from './statistics.ts';
 import { feedOf } from './workload.ts';
 
-interface OwnPlanChoice {
-  readonly name: string;
-  readonly plan: IsaPlan;
-  readonly beside: Kernel;
-}
-
-/** The kernels and plans that a sweep will time, chosen before anything is compiled. */
-export interface Selection {
-  readonly many: boolean;
-  /** By pair and budget. */
-  readonly kernels: readonly Kernel[];
-  /** Those that the user asked about, and those that stand beside a plan. */
-  readonly pinned: ReadonlySet<Kernel>;
-  readonly plans: readonly OwnPlanChoice[];
-}
-
-export interface Entrant {
+/** The series of one point of the run. */
+export interface Entrant extends Series {
   /** How a failure names it. */
   readonly name: string;
   readonly facts: Pick<Point, 'kernel' | 'isa' | 'budget' | 'tailEntryPredicted' | 'name' | 'plan'>;
-  readonly series: Series;
 }
 
-export interface Lineup {
-  readonly plain: Series;
-  readonly plainMany: Series | undefined;
-  readonly shipped: readonly Entrant[];
-  /** The same kernels, in the same order, as the user's compiler builds them. */
-  readonly rebuilt: { readonly compiler: string; readonly entrants: Entrant[] } | undefined;
-  readonly plans: readonly Entrant[];
-  readonly rivals: readonly (ReadyRival & { readonly series: Series })[];
-  /** What failed before the timing. */
-  readonly failures: readonly Failure[];
-  readonly all: readonly Series[];
-}
+export type Selection = ReturnType<typeof select>;
+export type Lineup = Awaited<ReturnType<typeof lineUp>>;
 
-/** Refuses a plan that is not sound, or that this CPU cannot run. */
-export function select(options: SweepOptions, many: boolean): Selection {
+/**
+ * Chooses the kernels and plans to time, before anything is compiled. Refuses a plan that is not sound, or that this
+ * CPU cannot run.
+ */
+export function select(options: SweepOptions, many: boolean) {
   const lang = languageOf(options);
   if (lang !== 'c' && (many || options.stages)) {
     throw new UserError(
@@ -71,10 +44,7 @@ export function select(options: SweepOptions, many: boolean): Selection {
   const named = (options.kernels ?? []).map(findKernel);
   const also = (options.also ?? []).map(findKernel);
   const usual = [builtInKernel(many ? 'many' : 'one'), builtInKernel()];
-  const preferred = [
-    ...[...named, ...also, ...usual].map(({ compress }) => compress),
-    ...COMPRESSIONS,
-  ];
+  const preferred = [...named, ...also, ...usual].map((at) => at.compress).concat(COMPRESSIONS);
   const plans = (options.plans ?? []).map(({ name, plan: given, compress = options.compress }) => {
     const plan = soundPlan(given, name);
     const saved = plan.compress && (many || widthOf(plan.compress) === 1) ? [plan.compress] : [];
@@ -85,11 +55,19 @@ export function select(options: SweepOptions, many: boolean): Selection {
       `cannot time ${name}: this CPU cannot run any ${wanted} kernel; export the plan, or time it on another machine`,
     );
   });
+  // The kernels that the user asked about, and those that stand beside a plan, get many samples.
   const pinned = new Set([...also, ...plans.map(({ beside }) => beside)]);
   const kernels = byPair([...new Set([...candidates(options, many), ...pinned])]).flat();
   for (const kernel of [...pinned, ...kernels]) needLanguage(lang, kernel);
   return { many, kernels, pinned, plans };
 }
+
+const factsOf = (spec: KernelSpec, predicted: { tailEntry: number }): Entrant['facts'] => ({
+  kernel: kernelId(spec),
+  isa: spec.isa,
+  budget: spec.budget,
+  tailEntryPredicted: rounded(predicted.tailEntry),
+});
 
 /** Compiles and checks whatever is not part of the app. */
 export async function lineUp(
@@ -97,91 +75,57 @@ export async function lineUp(
   options: SweepOptions,
   workload: WorkloadSummary,
   workshop: Workshop,
-): Promise<Lineup> {
-  const failures: Failure[] = [];
+) {
+  const { stages = false } = options;
   const feed = feedOf(workload);
-  const staged = options.stages ?? false;
-  const factsOf = (spec: KernelSpec, tailEntry: number): Entrant['facts'] => ({
-    kernel: kernelId(spec),
-    isa: spec.isa,
-    budget: spec.budget,
-    tailEntryPredicted: rounded(tailEntry),
-  });
+  const failures: Failure[] = [];
   const build = async (name: string, recipes: readonly CodeSpec[]): Promise<string | undefined> => {
     const built = await workshop.kernels(name, recipes);
     if ('library' in built) return built.library;
     failures.push({ name, reason: built.fault });
     return undefined;
   };
-
   const rivals = (await workshop.rivals(options.rivals)).map((rival) => ({
+    ...newSeries({ library: rival.library, mode: 'detect' }, { pinned: true }),
     ...rival,
-    series: {
-      ...newSeries({ library: rival.library, mode: 'detect' }, { pinned: true }),
-      fault: rival.fault,
-    },
   }));
 
   // In C each plan has a library of its own, so that one that fails costs nothing else.
   const apart = languageOf(options) === 'c';
-  const recipes = plans.map(
-    ({ plan: { isa, budget, groups }, beside: { compress } }, at): CodeSpec => ({
-      compress,
-      isa,
-      budget,
-      groups,
-      ...(!apart && { copy: at + 1 }),
-    }),
-  );
-  const ownLibraries: (string | undefined)[] = [];
-  if (apart)
-    for (const [at, { name }] of plans.entries())
-      ownLibraries.push(await build(name, [recipes[at]!]));
-  const compiler = options.compiler && (await workshop.compilerName());
-  const common =
-    compiler &&
-    (await build(`the kernels for ${compiler}`, [...kernels, ...(apart ? [] : recipes)]));
-
-  const ownPlans: Entrant[] = [];
-  for (const [at, { name, plan }] of plans.entries()) {
-    const recipe = recipes[at]!;
-    const library = apart ? ownLibraries[at] : common;
-    if (!library) continue;
-    ownPlans.push({
-      name,
-      facts: {
-        ...factsOf(recipe, predictPlan(plan, workload).tailEntry),
-        name,
-        plan: { isa: plan.isa, groups: plan.groups },
-      },
-      series: newSeries(
-        { library, kernel: idOf(recipe), mode: 'detect', feed },
-        { pinned: true, staged },
-      ),
-    });
+  const own = [];
+  for (const [at, { name, plan, beside }] of plans.entries()) {
+    const { isa, budget, groups } = plan;
+    const copy = apart ? {} : { copy: at + 1 };
+    const recipe: CodeSpec = { compress: beside.compress, isa, budget, groups, ...copy };
+    own.push({ name, plan, recipe, library: apart ? await build(name, [recipe]) : undefined });
   }
+  const compiler = options.compiler && (await workshop.compilerName());
+  const together = [...kernels, ...(apart ? [] : own.map(({ recipe }) => recipe))];
+  const common = compiler && (await build(`the kernels for ${compiler}`, together));
 
-  const facts = kernels.map((at) =>
-    factsOf(at, predictShipped(at.isa, at.budget, workload).tailEntry),
-  );
-  const entrantsOf = (from: string | undefined, staged: boolean): Entrant[] =>
-    kernels.map((kernel, at) => ({
-      name: kernel.id,
-      facts: facts[at]!,
-      series: newSeries(
-        { library: from, kernel: kernel.id, mode: 'detect', feed },
-        { pinned: pinned.has(kernel), staged },
-      ),
-    }));
-  const shipped = entrantsOf(undefined, staged && !common);
-  const rebuilt =
-    compiler && common ? { compiler, entrants: entrantsOf(common, staged) } : undefined;
+  const ownPlans = own.flatMap(({ name, plan, recipe, library }): Entrant[] => {
+    if (!apart) library = common;
+    if (!library) return [];
+    const { isa, groups } = plan;
+    const facts = { ...factsOf(recipe, predictPlan(plan, workload)), name, plan: { isa, groups } };
+    const timed = { library, kernel: idOf(recipe), mode: 'detect', feed } as const;
+    return [{ name, facts, ...newSeries(timed, { pinned: true, staged: stages }) }];
+  });
+  const facts = kernels.map((at) => factsOf(at, predictShipped(at.isa, at.budget, workload)));
+  const kernelsIn = (library: string | undefined, staged: boolean): Entrant[] =>
+    kernels.map((kernel, at) => {
+      const timed = { library, kernel: kernel.id, mode: 'detect', feed } as const;
+      const series = newSeries(timed, { pinned: pinned.has(kernel), staged });
+      return { name: kernel.id, facts: facts[at]!, ...series };
+    });
+  const shipped = kernelsIn(undefined, stages && !common);
+  // These are the same kernels, in the same order, as the user's compiler builds them.
+  const rebuilt = common ? kernelsIn(common, stages) : [];
 
-  const bare = (timed: Omit<Timed, 'mode'>): Series =>
-    newSeries({ ...timed, mode: 'plain' }, { pinned: true });
-  const plain = bare({ kernel: builtInKernel().id });
-  const plainMany = many ? bare({ kernel: builtInKernel('many').id, feed }) : undefined;
-  const others = [...shipped, ...(rebuilt?.entrants ?? []), ...ownPlans, ...rivals];
-  const all = [plain, ...(plainMany ? [plainMany] : []), ...others.map(({ series }) => series)];
-  return { plain, plainMany, shipped, rebuilt, plans: ownPlans, rivals, failures, all };
+  const plain = newSeries({ kernel: builtInKernel().id, mode: 'plain' }, { pinned: true });
+  const plainMany = many
+    ? newSeries({ kernel: builtInKernel('many').id, mode: 'plain', feed }, { pinned: true })
+    : undefined;
+  const all = [plain, plainMany ?? [], shipped, rebuilt, ownPlans, rivals].flat();
+  return { plain, plainMany, shipped, rebuilt, compiler, plans: ownPlans, rivals, failures, all };
 }

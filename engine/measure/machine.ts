@@ -1,26 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { core } from '../../native/core.ts';
-import { cpuFeatures, type Kernel, compiledKernels } from '../../native/kernels.ts';
+import { cpuFeatures, compiledKernels } from '../../native/kernels.ts';
 import { packageFile } from '../../native/package-root.ts';
 import { builtInKernel, resolveKernel } from '../kernels.ts';
 import type { Machine } from '../runs/schema.ts';
-
-export interface KernelList {
-  readonly cpu: string;
-  readonly machine: Machine;
-  readonly core: 'native' | 'wasm';
-  /** With WebAssembly: why that runs, and how to get the native core. */
-  readonly coreNotice?: string;
-  /** The kernel that a lone message gets: the user's choice, or else the built-in one. */
-  readonly active: string;
-  readonly builtIn: string;
-  /** The same for many messages, as when verifying. */
-  readonly activeMany: string;
-  readonly builtInMany: string;
-  /** `default` and `defaultMany` mark the active ones. */
-  readonly kernels: readonly Kernel[];
-}
 
 export function productVersion(): string {
   const manifest = readFileSync(packageFile('package.json'), 'utf8');
@@ -55,7 +39,9 @@ export function describeMachine(): Machine {
   };
 }
 
-export function listKernels(): KernelList {
+export type KernelList = ReturnType<typeof listKernels>;
+
+export function listKernels() {
   const machine = describeMachine();
   const { name, notice } = core();
   const active = resolveKernel().id;
@@ -64,9 +50,12 @@ export function listKernels(): KernelList {
     cpu: machine.cpu,
     machine,
     core: name,
+    /** With WebAssembly: why that runs, and how to get the native core. */
     ...(notice && { coreNotice: notice }),
+    /** The kernel that a lone message gets: the user's choice, or else the built-in one. */
     active,
     builtIn: builtInKernel().id,
+    /** The same for many messages, as when verifying. */
     activeMany,
     builtInMany: builtInKernel('many').id,
     kernels: compiledKernels().map((kernel) => ({

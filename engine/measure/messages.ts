@@ -46,17 +46,10 @@ export function countBlocks({ lengths }: Messages): number {
   return lengths.reduce((sum, length) => sum + Math.ceil((length + 9) / 64), 0);
 }
 
-export function repeat({ data, lengths }: Messages, times: number): Messages {
-  const repeated = {
-    data: new Uint8Array(data.length * times),
-    lengths: new Uint32Array(lengths.length * times),
-  };
-  for (let copy = 0; copy < times; copy++) {
-    repeated.data.set(data, copy * data.length);
-    repeated.lengths.set(lengths, copy * lengths.length);
-  }
-  return repeated;
-}
+export const repeat = ({ data, lengths }: Messages, times: number): Messages => ({
+  data: Buffer.alloc(data.length * times, data),
+  lengths: new Uint32Array(lengths.length * times).map((_, at) => lengths[at % lengths.length]!),
+});
 
 /** Up to `count` stretches of whole messages, of about equal size, that together are the whole. */
 export function divide({ data, lengths }: Messages, count: number): Messages[] {

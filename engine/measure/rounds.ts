@@ -3,16 +3,12 @@
  * that drift evenly, where timing one kernel after another would turn it into a difference.
  */
 import { randomInt } from 'node:crypto';
+import { Mutex } from 'async-mutex';
 
 /** The fewest rounds, however little time is given. A median of fewer samples has no useful interval. */
 export const FEWEST_ROUNDS = 8;
 /** The most rounds. More would only swell the saved run. */
 const MOST_ROUNDS = 40;
-
-interface Pace {
-  readonly fraction: number;
-  readonly secondsLeft: number;
-}
 
 export function shuffled<Item>(items: readonly Item[]): Item[] {
   const pool = [...items];
@@ -24,7 +20,7 @@ export async function* rounds(
   seconds: number,
   signal: AbortSignal,
   round: (index: number) => Promise<void>,
-): AsyncGenerator<Pace> {
+): AsyncGenerator<{ fraction: number; secondsLeft: number }> {
   const now = (): number => performance.now() / 1000;
   const start = now();
   for (let done = 0, left = FEWEST_ROUNDS; left > 0;) {
@@ -39,14 +35,8 @@ export async function* rounds(
   }
 }
 
-let lastMeasurement: Promise<unknown> = Promise.resolve();
+const measuring = new Mutex();
 
 /** Queues a measurement behind any other, since two at once would disturb each other's timings. */
-export function alone<Result>(measure: () => Promise<Result>): Promise<Result> {
-  const result = lastMeasurement.then(measure);
-  lastMeasurement = result.then(
-    () => undefined,
-    () => undefined,
-  );
-  return result;
-}
+export const alone = <Result>(measure: () => Promise<Result>): Promise<Result> =>
+  measuring.runExclusive(measure);

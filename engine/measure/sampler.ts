@@ -8,13 +8,13 @@ import { setImmediate } from 'node:timers/promises';
 import {
   LibraryFault,
   type Messages,
-  type Outcome,
   threadSeconds,
   type Timed,
   timeTrials,
   type Trial,
 } from '../../native/timing.ts';
 import { range } from '../../solver/bits.ts';
+import type { Failure } from '../runs/schema.ts';
 import { cut, divide, primer } from './messages.ts';
 import { MIB } from './options.ts';
 import { FEWEST_ROUNDS, shuffled } from './rounds.ts';
@@ -66,7 +66,10 @@ export function newSeries(timed: Code, { pinned = false, staged = false } = {}):
   return { timed, pinned, samples: [], cuts: staged ? [] : undefined, blocks: 0, tailEntries: 0 };
 }
 
-type Timing = Pick<Outcome, 'seconds' | 'wallSeconds' | 'blocks' | 'tailEntries'>;
+export const failuresOf = (all: readonly { name: string; fault?: string }[]): Failure[] =>
+  all.flatMap(({ name, fault }) => (fault ? [{ name, reason: fault }] : []));
+
+type Timing = Record<'seconds' | 'wallSeconds' | 'blocks' | 'tailEntries', number>;
 
 /** One turn of a series. */
 interface Visit {
@@ -154,12 +157,11 @@ export class Sampler {
     const visits = this.#planVisits(round);
     const messages = primer(this.#parts[0] ?? visits[0]!.sample.messages);
     const primers = this.#live().map(({ timed }) => ({ ...timed, messages }));
-    const trials = [
-      ...primers,
-      ...visits.flatMap(({ sample, stages }) => shuffled([...new Set([sample, ...stages])])),
-    ];
+    const trials = visits.flatMap(({ sample, stages }) =>
+      shuffled([...new Set([sample, ...stages])]),
+    );
     try {
-      const finished = await timeAll(trials, this.#signal);
+      const finished = await timeAll([...primers, ...trials], this.#signal);
       for (const visit of visits) this.#record(visit, finished);
     } catch (error) {
       if (!(error instanceof LibraryFault)) throw error;
@@ -178,14 +180,11 @@ export class Sampler {
   #planVisits(round: number): Visit[] {
     const live = this.#live();
     // A series gets a random moment in each equal part of the round, so its visits are spread evenly.
-    const moments = live.flatMap((series, index) => {
+    const moments = live.flatMap((series) => {
       const count = this.#visits.get(series) ?? 1;
-      const leads = round === 0 && index === 0;
-      return range(count).map((part) => ({
-        series,
-        at: leads ? -1 : (part + Math.random()) / count,
-      }));
+      return range(count).map((part) => ({ series, at: (part + Math.random()) / count }));
     });
+    if (round === 0) moments[0]!.at = -1;
     const order = moments.sort((a, b) => a.at - b.at).map(({ series }) => series);
 
     const planned = new Map(live.map((series) => [series, series.samples.length]));
@@ -230,12 +229,9 @@ export class Sampler {
   #pickContenders(seconds: number): void {
     const live = this.#live();
     const best = ({ samples }: Series): number => Math.max(...samples);
+    const detecting = live.filter(({ timed }) => timed.mode === 'detect');
     const lead = ({ library }: Timed): number =>
-      Math.max(
-        ...live
-          .filter(({ timed }) => timed.library === library && timed.mode === 'detect')
-          .map(best),
-      );
+      Math.max(...detecting.filter(({ timed }) => timed.library === library).map(best));
     const pinned = live.filter((series) => series.pinned);
     const rest = live.filter((series) => !series.pinned);
     const leaders = rest.filter((series) => best(series) >= lead(series.timed) * CONTENDING);

@@ -5,10 +5,7 @@ import type { Subject } from '../runs/schema.ts';
 import type { ReadyRival } from './outside/rivals.ts';
 import type { Code } from './sampler.ts';
 
-export interface Contestant {
-  readonly subject: Subject;
-  readonly code: Code;
-}
+export type Contestant = { readonly subject: Subject; readonly code: Code };
 
 /**
  * A digest that is the function's whole state can be extended by anyone. SHA-224 holds back only
@@ -26,21 +23,16 @@ const RUNTIME_HASHES = [
   ['SHA3-512', 'sha3-512', 'yes'],
 ] as const;
 
-function native(
-  facts: Pick<Subject, 'name' | 'family' | 'many' | 'detects'>,
-  code: Code,
-): Contestant {
-  return { subject: { ...facts, available: true, resistsLengthExtension: 'no' }, code };
-}
+const sha1 = (name: string, family: Subject['family'], code: Code, facts?: Partial<Subject>) => ({
+  subject: { name, family, ...facts, available: true, resistsLengthExtension: 'no' } as const,
+  code,
+});
 
 /** A wide kernel gets many messages at once. */
-function shipped(kernel: string): Contestant {
-  const many = findKernel(kernel).width > 1;
-  return native(
-    { name: kernel, family: 'kernel', ...(many && { many }) },
-    { kernel, mode: 'detect', feed: many ? 'whole' : 'in-turn' },
-  );
-}
+const shipped = (kernel: string): Contestant =>
+  findKernel(kernel).width > 1
+    ? sha1(kernel, 'kernel', { kernel, mode: 'detect', feed: 'whole' }, { many: true })
+    : sha1(kernel, 'kernel', { kernel, mode: 'detect' });
 
 /** Plain SHA-1 comes first. */
 export function contestants(
@@ -50,20 +42,16 @@ export function contestants(
 ): Contestant[] {
   const kernel = builtInKernel().id;
   return [
-    native({ name: 'plain SHA-1', family: 'plain' }, { kernel, mode: 'plain' }),
+    sha1('plain SHA-1', 'plain', { kernel, mode: 'plain' }),
     ...kernels.map(shipped),
-    native({ name: 'detection, no filter', family: 'no-filter' }, { kernel, mode: 'no-filter' }),
+    sha1('detection, no filter', 'no-filter', { kernel, mode: 'no-filter' }),
     ...rivals.map(({ name, detects, library }) =>
-      native({ name, family: 'rival', detects }, { library, mode: 'detect' }),
+      sha1(name, 'rival', { library, mode: 'detect' }, { detects }),
     ),
-    ...RUNTIME_HASHES.map(([name, algorithm, resistsLengthExtension]): Contestant => ({
-      subject: {
-        name,
-        family: 'runtime',
-        available: algorithms.includes(algorithm),
-        resistsLengthExtension,
-      },
-      code: { algorithm, mode: 'plain' },
-    })),
+    ...RUNTIME_HASHES.map(([name, algorithm, resistsLengthExtension]): Contestant => {
+      const available = algorithms.includes(algorithm);
+      const subject: Subject = { name, family: 'runtime', available, resistsLengthExtension };
+      return { subject, code: { algorithm, mode: 'plain' } };
+    }),
   ];
 }

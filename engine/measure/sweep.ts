@@ -5,20 +5,14 @@ import { nativeDefault } from '../export/kernel-choice.ts';
 import { builtInKernel } from '../kernels.ts';
 import { tuneCommand } from '../runs/command.ts';
 import { recommend } from '../runs/meaning/index.ts';
-import {
-  type Point,
-  RUN_FORMAT,
-  RUN_VERSION,
-  type TuneRun,
-  type WorkloadSummary,
-} from '../runs/schema.ts';
+import { type Point, RUN_FORMAT, RUN_VERSION, type TuneRun } from '../runs/schema.ts';
 import { type Entrant, type Lineup, lineUp, select, type Selection } from './lineup.ts';
 import { describeMachine, productVersion } from './machine.ts';
 import { languageOf, type MeasureProgress, type SweepOptions } from './options.ts';
 import { byShortestNames } from './outside/rivals.ts';
-import { Workshop } from './outside/workshop.ts';
+import { inWorkshop, type Workshop } from './outside/workshop.ts';
 import { rounds } from './rounds.ts';
-import { Sampler, type Series } from './sampler.ts';
+import { failuresOf, Sampler, type Series } from './sampler.ts';
 import { nanosecondsABlock, splitStages, withNextGroups } from './stages.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
 import { feedOf, loadWorkload, wantsMany, type Workload } from './workload.ts';
@@ -31,66 +25,51 @@ export const SWEEP_SECONDS = {
 /** Compiling comes out of a sweep's time, but at least this share is kept for timing. */
 const LEAST_TIMING_SHARE = 0.6;
 
+type Context = JobContext<MeasureProgress<TuneRun>>;
+
 const secondsOf = ({ seconds, effort }: SweepOptions): number => seconds ?? SWEEP_SECONDS[effort];
 
-export async function estimateSweep(
-  options: SweepOptions,
-): Promise<{ seconds: number; kernels: number; many: boolean }> {
+export async function estimateSweep(options: SweepOptions) {
   const { kernels, plans, many } = select(options, await wantsMany(options));
   return { seconds: secondsOf(options), kernels: kernels.length + plans.length, many };
 }
 
-const usable = (series: Series | undefined): series is Series =>
+const usable = <Some extends Series>(series: Some | undefined): series is Some =>
   series !== undefined && !series.fault && series.samples.length > 0;
 
-function toPoints({ facts, series }: Entrant, workload: WorkloadSummary, twin?: Series): Point[] {
-  if (!usable(series)) return [];
-  const speed = summarize(series.samples);
-  const nanoseconds = nanosecondsABlock(speed.mibPerSec, workload);
-  const point = {
-    ...facts,
-    tailEntryCounted: rounded(series.tailEntries / series.blocks),
-    ...speed,
-    ...(series.cuts && splitStages(series.cuts, nanoseconds)),
-    ...(usable(twin) && { shipped: summarize(twin.samples) }),
-  };
-  return [point];
+function toPoints(entrant: Entrant, { summary }: Workload, twin?: Series): Point[] {
+  if (!usable(entrant)) return [];
+  const { facts, samples, cuts, tailEntries, blocks } = entrant;
+  const speed = summarize(samples);
+  const stages = cuts && splitStages(cuts, nanosecondsABlock(speed.mibPerSec, summary));
+  const shipped = usable(twin) && { shipped: summarize(twin.samples) };
+  return [
+    { ...facts, tailEntryCounted: rounded(tailEntries / blocks), ...speed, ...stages, ...shipped },
+  ];
 }
 
 /** The part of a run that grows round by round. Undefined until it has a point. */
-function resultsOf(
-  lineup: Lineup,
-  { summary, warnings }: Workload,
-  waiting: number,
-  lang: Language,
-) {
-  const { shipped, plans, rivals } = lineup;
+function resultsOf(lineup: Lineup, workload: Workload, waiting: number, lang: Language) {
+  const { shipped, rebuilt, plans, rivals } = lineup;
   // If all that the user's compiler built has crashed, the shipped kernels still make a run.
-  const rebuilt = lineup.rebuilt?.entrants.some(({ series }) => !series.fault)
-    ? lineup.rebuilt
-    : undefined;
-  const kernels = (rebuilt?.entrants ?? shipped).flatMap((entrant, at) =>
-    toPoints(entrant, summary, rebuilt && shipped[at]!.series),
-  );
-  const points = [...withNextGroups(kernels), ...plans.flatMap((plan) => toPoints(plan, summary))];
+  const compiler = rebuilt.some(({ fault }) => !fault) ? lineup.compiler : undefined;
+  const kernels = compiler
+    ? rebuilt.flatMap((entrant, at) => toPoints(entrant, workload, shipped[at]))
+    : shipped.flatMap((entrant) => toPoints(entrant, workload));
+  const points = [...withNextGroups(kernels), ...plans.flatMap((plan) => toPoints(plan, workload))];
   if (points.length === 0) return undefined;
 
-  const outsiders = [...(lineup.rebuilt?.entrants ?? []), ...plans, ...rivals];
-  const failures = [
-    ...lineup.failures,
-    ...outsiders.flatMap(({ name, series: { fault } }) => (fault ? [{ name, reason: fault }] : [])),
-  ];
+  const failures = lineup.failures.concat(failuresOf([...rebuilt, ...plans, ...rivals]));
   const timedRivals = rivals
-    .filter(({ series }) => usable(series))
-    .map(({ name, detects, series }) => ({ name, detects, ...summarize(series.samples) }));
-  const usual = lang === 'c' ? builtInKernel(summary.many ? 'many' : 'one') : nativeDefault(lang);
+    .filter(usable)
+    .map(({ name, detects, samples }) => ({ name, detects, ...summarize(samples) }));
+  const use = workload.summary.many ? 'many' : 'one';
+  const usual = lang === 'c' ? builtInKernel(use) : nativeDefault(lang);
   const plain = summarize(lineup.plain.samples);
-  const noise = measureNoise([plain, ...points], waiting);
   return {
-    compiler: rebuilt?.compiler,
-    ...(rebuilt && lang !== 'c' && { lang }),
-    noise,
-    warnings: [...warnings, ...noiseWarnings(noise)],
+    compiler,
+    ...(compiler && lang !== 'c' && { lang }),
+    noise: measureNoise([plain, ...points], waiting),
     ...(failures.length > 0 && { failures }),
     recommended: recommend(kernels, kernelId(usual)),
     plain,
@@ -115,12 +94,14 @@ function cautions({ many, kernels }: Selection, planCompiler: string | undefined
 async function sweepIn(
   workshop: Workshop,
   options: SweepOptions,
-  { signal, progress }: JobContext<MeasureProgress<TuneRun>>,
+  { signal, progress }: Context,
 ): Promise<TuneRun> {
   const selection = select(options, await wantsMany(options));
   const { many } = selection;
   const workload = await loadWorkload(options.workload, many, signal);
   const machine = describeMachine();
+  const rivals = await byShortestNames(options.rivals);
+  const also = [...selection.pinned].map(({ id }) => id);
   const header = {
     format: RUN_FORMAT,
     version: RUN_VERSION,
@@ -128,25 +109,19 @@ async function sweepIn(
     name: options.name ?? machine.cpu,
     createdAt: new Date().toISOString(),
     productVersion: productVersion(),
-    command: tuneCommand(
-      {
-        ...options,
-        rivals: await byShortestNames(options.rivals),
-        also: [...selection.pinned].map(({ id }) => id),
-      },
-      workload.summary,
-    ),
+    command: tuneCommand({ ...options, rivals, also }, workload.summary),
     effort: options.effort,
     workload: workload.summary,
   } as const;
 
   const started = performance.now();
   const lineup = await lineUp(selection, options, workload.summary, workshop);
-  const mixed = lineup.plans.length > 0 && !lineup.rebuilt;
+  const mixed = lineup.plans.length > 0 && lineup.rebuilt.length === 0;
   const notes = cautions(selection, mixed ? await workshop.compilerName() : undefined);
+  const total = secondsOf(options);
   const seconds = Math.max(
-    secondsOf(options) - (performance.now() - started) / 1000,
-    secondsOf(options) * LEAST_TIMING_SHARE,
+    total - (performance.now() - started) / 1000,
+    total * LEAST_TIMING_SHARE,
   );
   const sampler = new Sampler(lineup.all, seconds, signal);
 
@@ -159,7 +134,7 @@ async function sweepIn(
       machine: compiler ? { ...machine, compiler, shippedCompiler: machine.compiler } : machine,
       cancelled: signal.aborted,
       ...results,
-      warnings: [...notes, ...results.warnings],
+      warnings: [...notes, ...workload.warnings, ...noiseWarnings(results.noise)],
     };
   };
 
@@ -172,17 +147,7 @@ async function sweepIn(
 }
 
 /** When aborted, resolves with what has been timed, or rejects if that is nothing. */
-export async function sweep(
-  options: SweepOptions,
-  context: JobContext<MeasureProgress<TuneRun>>,
-): Promise<TuneRun> {
-  const workshop = new Workshop(options.compiler ?? {}, context.signal, (stepSeconds) =>
-    context.progress({
-      fraction: 0,
-      secondsLeft: secondsOf(options),
-      step: 'Compiling',
-      stepSeconds,
-    }),
+export const sweep = (options: SweepOptions, context: Context): Promise<TuneRun> =>
+  inWorkshop(options.compiler ?? {}, secondsOf(options), context, (workshop) =>
+    sweepIn(workshop, options, context),
   );
-  return sweepIn(workshop, options, context).finally(() => workshop.close());
-}

@@ -7,13 +7,7 @@ import { isRepository, sampleObjects } from './repository/sample.ts';
 import { formatBytes } from '../runs/meaning/index.ts';
 import type { WorkloadSummary } from '../runs/schema.ts';
 import { countBlocks, cut, cutRagged, describeSize, randomData, repeat } from './messages.ts';
-import {
-  MESSAGE_BYTES,
-  MIB,
-  languageOf,
-  type SweepOptions,
-  type WorkloadChoice,
-} from './options.ts';
+import { languageOf, MESSAGE_BYTES, MIB, type SweepOptions } from './options.ts';
 
 /** The bytes in a workload: enough blocks that a branch predictor cannot learn which of them enter the tail. */
 export const DISTINCT_BYTES = 4 * MIB;
@@ -72,11 +66,6 @@ function cutBlocks(data: Uint8Array, loneMessageBytes: number, many: boolean): M
   return many ? cutRagged(data, MESSAGE_BYTES.many.default, 64) : cut(data, loneMessageBytes);
 }
 
-function crowdedWorkload(many: boolean): Workload {
-  const messages = cutBlocks(crowdedBlocks(DISTINCT_BYTES / 64, 1), CROWDED_MESSAGE_BYTES, many);
-  return toWorkload({ kind: 'crowded', description: 'crowded blocks' }, messages, many);
-}
-
 async function sampleFile(path: string, size: number): Promise<Uint8Array> {
   const pieces = size > DISTINCT_BYTES ? FILE_PIECES : 1;
   const data = new Uint8Array(DISTINCT_BYTES);
@@ -132,11 +121,12 @@ export function feedOf({ kind, many }: WorkloadSummary): Feed {
 }
 
 export async function loadWorkload(
-  choice: WorkloadChoice,
+  choice: SweepOptions['workload'],
   many: boolean,
   signal: AbortSignal,
 ): Promise<Workload> {
   if (choice.kind === 'random') return randomWorkload(choice.messageBytes, many);
-  if (choice.kind === 'crowded') return crowdedWorkload(many);
-  return pathWorkload(choice.path, many, signal);
+  if (choice.kind === 'path') return pathWorkload(choice.path, many, signal);
+  const messages = cutBlocks(crowdedBlocks(DISTINCT_BYTES / 64, 1), CROWDED_MESSAGE_BYTES, many);
+  return toWorkload({ kind: 'crowded', description: 'crowded blocks' }, messages, many);
 }

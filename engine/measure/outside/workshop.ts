@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { needLibraries } from '../../../native/timing.ts';
 import type { CodeSpec } from '../../../solver/emit/code.ts';
 import type { Language } from '../../../solver/index.ts';
+import type { JobContext } from '../../api/job.ts';
 import { describeError, UserError } from '../../errors.ts';
 import { mkdtemp, rm } from '../../file-system.ts';
 import { tmpdirForPrograms } from '../../paths.ts';
-import type { CompilerChoice } from '../options.ts';
+import type { CompilerChoice, MeasureProgress } from '../options.ts';
 import { Builder, findCompiler } from './compiler.ts';
 import { type Built, kernelBuilder } from './kernels.ts';
 import { buildModule, findToolchain } from './modules.ts';
@@ -80,4 +81,17 @@ export class Workshop {
     this.#builders.set(lang, builder);
     return builder;
   }
+}
+
+/** Gives a measurement a workshop, reports its compiling as progress, and closes it afterwards. */
+export function inWorkshop<Result>(
+  choice: CompilerChoice,
+  secondsLeft: number,
+  { signal, progress }: JobContext<MeasureProgress<never>>,
+  measure: (workshop: Workshop) => Promise<Result>,
+): Promise<Result> {
+  const workshop = new Workshop(choice, signal, (stepSeconds) =>
+    progress({ fraction: 0, secondsLeft, step: 'Compiling', stepSeconds }),
+  );
+  return measure(workshop).finally(() => workshop.close());
 }

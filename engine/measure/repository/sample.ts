@@ -7,8 +7,6 @@ import { weightOf } from '../../repository/snapshot/listing.ts';
 import { locate, tryLocate } from '../../repository/snapshot/locate.ts';
 import { readerSettings } from '../../repository/options.ts';
 
-export type { ObjectSample };
-
 /** Whether this is a pack, a bundle, a repository or a folder inside one. */
 export const isRepository = (path: string): boolean =>
   orElse(undefined, () => tryLocate(path)) !== undefined;
