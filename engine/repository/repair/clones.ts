@@ -10,81 +10,62 @@ export interface Clone {
   readonly history: () => Promise<string[]>;
   /** Each ref's id, or the name of the ref that it points to. */
   readonly refs: Map<string, string>;
-  readonly remotes: readonly { name: string; url: string }[];
+  /** The URL of each remote, by its name. */
+  readonly remotes: [name: string, url: string][];
   readonly isBare: boolean;
 }
 
 /** A clone's evidence about a repository: the `refs` that it fetched from there, its `own` refs, and the remote's HEAD. */
-export interface Witness {
-  readonly refs: Map<string, string>;
-  readonly own: Map<string, string>;
-  readonly head: string | undefined;
-}
+export type Witness = Record<'refs' | 'own', Map<string, string>> & { head: string | undefined };
+
+const isId = (value: string): boolean => /^[\da-f]+$/.test(value);
 
 /** Opens the clone at `path`, and each of its submodules as a further clone. */
 export async function readClones(path: string, signal?: AbortSignal): Promise<Clone[]> {
   const clones: Clone[] = [];
   for (const { path: GIT_DIR } of new Graph(locate(path)).repositories) {
     const git = gitWith({ GIT_DIR }, signal);
-    const words = async (...args: string[]): Promise<[string, string][]> =>
+    const pairs = async (...args: string[]): Promise<[string, string][]> =>
       (await git(args)).lines.map((line) => line.split(/ (.*)/) as [string, string]);
     const bare = await git(['rev-parse', '--is-bare-repository']);
     if (!bare.ok) break;
     const value = '%(if)%(symref)%(then)%(symref)%(else)%(objectname)%(end)';
-    const listed = await words('for-each-ref', `--format=%(refname) ${value}`);
-    const tips = listed.map(([, id]) => id).filter(isId);
-    const refs = new Map(listed).set('HEAD', (await git(['symbolic-ref', 'HEAD'])).lines[0] ?? '');
+    const refs = new Map(await pairs('for-each-ref', `--format=%(refname) ${value}`));
+    refs.set('HEAD', (await git(['symbolic-ref', 'HEAD'])).lines[0] ?? '');
+    const tips = [...refs.values()].filter(isId);
     let ids: string[] | undefined;
     const history = async (): Promise<string[]> =>
       (ids ??= tips.concat((await git(['rev-list', '--ignore-missing', '--stdin'], tips)).lines));
-    const urls = await words('config', '--get-regexp', String.raw`^remote\..*\.url$`);
-    const remotes = urls.map(([key, url]) => ({
-      name: key.slice('remote.'.length, -'.url'.length),
-      url,
-    }));
-    clones.push({
-      git,
-      history,
-      refs,
-      remotes,
-      isBare: bare.lines[0] === 'true',
-    });
+    const remotes = await pairs('config', '--get-regexp', String.raw`^remote\..*\.url$`);
+    for (const remote of remotes) remote[0] = remote[0].slice('remote.'.length, -'.url'.length);
+    clones.push({ git, history, refs, remotes, isBare: bare.lines[0] === 'true' });
   }
   if (clones.length > 0) return clones;
   throw new UserError(`git does not open ${path} as a repository; give --from a sound clone`);
 }
 
-const isId = (value: string): boolean => /^[\da-f]+$/.test(value);
-
 /** How many trailing components two paths or URLs share. */
 function likeness(...paths: [string, string]): number {
-  const [a = [], b = []] = paths.map((path) =>
-    path
-      .replace(/[/\\]?\.git\/?$/, '')
-      .split(/[/\\:]/)
-      .reverse(),
-  );
-  return [...a, undefined].findIndex((name, at) => name === undefined || name !== b[at]);
+  const [a = [], b = []] = paths.map((path) => path.replace(/[/\\]?\.git\/?$/, '').split(/[/\\:]/));
+  return [...a, ''].findIndex((_, n) => n === a.length || a.at(-1 - n) !== b.at(-1 - n));
 }
 
 /** A clone's evidence about `home`. There is none if its remote is more like one of the `others`, such as a fork. */
 export function witnessOf(clone: Clone, home: string, others: readonly string[]): Witness[] {
   const best = (path: string): number =>
-    Math.max(0, ...clone.remotes.map(({ url }) => likeness(url, path)));
+    Math.max(0, ...clone.remotes.map(([, url]) => likeness(url, path)));
   const score = best(home);
   if (others.some((other) => best(other) > score)) return [];
-  const remotes = clone.remotes.filter(({ url }) => likeness(url, home) === score);
-  const prefix = `refs/remotes/${(remotes.find(({ name }) => name === 'origin') ?? remotes[0])?.name}/`;
+  const own = new Map([...clone.refs].filter(([, value]) => isId(value)));
+  if (clone.isBare) return [{ refs: own, own, head: clone.refs.get('HEAD') }];
+
+  const remotes = clone.remotes.flatMap(([name, url]) =>
+    likeness(url, home) === score ? name : [],
+  );
+  const prefix = `refs/remotes/${remotes.includes('origin') ? 'origin' : remotes[0]}/`;
   const renamed = (name = ''): string =>
     name.startsWith(prefix) ? `refs/heads/${name.slice(prefix.length)}` : name;
-  const own = new Map([...clone.refs].filter(([, value]) => isId(value)));
   const got = [...own].filter(([name]) => name.startsWith(prefix) || name.startsWith('refs/tags/'));
-  const refs = clone.isBare ? own : new Map(got.map(([name, id]) => [renamed(name), id]));
-  return [
-    {
-      refs,
-      own,
-      head: clone.isBare ? clone.refs.get('HEAD') : renamed(clone.refs.get(`${prefix}HEAD`)),
-    },
-  ];
+  const refs = new Map(got.map(([name, id]) => [renamed(name), id]));
+  return [{ refs, own, head: renamed(clone.refs.get(`${prefix}HEAD`)) }];
 }

@@ -1,28 +1,21 @@
 /** Mends a config that git refuses, or that does not state the repository's format. */
 import { join } from 'node:path';
-import { parseConfig } from '../formats/config.ts';
+import { type ConfigEntry, parseConfig } from '../formats/config.ts';
 import { EXTENSIONS, isSoundSetting } from '../formats/settings.ts';
-import { namesIn, orElse, statIfThere, withFile } from '../snapshot/files.ts';
+import { orElse, statIfThere, withFile } from '../snapshot/files.ts';
 import { guessFormat, type RepositoryFormat } from '../snapshot/format.ts';
 import type { Repository } from '../snapshot/graph.ts';
 import { resembles } from './evidence.ts';
+import { namesIfThere } from './listed.ts';
 import type { Site, Task } from './site.ts';
 
 /** The repository's real format. The files of refs are consulted too, as `objects` or `HEAD` may also be damaged. */
 export function formatOf({ path, format }: Repository): RepositoryFormat {
-  const known = format ?? {
-    ...guessFormat(path),
-    refsFolder: path,
-    partial: false,
-    precious: false,
-  };
+  const guess = { ...guessFormat(path), refsFolder: path, partial: false, precious: false };
+  const [known, packed] = [format ?? guess, join(path, 'packed-refs')];
   const filesIn = (name: string): string[] =>
-    orElse([], () => namesIn(join(path, name))).map((each) => join(path, name, each));
-  const [tables, branches, packed] = [
-    filesIn('reftable'),
-    filesIn('refs/heads'),
-    join(path, 'packed-refs'),
-  ];
+    namesIfThere(join(path, name)).map((each) => join(path, name, each));
+  const [tables, branches] = [filesIn('reftable'), filesIn('refs/heads')];
   const isSha256 = [...tables, ...branches.slice(0, 9), packed]
     .map((file) =>
       orElse('', () => withFile(file, (bytes) => bytes.read(0, 200).toString('latin1'))),
@@ -33,58 +26,57 @@ export function formatOf({ path, format }: Repository): RepositoryFormat {
   return { ...known, objects: isSha256 ? 'sha256' : known.objects, reftable };
 }
 
-const misspells = (text: string, whole: string): boolean =>
-  text !== '' && text !== whole && resembles(text, whole);
+/** A damaged line end after a value that git wrote, which would join the next setting or heading to it. */
+const DAMAGED_LINE_END = /(?<= = (true|false|sha256|reftable|\d))[^\n](?=\[\w+\]\n|\t\w+ = )/g;
 
-/** The known extension that differs from a key by one character. Short names are skipped, as they match too easily. */
-const extensionLike = (key: string): string | undefined =>
-  EXTENSIONS.join()
-    .match(/[a-z]{10,}/g)
-    ?.find((name) => name.length === key.length && misspells(key, name));
+/** Corrects the key of an unknown extension that is a known one cut short, or with one character changed or added. */
+function respelt(line: string, entry: ConfigEntry | undefined): string {
+  const key = /^extensions\.([\w-]+)$/.exec(entry?.name ?? '')?.[1];
+  if (!key || EXTENSIONS.some((known) => known.test(key))) return line;
+  // Short names are skipped, as they match too easily.
+  const names = EXTENSIONS.join().match(/[a-z]{10,}/g) ?? [];
+  const spellings = [key, key.slice(1), key.slice(0, -1)].filter(Boolean);
+  const meant = names.find((name) => spellings.some((each) => resembles(each, name)));
+  return meant ? line.replace(RegExp(key, 'i'), meant) : line;
+}
 
 /**
  * Drops the lines that git rejects, and sets the `facts`. It guesses no other setting, and drops no extension
  * that a newer git may have written.
  */
-function mended(text: string, facts: [name: string, value: string][]): string {
+function mended(text: string, facts: Map<string, string>): string {
   const entriesOf = (lines: string) => orElse(undefined, () => parseConfig(lines));
-  const factLines = facts.map(([name, value]) => `${name.split('.')[1]} = ${value}`);
-  // A damaged line end joins a fact to the next heading, whose settings then pass for extensions.
-  for (const fact of factLines) text = text.replace(RegExp(`(?<=${fact})[^\\n](?=\\[)`), '\n');
+  const isSound = (entry: ConfigEntry): boolean =>
+    isSoundSetting(entry) && (!facts.has(entry.name) || facts.get(entry.name) === entry.value);
   let kept = '';
-  for (const spelt of text.split(/(?<=(?<!\\)\n)/)) {
-    const line = spelt.replace(
-      /(?<=^\s*)[\w-]+(?= = )/,
-      (key) => extensionLike(key.toLowerCase()) ?? key,
-    );
-    const isWrong = line.includes('\0') || factLines.some((fact) => misspells(line.trim(), fact));
-    if (!isWrong && entriesOf(kept + line)?.every(isSoundSetting)) kept += line;
+  for (const spelt of text.replaceAll(DAMAGED_LINE_END, '\n').split(/(?<=(?<!\\)\n)/)) {
+    const line = respelt(spelt, entriesOf(kept + spelt)?.at(-1));
+    if (!line.includes('\0') && entriesOf(kept + line)?.every(isSound)) kept += line;
     // The settings under a damaged heading must not pass to the section before it.
     else if (/^\s*\[/.test(line) || kept === '' || (/[[\]]/.test(line) && !line.includes('=')))
       kept += `${/^\s*\[[a-z]+\]/.exec(line)?.[0] ?? '[damaged]'}\n`;
   }
-  const stated = new Map(entriesOf(kept)?.map(({ name, value }) => [name, value]));
-  const unsaid = facts.filter(([name, value]) => stated.get(name) !== value);
-  return (
-    kept + unsaid.map(([name, value]) => `\n[${name.replace('.', ']\n\t')} = ${value}\n`).join('')
-  );
+  const stated = new Set(entriesOf(kept)?.map(({ name }) => name));
+  for (const [name, value] of facts)
+    if (!stated.has(name)) kept += `\n[${name.replace('.', ']\n\t')} = ${value}\n`;
+  return kept;
 }
 
 export function* mendConfig(site: Site): Generator<Task> {
   const [{ objects, reftable }, own] = [site.format, join(site.home, 'config')];
-  const facts: [string, string][] = [];
-  if (objects === 'sha256') facts.push(['extensions.objectformat', objects]);
+  const facts = new Map<string, string>();
+  if (objects === 'sha256') facts.set('extensions.objectformat', objects);
   if (reftable && site.format.refsFolder === site.home)
-    facts.push(['extensions.refstorage', 'reftable']);
+    facts.set('extensions.refstorage', 'reftable');
   // Version 2 may be that of a newer git. Any other that git refuses is damage.
   const hasWrongVersion = site
     .of('config')
     .some(({ flaw }) => /-version/.test(flaw[0]) && flaw[1] !== '2');
-  if (facts.length > 0 || hasWrongVersion) facts.push(['core.repositoryformatversion', '1']);
+  if (facts.size > 0 || hasWrongVersion) facts.set('core.repositoryformatversion', '1');
   const files = site.of('config', 'unstated-format').map(({ file }) => file);
   for (const file of new Set(site.isMisread ? [own, ...files] : files)) {
     yield* site.rewriting(file, `keep the sound lines of ${file}`, (text) =>
-      mended(text, file === own ? facts : []),
+      mended(text, file === own ? facts : new Map()),
     );
   }
 }

@@ -1,12 +1,11 @@
 /** The entries of a pack that may be damaged, by what its index says of them. See gitformat-pack(5). */
-import { createHash } from 'node:crypto';
 import { crc32, inflateSync } from 'node:zlib';
 import type { ObjectFormat } from '../../../native/git.ts';
 import { type Bytes, Cursor, ID_BYTES, PIECE_BYTES } from '../formats/bytes.ts';
 import { orElse } from '../snapshot/files.ts';
+import { FAN_OUT_BYTES, isSoundIndex } from './listed.ts';
 
 const [OFFSET_DELTA, ID_DELTA] = [6, 7];
-const FAN_OUT_BYTES = 1024;
 /** The largest entry that is copied directly. git is asked for the object of a larger one. */
 const LARGEST_ENTRY = 2 ** 28;
 
@@ -18,17 +17,6 @@ export interface Entry {
   readonly header: number;
   readonly data: number;
   readonly length: number;
-}
-
-/** The ids in an index of version 1 or 2, as far as it goes. */
-export function idsListedIn(index: Buffer | undefined, format: ObjectFormat): string[] {
-  const size = ID_BYTES[format];
-  if (!index || index.length < FAN_OUT_BYTES + 8) return [];
-  const [header, skip] = index[0] === 0xff ? [8, 0] : [0, 4];
-  const start = header + FAN_OUT_BYTES;
-  const length = Math.min(index.readUInt32BE(start - 4), (index.length - start) / (skip + size));
-  const idAt = (at: number): string => index.toString('hex', at, at + size);
-  return Array.from({ length }, (_, n) => idAt(start + skip + n * (skip + size)));
 }
 
 /** Reads parts of a file in order, with few calls to the system. */
@@ -53,8 +41,7 @@ export function soundEntries(
   format: ObjectFormat,
 ): Entry[] {
   const size = ID_BYTES[format];
-  const checksum = createHash(format).update(index.subarray(0, -size)).digest();
-  if (index[0] !== 0xff || !checksum.equals(index.subarray(-size))) return [];
+  if (index[0] !== 0xff || !isSoundIndex(index, format)) return [];
   // After the ids come three tables: the CRCs, the offsets, and the offsets that need 64 bits.
   const cell = (table: number, n: number): number =>
     8 + FAN_OUT_BYTES + ids.length * (size + 4 * table) + 4 * n;

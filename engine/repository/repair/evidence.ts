@@ -5,14 +5,15 @@ import { parsePackedRefs } from '../formats/packed-refs.ts';
 import { findRef, isPerWorktree, type StoredRef } from '../formats/ref.ts';
 import type { Reflog } from '../formats/reflog.ts';
 import { readText, withFileIfThere } from '../snapshot/files.ts';
+import type { RefStorage } from '../snapshot/refs.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';
-import { typesIn } from './git.ts';
+import { strays } from './hold.ts';
 import type { Site } from './site.ts';
 
 /** The ref's `value` and its `candidates`, each an id or another ref's name. `value` is undefined if they conflict. */
 type Evidence = { value: string | undefined; candidates: string[] };
 
-export const logOf = ({ reflogs }: Worktree, name: string): Reflog | undefined =>
+export const logOf = ({ reflogs }: RefStorage, name: string): Reflog | undefined =>
   reflogs.find((log) => log.name === name);
 
 export const isBranch = ({ name }: { name: string }): boolean => name.startsWith('refs/heads/');
@@ -47,13 +48,11 @@ export async function newestOf(site: Site, ids: string[]): Promise<string | unde
 
 /** Whether a stored commit to which no ref leads descends from this one, which a branch has then probably left. */
 async function hasMovedOn(site: Site, id: string): Promise<boolean> {
-  const types = await typesIn(site.objects, site.idsIn(site.store));
-  const list = (revisions: string[], ...flags: string[]) =>
-    site.objects(['rev-list', '--ignore-missing', ...flags, '--stdin'], [...revisions, `^${id}`]);
-  const commits = [...types.keys()].filter((each) => types.get(each) === 'commit');
-  const unnamed = await list([...commits, ...site.named.map((each) => `^${each}`)]);
-  const later = await list(unnamed.lines, '--ancestry-path');
-  return !unnamed.ok || later.lines.length > 0;
+  const commits = [...(await strays(site, site.named))].filter(([, type]) => type === 'commit');
+  const revisions = [...commits.map(([commit]) => commit), `^${id}`];
+  const args = ['rev-list', '--ignore-missing', '--ancestry-path', '--stdin'];
+  const { ok, lines } = await site.objects(args, revisions);
+  return !ok || lines.length > 0;
 }
 
 export async function evidenceFor(

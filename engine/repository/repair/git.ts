@@ -59,6 +59,10 @@ export async function must(answer: ReturnType<Git>): Promise<void> {
   if (!ok) throw new UserError(`git failed: ${errors}`);
 }
 
+/** Runs commands of `git update-ref --stdin` as one transaction. */
+export const updateRefs = (git: Git, commands: readonly string[]): Promise<void> =>
+  must(git(['update-ref', '--no-deref', '--stdin'], commands));
+
 /** The type of each of these objects that git finds. */
 export async function typesIn(git: Git, ids: readonly string[]): Promise<Map<string, string>> {
   const types = new Map<string, string>();
@@ -75,6 +79,12 @@ export async function typesIn(git: Git, ids: readonly string[]): Promise<Map<str
 export async function lacking(git: Git, ids: readonly string[]): Promise<string[]> {
   const types = await typesIn(git, ids);
   return [...new Set(ids)].filter((id) => !types.has(id));
+}
+
+/** The objects that are reachable from the tips, as far as git can follow them. */
+export async function walk(git: Git, tips: readonly string[]): Promise<string[]> {
+  const flags = ['--objects', '--no-object-names', '--missing=allow-any', '--ignore-missing'];
+  return (await git(['rev-list', ...flags, '--stdin'], tips)).lines;
 }
 
 /** The ids for which `attempt` fails. git stops at the first bad one, so a failed list is halved. */

@@ -6,14 +6,14 @@ import type { Reflog } from '../formats/reflog.ts';
 import { readWorktrees, type Worktree } from '../snapshot/worktrees.ts';
 import { isBranch, logOf } from './evidence.ts';
 import { idsOf, must, sift } from './git.ts';
-import { hold, unsupplied } from './objects.ts';
-import { listStashes, restack } from './reftable.ts';
-import { gitCommand, type Site, type Task } from './site.ts';
+import { hold } from './hold.ts';
+import { unsupplied } from './objects.ts';
+import { listStashes, restack, STASH } from './reftable.ts';
+import { gitCommand, oidsOf, type Site, type Task } from './site.ts';
 import { indexOf, newIndex } from './staging.ts';
 
 /** The most reflog entries that are tried when a branch is moved back. Each costs a walk of the history. */
 const MOST_TRIED = 200;
-const STASH = 'refs/stash';
 
 /** Whether git finds all that these revisions lead to. */
 async function areWhole(
@@ -29,30 +29,18 @@ async function areWhole(
 }
 
 /** The task that moves a broken ref back to a complete commit of its reflog. Any other target is only suggested. */
-async function movingBack(
-  site: Site,
-  worktree: Worktree,
-  name: string,
-  id: string,
-): Promise<Task & { id: string | undefined }> {
+async function movingBack(site: Site, worktree: Worktree, name: string, id: string): Promise<Task> {
   const [git, ref] = [site.gitIn(worktree), worktree.prefix + name];
   const logged = idsOf(logOf(worktree, name)?.roots() ?? []).slice(0, MOST_TRIED);
   const { lines: parents } = await git(['rev-list', '--first-parent', `-${MOST_TRIED}`, id]);
   const theirs = site.witnesses.flatMap(({ refs }) => refs.get(name) ?? []);
+  const earlier = name === 'HEAD' || isBranch({ name }) ? [...logged, ...parents, ...theirs] : [];
   let sound: string | undefined;
-  for (const each of name === 'HEAD' || isBranch({ name })
-    ? [...logged, ...parents, ...theirs]
-    : []) {
-    if (!sound && (await areWhole(site, [each]))) sound = each;
-  }
+  for (const each of earlier) if (!sound && (await areWhole(site, [each]))) sound = each;
   const args = ['update-ref', '--no-deref', ...(sound ? [name, sound, id] : ['-d', name])];
-  if (sound && logged.includes(sound)) {
-    return {
-      message: `move ${ref} back from ${id} to ${sound}`,
-      run: () => must(git(args)),
-      id: sound,
-    };
-  }
+  const run = (): Promise<void> => must(git(args));
+  if (sound && logged.includes(sound))
+    return { message: `move ${ref} back from ${id} to ${sound}`, run, id: sound };
   const message = `${ref} needs what is lost, and no reflog says where it may go back to`;
   return { message, command: gitCommand(worktree.folder, ...args), id: sound };
 }
@@ -115,10 +103,7 @@ async function* pruning(
 
 /** What a dry run expects to be lost even after the steps that it has listed. */
 async function foreseenLoss(site: Site): Promise<Use[]> {
-  const ids = await unsupplied(
-    site,
-    site.lost.map(({ need }) => need.oid),
-  );
+  const ids = await unsupplied(site, oidsOf(site.lost));
   const deltas = new Set(
     site.of('stored').map(({ finding }) => finding.kind === 'unchecked' && finding.oid),
   );
@@ -158,7 +143,7 @@ export async function* giveUp(site: Site): AsyncGenerator<Task> {
   );
   const broken = new Set(await sift([...new Set(idsOf(refs))], (ids) => areWhole(site, ids)));
   const tips = idsOf(refs).filter((id) => !broken.has(id));
-  const tasks: (Task & { id?: string | undefined })[] = [];
+  const tasks: Task[] = [];
   for (const { worktree, name, id } of refs)
     if (broken.has(id)) tasks.push(await movingBack(site, worktree, name, id));
   // Reflogs are pruned only once no ref is broken, since an entry may lead to the same lost objects as a ref.

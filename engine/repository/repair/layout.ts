@@ -1,5 +1,4 @@
 /** The small files that git needs in order to open a repository, and those that it derives. */
-import { join } from 'node:path';
 import { parseAlternates } from '../formats/alternates.ts';
 import { isId } from '../formats/bytes.ts';
 import { rebuildOf } from '../report/faults.ts';
@@ -15,14 +14,15 @@ const byLine =
       `${change(line) || ''}\n`.replace(/^\n/, ''),
     );
 
+export const making = (folder: string): Task => ({
+  message: `make the folder ${folder}`,
+  run: () => makeFolder(folder),
+});
+
 export function* mendLayout(site: Site): Generator<Task> {
-  for (const { file } of site.of('objects-folder')) {
-    yield { message: `make the folder ${file}`, run: () => makeFolder(join(file, 'pack')) };
-  }
   // With reftables the `refs` folder holds no ref, so it can simply be made again.
-  for (const { file } of site.format.reftable ? site.of('refs-folder') : []) {
-    yield { message: `make the folder ${file}`, run: () => makeFolder(file) };
-  }
+  const refs = site.format.reftable ? site.of('refs-folder') : [];
+  for (const { file } of [...site.of('objects-folder'), ...refs]) yield making(file);
   for (const { file } of site.of('commondir')) {
     yield* site.rewriting(file, `write ${file}`, () => '../..\n');
   }
@@ -44,13 +44,8 @@ export function* mendDerived(site: Site): Generator<Task> {
   for (const fault of site.of('derived')) {
     // A commit-graph that names lost commits is kept. It is git's last record of them, and is right once they are back.
     if (fault.flaw[0].startsWith('lost-commit') && site.lost.length > 0) continue;
-    const args = [
-      '-c',
-      'core.commitGraph=true',
-      '-c',
-      'core.multiPackIndex=true',
-      ...rebuildOf(fault),
-    ];
+    const uses = ['commitGraph', 'multiPackIndex'].flatMap((name) => ['-c', `core.${name}=true`]);
+    const args = [...uses, ...rebuildOf(fault)];
     // A file that only `repack` can make is left to `git gc`, because `repack` deletes packs.
     const remakes = !args.includes('repack');
     const run = async (): Promise<void> => {

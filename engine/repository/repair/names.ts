@@ -1,25 +1,12 @@
 /** Compares the refs with the reflogs and the clones. Only under `--take-refs` is a ref made from a clone's. */
-import { join } from 'node:path';
 import { rmSync } from '../../file-system.ts';
 import { findRef, isRefName } from '../formats/ref.ts';
 import { counted } from '../report/summary.ts';
-import { statIfThere } from '../snapshot/files.ts';
 import { isBranch, logOf, newestOf } from './evidence.ts';
-import { lacking, must } from './git.ts';
-import { bring, hold } from './objects.ts';
+import { lacking, updateRefs } from './git.ts';
+import { hold, isNoted, noteIn, notingLoss } from './hold.ts';
+import { bring } from './objects.ts';
 import { gitCommand, type Site, type Task } from './site.ts';
-
-/** The `lost-refs` marker. While it exists, refs may be lost, and each repair compares them with the clones'. */
-const noteIn = (home: string): string => join(home, 'lost-refs');
-
-export const isNoted = (home: string): boolean => !!statIfThere(noteIn(home));
-
-export function notingLoss({ home, disk }: Site): Task[] {
-  const text =
-    'Refs may have been lost here. "sha1scope repair --from CLONE" lists those that a clone has.\n';
-  const run = (): void => disk.replace(noteIn(home), undefined, text);
-  return isNoted(home) ? [] : [{ message: `note in ${noteIn(home)} that names may be lost`, run }];
-}
 
 const foldersOf = (name: string): string[] =>
   Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index + 1));
@@ -43,47 +30,50 @@ export class Names {
   }
 }
 
-export async function* compareRefs(site: Site): AsyncGenerator<Task> {
-  const {
-    main,
-    home,
-    context: { takeRefs, all },
-  } = site;
-  const hasNone = site.of('unreferenced').length > 0;
-  const mayBeLost = hasNone || isNoted(home);
-  const behind = new Map(
-    site.of('stray-reflog').flatMap(({ ref, id, now }) => (id && now ? [[ref, id]] : [])),
-  );
-  // The branches that this repository tracks. A clone that has one may be the upstream, and so is weak evidence.
-  const tracked = new Set(
-    main.refs.map(
-      ({ name }) => `refs/heads/${/^refs\/remotes\/[^/]*\/(.*)/s.exec(name)?.[1] ?? ''}`,
-    ),
-  );
+/** The ids that the clones offer for names that the repository lacks, and the branches that are behind a clone or a reflog. */
+async function differences(site: Site, mayBeLost: boolean) {
+  const [{ refs }, { takeRefs, all }] = [site.main, site.context];
   const offered = new Map<string, Set<string>>();
-  for (const [name, id] of site.witnesses.flatMap(({ refs }) => [...refs])) {
-    const now = findRef(main.refs, name);
-    if (now?.id === id || (tracked.has(name) && (now || !mayBeLost))) continue;
+  const behind = new Map<string, string>();
+  for (const { ref, id, now } of site.of('stray-reflog')) if (id && now) behind.set(ref, id);
+  // A clone that has a branch which this repository tracks may be the upstream, and so is weak evidence.
+  const tracked = new Set(refs.map(({ name }) => /^refs\/remotes\/[^/]*\/(.*)/s.exec(name)?.[1]));
+  for (const [name, id] of site.witnesses.flatMap((witness) => [...witness.refs])) {
+    const now = findRef(refs, name);
+    const isTracked = isBranch({ name }) && tracked.has(name.slice('refs/heads/'.length));
+    if (now?.id === id || (isTracked && (now || !mayBeLost))) continue;
     if (!site.stored.has(id) && !(takeRefs && !now && isBranch({ name }))) continue;
-    const isWanted = mayBeLost || (takeRefs && !all) || findRef(main.refs, 'HEAD')?.target === name;
+    const isWanted = mayBeLost || (takeRefs && !all) || findRef(refs, 'HEAD')?.target === name;
     if (!now && isWanted && isRefName(name))
       offered.set(name, (offered.get(name) ?? new Set<string>()).add(id));
-    if (!now?.id || !isBranch(now) || logOf(main, name)?.has(id)) continue;
+    if (!now?.id || !isBranch(now) || logOf(site.main, name)?.has(id)) continue;
     if ((await newestOf(site, [now.id, id])) === id) behind.set(name, id);
   }
-  const [values, names] = [new Map<string, string>(), new Names(main.refs)];
-  let areSettled = true;
-  for (const [name, [...ids]] of [...offered].filter(([each]) => names.admits(each))) {
+  const names = new Names(refs);
+  return { offered: [...offered].filter(([name]) => names.admits(name)), behind };
+}
+
+/** Makes those of the refs whose objects can be had. */
+async function create(site: Site, values: Map<string, string>): Promise<unknown> {
+  await bring(site, await lacking(site.objects, [...values.values()]));
+  const absent = new Set(await lacking(site.objects, [...values.values()]));
+  const lines = [...values].flatMap(([name, id]) => (absent.has(id) ? [] : `create ${name} ${id}`));
+  return lines.length > 0 && updateRefs(site.gitIn(site.main), lines);
+}
+
+export async function* compareRefs(site: Site): AsyncGenerator<Task> {
+  const [{ home }, { takeRefs }] = [site, site.context];
+  const hasNone = site.of('unreferenced').length > 0;
+  const { offered, behind } = await differences(site, hasNone || isNoted(home));
+  const values = new Map<string, string>();
+  for (const [name, [...ids]] of offered) {
     const id = await newestOf(site, ids);
+    const command = gitCommand(home, 'update-ref', name, ids[0]!);
     if (id) values.set(name, id);
-    else
-      yield {
-        message: `the clones differ on ${name}: ${ids.join(' or ')}`,
-        command: gitCommand(home, 'update-ref', name, ids[0]!),
-      };
-    areSettled = false;
+    else yield { message: `the clones differ on ${name}: ${ids.join(' or ')}`, command };
   }
 
+  const isOnlyNoted = !hasNone && isNoted(home);
   if (hasNone) yield* notingLoss(site);
   if (hasNone || values.size + behind.size > 0)
     yield* hold(site, site.named.concat(takeRefs ? [...values.values()] : []));
@@ -93,29 +83,16 @@ export async function* compareRefs(site: Site): AsyncGenerator<Task> {
     yield { message: `${ref} is behind ${id}, which it once held`, command };
   }
   const list = `${counted(values.size, 'ref')} that a clone has: ${[...values.keys()].join(', ')}`;
-  const run = async (): Promise<unknown> => {
-    await bring(site, await lacking(site.objects, [...values.values()]));
-    const absent = new Set(await lacking(site.objects, [...values.values()]));
-    const lines = [...values].flatMap(([name, id]) =>
-      absent.has(id) ? [] : `create ${name} ${id}`,
-    );
-    return (
-      lines.length > 0 && must(site.gitIn(main)(['update-ref', '--no-deref', '--stdin'], lines))
-    );
-  };
-  const unless =
-    mayBeLost && !hasNone ? `; if they were deleted on purpose, remove ${noteIn(home)}` : '';
-  if (hasNone && areSettled) {
+  if (values.size > 0 && takeRefs) {
+    yield { message: `make ${list}`, run: () => create(site, values) };
+  } else if (values.size > 0) {
+    const unless = isOnlyNoted ? `; if they were deleted on purpose, remove ${noteIn(home)}` : '';
+    yield { message: `it lacks ${list}${unless}`, command: site.again('--take-refs') };
+  } else if (offered.length === 0 && hasNone) {
     const command = site.again('--from', 'CLONE', '--take-refs');
     yield { message: 'it has no refs, and only a clone can say what they were', command };
-  }
-  if (values.size > 0 && takeRefs) yield { message: `make ${list}`, run };
-  else if (values.size > 0)
-    yield { message: `it lacks ${list}${unless}`, command: site.again('--take-refs') };
-  else if (unless && areSettled && site.witnesses.length > 0) {
-    yield {
-      message: `remove ${noteIn(home)}, as the clones know no other name`,
-      run: () => rmSync(noteIn(home)),
-    };
+  } else if (offered.length === 0 && isOnlyNoted && site.witnesses.length > 0) {
+    const run = (): void => rmSync(noteIn(home));
+    yield { message: `remove ${noteIn(home)}, as the clones know no other name`, run };
   }
 }

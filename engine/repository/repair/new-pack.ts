@@ -8,15 +8,13 @@ import { indexPack } from '../index-pack.ts';
 import { OpenFile } from '../snapshot/files.ts';
 import { lackOfRoom, temporaryFolder } from './disk.ts';
 import { type Git, sift, typesIn } from './git.ts';
+import { idsListedIn, indexAt } from './listed.ts';
 import type { Site } from './site.ts';
 
 /** Indexes a pack, and returns whether it is sound. Throws if a limit was reached, since that proves neither. */
 export async function indexed(site: Site, pack: string, index: string): Promise<boolean> {
-  const { signal } = site.context;
-  const { verdict, problems } = await indexPack(pack, index, {
-    objectFormat: site.format.objects,
-    signal,
-  });
+  const [{ signal }, objectFormat] = [site.context, site.format.objects];
+  const { verdict, problems } = await indexPack(pack, index, { objectFormat, signal });
   signal?.throwIfAborted();
   const excess = problems.find(({ limit }) => limit);
   if (excess) throw new UserError(excess.message);
@@ -35,21 +33,28 @@ export class NewPack {
     [this.#site, this.#store, this.#folder] = [site, store, temporaryFolder(store)];
   }
 
+  /** Each object is written twice, in a part and in the new pack. Absurd sizes from a damaged index are ignored. */
+  async #checkRoom(git: Git, ids: readonly string[]): Promise<void> {
+    const { lines } = await git(['cat-file', '--batch-check=%(objectsize:disk)'], ids);
+    const sizes = lines.map(Number).filter((size) => size < 2 ** 40);
+    const lack = lackOfRoom(this.#store, 2 * sizes.reduce((sum, size) => sum + size, 0));
+    if (lack) throw new UserError(lack);
+  }
+
   /** Takes each object from the first of the sources that has it with the right content. */
   async take(ids: readonly string[], sources: readonly Git[]): Promise<this> {
     for (const git of sources) {
-      const there = await typesIn(
-        git,
-        ids.filter((id) => !this.ids.has(id)),
-      );
-      await sift([...there.keys()], async (some) => {
+      const wanted = ids.filter((id) => !this.ids.has(id));
+      const there = [...(await typesIn(git, wanted)).keys()];
+      if (there.length > 0) await this.#checkRoom(git, there);
+      await sift(there, async (some) => {
         const stem = join(this.#folder, `${this.#parts.length}`);
         const [pack, index] = [`${stem}.pack`, `${stem}.idx`];
         // pack-objects copies stored bytes unchecked. For a lone object, `--no-reuse-object` makes it try other copies too.
         const how = some.length > 1 ? '--window=0' : '--no-reuse-object';
         const { ok } = await git(['pack-objects', '-q', '--stdout', how], some, pack);
         if (!ok || !(await indexed(this.#site, pack, index))) return false;
-        const got = new Set(this.#site.idsListedBy(stem));
+        const got = new Set(idsListedIn(indexAt(stem), this.#site.format.objects));
         if (!some.every((id) => got.has(id))) return false;
         for (const id of some) this.ids.add(id);
         return this.#parts.push(pack) > 0;
@@ -106,15 +111,4 @@ export class NewPack {
     }
     return stem;
   }
-}
-
-/** Throws if the disk has no room for a copy of these objects. */
-export async function checkRoomFor(site: Site, git: Git, ids: readonly string[]): Promise<void> {
-  const { lines } = await git(['cat-file', '--batch-check=%(objectsize:disk)'], ids);
-  // Each object is written twice, in a part and in the new pack. Absurd sizes from a damaged index are ignored.
-  const lack = lackOfRoom(
-    site.store,
-    lines.reduce((sum, line) => sum + 2 * (Number(line) < 2 ** 40 ? Number(line) : 0), 0),
-  );
-  if (lack) throw new UserError(lack);
 }

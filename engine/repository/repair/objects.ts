@@ -1,31 +1,22 @@
-/** Damaged loose objects, missing ones, and those that may have lost their ref. */
+/** Damaged loose objects, and missing ones. */
 import { basename, dirname, join } from 'node:path';
 import { copyFileSync } from '../../file-system.ts';
 import { loosePath } from '../snapshot/listing.ts';
 import { pathIn, statIfThere } from '../snapshot/files.ts';
 import { counted } from '../report/summary.ts';
 import { makeFolder, temporaryFolder } from './disk.ts';
-import { type Git, lacking, typesIn } from './git.ts';
-import { checkRoomFor, NewPack } from './new-pack.ts';
-import { type Site, stemsIn, type Task } from './site.ts';
+import { type Git, lacking, walk } from './git.ts';
+import { NewPack } from './new-pack.ts';
+import { oidsOf, type Site, type Task } from './site.ts';
 
 const some = (ids: readonly string[]): string =>
   `${ids[0]}${ids.length > 1 ? ` and ${counted(ids.length - 1, 'other object')}` : ''}`;
-
-/** The objects that are reachable from the tips, as far as git can follow them. */
-async function walk(git: Git, tips: readonly string[]): Promise<string[]> {
-  const leniently = ['--missing=allow-any', '--ignore-missing'];
-  return (await git(['rev-list', '--objects', '--no-object-names', ...leniently, '--stdin'], tips))
-    .lines;
-}
 
 /** Copies these objects from the clones, with all that they link to and the repository lacks. */
 export async function bring(site: Site, ids: readonly string[]): Promise<boolean> {
   const fresh = new NewPack(site);
   for (const git of site.sources) {
-    const wanted = ids.concat(await lacking(site.objects, await walk(git, ids)));
-    await checkRoomFor(site, git, wanted);
-    await fresh.take(wanted, [git]);
+    await fresh.take(ids.concat(await lacking(site.objects, await walk(git, ids))), [git]);
   }
   return !!(await fresh.install());
 }
@@ -38,26 +29,19 @@ export function* mendLoose(site: Site): Generator<Task> {
     if (faults.length === 0) continue;
     const run = async (): Promise<boolean> => {
       const ids = faults.flatMap(({ finding }) => finding.oid ?? []);
-      const scraps = await scrapsOf(site, ids);
-      const fresh = await new NewPack(site, store).take(ids, [
-        site.objects,
-        ...site.sources,
-        scraps,
-      ]);
+      const sources = [site.objects, ...site.sources, await scrapsOf(site, ids)];
+      const fresh = await new NewPack(site, store).take(ids, sources);
       await fresh.install();
       // A needed object's only file stays until it has a replacement, or is given up.
-      const stays = new Set(site.context.giveUp ? [] : site.unreadable.map(({ need }) => need.oid));
+      const stays = new Set(site.context.giveUp ? [] : oidsOf(site.unreadable));
       const old = faults.filter(
         ({ finding: { oid = '' } }) => fresh.ids.has(oid) || !stays.has(oid),
       );
       site.disk.setAside(...old.map(({ file }) => file));
       return old.length > 0;
     };
-    const what =
-      faults.length > 1
-        ? `${counted(faults.length, 'damaged loose object')}, from`
-        : 'the damaged loose object';
-    yield { message: `replace ${what} ${faults[0]!.file}`, run };
+    const files = faults.map(({ file }) => file);
+    yield { message: `replace the damaged loose object ${some(files)}`, run };
   }
 }
 
@@ -74,18 +58,12 @@ async function scrapsOf(site: Site, ids: readonly string[]): Promise<Git> {
   for (const worktree of site.worktrees.filter(({ staged }) => staged)) {
     const top = worktree.prefix ? dirname(pathIn(worktree.folder, 'gitdir') ?? '') : main;
     if (!top || !statIfThere(top)) continue;
-    const GIT_INDEX_FILE = join(store, 'index');
-    copyFileSync(join(worktree.folder, 'index'), GIT_INDEX_FILE);
-    const git = site.gitIn(worktree, {
-      GIT_OBJECT_DIRECTORY: store,
-      GIT_INDEX_FILE,
-      GIT_WORK_TREE: top,
-    });
-    const entries = (await git(['-C', top, 'ls-files', '-s', '--sparse'])).lines.map((line) =>
-      line.split(/\s/),
-    );
-    for (const [, id, , ...path] of entries) {
-      if (wanted.has(id!))
+    const variables = { GIT_INDEX_FILE: join(store, 'index'), GIT_WORK_TREE: top };
+    copyFileSync(join(worktree.folder, 'index'), variables.GIT_INDEX_FILE);
+    const git = site.gitIn(worktree, { ...variables, GIT_OBJECT_DIRECTORY: store });
+    const { lines } = await git(['-C', top, 'ls-files', '-s', '--sparse']);
+    for (const [, id = '', , ...path] of lines.map((line) => line.split(/\s/))) {
+      if (wanted.has(id))
         await git(['-C', top, 'hash-object', '-w', '--stdin-paths'], [path.join(' ')]);
     }
     await git(['-C', top, 'write-tree', '--missing-ok']);
@@ -104,7 +82,7 @@ export async function* mendMissing(site: Site): AsyncGenerator<Task> {
   const uses = site.context.dryRun
     ? site.missing.filter(({ need }) => !need.lostCopy && !need.invisibleCopy)
     : site.lost;
-  const ids = [...new Set(uses.map(({ need }) => need.oid))];
+  const ids = [...new Set(oidsOf(uses))];
   const rest = await unsupplied(site, ids);
   const had = ids.filter((id) => !rest.includes(id));
   const copying = `copy ${some(had)} from the clones, with all that is missing below`;
@@ -116,31 +94,4 @@ export async function* mendMissing(site: Site): AsyncGenerator<Task> {
   const run = async (): Promise<unknown> =>
     (await new NewPack(site).take(ids, [await scrapsOf(site, ids)])).install();
   yield { message: `look for ${some(ids)} among the checked-out and misnamed files`, run };
-}
-
-/** Protects the repository's own objects that the `tips` do not reach from `git gc`, by copying them into a kept pack. */
-export async function* hold(site: Site, tips: readonly string[]): AsyncGenerator<Task> {
-  const reached = new Set(await walk(site.objects, tips));
-  for (const stem of stemsIn(site.store).filter((each) => statIfThere(`${each}.keep`))) {
-    for (const id of site.idsListedBy(stem)) reached.add(id);
-  }
-  const types = await typesIn(
-    site.objects,
-    site.idsIn(site.store).filter((id) => !reached.has(id)),
-  );
-  const ids = [...types.keys()];
-  const heads = new Set(ids.filter((id) => /commit|tag/.test(types.get(id)!)));
-  const { lines } = await site.objects(
-    ['rev-list', '--no-walk', '--parents', '--stdin'],
-    [...heads],
-  );
-  for (const parent of lines.flatMap((line) => line.split(' ').slice(1))) heads.delete(parent);
-  const what = `${counted(ids.length, 'object')} that may have lost their ref${heads.size > 0 ? `, under ${[...heads].join(', ')}` : ''}`;
-  const run = async (): Promise<unknown> => {
-    await checkRoomFor(site, site.objects, ids);
-    return (await new NewPack(site).take(ids, [site.objects])).install({
-      keep: `sha1scope repair holds ${what}\n`,
-    });
-  };
-  if (ids.length > 0) yield { message: `hold from gc, in a kept pack, ${what}`, run };
 }

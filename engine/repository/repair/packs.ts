@@ -1,11 +1,13 @@
 /** Damaged and lost packs, and their indexes. */
 import { basename, dirname, join } from 'node:path';
-import { namesIn, OpenFile, orElse, readBytes, statIfThere } from '../snapshot/files.ts';
+import type { Fault } from '../faults.ts';
+import { namesIn, OpenFile, readBytes, statIfThere } from '../snapshot/files.ts';
 import { ATTIC, temporaryFolder } from './disk.ts';
-import { copiesOf, idsListedIn, soundEntries, unbuilt } from './entries.ts';
+import { copiesOf, soundEntries, unbuilt } from './entries.ts';
 import { idsOf, lacking } from './git.ts';
+import { idsIn, idsListedIn, indexAt, namesIfThere, stemsIn } from './listed.ts';
 import { indexed, NewPack } from './new-pack.ts';
-import { type Site, stemsIn, type Task } from './site.ts';
+import { oidsOf, type Site, type Task } from './site.ts';
 
 /** The files that say how git is to treat a pack, and so pass to its replacement. */
 const MARKS = ['keep', 'promisor'];
@@ -36,16 +38,16 @@ async function salvage(
   inUse: boolean,
   needed: readonly string[] = [],
 ): Promise<boolean> {
-  const [index, sources] = [readBytes(`${stem}.idx`), [...site.sources, site.objects]];
+  const [index, sources] = [indexAt(stem), [...site.sources, site.objects]];
   const pack = statIfThere(`${stem}.pack`) && new OpenFile(`${stem}.pack`);
   try {
     let wanted = idsListedIn(index, site.format.objects);
-    let entries = pack && index ? soundEntries(pack, index, wanted, site.format.objects) : [];
+    let entries = pack ? soundEntries(pack, index, wanted, site.format.objects) : [];
     if (pack && entries.length === 0) {
       // Without an index that has CRCs, git unpacks as far as it can.
       const unpacked = temporaryFolder(store);
       await site.gitOn(unpacked)(['unpack-objects', '-q', '-r'], pack.read(0, 2 ** 31 - 1));
-      wanted = wanted.concat(site.idsIn(unpacked));
+      wanted = wanted.concat(idsIn(unpacked, site.format.objects));
       sources.push(site.gitOn(unpacked));
     }
     if (!inUse) {
@@ -82,59 +84,53 @@ async function indexAgain(site: Site, stem: string, store: string): Promise<bool
   return true;
 }
 
+const corrupt = (site: Site): Fault<'stored'>[] =>
+  site.of('stored').filter(({ finding }) => finding.kind === 'corrupt');
+
 /** The packs that have to be written anew. */
 export const damagedPacks = (site: Site): string[] => [
+  ...new Set(corrupt(site).flatMap(({ file, pack }) => (file === pack ? pack : []))),
+];
+
+/** The packs whose index is damaged or gone. */
+export const unindexedPacks = (site: Site): string[] => [
   ...new Set(
-    site
-      .of('stored')
-      .flatMap(({ file, pack, finding }) =>
-        file === pack && finding.kind === 'corrupt' ? pack : [],
-      ),
+    corrupt(site)
+      .flatMap(({ file, pack }) => (file !== pack && pack) || [])
+      .concat(site.unindexed),
   ),
 ];
 
 export function* mendPacks(site: Site): Generator<Task> {
-  const faults = site.of('stored').filter(({ finding }) => finding.kind === 'corrupt');
   const damaged = damagedPacks(site);
-  const unseen = site.missing.map(({ need }) => need.invisibleCopy);
   // Indexes come first: until a pack is replaced, a multi-pack index may do a damaged one's work.
-  const packs = [...faults.map((fault) => fault.pack), ...unseen].filter(
-    (pack) => !damaged.includes(pack ?? ''),
-  );
-  for (const pack of new Set([...packs, ...damaged])) {
-    if (!pack?.endsWith('.pack')) continue;
+  const packs = unindexedPacks(site).filter((pack) => !damaged.includes(pack));
+  for (const pack of [...packs, ...damaged]) {
     const [stem, store] = [pack.slice(0, -5), dirname(dirname(pack))];
-    if (!damaged.includes(pack)) {
-      yield { message: `index ${pack} again`, run: () => indexAgain(site, stem, store) };
-      continue;
-    }
     const opens = !site.missing.some(({ need }) => need.lostCopy === pack);
-    const needed = opens && !site.context.giveUp ? site.unreadable.map(({ need }) => need.oid) : [];
-    yield {
-      message: `replace the damaged pack ${pack}`,
-      run: () => salvage(site, stem, store, true, needed),
-    };
+    const needed = opens && !site.context.giveUp ? oidsOf(site.unreadable) : [];
+    const replace = (): Promise<boolean> => salvage(site, stem, store, true, needed);
+    yield damaged.includes(pack)
+      ? { message: `replace the damaged pack ${pack}`, run: replace }
+      : { message: `index ${pack} again`, run: () => indexAgain(site, stem, store) };
   }
 }
 
 /** Restores missing objects by the index of a vanished pack, or from a pack in the attic whose deltas' bases are back. */
-export async function* mendLostPacks(site: Site): AsyncGenerator<Task> {
-  const missing = new Set(site.missing.map(({ need }) => need.oid));
+export function* mendLostPacks(site: Site): Generator<Task> {
+  const missing = new Set(oidsOf(site.missing));
   if (missing.size === 0) return;
-  const homes = new Set([site.home, ...site.repository.stores.map((store) => dirname(store))]);
+  const { stores } = site.repository;
+  const homes = new Set([site.home, ...stores.map(dirname)]);
   const attics = [...homes].flatMap((home) =>
-    orElse([], () => namesIn(home)).flatMap((name) =>
+    namesIfThere(home).flatMap((name) =>
       name.startsWith(ATTIC) ? join(home, name, 'objects') : [],
     ),
   );
-  const stems = [
-    ...site.repository.stores.flatMap(stemsIn).filter((stem) => !statIfThere(`${stem}.pack`)),
-    ...attics.flatMap(stemsIn),
-  ];
-  for (const stem of stems) {
-    if (!site.idsListedBy(stem).some((id) => missing.has(id))) continue;
-    const store =
-      site.repository.stores.find((each) => each === dirname(dirname(stem))) ?? site.store;
+  const vanished = stores.flatMap(stemsIn).filter((stem) => !statIfThere(`${stem}.pack`));
+  for (const stem of [...vanished, ...attics.flatMap(stemsIn)]) {
+    if (!idsListedIn(indexAt(stem), site.format.objects).some((id) => missing.has(id))) continue;
+    const store = stores.find((each) => each === dirname(dirname(stem))) ?? site.store;
     const message = `restore what can be had of ${basename(stem)}.pack, as ${missing.size} needed objects are missing`;
     yield { message, run: () => salvage(site, stem, store, false) };
   }

@@ -5,11 +5,13 @@ import { quoted } from '../../shell-words.ts';
 import { isId, isNullId } from '../formats/bytes.ts';
 import { findRef, isPerWorktree, parseLooseRef } from '../formats/ref.ts';
 import { statIfThere } from '../snapshot/files.ts';
-import { contentOf, makeFolder } from './disk.ts';
+import { contentOf } from './disk.ts';
 import { evidenceFor, isBranch, logOf } from './evidence.ts';
-import { idsOf, lacking, must } from './git.ts';
-import { isNoted, Names, notingLoss } from './names.ts';
-import { bring, hold } from './objects.ts';
+import { idsOf, lacking, updateRefs } from './git.ts';
+import { hold, isNoted, notingLoss } from './hold.ts';
+import { making } from './layout.ts';
+import { Names } from './names.ts';
+import { bring } from './objects.ts';
 import type { Site, Task } from './site.ts';
 
 /**
@@ -18,8 +20,8 @@ import type { Site, Task } from './site.ts';
  */
 type Trouble = 'damaged' | 'mistyped' | 'lost' | 'uncovered' | 'misnamed' | 'dangling';
 
-/** `id` is the object that the ref is going to hold. */
-type RefTask = Task & { id?: string };
+const lostFolderOf = (site: Site): string | undefined =>
+  site.format.reftable ? undefined : site.of('refs-folder')[0]?.file;
 
 /** The refs to mend. HEAD's branch follows the other lost ones, so that a killed repair never looks complete. */
 function troublesOf(site: Site): Map<string, Trouble> {
@@ -27,9 +29,8 @@ function troublesOf(site: Site): Map<string, Trouble> {
   const mistyped = site
     .of('link')
     .filter(({ need }) => need.reason === 'mistyped' && need.wantedAs === 'commit');
-  const isUncovered = site.of('refs-folder').length > 0 && !site.format.reftable;
   for (const { name, id } of site.main.refs.filter(isBranch)) {
-    const others = isUncovered
+    const others = lostFolderOf(site)
       ? [logOf(site.main, name)?.last?.to, ...site.witnesses.map(({ refs }) => refs.get(name))]
       : [];
     if (others.some((other) => other && other !== id)) troubles.set(name, 'uncovered');
@@ -37,17 +38,10 @@ function troublesOf(site: Site): Map<string, Trouble> {
   }
   for (const { ref, id, now } of site.of('stray-reflog')) if (id && !now) troubles.set(ref, 'lost');
   for (const { ref } of site.of('lost-branch')) troubles.set(ref, 'lost');
-  for (const {
-    ref,
-    source,
-    flaw: [code],
-  } of site.of('ref')) {
-    if (source !== 'ref' || ['inside-ref', 'replacements', 'replaced-twice'].includes(code))
-      continue;
-    troubles.set(
-      ref,
-      code === 'ref-name' ? 'misnamed' : code === 'lost-target' ? 'dangling' : 'damaged',
-    );
+  for (const { ref, source, flaw } of site.of('ref')) {
+    if (source !== 'ref' || /inside|replace/.test(flaw[0])) continue;
+    if (flaw[0] === 'ref-name') troubles.set(ref, 'misnamed');
+    else troubles.set(ref, flaw[0] === 'lost-target' ? 'dangling' : 'damaged');
   }
   for (const { ref } of site.format.reftable ? [] : site.of('head-file', 'head-unlisted'))
     troubles.set(ref, 'damaged');
@@ -55,12 +49,7 @@ function troublesOf(site: Site): Map<string, Trouble> {
 }
 
 /** The tasks that mend one ref. It is read again here, and gets none if it is sound by now. */
-async function tasksFor(
-  site: Site,
-  ref: string,
-  trouble: Trouble,
-  names: Names,
-): Promise<RefTask[]> {
+async function tasksFor(site: Site, ref: string, trouble: Trouble, names: Names): Promise<Task[]> {
   const [worktree, name] = site.placeOf(ref);
   const file = join(worktree.refsFolder, name);
   const [seen, now] = [contentOf(file), findRef(worktree.refs, name)];
@@ -85,10 +74,10 @@ async function tasksFor(
       // A lost ref is not restored while its object is missing, unless `--give-up` is about to move it back.
       if (isAbsent && !seen && !site.context.giveUp) return false;
       if (site.format.reftable)
-        return must(site.gitIn(worktree)(['update-ref', '--no-deref', name, value, '']));
+        return updateRefs(site.gitIn(worktree), [`create ${name} ${value}`]);
       return site.disk.replace(file, seen, pathToBytes(`${lineOf(value)}\n`));
     };
-    return [{ message: `set ${ref} to ${value}`, run, ...(ids[0] && { id: ids[0] }) }];
+    return [{ message: `set ${ref} to ${value}`, run, id: ids[0] }];
   }
   if (name !== 'HEAD') {
     if (!seen) return [];
@@ -107,7 +96,7 @@ async function tasksFor(
 
 export async function* mendRefs(site: Site): AsyncGenerator<Task> {
   const [troubles, names] = [[...troublesOf(site)], new Names(site.main.refs)];
-  const tasks: RefTask[] = [];
+  const tasks: Task[] = [];
   for (const isSymbolic of [false, true]) {
     // A symbolic ref waits for the cycle after its target is set.
     if (!site.context.dryRun && tasks.some(({ id }) => id && site.stored.has(id))) break;
@@ -116,13 +105,11 @@ export async function* mendRefs(site: Site): AsyncGenerator<Task> {
         tasks.push(...(await tasksFor(site, ref, trouble, names)));
     }
   }
-  const folders = site.of('refs-folder');
+  const folder = lostFolderOf(site);
   const hasPacked =
     site.format.reftable || statIfThere(join(site.main.refsFolder, 'packed-refs'))?.size;
-  if (folders.length > 0 || (site.of('lost-branch').length > 0 && !hasPacked))
-    yield* notingLoss(site);
-  if (tasks.length + folders.length > 0) yield* hold(site, site.named.concat(idsOf(tasks)));
+  if (folder || (site.of('lost-branch').length > 0 && !hasPacked)) yield* notingLoss(site);
+  if (folder || tasks.length > 0) yield* hold(site, site.named.concat(idsOf(tasks)));
   yield* tasks;
-  for (const { file } of folders)
-    yield { message: `make the folder ${file}`, run: () => makeFolder(file) };
+  if (folder) yield making(folder);
 }

@@ -3,37 +3,58 @@ import { join } from 'node:path';
 import { mkdirSync, writeFileSync } from '../../file-system.ts';
 import { pathFromBytes, pathToBytes } from '../../paths.ts';
 import { quoted } from '../../shell-words.ts';
+import type { Survey } from '../check/repository.ts';
 import { type Fault, type FaultType, Notes, type Use } from '../faults.ts';
-import { ID_BYTES, isId } from '../formats/bytes.ts';
-import { isIn, namesIn, orElse, readBytes, statIfThere } from '../snapshot/files.ts';
+import { ID_BYTES } from '../formats/bytes.ts';
+import { isIn, statIfThere } from '../snapshot/files.ts';
 import type { RepositoryFormat } from '../snapshot/format.ts';
 import type { Repository } from '../snapshot/graph.ts';
 import { readWorktrees, type Worktree } from '../snapshot/worktrees.ts';
-import type { Witness } from './clones.ts';
+import type { VerifyAllOptions } from '../verify.ts';
+import type { Clone, Witness } from './clones.ts';
 import { contentOf, Disk } from './disk.ts';
-import { idsListedIn } from './entries.ts';
 import { type Git, gitWith, idsOf } from './git.ts';
+import { idsIn, isSoundIndex } from './listed.ts';
 
 /** A step, whose `run` gives false if it changed nothing. Without `run`, it is left to the user. */
 export interface Task {
   readonly message: string;
   readonly run?: () => unknown;
   readonly command?: string;
+  /** The object that a ref is going to hold. */
+  readonly id?: string | undefined;
 }
 
-/** What the user has asked for. */
-export interface Choices {
+export type Stage = (site: Site) => Iterable<Task> | AsyncIterable<Task>;
+
+/** A step that was done, or something that is left to the user together with the command that would do it. */
+export type Entry = { repository: string; message: string; command?: string | undefined };
+
+export interface RepairOptions extends Pick<VerifyAllOptions, 'signal' | 'onProgress'> {
   /** Repair every repository below each path. */
-  readonly all?: boolean | undefined;
-  readonly from?: readonly string[] | undefined;
-  readonly dryRun?: boolean | undefined;
-  readonly giveUp?: boolean | undefined;
-  readonly takeRefs?: boolean | undefined;
-  readonly signal?: AbortSignal | undefined;
+  all?: boolean | undefined;
+  from?: readonly string[] | undefined;
+  dryRun?: boolean | undefined;
+  giveUp?: boolean | undefined;
+  takeRefs?: boolean | undefined;
+  onStep?: ((step: Entry) => void) | undefined;
 }
 
 /** `scratch` is a temporary folder for an empty git folder, and needs almost no room. */
-type Context = Choices & { readonly started: Date; readonly scratch: string };
+export type Context = RepairOptions & { clones: Clone[]; started: Date; scratch: string };
+
+/** A repository's own faults. A submodule's git folder may lie in its superproject's, and forks share stores. */
+function faultsOf(repository: Repository, { graph, faults }: Survey): Fault[] {
+  const ownerOf = (file: string): Repository | undefined =>
+    graph.repositories.findLast(
+      ({ path, format }) => isIn(path, file) || isIn(format?.refsFolder ?? path, file),
+    );
+  return faults.filter((fault) =>
+    'holder' in fault
+      ? fault.holder === repository.path
+      : ownerOf(fault.file) === repository || repository.stores.some((at) => isIn(at, fault.file)),
+  );
+}
 
 export class Site {
   readonly home: string;
@@ -44,27 +65,29 @@ export class Site {
   readonly disk: Disk;
   /** git on the repository's objects alone, which works whatever else is damaged. */
   readonly objects: Git;
-  #stored: Set<string> | undefined;
   /** A git for each clone that shares the repository's history, and the clones' evidence about its refs. */
-  sources: Git[] = [];
-  witnesses: Witness[] = [];
+  readonly sources: Git[] = [];
+  readonly witnesses: Witness[] = [];
   readonly repository: Repository;
   readonly faults: readonly Fault[];
+  /** The packs with no index that hold a needed object, or that are its own and may hold what its faults hide. */
+  readonly unindexed: string[];
   readonly context: Context;
+  #stored: Set<string> | undefined;
 
-  constructor(
-    repository: Repository,
-    format: RepositoryFormat,
-    faults: readonly Fault[],
-    context: Context,
-  ) {
-    [this.repository, this.faults, this.context] = [repository, faults, context];
-    const home = (this.home = repository.path);
-    this.store = repository.stores[0] ?? join(home, 'objects');
-    this.format = format;
-    this.worktrees = readWorktrees(home, this.format, new Notes());
+  constructor(repository: Repository, format: RepositoryFormat, survey: Survey, context: Context) {
+    [this.repository, this.format, this.context] = [repository, format, context];
+    this.faults = faultsOf(repository, survey);
+    this.home = repository.path;
+    this.store = repository.stores[0] ?? join(this.home, 'objects');
+    const own = this.faults.length > 0 ? survey.stores.get(this.store)?.listing.packs : [];
+    const unseen = this.missing.flatMap(
+      ({ need }) => need.invisibleCopy?.match(/.*\.pack$/s) ?? [],
+    );
+    this.unindexed = unseen.concat(own?.flatMap(({ path, index }) => (index ? [] : path)) ?? []);
+    this.worktrees = readWorktrees(this.home, format, new Notes());
     this.main = this.worktrees[0]!;
-    this.disk = new Disk(home, context.started);
+    this.disk = new Disk(this.home, context.started);
     this.objects = this.gitOn(this.store);
   }
 
@@ -76,7 +99,8 @@ export class Site {
 
   /** The folders that a repair of it writes to. */
   get folders(): string[] {
-    const isDamaged = (store: string): boolean => this.faults.some(({ file }) => isIn(store, file));
+    const files = this.faults.map(({ file }) => file).concat(this.unindexed);
+    const isDamaged = (store: string): boolean => files.some((file) => isIn(store, file));
     return [this.home, this.store, ...this.repository.stores.slice(1).filter(isDamaged)];
   }
 
@@ -143,37 +167,21 @@ export class Site {
     return [...new Set(idsOf([...this.worktrees.flatMap(({ refs }) => refs), ...logged]))];
   }
 
-  /** The ids in the index of a pack, which is given by its path less its ending. */
-  idsListedBy(stem: string): string[] {
-    return idsListedIn(
-      orElse(undefined, () => readBytes(`${stem}.idx`)),
-      this.format.objects,
-    );
-  }
-
-  idsIn(store: string): string[] {
-    const names = (folder: string): string[] => orElse([], () => namesIn(folder));
-    const folders = names(store).filter((name) => name.length === 2);
-    const loose = folders.flatMap((first) => names(join(store, first)).map((rest) => first + rest));
-    return loose
-      .filter((id) => isId(id, this.format.objects))
-      .concat(...stemsIn(store).map((stem) => this.idsListedBy(stem)));
-  }
-
-  /** Each id that a file of its stores lists, whether or not the object can be read. */
+  /** Each id that a sound file of its stores lists, whether or not the object can be read. */
   get stored(): Set<string> {
-    return (this.#stored ??= new Set(this.repository.stores.flatMap((store) => this.idsIn(store))));
+    const listed = (store: string): string[] => idsIn(store, this.format.objects, isSoundIndex);
+    return (this.#stored ??= new Set(this.repository.stores.flatMap(listed)));
   }
 
-  /** The one known id that shares its first or second half with this damaged text, and so is the id that was meant. */
+  /** The one known id that starts with this damaged text or shares two of its quarters, and so is the one that was meant. */
   nearest(text: string, others: readonly string[] = []): string | undefined {
-    const half = ID_BYTES[this.format.objects];
-    const [start, end] = [text.slice(0, half).replace(/\n$/, ''), text.slice(half, 2 * half)];
-    const near = new Set<string>();
-    for (const ids of start.length < 8 ? [] : [this.stored, others]) {
-      for (const id of ids)
-        if (id.startsWith(start) || (end.length === half && id.endsWith(end))) near.add(id);
-    }
+    const size = ID_BYTES[this.format.objects] / 2;
+    const start = text.slice(0, 2 * size).replace(/\n$/, '');
+    const quarters = [0, 1, 2, 3].map((n) => text.slice(n * size, (n + 1) * size).padEnd(size));
+    const isNear = (id: string): boolean =>
+      id.startsWith(start) ||
+      quarters.reduce((sum, part, n) => sum + Number(id.startsWith(part, n * size)), 0) > 1;
+    const near = new Set(start.length < 8 ? [] : [...this.stored, ...others].filter(isNear));
     return near.size === 1 ? [...near][0] : undefined;
   }
 
@@ -189,11 +197,7 @@ export class Site {
   }
 }
 
-/** The path, less its ending, of each pack index in a store. */
-export const stemsIn = (store: string): string[] =>
-  orElse([], () => namesIn(join(store, 'pack')))
-    .filter((name) => /^(?!\._|\.?tmp).*\.idx$/s.test(name))
-    .map((name) => join(store, 'pack', name.slice(0, -4)));
+export const oidsOf = (uses: readonly Use[]): string[] => uses.map(({ need }) => need.oid);
 
 export const gitCommand = (folder: string, ...args: string[]): string =>
   ['git', '--git-dir', folder, ...args].map(quoted).join(' ');

@@ -6,7 +6,7 @@ import { readBytes } from '../snapshot/files.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';
 import { contentOf, makeFolder, temporaryFolder } from './disk.ts';
 import { lacking, must } from './git.ts';
-import { hold } from './objects.ts';
+import { hold } from './hold.ts';
 import type { Site, Task } from './site.ts';
 
 const ENTRY = /^(.) (100644|100755|120000|160000|040000) (\w+) (\d)\t(.+)/;

@@ -1,63 +1,61 @@
 /** The files that hold many refs, and ids that are misspelt in any file. */
 import { dirname, join } from 'node:path';
-import { pathToLatin1 } from '../../paths.ts';
+import { pathFromLatin1, pathToLatin1 } from '../../paths.ts';
 import { ID_BYTES, isId, isNullId } from '../formats/bytes.ts';
-import { findRef, isRefName } from '../formats/ref.ts';
-import { type Git, must } from './git.ts';
-import { notingLoss } from './names.ts';
-import { bring, hold } from './objects.ts';
-import { mendStack, restack } from './reftable.ts';
+import { isRefName, type Root } from '../formats/ref.ts';
+import { hold, notingLoss } from './hold.ts';
+import { bring } from './objects.ts';
+import { mendStack } from './reftable.ts';
 import type { Site, Task } from './site.ts';
 
-/** A ref or a reflog may name no object because the id itself is damaged. */
-export function* mendIds(site: Site): Generator<Task> {
+/** The task that corrects an id, which follows the ids `before` it. A reftable holds ids as bytes, under no checksum. */
+function correcting(site: Site, { file }: Root, id: string, right: string, before = ''): Task[] {
+  const raw = (hex: string): string => Buffer.from(before + hex, 'hex').toString('latin1');
+  return site.rewriting(file, `correct ${id} to ${right} in ${file}`, (text) =>
+    site.format.reftable
+      ? pathFromLatin1(pathToLatin1(text).split(raw(id)).join(raw(right)))
+      : text.replaceAll(RegExp(id, 'gi'), right),
+  );
+}
+
+/** A ref or a reflog may name no object because the id itself is damaged, and a tag may have a damaged peeled id. */
+export async function* mendIds(site: Site): AsyncGenerator<Task> {
+  const theirs = site.witnesses.flatMap(({ own }) => [...own.values()]);
   for (const { need, root } of site.missing) {
     if (root?.id !== need.oid || root.source === 'staging-index') continue;
     const { id, file, source } = root;
-    const theirs = site.witnesses.flatMap(({ own }) => [...own.values()]);
     const right = site.meantBy(
       id,
-      source === 'reflog' ? [...theirs, '0'.repeat(id.length)] : theirs,
+      source === 'reflog' ? [...theirs, id.replace(/./g, '0')] : theirs,
     );
     if (!right || right === id) continue;
-    if (!site.stored.has(right) && !isNullId(right)) {
-      yield {
-        message: `copy ${right}, which ${file} misspells, from the clones`,
-        run: () => bring(site, [right]),
-      };
-      continue;
-    }
-    const message = `correct ${id} to ${right} in ${file}`;
-    if (source === 'reftable') {
-      const [worktree, name] = site.placeOf(root.name);
-      const edit = async (git: Git): Promise<void> => {
-        await must(git(['update-ref', '--no-deref', name, right, id]));
-        // The new reflog entries would keep the misspelt id. A ref without a reflog has none to delete.
-        const isCurrent = findRef(worktree.refs, 'HEAD')?.target === name;
-        for (const logged of isCurrent ? [name, 'HEAD'] : [name])
-          await git(['reflog', 'delete', `${logged}@{0}`]);
-      };
-      yield { message, run: () => restack(site, worktree, edit) };
-    } else if (!site.format.reftable) {
-      yield* site.rewriting(file, message, (text) => text.replaceAll(RegExp(id, 'gi'), right));
-    }
+    const message = `copy ${right}, which ${file} misspells, from the clones`;
+    if (site.stored.has(right) || isNullId(right)) yield* correcting(site, root, id, right);
+    else yield { message, run: () => bring(site, [right]) };
+  }
+  for (const root of mispeeled(site, 'reftable')) {
+    const [right] = (await site.objects(['rev-parse', '-q', '--verify', `${root.id}^{}`])).lines;
+    if (right && root.peeled) yield* correcting(site, root, root.peeled, right, root.id);
   }
 }
+
+const mispeeled = (site: Site, source: Root['source']): Root[] =>
+  site
+    .of('link')
+    .flatMap(({ need, root }) =>
+      need.reason === 'mispeeled' && root?.source === source ? root : [],
+    );
 
 /** Rewrites `packed-refs` with the lines that can be read or mended. Peeled ids are dropped, since git can do without. */
 async function* mendPacked(site: Site, file: string): AsyncGenerator<Task> {
   const refs = new Map<string, string>();
-  const line = RegExp(
-    `([^\\n]{${2 * ID_BYTES[site.format.objects]}})[^](refs/[^ \\r\\n]+)\\r?\\n`,
-    'g',
-  );
+  const format = site.format.objects;
+  const line = RegExp(String.raw`([^\n]{${2 * ID_BYTES[format]}})[^](refs/[^ \r\n]+)\r?\n`, 'g');
   let isCut = false;
   const tasks = site.rewriting(file, `keep the sound lines of ${file}`, (text) => {
     const rest = text.replaceAll(line, (all, spelt: string, name: string) => {
       const id =
-        isId(spelt, site.format.objects) && !isNullId(spelt)
-          ? spelt.toLowerCase()
-          : site.nearest(spelt);
+        isId(spelt, format) && !isNullId(spelt) ? spelt.toLowerCase() : site.nearest(spelt);
       if (!id || !isRefName(name)) return all;
       refs.set(name, id);
       return '';
@@ -73,15 +71,9 @@ async function* mendPacked(site: Site, file: string): AsyncGenerator<Task> {
 }
 
 export async function* mendStorage(site: Site): AsyncGenerator<Task> {
-  const files = [
-    ...site.of('packed-refs', 'reftable', 'reftable-list', 'head-unlisted'),
-    ...site
-      .of('ref')
-      .filter(
-        ({ source, flaw }) => source !== 'ref' && !/inside|replace|lost-target/.test(flaw[0]),
-      ),
-    ...site.of('link').flatMap(({ need, root }) => (need.reason === 'mispeeled' && root) || []),
-  ].map(({ file }) => file);
+  const refs = site.of('ref').filter(({ flaw }) => !/inside|replace|lost-target/.test(flaw[0]));
+  const faults = site.of('packed-refs', 'reftable', 'reftable-list', 'head-unlisted');
+  const files = [...faults, ...refs, ...mispeeled(site, 'packed-refs')].map(({ file }) => file);
   for (const worktree of site.worktrees) {
     const packed = join(worktree.refsFolder, 'packed-refs');
     if (files.includes(packed)) yield* mendPacked(site, packed);

@@ -12,7 +12,16 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { repair } from '../../../../engine/repository/repair/repair.ts';
 import { scratch, write } from '../../../tools.ts';
-import { flipped, git, lazily, loosePath, objectIds, testWithGitOnUnix as test } from '../git.ts';
+import {
+  flipped,
+  git,
+  gitIsAtLeast,
+  lazily,
+  loosePath,
+  objectIds,
+  testWithGitOnUnix as test,
+} from '../git.ts';
+import { saved } from '../pack-writer.ts';
 import {
   change,
   cloneOf,
@@ -27,6 +36,8 @@ import {
   packOf,
   refsOf,
   server,
+  stash,
+  stashesOf,
   working,
 } from './fixtures.ts';
 import { filesIn } from './world.ts';
@@ -92,6 +103,47 @@ test('a pack without its index is mended with a clone that is behind, or with no
     await mend(folder, { from });
     expect(objectIds(folder)).toEqual(ids);
   }
+});
+
+test('a server that lost both its refs and the index of its pack gets them back from a clone', async () => {
+  const folder = server();
+  const [refs, from] = [refsOf(folder), [cloneOf(folder)]];
+  git(
+    folder,
+    'hash-object',
+    '-w',
+    '-t',
+    'commit',
+    '--literally',
+    saved(`tree ${idOf(folder, 'main^{tree}')}\n`),
+  );
+  rmSync(packOf(folder).replace(/pack$/, 'idx'));
+  rmSync(join(folder, 'packed-refs'));
+  await repair([folder], { from, takeRefs: true });
+  expect(refsOf(folder)).toBe(refs);
+});
+
+test('an id is not corrected to what the damaged index of a lost pack lists', async () => {
+  const folder = working();
+  const id = stash(folder, 'older');
+  stash(folder, 'newer');
+  const [stashes, from] = [stashesOf(folder), [cloneOf(folder, '--mirror', '--no-hardlinks')]];
+  git(folder, 'gc', '-q');
+  const pack = packOf(folder);
+  change(pack.replace(/pack$/, 'idx'), (bytes) => flipped(bytes, bytes.indexOf(id, 'hex') + 15));
+  rmSync(pack);
+  await repair([folder]);
+  await mend(folder, { from });
+  expect(stashesOf(folder)).toEqual(stashes);
+});
+
+test('an id with a wrong digit in each half is corrected', async () => {
+  const folder = server();
+  const id = idOf(folder, 'main~2');
+  const wrong = [...id].map((digit, at) => (at % 20 === 5 ? (digit === '0' ? '1' : '0') : digit));
+  write(join(folder, 'refs/heads/topic'), `${wrong.join('')}\n`);
+  await mend(folder);
+  expect(idOf(folder, 'topic')).toBe(id);
 });
 
 for (const name of ['objects', 'refs', 'HEAD']) {
@@ -186,6 +238,27 @@ test('a heading that has run into the next line still heads its settings', async
   change(join(folder, 'config'), (bytes) => flipped(bytes, '[core]'.length, 0x20));
   await mend(folder);
   expect(git(folder, 'config', 'core.bare')).toBe('true');
+});
+
+test('a flipped bit in the lines of a config that state its format is mended', async () => {
+  const folder = scratch();
+  const reftable = gitIsAtLeast(2, 45) ? ['--ref-format=reftable'] : [];
+  git(folder, 'init', '--template=', '--object-format=sha256', ...reftable);
+  const [id, file] = [commit(folder, 'first'), join(folder, '.git/config')];
+  const sound = readFileSync(file);
+  const key = sound.indexOf('objectformat');
+  // The tab before the key, a letter, the space after it, a digit of the value and the end of the line.
+  for (const [at, bit] of [
+    [-1, 0x40],
+    [3, 1],
+    [12, 0x10],
+    [19, 1],
+    [21, 0x08],
+  ]) {
+    write(file, flipped(sound, key + at, bit));
+    await mend(folder);
+    expect(idOf(folder, 'HEAD')).toBe(id);
+  }
 });
 
 test('a shallow clone and a partial one stay so', async () => {

@@ -43,10 +43,8 @@ async function play(first, number, isExhaustive) {
   const { gitDir, sound, clones } = world;
   const random = dice(`case ${world.seed} ${number}`);
   putBack(sound, gitDir);
-  const story = harm(world, number);
-  world.isMisspelt =
-    story.length > 1 &&
-    story.some((each) => /^flip (packed-refs|(.*\/)?HEAD|refs\/.*|.*\.ref) /.test(each));
+  const { story, misspelt } = harm(world, number);
+  world.had = [...world.had, ...misspelt];
   const kind = random.pick(Object.keys(clones));
   const flags = random.pick([{}, {}, {}, {}, { takeRefs: true }, { giveUp: true }]);
   const faults = [];

@@ -216,7 +216,7 @@ for (const [name, ref, skip, isCurrent] of [
     if (isCurrent) git(folder, 'switch', '-q', 'spare');
     git(folder, 'pack-refs', '--all');
     const [refs, id] = [git(folder, 'show-ref', '-d'), idOf(folder, ref)];
-    const tables = join(folder, '.git/reftable');
+    const [tables, reflogs] = [join(folder, '.git/reftable'), git(folder, 'reflog', '--all')];
     const file = isReftable
       ? join(tables, readFileSync(join(tables, 'tables.list'), 'utf8').trim())
       : join(folder, '.git/packed-refs');
@@ -226,7 +226,10 @@ for (const [name, ref, skip, isCurrent] of [
       return bytes.fill(bytes[at] === 0x30 ? '1' : '0', at, at + 1);
     });
     expect((await repair([folder], { dryRun: true })).report.verdict).toBe('corrupt');
-    await mend(folder, { takeRefs: true });
-    expect(git(folder, 'show-ref', '-d')).toBe(refs);
+    await mend(folder);
+    expect([git(folder, 'show-ref', '-d'), git(folder, 'reflog', '--all')]).toEqual([
+      refs,
+      reflogs,
+    ]);
   });
 }

@@ -76,7 +76,7 @@ export function observe({ gitDir, sound, ids, worktrees }) {
 }
 
 /** The promises that hold after every run. `had` has a line "ID\tNAME" for each id that a ref ever had. */
-export function harmsDone(before, after, { had, whole, isMisspelt }, { takeRefs, giveUp }) {
+export function harmsDone(before, after, { had, whole }, { takeRefs, giveUp }) {
   // git reads a damaged staging index without a word, and may list paths that were never staged.
   const isGarbage = (thing) => thing.startsWith('staged') && !whole.things.has(thing);
   // What --give-up may drop is tested case by case, and objects are never among it.
@@ -85,15 +85,7 @@ export function harmsDone(before, after, { had, whole, isMisspelt }, { takeRefs,
       !after.things.has(thing) && !isGarbage(thing) && (!giveUp || thing.startsWith('object')),
   );
   const known = new Set([...had, ...before.advertised, ...before.refs]);
-  // Nothing shows a flipped bit in a ref, and git may list it only once other damage is mended.
-  const isNear = (line) =>
-    [...known].some(
-      (each) =>
-        each.length === line.length && [...each].filter((c, at) => c !== line[at]).length === 1,
-    );
-  const published = takeRefs
-    ? []
-    : after.advertised.filter((line) => !known.has(line) && !(isMisspelt && isNear(line)));
+  const published = takeRefs ? [] : after.advertised.filter((line) => !known.has(line));
   return [...lost.map((each) => `lost: ${each}`), ...published.map((each) => `new: ${each}`)];
 }
 

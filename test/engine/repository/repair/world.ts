@@ -4,7 +4,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'n
 import { dirname, join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { scratch, write } from '../../../tools.ts';
-import { copyOf, git, gitRun } from '../git.ts';
+import { copyOf, flipped, git, gitRun } from '../git.ts';
 import { damage } from '../oracle/damage.ts';
 import { dice } from '../oracle/dice.ts';
 import { makeHistory } from '../oracle/history.ts';
@@ -111,16 +111,34 @@ const MISHAPS = {
   },
 };
 
-/** Damages the git folder in one place or in several, and says how. */
-export function harm({ seed, gitDir }, number) {
-  const random = dice(`harm ${seed} ${number}`);
-  return Array.from({ length: random.pick([1, 1, 1, 2, 3, 5]) }, (_, turn) => {
+/**
+ * No checksum covers a ref, so a flipped bit may leave one that git takes for sound. These are the lines that
+ * git lists after that flip alone, which other damage may hide until it is mended.
+ */
+function listedAfter({ name, at, bit }, { sound }) {
+  const copy = join(scratch(), 'flipped.git');
+  putBack(sound, copy);
+  write(join(copy, name), flipped(readFileSync(join(copy, name)), at, 1 << bit));
+  return linesOf(sound, 'ls-remote', copy);
+}
+
+/** Damages the git folder in one place or in several. Says how, and which refs that has `misspelt`. */
+export function harm(world, number) {
+  const { seed, gitDir } = world;
+  const [random, flips] = [dice(`harm ${seed} ${number}`), []];
+  const story = Array.from({ length: random.pick([1, 1, 1, 2, 3, 5]) }, (_, turn) => {
     const mishap = random.oneIn(12) && random.pick(Object.keys(MISHAPS));
     if (mishap) return (MISHAPS[mishap](gitDir), mishap);
     const files = filesIn(gitDir).filter(
       (file) => !/COMMIT_EDITMSG|gitdir$|info\/(refs|packs|sparse)/.test(file),
     );
-    const { how, name, at } = damage({ seed, gitDir, files }, `${number} ${turn}`);
-    return `${how} ${name} at ${at}`;
+    const done = damage({ seed, gitDir, files }, `${number} ${turn}`);
+    if (done.how === 'flip' && /^(packed-refs|HEAD|refs\/.*|reftable\/.*\.ref)$/.test(done.name))
+      flips.push(done);
+    return `${done.how} ${done.name} at ${done.at}`;
   });
+  return {
+    story,
+    misspelt: story.length > 1 ? flips.flatMap((flip) => listedAfter(flip, world)) : [],
+  };
 }
