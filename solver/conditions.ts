@@ -1,106 +1,85 @@
 /** Expands the table's chains into every test of two bits that a filter could make. */
+import { splitBy, sum } from './bits.ts';
 import { CONDITION_TABLE } from './condition-table.ts';
 import { scheduleOf } from './schedule.ts';
 import { DVS } from './vectors.ts';
 
 export type Bit = readonly [word: number, bit: number];
 
-/** One bit of a chain. Entries are numbered across the whole table, and those of one chain are consecutive. */
-export interface Entry {
-  readonly id: number;
-  readonly at: Bit;
-  readonly complement: boolean;
+/** The equation `a ^ b = xor` between two bits of the schedule. */
+export interface Equation {
+  readonly a: Bit;
+  readonly b: Bit;
+  readonly xor: 0 | 1;
 }
 
-export interface Chain {
-  readonly dv: number;
-  readonly entries: readonly Entry[];
-}
-
-/** What a test does for one DV: it ties two entries of one of its chains. */
+/** What a test does for one DV: it ties two entries of one of its chains. All three are given by entry numbers. */
 export interface Link {
-  readonly chain: Chain;
+  readonly dv: number;
+  readonly chain: readonly number[];
   readonly from: number;
   readonly to: number;
 }
 
-/** The test `a ^ b = xor`, with a before b. A block that fails it rules out the DVs in `mask`. */
-export interface Test {
+/** An equation with a before b. A block that fails it rules out the DVs in `mask`. */
+export interface Test extends Equation {
   readonly id: number;
-  readonly a: Bit;
-  readonly b: Bit;
-  readonly xor: 0 | 1;
   readonly mask: number;
   readonly links: readonly Link[];
 }
 
-function parseChains(): Chain[] {
-  let id = 0;
-  const parseEntry = (text: string): Entry => {
-    const [word = 0, bit = 0] = text.replace('~', '').split('.').map(Number);
-    return { id: id++, at: [word, bit], complement: text.startsWith('~') };
-  };
-  return DVS.flatMap(({ name, index }) =>
-    CONDITION_TABLE[name]!.split(' | ').map((chain) => ({
-      dv: index,
-      entries: chain.split(' ').map(parseEntry),
-    })),
+/** Every entry of the table, with the name of its chain. */
+export const ENTRIES = DVS.flatMap(({ name, index: dv }) =>
+  CONDITION_TABLE[name]!.split(' | ').flatMap((chain) =>
+    chain.split(' ').map((text) => {
+      const [word = 0, bit = 0] = text.replace('~', '').split('.').map(Number);
+      return {
+        dv,
+        chain: `${name} ${chain}`,
+        at: [word, bit] as const,
+        complement: text[0] === '~',
+      };
+    }),
+  ),
+).map((entry, id) => ({ ...entry, id }));
+
+/** Any two entries of a chain give an equation. */
+const PAIRS = splitBy(ENTRIES, ({ chain }) => chain).flatMap((entries) => {
+  const chain = entries.map(({ id }) => id);
+  return entries.flatMap((from, at) =>
+    entries.slice(at + 1).map((to): Equation & Link => {
+      const xor = from.complement === to.complement ? 0 : 1;
+      return { a: from.at, b: to.at, xor, dv: from.dv, chain, from: from.id, to: to.id };
+    }),
   );
-}
+});
 
-export const CHAINS: readonly Chain[] = parseChains();
-
-/** The DVs whose conditions a block meets, straight from the table. Every kernel must agree. */
-export function maskOf(block: Uint8Array): number {
-  const w = scheduleOf(block);
-  const valueOf = ({ at, complement }: Entry): number =>
-    ((w[at[0]]! >>> at[1]) & 1) ^ Number(complement);
-  const broken = CHAINS.filter(({ entries }) =>
-    entries.some((entry) => valueOf(entry) !== valueOf(entries[0]!)),
-  );
-  return ~broken.reduce((mask, { dv }) => mask | (1 << dv), 0) >>> 0;
-}
-
-/** A test in the table's notation, such as "36.4=~38.4". */
-export function testName({ a, b, xor }: Pick<Test, 'a' | 'b' | 'xor'>): string {
+/** An equation in the table's notation, such as "36.4=~38.4". */
+export function testName({ a, b, xor }: Equation): string {
   return `${a.join('.')}=${xor ? '~' : ''}${b.join('.')}`;
 }
 
-function collectTests(): Map<string, Test> {
-  const tests = new Map<string, Test>();
-  for (const chain of CHAINS) {
-    for (const from of chain.entries) {
-      for (const to of chain.entries.filter(({ id }) => id > from.id)) {
-        const pair = {
-          a: from.at,
-          b: to.at,
-          xor: from.complement === to.complement ? 0 : 1,
-        } as const;
-        const known = tests.get(testName(pair));
-        tests.set(testName(pair), {
-          id: known?.id ?? tests.size,
-          ...pair,
-          mask: ((known?.mask ?? 0) | (1 << chain.dv)) >>> 0,
-          links: [...(known?.links ?? []), { chain, from: from.id, to: to.id }],
-        });
-      }
-    }
-  }
-  return tests;
+export function formatCondition({ a, b, xor }: Equation): string {
+  return `W${a[0]}[${a[1]}] ^ W${b[0]}[${b[1]}] = ${xor}`;
 }
 
-export const TESTS_BY_NAME: ReadonlyMap<string, Test> = collectTests();
-export const TESTS: readonly Test[] = [...TESTS_BY_NAME.values()];
+/** DVs share equations, so one test can serve several. */
+export const TESTS: readonly Test[] = splitBy(PAIRS, testName).map((links, id) => {
+  const [{ a, b, xor }] = links;
+  return { id, a, b, xor, mask: sum(links, ({ dv }) => 2 ** dv), links };
+});
+
+export const TESTS_BY_NAME = new Map(TESTS.map((test) => [testName(test), test]));
 
 /** A copy of the test that counts only for the DVs in `mask`. */
 export function onlyFor(test: Test, mask: number): Test {
-  return { ...test, mask, links: test.links.filter(({ chain }) => (mask >>> chain.dv) & 1) };
+  return { ...test, mask, links: test.links.filter(({ dv }) => (mask >>> dv) & 1) };
 }
 
-/** How many conditions each DV has. */
-export const FULL_RANKS: Readonly<Record<string, number>> = Object.fromEntries(
-  DVS.map(({ name, index }) => [
-    name,
-    CHAINS.reduce((sum, { dv, entries }) => sum + (dv === index ? entries.length - 1 : 0), 0),
-  ]),
-);
+/** The DVs whose conditions a block meets. Every kernel must agree. */
+export function maskOf(block: Uint8Array): number {
+  const w = scheduleOf(block);
+  const valueOf = (at: Bit): number => (w[at[0]]! >>> at[1]) & 1;
+  const failed = TESTS.filter(({ a, b, xor }) => (valueOf(a) ^ valueOf(b)) !== xor);
+  return ~failed.reduce((dead, { mask }) => dead | mask, 0) >>> 0;
+}

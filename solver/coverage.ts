@@ -1,7 +1,7 @@
-import { CHAINS, type Link, type Test, TESTS } from './conditions.ts';
+import { ENTRIES, type Test, TESTS } from './conditions.ts';
 import { DVS } from './vectors.ts';
 
-const UNTIED = Uint16Array.from(CHAINS.flatMap(({ entries }) => entries.map(({ id }) => id)));
+const UNTIED = Uint16Array.from(ENTRIES.keys());
 
 /**
  * What a set of tests has established for each DV.
@@ -24,43 +24,48 @@ export class Coverage {
     this.#survival.set(other.#survival);
   }
 
-  needs({ from, to }: Link): boolean {
-    return this.#labels[from] !== this.#labels[to];
-  }
-
   /** By how much a test would lower the expected number of survivors. */
   gain(test: Test): number {
     let gain = 0;
-    for (const link of test.links) if (this.needs(link)) gain += this.#survival[link.chain.dv]! / 2;
+    for (const { dv, from, to } of test.links) {
+      if (this.#labels[from] !== this.#labels[to]) gain += this.#survival[dv]! / 2;
+    }
     return gain;
   }
 
   /** Adds a test, and gives the mask of the DVs for which it counted. */
   add(test: Test): number {
     let mask = 0;
-    for (const link of test.links) {
-      if (!this.needs(link)) continue;
-      const [kept, replaced] = [this.#labels[link.from]!, this.#labels[link.to]!];
-      for (const { id } of link.chain.entries) {
-        if (this.#labels[id] === replaced) this.#labels[id] = kept;
-      }
-      this.#survival[link.chain.dv]! /= 2;
-      mask |= 1 << link.chain.dv;
+    for (const { dv, chain, from, to } of test.links) {
+      const [kept, replaced] = [this.#labels[from]!, this.#labels[to]!];
+      if (kept === replaced) continue;
+      for (const id of chain) if (this.#labels[id] === replaced) this.#labels[id] = kept;
+      this.#survival[dv]! /= 2;
+      mask |= 1 << dv;
     }
     return mask >>> 0;
   }
 
-  rank(dv: number): number {
-    return 31 - Math.clz32(1 / this.#survival[dv]!);
+  /** Each DV's rank, by its name. */
+  get ranks(): Record<string, number> {
+    const rankOf = (dv: number): number => 31 - Math.clz32(1 / this.#survival[dv]!);
+    return Object.fromEntries(DVS.map(({ name, index }) => [name, rankOf(index)]));
   }
 
   get expectedSurvivors(): number {
     return this.#survival.reduce((sum, chance) => sum + chance, 0);
   }
+
+  /** The expected survivors that the tail would remove. Zero once a prefix is complete. */
+  get excess(): number {
+    return this.expectedSurvivors - COMPLETE.expectedSurvivors;
+  }
 }
 
-/** The expected number of DVs that survive every condition. */
-export const FEWEST_SURVIVORS: number = new Coverage(TESTS).expectedSurvivors;
+const COMPLETE = new Coverage(TESTS);
+
+/** How many conditions each DV has. */
+export const FULL_RANKS: Readonly<Record<string, number>> = COMPLETE.ranks;
 
 /** For each DV, those of the tests that count for it, taken in order. */
 export function testsByDv(tests: readonly Test[]): Test[][] {

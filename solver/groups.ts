@@ -2,7 +2,7 @@
  * A group is one pair of vector loads from the schedule, some fixed gap apart. Lane n sees words
  * `start + n` and `start + n + gap`, and can make one test between them.
  */
-import { range } from './bits.ts';
+import { range, splitBy } from './bits.ts';
 import { type Test, TESTS } from './conditions.ts';
 import { Coverage } from './coverage.ts';
 import type { Group } from './packing.ts';
@@ -27,13 +27,9 @@ export function placeInLanes(tests: readonly Test[], lanes: number): Group {
 
 /** Every window of a shape that is not just a part of another. */
 export function windowsOf(lanes: number, shape: Shape): Window[] {
-  const kinds = new Map<string, Test[]>();
-  for (const test of TESTS) {
-    const { a, b } = test;
-    const kind = shape === 'shared-bits' ? `${b[0] - a[0]} ${a[1]} ${b[1]}` : `${b[0] - a[0]}`;
-    kinds.set(kind, [...(kinds.get(kind) ?? []), test]);
-  }
-  return [...kinds.values()].flatMap((tests) => {
+  const kindOf = ({ a, b }: Test): string =>
+    shape === 'shared-bits' ? `${b[0] - a[0]} ${a[1]} ${b[1]}` : `${b[0] - a[0]}`;
+  return splitBy(TESTS, kindOf).flatMap((tests) => {
     const words = [...new Set(tests.map(({ a }) => a[0]))].sort((one, other) => one - other);
     const spans = words.map((start) =>
       words.filter((word) => word >= start && word < start + lanes),

@@ -1,24 +1,24 @@
 /** A plan of the user's own: changed group by group, or read from a file. */
-import { SLICE_PACKING } from './bitslice/search.ts';
+import { splitBy } from './bits.ts';
 import { SLICES } from './bitslice/slices.ts';
-import { type Test, testName } from './conditions.ts';
+import { testName } from './conditions.ts';
 import { Coverage } from './coverage.ts';
 import { fillWindow, placeInLanes, windowsOf } from './groups.ts';
 import { type Isa, ISAS, type KernelSpec, LANES } from './kernel-id.ts';
-import { type Group, loadOrder, testsOf } from './packing.ts';
+import { type Group, inLoadOrder, testsOf } from './packing.ts';
 import { paddedEntry } from './padding.ts';
 import { checkedGroups, PlanError } from './plan-check.ts';
-import { describeGroup, describePlan, modelOf, type Plan } from './plan.ts';
+import { conditionOf, type Plan, planOf } from './plan.ts';
 import { shippedGroups, shippedPlan } from './shipped.ts';
 import { dvNames } from './vectors.ts';
 
 /** A user's plan. It has no ISA, and can only be modelled, if no ISA has its number of lanes. */
-export type OwnPlan = Plan & { isa?: Isa | undefined };
+export type OwnPlan = Plan & { isa?: Isa };
 export type IsaPlan = Plan & { isa: Isa };
 
 /** A kernel to emit. With `groups` it runs those in place of the shipped plan of its budget. */
 export interface KernelRecipe extends KernelSpec {
-  readonly groups?: Plan['groups'] | undefined;
+  readonly groups?: Plan['groups'];
 }
 
 /** What a plan file holds. */
@@ -39,10 +39,6 @@ export interface Addition {
 /** The ISAs that can run a what-if plan of this many lanes. */
 export function isasWithLanes(lanes: number): Isa[] {
   return ISAS.filter((isa) => isa !== 'bitslice' && LANES[isa] === lanes);
-}
-
-function planOf(groups: readonly Group[], lanes: number): Plan {
-  return describePlan(groups, lanes, modelOf(groups.map((group) => testsOf([group]))));
 }
 
 /** Checks a plan file's `isa` and `groups`, and derives the rest from them. Throws a PlanError if the plan is not sound. */
@@ -69,38 +65,29 @@ export function withoutGroup<Own extends OwnPlan>(plan: Own, index: number): Own
 
 export function withGroup<Own extends OwnPlan>(plan: Own, group: Addition['group']): Own {
   const groups = checkedGroups({ ...plan, groups: [...plan.groups, group] });
-  return { ...plan, ...planOf(groups.sort(loadOrder), plan.lanes) };
+  return { ...plan, ...planOf(inLoadOrder(groups), plan.lanes) };
 }
 
 function possibleGroups({ isa, lanes }: OwnPlan, coverage: Coverage): Group[] {
-  if (isa === 'bitslice') {
-    return [...SLICES.values()].map(({ tests }) => SLICE_PACKING.place(tests));
-  }
+  if (isa === 'bitslice') return [...SLICES.values()].map(({ group }) => group);
   const filled = windowsOf(lanes, 'per-lane-bits').map((at) => fillWindow(at, coverage).tests);
-  const distinct = new Map(filled.map((tests) => [tests.map(testName).join(), tests]));
-  distinct.delete('');
-  return [...distinct.values()].map((tests) => placeInLanes(tests, lanes));
+  const distinct = splitBy(filled, (tests) => tests.map(testName).join()).map(([tests]) => tests);
+  return distinct.filter(({ length }) => length > 0).map((tests) => placeInLanes(tests, lanes));
 }
 
 /** The groups that would rule out the most DVs of a random block, best first. */
 export function rankAdditions(plan: OwnPlan, most = 12): Addition[] {
-  const coverage = new Coverage(testsOf(checkedGroups(plan)));
-  const trial = new Coverage();
-  const worth = (tests: readonly Test[]): { mask: number; survivors: number } => {
+  const [coverage, trial] = [new Coverage(testsOf(checkedGroups(plan))), new Coverage()];
+  const additions = possibleGroups(plan, coverage).map((lanes) => {
     trial.copyFrom(coverage);
-    const mask = tests.reduce((all, test) => all | trial.add(test), 0);
-    return { mask, survivors: trial.expectedSurvivors };
-  };
-  return possibleGroups(plan, coverage)
-    .map((group) => ({ group, ...worth(testsOf([group])) }))
-    .filter(({ mask }) => mask !== 0)
-    .sort((one, other) => one.survivors - other.survivors)
-    .slice(0, most)
-    .map(({ group, mask, survivors }) => ({
-      group: describeGroup(group),
-      dvs: dvNames(mask),
-      expectedSurvivors: survivors,
-    }));
+    const dvs = dvNames(testsOf([lanes]).reduce((mask, test) => mask | trial.add(test), 0));
+    const group = lanes.map((test) => test && conditionOf(test));
+    return { group, dvs, expectedSurvivors: trial.expectedSurvivors };
+  });
+  return additions
+    .filter(({ dvs }) => dvs.length > 0)
+    .sort((one, other) => one.expectedSurvivors - other.expectedSurvivors)
+    .slice(0, most);
 }
 
 export function planDocument(plan: IsaPlan): PlanDocument {

@@ -3,7 +3,7 @@
  * not independent, and a short message can enter the tail always or never. This runs a prefix on a
  * fixed sample of such blocks, 32 at a time in the bits of a word.
  */
-import { countBits, range } from './bits.ts';
+import { countBits, range, sum } from './bits.ts';
 import type { Test } from './conditions.ts';
 import { testsByDv } from './coverage.ts';
 import type { Survival } from './plan.ts';
@@ -50,35 +50,25 @@ export function sampleOf(shapes: readonly BlockShape[], blocks: number): Sample 
   return sample;
 }
 
-/** Yields for each DV a bitmap of the sampled blocks in which it survives. Each yield overwrites the same array. */
-function* survivorsIn(tests: readonly Test[], sample: Sample): Generator<Int32Array> {
+/** The share of sampled blocks in which some DV survives. Each DV is given as its tests. */
+function shareAlive(dvs: readonly Test[][], sample: Sample): number {
   const alive = new Int32Array(sample[0]!.length);
-  for (const own of testsByDv(tests)) {
+  const entering = alive.slice();
+  for (const tests of dvs) {
     alive.fill(-1);
-    for (const { a, b, xor } of own) {
+    for (const { a, b, xor } of tests) {
       const [left, right] = [sample[a[0] * 32 + a[1]]!, sample[b[0] * 32 + b[1]]!];
       for (let i = 0; i < alive.length; i++) alive[i]! &= left[i]! ^ right[i]! ^ (xor - 1);
     }
-    yield alive;
-  }
-}
-
-function shareOf(blocks: Int32Array): number {
-  return blocks.reduce((sum, word) => sum + countBits(word), 0) / (32 * blocks.length);
-}
-
-export function shareEntering(tests: readonly Test[], sample: Sample): number {
-  const entering = new Int32Array(sample[0]!.length);
-  for (const alive of survivorsIn(tests, sample)) {
     for (let i = 0; i < alive.length; i++) entering[i]! |= alive[i]!;
   }
-  return shareOf(entering);
+  return entering.reduce((count, word) => count + countBits(word), 0) / (32 * entering.length);
 }
 
 export function survivalIn(tests: readonly Test[], sample: Sample): Survival {
-  let expectedSurvivors = 0;
-  for (const alive of survivorsIn(tests, sample)) expectedSurvivors += shareOf(alive);
-  return { tailEntry: shareEntering(tests, sample), expectedSurvivors };
+  const dvs = testsByDv(tests);
+  const expectedSurvivors = sum(dvs, (dv) => shareAlive([dv], sample));
+  return { tailEntry: shareAlive(dvs, sample), expectedSurvivors };
 }
 
 /** The size under which a message counts as small. In some real packs, half of the objects are smaller than this. */
@@ -92,5 +82,5 @@ let smallMessages: Sample | undefined;
 /** The share of padded blocks that enter the tail, over messages of every small size. */
 export function paddedEntry(tests: readonly Test[]): number {
   smallMessages ??= sampleOf(range(SMALL_BYTES).flatMap(paddedShapes), 32);
-  return shareEntering(tests, smallMessages);
+  return shareAlive(testsByDv(tests), smallMessages);
 }

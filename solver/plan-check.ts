@@ -5,13 +5,11 @@
  * unavoidable for that DV, which is what the table says. A condition that is left out does no
  * harm, since the tail is derived from whatever the groups leave open.
  */
-import { SLICE_PACKING } from './bitslice/search.ts';
 import { sliceOf } from './bitslice/slices.ts';
-import { type Bit, onlyFor, type Test, testName, TESTS_BY_NAME } from './conditions.ts';
+import { formatCondition, onlyFor, type Test, testName, TESTS_BY_NAME } from './conditions.ts';
 import { KEPT_WORDS, placeInLanes } from './groups.ts';
 import type { Isa } from './kernel-id.ts';
 import { type Group, loadsOf, testsOf } from './packing.ts';
-import { formatCondition } from './plan.ts';
 import { dvNames, DVS } from './vectors.ts';
 
 /** The limit on a plan's groups, which is more than any ISA needs to hold every condition. */
@@ -22,7 +20,7 @@ export class PlanError extends Error {
   override readonly name = 'PlanError';
 }
 
-const isBit = (value: unknown): value is Bit =>
+const isBit = (value: unknown): value is [number, number] =>
   Array.isArray(value) && value.length === 2 && value.every(Number.isInteger);
 
 function maskOfNames(names: unknown, where: string): number {
@@ -55,10 +53,10 @@ function checkedTest(condition: unknown, where: string): Test | null {
 }
 
 function asSlice(tests: readonly Test[], where: string): Group {
-  const rows = new Set(tests.map((test) => sliceOf([test]).name.split(', K')[0]));
-  const group = SLICE_PACKING.place(tests);
-  const oneEach = tests.every(({ links }) => links.length === 1);
-  if (rows.size === 1 && oneEach && testsOf([group]).length === tests.length) return group;
+  const { condition, group } = sliceOf(tests);
+  const fits = (test: Test): boolean =>
+    test.links.length === 1 && sliceOf([test]).condition === condition;
+  if (tests.every(fits) && testsOf([group]).length === tests.length) return group;
   throw new PlanError(
     `${where} is not one slice: each lane must serve one DV of one family, with the same condition moved along by its K`,
   );
@@ -87,11 +85,7 @@ function asLoads(group: Group, lanes: number, where: string): Group {
 }
 
 /** Throws a PlanError unless every group is safe, and is one that the ISA can run. */
-export function checkedGroups(plan: {
-  isa?: Isa | undefined;
-  lanes: number;
-  groups: unknown;
-}): Group[] {
+export function checkedGroups(plan: { isa?: Isa; lanes: number; groups: unknown }): Group[] {
   const { isa, lanes, groups } = plan;
   if (!Array.isArray(groups)) throw new PlanError('it has no list of "groups"');
   if (groups.length > MOST_GROUPS) throw new PlanError(`it has over ${MOST_GROUPS} groups`);

@@ -1,16 +1,15 @@
 /** A plan: a prefix of groups that runs on every block, and the tail that completes it. */
 import { countBits } from './bits.ts';
-import { onlyFor, type Test, TESTS } from './conditions.ts';
-import { Coverage, FEWEST_SURVIVORS } from './coverage.ts';
-import { type Group, loadOrder, type Packing, type Prefix, testsOf } from './packing.ts';
+import { type Equation, onlyFor, type Test, TESTS } from './conditions.ts';
+import { Coverage } from './coverage.ts';
+import { type Prefix, testsOf } from './packing.ts';
 import { tailEntry } from './tail-entry.ts';
-import { dvNames, DVS } from './vectors.ts';
+import { dvNames } from './vectors.ts';
 
-/** The condition `a ^ b = xor` on two schedule bits, each a [word, bit]. A block that fails it rules out its DVs. */
-export interface Condition {
+/** A test as a plan file holds it. A block that fails it rules out its DVs. */
+export interface Condition extends Equation {
   a: [number, number];
   b: [number, number];
-  xor: 0 | 1;
   dvs: string[];
 }
 
@@ -33,53 +32,38 @@ export interface Plan extends ModelPoint {
   ranks: Record<string, number>;
 }
 
+export function survivalOf(tests: readonly Test[]): Survival {
+  return { tailEntry: tailEntry(tests), expectedSurvivors: new Coverage(tests).expectedSurvivors };
+}
+
 /** What is left after the whole check, which no prefix can beat. */
-export const FLOOR = { tailEntry: tailEntry(TESTS), expectedSurvivors: FEWEST_SURVIVORS } as const;
-
-export function formatCondition({ a, b, xor }: Pick<Test, 'a' | 'b' | 'xor'>): string {
-  return `W${a[0]}[${a[1]}] ^ W${b[0]}[${b[1]}] = ${xor}`;
-}
-
-/** Lays a prefix out in lanes, with groups that load the same words next to each other. */
-export function groupsOf(prefix: Prefix, packing: Packing): Group[] {
-  return prefix.map((tests) => packing.place(tests)).sort(loadOrder);
-}
+export const FLOOR = survivalOf(TESTS);
 
 /**
  * The tail: the conditions that the groups leave open. Those that want two bits to differ come first, since
  * padding and stretches of zeros fail them. Within each kind, those that most DVs share come first.
  */
-export function tailOf(groups: readonly Group[]): Test[] {
-  const coverage = new Coverage(testsOf(groups));
+export function tailOf(prefix: Prefix): Test[] {
+  const coverage = new Coverage(testsOf(prefix));
   return TESTS.toSorted((one, other) => countBits(other.mask) - countBits(one.mask))
     .map((test) => onlyFor(test, coverage.add(test)))
     .filter(({ mask }) => mask !== 0)
     .sort((one, other) => other.xor - one.xor);
 }
 
-export function modelOf(prefix: Prefix): ModelPoint {
-  const tests = prefix.flat();
-  const { expectedSurvivors } = new Coverage(tests);
-  return { budget: prefix.length, tailEntry: tailEntry(tests), expectedSurvivors };
-}
-
-function describe({ a, b, xor, mask }: Test): Condition {
+export function conditionOf({ a, b, xor, mask }: Test): Condition {
   return { a: [...a], b: [...b], xor, dvs: dvNames(mask) };
 }
 
-export function describeGroup(group: Group): (Condition | null)[] {
-  return group.map((test) => test && describe(test));
-}
-
-export function describePlan(groups: readonly Group[], lanes: number, model: ModelPoint): Plan {
-  const coverage = new Coverage(testsOf(groups));
+/** The figures are slow to compute, so a caller that has them passes them in. */
+export function planOf(prefix: Prefix, lanes: number, known = survivalOf(testsOf(prefix))): Plan {
   return {
     lanes,
-    budget: model.budget,
-    groups: groups.map(describeGroup),
-    tail: tailOf(groups).map(describe),
-    ranks: Object.fromEntries(DVS.map(({ name, index }) => [name, coverage.rank(index)])),
-    expectedSurvivors: model.expectedSurvivors,
-    tailEntry: model.tailEntry,
+    budget: prefix.length,
+    groups: prefix.map((group) => group.map((test) => test && conditionOf(test))),
+    tail: tailOf(prefix).map(conditionOf),
+    ranks: new Coverage(testsOf(prefix)).ranks,
+    expectedSurvivors: known.expectedSurvivors,
+    tailEntry: known.tailEntry,
   };
 }

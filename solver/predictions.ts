@@ -2,22 +2,14 @@
  * What a prefix should do on whole messages, whose last blocks are not random. Figures that stand
  * side by side must share one basis: on 64-byte messages, half of all blocks are padding.
  */
-import { range } from './bits.ts';
+import { range, sum } from './bits.ts';
 import { type Test, TESTS } from './conditions.ts';
 import type { Isa } from './kernel-id.ts';
 import type { OwnPlan } from './own-plan.ts';
-import { searchPrefixes, testsOf } from './packing.ts';
+import { inLoadOrder, searchPrefixes, testsOf } from './packing.ts';
 import { paddedShapes, type Sample, sampleOf, survivalIn } from './padding.ts';
 import { checkedGroups } from './plan-check.ts';
-import {
-  describePlan,
-  FLOOR,
-  groupsOf,
-  modelOf,
-  type ModelPoint,
-  type Plan,
-  type Survival,
-} from './plan.ts';
+import { FLOOR, type ModelPoint, type Plan, planOf, type Survival } from './plan.ts';
 import { type SearchOptions, vectorPacking } from './search.ts';
 import { shippedCurve, shippedGroups } from './shipped.ts';
 
@@ -42,26 +34,21 @@ export function raggedLengths(mean: number): number[] {
   );
 }
 
-interface Padding {
-  readonly key: string;
-  /** The share of all blocks that hold padding. */
-  readonly share: number;
-  readonly sample: Sample;
-}
+/** The last sample is cached, since a sweep or a chart asks about the same basis for every plan. */
+let remembered: { key: string; share: number; sample: Sample } | undefined;
 
-/** The last padding sample is cached, since a sweep or a chart asks about the same basis for every plan. */
-let remembered: Padding | undefined;
-
-function paddingOf({ messageBytes, many = false }: Basis): Padding {
+/** A sample of the blocks that hold padding, and their share of all blocks. */
+function paddingOf({ messageBytes, many = false }: Basis): { share: number; sample: Sample } {
   const key = `${messageBytes} ${many}`;
   if (remembered?.key === key) return remembered;
   const lengths = many ? raggedLengths(messageBytes) : [messageBytes];
   const shapes = lengths.flatMap(paddedShapes);
-  const whole = lengths.reduce((sum, length) => sum + Math.floor(length / 64), 0);
+  const whole = sum(lengths, (length) => Math.floor(length / 64));
   const varies = shapes.some(({ randomBytes }) => randomBytes > 0);
   const each = varies ? 32 * Math.ceil(SAMPLED_BLOCKS / 32 / shapes.length) : 32;
   const share = shapes.length / (whole + shapes.length);
-  return (remembered = { key, share, sample: sampleOf(shapes, each) });
+  remembered = { key, share, sample: sampleOf(shapes, each) };
+  return remembered;
 }
 
 function onBasis(tests: readonly Test[], random: Survival, basis?: Basis): Survival {
@@ -91,9 +78,8 @@ export function* solveCurve(
   options: SearchOptions,
   basis?: Basis,
 ): Generator<ModelPoint & { plan: Plan }> {
-  const packing = vectorPacking(options);
-  for (const prefix of searchPrefixes(packing)) {
-    const plan = describePlan(groupsOf(prefix, packing), packing.lanes, modelOf(prefix));
-    yield { budget: plan.budget, ...onBasis(prefix.flat(), plan, basis), plan };
+  for (const prefix of searchPrefixes(vectorPacking(options))) {
+    const plan = planOf(inLoadOrder(prefix), options.lanes);
+    yield { budget: plan.budget, ...onBasis(testsOf(prefix), plan, basis), plan };
   }
 }

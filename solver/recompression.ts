@@ -2,7 +2,7 @@
  * Recompression with all 80 steps kept, so that they can be drawn. Verdicts come from the core, which
  * keeps only the two ends.
  */
-import { countBits, range, rotateLeft } from './bits.ts';
+import { countBits, range, rotateLeft, sum } from './bits.ts';
 import { hexDigits } from './emit/text.ts';
 import { scheduleOf, STEPS } from './schedule.ts';
 import type { DisturbanceVector } from './vectors.ts';
@@ -51,8 +51,7 @@ export const hexOf = (bytes: Uint8Array): string =>
 
 const hexOfWords = (words: ArrayLike<number>): string => Array.from(words, hexDigits).join('');
 
-export const bitsIn = (words: readonly number[] = []): number =>
-  words.reduce((sum, word) => sum + countBits(word), 0);
+export const bitsIn = (words: readonly number[] = []): number => sum(words, countBits);
 
 /** The round's function of B, C and D, plus its constant. */
 function mix(step: number, b: number, c: number, d: number): number {

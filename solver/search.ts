@@ -5,10 +5,10 @@
  * slope while nearly every block enters the tail. The true tail-entry rate, on random and on padded
  * blocks, picks the winner from the best prefixes that it met.
  */
-import { testName, TESTS_BY_NAME } from './conditions.ts';
+import { type Test, testName, TESTS_BY_NAME } from './conditions.ts';
 import { Coverage } from './coverage.ts';
-import { bestGroup, placeInLanes, type Shape, type Window, windowsOf } from './groups.ts';
-import { excessOf, type Packing, type Prefix } from './packing.ts';
+import { bestGroup, placeInLanes, type Shape, windowsOf } from './groups.ts';
+import { type Packing, type Prefix, testsOf } from './packing.ts';
 import { PADDED_WEIGHT, paddedEntry } from './padding.ts';
 import { type Random, seededRandom } from './random.ts';
 import { tailEntry } from './tail-entry.ts';
@@ -36,49 +36,41 @@ const ALLOWANCE = 0.04;
 /** The depth of tailEntry that is enough to rank prefixes, at a small part of the cost of the full figure. */
 const RANKING_DEPTH = 14;
 
-interface Scored {
-  readonly prefix: Prefix;
-  readonly excess: number;
-}
-
-function grow(from: Prefix, budget: number, windows: Window[], random?: Random): Scored {
-  const prefix = [...from];
-  const coverage = new Coverage(prefix.flat());
-  while (prefix.length < budget) {
-    const tests = bestGroup(windows, coverage, random);
-    if (tests.length === 0) break;
-    for (const test of tests) coverage.add(test);
-    prefix.push(tests);
-  }
-  return { prefix, excess: excessOf(coverage) };
-}
-
 function nextPrefix(smaller: Prefix, { lanes, shape, effort }: SearchOptions): Prefix {
   const { moves, finalists } = EFFORTS[effort];
   const budget = smaller.length + 1;
   const windows = windowsOf(lanes, shape);
-  const random = seededRandom(budget);
-  const greedy = grow(smaller, budget, windows);
-  const met = new Map<number, Scored>();
+  const grow = (from: Prefix, random?: Random) => {
+    const [prefix, coverage] = [[...from], new Coverage(testsOf(from))];
+    while (prefix.length < budget) {
+      const tests = bestGroup(windows, coverage, random);
+      if (tests.length === 0) break;
+      for (const test of tests) coverage.add(test);
+      prefix.push(placeInLanes(tests, lanes));
+    }
+    return { prefix, excess: coverage.excess };
+  };
+  const greedy = grow(smaller);
+  if (moves === 0) return greedy.prefix;
 
+  const random = seededRandom(budget);
+  const met = new Map<number, typeof greedy>();
   let current = greedy;
   for (let move = 0; move < moves && current.excess > 0; move++) {
     const kept = [...current.prefix];
     for (let left = 1 + (random() % MOST_REPLACED); left > 0 && kept.length > 0; left--) {
       kept.splice(random() % kept.length, 1);
     }
-    const next = grow(kept, budget, windows, random);
+    const next = grow(kept, random);
     if (next.excess > current.excess * (1 + ALLOWANCE * (1 - move / moves))) continue;
     current = next;
     met.set(current.excess, current);
   }
 
-  if (moves === 0) return greedy.prefix;
-
   const best = [...met.values()].sort((one, other) => one.excess - other.excess);
   const field = [greedy, ...best.slice(0, finalists)].map(({ prefix, excess }) => {
-    const rate = tailEntry(prefix.flat(), RANKING_DEPTH);
-    return { prefix, excess, rate, padded: paddedEntry(prefix.flat()) };
+    const tests = testsOf(prefix);
+    return { prefix, excess, rate: tailEntry(tests, RANKING_DEPTH), padded: paddedEntry(tests) };
   });
   const worst = field[0]!.rate;
   const [winner] = field
@@ -97,11 +89,10 @@ export function vectorPacking(options: SearchOptions): Packing {
   if (!Number.isInteger(lanes) || lanes < 1 || lanes > MAX_LANES) {
     throw new RangeError(`the lane count must be a whole number from 1 to ${MAX_LANES}`);
   }
+  const testNamed = (name: string): Test => TESTS_BY_NAME.get(name)!;
   return {
-    lanes,
     next: (smaller) => nextPrefix(smaller, options),
-    place: (tests) => placeInLanes(tests, lanes),
-    name: (tests) => tests.map(testName).join(' '),
-    parse: (name) => name.split(' ').map((test) => TESTS_BY_NAME.get(test)!),
+    name: (group) => testsOf([group]).map(testName).join(' '),
+    parse: (name) => placeInLanes(name.split(' ').map(testNamed), lanes),
   };
 }

@@ -2,9 +2,9 @@
 import { range } from './bits.ts';
 import { SLICE_PACKING } from './bitslice/search.ts';
 import { type Isa, type KernelPair, LANES, pairId, widthOf } from './kernel-id.ts';
-import type { Group, Packing } from './packing.ts';
+import { type Group, inLoadOrder, type Packing } from './packing.ts';
 import { type PlanStep, prefixAfter } from './plan-file.ts';
-import { describePlan, groupsOf, type ModelPoint, type Plan } from './plan.ts';
+import { type ModelPoint, type Plan, planOf } from './plan.ts';
 import slices from './plans/bitslice.json' with { type: 'json' };
 import oneLane from './plans/lanes-1.json' with { type: 'json' };
 import fourLanes from './plans/lanes-4.json' with { type: 'json' };
@@ -84,27 +84,19 @@ export function compiledBudgets(of: KernelPair | Isa): number[] {
 
 /** The model's figures for each budget, from 0 to the first at which the prefix holds all conditions. */
 export function shippedCurve(isa: Isa): ModelPoint[] {
-  return PLAN_SETS[isa].steps.map(({ budget, tailEntry, expectedSurvivors }) => ({
-    budget,
-    tailEntry,
-    expectedSurvivors,
-  }));
+  return PLAN_SETS[isa].steps.map(({ drop: _drop, add: _add, ...point }) => point);
 }
 
-function stepsUpTo(isa: Isa, budget: number): PlanStep[] {
+/** The shipped prefix of a budget. A budget larger than all conditions need gets the complete prefix. */
+export function shippedGroups(isa: Isa, budget: number): Group[] {
   if (!Number.isInteger(budget) || budget < 0) {
     throw new RangeError(`a budget is a whole number of 0 or more, not ${budget}`);
   }
-  return PLAN_SETS[isa].steps.slice(0, budget + 1);
+  const { steps, packing } = PLAN_SETS[isa];
+  return inLoadOrder(prefixAfter(steps.slice(0, budget + 1), packing));
 }
 
-export function shippedGroups(isa: Isa, budget: number): Group[] {
-  const { packing } = PLAN_SETS[isa];
-  return groupsOf(prefixAfter(stepsUpTo(isa, budget), packing), packing);
-}
-
-/** The shipped plan of a budget. A budget larger than all conditions need gets the complete prefix. */
 export function shippedPlan(isa: Isa, budget: number): Plan {
-  const model = { ...stepsUpTo(isa, budget).at(-1)!, budget };
-  return describePlan(shippedGroups(isa, budget), LANES[isa], model);
+  const prefix = shippedGroups(isa, budget);
+  return { ...planOf(prefix, LANES[isa], PLAN_SETS[isa].steps[prefix.length]), budget };
 }

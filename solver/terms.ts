@@ -1,4 +1,5 @@
 /** The operations that a prefix is made of. Each language spells them in its own way. */
+import { hex } from './emit/text.ts';
 
 /** A variable's name, a number, or an operation with its operands. */
 export type Term = string | number | readonly [Operation, ...Term[]];
@@ -15,8 +16,9 @@ export type Operation =
   /** All ones in each lane in which the operands are equal, or have a bit in common. */
   | 'equal'
   | 'overlap'
-  /** To the right, or to the left by a negative number. */
-  | 'shift'
+  /** Shifts, and a rotation to the right. */
+  | 'right'
+  | 'left'
   | 'rotate'
   /** Constants: a number, one bit by its position, a vector of those, and a vector of zeros. */
   | 'mask'
@@ -29,7 +31,22 @@ export type Operation =
   | 'differ'
   /** One bit position of the schedule's words: of all, or of the half numbered 0 or 1. */
   | 'plane'
-  | 'halfPlane';
+  | 'halfPlane'
+  /** A prefix's result, the living DVs: as one word, as a low and a high word, or as those that no lane of a vector holds. */
+  | 'whole'
+  | 'halves'
+  | 'inNoLane'
+  /** A round of SHA-1 by its number, to be run once the given variable is computed. */
+  | 'round'
+  /** The lines of a comment. With none, it is an empty line. */
+  | 'comment';
+
+/** A shift to the right, or to the left by a negative number. */
+export const shifted = (term: Term, by: number): Term => [
+  by > 0 ? 'right' : 'left',
+  term,
+  Math.abs(by),
+];
 
 export interface Assignment {
   readonly variable: string;
@@ -41,7 +58,16 @@ export interface Assignment {
 /** For each operation that a prefix uses, its operator or what makes its text. */
 export type Spelling = Partial<Record<Operation, string | ((...operands: string[]) => string)>>;
 
-export const OPERATORS = { and: '&', or: '|', xor: '^', not: '~' } satisfies Spelling;
+/** How an operation is spelled unless a language has another way. */
+const USUAL: Spelling = {
+  and: '&',
+  or: '|',
+  xor: '^',
+  not: '~',
+  mask: hex,
+  bit: (at) => `1 << ${at}`,
+  comment: (...lines) => lines.map((line) => `// ${line}`).join('\n'),
+};
 
 /** Spells an operation as a call of this function. */
 export function call(name: string, ...first: string[]): (...operands: string[]) => string {
@@ -49,14 +75,15 @@ export function call(name: string, ...first: string[]): (...operands: string[]) 
 }
 
 const operatorOf = (term: Term, spelling: Spelling): string | undefined => {
-  const form = typeof term === 'object' && term.length === 3 && spelling[term[0]];
+  const form =
+    typeof term === 'object' && term.length === 3 && (spelling[term[0]] ?? USUAL[term[0]]);
   return typeof form === 'string' ? form : undefined;
 };
 
 export function spell(term: Term, spelling: Spelling): string {
   if (typeof term !== 'object') return String(term);
   const [operation, ...operands] = term;
-  const form = spelling[operation]!;
+  const form = spelling[operation] ?? USUAL[operation]!;
   if (typeof form !== 'string') return form(...operands.map((each) => spell(each, spelling)));
   const texts = operands.map((each) =>
     operatorOf(each, spelling) ? `(${spell(each, spelling)})` : spell(each, spelling),
@@ -65,7 +92,7 @@ export function spell(term: Term, spelling: Spelling): string {
 }
 
 /** As `x = term`, or as `x &= rest` where the term begins with that variable. */
-export function spellAssignment({ variable, term }: Assignment, spelling: Spelling): string {
+export function spellAssignment(variable: string, term: Term, spelling: Spelling): string {
   const operator = operatorOf(term, spelling);
   return operator && typeof term === 'object' && term[1] === variable
     ? `${variable} ${operator}= ${spell(term[2]!, spelling)}`

@@ -51,16 +51,8 @@ function derive([type, k, bit]: Definition, index: number): DisturbanceVector {
 
   // The states agree wherever no local collision is open: five steps after the last disturbance.
   const pivot = PIVOTS.find((t) => range(5, t - 5).every((earlier) => d(earlier) === 0))!;
-  return {
-    name: `${type}(${k},${bit})`,
-    index,
-    type,
-    k,
-    bit,
-    disturbance: words.slice(5),
-    difference,
-    pivot,
-  };
+  const name = `${type}(${k},${bit})`;
+  return { name, index, type, k, bit, disturbance: words.slice(5), difference, pivot };
 }
 
 /** All DVs, in the order of their bits in a mask. */
@@ -69,12 +61,8 @@ export const DVS: readonly DisturbanceVector[] = [
   ...family('II', 45, 56, [46, 49, 50, 51]),
 ].map(derive);
 
-function dvsOf(mask: number): DisturbanceVector[] {
-  return DVS.filter(({ index }) => (mask >>> index) & 1);
-}
-
 export function dvNames(mask: number): string[] {
-  return dvsOf(mask).map(({ name }) => name);
+  return DVS.filter(({ index }) => (mask >>> index) & 1).map(({ name }) => name);
 }
 
 export function dvNamed(name: string): DisturbanceVector {

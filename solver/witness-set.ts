@@ -1,26 +1,17 @@
 /** Test data for any detector: witnesses, near misses and a planted attack for each DV. */
 import { range } from './bits.ts';
-import { maskOf, type Test, TESTS } from './conditions.ts';
+import { formatCondition, maskOf, type Test, TESTS } from './conditions.ts';
 import { testsByDv } from './coverage.ts';
 import { hexDigits } from './emit/text.ts';
-import { formatCondition } from './plan.ts';
 import { seededRandom } from './random.ts';
 import { hexOf, recompress } from './recompression.ts';
 import { type DisturbanceVector, DVS } from './vectors.ts';
 import { nearMisses, witnessBlock } from './witness.ts';
 
-/** A block, and the mask of all DVs whose conditions it meets. Both are in hex. */
-export interface Masked {
-  block: string;
-  mask: string;
-}
-
 const WITNESSES_OF_A_DV = 4;
 
-const masked = (block: Uint8Array): Masked => ({
-  block: hexOf(block),
-  mask: hexDigits(maskOf(block)),
-});
+/** A block, and the mask of all DVs whose conditions it meets. Both are in hex. */
+const masked = (block: Uint8Array) => ({ block: hexOf(block), mask: hexDigits(maskOf(block)) });
 
 export function witnessesOf({ name, index }: DisturbanceVector): Uint8Array[] {
   return range(WITNESSES_OF_A_DV).map((n) => witnessBlock([name], index + n * DVS.length));
@@ -30,7 +21,7 @@ export function witnessesOf({ name, index }: DisturbanceVector): Uint8Array[] {
  * For each DV, a block for each of its conditions that fails only that one. The same conditions can
  * be written as other pairs of bits, and `tests` says which pairs a detector uses.
  */
-export function nearMissesOf(tests: readonly Test[] = TESTS): (Masked & { fails: string })[][] {
+export function nearMissesOf(tests: readonly Test[] = TESTS) {
   return testsByDv(tests).map((conditions, dv) =>
     nearMisses(DVS[dv]!.name, 0, conditions).map((block, at) => ({
       fails: formatCondition(conditions[at]!),

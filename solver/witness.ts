@@ -4,14 +4,12 @@
  * Every condition is a linear equation in the 512 bits of the block, so a witness is a solution of
  * a small linear system over GF(2), with random values for the bits that are left free.
  */
-import { parity, range } from './bits.ts';
-import { type Test, TESTS } from './conditions.ts';
+import { countBits, range } from './bits.ts';
+import { type Equation, TESTS } from './conditions.ts';
 import { testsByDv } from './coverage.ts';
 import { type Random, seededRandom, shuffled } from './random.ts';
 import { messageBitsOf } from './schedule.ts';
-import { type DisturbanceVector, dvNamed, DVS } from './vectors.ts';
-
-type Equation = Pick<Test, 'a' | 'b' | 'xor'>;
+import { dvNamed, DVS } from './vectors.ts';
 
 /** The XOR of these bits of the block is `value`. No later row contains its `pivot` bit. */
 interface Row {
@@ -48,7 +46,7 @@ function solve(system: readonly Row[], random: Random): Uint8Array {
     const { bits, value, pivot } = system[at]!;
     let sum = 0;
     for (let t = 0; t < 16; t++) sum ^= words[t]! & bits[t]!;
-    if (parity(sum) !== value) words[pivot.word]! ^= pivot.mask;
+    if (countBits(sum) % 2 !== value) words[pivot.word]! ^= pivot.mask;
   }
   const block = new DataView(new ArrayBuffer(64));
   words.forEach((word, t) => block.setUint32(4 * t, word));
@@ -62,10 +60,8 @@ function solveAll(equations: readonly Equation[], seed: number): Uint8Array {
 }
 
 export function witnessBlock(dvs: readonly string[], seed: number): Uint8Array {
-  return solveAll(
-    dvs.flatMap((name) => CONDITIONS[dvNamed(name).index]!),
-    seed,
-  );
+  const conditions = dvs.flatMap((name) => CONDITIONS[dvNamed(name).index]!);
+  return solveAll(conditions, seed);
 }
 
 /** One block for each condition of a DV, which fails that condition and meets the others. */
@@ -81,8 +77,9 @@ export function nearMisses(
 
 const CROWD_ATTEMPTS = 96;
 
-/** The conditions of the largest sets of these DVs that can survive in one block, as a random greedy search finds them. */
-function largestSets(dvs: readonly DisturbanceVector[], random: Random): Equation[][] {
+/** The conditions of the largest sets of DVs with this b that can survive in one block, as a random greedy search finds them. */
+function largestSets(b: number, random: Random): Equation[][] {
+  const dvs = DVS.filter(({ bit }) => bit === b);
   const sets = range(CROWD_ATTEMPTS).map(() => {
     let system: readonly Row[] = [];
     return shuffled(dvs, random).filter(({ index }) => {
@@ -97,21 +94,12 @@ function largestSets(dvs: readonly DisturbanceVector[], random: Random): Equatio
     .map((set) => set.flatMap(({ index }) => CONDITIONS[index]!));
 }
 
-/** Systems that keep the most DVs alive at once. DVs with b = 0 never contradict those with b = 2, so each is searched apart. */
-function largestCrowds(random: Random): Row[][] {
-  const [first = [], second = []] = [0, 2].map((b) =>
-    largestSets(
-      DVS.filter(({ bit }) => bit === b),
-      random,
-    ),
-  );
-  return first.map((set, at) => extend([], [...set, ...second[at % second.length]!])!);
-}
-
 /** The worst input there is: distinct blocks, in each of which as many DVs as possible survive. */
 export function crowdedBlocks(count: number, seed: number): Uint8Array {
   const random = seededRandom(seed);
-  const crowds = largestCrowds(random);
+  // DVs with b = 0 never contradict those with b = 2, so each kind is searched apart.
+  const [first, second] = [largestSets(0, random), largestSets(2, random)];
+  const crowds = first.map((set, at) => extend([], [...set, ...second[at % second.length]!])!);
   const blocks = new Uint8Array(count * 64);
   for (let at = 0; at < count; at++) {
     blocks.set(solve(crowds[random() % crowds.length]!, random), at * 64);

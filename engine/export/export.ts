@@ -1,4 +1,5 @@
-import { kernelId, type Language } from '../../solver/index.ts';
+import { z } from 'zod';
+import { kernelId, LANGUAGES } from '../../solver/index.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
 import { soundPlan } from '../plan.ts';
 import { markdownText } from '../text-table.ts';
@@ -8,24 +9,24 @@ import { moduleFiles } from './module-files.ts';
 import { singleFiles } from './single-file.ts';
 import { MANIFEST, writeFolder } from './write-folder.ts';
 
-export interface ExportOptions {
-  lang?: Language;
+export const exportOptions = z.object({
+  lang: z.enum(LANGUAGES).optional(),
   /** The path of a Go module. */
-  module?: string;
+  module: z.string().optional(),
   /** One or several. With plans, each names only a pair, which runs the plan for its ISA. */
-  kernel?: string | readonly string[];
+  kernel: z.string().or(z.string().array()).optional(),
   /** One, or an array with at most one for each ISA. */
-  plan?: unknown;
+  plan: z.unknown().optional(),
   /** One C file and one header, in place of a library with a Makefile. */
-  single?: boolean;
+  single: z.boolean().optional(),
   /** A single file without `SHA1DCMany`, and with one kernel for each architecture and plain C. */
-  minimal?: boolean;
+  minimal: z.boolean().optional(),
   /** What the single file's external symbols begin with. */
-  prefix?: string;
+  prefix: z.string().optional(),
   /** The CPU whose simulation the kernels were chosen by, for the library's README to say so. */
-  simulatedOn?: string;
-  directory: string;
-}
+  simulatedOn: z.string().max(200).optional(),
+  directory: z.string(),
+});
 
 export interface ExportResult {
   /** The first of `kernels`. */
@@ -39,7 +40,7 @@ export interface ExportResult {
 }
 
 /** Writes kernels as a self-contained library. */
-export function exportLibrary(options: ExportOptions): ExportResult {
+export function exportLibrary(options: z.input<typeof exportOptions>): ExportResult {
   const { directory, kernel = [], plan = [], single, minimal, prefix, simulatedOn } = options;
   const { lang = 'c', module } = options;
   if (directory === '')
@@ -54,12 +55,9 @@ export function exportLibrary(options: ExportOptions): ExportResult {
   const plans = [plan].flat().map((each) => soundPlan(each, 'this'));
   const chosen = chooseKernels([kernel].flat(), plans, lang);
   const carried = minimal ? oneForEachArchitecture(chosen) : withFallbacks(chosen, lang);
+  const inC = single ? singleFiles : libraryFiles;
   const files =
-    lang !== 'c'
-      ? moduleFiles(lang, carried, module)
-      : single
-        ? singleFiles(carried, chosen, { prefix, minimal })
-        : libraryFiles(carried, chosen);
+    lang === 'c' ? inC(carried, chosen, minimal, prefix) : moduleFiles(lang, carried, module);
   if (simulatedOn !== undefined && !single) {
     const note = `The kernel was chosen from a simulated ${markdownText(simulatedOn)}, not from a measurement. "sha1scope tune" on the real CPU can check it.`;
     files.set('README.md', `${files.get('README.md')}\n${note}\n`);

@@ -1,12 +1,8 @@
 /** Which kernels go into an export. Those asked for need not run on this machine. */
 import { core } from '../../native/core.ts';
 import { compiledKernels } from '../../native/kernels.ts';
-import { architectureOf, featuresOf } from '../../solver/emit/code.ts';
-import {
-  defaultKernelsIn,
-  type Preferences,
-  twoChainsBeforeAvx2,
-} from '../../solver/emit/library.ts';
+import { bestFirst, defaultKernelsIn, isWide, shadowedAmong } from '../../solver/dispatch.ts';
+import { codeOf } from '../../solver/emit/code.ts';
 import {
   compiledBudgets,
   existsIn,
@@ -20,35 +16,12 @@ import {
   LANGUAGE_NAMES,
   pairId,
   parseKernelId,
-  widthOf,
 } from '../../solver/index.ts';
-import { type Architecture, shippedPair } from '../../solver/shipped.ts';
+import { shippedPair } from '../../solver/shipped.ts';
 import { UserError } from '../errors.ts';
 import { builtInKernel, resolveKernel } from '../kernels.ts';
 
-/** Features that every CPU of their architecture has. */
-const BASELINE = new Set(['sse2', 'neon', 'simd128']);
-
-const isWide = ({ compress }: KernelPair): boolean => widthOf(compress) > 1;
-
-/** Whether a CPU that can run the second kernel can always run the first, for the same use. */
-function shadows(first: KernelSpec, second: KernelSpec): boolean {
-  return (
-    isWide(first) === isWide(second) &&
-    architectureOf(first) === architectureOf(second) &&
-    featuresOf(first).every((need) => BASELINE.has(need) || featuresOf(second).includes(need))
-  );
-}
-
-/** The kernels that dispatch can reach, if it tries them in this order. */
-function reachable<Spec extends KernelSpec>(kernels: readonly Spec[]): Spec[] {
-  return kernels.filter((spec, at) => !kernels.slice(0, at).some((first) => shadows(first, spec)));
-}
-
-function bestFirst(kernels: readonly KernelRecipe[]): KernelRecipe[] {
-  const rank = (spec: KernelSpec): number => KERNEL_PAIRS.indexOf(shippedPair(spec)!);
-  return kernels.toSorted((one, other) => rank(one) - rank(other));
-}
+const architectureOf = (spec: KernelSpec): string => codeOf(spec).architecture;
 
 const narrowFirst = (kernels: readonly KernelRecipe[]): KernelRecipe[] =>
   bestFirst(kernels).sort((one, other) => Number(isWide(one)) - Number(isWide(other)));
@@ -89,11 +62,7 @@ function exportableKernel(id: string, lang: Language): KernelSpec {
 }
 
 /** Each plan on the pairs that are named for its ISA; or else on this machine's, or the best one. */
-function kernelsForPlans(
-  plans: readonly IsaPlan[],
-  ids: readonly string[],
-  lang: Language,
-): KernelRecipe[] {
+function kernelsForPlans(plans: IsaPlan[], ids: string[], lang: Language): KernelRecipe[] {
   const isas = plans.map(({ isa }) => isa);
   const twice = isas.find((isa, at) => isas.indexOf(isa) !== at);
   if (twice) throw new UserError(`two plans are for ${twice}; give at most one for each ISA`);
@@ -106,22 +75,18 @@ function kernelsForPlans(
     );
   });
   return plans.flatMap(({ isa, budget, groups }) => {
-    const pairs: KernelPair[] = named.filter((pair) => pair.isa === isa);
-    if (pairs.length === 0)
-      pairs.push(
-        [nativeDefault(lang), ...KERNEL_PAIRS].find((it) => it.isa === isa && !isWide(it))!,
-      );
+    const usual = [nativeDefault(lang), ...KERNEL_PAIRS].find(
+      (it) => it.isa === isa && !isWide(it),
+    )!;
+    const own = named.filter((pair) => pair.isa === isa);
+    const pairs = own.length > 0 ? own : [usual];
     needLanguage(lang, pairs[0]!);
     return pairs.map(({ compress }) => ({ compress, isa, budget, groups }));
   });
 }
 
 /** The kernels that the user asks for, once each. With none, this machine's default. */
-export function chooseKernels(
-  ids: readonly string[],
-  plans: readonly IsaPlan[],
-  lang: Language = 'c',
-): KernelRecipe[] {
+export function chooseKernels(ids: string[], plans: IsaPlan[], lang: Language): KernelRecipe[] {
   const wanted =
     plans.length > 0
       ? kernelsForPlans(plans, ids, lang)
@@ -142,17 +107,14 @@ export function needLanguage(lang: Language, pair: KernelPair): void {
  * The chosen kernels with their fallbacks, in the order for a lone message: the chosen ones of
  * width 1, the chosen wide ones, and the defaults of other pairs. Plain C is always last.
  */
-export function withFallbacks(
-  chosen: readonly KernelRecipe[],
-  lang: Language = 'c',
-): KernelRecipe[] {
-  const isChosenFor = (architecture: Architecture): boolean =>
+export function withFallbacks(chosen: KernelRecipe[], lang: Language = 'c'): KernelRecipe[] {
+  const isChosenFor = (architecture: string): boolean =>
     chosen.some((spec) => architectureOf(spec) === architecture);
   const defaults = defaultKernelsIn(lang);
   const fallbacks = defaults.filter(
     (spec) =>
       // Every wide kernel is kept, since some CPUs try them in another order.
-      (isWide(spec) || reachable(defaults).includes(spec)) &&
+      (isWide(spec) || !shadowedAmong(defaults).includes(spec)) &&
       !chosen.some((each) => pairId(each) === pairId(spec)) &&
       (architectureOf(spec) !== 'wasm' || isChosenFor('wasm')) &&
       // If a plain C kernel was chosen, only other architectures get fallbacks, so that this one runs the choice.
@@ -161,14 +123,13 @@ export function withFallbacks(
   const all = [...narrowFirst(chosen), ...fallbacks];
   const isPlain = (spec: KernelSpec): number => Number(architectureOf(spec) === 'any');
   // C keeps a fallback that a chosen kernel shadows, for SHA1DCMany. Go and Rust have no such call, and drop it.
-  const used = all.filter(
-    (spec) => lang === 'c' || chosen.includes(spec) || reachable(all).includes(spec),
-  );
+  const dropped = lang === 'c' ? [] : shadowedAmong(all).filter((spec) => !chosen.includes(spec));
+  const used = all.filter((spec) => !dropped.includes(spec));
   return used.sort((one, other) => isPlain(one) - isPlain(other));
 }
 
 /** The best kernel for one message on each architecture, and plain C. All the chosen must be among them. */
-export function oneForEachArchitecture(chosen: readonly KernelRecipe[]): KernelRecipe[] {
+export function oneForEachArchitecture(chosen: KernelRecipe[]): KernelRecipe[] {
   const narrow = withFallbacks(chosen).filter((spec) => !isWide(spec));
   const firstFor = (spec: KernelSpec): KernelRecipe | undefined =>
     narrow.find((other) => architectureOf(other) === architectureOf(spec));
@@ -184,25 +145,6 @@ export function oneForEachArchitecture(chosen: readonly KernelRecipe[]): KernelR
   return narrow.filter((spec) => spec === firstFor(spec));
 }
 
-/**
- * The order in which dispatch tries these kernels. For many messages the chosen wide ones are first,
- * and one of width 1 takes its pair's usual place.
- */
-export function preferencesAmong(
-  kernels: readonly KernelRecipe[],
-  chosen: readonly KernelRecipe[],
-): Preferences {
-  const leads = (spec: KernelRecipe): boolean => chosen.includes(spec) && isWide(spec);
-  const [leading, others] = [kernels.filter(leads), kernels.filter((spec) => !leads(spec))];
-  return {
-    one: kernels.filter((spec) => leads(spec) || !isWide(spec)),
-    many: [leading, others].flatMap(bestFirst),
-    manyWithoutFullAvx2: [...bestFirst(leading), ...twoChainsBeforeAvx2(bestFirst(others))],
-  };
-}
-
 /** The chosen kernels that dispatch never reaches, since a better one runs wherever they do. */
-export function neverRun(chosen: readonly KernelRecipe[]): KernelRecipe[] {
-  const ordered = narrowFirst(chosen);
-  return ordered.filter((spec) => !reachable(ordered).includes(spec));
-}
+export const neverRun = (chosen: KernelRecipe[]): KernelRecipe[] =>
+  shadowedAmong(narrowFirst(chosen));

@@ -1,7 +1,6 @@
 /** The text of every file of an export in Go or Rust, which this folder calls a module. */
-import { readFileSync } from 'node:fs';
 import { Hasher } from '../../native/hasher.ts';
-import { packageFile } from '../../native/package-root.ts';
+import { codeOf } from '../../solver/emit/code.ts';
 import { emitGo } from '../../solver/emit/go.ts';
 import { emitRust } from '../../solver/emit/rust.ts';
 import { hexDigits } from '../../solver/emit/text.ts';
@@ -11,7 +10,7 @@ import { tailOf } from '../../solver/plan.ts';
 import { nearMissesOf, witnessSet } from '../../solver/witness-set.ts';
 import { UserError } from '../errors.ts';
 import { builtInKernel } from '../kernels.ts';
-import { fillTemplate, filesIn, readPackageFile } from './templates.ts';
+import { fillTemplate, filesIn, readPackageFile, shambles } from './templates.ts';
 
 export type ModuleLanguage = Exclude<Language, 'c'>;
 
@@ -36,40 +35,28 @@ function testData(kernels: readonly KernelRecipe[]): string {
     const fields = [hexDigits(length), digest.toString('hex'), start.toString('hex')];
     return [collision ? 'attacked' : 'sound', ...fields].join(' ');
   };
-  const shambles = (n: number): Buffer =>
-    readFileSync(packageFile(`assets/collisions/sha-mbles-${n}.bin`));
+  const planted = dvs.flatMap((dv) => dv.planted);
   const lines = [
     ...[...masks].map(([block, mask]) => `block ${block} ${mask}`),
-    ...dvs
-      .flatMap(({ planted }) => planted)
-      .map(
-        ({ block, chainingIn, partner }) => `planted ${block} ${chainingIn} ${partner.chainingOut}`,
-      ),
+    ...planted.map((it) => `planted ${it.block} ${it.chainingIn} ${it.partner.chainingOut}`),
     ...SOUND_LENGTHS.map((length) => message(length)),
     ...[0, 2000].flatMap((length) => [1, 2].map((n) => message(length, shambles(n)))),
   ];
-  return fillTemplate('witnesses.txt', { lines: lines.join('\n') });
+  return fillTemplate('witnesses.txt', { lines });
 }
 
 /** What builds the module. The kernels come best first. */
-export function moduleSources(
-  lang: ModuleLanguage,
-  kernels: readonly KernelRecipe[],
-): Map<string, string> {
-  const list = kernels.map((spec) => `- \`${kernelId(spec)}\``).join('\n');
+export function moduleSources(lang: ModuleLanguage, kernels: KernelRecipe[]): Map<string, string> {
+  const list = kernels.map((spec) => `- \`${kernelId(spec)}\``);
   const about = fillTemplate('about.md', { kernels: list }).trim();
-  const own = filesIn(`native/export/${lang}`).map(
-    (path) => [path, fillTemplate(`${lang}/${path}`, { about })] as const,
-  );
-  return new Map([...own, ...EMITTERS[lang](kernels)]);
+  const files = new Map(Object.entries(EMITTERS[lang](kernels.map(codeOf))));
+  for (const [path] of filesIn(`native/export/${lang}`))
+    files.set(path, fillTemplate(`${lang}/${path}`, { about }));
+  return files;
 }
 
 /** File contents by relative path. `path` is that of a Go module. */
-export function moduleFiles(
-  lang: ModuleLanguage,
-  kernels: readonly KernelRecipe[],
-  path?: string,
-): Map<string, string> {
+export function moduleFiles(lang: ModuleLanguage, kernels: KernelRecipe[], path?: string) {
   if (path !== undefined && !/^\w[\w.~-]*(?<!\.)(\/[\w~-][\w.~-]*(?<!\.))*$/.test(path)) {
     throw new UserError(
       `${JSON.stringify(path)} is not the path of a Go module; give one like example.com/sha1dc`,

@@ -1,11 +1,12 @@
 /** An export as one C file and one header, made from the files of an export as a folder. */
-import { ARCHITECTURES } from '../../solver/emit/code.ts';
+import { preferencesAmong } from '../../solver/dispatch.ts';
+import { HOMES } from '../../solver/emit/code.ts';
+import { percentInTail } from '../../solver/emit/tables.ts';
 import { kernelId, type KernelRecipe, pairId, planOfKernel } from '../../solver/index.ts';
 import { UserError } from '../errors.ts';
 import { amalgamate, heading } from './amalgamate.ts';
-import { preferencesAmong } from './kernel-choice.ts';
-import { libraryFiles } from './library-files.ts';
-import { fillTemplate, forVariant, percentInTail } from './templates.ts';
+import { forVariant, libraryFiles } from './library-files.ts';
+import { fillTemplate } from './templates.ts';
 
 const DEFAULT_PREFIX = 'SHA1DC';
 /** What the interface's symbols begin with in the sources. */
@@ -15,12 +16,6 @@ const LINK_PREFIX = 'SHA1DCFast';
 const INTERFACE = 'sha1dc.c';
 const PLAIN_NAMES = 'plain-names.c';
 const SELF_TEST = 'self-test.c';
-
-export interface SingleOptions {
-  /** What every external symbol begins with. */
-  readonly prefix?: string | undefined;
-  readonly minimal?: boolean | undefined;
-}
 
 /** All the C of an export as a folder, in a part for every CPU and one for each architecture. */
 function joinSources(files: ReadonlyMap<string, string>, withPlainNames: boolean): string {
@@ -35,14 +30,11 @@ function joinSources(files: ReadonlyMap<string, string>, withPlainNames: boolean
   const units = [...files.keys()].filter(
     (path) => path.endsWith('.c') && ![INTERFACE, PLAIN_NAMES, SELF_TEST].includes(path),
   );
-  const homes = Object.values(ARCHITECTURES).map((home) => ({
-    ...home,
-    own: units.filter((path) => path.startsWith(`${home.folder}/`)),
-  }));
-  const forAll = units.filter((path) => !homes.some(({ own }) => own.includes(path)));
+  const homeOf = (path: string) => HOMES.find(({ folder }) => path.startsWith(`${folder}/`));
+  const unitsOf = (home?: object): string[] => units.filter((path) => homeOf(path) === home);
   return [
-    part('For every CPU', forAll),
-    ...homes.map(({ folder, own, guard }) => part(`For ${folder}`, own, guard)),
+    part('For every CPU', unitsOf(undefined)),
+    ...HOMES.map((home) => part(`For ${home.folder}`, unitsOf(home), home.guard)),
     '#ifdef HIDES_SYMBOLS\n#pragma GCC visibility pop\n#endif\n\n',
     part('The interface', [INTERFACE]),
     part('The self-test', [SELF_TEST], 'SHA1DC_SELF_TEST'),
@@ -50,13 +42,10 @@ function joinSources(files: ReadonlyMap<string, string>, withPlainNames: boolean
   ].join('');
 }
 
-function kernelTable(kernels: readonly KernelRecipe[]): string {
-  const rows = kernels.map((kernel) => {
-    const plan = planOfKernel(kernel);
-    const prefix = `${String(plan.groups.length).padStart(3)} groups of up to ${plan.lanes}`;
-    return `  ${kernelId(kernel).padEnd(24)}${prefix.padEnd(24)}${percentInTail(plan).padStart(7)}`;
-  });
-  return rows.join('\n');
+function kernelRow(kernel: KernelRecipe): string {
+  const { groups, lanes } = planOfKernel(kernel);
+  const prefix = `${String(groups.length).padStart(3)} groups of up to ${lanes}`;
+  return `  ${kernelId(kernel).padEnd(24)}${prefix.padEnd(24)}${percentInTail(kernel).padStart(7)}`;
 }
 
 function commandFor(chosen: readonly KernelRecipe[], prefix: string, minimal: boolean): string {
@@ -66,16 +55,15 @@ function commandFor(chosen: readonly KernelRecipe[], prefix: string, minimal: bo
       : [`--kernel ${kernelId(kernel)}`],
   );
   if (prefix !== DEFAULT_PREFIX) options.push(`--prefix ${prefix}`);
-  return [`sha1scope export --single${minimal ? ' --minimal' : ''} -o .`, ...new Set(options)].join(
-    ' ',
-  );
+  return `sha1scope export --single${minimal ? ' --minimal' : ''} -o . ${[...new Set(options)].join(' ')}`;
 }
 
-/** File contents by name. */
+/** File contents by name. `prefix` is what every external symbol begins with. */
 export function singleFiles(
-  kernels: readonly KernelRecipe[],
-  chosen: readonly KernelRecipe[],
-  { prefix = DEFAULT_PREFIX, minimal = false }: SingleOptions,
+  kernels: KernelRecipe[],
+  chosen: KernelRecipe[],
+  minimal = false,
+  prefix = DEFAULT_PREFIX,
 ): Map<string, string> {
   if (!/^[A-Za-z]\w{0,63}$/.test(prefix)) {
     throw new UserError(
@@ -83,21 +71,18 @@ export function singleFiles(
     );
   }
   const folder = libraryFiles(kernels, chosen, minimal);
-  const sources = new Map(
-    [...folder].map(([path, text]) => [
-      path.replace(/^(src|test)\//, ''),
-      forVariant(text, minimal),
-    ]),
-  );
+  const sources = new Map<string, string>();
+  for (const [path, text] of folder)
+    sources.set(path.replace(/^(src|test)\//, ''), forVariant(text, minimal));
   const { one, many } = preferencesAmong(kernels, chosen);
   const forMany = `
 For SHA1DCMany, which uses up to 80 KiB of stack. Here xN means N messages at once:
-${kernelTable(many)}
+${many.map(kernelRow).join('\n')}
 Zen and Zen+ run AVX2 in halves: there shanix2 comes before avx2x8, unless only that was named.
 Only Neoverse V cores run armv8x2, unless it was named.`;
   const opening = fillTemplate('single/opening.h', {
     command: commandFor(chosen, prefix, minimal),
-    kernels: `For SHA1DCInit:\n${kernelTable(one)}${minimal ? '' : `\n${forMany}`}`,
+    kernels: ['For SHA1DCInit:', one.map(kernelRow), !minimal && forMany],
     license: folder.get('LICENSE')!.trim(),
   });
   const source = `${opening}\n${joinSources(sources, prefix === DEFAULT_PREFIX).trimEnd()}\n`;

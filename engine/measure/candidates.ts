@@ -3,7 +3,7 @@
  * days and machines hold the same kernels and can be compared point by point.
  */
 import { type Kernel, compiledKernels } from '../../native/kernels.ts';
-import { defaultKernelsIn } from '../../solver/emit/library.ts';
+import { defaultKernelsIn } from '../../solver/dispatch.ts';
 import {
   type Compress,
   existsIn,

@@ -1,97 +1,80 @@
-/** Compiles a prefix into Go's assembly, on the macros of native/export/go/amd64.h or arm64.h. */
-import { range } from '../bits.ts';
-import type { Operation, Term } from '../terms.ts';
-import { commentLines, type Prefix } from './module.ts';
-import { hex } from './text.ts';
+/** Compiles prefixes into Go's assembly, on the macros of native/export/go/amd64.h or arm64.h. */
+import { range, sum } from '../bits.ts';
+import { type Operation, spell, type Term } from '../terms.ts';
+import type { Code } from './code.ts';
+import { declaredBodyOf } from './prefix.ts';
+import { describeKernel } from './tables.ts';
+import { hex, source } from './text.ts';
 
-type Instructions = Partial<Record<Operation | 'move', (to: string, ...from: string[]) => string>>;
+type Instruction = (to: string, ...operands: string[]) => string;
 
-/** One kind of register of one architecture. */
-export interface Machine {
-  /** The registers that the macros leave free for a prefix. */
-  readonly registers: readonly string[];
-  readonly instructions: Instructions;
-}
+/** One kind of register: those that the macros leave free for a prefix, and the instructions for each operation. */
+type Machine = { registers: string[] } & Partial<Record<Operation | 'move', Instruction>>;
 
-const named = (prefix: string, count: number, from: number): string[] =>
-  range(count, from).map((number) => prefix + number);
-
-/** A two-operand x86 instruction. It overwrites its first operand, so that operand is first moved to the destination. */
-function inPlace(move: string, text: (to: string, second: string) => string) {
-  return (to: string, first: string, second = ''): string =>
-    `${first === to ? '' : `${move} ${first}, ${to}\n`}${text(to, second)}`;
-}
-const integer = (name: string) => inPlace('MOVL', (to, from) => `${name} ${from}, ${to}`);
-const sse = (name: string) => inPlace('MOVO', (to, from) => `${name} ${from}, ${to}`);
-
-const three =
-  (name: string, lanes = '') =>
-  (to: string, first: string, second: string): string =>
-    `${name} ${[second, first, to].map((operand) => operand + lanes).join(', ')}`;
-/** NEON's bit select. Its mask is always a result that nothing else reads, and so is in `to` already. */
-const select = (to: string, _: string, ones: string, zeros: string): string =>
-  three('VBSL', '.B16')(to, ones, zeros);
-const differ = (to: string, ...bits: string[]): string => `DIFFER(${bits.join(', ')}, ${to})`;
+const named = (letter: string, count: number, from: number): string[] =>
+  range(count, from).map((number) => letter + number);
 
 const AMD64_INTEGERS: Machine = {
   // Only a bit-sliced prefix needs enough registers to reach BX and DX, which the other kernels' loop uses.
   registers: [...named('R', 7, 8), 'BX', 'DX'],
-  instructions: {
-    move: (to, from) => `MOVL ${from}, ${to}`,
-    and: integer('ANDL'),
-    or: integer('ORL'),
-    xor: integer('XORL'),
-    not: inPlace('MOVL', (to) => `NOTL ${to}`),
-    andNot: (to, first, second) =>
-      first.endsWith('(SP)')
-        ? `MOVL ${first}, ${to}\nANDNL ${second}, ${to}, ${to}`
-        : `ANDNL ${second}, ${first}, ${to}`,
-    rotate: (to, from, by) => `RORXL $${by}, ${from}, ${to}`,
-    halfPlane: (to, bit, half) =>
-      `HALF_PLANE(${Number(bit) < 8 ? 'BOTTOM' : 'TOP'}${half}, ${bit}, ${to})` +
-      (half === '1' ? `\nSHLL $16, ${to}` : ''),
-    differ,
-  },
+  move: (to, a) => `MOVL ${a}, ${to}`,
+  and: (to, a, b) => `MOVL ${a}, ${to}; ANDL ${b}, ${to}`,
+  or: (to, a, b) => `MOVL ${a}, ${to}; ORL ${b}, ${to}`,
+  xor: (to, a, b) => `MOVL ${a}, ${to}; XORL ${b}, ${to}`,
+  not: (to, a) => `MOVL ${a}, ${to}; NOTL ${to}`,
+  andNot: (to, a, b) =>
+    a.endsWith('(SP)') ? `MOVL ${a}, ${to}; ANDNL ${b}, ${to}, ${to}` : `ANDNL ${b}, ${a}, ${to}`,
+  rotate: (to, a, by) => `RORXL $${by}, ${a}, ${to}`,
+  halfPlane: (to, bit, half) =>
+    `HALF_PLANE(${Number(bit) < 8 ? 'BOTTOM' : 'TOP'}${half}, ${bit}, ${to})` +
+    (half === '1' ? `; SHLL $16, ${to}` : ''),
+  differ: (to, ...bits) => `DIFFER(${bits.join(', ')}, ${to})`,
+  whole: (_, a) => `MOVL ${a}, ALIVE`,
+  halves: (_, low, high) => `ALIVE_OF_HALVES(${low}, ${high})`,
 };
 
 const AMD64_VECTORS: Machine = {
   registers: named('X', 4, 10),
-  instructions: {
-    move: (to, from) => `MOVO ${from}, ${to}`,
-    and: sse('PAND'),
-    andNot: sse('PANDN'),
-    or: sse('POR'),
-    xor: sse('PXOR'),
-    equal: sse('PCMPEQL'),
-    shift: inPlace('MOVO', (to, by) => `${+by > 0 ? 'PSRLL' : 'PSLLL'} $${Math.abs(+by)}, ${to}`),
-    words: (to, first) => `WORDS(${first}, ${to})`,
-  },
+  move: (to, a) => `MOVO ${a}, ${to}`,
+  and: (to, a, b) => `MOVO ${a}, ${to}; PAND ${b}, ${to}`,
+  andNot: (to, a, b) => `MOVO ${a}, ${to}; PANDN ${b}, ${to}`,
+  or: (to, a, b) => `MOVO ${a}, ${to}; POR ${b}, ${to}`,
+  xor: (to, a, b) => `MOVO ${a}, ${to}; PXOR ${b}, ${to}`,
+  equal: (to, a, b) => `MOVO ${a}, ${to}; PCMPEQL ${b}, ${to}`,
+  right: (to, a, by) => `MOVO ${a}, ${to}; PSRLL $${by}, ${to}`,
+  left: (to, a, by) => `MOVO ${a}, ${to}; PSLLL $${by}, ${to}`,
+  words: (to, first) => `WORDS(${first}, ${to})`,
+  inNoLane: (_, dead) => `ALIVE_OF_DEAD_LANES(${dead})`,
 };
 
 const ARM64_INTEGERS: Machine = {
   registers: named('R', 7, 11),
-  instructions: {
-    move: (to, from) => `MOVD ${from}, ${to}`,
-    and: three('ANDW'),
-    or: three('ORRW'),
-    not: (to, from) => `MVNW ${from}, ${to}`,
-    differ,
-  },
+  move: (to, a) => `MOVD ${a}, ${to}`,
+  and: (to, a, b) => `ANDW ${b}, ${a}, ${to}`,
+  or: (to, a, b) => `ORRW ${b}, ${a}, ${to}`,
+  not: (to, a) => `MVNW ${a}, ${to}`,
+  differ: AMD64_INTEGERS.differ,
+  whole: (_, a) => `MOVD ${a}, ALIVE`,
 };
 
 const ARM64_VECTORS: Machine = {
   registers: named('V', 8, 22),
-  instructions: {
-    move: (to, from) => `VMOV ${from}.B16, ${to}.B16`,
-    and: three('VAND', '.B16'),
-    andNot: (to, first, second) => select(to, first, 'ZERO', second),
-    or: three('VORR', '.B16'),
-    xor: three('VEOR', '.B16'),
-    overlap: three('VCMTST', '.S4'),
-    select,
-    words: (to, first) => `WORDS(${first}, ${to.replace('V', 'F')})`,
-    lanes: (to, offset) => `FMOVQ ${offset}(CONSTANTS), ${to.replace('V', 'F')}`,
-  },
+  move: (to, a) => `VMOV ${a}.B16, ${to}.B16`,
+  and: (to, a, b) => `VAND ${b}.B16, ${a}.B16, ${to}.B16`,
+  or: (to, a, b) => `VORR ${b}.B16, ${a}.B16, ${to}.B16`,
+  xor: (to, a, b) => `VEOR ${b}.B16, ${a}.B16, ${to}.B16`,
+  overlap: (to, a, b) => `VCMTST ${b}.S4, ${a}.S4, ${to}.S4`,
+  // The mask of a bit select is always a result that nothing else reads, and so is in `to` already.
+  select: (to, _, ones, zeros) => `VBSL ${zeros}.B16, ${ones}.B16, ${to}.B16`,
+  andNot: (to, _, b) => `VBSL ${b}.B16, ZERO.B16, ${to}.B16`,
+  words: (to, first) => `WORDS(${first}, ${to.replace('V', 'F')})`,
+  lanes: (to, offset) => `FMOVQ ${offset}(CONSTANTS), ${to.replace('V', 'F')}`,
+  inNoLane: AMD64_VECTORS.inNoLane,
+};
+
+const MACHINES = {
+  amd64: { integers: AMD64_INTEGERS, vectors: AMD64_VECTORS },
+  arm64: { integers: ARM64_INTEGERS, vectors: ARM64_VECTORS },
 };
 
 /** The bytes of a frame that the macros use, and the registers that one assignment may need. */
@@ -103,116 +86,135 @@ const isCall = (term: Term | undefined, name: Operation): term is readonly [Oper
 /** Folds a negation into a constant, or into an AND. */
 function simplified(term: Term): Term {
   if (typeof term !== 'object') return term;
-  const [operation, ...operands] = term;
-  const [first, second, ...rest] = operands.map(simplified);
+  const [operation, ...rest] = term;
+  const operands = rest.map(simplified);
+  const [first, second] = operands;
   if (operation === 'not' && isCall(first, 'mask')) return ['mask', ~Number(first[1])];
   if (operation === 'and' && isCall(first, 'not')) return ['andNot', first[1], second!];
   if (operation === 'and' && isCall(second, 'not')) return ['andNot', second[1], first!];
-  return [operation, ...[first, second, ...rest].filter((each) => each !== undefined)];
+  return [operation, ...operands];
 }
 
-const readsIn = (term: Term): string[] =>
-  typeof term === 'object'
-    ? term.slice(1).flatMap(readsIn)
-    : typeof term === 'string'
-      ? [term]
-      : [];
+const readsIn = (term: Term, name: string): number =>
+  typeof term === 'object' ? sum(term.slice(1), (it) => readsIn(it, name)) : Number(term === name);
 
-/** Writes the prefixes of one file, which share its table of vector constants. */
-export class Assembler {
-  readonly #amd64: boolean;
-  readonly #constants: string[] = [];
+/**
+ * Compiles one prefix, and adds its vector constants to `constants`. A variable holds a register from its assignment to its
+ * last read. If that would leave too few registers free, it is spilled to the stack frame, where x86 can read it as cheaply.
+ */
+function compile(code: Code, arch: keyof typeof MACHINES, constants: string[]) {
+  const { steps, result } = declaredBodyOf(code);
+  const machine = MACHINES[arch][isCall(result, 'inNoLane') ? 'vectors' : 'integers'];
+  const free = [...machine.registers];
+  const variables = new Map<string, { place: string; reads: number }>();
+  const lines: string[] = [];
+  let frame = RESERVED.bytes;
 
-  constructor(architecture: 'amd64' | 'arm64') {
-    this.#amd64 = architecture === 'amd64';
-  }
+  /** Writes an operation's instructions, but for a move of its result's register to itself. */
+  const write = (name: Operation | 'move', operands: string[], to = free.shift()!): string => {
+    const instructions = machine[name]!(to, ...operands).split('; ');
+    lines.push(...instructions.filter((line) => !/^MOV\w (\w+), \1$/.test(line)));
+    return to;
+  };
+  const release = (term: Term, place: string): void => {
+    const done = typeof term !== 'string' || --variables.get(term)!.reads === 0;
+    if (done && machine.registers.includes(place)) free.unshift(place);
+  };
+  const constant = (lanes: Term[]): string => {
+    const words = lanes.map((lane) => spell(lane, { bit: (at) => hex(2 ** Number(at)) }));
+    const key = (arch === 'amd64' ? words.reverse() : words).join();
+    if (!constants.includes(key)) constants.push(key);
+    const offset = 16 * constants.indexOf(key);
+    return machine.lanes ? write('lanes', [`${offset}`]) : `lanes<>+${offset}(SB)`;
+  };
+  /** Gives the operand that has the term's value. */
+  const evaluate = (term: Term): string => {
+    if (typeof term === 'string') return variables.get(term)!.place;
+    if (typeof term === 'number') return String(term);
+    const [operation, ...operands] = term;
+    if (operation === 'mask') return `$${hex(Number(operands[0]))}`;
+    if (operation === 'zero') return 'ZERO';
+    if (operation === 'lanes') return constant(operands);
+    const places = operands.map(evaluate);
+    // The result may take the first operand's register, but no other's.
+    release(operands[0]!, places[0]!);
+    const to = write(operation, places);
+    for (const at of range(places.length - 1, 1)) release(operands[at]!, places[at]!);
+    return to;
+  };
+  /** How often a variable is read from this step on, until it is assigned again. */
+  const readsFrom = (at: number, name: string): number => {
+    const { variable, term } = steps[at] ?? { variable: name, term: result };
+    return (variable ? readsIn(term, name) : 0) + (variable === name ? 0 : readsFrom(at + 1, name));
+  };
 
-  /** The assembly that defines the table of vector constants. With no constants, the table holds one zero. */
-  data(): string[] {
-    const words = (this.#constants.join() || '0').split(',');
-    return [
-      ...words.map((word, at) => `DATA lanes<>+${4 * at}(SB)/4, $${word}`),
-      `GLOBL lanes<>(SB), RODATA|NOPTR, $${4 * words.length}`,
-    ];
-  }
-
-  #offsetOf(lanes: readonly Term[]): number {
-    const values = lanes.map((lane) => {
-      const [kind, value] = lane as readonly [Operation, number];
-      return hex(kind === 'bit' ? 2 ** value : value);
-    });
-    const key = (this.#amd64 ? values.reverse() : values).join();
-    if (!this.#constants.includes(key)) this.#constants.push(key);
-    return 16 * this.#constants.indexOf(key);
-  }
-
-  /**
-   * Compiles one prefix. A variable holds a register from its assignment to its last read. If that would leave too few
-   * registers free, it is spilled to the stack frame, where x86 can read it as cheaply.
-   */
-  compile({ steps, results }: Prefix): { lines: string[]; frame: number } {
-    const machines = this.#amd64
-      ? [AMD64_VECTORS, AMD64_INTEGERS]
-      : [ARM64_VECTORS, ARM64_INTEGERS];
-    const { registers, instructions } = machines[results.length - 1]!;
-    const free = [...registers];
-    const variables = new Map<string, { place: string; reads: number }>();
-    const lines: string[] = [];
-    let frame = RESERVED.bytes;
-
-    const write = (name: keyof Instructions, to: string, ...from: string[]): string => {
-      lines.push(...instructions[name]!(to, ...from).split('\n'));
-      return to;
-    };
-    const release = (term: Term, place: string): void => {
-      const done = typeof term !== 'string' || --variables.get(term)!.reads === 0;
-      if (done && registers.includes(place)) free.unshift(place);
-    };
-    /** Gives the operand that has the term's value. */
-    const evaluate = (term: Term): string => {
-      if (typeof term === 'string') return variables.get(term)!.place;
-      if (typeof term === 'number') return String(term);
-      const [operation, ...operands] = term;
-      if (operation === 'mask') return `$${hex(Number(operands[0]))}`;
-      if (operation === 'zero') return 'ZERO';
-      if (operation === 'lanes') {
-        const offset = this.#offsetOf(operands);
-        return this.#amd64 ? `lanes<>+${offset}(SB)` : write('lanes', free.shift()!, `${offset}`);
-      }
-      const places = operands.map(evaluate);
-      // The result may take the first operand's register, but no other's.
-      release(operands[0]!, places[0]!);
-      const to = write(operation, free.shift()!, ...places);
-      for (const at of range(places.length - 1, 1)) release(operands[at]!, places[at]!);
-      return to;
-    };
-    const readsAfter = (at: number, variable: string): number => {
-      const later = steps
-        .slice(at + 1)
-        .flatMap((step) => ('assignment' in step ? step.assignment : []));
-      const end = later.findIndex((each) => each.variable === variable) + 1;
-      const terms =
-        end > 0
-          ? later.slice(0, end).map(({ term }) => term)
-          : [...later.map(({ term }) => term), ...results];
-      return terms.flatMap(readsIn).filter((name) => name === variable).length;
-    };
-
-    for (const [at, step] of steps.entries()) {
-      if ('comment' in step) lines.push(...commentLines(step.comment));
-      if ('round' in step) lines.push(`ROUND_${step.round}`);
-      if (!('assignment' in step)) continue;
-      const { variable, term } = step.assignment;
-      let place = evaluate(simplified(term));
-      if (!registers.includes(place)) place = write('move', free.shift()!, place);
-      if (free.length < RESERVED.registers) {
-        free.unshift(place);
-        place = write('move', `${variable}-${(frame += 4)}(SP)`, place);
-      }
-      variables.set(variable, { place, reads: readsAfter(at, variable) });
+  for (const [at, { variable, term }] of steps.entries()) {
+    if (!variable) {
+      lines.push(spell(term, { round: (number) => `ROUND_${number}` }));
+      continue;
     }
-    const ending = results.length === 1 ? 'ALIVE_OF_DEAD_LANES' : 'ALIVE_OF_HALVES';
-    lines.push(`${ending}(${results.map(evaluate).join(', ')})`);
-    return { lines, frame: this.#amd64 ? 8 * Math.ceil(frame / 8) : 0 };
+    let place = evaluate(simplified(term));
+    if (!machine.registers.includes(place)) place = write('move', [place]);
+    if (free.length < RESERVED.registers) {
+      free.unshift(place);
+      place = write('move', [place], `${variable}-${(frame += 4)}(SP)`);
+    }
+    variables.set(variable, { place, reads: readsFrom(at + 1, variable) });
   }
+  evaluate(result);
+  return { lines, frame: arch === 'amd64' ? 8 * Math.ceil(frame / 8) : 0 };
+}
+
+/** A kernel's function: the whole block loop if it uses SHA instructions, and otherwise only its prefix. */
+function kernelFunction({ loop }: Code, name: string, lines: string[], frame: number): string {
+  if (!loop)
+    return source`
+    TEXT ·${name}(SB), $0-16
+      ENTER_PREFIX
+      ${lines}
+      LEAVE_PREFIX`;
+  const fused = loop === 'fused';
+  const last = [
+    "// The last block's prefix, with no rounds among its groups.",
+    lines.filter((line) => !line.startsWith('ROUND_')),
+    'KEEP_RESULT',
+  ];
+  return source`
+    TEXT ·${name}(SB), $${frame}-64
+      ENTER
+      ${!fused && ['BEGIN_BLOCK', 'FIRST_ROUNDS', 'LAST_ROUNDS', 'END_BLOCK', 'BEGIN_TURNS']}
+
+    next:
+      GO_ON_OR(done)
+      BEGIN_BLOCK
+      ${fused && ['FIRST_ROUNDS', 'GATHER_BYTES']}
+      ${lines}
+      END_BLOCK
+      ${fused ? 'KEEP_OWN_RESULT' : ['KEEP_RESULT', 'TAKE_TURNS']}
+      JMP next
+
+    done:
+      ${!fused && last}
+      LEAVE`;
+}
+
+/** The kernels of one architecture, and their table of vector constants. With no constants, the table holds one zero. */
+export function assemble(
+  arch: keyof typeof MACHINES,
+  kernels: Code[],
+  nameOf: (code: Code) => string,
+) {
+  const constants: string[] = [];
+  const functions = kernels.map((code) => {
+    const { lines, frame } = compile(code, arch, constants);
+    return `// ${describeKernel(code)}\n${kernelFunction(code, nameOf(code), lines, frame)}\n`;
+  });
+  const words = (constants.join() || '0').split(',');
+  return source`
+    #include "textflag.h"
+    #include "${arch}.h"
+
+    ${functions}
+    ${words.map((word, at) => `DATA lanes<>+${4 * at}(SB)/4, $${word}`)}
+    GLOBL lanes<>(SB), RODATA|NOPTR, $${4 * words.length}`;
 }

@@ -4,10 +4,9 @@
  */
 import type { Test } from '../conditions.ts';
 import { type Group, loadsOf } from '../packing.ts';
-import type { Assignment, Term } from '../terms.ts';
+import { type Assignment, shifted, type Term } from '../terms.ts';
 
-/** A group's assignments, in pieces between which a round of SHA-1 may run. */
-export type Operations = (group: Group) => Assignment[][];
+type Operations = (group: Group) => Assignment[];
 
 const NOTHING: Term = ['mask', 0];
 
@@ -24,7 +23,7 @@ function shared(group: Group, value: (test: Test) => number): number | undefined
   return values.size === 1 ? [...values][0] : undefined;
 }
 
-/** The terms that every vector ISA builds a group from. */
+/** What every vector ISA builds a group from. `distance` is how far each lane's bit a is above its bit b, if that is the same in all. */
 function partsOf(group: Group) {
   const [first, second] = loadsOf(group);
   return {
@@ -33,18 +32,16 @@ function partsOf(group: Group) {
     aBits: lanes(group, ({ a }) => ['bit', a[1]]),
     bBits: lanes(group, ({ b }) => ['bit', b[1]]),
     dvs: lanes(group, ({ mask }) => ['mask', mask]),
+    distance: shared(group, ({ a, b }) => a[1] - b[1]),
   } as const;
 }
 
-/** How far each lane's bit a is above its bit b, if that is the same in all. */
-const distanceOf = (group: Group): number | undefined => shared(group, ({ a, b }) => a[1] - b[1]);
-
 /** Scalar code makes one test a group. It tracks `alive` DVs beside `dead` ones, so that no test needs a negation. */
-export const scalar: Operations = ([test]) => {
+const scalar: Operations = ([test]) => {
   const { a, b, xor, mask } = test!;
   const differ: Term = ['differ', ...a, ...b];
   const kept: Term = ['and', 'alive', ['or', differ, ['not', ['mask', mask]]]];
-  return [[xor ? { variable: 'alive', term: kept } : ruleOut(['and', differ, ['mask', mask]])]];
+  return [xor ? { variable: 'alive', term: kept } : ruleOut(['and', differ, ['mask', mask]])];
 };
 
 /**
@@ -52,61 +49,51 @@ export const scalar: Operations = ([test]) => {
  * the two, and turns that bit into a mask. One shift does the first part if all lanes move their
  * bit equally far. If not, a compare spreads the bit over the lane: per-lane shifts are slow on AMD.
  */
-export const x86: Operations = (group) => {
-  const { first, second, aBits, bBits, dvs } = partsOf(group);
-  const distance = distanceOf(group);
+const x86: Operations = (group) => {
+  const { first, second, aBits, bBits, dvs, distance } = partsOf(group);
   let moved: Term = ['equal', ['and', first, aBits], ['zero']];
-  if (distance !== undefined) moved = distance === 0 ? first : ['shift', first, distance];
+  if (distance !== undefined) moved = distance === 0 ? first : shifted(first, distance);
 
   // The compare gives the complement of the bit.
   const passing = ({ xor }: Test): number => xor ^ (distance === undefined ? 1 : 0);
   const allPassing = shared(group, passing);
   const failing = lanes(group, (test) => (passing(test) ? NOTHING : ['bit', test.b[1]]));
   return [
-    [
-      { variable: 'x', term: moved },
-      { variable: 'x', term: ['and', ['xor', 'x', second], bBits] },
-      { variable: 'x', term: ['equal', 'x', allPassing === undefined ? failing : ['zero']] },
-      ruleOut([allPassing === 0 ? 'andNot' : 'and', 'x', dvs]),
-    ],
+    { variable: 'x', term: moved },
+    { variable: 'x', term: ['and', ['xor', 'x', second], bBits] },
+    { variable: 'x', term: ['equal', 'x', allPassing === undefined ? failing : ['zero']] },
+    ruleOut([allPassing === 0 ? 'andNot' : 'and', 'x', dvs]),
   ];
 };
 
-/** AVX2 beside SHA-NI. SHA-NI is slow when mixed with 256-bit code, so each group runs as two 128-bit VEX halves. */
-export const x86InHalves: Operations = (group) =>
-  [group.slice(0, 4), group.slice(4)].filter((half) => half.some(Boolean)).flatMap(x86);
-
 /** NEON's cmtst turns any bit of each lane into a mask in one instruction. */
-export const neon: Operations = (group) => {
+const neon: Operations = (group) => {
   const { first, second, aBits, bBits, dvs } = partsOf(group);
   const xor = shared(group, (test) => test.xor);
   const differ: Term = ['xor', 'x', 'y'];
   const wanting = (value: number): Term =>
     lanes(group, (test) => ['mask', test.xor === value ? test.mask : 0]);
   return [
-    [
-      { variable: 'x', term: ['overlap', first, aBits] },
-      { variable: 'y', term: ['overlap', second, bBits] },
-      ruleOut(
-        xor === undefined
-          ? ['select', differ, wanting(0), wanting(1)]
-          : ['and', xor ? ['not', differ] : differ, dvs],
-      ),
-    ],
+    { variable: 'x', term: ['overlap', first, aBits] },
+    { variable: 'y', term: ['overlap', second, bBits] },
+    ruleOut(
+      xor === undefined
+        ? ['select', differ, wanting(0), wanting(1)]
+        : ['and', xor ? ['not', differ] : differ, dvs],
+    ),
   ];
 };
 
 /** WebAssembly's SIMD128, by the method of x86: engines turn each call into one instruction. */
-export const simd128: Operations = (group) => {
-  const { first, second, aBits, bBits, dvs } = partsOf(group);
-  const distance = distanceOf(group);
+const simd128: Operations = (group) => {
+  const { first, second, aBits, bBits, dvs, distance } = partsOf(group);
   const moved: Term =
-    distance === undefined ? ['equal', ['and', first, aBits], aBits] : ['shift', first, distance];
+    distance === undefined ? ['equal', ['and', first, aBits], aBits] : shifted(first, distance);
   const failing = lanes(group, ({ b, xor }) => (xor ? NOTHING : ['bit', b[1]]));
   return [
-    [
-      { variable: 'x', term: ['and', ['xor', moved, second], bBits] },
-      ruleOut(['and', ['equal', 'x', failing], dvs]),
-    ],
+    { variable: 'x', term: ['and', ['xor', moved, second], bBits] },
+    ruleOut(['and', ['equal', 'x', failing], dvs]),
   ];
 };
+
+export const OPERATIONS = { scalar, sse2: x86, avx2: x86, neon, simd128 };

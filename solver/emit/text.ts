@@ -1,4 +1,4 @@
-/** Small pieces of text that the emitters share. */
+/** Numbers and templates, as all emitters write them. */
 
 export const GENERATED_NOTE = 'Emitted by the sha1scope solver (solver/emit). Do not edit.';
 
@@ -10,6 +10,36 @@ export function hexDigits(word: number): string {
   return (word >>> 0).toString(16).padStart(8, '0');
 }
 
-export function indent(line: string): string {
-  return line === '' ? line : `  ${line}`;
+export type Text = string | number | boolean | undefined | readonly Text[];
+
+/**
+ * Replaces each {{name}} by its value. Within a line, a list is joined with commas. On a line of its own, a value
+ * is written line by line after that line's margin, such as a comment's, and false or undefined leaves no line.
+ */
+export function fill(template: string, values: Readonly<Record<string, Text>>): string {
+  const partsOf = (text: Text): string[] =>
+    typeof text === 'object'
+      ? text.flatMap(partsOf)
+      : text === false || text === undefined
+        ? []
+        : `${text}`.split('\n');
+  return template.replaceAll(
+    /^([ \t*]*)\{\{(\w+)\}\}\n|\{\{(\w+)\}\}/gm,
+    (_, margin: string, alone: string, within?: string) =>
+      within
+        ? [values[within]].flat().join(', ')
+        : partsOf(values[alone])
+            .map((line) => `${(margin + line).trimEnd()}\n`)
+            .join(''),
+  );
 }
+
+/** Tags a template of source text that begins on the next line. Its indentation in our own source is removed. */
+export function source(parts: TemplateStringsArray, ...values: Text[]): string {
+  const template = String.raw({ raw: parts }, ...values.map((_, at) => `{{${at}}}`));
+  const lines = `${template.replaceAll(/^\n */.exec(template)![0], '\n')}\n`;
+  return fill(lines, Object.fromEntries(values.entries())).slice(1, -1);
+}
+
+/** A whole file: its last line is ended, and no two empty lines follow each other. */
+export const asFile = (text: string): string => `${text.trimEnd()}\n`.replaceAll(/\n{3,}/g, '\n\n');

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { moduleFiles } from '../../engine/export/module-files.ts';
 import { REFERENCE } from '../../scripts/build/reference.mjs';
-import { defaultKernelsIn } from '../../solver/emit/library.ts';
+import { defaultKernelsIn } from '../../solver/dispatch.ts';
 import { compiledBudgets, shippedPlan, withoutGroup } from '../../solver/index.ts';
 import { CC } from '../native/core/builds.ts';
 import { collisionFile, scratch, sha1scope, write } from '../tools.ts';

@@ -28,11 +28,11 @@ function ranksOf(conditions) {
   const coverage = new Coverage();
   for (const condition of conditions) {
     const known = BY_TEXT.get(formatCondition(condition));
-    const links = known.links.filter(({ chain }) => condition.dvs.includes(names[chain.dv]));
+    const links = known.links.filter(({ dv }) => condition.dvs.includes(names[dv]));
     expect(links).toHaveLength(condition.dvs.length);
     coverage.add({ ...known, links });
   }
-  return Object.fromEntries(names.map((name, dv) => [name, coverage.rank(dv)]));
+  return coverage.ranks;
 }
 
 test('the table holds the 373 published conditions, which give 564 pairs to choose from', () => {

@@ -8,14 +8,15 @@ import {
   solveCurve,
 } from '../../solver/index.ts';
 import { testsOf } from '../../solver/packing.ts';
-import { sampleOf, shareEntering } from '../../solver/padding.ts';
+import { sampleOf, survivalIn } from '../../solver/padding.ts';
 import { shippedGroups } from '../../solver/shipped.ts';
 import { entersTail } from '../native/core/fixtures.ts';
 
 const BLOCKS = 2 ** 19;
 const randomBlocks = sampleOf([{ randomBytes: 64, bytes: new Uint8Array(64) }], BLOCKS);
 const standardError = (rate) => Math.sqrt((rate * (1 - rate)) / BLOCKS);
-const counted = (isa, budget) => shareEntering(testsOf(shippedGroups(isa, budget)), randomBlocks);
+const counted = (isa, budget) =>
+  survivalIn(testsOf(shippedGroups(isa, budget)), randomBlocks).tailEntry;
 
 test.each(ISAS)('predicted tail entry for %s is what real schedules give', (isa) => {
   for (const { budget, tailEntry } of shippedCurve(isa).filter(

@@ -1,17 +1,22 @@
-/** Finds and runs the machine's C compiler, or the one that the user names. A plan or run file can never name one. */
-import { availableParallelism } from 'node:os';
+/** Finds and runs the machine's compiler for a language, or the one that the user names. A plan or run file can never name one. */
 import { sep } from 'node:path';
+import { type Language, LANGUAGE_NAMES } from '../../../solver/kernel-id.ts';
 import { UserError } from '../../errors.ts';
 import { splitWords, withoutFolders } from '../../runs/command.ts';
 import type { CompilerChoice } from '../options.ts';
 import { complaintOf, runProgram, type Supervision } from './program.ts';
 
-export interface Compiler {
+interface Compiler {
   /** The program and its first arguments, as in "ccache gcc". */
   readonly command: readonly string[];
   readonly flags: readonly string[];
   /** Such as "clang 16.0 -O3". */
   readonly name: string;
+}
+
+/** A compiler at work on the files of one temporary folder. */
+export interface Builder extends Compiler, Supervision {
+  readonly folder: string;
 }
 
 const INSTALL_BY_PLATFORM: Partial<Record<NodeJS.Platform, string>> = {
@@ -21,116 +26,79 @@ const INSTALL_BY_PLATFORM: Partial<Record<NodeJS.Platform, string>> = {
 export const HOW_TO_INSTALL =
   INSTALL_BY_PLATFORM[process.platform] ?? 'install gcc or clang, as with "apt install gcc"';
 
-/** The default optimization, as in an export's Makefile. The user's flags come after it, and so prevail. */
-const OPTIMIZE = '-O2';
-/** What a shared library needs, whatever the user's flags say. */
-const LOADABLE = ['-fPIC', '-fvisibility=default'];
 /** The timeouts for a compiler. A kernel's file takes seconds, or a minute with many budgets on a slow machine. */
-export const PATIENCE_SECONDS = { identify: 20, build: 300 };
+const PATIENCE_SECONDS = { identify: 20, build: 300 };
 
-export function compilerNamed(version: string[], command: string[], flags: string[]): Compiler {
-  return {
-    command,
-    flags,
-    name: [...version, ...flags.map(withoutFolders)].join(' ').slice(0, 200),
-  };
-}
-
-/** Identifies a compiler by its predefined macros, since `cc` may be anything and `--version` has no set form. */
-async function identify(command: string[], flags: string[], watch: Supervision) {
-  const input = `#if defined(__clang__)
-is clang __clang_major__ __clang_minor__
+/** For each language, the programs to try, and the arguments with which one prints its name and version. */
+const TOOLCHAINS = {
+  c: {
+    programs: ['cc', 'gcc', 'clang'],
+    ask: ['-E', '-P', '-x', 'c', '-'],
+    install: HOW_TO_INSTALL,
+  },
+  go: { programs: ['go'], ask: ['version'], install: 'install it from go.dev' },
+  rust: { programs: ['rustc'], ask: ['--version'], install: 'install it from rust-lang.org' },
+};
+/** A C compiler is identified by its predefined macros, since `cc` may be anything and `--version` has no set form. */
+const PROBE = `#if defined(__clang__)
+clang __clang_major__ __clang_minor__
 #elif defined(__GNUC__)
-is gcc __GNUC__ __GNUC_MINOR__
+gcc __GNUC__ __GNUC_MINOR__
 #endif
 `;
-  const answer = await runProgram([...command, '-E', '-P', '-x', 'c', '-'], {
-    ...watch,
-    input,
-    seconds: PATIENCE_SECONDS.identify,
-  });
-  const [, family, major, minor] = /^is (\w+) (\d+) (\d+)/m.exec(answer.output) ?? [];
-  const version = family ? [`${family} ${major}.${minor}`] : command.map(withoutFolders);
-  return { answer, compiler: compilerNamed(version, command, flags) };
-}
+const VERSION = /^(clang|gcc|go|rustc) (?:version \D*)?(\d+)[. ](\d+)/m;
 
-/** The first of $CC, cc, gcc and clang that works. */
-export async function machineCompiler(
-  watch: Supervision,
-  flags: string[] = [],
-): Promise<Compiler | undefined> {
-  for (const command of [process.env.CC?.trim() ?? '', 'cc', 'gcc', 'clang'].filter(Boolean)) {
-    const { answer, compiler } = await identify(splitWords(command), flags, watch);
-    if (!answer.failure) return compiler;
+/** The named compiler, or else the first usual one that works, with $CC first for C. If there is none, the error to show. */
+async function search(lang: Language, choice: CompilerChoice, watch: Supervision) {
+  const { programs, ask, install } = TOOLCHAINS[lang];
+  const given = (text = ''): string[] => (splitWords(text)[0] ? [text.trim()] : []);
+  const [[named], flags] = [given(choice.command), splitWords(choice.flags ?? '')];
+  const candidates = named ? [named] : [...given(lang === 'c' ? process.env.CC : ''), ...programs];
+  let cause = '';
+  for (const command of candidates.map(splitWords)) {
+    const options = { ...watch, input: PROBE, seconds: PATIENCE_SECONDS.identify };
+    const answer = await runProgram([...command, ...ask], options);
+    const [, family, major, minor] = VERSION.exec(answer.output) ?? [];
+    cause = answer.failure ? complaintOf(answer) : `it is not ${programs[0]}`;
+    if (answer.failure || (lang !== 'c' && family !== programs[0])) continue;
+    const version = family ? [`${family} ${major}.${minor}`] : command.map(withoutFolders);
+    const name = [...version, ...flags.map(withoutFolders)].join(' ').slice(0, 200);
+    return { command, flags, name };
   }
-  return undefined;
-}
-
-export async function findCompiler(
-  { command = '', flags = '' }: CompilerChoice,
-  watch: Supervision,
-): Promise<Compiler> {
-  if (!splitWords(command)[0]) {
-    const found = await machineCompiler(watch, splitWords(flags));
-    if (!found)
-      throw new UserError(`this needs a C compiler, and none was found; ${HOW_TO_INSTALL}`);
-    return found;
-  }
-  const { answer, compiler } = await identify(splitWords(command), splitWords(flags), watch);
-  if (!answer.failure) return compiler;
-  throw new UserError(
-    `cannot run the C compiler "${command}": ${complaintOf(answer)}; name another, or ${HOW_TO_INSTALL}`,
+  const needed = lang === 'c' ? 'a C compiler' : LANGUAGE_NAMES[lang];
+  const lack = candidates[1] ? 'none was found' : `"${candidates[0]}" cannot be run: ${cause}`;
+  return new UserError(
+    `this needs ${needed}, and ${lack}; ${named ? 'name another, or ' : ''}${install}`,
   );
 }
 
-/** Runs a compiler on files in one temporary folder, and strips that folder's path from its errors. */
-export class Builder {
-  readonly compiler: Compiler;
-  readonly folder: string;
-  readonly watch: Supervision;
+export async function machineCompiler(watch: Supervision): Promise<Compiler | undefined> {
+  const found = await search('c', {}, watch);
+  return found instanceof UserError ? undefined : found;
+}
 
-  constructor(compiler: Compiler, folder: string, watch: Supervision) {
-    this.compiler = compiler;
-    this.folder = folder;
-    this.watch = watch;
-  }
+export async function findCompiler(...wanted: Parameters<typeof search>): Promise<Compiler> {
+  const found = await search(...wanted);
+  if (found instanceof UserError) throw found;
+  return found;
+}
 
-  /** Runs a C compiler. `what` names the thing being built. */
-  run(what: string, args: readonly string[]): Promise<void> {
-    const { command, flags } = this.compiler;
-    return this.runLine(what, [...command, OPTIMIZE, ...args, ...flags, ...LOADABLE]);
-  }
+/** Runs the compiler, and strips the folder's path from its errors. `what` names the thing being built. */
+export async function build(builder: Builder, what: string, args: string[], variables = {}) {
+  const options = { ...builder, variables, seconds: PATIENCE_SECONDS.build };
+  const { output, failure } = await runProgram([...builder.command, ...args], options);
+  if (!failure) return;
+  const complaint = complaintOf({ output: output.replaceAll(builder.folder + sep, ''), failure });
+  throw new UserError(`${builder.name} could not build ${what}: ${complaint}`);
+}
 
-  async runLine(what: string, line: string[], variables?: NodeJS.ProcessEnv): Promise<void> {
-    const { output, failure } = await runProgram(line, {
-      ...this.watch,
-      variables,
-      seconds: PATIENCE_SECONDS.build,
-      folder: this.folder,
-    });
-    if (!failure) return;
-    const complaint = complaintOf({ output: output.replaceAll(this.folder + sep, ''), failure });
-    throw new UserError(`${this.compiler.name} could not build ${what}: ${complaint}`);
-  }
+/** The user's flags prevail over the -O2 of an export's Makefile, but not over what a shared library needs. */
+export function compileC(builder: Builder, what: string, args: string[]): Promise<void> {
+  return build(builder, what, ['-O2', ...args, ...builder.flags, '-fPIC', '-fvisibility=default']);
+}
 
-  /** Runs these compilations, one on each core at a time. After an error it waits for those that have started. */
-  async runAll(what: string, runs: readonly string[][]): Promise<void> {
-    const queue = [...runs];
-    const work = async (): Promise<void> => {
-      try {
-        for (let args; (args = queue.shift());) await this.run(what, args);
-      } finally {
-        queue.length = 0;
-      }
-    };
-    const workers = Array.from({ length: availableParallelism() }, work);
-    await Promise.allSettled(workers);
-    await Promise.all(workers);
-  }
-
-  /** The library's calls to its own functions are bound to them, as they are in a program. */
-  link(what: string, inputs: readonly string[], library: string): Promise<void> {
-    const direct = ['darwin', 'win32'].includes(process.platform) ? [] : ['-Wl,-Bsymbolic'];
-    return this.run(what, ['-shared', ...direct, ...inputs, '-o', library]);
-  }
+/** The library's calls to its own functions are bound to them, as they are in a program. */
+export function linkC(builder: Builder, what: string, inputs: string[], library: string) {
+  const direct = ['darwin', 'win32'].includes(process.platform) ? [] : ['-Wl,-Bsymbolic'];
+  return compileC(builder, what, ['-shared', ...direct, ...inputs, '-o', library]);
 }

@@ -3,17 +3,12 @@ import { symlink } from 'node:fs/promises';
 import { machine } from 'node:os';
 import { basename, join } from 'node:path';
 import { packageFile } from '../../../native/package-root.ts';
-import { LibraryFault, type Messages, timeTrials } from '../../../native/timing.ts';
+import { LibraryFault, timeTrials } from '../../../native/timing.ts';
 import { describeError, UserError } from '../../errors.ts';
 import { existsSync, mkdtemp, readdir, readFile, stat } from '../../file-system.ts';
 import { environment, pathToBytes, resolve } from '../../paths.ts';
 import { randomData } from '../messages.ts';
-import type { Builder } from './compiler.ts';
-
-export interface InstalledRival {
-  readonly name: string;
-  readonly path: string;
-}
+import { type Builder, linkC } from './compiler.ts';
 
 export interface ReadyRival {
   readonly name: string;
@@ -52,7 +47,7 @@ function sourceFolderIn(root: string): string | undefined {
   );
 }
 
-export async function installedRivals(): Promise<InstalledRival[]> {
+export async function installedRivals(): Promise<{ name: string; path: string }[]> {
   const named = environment('SHA1SCOPE_REFERENCE');
   const checkouts = named ? [named] : await namesIn(CRATES, /^sha1collisiondetection/);
   const paths = checkouts.filter(sourceFolderIn).slice(0, 1);
@@ -63,9 +58,7 @@ export async function installedRivals(): Promise<InstalledRival[]> {
   return paths.map((path) => ({ name: rivalName(path), path }));
 }
 
-function rivalName(path: string): string {
-  return basename(resolve(path));
-}
+const rivalName = (path: string): string => basename(resolve(path));
 
 /** Replaces the path of an installed rival by its name, so that a run's command works on any machine that has it. */
 export async function byShortestNames(paths: readonly string[] = []): Promise<string[]> {
@@ -87,24 +80,17 @@ export async function detectsShattered(
   const noise = randomData(Math.max(...CHECKED_LENGTHS));
   const sound = CHECKED_LENGTHS.map((length) => noise.subarray(0, length));
   const shattered = await readFile(packageFile('assets/collisions/shattered-1.pdf'));
-  const whole = (data: Uint8Array): Messages => ({ data, lengths: Uint32Array.of(data.length) });
-  const outcomes = await timeTrials(
-    [...sound, shattered].flatMap((data) =>
-      kernels.map((kernel) => ({
-        library,
-        kernel,
-        mode: 'detect' as const,
-        messages: whole(data),
-      })),
-    ),
-    signal,
-  );
+  const trials = [...sound, shattered].flatMap((data) => {
+    const messages = { data, lengths: Uint32Array.of(data.length) };
+    return kernels.map((kernel) => ({ library, kernel, mode: 'detect' as const, messages }));
+  });
+  const outcomes = await timeTrials(trials, signal);
   signal.throwIfAborted();
   return outcomes.slice(-kernels.length).every(({ attacked }) => attacked > 0);
 }
 
 /** `given` is a shared library, a folder of sources, an installed rival's name or one for the loader. */
-export async function prepareRival(
+async function prepareRival(
   given: string,
   builderOfC: () => Promise<Builder>,
   signal: AbortSignal,
@@ -128,11 +114,8 @@ export async function prepareRival(
     const link = join(await mkdtemp(join(builder.folder, 'rival-')), 'sources');
     await symlink(pathToBytes(library), link, 'junction');
     library = `${link}.so`;
-    await builder.link(
-      name,
-      SOURCES.map((file) => join(link, inner, file)),
-      library,
-    );
+    const sources = SOURCES.map((file) => join(link, inner, file));
+    await linkC(builder, name, sources, library);
   }
   try {
     return { name, library, detects: await detectsShattered(library, signal) };
@@ -143,4 +126,21 @@ export async function prepareRival(
     }
     throw refusal(describeError(error));
   }
+}
+
+/** Prepares each rival once. Two with the same base name are told apart by a number. */
+export async function prepareRivals(
+  paths: readonly string[],
+  builderOfC: () => Promise<Builder>,
+  signal: AbortSignal,
+): Promise<ReadyRival[]> {
+  const ready: ReadyRival[] = [];
+  for (const path of new Set(paths)) {
+    const rival = await prepareRival(path, builderOfC, signal);
+    if (!ready.some(({ library }) => library === rival.library)) ready.push(rival);
+  }
+  return ready.map((rival, at) => {
+    const earlier = ready.slice(0, at).filter(({ name }) => name === rival.name).length;
+    return earlier === 0 ? rival : { ...rival, name: `${rival.name} (${earlier + 1})` };
+  });
 }

@@ -103,7 +103,6 @@
 #define TOP_BIT(t, bit, to) MOVWU (4*(t-const_firstWord))(BEHIND), to; LSLW $(31-bit), to
 #define DIFFER(a, aBit, b, bBit, to) TOP_BIT(a, aBit, to); TOP_BIT(b, bBit, R9); EORW R9, to; ASRW $31, to
 
-#define ALIVE_OF_HALVES(low, high) ORR high<<32, low, ALIVE
 #define ALIVE_OF_DEAD_LANES(dead) \
 	VMOV dead.D[0], ALIVE; \
 	VMOV dead.D[1], R9; \

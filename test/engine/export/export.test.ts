@@ -11,7 +11,7 @@ import { expect, test } from 'vitest';
 import { exportLibrary } from '../../../engine/export/export.ts';
 import { withFallbacks } from '../../../engine/export/kernel-choice.ts';
 import { builtInKernel } from '../../../engine/kernels.ts';
-import { DEFAULT_KERNELS } from '../../../solver/emit/library.ts';
+import { defaultKernelsIn } from '../../../solver/dispatch.ts';
 import { kernelId, shippedPlan } from '../../../solver/index.ts';
 import { ROOT, scratch, sha1scope } from '../../tools.ts';
 
@@ -54,7 +54,7 @@ test('WebAssembly code is exported only with one of its kernels', () => {
   expect([hasIt([]), hasIt('portable+simd128')]).toEqual([false, true]);
 });
 
-test.each(DEFAULT_KERNELS)(
+test.each(defaultKernelsIn('c'))(
   'an export of $compress+$isa has an ARM kernel, an x86 one and plain C',
   (spec) => {
     const ids = withFallbacks([{ ...spec, budget: 10 }]).map(kernelId);

@@ -9,7 +9,7 @@ import { Hasher } from '../../../native/hasher.ts';
 import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { onlyFor } from '../../../solver/conditions.ts';
 import { Coverage } from '../../../solver/coverage.ts';
-import { defaultKernelsIn } from '../../../solver/emit/library.ts';
+import { defaultKernelsIn } from '../../../solver/dispatch.ts';
 import { DVS, FULL_RANKS, groupsOfKernel } from '../../../solver/index.ts';
 import { testsOf } from '../../../solver/packing.ts';
 import { tailOf } from '../../../solver/plan.ts';
@@ -79,7 +79,7 @@ test("without any one condition that it needs, a kernel gets a mask of its expor
       const failed = schedules.map((w) => own.filter((each) => fails(w, each)));
       const alone = new Set(failed.filter(({ length }) => length === 1).flat());
       const needed = own.filter(
-        (_, at) => new Coverage(own.toSpliced(at, 1)).rank(index) < FULL_RANKS[name],
+        (_, at) => new Coverage(own.toSpliced(at, 1)).ranks[name] < FULL_RANKS[name],
       );
       expect(needed.filter((each) => !alone.has(each))).toEqual([]);
     }

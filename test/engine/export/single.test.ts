@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exportLibrary } from '../../../engine/export/export.ts';
-import { DEFAULT_KERNELS } from '../../../solver/emit/library.ts';
+import { defaultKernelsIn } from '../../../solver/dispatch.ts';
 import { kernelId } from '../../../solver/index.ts';
 import { CC, CHOSEN_BUILDS } from '../../native/core/builds.ts';
 import { scratch, sha1scope, testWith } from '../../tools.ts';
@@ -63,7 +63,7 @@ describe.each(CHOSEN_BUILDS.filter(({ name }) => BUILDS.includes(name)))(
     run(
       'has no clash among the kernels of all pairs',
       () => {
-        const cwd = exported({ kernel: DEFAULT_KERNELS.map(kernelId) });
+        const cwd = exported({ kernel: defaultKernelsIn('c').map(kernelId) });
         compile(cc, cwd, [...strictFor(cc), '-fsyntax-only']);
       },
       SLOW,

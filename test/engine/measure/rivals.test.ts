@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'vitest';
 import { byShortestNames, installedRivals } from '../../../engine/measure/outside/rivals.ts';
-import { Workshop } from '../../../engine/measure/outside/workshop.ts';
+import { inWorkshop } from '../../../engine/measure/outside/workshop.ts';
 import { runSchema } from '../../../engine/runs/schema.ts';
 import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { scratch, sha1scope, testWith, write } from '../../tools.ts';
@@ -11,8 +11,8 @@ import { cc, folder, rivalThat } from './rival.ts';
 const test = testWith('cc', REFERENCE);
 const SHORT_TUNE = ['tune', '--seconds', '0', '--kernel', 'portable+scalar', '--json'];
 
-const prepare = (path, signal = new AbortController().signal) =>
-  new Workshop({}, signal, () => {}).rivals([path]);
+const prepare = (path, signal = new AbortController().signal, choice = {}) =>
+  inWorkshop(choice, 0, { signal, progress() {} }, (workshop) => workshop.rivals([path]));
 
 test('installed rivals are timed in the same rounds, and the run holds no path', async () => {
   const paths = (await installedRivals()).map(({ path }) => path);
@@ -61,8 +61,7 @@ test('an installed rival is found by the name that a command gives it', async ()
     basename(REFERENCE),
     '/opt/x.so',
   ]);
-  const workshop = new Workshop({ flags: '-O0' }, new AbortController().signal, () => {});
-  const ready = await workshop.rivals([basename(REFERENCE)]).finally(() => workshop.close());
+  const ready = await prepare(basename(REFERENCE), undefined, { flags: '-O0' });
   expect(ready).toMatchObject([{ detects: true }]);
 });
 

@@ -54,7 +54,7 @@ fn collides(slot: &Slot, block: &[u8], dv: &Dv) -> bool {
 /// Hashes whole blocks, and checks each.
 #[derive(Clone)]
 pub struct Checker {
-    pub kernel: Kernel,
+    pub kernel: &'static Kernel,
     pub chaining: Chaining,
     pub attacked: bool,
     /// How many blocks had a DV that survived the prefix.
@@ -62,7 +62,7 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(kernel: Kernel) -> Self {
+    pub fn new(kernel: &'static Kernel) -> Self {
         Self {
             kernel,
             chaining: [0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0],
@@ -95,7 +95,7 @@ impl Checker {
         let mut done = blocks.len();
         for slot in pool.iter_mut().filter(|slot| slot.alive != 0) {
             self.tail_entries += 1;
-            let mut mask = survivors(self.kernel.tails(), slot);
+            let mut mask = survivors(self.kernel.tails, slot);
             slot.alive = 0;
             while mask != 0 && slot.offset < done {
                 let dv = &DVS[mask.trailing_zeros() as usize];

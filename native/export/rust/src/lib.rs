@@ -46,10 +46,10 @@ pub struct Hasher {
 impl Hasher {
     /// Begins a message, with the best kernel that this CPU can run.
     pub fn new() -> Self {
-        Self::with(Kernel::best())
+        Self::with(Kernel::all().next().expect("the last kernel runs anywhere"))
     }
 
-    fn with(kernel: Kernel) -> Self {
+    fn with(kernel: &'static Kernel) -> Self {
         Self {
             checker: Checker::new(kernel),
             length: 0,
@@ -111,7 +111,7 @@ impl Default for Hasher {
 
 impl fmt::Debug for Hasher {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let kernel = self.checker.kernel.id();
+        let kernel = self.checker.kernel.id;
         f.debug_struct("Hasher").field("kernel", &kernel).finish()
     }
 }

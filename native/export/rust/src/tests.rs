@@ -27,7 +27,7 @@ fn every_block_gets_its_mask_wherever_it_is_in_a_scan() {
     let rows = rows("block ");
     let data = Vec::from_iter(rows.iter().flat_map(|row| row[0].clone()));
     for kernel in Kernel::all() {
-        std::println!("kernel {}", kernel.id());
+        std::println!("kernel {}", kernel.id);
         for most in [1, 2, 3, 40] {
             let (mut masks, mut at) = (std::vec![0; rows.len()], 0);
             while at < data.len() {
@@ -35,12 +35,12 @@ fn every_block_gets_its_mask_wherever_it_is_in_a_scan() {
                 let end = data.len().min(at + most * BLOCK);
                 let done = kernel.scan(&mut [0; 5], &data[at..end], &mut pool);
                 for slot in &pool {
-                    masks[(at + slot.offset) / BLOCK] |= survivors(kernel.tails(), slot);
+                    masks[(at + slot.offset) / BLOCK] |= survivors(kernel.tails, slot);
                 }
                 at += done;
             }
             for (row, mask) in rows.iter().zip(masks) {
-                assert_eq!([mask], words(&row[1]), "{} {:02x?}", kernel.id(), row[0]);
+                assert_eq!([mask], words(&row[1]), "{} {:02x?}", kernel.id, row[0]);
             }
         }
     }
@@ -58,9 +58,9 @@ fn a_planted_attack_is_found_for_every_dv_and_not_once_a_bit_is_changed() {
             checker.chaining = words(&row[1]);
             let blocks = [&block[..], &[0; BLOCK]].concat();
             let done = kernel.scan(&mut checker.chaining, &blocks, &mut pool);
-            (0..5).for_each(|i| pool[0][OUTPUT + i] = output[i]);
+            (0..5).for_each(|i| pool[0].set(OUTPUT + i, output[i]));
             let done = checker.settle(&blocks[..done], &mut pool);
-            assert_eq!(checker.attacked, wrong == 5, "{} row {at}", kernel.id());
+            assert_eq!(checker.attacked, wrong == 5, "{} row {at}", kernel.id);
             if checker.attacked {
                 (0..2).for_each(|_| portable::compress(&mut output, block, &mut pool[0]));
                 assert_eq!((done, checker.chaining), (BLOCK, output));
@@ -83,7 +83,7 @@ fn digests_verdicts_and_safe_hashes_are_right_however_the_input_is_split() {
                 for size in [1, 7, 63, 64, 65, 128, 192, 320, 576, 640, 1000, usize::MAX] {
                     let mut hasher = Hasher::with(kernel);
                     message.chunks(size).for_each(|piece| hasher.update(piece));
-                    assert_eq!(hasher.finalize(), expected, "{} {size}", kernel.id());
+                    assert_eq!(hasher.finalize(), expected, "{} {size}", kernel.id);
                 }
             }
         }

@@ -8,6 +8,7 @@ pub use core::arch::aarch64::*;
 use core::arch::aarch64::{vaddq_u32 as add, veorq_u32 as xor, vsubq_u32 as sub};
 use core::arch::aarch64::{vld1q_u32 as load, vst1q_u32 as store};
 use core::convert::identity as in_order;
+use sha::State;
 
 type Vector = uint32x4_t;
 
@@ -32,47 +33,24 @@ pub unsafe fn or_lanes(x: Vector) -> u32 {
 }
 
 #[inline(always)]
-unsafe fn equal(x: Vector, y: Vector) -> bool {
-    or_lanes(xor(x, y)) == 0
-}
-
-#[inline(always)]
 unsafe fn next_words(w0: Vector, w1: Vector, w2: Vector, w3: Vector) -> Vector {
     vsha1su1q_u32(vsha1su0q_u32(w0, w1, w2), w3)
 }
 
-struct State {
-    abcd: Vector,
-    e: u32,
+/// E, from the A to D of one round earlier.
+#[inline(always)]
+unsafe fn e_after(earlier: Vector) -> Vector {
+    lanes(vsha1h_u32(vgetq_lane_u32(earlier, 0)), 0, 0, 0)
 }
 
-impl State {
-    #[inline(always)]
-    unsafe fn new([abcd, e]: [Vector; 2]) -> Self {
-        let e = vgetq_lane_u32(e, 0);
-        Self { abcd, e }
-    }
-
-    /// `earlier` is the last round's `abcd`, whose A has since become E.
-    #[inline(always)]
-    unsafe fn resume(abcd: Vector, earlier: Vector) -> Self {
-        let e = vsha1h_u32(vgetq_lane_u32(earlier, 0));
-        Self { abcd, e }
-    }
-
-    #[inline(always)]
-    unsafe fn round(&mut self, n: usize, words: Vector) {
-        let sums = add(words, vdupq_n_u32(STEP_CONSTANTS[n / 5]));
-        let abcd = match n / 5 {
-            0 => vsha1cq_u32(self.abcd, self.e, sums),
-            2 => vsha1mq_u32(self.abcd, self.e, sums),
-            _ => vsha1pq_u32(self.abcd, self.e, sums),
-        };
-        *self = Self::resume(abcd, self.abcd);
-    }
-
-    #[inline(always)]
-    unsafe fn end(self) -> [Vector; 2] {
-        [self.abcd, lanes(self.e, 0, 0, 0)]
-    }
+#[inline(always)]
+unsafe fn round([abcd, e]: State, n: usize, words: Vector) -> State {
+    let e = vgetq_lane_u32(if n == 0 { e } else { e_after(e) }, 0);
+    let sums = add(words, vdupq_n_u32(STEP_CONSTANTS[n / 5]));
+    let next = match n / 5 {
+        0 => vsha1cq_u32(abcd, e, sums),
+        2 => vsha1mq_u32(abcd, e, sums),
+        _ => vsha1pq_u32(abcd, e, sums),
+    };
+    [next, abcd]
 }

@@ -9,7 +9,6 @@
 
 use crate::check::{Dv, Tail};
 use crate::BLOCK;
-use core::ops::{Index, IndexMut};
 
 /// Whether the CPU has these features. Without `std`, only the build's own flags can tell.
 macro_rules! cpu_has {
@@ -20,6 +19,11 @@ macro_rules! cpu_has {
         let has = cfg!(all($(target_feature = $feature),+));
         has
     }};
+}
+
+/// Runs an expression for each of these rounds, so that the round is a constant in it.
+macro_rules! unrolled {
+    ($n:ident in $($round:literal)+ => $body:expr) => {$({ let $n: usize = $round; $body })+};
 }
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -56,19 +60,6 @@ const EARLIER: usize = 36;
 const STATE: usize = 40;
 pub const OUTPUT: usize = 44;
 
-impl Index<usize> for Slot {
-    type Output = u32;
-    fn index(&self, at: usize) -> &u32 {
-        &self.words[if MIRRORED { 51 - at } else { at }]
-    }
-}
-
-impl IndexMut<usize> for Slot {
-    fn index_mut(&mut self, at: usize) -> &mut u32 {
-        &mut self.words[if MIRRORED { 51 - at } else { at }]
-    }
-}
-
 impl Slot {
     pub const EMPTY: Self = Self {
         words: [0; 52],
@@ -76,17 +67,25 @@ impl Slot {
         offset: 0,
     };
 
+    fn get(&self, at: usize) -> u32 {
+        self.words[if MIRRORED { 51 - at } else { at }]
+    }
+
+    pub fn set(&mut self, at: usize, word: u32) {
+        self.words[if MIRRORED { 51 - at } else { at }] = word;
+    }
+
     pub fn word(&self, t: usize) -> u32 {
-        self[t - FIRST_WORD]
+        self.get(t - FIRST_WORD)
     }
 
     pub fn middle(&self) -> Chaining {
-        let e = self[EARLIER].rotate_left(30);
-        core::array::from_fn(|i| if i < 4 { self[STATE + i] } else { e })
+        let e = self.get(EARLIER).rotate_left(30);
+        core::array::from_fn(|i| if i < 4 { self.get(STATE + i) } else { e })
     }
 
     pub fn output(&self) -> Chaining {
-        core::array::from_fn(|i| self[OUTPUT + i])
+        core::array::from_fn(|i| self.get(OUTPUT + i))
     }
 }
 
@@ -128,49 +127,33 @@ unsafe fn in_turn<P: Prefix>(chaining: &mut Chaining, blocks: &[u8], pool: &mut 
 
 type Screen = unsafe fn(&Slot, &[u8], &Dv) -> bool;
 
-struct Code {
-    id: &'static str,
+/// Outside this module there are only those that this CPU can run.
+pub struct Kernel {
+    pub id: &'static str,
     can_run: fn() -> bool,
     scan: unsafe fn(&mut Chaining, &[u8], &mut [Slot]) -> usize,
     /// Recompression on the SHA instructions, for a DV whose pivot is the middle.
     screen: Option<Screen>,
-    tails: &'static [Tail],
+    pub tails: &'static [Tail],
 }
-
-/// A kernel that this CPU can run.
-#[derive(Clone, Copy)]
-pub struct Kernel(&'static Code);
 
 impl Kernel {
     /// Best first.
-    pub fn all() -> impl Iterator<Item = Self> {
-        let codes = emitted::KERNELS.iter();
-        codes.filter(|code| (code.can_run)()).map(Self)
-    }
-
-    pub fn best() -> Self {
-        Self::all().next().expect("the last kernel runs anywhere")
-    }
-
-    pub fn id(self) -> &'static str {
-        self.0.id
-    }
-
-    pub fn tails(self) -> &'static [Tail] {
-        self.0.tails
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        emitted::KERNELS.iter().filter(|kernel| (kernel.can_run)())
     }
 
     /// Compresses blocks until they end or the pool is full, and returns how many bytes that was.
     /// Each block with a living DV stays in a slot, in no order. No other slot is left alive.
-    pub fn scan(self, chaining: &mut Chaining, blocks: &[u8], pool: &mut [Slot]) -> usize {
+    pub fn scan(&self, chaining: &mut Chaining, blocks: &[u8], pool: &mut [Slot]) -> usize {
         assert!(!blocks.is_empty() && blocks.len() & (BLOCK - 1) == 0 && pool.len() >= 2);
         // SAFETY: the CPU can run this kernel, and the loops rely on nothing but the above.
-        unsafe { (self.0.scan)(chaining, blocks, pool) }
+        unsafe { (self.scan)(chaining, blocks, pool) }
     }
 
     /// False only if the block is no attack by this DV.
-    pub fn suspects(self, slot: &Slot, block: &[u8], dv: &Dv) -> bool {
-        match self.0.screen {
+    pub fn suspects(&self, slot: &Slot, block: &[u8], dv: &Dv) -> bool {
+        match self.screen {
             // SAFETY: the screen needs no more of the CPU than its kernel, and reads one block.
             Some(screen) if dv.pivot == MIDDLE => unsafe { screen(slot, &block[..BLOCK], dv) },
             _ => true,

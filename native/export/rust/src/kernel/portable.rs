@@ -61,22 +61,19 @@ pub fn backwards(state: Chaining, w: &[u32; 80], steps: Range<usize>) -> Chainin
 /// Compresses one block, and keeps in `slot` what the check needs of it.
 pub fn compress(chaining: &mut Chaining, block: &[u8], slot: &mut Slot) {
     let (block, mut w, mut state) = (&block[..crate::BLOCK], [0; 80], *chaining);
-    macro_rules! unrolled {
-        ($($round:literal)+) => {$(for t in 4 * $round..4 * $round + 4 {
-            if t == MIDDLE {
-                (0..4).for_each(|i| slot[STATE + i] = state[i]);
-                slot[EARLIER] = state[4].rotate_right(30);
-            }
-            w[t] = if t < 16 { word_of(block, t) } else { next_word(&w, t) };
-            if (FIRST_WORD..FIRST_WORD + EARLIER).contains(&t) {
-                slot[t - FIRST_WORD] = w[t];
-            }
-            state = step(t, state, w[t]);
-        })+};
-    }
-    unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
+    unrolled!(n in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 => for t in 4 * n..4 * n + 4 {
+        if t == MIDDLE {
+            (0..4).for_each(|i| slot.set(STATE + i, state[i]));
+            slot.set(EARLIER, state[4].rotate_right(30));
+        }
+        w[t] = if t < 16 { word_of(block, t) } else { next_word(&w, t) };
+        if (FIRST_WORD..FIRST_WORD + EARLIER).contains(&t) {
+            slot.set(t - FIRST_WORD, w[t]);
+        }
+        state = step(t, state, w[t]);
+    });
     for i in 0..5 {
         chaining[i] = chaining[i].wrapping_add(state[i]);
-        slot[OUTPUT + i] = chaining[i];
+        slot.set(OUTPUT + i, chaining[i]);
     }
 }

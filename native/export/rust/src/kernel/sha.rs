@@ -4,17 +4,15 @@
 //! prefix runs in that time. A loop never branches on its result: every block is written to a slot,
 //! which is used again if no DV survived.
 
-use super::{add, equal, in_order, lanes, load, message, next_words, store, sub, xor};
-use super::{prefetch, State, Vector};
+use super::{add, e_after, in_order, lanes, load, message, next_words, or_lanes};
+use super::{prefetch, round, store, sub, xor, Vector};
 use crate::check::Dv;
 use crate::kernel::{Chaining, Prefix, Rounds, Slot};
 use crate::kernel::{EARLIER, FIRST_WORD, MIDDLE, MIRRORED, OUTPUT, STATE};
 use crate::BLOCK;
 
-/// Runs an expression for each of these rounds, so that the round is a constant in it.
-macro_rules! unrolled {
-    ($n:ident in $($round:literal)+ => $body:expr) => {$({ let $n: usize = $round; $body })+};
-}
+/// A to D, and E. After a round, the second is instead the A to D before it, whose A becomes E.
+pub type State = [Vector; 2];
 
 /// Where the vector of a slot's words `at` to `at + 3` is.
 #[inline(always)]
@@ -37,7 +35,7 @@ unsafe fn advance(w: &mut [Vector; 4], n: usize) {
 
 /// One block on its way through the rounds.
 struct Compression {
-    input: [Vector; 2],
+    input: State,
     state: State,
     w: [Vector; 4],
     slot: *mut Slot,
@@ -45,7 +43,7 @@ struct Compression {
 
 impl Compression {
     #[inline(always)]
-    unsafe fn begin(input: [Vector; 2], blocks: &[u8], offset: usize, slot: *mut Slot) -> Self {
+    unsafe fn begin(input: State, blocks: &[u8], offset: usize, slot: *mut Slot) -> Self {
         let block = blocks.as_ptr().add(offset);
         prefetch(block.wrapping_add(1024));
         (*slot).offset = offset;
@@ -53,15 +51,15 @@ impl Compression {
         unrolled!(n in 0 1 2 3 => w[n] = message(block.add(16 * n)));
         Self {
             input,
-            state: State::new(input),
+            state: input,
             w,
             slot,
         }
     }
 
     #[inline(always)]
-    unsafe fn end(self) -> [Vector; 2] {
-        let [abcd, e] = self.state.end();
+    unsafe fn end(self) -> State {
+        let [abcd, e] = [self.state[0], e_after(self.state[1])];
         let output = [add(abcd, self.input[0]), add(e, self.input[1])];
         unrolled!(n in 0 1 => store(place(self.slot, OUTPUT + 4 * n), output[n]));
         output
@@ -72,9 +70,9 @@ impl Rounds for Compression {
     #[inline(always)]
     unsafe fn run(&mut self, n: usize) {
         if 4 * n == MIDDLE - 4 || 4 * n == MIDDLE {
-            store(place(self.slot, STATE + 4 * n - MIDDLE), self.state.abcd);
+            store(place(self.slot, STATE + 4 * n - MIDDLE), self.state[0]);
         }
-        self.state.round(n, self.w[n % 4]);
+        self.state = round(self.state, n, self.w[n % 4]);
         if n < 16 {
             advance(&mut self.w, n);
         }
@@ -85,13 +83,13 @@ impl Rounds for Compression {
 }
 
 #[inline(always)]
-unsafe fn vectors_of(chaining: &Chaining) -> [Vector; 2] {
+unsafe fn vectors_of(chaining: &Chaining) -> State {
     let abcd = in_order(load(chaining.as_ptr()));
     [abcd, lanes(chaining[4], 0, 0, 0)]
 }
 
 #[inline(always)]
-unsafe fn write_back(chaining: &mut Chaining, [abcd, e]: [Vector; 2]) {
+unsafe fn write_back(chaining: &mut Chaining, [abcd, e]: State) {
     store(chaining.as_mut_ptr(), in_order(abcd));
     chaining[4] = core::mem::transmute::<Vector, [u32; 4]>(in_order(e))[0];
 }
@@ -154,18 +152,18 @@ pub unsafe fn screen(slot: &Slot, block: &[u8], dv: &Dv) -> bool {
     let kept = |at| load(place(slot, at));
     let mut w = [kept(STATE); 4];
     unrolled!(n in 13 14 15 16 => w[n % 4] = partner(words(slot, 4 * n), n));
-    let mut state = State::resume(kept(STATE), kept(EARLIER));
+    let mut state = [kept(STATE), kept(EARLIER)];
     unrolled!(n in 15 16 17 18 19 => {
-        state.round(n, w[n % 4]);
+        state = round(state, n, w[n % 4]);
         advance(&mut w, n - 2);
     });
 
-    let [abcd, e] = state.end();
-    state = State::new([sub(kept(OUTPUT), abcd), sub(kept(OUTPUT + 4), e)]);
+    let [abcd, e] = [state[0], e_after(state[1])];
+    state = [sub(kept(OUTPUT), abcd), sub(kept(OUTPUT + 4), e)];
     unrolled!(n in 0 1 2 3 => w[n] = partner(message(block.as_ptr().add(16 * n)), n));
     unrolled!(n in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 => {
-        state.round(n, w[n % 4]);
+        state = round(state, n, w[n % 4]);
         advance(&mut w, n);
     });
-    equal(state.abcd, kept(STATE))
+    or_lanes(xor(state[0], kept(STATE))) == 0
 }

@@ -1,8 +1,8 @@
 //! Vectors and SHA-NI on x86-64. A vector holds its first word in the highest lane.
 //!
 //! SHA-NI can run 60 times slower while the upper half of a YMM register is in use, so all code
-//! here stays 128 bits wide. No kernel turns AVX on, and `pinned` keeps the compiler from joining
-//! vectors in a build that does.
+//! here stays 128 bits wide. No kernel turns AVX on, and the empty `asm!` statements keep the
+//! compiler from joining vectors in a build that does.
 
 #[path = "sha.rs"]
 pub mod sha;
@@ -11,6 +11,7 @@ use super::Slot;
 use core::arch::asm;
 pub use core::arch::x86_64::*;
 use core::arch::x86_64::{_mm_add_epi32 as add, _mm_sub_epi32 as sub, _mm_xor_si128 as xor};
+use sha::State;
 
 type Vector = __m128i;
 
@@ -18,12 +19,6 @@ type Vector = __m128i;
 #[inline(always)]
 pub unsafe fn pinned(mut value: u32) -> u32 {
     asm!("/* {:e} */", inout(reg) value, options(nomem, nostack, preserves_flags));
-    value
-}
-
-#[inline(always)]
-unsafe fn pinned_vector(mut value: Vector) -> Vector {
-    asm!("/* {} */", inout(xmm_reg) value, options(nomem, nostack, preserves_flags));
     value
 }
 
@@ -66,52 +61,30 @@ pub unsafe fn or_lanes(x: Vector) -> u32 {
 }
 
 #[inline(always)]
-unsafe fn equal(x: Vector, y: Vector) -> bool {
-    _mm_movemask_epi8(_mm_cmpeq_epi32(x, y)) == 0xffff
-}
-
-#[inline(always)]
 unsafe fn next_words(w0: Vector, w1: Vector, w2: Vector, w3: Vector) -> Vector {
     _mm_sha1msg2_epu32(xor(_mm_sha1msg1_epu32(w0, w1), w2), w3)
 }
 
-/// Before round 0, `e` is E. Later it is the last round's `abcd`, whose A has since become E.
-struct State {
-    abcd: Vector,
-    e: Vector,
+/// E, from the A to D of one round earlier.
+#[inline(always)]
+unsafe fn e_after(earlier: Vector) -> Vector {
+    _mm_sha1nexte_epu32(earlier, _mm_setzero_si128())
 }
 
-impl State {
-    #[inline(always)]
-    unsafe fn new([abcd, e]: [Vector; 2]) -> Self {
-        Self { abcd, e }
-    }
-
-    #[inline(always)]
-    unsafe fn resume(abcd: Vector, earlier: Vector) -> Self {
-        Self { abcd, e: earlier }
-    }
-
-    #[inline(always)]
-    unsafe fn round(&mut self, n: usize, words: Vector) {
-        let with_e = match n {
-            0 => add(self.e, words),
-            _ => _mm_sha1nexte_epu32(self.e, words),
-        };
-        self.abcd = pinned_vector(self.abcd);
-        self.e = self.abcd;
-        self.abcd = match n / 5 {
-            0 => _mm_sha1rnds4_epu32(self.abcd, with_e, 0),
-            1 => _mm_sha1rnds4_epu32(self.abcd, with_e, 1),
-            2 => _mm_sha1rnds4_epu32(self.abcd, with_e, 2),
-            _ => _mm_sha1rnds4_epu32(self.abcd, with_e, 3),
-        };
-    }
-
-    #[inline(always)]
-    unsafe fn end(self) -> [Vector; 2] {
-        [self.abcd, _mm_sha1nexte_epu32(self.e, _mm_setzero_si128())]
-    }
+#[inline(always)]
+unsafe fn round([mut abcd, e]: State, n: usize, words: Vector) -> State {
+    let with_e = match n {
+        0 => add(e, words),
+        _ => _mm_sha1nexte_epu32(e, words),
+    };
+    asm!("/* {} */", inout(xmm_reg) abcd, options(nomem, nostack, preserves_flags));
+    let next = match n / 5 {
+        0 => _mm_sha1rnds4_epu32(abcd, with_e, 0),
+        1 => _mm_sha1rnds4_epu32(abcd, with_e, 1),
+        2 => _mm_sha1rnds4_epu32(abcd, with_e, 2),
+        _ => _mm_sha1rnds4_epu32(abcd, with_e, 3),
+    };
+    [next, abcd]
 }
 
 /// The bottom and the top bytes of words 32 to 47 (half 0) or 48 to 63 (half 1), which are all that

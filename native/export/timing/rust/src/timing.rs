@@ -18,7 +18,7 @@ unsafe extern "C" fn sha1scope_hash_each(
     answers: *mut Answer,
 ) -> i64 {
     let id = CStr::from_ptr(id).to_bytes();
-    let Some(kernel) = Kernel::all().find(|kernel| kernel.id().as_bytes() == id) else {
+    let Some(kernel) = Kernel::all().find(|kernel| kernel.id.as_bytes() == id) else {
         return -1;
     };
     let mut tail_entries = 0;
