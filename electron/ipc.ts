@@ -16,11 +16,10 @@ const DIALOG_PROPERTIES = {
 } as const;
 
 export async function pickPaths(window: BrowserWindow, options: PickOptions): Promise<string[]> {
-  const properties = [...DIALOG_PROPERTIES[options.kind]];
   const { filePaths } = await dialog.showOpenDialog(window, {
     title: options.title,
     defaultPath: lastFolder('open'),
-    properties,
+    properties: [...DIALOG_PROPERTIES[options.kind]],
   });
   rememberFolder('open', filePaths[0]);
   return filePaths;
@@ -34,17 +33,16 @@ export function emit<Name extends keyof Events>(
   if (!window.isDestroyed()) window.webContents.send(channel, payload);
 }
 
+/** A handler's input comes from the page, and so is unknown until a schema has checked it. */
+type Handler<Result> = (input: unknown) => Result | Promise<Result>;
+
 function isOurPage(window: BrowserWindow, { senderFrame }: IpcMainInvokeEvent): boolean {
   return senderFrame === window.webContents.mainFrame && senderFrame.url === PAGE_URL;
 }
 
 export function connectWindow(window: BrowserWindow, engine: Supervisor): void {
   let session: Session | undefined;
-  const handlers: {
-    [Name in keyof Calls]: (
-      input: unknown,
-    ) => ReturnType<Calls[Name]> | Promise<ReturnType<Calls[Name]>>;
-  } = {
+  const handlers: { [Name in keyof Calls]: Handler<ReturnType<Calls[Name]>> } = {
     connect() {
       session?.close();
       session = engine.connect((reply) => emit(window, 'reply', reply));

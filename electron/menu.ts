@@ -2,8 +2,8 @@ import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions } from '
 import {
   type MenuCommand,
   type PickOptions,
+  VIEW_IDS,
   VIEW_TITLES,
-  type ViewId,
 } from '../engine/api/desktop.ts';
 import { packageFile } from '../native/package-root.ts';
 import { emit, pickPaths } from './ipc.ts';
@@ -31,10 +31,10 @@ export function installMenu(window: BrowserWindow): void {
     { role: mac ? 'close' : 'quit' },
   ];
   const view: MenuItemConstructorOptions[] = [
-    ...Object.entries(VIEW_TITLES).map(([id, label], index) => ({
-      label,
+    ...VIEW_IDS.map((id, index) => ({
+      label: VIEW_TITLES[id],
       accelerator: `CmdOrCtrl+${index + 1}`,
-      click: send({ type: 'show', view: id as ViewId }),
+      click: send({ type: 'show', view: id }),
     })),
     SEPARATOR,
     { role: 'resetZoom' },

@@ -1,4 +1,4 @@
-/** The window reopens where it was closed, unless that screen is gone. */
+/** The window reopens where it was closed, unless that display is gone. */
 import { type BrowserWindow, type Rectangle, screen } from 'electron';
 import { z } from 'zod';
 import { readSetting, writeSetting } from '../engine/settings.ts';

@@ -119,6 +119,7 @@ export function define(command: Command): void {
     .addHelpText('after', examples('sha1scope inspect shattered-1.pdf --from 3 --count 2'))
     .action((path: string, options: Options) => {
       const kernel = resolveKernel(options.kernel).id;
-      return withContent({ origin: { path } }, (content) => printBlocks(content, kernel, options));
+      const source = { origin: { path }, flips: [] };
+      return withContent(source, (content) => printBlocks(content, kernel, options));
     });
 }

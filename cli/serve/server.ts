@@ -13,12 +13,6 @@ import { admit, Refusal } from './guard.ts';
 import { Sessions } from './sessions.ts';
 import { Uploads } from './uploads.ts';
 
-export interface RunningServer {
-  /** The URL to open, which includes the token. */
-  url: string;
-  stop(): Promise<void>;
-}
-
 const LOOPBACK = '127.0.0.1';
 const PLAIN_TEXT = { 'content-type': 'text/plain; charset=utf-8' };
 
@@ -30,7 +24,8 @@ function refuse(request: IncomingMessage, response: ServerResponse, error: unkno
   request.resume();
 }
 
-export async function startServer(port: number): Promise<RunningServer> {
+/** Resolves once the server listens. `url` includes the token. */
+export async function startServer(port: number): Promise<{ url: string; stop(): Promise<void> }> {
   if (!existsSync(join(PAGE_FOLDER, 'index.html'))) {
     throw new UserError('the app\'s pages are not built; run "npm run build"');
   }

@@ -5,7 +5,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { requestSchema } from '../../engine/api/protocol.ts';
+import { faultsOf, requestSchema } from '../../engine/api/protocol.ts';
 import type { Session, Supervisor } from '../../engine/api/supervisor.ts';
 import { limitedBody, Refusal } from './guard.ts';
 
@@ -37,10 +37,10 @@ export class Sessions {
     });
     const message = requestSchema.safeParse(body);
     if (!message.success) {
-      const [fault] = message.error.issues.map(({ path, message }) =>
-        [...path, message].join(': '),
+      throw new Refusal(
+        400,
+        `the body is not a request to the engine (${faultsOf(message.error)})`,
       );
-      throw new Refusal(400, `the body is not a request to the engine (${fault})`);
     }
     const session = this.#open.get(String(request.headers['sha1scope-session']));
     if (!session) throw new Refusal(410, 'the session has ended; reload the page');

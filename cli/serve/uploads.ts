@@ -7,14 +7,8 @@ import { createWriteStream, mkdtemp, realpath, rm } from '../../engine/file-syst
 import { tmpdir } from '../../engine/paths.ts';
 import { limitedBody, Refusal } from './guard.ts';
 
-interface Folder {
-  readonly drop: string | null;
-  readonly names: Set<string>;
-  readonly path: Promise<string>;
-}
-
 export class Uploads {
-  readonly #folders: Folder[] = [];
+  readonly #folders: { drop: string | null; names: Set<string>; path: Promise<string> }[] = [];
 
   /** Stores the request's body under the file's own name, and returns its path. */
   async store(request: IncomingMessage, query: URLSearchParams): Promise<string> {

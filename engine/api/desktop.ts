@@ -16,6 +16,7 @@ export const VIEW_TITLES = {
   digests: 'Digests',
 };
 export type ViewId = keyof typeof VIEW_TITLES;
+export const VIEW_IDS = Object.keys(VIEW_TITLES) as ViewId[];
 
 /** What a native menu item asks of the window. */
 export type MenuCommand =

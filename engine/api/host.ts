@@ -36,9 +36,8 @@ async function main(): Promise<void> {
     // SIGHUP is ignored: the parent, which may be under nohup, decides whether a closed terminal ends the work.
     process.on('SIGHUP', () => {});
   }
-  post({ type: 'ready' });
 }
 
-const fail = (error: unknown): void => post({ type: 'fault', reason: describeError(error) });
+const fail = (error: unknown): void => post({ fault: describeError(error) });
 process.on('uncaughtException', fail);
 main().catch(fail);

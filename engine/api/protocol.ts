@@ -28,6 +28,12 @@ export const requestSchema = z.discriminatedUnion('type', [
 ]);
 export type Request = z.infer<typeof requestSchema>;
 
+/** The first few things that a schema found wrong, in one line. */
+export function faultsOf({ issues }: z.ZodError): string {
+  const faults = issues.map(({ path, message }) => [...path, message].join(': '));
+  return faults.slice(0, 3).join('; ');
+}
+
 export type JobReply =
   | { type: 'progress'; id: number; update: unknown }
   | { type: 'result'; id: number; value: unknown }

@@ -27,9 +27,12 @@ const source = z.object({
     z.object({ example: z.enum(EXAMPLE_FILES) }),
     z.object({ witness: z.enum(DVS.map(({ name }) => name)), seed: z.uint32() }),
   ]),
+  /** Offsets of bytes to read inverted. The file itself is never written. */
   flips: z.array(index),
+  /** From an earlier scan. A file that has changed since then is refused. */
   stamp: z.string().optional(),
 });
+export type Source = z.infer<typeof source>;
 
 const page = z
   .object({
@@ -37,11 +40,14 @@ const page = z
     kernel: z.string(),
     reducedRound: z.boolean(),
     framing: z.enum(FRAMINGS),
-    checkpoint: z.object({ block: index, chaining: z.string().regex(/^[\da-f]{40}$/) }),
+    checkpoint: z.object({ block: index, chaining: z.string().regex(/^[\da-f]{40}$/) }).optional(),
     from: index,
     count: index.max(MAX_PAGE_BLOCKS),
   })
-  .refine(({ checkpoint, from }) => checkpoint.block <= from, 'the checkpoint is past the page');
+  .refine(
+    ({ checkpoint, from }) => (checkpoint?.block ?? 0) <= from,
+    'the checkpoint is past the page',
+  );
 
 /** Throttles a job's progress, because hashing reports every millisecond and each update redraws the window. */
 export function paced<Update>({ signal, progress }: JobContext<Update>): JobContext<Update> {
@@ -63,9 +69,12 @@ export const blockJobs = {
       const scans: Scan[] = [];
       for (const each of sources) scans.push(await scan(each, reducedRound, paced(context)));
       const [first, second] = sources;
+      const { signal } = context;
       const compare = async (framing: Framing): Promise<Differing> =>
         first && second && scans[0]?.sha256 !== scans[1]?.sha256
-          ? differingBlocks(first, second, framing, context.signal)
+          ? withContent(first, (a) =>
+              withContent(second, (b) => differingBlocks(a, b, framing, signal)),
+            )
           : { blocks: [], more: false };
       return { scans, differing: { file: await compare('file'), blob: await compare('blob') } };
     },

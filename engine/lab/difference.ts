@@ -2,7 +2,6 @@ import { BLOCK_BYTES } from '../../native/hasher.ts';
 import type { Content } from './content.ts';
 import { sameBytes } from './host.ts';
 import { blockPieces, type Framing } from './message.ts';
-import { type Source, withContent } from './source.ts';
 
 /** The blocks that two files both have, and that are not the same in both. */
 export interface Differing {
@@ -13,7 +12,7 @@ export interface Differing {
 
 const MAX_LISTED = 12;
 
-async function compare(
+export async function differingBlocks(
   first: Content,
   second: Content,
   framing: Framing,
@@ -41,15 +40,4 @@ async function compare(
   } finally {
     await others.return(undefined);
   }
-}
-
-export function differingBlocks(
-  a: Source,
-  b: Source,
-  framing: Framing,
-  signal: AbortSignal,
-): Promise<Differing> {
-  return withContent(a, (first) =>
-    withContent(b, (second) => compare(first, second, framing, signal)),
-  );
 }

@@ -1,5 +1,5 @@
 /** All that the lab needs of Node. host.browser.ts takes its place in the one-file lesson. */
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import { basename } from 'node:path';
 import { packageFile } from '../../native/package-root.ts';
 import { READ_WITHOUT_WAITING } from '../checksums/input.ts';
@@ -9,18 +9,11 @@ import { changedError, type Content, type ExampleFile, type Work } from './conte
 
 export { readAhead as inPieces } from '../checksums/read-ahead.ts';
 
-export interface Sha256 {
-  update(bytes: Uint8Array): unknown;
-  digest(encoding: 'hex'): string;
-}
-
-export const startSha256 = async (): Promise<Sha256> => createHash('sha256');
+export const startSha256 = async (): Promise<Hash> => createHash('sha256');
 
 export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean => Buffer.compare(a, b) === 0;
 
-function stampOf({ ino, size, mtimeNs }: BigIntStats): string {
-  return `${ino}:${size}:${mtimeNs}`;
-}
+const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino}:${size}:${mtimeNs}`;
 
 async function readFully(file: FileHandle, buffer: Uint8Array, position: number): Promise<boolean> {
   for (let done = 0; done < buffer.length;) {

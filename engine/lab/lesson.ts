@@ -4,11 +4,9 @@ import { describeError, UserError } from '../errors.ts';
 
 /** The whole lesson as one HTML page, which scripts/build/lesson.mjs builds. */
 export function lessonPage(): Promise<string> {
-  return readFile(new URL('../../lesson/index.html', import.meta.url), 'utf8').catch(
-    (error: unknown) => {
-      throw new UserError(
-        `cannot read the built lesson: ${describeError(error)}; run "npm run build"`,
-      );
-    },
-  );
+  const page = new URL('../../lesson/index.html', import.meta.url);
+  return readFile(page, 'utf8').catch((error: unknown) => {
+    const reason = describeError(error);
+    throw new UserError(`cannot read the built lesson: ${reason}; run "npm run build"`);
+  });
 }

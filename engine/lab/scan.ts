@@ -3,11 +3,11 @@ import { decode } from '../../native/bytes.ts';
 import { Hasher } from '../../native/hasher.ts';
 import type { JobContext } from '../api/job.ts';
 import { resolveKernel } from '../kernels.ts';
-import type { Content } from './content.ts';
+import type { Source } from './block-jobs.ts';
 import { startSha256 } from './host.ts';
 import { blockCount, blockPieces, type Framing, header, padding } from './message.ts';
 import { jpegInPdf } from './pdf.ts';
-import { type Source, withContent } from './source.ts';
+import { withContent } from './source.ts';
 import { type Trace, Tracer } from './trace.ts';
 
 export interface Scan {
@@ -29,24 +29,6 @@ export interface ScanProgress {
   readonly name: string;
   readonly bytes: number;
   readonly size: number;
-}
-
-/** Computes the safe hash. It equals SHA-1 up to the first attack, so hashing resumes at the last checkpoint before that. */
-async function safeHashOf(
-  content: Content,
-  framing: Framing,
-  { digest, attackedBlocks: [attacked = -1], checkpoints }: Trace,
-  start: (chaining: string) => Hasher,
-  signal: AbortSignal,
-): Promise<string> {
-  const checkpoint = checkpoints.findLast(({ block }) => block <= attacked);
-  if (!checkpoint) return digest;
-  const hasher = start(checkpoint.chaining);
-  for await (const piece of blockPieces(content, framing, checkpoint.block)) {
-    signal.throwIfAborted();
-    hasher.update(piece);
-  }
-  return hasher.chaining;
 }
 
 export function scan(
@@ -78,22 +60,22 @@ export function scan(
     blob.update(padding(blobHeader.length + size));
 
     const traces = { file: file.result(), blob: blob.result() };
-    const startSafe = (chaining: string): Hasher =>
-      Hasher.start(kernel, { safeHash: true, reducedRound }, chaining);
-    const safeHashes = {
-      file: await safeHashOf(content, 'file', traces.file, startSafe, signal),
-      blob: await safeHashOf(content, 'blob', traces.blob, startSafe, signal),
-    };
-    return {
-      name,
-      size,
-      stamp,
-      kernel,
-      traces,
-      blobHeader,
-      safeHashes,
-      sha256: sha256.digest('hex'),
-      jpeg,
-    };
+
+    /** The safe hash equals SHA-1 up to the first attack, so hashing resumes at the last checkpoint before that. */
+    async function safeHashOf(framing: Framing): Promise<string> {
+      const { digest, attackedBlocks, checkpoints } = traces[framing];
+      const checkpoint = checkpoints.findLast(({ block }) => block <= (attackedBlocks[0] ?? -1));
+      if (!checkpoint) return digest;
+      const hasher = Hasher.start(kernel, { safeHash: true, reducedRound }, checkpoint.chaining);
+      for await (const piece of blockPieces(content, framing, checkpoint.block)) {
+        signal.throwIfAborted();
+        hasher.update(piece);
+      }
+      return hasher.chaining;
+    }
+
+    const safeHashes = { file: await safeHashOf('file'), blob: await safeHashOf('blob') };
+    const digests = { traces, safeHashes, sha256: sha256.digest('hex') };
+    return { name, size, stamp, kernel, blobHeader, jpeg, ...digests };
   });
 }

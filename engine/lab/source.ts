@@ -1,22 +1,9 @@
 /** What the lab can open: a file, an example, given bytes or a solved witness, with some bytes flipped. */
 import { decode } from '../../native/bytes.ts';
 import { witnessBlock } from '../../solver/index.ts';
-import { changedError, type Content, type ExampleFile, inMemory, type Work } from './content.ts';
+import type { Source } from './block-jobs.ts';
+import { changedError, type Content, inMemory, type Work } from './content.ts';
 import { withExample, withFile } from './host.ts';
-
-export type Origin =
-  | { readonly path: string }
-  | { readonly example: ExampleFile }
-  | { readonly name: string; readonly base64: string }
-  | { readonly witness: string; readonly seed: number };
-
-export interface Source {
-  readonly origin: Origin;
-  /** Offsets of bytes to read inverted. The file itself is never written. */
-  readonly flips?: readonly number[];
-  /** From an earlier scan. A file that has changed since then is refused. */
-  readonly stamp?: string | undefined;
-}
 
 function flipped(content: Content, flips: readonly number[]): Content {
   const fill: Content['fill'] = async (buffer, position) => {
@@ -29,10 +16,8 @@ function flipped(content: Content, flips: readonly number[]): Content {
 }
 
 /** Keeps a source open while `work` runs. Rejects if the file was written to meanwhile. */
-export function withContent<Result>(
-  { origin, flips = [], stamp }: Source,
-  work: Work<Result>,
-): Promise<Result> {
+export function withContent<Result>(source: Source, work: Work<Result>): Promise<Result> {
+  const { origin, flips, stamp } = source;
   const checked: Work<Result> = async (content) => {
     if (stamp !== undefined && stamp !== content.stamp) throw changedError(content.name);
     return work(flipped(content, flips));

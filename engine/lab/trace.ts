@@ -27,8 +27,8 @@ export class Tracer {
   readonly #attackedBlocks: number[] = [];
   #attacks = 0;
 
-  constructor(unused: Hasher, blocks: number) {
-    this.#hasher = unused;
+  constructor(fresh: Hasher, blocks: number) {
+    this.#hasher = fresh;
     this.#blocksPerCheckpoint = Math.ceil(blocks / MAX_CHECKPOINTS);
   }
 

@@ -1,6 +1,6 @@
 /** Tells what a dropped path is from its first bytes, so that the app can pick a view for it. */
 import { join } from 'node:path';
-import { open, stat } from '../file-system.ts';
+import { existsSync, open, stat } from '../file-system.ts';
 import { orElse } from '../repository/snapshot/files.ts';
 import { isGitFolder } from '../repository/snapshot/locate.ts';
 import { findTargets } from '../repository/snapshot/search.ts';
@@ -11,12 +11,8 @@ const HEAD_BYTES = 512;
 const GIT_FILE = /^(PACK\0\0\0|# v\d git bundle\n|gitdir: )/;
 const RUN_FILE = /"format"\s*:\s*"sha1scope-run"/;
 
-async function exists(...parts: string[]): Promise<boolean> {
-  return (await stat(join(...parts)).catch(() => undefined)) !== undefined;
-}
-
 const isRepository = async (folder: string): Promise<boolean> =>
-  (await exists(folder, '.git')) || orElse(false, () => isGitFolder(folder));
+  existsSync(join(folder, '.git')) || orElse(false, () => isGitFolder(folder));
 
 async function readHead(path: string): Promise<string> {
   const file = await open(path);
@@ -49,7 +45,7 @@ export interface Classified {
 
 const SEARCH_MILLISECONDS = 200;
 
-async function repositoriesBelow(folder: string): Promise<Classified['repositories'] & string> {
+async function repositoriesBelow(folder: string): Promise<Classified['repositories']> {
   const signal = AbortSignal.timeout(SEARCH_MILLISECONDS);
   const targets = await findTargets({ folders: [folder] }, signal);
   return targets.some((target) => 'kind' in target) ? 'some' : signal.aborted ? 'unknown' : 'none';
@@ -58,11 +54,8 @@ async function repositoriesBelow(folder: string): Promise<Classified['repositori
 /** Classifies a dropped path. A pack's .idx, .bitmap or the like is replaced by the pack's own path. */
 export async function classify(path: string): Promise<Classified> {
   const pack = path.replace(/\.(idx|rev|bitmap|mtimes|keep|promisor)$/, '.pack');
-  const meant = pack !== path && (await exists(pack)) ? pack : path;
+  const meant = pack !== path && existsSync(pack) ? pack : path;
   const kind = await classifyPath(meant);
-  return {
-    path: meant,
-    kind,
-    ...(kind === 'folder' && { repositories: await repositoriesBelow(meant) }),
-  };
+  if (kind !== 'folder') return { path: meant, kind };
+  return { path: meant, kind, repositories: await repositoriesBelow(meant) };
 }

@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { VIEW_TITLES, type ViewId } from '../../engine/api/desktop.ts';
+import { VIEW_IDS, type ViewId } from '../../engine/api/desktop.ts';
 import { remembered } from '../api/remembered.ts';
 import { dismissWarnings } from '../kit/toasts.tsx';
-
-export const VIEW_IDS = Object.keys(VIEW_TITLES) as ViewId[];
 
 export const useNavigation = remembered('shell', { view: z.enum(VIEW_IDS).catch('tune') });
 

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import icon from '../../assets/icon.svg';
-import { VIEW_TITLES } from '../../engine/api/desktop.ts';
-import { showView, useNavigation, VIEW_IDS } from './navigation.ts';
+import { VIEW_IDS, VIEW_TITLES } from '../../engine/api/desktop.ts';
+import { showView, useNavigation } from './navigation.ts';
 import { useShortcuts } from './shortcuts.ts';
 import { VIEWS } from './views.ts';
 
@@ -13,7 +13,7 @@ export function Rail(): ReactElement {
   const { view } = useNavigation();
   useShortcuts(NUMBER_KEYS);
   return (
-    <nav className="rail" aria-label="Views">
+    <nav className="rail column" aria-label="Views">
       <img src={icon} alt="sha1scope" />
       {VIEW_IDS.map((id, index) => {
         const { icon: Icon } = VIEWS[id];
@@ -21,6 +21,7 @@ export function Rail(): ReactElement {
           <button
             key={id}
             type="button"
+            className="column muted"
             aria-current={id === view ? 'page' : undefined}
             aria-keyshortcuts={String(index + 1)}
             onClick={() => showView(id)}

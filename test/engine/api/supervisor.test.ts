@@ -22,7 +22,6 @@ function start() {
   const supervisor = new Supervisor(({ onMessage, onExit }) => {
     const dispatcher = new Dispatcher(jobs, onMessage);
     hosts.push({ die: onExit });
-    setImmediate(() => onMessage({ type: 'ready' }));
     return { post: (message) => dispatcher.receive(message), kill() {} };
   });
   function page() {
