@@ -1,12 +1,7 @@
 /** The address names the example and the step, as in lesson.html#shambles/inside. */
-import {
-  EXAMPLE_NAMES,
-  goToStep,
-  openExample,
-  usePreferences,
-} from '../renderer/collisions/actions.ts';
-import { STEP_IDS } from '../renderer/collisions/scene.ts';
-import { STEPS } from '../renderer/collisions/story.ts';
+import { goToStep, openExample } from '../renderer/collisions/actions.ts';
+import { EXAMPLE_NAMES, usePreferences } from '../renderer/collisions/preferences.ts';
+import { STEP_IDS, STEPS } from '../renderer/collisions/story.ts';
 import { notify } from '../renderer/kit/toasts.tsx';
 
 const OWN_FILES_GONE =

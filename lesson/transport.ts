@@ -15,11 +15,8 @@ export const connect: typeof app.connect = (onReply) => {
     running.set(id, controller);
     try {
       const context = { signal: controller.signal, progress };
-      onReply({
-        type: 'result',
-        id,
-        value: await job.run(job.input.parse(request.input), context),
-      });
+      const value = await job.run(job.input.parse(request.input), context);
+      onReply({ type: 'result', id, value });
     } finally {
       running.delete(id);
     }

@@ -13,12 +13,6 @@ interface CallOptions<Name extends JobName> {
   exclusive?: boolean;
 }
 
-interface Pending {
-  resolve: (value: never) => void;
-  reject: (error: Error) => void;
-  onProgress: ((update: never) => void) | undefined;
-}
-
 export const useEngineHealth = create<{
   /** Whether the engine has answered since it last died. */
   alive: boolean;
@@ -26,24 +20,22 @@ export const useEngineHealth = create<{
   death?: string;
 }>(() => ({ alive: true }));
 
-const pending = new Map<number, Pending>();
-let lastId = 0;
-
-function hear(reply: Reply): void {
-  if (reply.type === 'died') {
-    useEngineHealth.setState({ alive: false, death: reply.reason });
-    for (const job of pending.values())
-      job.reject(new Error(`the engine stopped (${reply.reason})`));
-    return;
-  }
-  if (!useEngineHealth.getState().alive) useEngineHealth.setState({ alive: true });
-  const job = pending.get(reply.id);
-  if (reply.type === 'progress') job?.onProgress?.(reply.update as never);
-  else if (reply.type === 'result') job?.resolve(reply.value as never);
-  else job?.reject(new Error(asDropped(reply.message)));
+/** Calls `listener` whenever a new engine first answers, since it knows nothing of the old one's jobs. */
+export function onRevival(listener: () => void): void {
+  useEngineHealth.subscribe((now, before) => now.alive && !before.alive && listener());
 }
 
-const send = connect(hear);
+const pending = new Map<number, (reply: Reply) => void>();
+let lastId = 0;
+
+const send = connect((reply) => {
+  if (reply.type === 'died') {
+    useEngineHealth.setState({ alive: false, death: reply.reason });
+    return pending.forEach((hear) => hear(reply));
+  }
+  if (!useEngineHealth.getState().alive) useEngineHealth.setState({ alive: true });
+  pending.get(reply.id)?.(reply);
+});
 
 export async function call<Name extends JobName>(
   name: Name,
@@ -57,7 +49,12 @@ export async function call<Name extends JobName>(
   signal?.addEventListener('abort', cancel);
   try {
     return await new Promise<JobResult<Name>>((resolve, reject) => {
-      pending.set(id, { resolve, reject, onProgress });
+      pending.set(id, (reply) => {
+        if (reply.type === 'progress') onProgress?.(reply.update as JobProgress<Name>);
+        else if (reply.type === 'result') resolve(reply.value as JobResult<Name>);
+        else if (reply.type === 'error') reject(new Error(asDropped(reply.message)));
+        else reject(new Error(`the engine stopped (${reply.reason})`));
+      });
       send({ type: 'run', id, name, input, exclusive }).catch(reject);
     });
   } finally {

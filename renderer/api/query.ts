@@ -2,7 +2,7 @@
 import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { JobInput, JobName, JobResult } from '../../engine/api/index.ts';
-import { call, errorText, useEngineHealth } from './call.ts';
+import { call, errorText, onRevival } from './call.ts';
 
 interface Query<Result> {
   /** The job's answer. While a new input is loading, it is still the answer to the input before. */
@@ -13,12 +13,12 @@ interface Query<Result> {
 
 const useVersions = create<Partial<Record<JobName | 'engine', number>>>(() => ({}));
 
-function bump(key: JobName | 'engine'): void {
-  useVersions.setState((versions) => ({ [key]: (versions[key] ?? 0) + 1 }));
+/** Makes every `useQuery` of this job ask again, or with "engine", those of every job. */
+export function refresh(name: JobName | 'engine'): void {
+  useVersions.setState((versions) => ({ [name]: (versions[name] ?? 0) + 1 }));
 }
 
-/** Makes every `useQuery` of this job ask again. */
-export const refresh: (name: JobName) => void = bump;
+onRevival(() => refresh('engine'));
 
 /** For state outside any component: calls `listener` whenever a query of this job would ask again. */
 export function onRefresh(name: JobName, listener: () => void): void {
@@ -26,10 +26,6 @@ export function onRefresh(name: JobName, listener: () => void): void {
     if (now[name] !== before[name] || now.engine !== before.engine) listener();
   });
 }
-
-useEngineHealth.subscribe((now, before) => {
-  if (now.alive && !before.alive) bump('engine');
-});
 
 /** Runs a job whenever its input changes in value. With no input it runs nothing. */
 export function useQuery<Name extends JobName>(

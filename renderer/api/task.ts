@@ -2,7 +2,7 @@
  * Jobs that time something or fill the CPU. Only one runs at a time, since two would spoil each
  * other's figures. A task lives outside any component, so it goes on while another view is shown.
  */
-import { create, type StoreApi, type UseBoundStore } from 'zustand';
+import { create } from 'zustand';
 import type { JobInput, JobName, JobProgress, JobResult } from '../../engine/api/index.ts';
 import { call, errorText } from './call.ts';
 
@@ -29,15 +29,6 @@ interface TaskOptions<Name extends JobName> {
   onStart?: (input: JobInput<Name>) => void;
   /** Called with every progress update. The store keeps only the last one. */
   onProgress?: (progress: JobProgress<Name>) => void;
-}
-
-export interface Task<Name extends JobName> {
-  useState: UseBoundStore<StoreApi<TaskState<Name>>>;
-  /** Runs the job and never rejects. Undefined if it failed, was cancelled with no result, or was never started. */
-  start: (input: JobInput<Name>) => Promise<JobResult<Name> | undefined>;
-  cancel: () => void;
-  /** Forgets the result or the error, unless the task is running. */
-  reset: () => void;
 }
 
 interface Running extends TaskProgress {
@@ -81,7 +72,7 @@ function waitForTurn(label: string): Promise<boolean> {
 export function createTask<Name extends JobName>(
   name: Name,
   { label, describe, onStart, onProgress }: TaskOptions<Name>,
-): Task<Name> {
+) {
   const useState = create<TaskState<Name>>(() => ({ status: 'idle' }));
 
   function report(progress: JobProgress<Name>): void {
@@ -90,13 +81,12 @@ export function createTask<Name extends JobName>(
     if (describe) updateRunning(describe(progress));
   }
 
+  /** Runs the job and never rejects. Undefined if it failed, was cancelled with no result, or was never started. */
   async function start(input: JobInput<Name>): Promise<JobResult<Name> | undefined> {
     // A second start with the same input, as from a double click or a held key, is ignored.
     const { status, input: current } = useState.getState();
-    const stopping = useRunningTask.getState().running?.stopping;
-    if (status === 'running' && !stopping && JSON.stringify(current) === JSON.stringify(input)) {
-      return undefined;
-    }
+    const goesOn = status === 'running' && !useRunningTask.getState().running?.stopping;
+    if (goesOn && JSON.stringify(current) === JSON.stringify(input)) return undefined;
     while (useRunningTask.getState().running) {
       if (!(await waitForTurn(label))) return undefined;
       // The stopped task's caller deals with its result before the new task begins.
@@ -112,9 +102,8 @@ export function createTask<Name extends JobName>(
       useState.setState({ status: signal.aborted ? 'cancelled' : 'done', result });
       return result;
     } catch (error) {
-      useState.setState(
-        signal.aborted ? { status: 'cancelled' } : { status: 'failed', error: errorText(error) },
-      );
+      if (signal.aborted) useState.setState({ status: 'cancelled' });
+      else useState.setState({ status: 'failed', error: errorText(error) });
       return undefined;
     } finally {
       useRunningTask.setState({ running: undefined });
@@ -125,6 +114,7 @@ export function createTask<Name extends JobName>(
     if (useState.getState().status === 'running') cancelRunningTask();
   }
 
+  /** Forgets the result or the error, unless the task is running. */
   function reset(): void {
     const { status, input } = useState.getState();
     if (status !== 'running') useState.setState({ status: 'idle', input }, true);

@@ -1,4 +1,5 @@
 /** The two ways to reach the engine: Electron's IPC, or HTTP under `serve`. */
+import { Mutex } from 'async-mutex';
 import type { Desktop } from '../../engine/api/desktop.ts';
 import type { Reply, Request } from '../../engine/api/protocol.ts';
 
@@ -7,12 +8,6 @@ export const desktop = (window as { desktop?: Desktop }).desktop;
 
 /** Delivers requests in the order given. */
 type Send = (request: Request) => Promise<void>;
-
-function connectIpc(bridge: Desktop, onReply: (reply: Reply) => void): Send {
-  bridge.on('reply', onReply);
-  void bridge.call('connect');
-  return (request) => bridge.call('request', request);
-}
 
 const UNREACHABLE = 'no answer from "sha1scope serve"; check that it and any tunnel still run';
 
@@ -40,7 +35,7 @@ async function readLines(response: Response, onLine: (line: string) => void): Pr
 
 function connectHttp(onReply: (reply: Reply) => void): Send {
   let session: string | undefined;
-  let previous: Promise<unknown> = Promise.resolve();
+  const posting = new Mutex();
 
   function lose(reason: string): void {
     session = undefined;
@@ -67,13 +62,12 @@ function connectHttp(onReply: (reply: Reply) => void): Send {
     });
   }
 
-  return (request) => {
-    const sent = previous.then(() => post(request));
-    previous = sent.catch(() => undefined);
-    return sent;
-  };
+  return (request) => posting.runExclusive(() => post(request));
 }
 
 export function connect(onReply: (reply: Reply) => void): Send {
-  return desktop ? connectIpc(desktop, onReply) : connectHttp(onReply);
+  if (!desktop) return connectHttp(onReply);
+  desktop.on('reply', onReply);
+  void desktop.call('connect');
+  return (request) => desktop.call('request', request);
 }

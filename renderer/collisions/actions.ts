@@ -1,36 +1,15 @@
 /** What the user can do here, whether by a button, a key or a drop. */
-import { z } from 'zod';
-import { DVS } from '../../solver/index.ts';
-import { attempt, remembered } from '../api/index.ts';
+import { attempt } from '../api/index.ts';
 import { dismissWarnings, notify } from '../kit/toasts.tsx';
-import { FAMOUS_DV, FULL_REACH, insideOf } from './facts.ts';
+import { FULL_REACH, insideOf } from './facts.ts';
 import { host } from './host.ts';
 import { pdfsFor } from './made-pair.ts';
-import { fileOffset, type Opened, type Request, STEP_IDS, type StepId } from './scene.ts';
+import { type ExampleName, EXAMPLES, usePreferences } from './preferences.ts';
+import { fileOffset, type Opened, type Request } from './scene.ts';
 import { abandonOpening, move, open, revise, useLab } from './store.ts';
-import { STEPS } from './story.ts';
+import { STEP_IDS, type StepId, STEPS } from './story.ts';
 
 type Origin = Request['sources'][number]['origin'];
-
-export const EXAMPLE_NAMES = ['SHAttered', 'Shambles', 'Reduced-round'] as const;
-type ExampleName = (typeof EXAMPLE_NAMES)[number];
-
-const EXAMPLES = {
-  SHAttered: ['shattered-1.pdf', 'shattered-2.pdf'],
-  Shambles: ['sha-mbles-1.bin', 'sha-mbles-2.bin'],
-  'Reduced-round': ['sha1_reducedsha_coll.bin'],
-} as const;
-
-/** The view's saved preferences. They leave out the user's own files, which may be large or gone at the next launch. */
-export const usePreferences = remembered('collisions', {
-  example: z.enum(EXAMPLE_NAMES).optional(),
-  step: z.enum(STEP_IDS).catch('overview'),
-  largeType: z.boolean().catch(false),
-  witnessDv: z.enum(DVS.map(({ name }) => name)).catch(FAMOUS_DV),
-  captions: z
-    .tuple([z.string(), z.string()])
-    .catch(['I owe you 10 coins', 'I owe you 10,000 coins']),
-});
 
 /** The files that a witness or a made pair took the place of. They come back with the next step. */
 let shelved: Opened | undefined;
@@ -130,10 +109,8 @@ export function flip(where: 'subject' | 'both'): void {
       if (!file || (where === 'subject' && i !== subject)) return source;
       const offset = fileOffset(file, framing, block, cursor);
       if (offset < 0 || offset >= file.size) {
-        notify(
-          `That byte is ${offset < 0 ? 'git’s header' : 'padding'}, not part of ${file.name}.`,
-          'warning',
-        );
+        const part = offset < 0 ? 'git’s header' : 'padding';
+        notify(`That byte is ${part}, not part of ${file.name}.`, 'warning');
         return source;
       }
       const others = source.flips.filter((flipped) => flipped !== offset);
@@ -153,13 +130,8 @@ export async function goToStep(step: StepId): Promise<void> {
   usePreferences.setState({ step });
   move((place) => {
     const opened = (bringsItsOwnFiles(place.step) && shelved) || place.opened;
-    return {
-      opened,
-      ...STEPS[step].arrive({ ...place, opened }),
-      step,
-      at: undefined,
-      reach: undefined,
-    };
+    const arrival = STEPS[step].arrive({ ...place, opened });
+    return { ...arrival, opened, step, at: undefined, reach: undefined };
   });
 }
 
@@ -179,8 +151,4 @@ export function advance(distance: number): boolean {
 export function stepBy(distance: number): void {
   const step = STEP_IDS[STEP_IDS.indexOf(usePreferences.getState().step) + distance];
   if (step) void goToStep(step);
-}
-
-export function toggleLargeType(): void {
-  usePreferences.setState(({ largeType }) => ({ largeType: !largeType }));
 }

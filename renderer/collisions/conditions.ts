@@ -1,5 +1,5 @@
 /** One DV's conditions as a kernel tests them, and what a block makes of each. */
-import type { Bit } from '../../solver/conditions.ts';
+import type { Bit, Test } from '../../solver/conditions.ts';
 import { testsByDv } from '../../solver/coverage.ts';
 import { type KernelSpec, parseKernelId } from '../../solver/kernel-id.ts';
 import { testsOf } from '../../solver/packing.ts';
@@ -9,10 +9,7 @@ import { shippedGroups } from '../../solver/shipped.ts';
 import type { DisturbanceVector } from '../../solver/vectors.ts';
 import { bytesOf } from '../../solver/recompression.ts';
 
-export interface CheckedCondition {
-  readonly a: Bit;
-  readonly b: Bit;
-  readonly xor: 0 | 1;
+export interface CheckedCondition extends Test {
   /** The number of the prefix group that tests the condition. Undefined if the tail does. */
   readonly group: number | undefined;
   readonly held: boolean;
@@ -38,17 +35,15 @@ function derivePlan(kernelId: string) {
 export function checkConditions(data: string, dv: DisturbanceVector, kernelId: string): Checked {
   if (!plans.has(kernelId)) plans.set(kernelId, derivePlan(kernelId));
   const { kernel, groups, prefixByDv, wholeTail } = plans.get(kernelId)!;
-  const prefix = prefixByDv[dv.index]!.map((test) => ({
-    ...test,
-    group: groups.findIndex((group) => group.includes(test)),
-  }));
-  const tail = wholeTail
-    .filter(({ mask }) => (mask >>> dv.index) & 1)
-    .map((test) => ({ ...test, group: undefined }));
   const words = scheduleOf(bytesOf(data));
   const valueOf = ([word, bit]: Bit): number => (words[word]! >>> bit) & 1;
-  const conditions = [...prefix, ...tail].map(({ a, b, xor, group }) => {
-    return { a, b, xor, group, held: (valueOf(a) ^ valueOf(b)) === xor };
-  });
+  const check = (test: Test, group?: number): CheckedCondition => {
+    return { ...test, group, held: (valueOf(test.a) ^ valueOf(test.b)) === test.xor };
+  };
+  const groupOf = (test: Test): number => groups.findIndex((group) => group.includes(test));
+  const conditions = [
+    ...prefixByDv[dv.index]!.map((test) => check(test, groupOf(test))),
+    ...wholeTail.filter(({ mask }) => (mask >>> dv.index) & 1).map((test) => check(test)),
+  ];
   return { kernel, words, conditions };
 }

@@ -1,15 +1,11 @@
 /** Facts about the chosen block. The narration and the panels both read them here, so that they agree. */
-import type { BlockFacts, Candidate } from '../../engine/lab/inspect.ts';
+import type { Candidate } from '../../engine/lab/inspect.ts';
+import type { Move, Recompression } from '../../solver/recompression.ts';
+import { hexOf, lastLocalCollision, recompress } from '../../solver/recompression.ts';
 import { dvNamed } from '../../solver/vectors.ts';
 import { witnessBlock } from '../../solver/witness.ts';
 import { type Checked, checkConditions } from './conditions.ts';
-import {
-  lastLocalCollision,
-  type Move,
-  recompress,
-  type Recompression,
-} from '../../solver/recompression.ts';
-import { attackIn, blocksAt, differingBits, type Scene } from './scene.ts';
+import { attackIn, blocksAt, chosenBlock, chosenFile, differingBits, type Scene } from './scene.ts';
 
 /** The DV of both published attacks. */
 export const FAMOUS_DV = 'II(52,0)';
@@ -17,23 +13,12 @@ export const FAMOUS_DV = 'II(52,0)';
 /** States within this many bits count as near. Random ones are about 80 apart, and this near less than once in 10^9. */
 const NEAR_BITS = 40;
 
-export const chosenBlock = (scene: Scene): BlockFacts | undefined => blocksAt(scene)[scene.subject];
-
 /**
  * Only an attack's last block is flagged. The `first` and `earlier` ones are known by their partners,
  * each of which ends where the next one starts. A `near` collision leads to no flagged block. A
  * `shortened` one starts where its partner does and ends far from it: reduced-round mode flags it.
  */
 export type Role = 'attack' | 'first' | 'earlier' | 'near' | 'shortened' | 'survivor' | 'ordinary';
-
-function leadsToAttack(
-  blocks: readonly BlockFacts[],
-  at: number,
-  { partnerOut }: Candidate,
-): boolean {
-  const next = blocks[at + 1]?.candidates.find(({ partnerIn }) => partnerIn === partnerOut);
-  return next !== undefined && (next.attack || leadsToAttack(blocks, at + 1, next));
-}
 
 /** A block's role, for one DV or for any, and the candidate that gives it that. */
 export function roleOf(
@@ -49,7 +34,11 @@ export function roleOf(
   if (!block || candidates.length === 0) return { role: 'ordinary' };
   const attack = candidates.find((each) => each.attack);
   if (attack) return { role: 'attack', candidate: attack };
-  const leading = candidates.find((each) => leadsToAttack(blocks, at, each));
+  const leadsToAttack = (from: number, { partnerOut }: Candidate): boolean => {
+    const next = blocks[from + 1]?.candidates.find(({ partnerIn }) => partnerIn === partnerOut);
+    return next !== undefined && (next.attack || leadsToAttack(from + 1, next));
+  };
+  const leading = candidates.find((each) => leadsToAttack(at, each));
   if (leading) {
     const { partnerIn } = leading;
     const startsHere =
@@ -67,9 +56,8 @@ export function roleOf(
 
 /** The candidate whose partner is shown: the chosen DV's if it passes the filter, or else the one that sets the block's role. */
 export function candidateOf(scene: Scene): Candidate | undefined {
-  return (
-    chosenBlock(scene)?.candidates.find(({ dv }) => dv === scene.dv) ?? roleOf(scene).candidate
-  );
+  const chosen = chosenBlock(scene)?.candidates.find(({ dv }) => dv === scene.dv);
+  return chosen ?? roleOf(scene).candidate;
 }
 
 export function dvOf(scene: Scene): string {
@@ -81,11 +69,10 @@ export function shownRole(scene: Scene): Role {
   return roleOf(scene, scene.subject, scene.block, dvOf(scene)).role;
 }
 
+type Distance = [before: number, after: number];
+
 /** The bits by which a block's chaining values differ from the other file's, or for a lone file, from its attack partner's. */
-export function distanceAt(
-  scene: Scene,
-  index = scene.block,
-): [before: number, after: number] | undefined {
+export function distanceAt(scene: Scene, index = scene.block): Distance | undefined {
   const [own, twin] = blocksAt(scene, index);
   const partner = scene.page.length === 1 ? attackIn(own) : undefined;
   const otherIn = twin?.chainingIn ?? partner?.partnerIn;
@@ -95,8 +82,8 @@ export function distanceAt(
 }
 
 export function conditionsOf(scene: Scene): Checked | undefined {
-  const [block, file] = [chosenBlock(scene), scene.opened.files[scene.subject]];
-  return block && file && checkConditions(block.data, dvNamed(dvOf(scene)), file.kernel);
+  const block = chosenBlock(scene);
+  return block && checkConditions(block.data, dvNamed(dvOf(scene)), chosenFile(scene).kernel);
 }
 
 export interface Inside extends Recompression {
@@ -123,16 +110,15 @@ export interface Attempt extends Recompression {
 
 /** Two recompressions to compare: the chosen block's, and an ordinary survivor's if it is an attack, or else an attack's. */
 export function attemptsOf(scene: Scene): readonly [own: Attempt, other: Attempt] | undefined {
-  const [block, file] = [chosenBlock(scene), scene.opened.files[scene.subject]];
-  if (!block || !file || !scene.knownAttack) return undefined;
-  const title = `Block ${block.index} of ${file.name}`;
+  const block = chosenBlock(scene);
+  if (!block || !scene.knownAttack) return undefined;
+  const title = `Block ${block.index} of ${chosenFile(scene).name}`;
   const own = { ...recompress(block, dvNamed(dvOf(scene))), title, role: shownRole(scene) };
   if (own.role !== 'attack') {
     const attack = recompress(scene.knownAttack, dvNamed(FAMOUS_DV));
     return [own, { ...attack, title: 'SHAttered’s attack block', role: 'attack' }];
   }
-  const bytes = witnessBlock([own.dv.name], 1);
-  const data = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  const data = hexOf(witnessBlock([own.dv.name], 1));
   const survivor = recompress({ data, chainingIn: block.chainingIn }, own.dv);
   return [own, { ...survivor, title: 'An ordinary survivor', role: 'survivor' }];
 }

@@ -2,11 +2,11 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import { Stepper, Term } from '../kit/index.ts';
 import { goToStep, stepBy } from './actions.ts';
 import { narrate } from './narration/index.ts';
-import { type Scene, STEP_IDS, type StepId } from './scene.ts';
-import { STEPS } from './story.ts';
+import type { Scene } from './scene.ts';
+import { STEP_IDS, type StepId, STEPS } from './story.ts';
 
 const KEYS = (
-  <dl className="collisions-keys">
+  <dl className="pairs">
     {Object.entries({
       'Page Down, Page Up': 'Next or previous step',
       '←, →': 'Previous or next block',
@@ -17,7 +17,12 @@ const KEYS = (
       O: 'Open files',
       W: 'Make a witness',
       L: 'Large type',
-    }).flatMap(([keys, action]) => [<dt key={keys}>{keys}</dt>, <dd key={action}>{action}</dd>])}
+    }).flatMap(([keys, action]) => [
+      <dt key={keys}>{keys}</dt>,
+      <dd key={action} className="muted">
+        {action}
+      </dd>,
+    ])}
   </dl>
 );
 
@@ -25,13 +30,11 @@ const KEYS = (
 export function StepBar({ step }: { step: StepId }): ReactElement {
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    list.current?.children[STEP_IDS.indexOf(step)]?.scrollIntoView({
-      block: 'nearest',
-      inline: 'center',
-    });
+    const current = list.current?.children[STEP_IDS.indexOf(step)];
+    current?.scrollIntoView({ block: 'nearest', inline: 'center' });
   }, [step]);
   return (
-    <fieldset className="collisions-steps" aria-label="Lesson">
+    <fieldset className="collisions-steps line small muted" aria-label="Lesson">
       <div className="tab-list" ref={list}>
         {STEP_IDS.map((id) => (
           <button
@@ -44,10 +47,7 @@ export function StepBar({ step }: { step: StepId }): ReactElement {
           </button>
         ))}
       </div>
-      <span className="spacer" />
-      <span className="small muted collisions-keys-term">
-        <Term meaning={KEYS}>Keys</Term>
-      </span>
+      <Term meaning={KEYS}>Keys</Term>
       <Stepper of="step" onStep={stepBy} />
     </fieldset>
   );
@@ -59,7 +59,7 @@ export function Narration({ scene }: { scene: Scene }): ReactElement | null {
   return (
     <header className="collisions-narration" aria-live="polite">
       <h2>{words.heading}</h2>
-      <p>{words.text}</p>
+      <p className="muted">{words.text}</p>
     </header>
   );
 }

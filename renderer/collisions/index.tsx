@@ -3,19 +3,10 @@ import { type ReactElement, useEffect, useLayoutEffect } from 'react';
 import type { ScanProgress } from '../../engine/lab/scan.ts';
 import { Button, EmptyState, formatBytes, Notice, ProgressBar, View } from '../kit/index.ts';
 import { useShortcuts } from '../shell/shortcuts.ts';
-import {
-  advance,
-  chooseFiles,
-  flip,
-  makeWitness,
-  openExample,
-  resetFlips,
-  stepBy,
-  toggleLargeType,
-  usePreferences,
-} from './actions.ts';
+import * as actions from './actions.ts';
 import { Narration } from './guide.tsx';
-import { PANELS } from './panels/index.ts';
+import * as panels from './panels/index.ts';
+import { toggleLargeType, usePreferences } from './preferences.ts';
 import type { Scene } from './scene.ts';
 import { isUntouched, move, opening, skipBlocks, useLab } from './store.ts';
 import { panelsOf } from './story.ts';
@@ -27,32 +18,34 @@ import './panels/close-ups.css';
 export { openFiles } from './actions.ts';
 
 /** Scrolls the view by key. A browser scrolls only what holds the focus, and the focus is often on the toolbar. */
-function scroll(screens: number): void {
+function scroll(heights: number): void {
   const body = document.querySelector('.collisions .view-body');
-  body?.scrollBy({ top: screens * body.clientHeight });
+  body?.scrollBy({ top: heights * body.clientHeight });
 }
 
+const PANELS = { ...panels };
+
 const SHORTCUTS = {
-  PageDown: () => stepBy(1),
-  PageUp: () => stepBy(-1),
-  n: () => stepBy(1),
-  p: () => stepBy(-1),
+  PageDown: () => actions.stepBy(1),
+  PageUp: () => actions.stepBy(-1),
+  n: () => actions.stepBy(1),
+  p: () => actions.stepBy(-1),
   ArrowRight: () => skipBlocks(1),
   ArrowLeft: () => skipBlocks(-1),
-  ArrowDown: () => advance(1) || scroll(0.15),
-  ArrowUp: () => advance(-1) || scroll(-0.15),
+  ArrowDown: () => actions.advance(1) || scroll(0.15),
+  ArrowUp: () => actions.advance(-1) || scroll(-0.15),
   End: () => scroll(100),
   Home: () => scroll(-100),
   a: () => move(() => ({ subject: 0 })),
   b: () => move(({ opened }) => ({ subject: opened.files.length - 1 })),
-  f: () => flip('subject'),
-  F: () => flip('both'),
-  r: resetFlips,
-  w: () => void makeWitness(),
-  s: () => void openExample('SHAttered'),
-  m: () => void openExample('Shambles'),
-  d: () => void openExample('Reduced-round'),
-  o: () => void chooseFiles(),
+  f: () => actions.flip('subject'),
+  F: () => actions.flip('both'),
+  r: actions.resetFlips,
+  w: () => void actions.makeWitness(),
+  s: () => void actions.openExample('SHAttered'),
+  m: () => void actions.openExample('Shambles'),
+  d: () => void actions.openExample('Reduced-round'),
+  o: () => void actions.chooseFiles(),
   l: toggleLargeType,
 };
 
@@ -65,25 +58,23 @@ function Scanning({ name, bytes, size }: ScanProgress): ReactElement {
   );
 }
 
-function Welcome(): ReactElement {
-  return (
-    <EmptyState
-      icon={GitCompareArrows}
-      title="See a SHA-1 collision, block by block"
-      actions={<Openers />}
-    >
-      Start with SHAttered, two different PDFs with one SHA-1, and press Page Down to walk through
-      it. Or drop one or two files of your own.
-    </EmptyState>
-  );
-}
+const WELCOME = (
+  <EmptyState
+    icon={GitCompareArrows}
+    title="See a SHA-1 collision, block by block"
+    actions={<Openers />}
+  >
+    Start with SHAttered, two different PDFs with one SHA-1, and press Page Down to walk through it.
+    Or drop one or two files of your own.
+  </EmptyState>
+);
 
 function Lesson({ scene }: { scene: Scene }): ReactElement {
   useLayoutEffect(() => scroll(-100), [scene.step]);
   return (
     <>
       <Narration scene={scene} />
-      <div className="collisions-panels" data-step={scene.step}>
+      <div className="collisions-panels stack" data-step={scene.step}>
         {panelsOf(scene).map((id) => {
           const Shown = PANELS[id];
           return <Shown key={id} scene={scene} />;
@@ -102,7 +93,7 @@ export function CollisionsView(): ReactElement {
   useShortcuts(SHORTCUTS);
   useEffect(() => {
     const { example } = usePreferences.getState();
-    if (example && isUntouched()) void openExample(example);
+    if (example && isUntouched()) void actions.openExample(example);
   }, []);
 
   return (
@@ -111,14 +102,9 @@ export function CollisionsView(): ReactElement {
       toolbar={scene && <Toolbar scene={scene} />}
       className={largeType ? 'collisions collisions-large' : 'collisions'}
     >
-      {progress ? (
-        <Scanning {...progress} />
-      ) : (
-        <>
-          {error && <Notice tone="bad">{error}</Notice>}
-          {scene ? <Lesson scene={scene} /> : <Welcome />}
-        </>
-      )}
+      {progress && <Scanning {...progress} />}
+      {!progress && error && <Notice tone="bad">{error}</Notice>}
+      {!progress && (scene ? <Lesson scene={scene} /> : WELCOME)}
     </View>
   );
 }

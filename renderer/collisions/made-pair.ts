@@ -1,6 +1,6 @@
 /** The two PDFs for two captions. Each holds both pictures, so a change to either caption changes both. */
 import { attempt, call } from '../api/index.ts';
-import { saveText } from '../kit/save.ts';
+import { latin1Bytes, saveText } from '../kit/save.ts';
 import { CARD, drawCard } from './card.ts';
 import { useLab } from './store.ts';
 
@@ -20,7 +20,7 @@ export function savePair(captions: Captions): Promise<void> {
   const shown = useLab.getState().scene?.opened.files.map(({ source }) => source) ?? [];
   return attempt(async () => {
     for (const { name, base64 } of await pdfsFor(captions)) {
-      const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+      const bytes = latin1Bytes(atob(base64));
       const same = shown.find(({ origin }) => 'base64' in origin && origin.base64 === base64);
       for (const offset of same?.flips ?? []) bytes[offset]! ^= 0xff;
       saveText(name, bytes);

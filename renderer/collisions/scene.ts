@@ -5,27 +5,11 @@ import type { BlockFacts, Candidate } from '../../engine/lab/inspect.ts';
 import type { Framing } from '../../engine/lab/message.ts';
 import type { Scan } from '../../engine/lab/scan.ts';
 import type { Trace } from '../../engine/lab/trace.ts';
+import { plural } from '../kit/format.ts';
+import type { StepId } from './story.ts';
 
 const BLOCK_BYTES = 64;
 export const PAGE_BLOCKS = 16;
-
-export const STEP_IDS = [
-  'overview',
-  'digests',
-  'blocks',
-  'difference',
-  'inside',
-  'conditions',
-  'filter',
-  'recompression',
-  'partner',
-  'safe',
-  'git',
-  'flip',
-  'witness',
-  'pair',
-] as const;
-export type StepId = (typeof STEP_IDS)[number];
 
 export type Request = JobInput<'lab.open'>;
 
@@ -93,6 +77,11 @@ export function blocksAt(scene: Scene, index = scene.block): (BlockFacts | undef
   return scene.page.map((blocks) => blocks[index - scene.from]);
 }
 
+/** The block that the reader has chosen, in the file that they have chosen. */
+export const chosenBlock = (scene: Scene): BlockFacts | undefined => blocksAt(scene)[scene.subject];
+
+export const chosenFile = ({ opened, subject }: Place): LabFile => opened.files[subject]!;
+
 export function attackIn(block: BlockFacts | undefined): Candidate | undefined {
   return block?.candidates.find(({ attack }) => attack);
 }
@@ -133,6 +122,8 @@ export function collides({ opened, framing }: Place): boolean {
 export function differingBits(a: string, b: string): number {
   return (BigInt(`0x${a}`) ^ BigInt(`0x${b}`)).toString(2).replaceAll('0', '').length;
 }
+
+export const apart = (bits: number): string => (bits ? `${plural(bits, 'bit')} apart` : 'equal');
 
 /** "block 4", "blocks 3 and 4", "blocks 0 to 9" */
 export function nameBlocks(blocks: readonly number[]): string {

@@ -5,15 +5,8 @@
 import { create } from 'zustand';
 import type { BlockFacts } from '../../engine/lab/inspect.ts';
 import { call, createTask, errorText, type JobResult } from '../api/index.ts';
-import {
-  blockTotal,
-  type LabFile,
-  type Opened,
-  PAGE_BLOCKS,
-  type Place,
-  type Request,
-  type Scene,
-} from './scene.ts';
+import type { LabFile, Opened, Place, Request, Scene } from './scene.ts';
+import { attackIn, blockTotal, chosenFile, flipCount, PAGE_BLOCKS } from './scene.ts';
 
 export const useLab = create<{
   scene?: Scene;
@@ -36,39 +29,27 @@ export function isUntouched(): boolean {
   return !wantedPlace && !wantedRequest && opening.useState.getState().status === 'idle';
 }
 
-async function fetchBlocks(
-  place: Pick<Place, 'opened' | 'framing'>,
-  from: number,
-  file: LabFile,
-): Promise<BlockFacts[]> {
+async function fetchPage(place: Place, from: number, file: LabFile): Promise<BlockFacts[]> {
+  const { opened, framing } = place;
   const { source, kernel, traces } = file;
-  const {
-    framing,
-    opened: { reducedRound },
-  } = place;
+  if (from >= traces[framing].blocks) return [];
   const checkpoint = traces[framing].checkpoints.findLast(({ block }) => block <= from);
-  if (!checkpoint || from >= traces[framing].blocks) return [];
-  const range = { checkpoint, from, count: PAGE_BLOCKS };
-  return call('lab.inspect', { source, kernel, reducedRound, framing, ...range });
+  const page = { framing, checkpoint, from, count: PAGE_BLOCKS };
+  return call('lab.inspect', { source, kernel, reducedRound: opened.reducedRound, ...page });
 }
 
 let knownAttack: BlockFacts | undefined;
 
-async function fetchKnownAttack(): Promise<BlockFacts | undefined> {
-  const sources: Request['sources'] = [{ origin: { example: 'shattered-1.pdf' }, flips: [] }];
-  const request = { sources, reducedRound: false };
-  const opened = openedBy(request, await call('lab.open', request));
-  const [file] = opened.files as [LabFile];
-  const [block] = await fetchBlocks(
-    { opened, framing: 'file' },
-    file.traces.file.attackedBlocks[0]!,
-    file,
-  );
-  return block;
+/** Fetches SHAttered's flagged block, which is on its first page. */
+async function fetchKnownAttack({ kernel }: LabFile): Promise<BlockFacts | undefined> {
+  const source: LabFile['source'] = { origin: { example: 'shattered-1.pdf' }, flips: [] };
+  const page = { framing: 'file', from: 0, count: PAGE_BLOCKS } as const;
+  const blocks = await call('lab.inspect', { source, kernel, reducedRound: false, ...page });
+  return blocks.find(attackIn);
 }
 
 async function sceneAt(place: Place): Promise<Scene> {
-  if (place.step === 'recompression') knownAttack ??= await fetchKnownAttack();
+  if (place.step === 'recompression') knownAttack ??= await fetchKnownAttack(chosenFile(place));
   const { scene } = useLab.getState();
   const stays = scene && place.block >= scene.from && place.block < scene.from + PAGE_BLOCKS;
   if (stays && scene.opened === place.opened && scene.framing === place.framing) {
@@ -76,7 +57,7 @@ async function sceneAt(place: Place): Promise<Scene> {
   }
   const start = stays ? scene.from : place.block - PAGE_BLOCKS / 2;
   const from = Math.max(0, Math.min(start, blockTotal(place) - PAGE_BLOCKS));
-  const page = await Promise.all(place.opened.files.map((file) => fetchBlocks(place, from, file)));
+  const page = await Promise.all(place.opened.files.map((file) => fetchPage(place, from, file)));
   return { ...place, from, page, knownAttack };
 }
 
@@ -106,16 +87,6 @@ export function abandonOpening(): void {
   opening.cancel();
 }
 
-function openedBy(
-  { sources, reducedRound }: Request,
-  { scans, differing }: JobResult<'lab.open'>,
-): Opened {
-  const files = scans.map((scan, i) => {
-    return { ...scan, source: { ...sources[i]!, stamp: scan.stamp }, letter: 'AB'.charAt(i) };
-  });
-  return { files, reducedRound, differing };
-}
-
 /** Scans files as a task, which waits for a running measurement. Witnesses and made pairs are small, so they do not wait. */
 async function runScan(request: Request): Promise<JobResult<'lab.open'> | undefined> {
   if (request.sources.every(({ origin }) => 'witness' in origin || 'base64' in origin)) {
@@ -132,14 +103,21 @@ async function runScan(request: Request): Promise<JobResult<'lab.open'> | undefi
 /** Scans files with and without their flips; `known` may hold the latter. Undefined if the scan was cancelled or declined. */
 async function scanFiles(request: Request, known?: Opened): Promise<Opened | undefined> {
   const result = await runScan(request);
-  if (!result || request.sources.every(({ flips }) => flips.length === 0)) {
-    return result && openedBy(request, result);
-  }
+  if (!result) return undefined;
+  const files = result.scans.map((scan, i) => {
+    return {
+      ...scan,
+      source: { ...request.sources[i]!, stamp: scan.stamp },
+      letter: 'AB'.charAt(i),
+    };
+  });
+  const opened = { files, reducedRound: request.reducedRound, differing: result.differing };
+  if (flipCount(opened) === 0) return opened;
   if (wantedRequest !== request) return undefined;
   const sources = request.sources.map((source) => ({ ...source, flips: [] }));
   const unflipped =
     known?.reducedRound === request.reducedRound ? known : await scanFiles({ ...request, sources });
-  return unflipped && { ...openedBy(request, result), unflipped };
+  return unflipped && { ...opened, unflipped };
 }
 
 /** Opens other files, at the place that `arrive` picks. Until then, and on failure, the scene stays whole. */

@@ -1,6 +1,8 @@
 /** The lesson's steps: where each one looks, and which panels it shows. */
-import type { PanelId } from './panels/index.ts';
-import { flipCount, type Place, type StepId, traces } from './scene.ts';
+import type * as panels from './panels/index.ts';
+import { flipCount, type Place } from './scene.ts';
+
+type PanelId = keyof typeof panels;
 
 interface Step {
   readonly label: string;
@@ -9,18 +11,12 @@ interface Step {
 }
 
 /** Where there is most to see: an attack, or else the first difference. */
-function highlight(place: Place): Partial<Place> {
-  const subject = traces(place).findIndex(({ attacks }) => attacks > 0);
-  const block =
-    traces(place)[subject]?.attackedBlocks.at(-1) ??
-    place.opened.differing[place.framing].blocks[0];
-  return { block: block ?? 0, subject: Math.max(0, subject), dv: undefined };
-}
+const atAttack: Step['arrive'] = ({ opened: { files, differing } }) => {
+  const subject = files.findIndex(({ traces }) => traces.file.attacks > 0);
+  const block = files[subject]?.traces.file.attackedBlocks.at(-1) ?? differing.file.blocks[0];
+  return { block: block ?? 0, subject: Math.max(0, subject), dv: undefined, framing: 'file' };
+};
 
-const atAttack: Step['arrive'] = (place) => ({
-  ...highlight({ ...place, framing: 'file' }),
-  framing: 'file',
-});
 const asBlobs: Step['arrive'] = (place) => ({ ...atAttack(place), framing: 'blob' });
 
 const atFirstDifference: Step['arrive'] = (place) => {
@@ -28,11 +24,11 @@ const atFirstDifference: Step['arrive'] = (place) => {
   return block === undefined ? atAttack(place) : { block, framing: 'file' };
 };
 
-/** The steps that look into one block. The chosen block and DV are kept when the reader moves between them. */
-const CLOSE_UPS: readonly StepId[] = ['inside', 'conditions', 'filter', 'recompression', 'partner'];
-const closeUp: Step['arrive'] = (place) => (CLOSE_UPS.includes(place.step) ? {} : atAttack(place));
+/** For the steps that look into one block. The chosen block and DV are kept when the reader moves between them. */
+const closeUp: Step['arrive'] = (place) =>
+  STEPS[place.step].arrive === closeUp ? {} : atAttack(place);
 
-export const STEPS: Record<StepId, Step> = {
+export const STEPS = {
   overview: {
     label: 'Overview',
     panels: ['verdict', 'files', 'digests', 'strip', 'bytes', 'difference', 'sieve', 'partner'],
@@ -51,12 +47,15 @@ export const STEPS: Record<StepId, Step> = {
   flip: { label: 'Flip', panels: ['verdict', 'bytes', 'digests'], arrive: atAttack },
   witness: { label: 'Witness', panels: ['witness', 'sieve', 'verdict'], arrive: atAttack },
   pair: { label: 'Your pair', panels: ['pair', 'verdict'], arrive: atAttack },
-};
+} satisfies Record<string, Step>;
+
+export type StepId = keyof typeof STEPS;
+export const STEP_IDS = Object.keys(STEPS) as StepId[];
 
 export function panelsOf({ step, opened }: Place): readonly PanelId[] {
   // Two files with no picture to tell them apart are shown by their bytes.
   const blind = step !== 'overview' && opened.files.filter(({ jpeg }) => !jpeg).length === 2;
-  const panels = STEPS[step].panels.map((id) => (blind && id === 'files' ? 'bytes' : id));
+  const shown = STEPS[step].panels.map((id) => (blind && id === 'files' ? 'bytes' : id));
   // The verdict tells of flipped bytes, so no step goes without it while there are any.
-  return flipCount(opened) > 0 && !panels.includes('verdict') ? ['verdict', ...panels] : panels;
+  return flipCount(opened) > 0 && !shown.includes('verdict') ? ['verdict', ...shown] : shown;
 }

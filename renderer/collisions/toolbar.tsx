@@ -1,16 +1,10 @@
 import { ALargeSmall, Download, FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Button, Checkbox } from '../kit/index.ts';
-import {
-  chooseFiles,
-  EXAMPLE_NAMES,
-  openExample,
-  showsExample,
-  toggleLargeType,
-  usePreferences,
-} from './actions.ts';
+import { chooseFiles, openExample, showsExample } from './actions.ts';
 import { StepBar } from './guide.tsx';
 import { host } from './host.ts';
+import { EXAMPLE_NAMES, toggleLargeType, usePreferences } from './preferences.ts';
 import type { Scene } from './scene.ts';
 import { move, revise, useLab } from './store.ts';
 
@@ -43,7 +37,6 @@ export function Toolbar({ scene }: { scene: Scene }): ReactElement {
   return (
     <>
       <Openers />
-      <span className="spacer" />
       <Checkbox
         label="As git blobs"
         value={scene.framing === 'blob'}
@@ -56,6 +49,7 @@ export function Toolbar({ scene }: { scene: Scene }): ReactElement {
       />
       <Button
         icon={ALargeSmall}
+        aria-label="Large type"
         aria-pressed={largeType}
         title="Large type, for a projector (L)"
         onClick={toggleLargeType}
@@ -65,6 +59,7 @@ export function Toolbar({ scene }: { scene: Scene }): ReactElement {
       {host.saveLesson && (
         <Button
           icon={Download}
+          aria-label="Save lesson"
           title="Save the lesson as one web page, for a class"
           onClick={host.saveLesson}
         >

@@ -3,19 +3,9 @@ import { Download, FileDigit, Files, FolderOpen, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { DigestList } from '../../engine/checksums/digest-list.ts';
 import { createTask, isCopy, useQuery } from '../api/index.ts';
-import {
-  baseName,
-  Button,
-  EmptyState,
-  formatBytes,
-  formatCount,
-  Notice,
-  plural,
-  ProgressBar,
-  saveCsv,
-  saveText,
-  View,
-} from '../kit/index.ts';
+import { baseName, formatBytes, formatCount, plural } from '../kit/format.ts';
+import { Button, EmptyState, Notice, ProgressBar, View } from '../kit/index.ts';
+import { latin1Bytes, saveCsv, saveText } from '../kit/save.ts';
 import { openRepositories } from '../repository/index.tsx';
 import { pickPaths, showView } from '../shell/index.ts';
 import { gitAmong } from './git-objects.ts';
@@ -62,10 +52,7 @@ function Choosers(): ReactElement {
 function Exports({ list: { rows } }: { list: DigestList }): ReactElement {
   const saveList = (): void => {
     const lines = rows.map((row) => ('line' in row ? row.line : '')).join('');
-    saveText(
-      'SHA1SUMS',
-      Uint8Array.from(lines, (character) => character.charCodeAt(0)),
-    );
+    saveText('SHA1SUMS', latin1Bytes(lines));
   };
   const saveTable = (): void =>
     saveCsv('digests.csv', [
@@ -111,7 +98,7 @@ function Summary({ list: { folder, rows, absent, stopped } }: { list: DigestList
         {stopped && STOPPED[stopped]}
       </output>
       {hashed.length > 0 && (
-        <p className="digests-folder">
+        <p>
           Check a saved list from {folder ? <code>{folder}</code> : 'the files’ own folder'}, with{' '}
           <code>sha1sum -c</code>.
           {!folder && ' A browser hides folders, so the list has only the names above.'}
@@ -122,17 +109,11 @@ function Summary({ list: { folder, rows, absent, stopped } }: { list: DigestList
 }
 
 /** Warns that git objects were not checked. A pack's own digest says nothing of them, though "No attack" might seem to. */
-function GitFiles({
-  paths,
-  list,
-}: {
-  paths: string[];
-  list: DigestList;
-}): ReactElement | undefined {
+function GitFiles({ paths, list }: { paths: string[]; list: DigestList }): ReactElement | null {
   const { data = [], loading } = useQuery('shell.classify', { paths });
   const dropped = data.filter(({ kind }) => kind === 'repository').map(({ path }) => path);
   const git = new Set([...dropped, ...gitAmong(list.rows.map(({ path }) => path))]);
-  if (loading || git.size === 0) return undefined;
+  if (loading || git.size === 0) return null;
   const verify = (): void => {
     showView('repository');
     void openRepositories([...git]);

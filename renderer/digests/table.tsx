@@ -1,38 +1,21 @@
 import { OctagonX, TriangleAlert } from 'lucide-react';
-import { type ReactElement, useMemo, useState } from 'react';
+import { type ComponentProps, type ReactElement, useMemo, useState } from 'react';
 import type { DigestRow } from '../../engine/checksums/digest-list.ts';
 import { asDropped } from '../api/index.ts';
 import { openFiles } from '../collisions/index.tsx';
-import {
-  Badge,
-  Button,
-  type Column,
-  formatBytes,
-  formatCount,
-  numeric,
-  Panel,
-  Stepper,
-  Table,
-  TextInput,
-} from '../kit/index.ts';
+import { formatBytes, formatCount } from '../kit/format.ts';
+import { Badge, Button, Panel, Stepper, TextInput } from '../kit/index.ts';
+import { type Column, numeric, Table } from '../kit/table.tsx';
 import { showView } from '../shell/index.ts';
 
 const PAGE_ROWS = 200;
 
 /** The badge of each status, in the table's order: what needs attention comes first. */
-const BADGES: Record<DigestRow['status'], ReactElement> = {
-  attack: (
-    <Badge tone="bad" icon={OctagonX}>
-      attack
-    </Badge>
-  ),
-  unreadable: (
-    <Badge tone="warning" icon={TriangleAlert}>
-      unreadable
-    </Badge>
-  ),
-  skipped: <Badge>skipped</Badge>,
-  clean: <Badge tone="good">no attack</Badge>,
+const BADGES: Record<DigestRow['status'], ComponentProps<typeof Badge>> = {
+  attack: { tone: 'bad', icon: OctagonX, children: 'attack' },
+  unreadable: { tone: 'warning', icon: TriangleAlert, children: 'unreadable' },
+  skipped: { children: 'skipped' },
+  clean: { tone: 'good', children: 'no attack' },
 };
 
 /** Opens an attacked file beside its other half, if that is in the list too. */
@@ -56,7 +39,7 @@ export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElem
   const columns: Column<DigestRow>[] = [
     {
       header: 'File',
-      className: 'digests-name',
+      className: 'wrap',
       cell: ({ name, path }) => <span title={asDropped(path)}>{name}</span>,
     },
     numeric('Size', (row) => 'bytes' in row && formatBytes(row.bytes)),
@@ -67,10 +50,10 @@ export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElem
     },
     {
       header: 'Detection',
-      className: 'digests-status',
+      className: 'nowrap',
       cell: (row) => (
         <>
-          {BADGES[row.status]}{' '}
+          <Badge {...BADGES[row.status]} />{' '}
           {row.status === 'attack' && (
             <Button variant="quiet" aria-label={`Inspect ${row.name}`} onClick={() => inspect(row)}>
               Inspect
@@ -97,12 +80,9 @@ export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElem
     </>
   );
   const range = `${formatCount(first + 1)} to ${formatCount(first + shown.length)} of ${formatCount(found.length)}`;
+  const title = shown.length > 0 ? `Files ${range}` : 'No file matches';
   return (
-    <Panel
-      title={shown.length > 0 ? `Files ${range}` : 'No file matches'}
-      actions={actions}
-      className="digests-list"
-    >
+    <Panel title={title} actions={actions} className="digests-list">
       <Table label="Digests" columns={columns} rows={shown} />
     </Panel>
   );

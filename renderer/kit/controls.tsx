@@ -1,16 +1,10 @@
 /** Native form controls in the app's style. Each has a visible label, which is also its accessible name. */
 import { ChevronLeft, ChevronRight, type LucideIcon, Play, Square } from 'lucide-react';
-import {
-  type ComponentProps,
-  type CSSProperties,
-  type ReactElement,
-  type ReactNode,
-  type SyntheticEvent,
-  useId,
-} from 'react';
+import { type CSSProperties, useId } from 'react';
+import type { ComponentProps, ReactElement, ReactNode, SyntheticEvent } from 'react';
 
 interface ButtonProps extends ComponentProps<'button'> {
-  variant?: 'primary' | 'quiet' | 'danger';
+  variant?: 'primary' | 'quiet' | 'link' | 'danger';
   icon?: LucideIcon;
   /**
    * Whether every click of a double click counts, and every repeat of a held Enter. By default they
@@ -24,13 +18,8 @@ function drop(event: SyntheticEvent): void {
   event.stopPropagation();
 }
 
-export function Button({
-  variant,
-  icon: Icon,
-  repeats,
-  children,
-  ...rest
-}: ButtonProps): ReactElement {
+export function Button(props: ButtonProps): ReactElement {
+  const { variant, icon: Icon, repeats, children, ...rest } = props;
   return (
     <button
       type="button"
@@ -101,8 +90,8 @@ function Field(props: {
 }): ReactElement {
   const id = useId();
   return (
-    <div className="field">
-      <span id={id} className={props.hideLabel ? 'visually-hidden' : 'field-label'}>
+    <div className="field column">
+      <span id={id} className={props.hideLabel ? 'visually-hidden' : 'small muted nowrap'}>
         {props.label}
       </span>
       {props.children(id)}
@@ -117,7 +106,7 @@ export function Segmented<Value extends string>(props: ChoiceProps<Value>): Reac
       {(id) => (
         <div className="segmented" role="radiogroup" aria-labelledby={id}>
           {Object.entries<ReactNode>(props.choices).map(([value, label]) => (
-            <label key={value}>
+            <label key={value} className="line muted nowrap">
               <input
                 type="radio"
                 name={id}
@@ -164,23 +153,22 @@ interface SliderProps extends ControlProps<number> {
 }
 
 export function Slider(props: SliderProps): ReactElement {
-  const filled = `${(100 * (props.value - props.min)) / (props.max - props.min || 1)}%`;
+  const { min, max, value, valueText, disabled } = props;
+  const style = { '--filled': `${(100 * (value - min)) / (max - min || 1)}%` } as CSSProperties;
   return (
     <Field {...props}>
       {(id) => (
-        <div className="slider">
+        <div className="slider line">
           <input
             type="range"
-            style={{ '--filled': filled } as CSSProperties}
             aria-labelledby={id}
-            aria-valuetext={props.valueText}
-            min={props.min}
-            max={props.max}
-            value={props.value}
-            disabled={props.disabled}
+            aria-valuetext={valueText}
+            {...{ min, max, value, disabled, style }}
             onChange={({ target }) => props.onChange(target.valueAsNumber)}
           />
-          <span aria-hidden>{props.valueText ?? props.value}</span>
+          <span aria-hidden className="figures nowrap">
+            {valueText ?? value}
+          </span>
         </div>
       )}
     </Field>
@@ -208,7 +196,7 @@ export function TextInput({ label, hideLabel, onChange, ...rest }: InputProps): 
 
 export function Checkbox(props: ControlProps<boolean>): ReactElement {
   return (
-    <label className="checkbox">
+    <label className="checkbox line">
       <input
         type="checkbox"
         checked={props.value}
@@ -220,6 +208,15 @@ export function Checkbox(props: ControlProps<boolean>): ReactElement {
   );
 }
 
+/** A form that is handled in the page, and so never navigates. */
+export function Form(props: ComponentProps<'form'> & { onSubmit: () => void }): ReactElement {
+  const submit = (event: SyntheticEvent): void => {
+    event.preventDefault();
+    props.onSubmit();
+  };
+  return <form {...props} onSubmit={submit} />;
+}
+
 export function ProgressBar(props: { label: string; fraction: number }): ReactElement {
-  return <progress className="progress" aria-label={props.label} value={props.fraction} />;
+  return <progress aria-label={props.label} value={props.fraction} />;
 }

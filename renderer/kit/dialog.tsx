@@ -1,5 +1,10 @@
-import { type ReactElement, type ReactNode, useId, useLayoutEffect, useRef } from 'react';
-import { Button } from './controls.tsx';
+import { type ReactElement, type ReactNode, useId } from 'react';
+import { Button, Form } from './controls.tsx';
+
+function showModal(dialog: HTMLDialogElement): () => void {
+  dialog.showModal();
+  return () => dialog.close();
+}
 
 /** A modal dialog, open for as long as it is rendered. Esc and Cancel call `onClose`. */
 export function Dialog(props: {
@@ -15,35 +20,20 @@ export function Dialog(props: {
   children: ReactNode;
 }): ReactElement {
   const id = useId();
-  const ref = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const dialog = ref.current;
-    dialog?.showModal();
-    return () => dialog?.close();
-  }, []);
+  const { submit, disabled, danger } = props;
   return (
-    <dialog ref={ref} className="dialog" aria-labelledby={id} onCancel={props.onClose}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          props.onSubmit();
-        }}
-      >
+    <dialog ref={showModal} className="dialog wrap" aria-labelledby={id} onCancel={props.onClose}>
+      <Form className="stack" onSubmit={props.onSubmit}>
         <h2 id={id}>{props.title}</h2>
         {props.children}
         <footer className="row">
           <Button onClick={props.onClose}>Cancel</Button>
           {props.actions}
-          <Button
-            type="submit"
-            variant={props.danger ? 'danger' : 'primary'}
-            disabled={props.disabled}
-          >
-            {props.submit}
+          <Button type="submit" variant={danger ? 'danger' : 'primary'} disabled={disabled}>
+            {submit}
           </Button>
         </footer>
-      </form>
+      </Form>
     </dialog>
   );
 }

@@ -7,7 +7,6 @@ export * from './chart/series.tsx';
 export * from './controls.tsx';
 export * from './dialog.tsx';
 export * from './format.ts';
-export * from './headline.tsx';
 export * from './layout.tsx';
 export * from './save.ts';
 export * from './table.tsx';

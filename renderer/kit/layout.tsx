@@ -1,6 +1,6 @@
 import { CircleCheck, Info, type LucideIcon, OctagonX, TriangleAlert } from 'lucide-react';
 import { Tabs as RadixTabs } from 'radix-ui';
-import { type ReactElement, type ReactNode, useId } from 'react';
+import { type PropsWithChildren, type ReactElement, type ReactNode, useId } from 'react';
 
 export type Tone = 'neutral' | 'info' | 'good' | 'warning' | 'bad';
 
@@ -13,43 +13,45 @@ const TONE_ICONS: Record<Tone, LucideIcon> = {
   bad: OctagonX,
 };
 
+type Titled = PropsWithChildren<{ title: ReactNode; className?: string }>;
+
 /** The frame of every view: a toolbar that stays put above a column that scrolls. */
-export function View(props: {
-  title: string;
-  toolbar?: ReactNode;
-  className?: string;
-  children: ReactNode;
-}): ReactElement {
+export function View(props: Titled & { toolbar?: ReactNode }): ReactElement {
   return (
-    <div className={`view ${props.className ?? ''}`}>
+    <div className={`view column ${props.className ?? ''}`}>
       <h1 className="visually-hidden">{props.title}</h1>
-      {props.toolbar && <div className="view-toolbar">{props.toolbar}</div>}
-      <div className="view-body">{props.children}</div>
+      {props.toolbar && <div className="view-toolbar row">{props.toolbar}</div>}
+      <div className="view-body stack">{props.children}</div>
     </div>
   );
 }
 
-export function Panel(props: {
-  title: ReactNode;
-  actions?: ReactNode;
-  className?: string;
-  children: ReactNode;
-}): ReactElement {
+/** The sentence that opens a view, and the lines that back it. */
+export function Headline(props: { title: ReactNode; children?: ReactNode }): ReactElement {
+  return (
+    <section className="headline wrap" aria-label="Headline">
+      <h2>{props.title}</h2>
+      {props.children}
+    </section>
+  );
+}
+
+export function Panel(props: Titled & { actions?: ReactNode }): ReactElement {
   const id = useId();
   return (
     <section className={`panel ${props.className ?? ''}`} aria-labelledby={id}>
-      <header className="panel-header">
+      <header className="panel-header line">
         <h2 id={id}>{props.title}</h2>
         {props.actions}
       </header>
-      <div className="panel-body">{props.children}</div>
+      <div className="panel-body stack">{props.children}</div>
     </section>
   );
 }
 
 /** A row of `Stat`s. */
 export function Stats({ children }: { children: ReactNode }): ReactElement {
-  return <dl className="stats">{children}</dl>;
+  return <dl className="stats row figures">{children}</dl>;
 }
 
 export function Stat(props: {
@@ -59,7 +61,7 @@ export function Stat(props: {
 }): ReactElement {
   return (
     <div>
-      <dt>{props.label}</dt>
+      <dt className="small muted">{props.label}</dt>
       <dd>
         {props.value}
         {props.unit && <small> {props.unit}</small>}
@@ -68,11 +70,9 @@ export function Stat(props: {
   );
 }
 
-export function Badge(props: {
-  tone?: Tone;
-  icon?: LucideIcon;
-  children: ReactNode;
-}): ReactElement {
+type Toned = PropsWithChildren<{ tone?: Tone }>;
+
+export function Badge(props: Toned & { icon?: LucideIcon }): ReactElement {
   return (
     <span className="badge" data-tone={props.tone ?? 'neutral'}>
       {props.icon && <props.icon aria-hidden />}
@@ -81,17 +81,13 @@ export function Badge(props: {
   );
 }
 
-export function Notice(props: {
-  tone?: Tone;
-  action?: ReactNode;
-  children: ReactNode;
-}): ReactElement {
+export function Notice(props: Toned & { action?: ReactNode }): ReactElement {
   const { tone = 'info' } = props;
   const Icon = TONE_ICONS[tone];
   return (
-    <div className="notice" data-tone={tone} role={tone === 'bad' ? 'alert' : 'note'}>
+    <div className="notice wrap" data-tone={tone} role={tone === 'bad' ? 'alert' : 'note'}>
       <Icon aria-hidden />
-      <div>{props.children}</div>
+      <div className="grow">{props.children}</div>
       {props.action}
     </div>
   );
@@ -105,10 +101,10 @@ export function EmptyState(props: {
   children?: ReactNode;
 }): ReactElement {
   return (
-    <div className="empty">
+    <div className="empty stack">
       <props.icon aria-hidden />
       <h2>{props.title}</h2>
-      {props.children && <p>{props.children}</p>}
+      {props.children && <p className="muted">{props.children}</p>}
       {props.actions && <div className="row">{props.actions}</div>}
     </div>
   );
@@ -122,12 +118,9 @@ export function Tabs<Value extends string>(props: {
   onChange: (value: NoInfer<Value>) => void;
   children: ReactNode;
 }): ReactElement {
+  const choose = (value: string): void => props.onChange(value as Value);
   return (
-    <RadixTabs.Root
-      className="tabs"
-      value={props.value}
-      onValueChange={(value) => props.onChange(value as Value)}
-    >
+    <RadixTabs.Root className="tabs column" value={props.value} onValueChange={choose}>
       <RadixTabs.List className="tab-list" aria-label={props.label}>
         {Object.entries<string>(props.tabs).map(([value, label]) => (
           <RadixTabs.Trigger key={value} value={value}>
@@ -135,7 +128,7 @@ export function Tabs<Value extends string>(props: {
           </RadixTabs.Trigger>
         ))}
       </RadixTabs.List>
-      <RadixTabs.Content className="tab-panel" value={props.value}>
+      <RadixTabs.Content className="tab-panel stack" value={props.value}>
         {props.children}
       </RadixTabs.Content>
     </RadixTabs.Root>

@@ -1,21 +1,12 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { VerifyReport } from '../../engine/repository/verify.ts';
-import {
-  type Column,
-  formatCount,
-  formatPercent,
-  GLOSSARY,
-  numeric,
-  Panel,
-  Table,
-  Term,
-} from '../kit/index.ts';
+import { formatCount, formatPercent } from '../kit/format.ts';
+import { type Column, GLOSSARY, numeric, Panel, Table, Term } from '../kit/index.ts';
 import { TERMS } from './terms.ts';
 
-interface Stage {
-  name: ReactNode;
-  count: number;
-}
+type Stage = { name: ReactNode; count: number };
+
+const TITLE = 'From blocks to attacks';
 
 export function Funnel({ report }: { report: VerifyReport }): ReactElement {
   const { blocks, tailEntries, recompressions, attacks } = report.statistics;
@@ -33,31 +24,25 @@ export function Funnel({ report }: { report: VerifyReport }): ReactElement {
     ),
     {
       header: <span className="visually-hidden">Bar</span>,
-      className: 'repository-funnel-bar',
       cell: ({ count }) =>
         count > 0 && <div style={{ width: `${Math.min((100 * count) / blocks, 100)}%` }} />,
     },
   ];
+  const note =
+    blocks === 0
+      ? 'SHA-256 has no known collision attack, so there is none to look for.'
+      : 'In ordinary data about one block in twenty passes the filter and is recompressed. Only the last row means an attack.';
   return (
-    <Panel title="From blocks to attacks">
-      {blocks === 0 ? (
-        <p className="muted">
-          SHA-256 has no known collision attack, so there is none to look for.
-        </p>
-      ) : (
-        <>
-          <Table
-            label="From blocks to attacks"
-            className="repository-funnel"
-            columns={columns}
-            rows={stages}
-          />
-          <p className="muted small">
-            In ordinary data about one block in twenty passes the filter and is recompressed. Only
-            the last row means an attack.
-          </p>
-        </>
+    <Panel title={TITLE}>
+      {blocks > 0 && (
+        <Table
+          label={TITLE}
+          className="repository-funnel grow nowrap"
+          columns={columns}
+          rows={stages}
+        />
       )}
+      <small>{note}</small>
     </Panel>
   );
 }

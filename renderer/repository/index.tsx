@@ -1,16 +1,8 @@
 import { FileArchive, FolderGit2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { asDropped, sentence, useQuery } from '../api/index.ts';
-import {
-  Badge,
-  Button,
-  Checkbox,
-  EmptyState,
-  Notice,
-  StartButton,
-  Term,
-  View,
-} from '../kit/index.ts';
+import { asDropped, useQuery } from '../api/index.ts';
+import { Badge, Button, Checkbox, StartButton, Term } from '../kit/index.ts';
+import { EmptyState, Notice, View } from '../kit/layout.tsx';
 import { pickPaths } from '../shell/index.ts';
 import { Repairing } from './repair.tsx';
 import { Report } from './report.tsx';
@@ -41,7 +33,7 @@ function Toolbar({ running }: { running: boolean }): ReactElement {
       <Button icon={FileArchive} onClick={() => void choose('file')}>
         Pack or bundle…
       </Button>
-      <span className="repository-path mono muted truncate" title={asDropped(path)}>
+      <span className="grow mono muted truncate" title={asDropped(path)}>
         {asDropped(path)}
       </span>
       {inflater && (
@@ -86,19 +78,16 @@ export function RepositoryView(): ReactElement {
       </EmptyState>
     );
   };
+  const toolbar = <Toolbar running={status === 'running'} />;
   return (
-    <View
-      title="Repository"
-      className="repository"
-      toolbar={<Toolbar running={status === 'running'} />}
-    >
+    <View title="Repository" className="repository" toolbar={toolbar}>
       {outdated && (
         <Notice tone="warning">
           File contents are not checked yet. Press Verify, or untick the box for the last report.
         </Notice>
       )}
-      {unavailable && !error && <Notice tone="warning">{sentence(unavailable)}</Notice>}
-      {error && <Notice tone="bad">{sentence(error)}</Notice>}
+      {unavailable && !error && <Notice tone="warning">{unavailable}</Notice>}
+      {error && <Notice tone="bad">{error}</Notice>}
       {body()}
       <Repairing />
     </View>

@@ -2,16 +2,8 @@ import { Download } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Problem, VerifyReport } from '../../engine/repository/verify.ts';
 import { sentence } from '../api/index.ts';
-import {
-  Badge,
-  baseName,
-  Button,
-  type Column,
-  formatCount,
-  Panel,
-  saveCsv,
-  Table,
-} from '../kit/index.ts';
+import { baseName, formatCount } from '../kit/format.ts';
+import { Badge, Button, type Column, numeric, Panel, saveCsv, Table } from '../kit/index.ts';
 
 const MOST_ROWS = 200;
 const MOST_REMEDIES = 8;
@@ -36,6 +28,14 @@ function neededBy({ ref, commit, path }: Problem): ReactNode {
   );
 }
 
+function saveProblems(problems: readonly Problem[]): void {
+  const header = ['kind', 'problem', 'object', 'file', 'offset', 'ref', 'commit', 'path', 'remedy'];
+  const rows = problems.map(({ kind, message, oid, file, offset, ref, commit, path, remedy }) => {
+    return [kind, message, oid, file, offset, ref, commit, path, remedy];
+  });
+  saveCsv('problems.csv', [header, ...rows]);
+}
+
 export function Problems({ report }: { report: VerifyReport }): ReactElement {
   const { problems } = report;
   const total = problems.length + report.unlistedProblems;
@@ -46,36 +46,23 @@ export function Problems({ report }: { report: VerifyReport }): ReactElement {
   const columns: Column<Problem>[] = [
     { header: 'Kind', cell: ({ kind }) => KINDS[kind] },
     { header: 'Problem', cell: ({ message }) => sentence(message) },
-    { header: 'Object', className: 'mono small', cell: ({ oid }) => oid },
-    { header: 'Needed by', className: 'mono small', cell: neededBy },
+    { header: 'Object', className: 'mono small wrap', cell: ({ oid }) => oid },
+    { header: 'Needed by', className: 'mono small wrap', cell: neededBy },
     {
       header: 'File',
-      className: 'mono small repository-file',
+      className: 'mono small truncate',
       cell: ({ file }) => <span title={file}>{shortPath(file, report.path)}</span>,
     },
-    { header: 'Offset', numeric: true, cell: ({ offset }) => offset },
-    {
-      header: 'Remedy',
-      numeric: true,
-      cell: ({ remedy = '' }) => remedies.indexOf(remedy) + 1 || undefined,
-    },
+    numeric('Offset', ({ offset }) => offset),
+    numeric('Remedy', ({ remedy = '' }) => remedies.indexOf(remedy) + 1 || undefined),
   ];
-  const save = (): void =>
-    saveCsv('problems.csv', [
-      ['kind', 'problem', 'object', 'file', 'offset', 'ref', 'commit', 'path', 'remedy'],
-      ...problems.map(({ kind, message, oid, file, offset, ref, commit, path, remedy }) =>
-        [kind, message, oid, file, offset, ref, commit, path, remedy].map((cell) => cell ?? ''),
-      ),
-    ]);
+  const save = (
+    <Button variant="quiet" icon={Download} onClick={() => saveProblems(problems)}>
+      Save problems as CSV
+    </Button>
+  );
   return (
-    <Panel
-      title={`Problems (${formatCount(total)})`}
-      actions={
-        <Button variant="quiet" icon={Download} onClick={save}>
-          Save problems as CSV
-        </Button>
-      }
-    >
+    <Panel title={`Problems (${formatCount(total)})`} actions={save}>
       <Table
         label="Problems"
         className="repository-problems"
@@ -83,7 +70,7 @@ export function Problems({ report }: { report: VerifyReport }): ReactElement {
         rows={problems.slice(0, MOST_ROWS)}
       />
       {remedies.length > 0 && (
-        <ol className="repository-remedies" aria-label="Remedies">
+        <ol className="stack tight wrap" aria-label="Remedies">
           {remedies.map((remedy) => (
             <li key={remedy}>{sentence(remedy)}</li>
           ))}

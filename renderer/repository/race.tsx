@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react';
 import type { Race } from '../../engine/measure/repository/race.ts';
-import { sentence } from '../api/index.ts';
 import { baseName, formatDuration, Notice, plural } from '../kit/index.ts';
 import { TimeBars } from './bars.tsx';
 import { race } from './state.ts';
@@ -21,7 +20,7 @@ function headline({ racers }: Race): string {
 export function RaceChart({ path }: { path: string }): ReactElement | null {
   const { status, input, progress, result, error } = race.useState();
   if (status === 'idle' || input?.path !== path) return null;
-  if (error) return <Notice tone="bad">{sentence(error)}</Notice>;
+  if (error) return <Notice tone="bad">{error}</Notice>;
   const shown = result ?? progress;
   if (!shown?.racers.length) {
     if (status !== 'running') return <Notice>The race was stopped before any result.</Notice>;

@@ -16,41 +16,17 @@ const repairing = createTask('repository.repair', {
 /** The repositories that the open dialog is about. */
 const useDialog = create<{ paths?: string[] }>(() => ({}));
 
-function Entries(props: {
-  title: string;
-  entries: Entry[];
-  isMany: boolean;
-}): ReactElement | false {
-  const { title, entries, isMany } = props;
-  return (
-    entries.length > 0 && (
-      <section aria-label={title}>
-        <h3>{title}</h3>
-        <ol>
-          {entries.map(({ repository, message, command }) => (
-            <li key={repository + message}>
-              {sentence(isMany ? `in ${repository}, ${message}` : message)}
-              {command && <code>{command}</code>}
-            </li>
-          ))}
-        </ol>
-      </section>
-    )
-  );
-}
-
 function RepairDialog({ paths }: { paths: string[] }): ReactElement {
   const [choices, setChoices] = useState({ from: [] as string[], giveUp: false, takeRefs: false });
   const choose = (change: Partial<typeof choices>): void => setChoices({ ...choices, ...change });
   const { status, result, error } = repairing.useState();
   const [isIdle, isRunning] = [status === 'idle', status === 'running'];
-  const plan = useQuery(
-    'repository.repair',
-    isIdle ? { paths, ...choices, dryRun: true } : undefined,
-  );
-  const shown = result ?? (plan.loading ? undefined : plan.data);
+  const request = { paths, ...choices, dryRun: true };
+  const dryRun = useQuery('repository.repair', isIdle ? request : undefined);
+  const shown = result ?? (dryRun.loading ? undefined : dryRun.data);
   const isDone = !isIdle && !isRunning;
-  const failure = error ?? plan.error;
+  const failure = error ?? dryRun.error;
+  const isMended = result?.report.verdict === 'verified' && result.left.length === 0;
 
   async function addClone(): Promise<void> {
     const picked = await pickPaths({ title: 'Choose a clone', kind: 'folder' });
@@ -64,15 +40,28 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
     if (isDone) verifyAgain();
   }
 
+  const list = (title: string, entries: Entry[] = []): ReactElement | false =>
+    entries.length > 0 && (
+      <section aria-label={title}>
+        <h3>{title}</h3>
+        <ol>
+          {entries.map(({ repository, message, command }) => (
+            <li key={repository + message}>
+              {sentence(paths.length > 1 ? `in ${repository}, ${message}` : message)}
+              {command && <code>{command}</code>}
+            </li>
+          ))}
+        </ol>
+      </section>
+    );
+
   return (
     <Dialog
       title={paths.length > 1 ? `Repair ${paths.length} repositories` : 'Repair the repository'}
       onClose={close}
       submit={isDone ? 'Close' : 'Repair'}
       disabled={!isDone && !(isIdle && shown?.steps.length)}
-      onSubmit={() =>
-        isDone ? close() : void repairing.start({ paths, ...choices, dryRun: false })
-      }
+      onSubmit={isDone ? close : () => void repairing.start({ ...request, dryRun: false })}
     >
       {isIdle && (
         <>
@@ -107,27 +96,19 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
           </div>
         </>
       )}
-      {failure && <Notice tone="bad">{sentence(failure)}</Notice>}
+      {failure && <Notice tone="bad">{failure}</Notice>}
       {result && (
-        <Notice
-          tone={
-            result.report.verdict === 'verified' && result.left.length === 0 ? 'good' : 'warning'
-          }
-        >
+        <Notice tone={isMended ? 'good' : 'warning'}>
           After {plural(result.steps.length, 'step')}, the verdict is “{result.report.verdict}”.
         </Notice>
       )}
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It scrolls. */}
-      <div className="repository-steps" tabIndex={0} aria-live="polite">
-        {(isRunning || plan.loading) && (
+      <div className="repository-steps stack" tabIndex={0} aria-live="polite">
+        {(isRunning || dryRun.loading) && (
           <p className="muted">{isRunning ? 'Repairing…' : 'Looking…'}</p>
         )}
-        <Entries
-          title={result ? 'Done' : 'It would'}
-          entries={shown?.steps ?? []}
-          isMany={paths.length > 1}
-        />
-        <Entries title="Left to you" entries={shown?.left ?? []} isMany={paths.length > 1} />
+        {list(result ? 'Done' : 'It would', shown?.steps)}
+        {list('Left to you', shown?.left)}
         {isIdle && shown?.steps.length === 0 && shown.left.length === 0 && (
           <p>A repair can do nothing about these problems.</p>
         )}
@@ -142,14 +123,16 @@ export function Repairing(): ReactElement | undefined {
   return paths && <RepairDialog paths={paths} />;
 }
 
-export function RepairButton(props: { paths: string[]; children: string }): ReactElement {
+export function RepairButton({
+  paths,
+  children,
+}: {
+  paths: string[];
+  children: string;
+}): ReactElement {
   return (
-    <Button
-      variant="primary"
-      icon={Wrench}
-      onClick={() => useDialog.setState({ paths: props.paths })}
-    >
-      {props.children}
+    <Button variant="primary" icon={Wrench} onClick={() => useDialog.setState({ paths })}>
+      {children}
     </Button>
   );
 }
@@ -158,8 +141,8 @@ export function RepairButton(props: { paths: string[]; children: string }): Reac
 export function Repair({ diagnosis, path }: { diagnosis: string; path: string }): ReactElement {
   const button = <RepairButton paths={[path]}>Repair…</RepairButton>;
   return (
-    <Panel title="Cause and remedy" className="repository-repair" actions={button}>
-      <p>{diagnosis}.</p>
+    <Panel title="Cause and remedy" actions={button}>
+      <p className="wrap">{diagnosis}.</p>
     </Panel>
   );
 }

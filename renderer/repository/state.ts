@@ -51,14 +51,10 @@ export const survey = createTask('repository.verifyAll', {
 /** Verifies what was found. One repository gets a report, and several, or a folder of them, get a table. */
 export async function verifyFound(found: JobResult<'shell.classify'>): Promise<void> {
   const { contents } = useOptions.getState();
-  const named = (isSearched: boolean): string[] => [
-    ...new Set(
-      found.flatMap(({ path, repositories = 'none' }) =>
-        (repositories !== 'none') === isSearched ? path : [],
-      ),
-    ),
-  ];
-  const [folders, paths] = [named(true), named(false)];
+  const pathsOf = (some: typeof found): string[] => [...new Set(some.map(({ path }) => path))];
+  const searched = found.filter(({ repositories = 'none' }) => repositories !== 'none');
+  const folders = pathsOf(searched);
+  const paths = pathsOf(found).filter((path) => !folders.includes(path));
   if (folders.length > 0 || paths.length > 1) await survey.start({ folders, paths, contents });
   else if (paths[0] !== undefined) await verification.start({ path: paths[0], contents });
 }

@@ -4,35 +4,18 @@ import { type ReactElement, useMemo, useState } from 'react';
 import { verdictsOf } from '../../engine/repository/report/shape.ts';
 import type { ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
 import { asDropped } from '../api/index.ts';
-import {
-  Badge,
-  Button,
-  type Column,
-  byName,
-  formatBytes,
-  formatCount,
-  formatDuration,
-  Panel,
-  plural,
-  Table,
-} from '../kit/index.ts';
+import { byName, formatBytes, formatCount, formatDuration, plural } from '../kit/format.ts';
+import { Badge, Button, type Column, Panel, Table } from '../kit/index.ts';
 import { RepairButton } from './repair.tsx';
-import { Report, Verdict, VERDICTS } from './report.tsx';
+import { Report } from './report.tsx';
 import { useOpened } from './state.ts';
+import { Verdict, VERDICTS } from './verdict.tsx';
 
 const ROWS_AT_A_TIME = 200;
 
-interface Row {
-  report: VerifyReport;
-  name: string;
-  /** The row's position in the engine's order, which puts the gravest verdict first. */
-  place: number;
-  problems: number;
-  /** How many other repositories have this one's damage. */
-  sharedWith: number;
-}
+type Row = ReturnType<typeof rowsOf>[number];
 
-/** The order after the first click on each heading. */
+/** The order after the first click on each heading. The engine's own order, `place`, puts the gravest verdict first. */
 const ORDERS = {
   Verdict: (a: Row, b: Row) => a.place - b.place,
   Repository: (a: Row, b: Row) => byName(a.name, b.name),
@@ -45,7 +28,7 @@ const ORDERS = {
 type Heading = keyof typeof ORDERS;
 
 /** The table's rows. Each repository is named by its path below the folder that holds them all. */
-function rowsOf({ repositories, sharedDamage }: ServerReport): Row[] {
+function rowsOf({ repositories, sharedDamage }: ServerReport) {
   const nameOf = ({ path }: VerifyReport): string => asDropped(path).replace(/[/\\]\.git$/, '');
   const common = repositories.map(nameOf).reduce((start, name) => {
     while (!name.startsWith(start)) start = start.slice(0, -1);
@@ -55,23 +38,25 @@ function rowsOf({ repositories, sharedDamage }: ServerReport): Row[] {
   const families = new Map(
     sharedDamage.flatMap(({ repositories: all }) => all.map((path) => [path, all])),
   );
-  return repositories.map((report, place) => {
-    const family = families.get(report.path) ?? [report.path];
-    return {
-      report,
-      name: nameOf(report).slice(skipped),
-      place,
-      problems: report.problems.length + report.unlistedProblems,
-      sharedWith: family.length - 1,
-    };
-  });
+  return repositories.map((report, place) => ({
+    report,
+    place,
+    name: nameOf(report).slice(skipped),
+    problems: report.problems.length + report.unlistedProblems,
+    /** How many other repositories have this one's damage. */
+    sharedWith: (families.get(report.path)?.length ?? 1) - 1,
+  }));
 }
 
+/** A repository that holds an attack and is damaged too has two badges. */
 const verdictBadges = ({ report }: Row): ReactElement[] =>
-  verdictsOf(report).map((verdict) => (
-    <Badge key={verdict} tone={VERDICTS[verdict].tone} icon={VERDICTS[verdict].Icon}>
-      {VERDICTS[verdict].word}
-    </Badge>
+  verdictsOf(report).map((verdict, at) => (
+    <span key={verdict} className="line">
+      {at > 0 && <small>and</small>}
+      <Badge tone={VERDICTS[verdict].tone} icon={VERDICTS[verdict].Icon}>
+        {VERDICTS[verdict].word}
+      </Badge>
+    </span>
   ));
 
 export function Survey({ result }: { result: ServerReport }): ReactElement {
@@ -99,16 +84,12 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
         {by}
       </Button>
     );
-    return {
-      header,
-      cell,
-      numeric,
-      sorted: isSorted ? (isAscending ? 'ascending' : 'descending') : undefined,
-    };
+    const direction = isAscending ? 'ascending' : 'descending';
+    return { header, cell, numeric, sorted: isSorted ? direction : undefined };
   }
 
   const columns = [
-    column('Verdict', verdictBadges),
+    column('Verdict', (row) => <div className="line">{verdictBadges(row)}</div>),
     column('Repository', (row) => (
       <>
         <Button
@@ -119,9 +100,7 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
           {row.name}
         </Button>
         {row.sharedWith > 0 && (
-          <span className="muted small">
-            shares its damage with {plural(row.sharedWith, 'other')}
-          </span>
+          <small>shares its damage with {plural(row.sharedWith, 'other')}</small>
         )}
       </>
     )),
@@ -148,7 +127,7 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
       <Panel title="Repositories" actions={actions}>
         <Table
           label="Repositories"
-          className="repository-survey"
+          className="repository-survey nowrap"
           columns={columns}
           rows={rows.slice(0, shown)}
           rowKey={({ place }) => place}

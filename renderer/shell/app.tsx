@@ -19,7 +19,7 @@ export function App(): ReactElement {
     <Tooltip.Provider delayDuration={200}>
       <div className="shell">
         <Rail />
-        <main>
+        <main className="column">
           <EngineBanner />
           <ViewBoundary key={view}>
             <Content />

@@ -1,19 +1,21 @@
 import type { ReactElement } from 'react';
 import { MOST_COPY_BYTES } from '../../engine/api/drop.ts';
-import { attempt } from '../api/attempt.ts';
 import { noteCopy } from '../api/copies.ts';
-import { useRunningTask } from '../api/task.ts';
+import { attempt, useRunningTask } from '../api/index.ts';
 import { desktop, fetchApi } from '../api/transport.ts';
 import { DropZone } from '../kit/drop-zone.tsx';
 import { formatBytes } from '../kit/format.ts';
 import { openPaths } from './open-paths.ts';
+
+const cannotSend = ({ name }: File, reason: string): Error =>
+  new Error(`cannot send ${name}: ${reason}; choose it by its path instead`);
 
 /** Under `serve` the engine reads a copy, because a browser hides a file's path. */
 async function upload(file: File, drop: string): Promise<string> {
   const request = { method: 'POST', body: file };
   const query = new URLSearchParams({ name: file.name, drop }).toString();
   const response = await fetchApi(`upload?${query}`, request).catch((error: Error) => {
-    throw new Error(`cannot send ${file.name}: ${error.message}; choose it by its path instead`);
+    throw cannotSend(file, error.message);
   });
   const path = await response.text();
   noteCopy(path, file.name);
@@ -31,12 +33,7 @@ async function droppedPaths({ files, items }: DataTransfer): Promise<string[]> {
   }
   // The size is checked here, because a browser would send the whole file before it read the server's refusal.
   const large = [...files].find(({ size }) => size > MOST_COPY_BYTES);
-  if (large) {
-    const limit = formatBytes(MOST_COPY_BYTES);
-    throw new Error(
-      `cannot send ${large.name}: the limit is ${limit}; choose it by its path instead`,
-    );
-  }
+  if (large) throw cannotSend(large, `the limit is ${formatBytes(MOST_COPY_BYTES)}`);
   const drop = crypto.randomUUID();
   useRunningTask.setState({ sending: true });
   return Promise.all([...files].map((file) => upload(file, drop))).finally(() =>

@@ -1,7 +1,6 @@
 import { type ReactElement, useEffect } from 'react';
 import { useEngineHealth } from '../api/call.ts';
-import { Button } from '../kit/controls.tsx';
-import { Notice } from '../kit/layout.tsx';
+import { Button, Notice } from '../kit/index.ts';
 import { loadMachine } from './machine.ts';
 
 /** Restarts the engine with a light request: any request starts a new engine, and any answer marks it alive. */
@@ -15,14 +14,12 @@ export function EngineBanner(): ReactElement | null {
   }, [alive]);
   if (death === undefined) return null;
   const dismiss = (): void => useEngineHealth.setState({ death: undefined });
+  const action = (
+    <Button onClick={alive ? dismiss : revive}>{alive ? 'Dismiss' : 'Try again'}</Button>
+  );
   return (
     <div className="engine-banner" role="alert">
-      <Notice
-        tone="warning"
-        action={
-          <Button onClick={alive ? dismiss : revive}>{alive ? 'Dismiss' : 'Try again'}</Button>
-        }
-      >
+      <Notice tone="warning" action={action}>
         <strong>The engine stopped</strong> ({death}).{' '}
         {alive
           ? 'It has been restarted. Saved runs are safe; a job that was running must be started again.'

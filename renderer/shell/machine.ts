@@ -2,8 +2,7 @@
 import { create } from 'zustand';
 import type { KernelList } from '../../engine/measure/machine.ts';
 import type { Noise } from '../../engine/runs/schema.ts';
-import { call } from '../api/call.ts';
-import { attempt } from '../api/index.ts';
+import { attempt, call } from '../api/index.ts';
 import { notify } from '../kit/toasts.tsx';
 
 /** `list` is there before the first render, unless the engine could not start. */

@@ -3,13 +3,9 @@ import { CornerLeftUp, File, Folder } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import type { PickOptions } from '../../engine/api/desktop.ts';
-import { call, errorText } from '../api/call.ts';
-import { useQuery } from '../api/query.ts';
+import { call, errorText, useQuery } from '../api/index.ts';
 import { desktop } from '../api/transport.ts';
-import { Button, Checkbox, TextInput } from '../kit/controls.tsx';
-import { Dialog } from '../kit/dialog.tsx';
-import { plural } from '../kit/format.ts';
-import { Notice } from '../kit/layout.tsx';
+import { Button, Checkbox, Dialog, Notice, plural, TextInput } from '../kit/index.ts';
 import { dismissWarnings, notify } from '../kit/toasts.tsx';
 
 interface Question extends PickOptions {
@@ -57,18 +53,26 @@ function ServerPicker({ title, kind, answer }: Question): ReactElement {
   async function submit(): Promise<void> {
     if (ticked.length > 0 && !typed) return answer(ticked);
     const found = await call('shell.locate', { path: typed ?? here });
-    if (kind === 'folder' ? found.kind !== 'file' : found.kind === 'file')
-      answer([...new Set([...ticked, found.path])]);
+    const isFile = found.kind === 'file';
+    if (kind === 'folder' ? !isFile : isFile) answer([...new Set([...ticked, found.path])]);
     else if (found.kind === 'folder') enter(found.path);
-    else
-      setProblem(
-        found.kind === 'file' ? 'That is a file, not a folder.' : 'There is no such file.',
-      );
+    else setProblem(isFile ? 'That is a file, not a folder.' : 'There is no such file.');
   }
 
-  const tick = (path: string, on: boolean): void =>
-    setTicked(on ? [...ticked, path] : ticked.filter((other) => other !== path));
+  function control({ name, path, isFolder }: (typeof entries)[number]): ReactElement {
+    const tick = (on: boolean): void =>
+      setTicked(on ? [...ticked, path] : ticked.filter((other) => other !== path));
+    if (kind === 'files' && !isFolder)
+      return <Checkbox label={name} value={ticked.includes(path)} onChange={tick} />;
+    const [icon, open] = isFolder ? [Folder, () => enter(path)] : [File, () => answer([path])];
+    return (
+      <Button variant="quiet" icon={icon} disabled={kind === 'folder' && !isFolder} onClick={open}>
+        {name}
+      </Button>
+    );
+  }
 
+  const goUp = (): void => enter(parent ?? `${here}/..`);
   return (
     <Dialog
       title={title}
@@ -78,38 +82,16 @@ function ServerPicker({ title, kind, answer }: Question): ReactElement {
     >
       <TextInput label="Path on the server" value={typed ?? here} onChange={setTyped} />
       {(problem ?? listing.error) && <Notice tone="bad">{problem ?? listing.error}</Notice>}
-      <ul className="picker-list" aria-label="Files and folders" aria-busy={listing.loading}>
+      <ul className="picker-list panel" aria-label="Files and folders" aria-busy={listing.loading}>
         {parent !== here && (
           <li>
-            <Button
-              variant="quiet"
-              repeats
-              icon={CornerLeftUp}
-              onClick={() => enter(parent ?? `${here}/..`)}
-            >
+            <Button variant="quiet" repeats icon={CornerLeftUp} onClick={goUp}>
               Parent folder
             </Button>
           </li>
         )}
-        {entries.map(({ name, path, isFolder }) => (
-          <li key={path}>
-            {kind === 'files' && !isFolder ? (
-              <Checkbox
-                label={name}
-                value={ticked.includes(path)}
-                onChange={(on) => tick(path, on)}
-              />
-            ) : (
-              <Button
-                variant="quiet"
-                icon={isFolder ? Folder : File}
-                disabled={kind === 'folder' && !isFolder}
-                onClick={() => (isFolder ? enter(path) : answer([path]))}
-              >
-                {name}
-              </Button>
-            )}
-          </li>
+        {entries.map((entry) => (
+          <li key={entry.path}>{control(entry)}</li>
         ))}
         {omitted > 0 && <li className="muted">And {omitted} more: type the path of one.</li>}
       </ul>

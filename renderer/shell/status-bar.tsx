@@ -1,37 +1,28 @@
 import { Cpu, TriangleAlert } from 'lucide-react';
-import type { ReactElement } from 'react';
-import type { KernelList } from '../../engine/measure/machine.ts';
+import type { ReactElement, ReactNode } from 'react';
 import { cancelRunningTask, useRunningTask } from '../api/task.ts';
-import { Button, ProgressBar } from '../kit/controls.tsx';
-import { formatPercent } from '../kit/format.ts';
-import { GLOSSARY, Term } from '../kit/term.tsx';
+import { Button, formatPercent, GLOSSARY, ProgressBar, Term } from '../kit/index.ts';
 import { useMachine } from './machine.ts';
 import { useShortcuts } from './shortcuts.ts';
 
-function NoiseLevel(): ReactElement {
-  const noise = useMachine((state) => state.noise);
-  if (!noise || noise.level === 'unknown') return <span>not measured</span>;
+const ONE = `The kernel that hashes a lone message here. ${GLOSSARY.kernel}`;
+const MANY =
+  'The kernel that hashes many messages here: a repository’s objects, or a folder’s files.';
+
+function Warning({ children }: { children: ReactNode }): ReactElement {
   return (
-    <strong data-level={noise.level}>
-      {noise.level === 'high' && <TriangleAlert aria-hidden />}
-      {noise.level} (±{formatPercent(noise.spread)})
+    <strong className="line" data-tone="warning">
+      <TriangleAlert aria-hidden />
+      {children}
     </strong>
   );
 }
 
-function CoreName({ list }: { list: KernelList }): ReactElement {
-  if (list.core === 'native')
-    return <Term meaning="The core was compiled for this machine.">Native</Term>;
-  return (
-    <strong data-level="high">
-      <TriangleAlert aria-hidden />
-      <Term
-        meaning={`It is slower than the native core, and cannot read repositories. It runs because ${list.coreNotice}.`}
-      >
-        WebAssembly
-      </Term>
-    </strong>
-  );
+function NoiseLevel(): ReactNode {
+  const { noise } = useMachine();
+  if (!noise || noise.level === 'unknown') return 'not measured';
+  const text = `${noise.level} (±${formatPercent(noise.spread)})`;
+  return noise.level === 'high' ? <Warning>{text}</Warning> : <strong>{text}</strong>;
 }
 
 function RunningJob(): ReactElement {
@@ -39,7 +30,7 @@ function RunningJob(): ReactElement {
   const idle = sending ? <strong>Sending the dropped files</strong> : 'Idle';
   useShortcuts(running ? { Escape: cancelRunningTask } : {});
   return (
-    <div className="status-job">
+    <div className="line">
       <output>
         {running ? <strong>{running.stopping ? 'Stopping' : running.label}</strong> : idle}
       </output>
@@ -57,27 +48,30 @@ function RunningJob(): ReactElement {
 }
 
 export function StatusBar(): ReactElement {
-  const machine = useMachine((state) => state.list);
+  const { list } = useMachine();
+  const fallback = `It is slower than the native core, and cannot read repositories. It runs because ${list?.coreNotice}.`;
   return (
-    <footer className="status-bar">
-      <div className="status-cpu">
+    <footer className="status-bar line small muted figures nowrap">
+      <div className="line">
         <Cpu aria-hidden />
-        <span className="truncate">{machine?.cpu}</span>
+        <span className="truncate">{list?.cpu}</span>
       </div>
-      <div>{machine && <CoreName list={machine} />}</div>
+      {list?.core === 'native' && (
+        <Term meaning="The core was compiled for this machine.">Native</Term>
+      )}
+      {list && list.core !== 'native' && (
+        <Warning>
+          <Term meaning={fallback}>WebAssembly</Term>
+        </Warning>
+      )}
       <div>
-        <Term meaning={`The kernel that hashes a lone message here. ${GLOSSARY.kernel}`}>One</Term>
-        <code>{machine?.active}</code>
+        <Term meaning={ONE}>One</Term> <code>{list?.active}</code>
       </div>
       <div>
-        <Term meaning="The kernel that hashes many messages here: a repository’s objects, or a folder’s files.">
-          Many
-        </Term>
-        <code>{machine?.activeMany}</code>
+        <Term meaning={MANY}>Many</Term> <code>{list?.activeMany}</code>
       </div>
-      <div>
-        <Term meaning={GLOSSARY.noise}>Noise</Term>
-        <NoiseLevel />
+      <div className="line">
+        <Term meaning={GLOSSARY.noise}>Noise</Term> <NoiseLevel />
       </div>
       <RunningJob />
     </footer>

@@ -1,8 +1,7 @@
 import { Bug } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
 import { errorText } from '../api/call.ts';
-import { Button } from '../kit/controls.tsx';
-import { EmptyState } from '../kit/layout.tsx';
+import { Button, EmptyState } from '../kit/index.ts';
 
 /** An error boundary, so that a fault in one view leaves the rail, the other views and the running job alone. */
 export class ViewBoundary extends Component<{ children: ReactNode }, { fault?: string }> {

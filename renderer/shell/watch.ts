@@ -1,5 +1,5 @@
 /** Keeps every view in step with the data folder, which the command line changes too. */
-import { call, useEngineHealth } from '../api/call.ts';
+import { call, onRevival } from '../api/call.ts';
 import { refresh } from '../api/query.ts';
 import { loadMachine } from './machine.ts';
 
@@ -16,5 +16,5 @@ export function refreshRuns(): void {
 
 export function watchDataFolder(): void {
   watch();
-  useEngineHealth.subscribe((now, before) => now.alive && !before.alive && watch());
+  onRevival(watch);
 }

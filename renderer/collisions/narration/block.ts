@@ -1,24 +1,9 @@
 /** What the steps say of the chosen block. */
-import { formatCount, plural } from '../../kit/format.ts';
-import {
-  candidateOf,
-  chosenBlock,
-  conditionsOf,
-  distanceAt,
-  dvOf,
-  FULL_REACH,
-  type Inside,
-  insideOf,
-  type Role,
-  roleOf,
-  shownRole,
-  attemptsOf,
-} from '../facts.ts';
 import { bitsIn } from '../../../solver/recompression.ts';
-import { blocksAt, differingBits, type Scene, witnessDv } from '../scene.ts';
+import { formatCount } from '../../kit/format.ts';
+import * as facts from '../facts.ts';
+import { apart, blocksAt, chosenBlock, differingBits, type Scene, witnessDv } from '../scene.ts';
 import { BACKGROUND, type Narration, type Narrator } from './background.ts';
-
-const apart = (bits: number): string => (bits === 0 ? 'equal' : `${plural(bits, 'bit')} apart`);
 
 function ended(scene: Scene): Narration {
   const { letter } = scene.opened.files[blocksAt(scene).indexOf(undefined)]!;
@@ -27,34 +12,26 @@ function ended(scene: Scene): Narration {
 
 export const difference: Narrator = (scene) => {
   const alone = scene.opened.files.length === 1;
-  const distance = distanceAt(scene);
+  const distance = facts.distanceAt(scene);
   if (!distance && !alone) return ended(scene);
-  if (!distance)
-    return [
-      'Nothing to compare this block with',
-      BACKGROUND.state,
-      'There is no second file, and this block is not flagged.',
-    ];
+  const why = 'There is no second file, and this block is not flagged.';
+  if (!distance) return ['Nothing to compare this block with', BACKGROUND.state, why];
   const [before, after] = distance;
   const whose = alone ? 'This file’s state and its partner’s' : 'The two states';
   const fact = `${whose} are ${apart(before)} before block ${formatCount(scene.block)}, and ${apart(after)} after it.`;
   if (before > 0 && after === 0)
     return ['The difference goes to zero', BACKGROUND.state, fact, BACKGROUND.suffix];
   if (after === 0) return ['The states are equal here', BACKGROUND.state, fact];
-  const steps = alone && insideOf({ ...scene, dv: undefined })?.equal[1];
+  const steps = alone && facts.insideOf({ ...scene, dv: undefined })?.equal[1];
   if (steps) {
     const short = `They are equal again after ${steps} steps, so a SHA-1 that stopped there would collide.`;
     return ['A collision only for a shortened SHA-1', BACKGROUND.reduced, fact, short];
   }
-  return [
-    before === 0 ? 'The states part here' : 'The states stay apart',
-    BACKGROUND.state,
-    fact,
-    BACKGROUND.chance,
-  ];
+  const heading = before === 0 ? 'The states part here' : 'The states stay apart';
+  return [heading, BACKGROUND.state, fact, BACKGROUND.chance];
 };
 
-function eventAt({ at, moves, equal: [first], differences }: Inside): string {
+function eventAt({ at, moves, equal: [first], differences }: facts.Inside): string {
   const later = moves.findIndex(({ step }) => step === at);
   if (later === 0) return `a local collision starts at bit ${moves[0]?.bit}`;
   if (at + 1 === first) return 'the last correction, and the difference is zero';
@@ -63,12 +40,12 @@ function eventAt({ at, moves, equal: [first], differences }: Inside): string {
 }
 
 export const inside: Narrator = (scene) => {
-  const facts = insideOf(scene);
-  if (!facts) return ended(scene);
-  const { at, differences, middle, dv } = facts;
+  const shown = facts.insideOf(scene);
+  if (!shown) return ended(scene);
+  const { at, differences, middle, dv } = shown;
   const distance = apart(bitsIn(differences[at + 1]));
   // A DV gives any block a partner, but only a block that was made for it has local collisions.
-  if (['ordinary', 'survivor'].includes(shownRole(scene))) {
+  if (['ordinary', 'survivor'].includes(facts.shownRole(scene))) {
     return [
       `Block ${formatCount(scene.block)} is no attack on ${dv.name}`,
       BACKGROUND.dv,
@@ -76,7 +53,7 @@ export const inside: Narrator = (scene) => {
     ];
   }
   return [
-    `Step ${at}: ${eventAt(facts)}`,
+    `Step ${at}: ${eventAt(shown)}`,
     BACKGROUND.dv,
     `After this step the block and its partner are ${distance}.`,
     `At step ${middle} they are equal, so recompression starts there.`,
@@ -84,14 +61,14 @@ export const inside: Narrator = (scene) => {
 };
 
 export const conditions: Narrator = (scene) => {
-  const all = conditionsOf(scene)?.conditions;
+  const all = facts.conditionsOf(scene)?.conditions;
   if (!all) return ended(scene);
   const broken = all.filter(({ held }) => !held);
   const inPrefix = all.filter(({ group }) => group !== undefined).length;
   const stage = broken[0]?.group === undefined ? 'tail' : 'prefix';
   const share = broken.length === 0 ? 'meets all' : `breaks ${broken.length} of the`;
   return [
-    `Block ${formatCount(scene.block)} ${share} ${all.length} conditions of ${dvOf(scene)}`,
+    `Block ${formatCount(scene.block)} ${share} ${all.length} conditions of ${facts.dvOf(scene)}`,
     BACKGROUND.conditions,
     `The prefix tests ${inPrefix} of these, and the tail ${all.length - inPrefix}.`,
     broken.length === 0
@@ -105,16 +82,14 @@ const SHORTENED = 'This block collides only for a shortened SHA-1';
 export const filter: Narrator = (scene) => {
   const block = chosenBlock(scene);
   if (!block) return ended(scene);
-  const { role, candidate } = roleOf(scene);
+  const { role, candidate } = facts.roleOf(scene);
   if (!candidate) return ['The filter rules out every DV for this block', BACKGROUND.filter];
   if (role === 'attack')
     return [`${candidate.dv} passes the filter, and it is an attack`, BACKGROUND.filter];
   if (role === 'survivor')
     return ['This block passes the filter, and is no attack', BACKGROUND.filter, BACKGROUND.odds];
-  const [before, after] = [
-    differingBits(candidate.partnerIn, block.chainingIn),
-    differingBits(candidate.partnerOut, block.chainingOut),
-  ];
+  const before = differingBits(candidate.partnerIn, block.chainingIn);
+  const after = differingBits(candidate.partnerOut, block.chainingOut);
   const headings = {
     first: 'This is the attack’s first block',
     earlier: 'This block leads up to the attack',
@@ -132,15 +107,11 @@ export const filter: Narrator = (scene) => {
 const REDUCED = 'The inputs are equal, which reduced-round mode counts as an attack.';
 
 export const partner: Narrator = (scene) => {
-  const [block, candidate] = [chosenBlock(scene), candidateOf(scene)];
+  const [block, candidate] = [chosenBlock(scene), facts.candidateOf(scene)];
   if (!block) return ended(scene);
   if (!candidate) return ['No partner is tried for this block', BACKGROUND.filter];
-  if (!candidate.attack)
-    return [
-      'This partner does not collide',
-      BACKGROUND.partner,
-      'The outputs differ, so this DV is not flagged.',
-    ];
+  const cleared = 'The outputs differ, so this DV is not flagged.';
+  if (!candidate.attack) return ['This partner does not collide', BACKGROUND.partner, cleared];
   const heading = 'One block gives away the other';
   return candidate.partnerOut === block.chainingOut
     ? [heading, BACKGROUND.partner, 'The outputs are equal, which chance does once in 2¹⁶⁰.']
@@ -148,7 +119,7 @@ export const partner: Narrator = (scene) => {
 };
 
 const LEADING = 'This block leads up to the attack, and is not flagged';
-const CONTRASTS: Record<Role, string> = {
+const CONTRASTS: Record<facts.Role, string> = {
   attack: 'An attack stays on its path, and a survivor does not',
   first: LEADING,
   earlier: LEADING,
@@ -159,11 +130,11 @@ const CONTRASTS: Record<Role, string> = {
 };
 
 export const recompression: Narrator = (scene) => {
-  const attempts = attemptsOf(scene);
+  const attempts = facts.attemptsOf(scene);
   if (!attempts) return ended(scene);
   const [own, other] = attempts;
   const how = `From step ${own.middle}, where the states are equal, the partner is run backwards to its input and forwards to its output.`;
-  if ((scene.reach ?? FULL_REACH) < FULL_REACH)
+  if ((scene.reach ?? facts.FULL_REACH) < facts.FULL_REACH)
     return ['Recompression runs both ways from the middle', how];
   return [
     CONTRASTS[own.role],

@@ -4,6 +4,7 @@ import {
   agree,
   attackedBlocks,
   blockTotal,
+  chosenFile,
   collides,
   differingBits,
   digestName,
@@ -21,12 +22,8 @@ export const digests: Narrator = (scene) => {
   if (scene.opened.files.length === 1) return ['One file and its digests', BACKGROUND.promise];
   if (identical(scene))
     return ['The same bytes twice', 'Equal files have equal digests, and that is no collision.'];
-  if (!collides(scene))
-    return [
-      `Two different files, two ${name}s`,
-      BACKGROUND.promise,
-      'These two keep that promise.',
-    ];
+  const kept = 'These two keep that promise.';
+  if (!collides(scene)) return [`Two different files, two ${name}s`, BACKGROUND.promise, kept];
   return [
     `Two different files, one ${name}`,
     BACKGROUND.promise,
@@ -63,13 +60,9 @@ export const safe: Narrator = (scene) => {
   if (attackedBlocks(scene).length === 0)
     return [`With no attack, the safe hash is the ${name}`, BACKGROUND.safe];
   const apart = agree(scene.opened, (file) => file.safeHashes[scene.framing]) === false;
-  return [
-    collides(scene) && apart
-      ? 'The safe hashes differ'
-      : `An attack moves the safe hash off the ${name}`,
-    BACKGROUND.safe,
-    BACKGROUND.gitRefuses,
-  ];
+  const moved = `An attack moves the safe hash off the ${name}`;
+  const heading = collides(scene) && apart ? 'The safe hashes differ' : moved;
+  return [heading, BACKGROUND.safe, BACKGROUND.gitRefuses];
 };
 
 export const git: Narrator = (scene) => {
@@ -101,7 +94,7 @@ function afterFlips(scene: Scene, before: Scene): readonly [heading: string, why
 export const flip: Narrator = (scene) => {
   const { files, unflipped } = scene.opened;
   if (!unflipped) {
-    const file = files[scene.subject]!;
+    const file = chosenFile(scene);
     const last = file.traces[scene.framing].attackedBlocks.at(-1);
     const goesOn = fileOffset(file, scene.framing, (last ?? 0) + 1, 0) < file.size;
     return [

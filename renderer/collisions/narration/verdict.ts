@@ -18,11 +18,8 @@ export function verdictOf(scene: Scene): readonly [Tone, headline: string, detai
   const found = list && `Detection flags ${list}.`;
 
   if (collides(scene)) {
-    return [
-      'bad',
-      'Collision',
-      `Different files, one ${digestName(scene)}. ${found || 'Detection flags no block.'}`,
-    ];
+    const detection = found || 'Detection flags no block.';
+    return ['bad', 'Collision', `Different files, one ${digestName(scene)}. ${detection}`];
   }
   if (same === false) {
     const digests = `The ${digestName(scene)}s differ.`;
@@ -32,9 +29,6 @@ export function verdictOf(scene: Scene): readonly [Tone, headline: string, detai
   }
   const twins = same ? 'The files are identical. ' : '';
   if (found) return ['bad', 'Attack', twins + found];
-  return [
-    'good',
-    'No attack',
-    `${twins}Checked ${plural(traces(scene)[0]?.blocks ?? 0, 'block')}.`,
-  ];
+  const checked = plural(traces(scene)[0]?.blocks ?? 0, 'block');
+  return ['good', 'No attack', `${twins}Checked ${checked}.`];
 }

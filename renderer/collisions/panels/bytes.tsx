@@ -1,12 +1,12 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { Button, formatCount, Panel, Stepper } from '../../kit/index.ts';
 import { flip } from '../actions.ts';
-import { FileName, hexBytes } from '../hex.tsx';
+import { FileName } from './parts.tsx';
 import { blocksAt, fileOffset, type LabFile, type Scene } from '../scene.ts';
 import { move, skipBlocks, useLab } from '../store.ts';
 
 /** How far each arrow key moves the cursor, in a grid of 16 bytes a row. */
-const ARROWS: Partial<Record<string, number>> = {
+const ARROWS: Record<string, number> = {
   ArrowLeft: -1,
   ArrowRight: 1,
   ArrowUp: -16,
@@ -23,9 +23,8 @@ function moveFocus(event: KeyboardEvent<HTMLButtonElement>, byte: number): void 
 function FileBytes(props: { scene: Scene; file: LabFile; side: number }): ReactElement {
   const { scene, file, side } = props;
   const cursor = useLab((lab) => lab.cursor);
-  const blocks = blocksAt(scene);
-  const others = hexBytes(blocks[1 - side]?.data ?? '');
-  const bytes = hexBytes(blocks[side]?.data ?? '');
+  const bytesOf = (of: number): string[] => blocksAt(scene)[of]?.data.match(/../g) ?? [];
+  const [bytes, others] = [bytesOf(side), bytesOf(1 - side)];
   const start = fileOffset(file, scene.framing, scene.block, 0);
   const point = (byte: number): void => {
     useLab.setState({ cursor: byte });
@@ -37,20 +36,18 @@ function FileBytes(props: { scene: Scene; file: LabFile; side: number }): ReactE
   ].filter(Boolean);
 
   return (
-    <fieldset className="collisions-block" aria-label={`Bytes of ${file.name}`}>
-      <h3>
-        <FileName file={file} />
-        <small className="muted">
+    <fieldset className="collisions-block stack tight" aria-label={`Bytes of ${file.name}`}>
+      <FileName file={file}>
+        <small>
           {bytes.length === 0 && 'ends before this block'}
           {bytes.length > 0 && start < file.size && `from byte ${formatCount(Math.max(0, start))}`}
           {bytes.length > 0 && outside.length > 0 && <i> {outside.join(' and ')} in italics</i>}
         </small>
-      </h3>
+      </FileName>
       <div className="collisions-hex mono">
         {bytes.map((value, byte) => {
           const offset = start + byte;
           const inFile = offset >= 0 && offset < file.size;
-          const boxed = byte === cursor && side === scene.subject;
           const differs = others.length > 0 && value !== others[byte];
           return (
             <button
@@ -58,8 +55,7 @@ function FileBytes(props: { scene: Scene; file: LabFile; side: number }): ReactE
               type="button"
               aria-label={`${inFile ? `Flip byte ${offset}` : 'Not in the file'}: ${value}${differs ? ', differs' : ''}`}
               aria-pressed={file.source.flips.includes(offset)}
-              tabIndex={boxed ? 0 : -1}
-              data-cursor={boxed || undefined}
+              tabIndex={byte === cursor && side === scene.subject ? 0 : -1}
               data-differs={differs || undefined}
               data-outside={!inFile || undefined}
               onFocus={() => point(byte)}
@@ -83,7 +79,7 @@ export function BytesPanel({ scene }: { scene: Scene }): ReactElement {
   // The focused byte is always the boxed one, so the focus follows when a key chooses the other file.
   const grids = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    grids.current?.querySelector<HTMLElement>(':scope:focus-within [data-cursor]')?.focus();
+    grids.current?.querySelector<HTMLElement>(':scope:focus-within [tabindex="0"]')?.focus();
   }, [scene.subject]);
   const actions = (
     <>

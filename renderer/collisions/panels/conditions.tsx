@@ -2,7 +2,6 @@
 import { Check, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { range } from '../../../solver/bits.ts';
-import type { Bit } from '../../../solver/conditions.ts';
 import { Button } from '../../kit/index.ts';
 import type { Checked, CheckedCondition } from '../conditions.ts';
 import { conditionsOf } from '../facts.ts';
@@ -21,66 +20,62 @@ const y = (bit: number): number => CELL_HEIGHT * (BITS.indexOf(bit) + (bit < 28 
 const nameOf = ({ a, b, xor }: CheckedCondition): string =>
   `W${a[0]}[${a[1]}] ${xor ? '≠' : '='} W${b[0]}[${b[1]}]`;
 
+const LABELS = [
+  { x: 24, y: 10, children: 'word' },
+  ...WORDS.map((word) => ({ x: x(word), y: 10, children: word })),
+  ...BITS.map((bit) => ({ x: 24, y: y(bit), children: `bit ${bit}` })),
+];
+
 function Schedule({ words, conditions }: Checked): ReactElement {
   const arc = ({ a, b }: CheckedCondition): string =>
     `M${x(a[0])} ${y(a[1])}Q${(x(a[0]) + x(b[0])) / 2} ${(y(a[1]) + y(b[1])) / 2 - 30} ${x(b[0])} ${y(b[1])}`;
   const read = new Set(conditions.flatMap(({ a, b }) => [a.join(), b.join()]));
-  const cells = WORDS.flatMap((word) => BITS.map((bit): Bit => [word, bit]));
+  const cell = (word: number, bit: number): ReactElement => {
+    const isRead = read.has(`${word},${bit}`);
+    return (
+      <g key={`${word},${bit}`} transform={`translate(${x(word)} ${y(bit)})`}>
+        {isRead && <circle r={10} fill="var(--ink)" />}
+        <text
+          fill={isRead ? 'var(--surface)' : 'var(--line-strong)'}
+          fontWeight={isRead ? 700 : 400}
+        >
+          {(words[word]! >>> bit) & 1}
+        </text>
+      </g>
+    );
+  };
   return (
-    <div className="collisions-schedule">
+    <div className="collisions-schedule grow">
       <svg
+        className="cover"
         viewBox={`0 0 ${x(64) + CELL_WIDTH / 2} ${y(0) + CELL_HEIGHT / 2 + 2}`}
         aria-label="Words 35 to 64, with a line for each condition"
       >
-        <g data-labels>
-          <text x={24} y={10}>
-            word
-          </text>
-          {WORDS.map((word) => (
-            <text key={word} x={x(word)} y={10}>
-              {word}
-            </text>
-          ))}
-          {BITS.map((bit) => (
-            <text key={`bit ${bit}`} x={24} y={y(bit)}>
-              bit {bit}
-            </text>
+        {LABELS.map((label) => (
+          <text key={label.children} {...label} fill="var(--ink-muted)" />
+        ))}
+        <g fill="none" strokeWidth={3}>
+          {conditions.map((each) => (
+            <path
+              key={nameOf(each)}
+              d={arc(each)}
+              stroke={each.held ? 'var(--good)' : 'var(--bad)'}
+              strokeDasharray={each.group === undefined ? '6 4' : undefined}
+            />
           ))}
         </g>
-        {conditions.map((each) => (
-          <path
-            key={nameOf(each)}
-            d={arc(each)}
-            data-tone={each.held ? 'good' : 'bad'}
-            data-tail={each.group === undefined || undefined}
-          />
-        ))}
-        {cells.map(([word, bit]) => (
-          <g key={`${word},${bit}`} data-read={read.has(`${word},${bit}`) || undefined}>
-            {read.has(`${word},${bit}`) && <circle cx={x(word)} cy={y(bit)} r={10} />}
-            <text x={x(word)} y={y(bit)}>
-              {(words[word]! >>> bit) & 1}
-            </text>
-          </g>
-        ))}
+        {WORDS.flatMap((word) => BITS.map((bit) => cell(word, bit)))}
       </svg>
     </div>
   );
 }
 
-function Stage({
-  kernel,
-  group,
-}: Pick<Checked, 'kernel'> & Pick<CheckedCondition, 'group'>): ReactElement {
+function Stage({ kernel, group }: Checked & Pick<CheckedCondition, 'group'>): ReactElement {
   const { showGroup } = host;
   if (group === undefined) return <small>tail (dashed)</small>;
   if (!showGroup) return <small>prefix, group {group}</small>;
   return (
-    <Button
-      variant="quiet"
-      title="Show this group in Tune"
-      onClick={() => showGroup(kernel, group)}
-    >
+    <Button variant="link" title="Show this group in Tune" onClick={() => showGroup(kernel, group)}>
       prefix, group {group}
     </Button>
   );
@@ -91,15 +86,17 @@ export function ConditionsPanel({ scene }: { scene: Scene }): ReactElement {
   return (
     <CloseUp scene={scene}>
       {checked && <Schedule {...checked} />}
-      <ul className="collisions-conditions" aria-label="Conditions">
+      <ul className="collisions-conditions small" aria-label="Conditions">
         {checked?.conditions.map((each) => (
-          <li key={nameOf(each)} data-tone={each.held ? 'good' : 'bad'}>
+          <li key={nameOf(each)} className="collisions-cell" data-tone={each.held ? 'good' : 'bad'}>
             <code>{nameOf(each)}</code>
-            <b>
-              {each.held ? <Check aria-hidden /> : <X aria-hidden />}
-              {each.held ? 'held' : 'broken'}
-            </b>
-            <Stage kernel={checked.kernel} group={each.group} />
+            <div className="line">
+              <b className="line">
+                {each.held ? <Check aria-hidden /> : <X aria-hidden />}
+                {each.held ? 'held' : 'broken'}
+              </b>
+              <Stage {...checked} group={each.group} />
+            </div>
           </li>
         ))}
       </ul>

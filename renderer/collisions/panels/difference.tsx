@@ -2,18 +2,17 @@ import type { ReactElement } from 'react';
 import { Area, LabelList, ReferenceArea, ReferenceLine } from 'recharts';
 import { LinesChart, Panel, seriesStyle, xAxis, yAxis } from '../../kit/index.ts';
 import { distanceAt } from '../facts.ts';
+import { Absent } from './parts.tsx';
 import { pageIndices, type Scene } from '../scene.ts';
 
 const TITLE = 'Chaining-value difference';
 const STATE_BITS = 160;
 const NOTE = { position: 'insideTop', className: 'chart-label', fill: 'var(--ink)' } as const;
-const CHANCE = {
-  value: 'unrelated states',
-  position: 'insideTopLeft',
-  fill: 'var(--ink-muted)',
-} as const;
+const CHANCE = { position: 'insideTopLeft', fill: 'var(--ink-muted)' } as const;
 
 /** Block k spans k to k + 1 on the axis, so a chaining value sits on the line between two blocks. */
+const spanOf = (block: number) => ({ x1: block, x2: block + 1 });
+
 function bitsByBoundary(scene: Scene): Map<number, number> {
   const bits = new Map<number, number>();
   for (const index of pageIndices(scene)) {
@@ -35,11 +34,11 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
   if (bits.size === 0) {
     return (
       <Panel title={TITLE} className="collisions-difference">
-        <p className="collisions-note">
+        <Absent>
           {alone
             ? 'This chart needs a second file, or an attacked block and its partner.'
             : 'One file has ended before these blocks.'}
-        </p>
+        </Absent>
       </Panel>
     );
   }
@@ -73,25 +72,18 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
       }}
       y={{ format: String, axis: { ...yAxis('Bits, of 160'), width: 'auto', domain: [0, top] } }}
     >
-      <ReferenceArea
-        x1={scene.block}
-        x2={scene.block + 1}
-        fill="var(--accent)"
-        fillOpacity={0.08}
-      />
+      <ReferenceArea {...spanOf(scene.block)} fill="var(--accent)" fillOpacity={0.08} />
       {indices.map((at) => {
         const value = narrow && changeIn(distanceAt(scene, at));
         return (
-          value && (
-            <ReferenceArea key={at} x1={at} x2={at + 1} fill="none" label={{ ...NOTE, value }} />
-          )
+          value && <ReferenceArea key={at} {...spanOf(at)} fill="none" label={{ ...NOTE, value }} />
         );
       })}
       <ReferenceLine
         y={STATE_BITS / 2}
         stroke="var(--ink-muted)"
         strokeDasharray="4 4"
-        label={CHANCE}
+        label={{ ...CHANCE, value: 'unrelated states' }}
       />
       <Area
         dataKey={({ at }: { at: number }) => bits.get(at)}

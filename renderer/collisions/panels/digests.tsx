@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Term } from '../../kit/index.ts';
-import { Letter, Sameness } from '../hex.tsx';
+import { Letter, Sameness } from './parts.tsx';
 import { agree, type LabFile, type Scene } from '../scene.ts';
 
 interface Digest {
@@ -48,7 +48,7 @@ export function DigestsPanel({ scene }: { scene: Scene }): ReactElement {
             <dt>
               <Term meaning={meaning}>{name}</Term>
             </dt>
-            <dd>
+            <dd className="wrap">
               {opened.files.map((file) => (
                 <span key={file.letter}>
                   <Letter>{file.letter}</Letter> <code>{of(file)}</code>

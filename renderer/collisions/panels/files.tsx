@@ -1,58 +1,58 @@
 import { FilePlus, OctagonX } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Trace } from '../../../engine/lab/trace.ts';
 import { Badge, Button, formatCount, GLOSSARY, Panel, plural, Term } from '../../kit/index.ts';
 import { chooseSecondFile } from '../actions.ts';
-import { FileName } from '../hex.tsx';
+import { FileName } from './parts.tsx';
 import type { LabFile, Scene } from '../scene.ts';
 
 /** A file's embedded JPEG. Nothing is drawn if a flipped byte has broken it. */
-export function Picture({ name, jpeg }: { name: string; jpeg: string }): ReactElement | null {
+export function Picture(props: { file: LabFile; className?: string }): ReactElement | null {
+  const { name, jpeg } = props.file;
   const [broken, setBroken] = useState<string>();
-  if (broken === jpeg) return null;
-  const source = `data:image/jpeg;base64,${jpeg}`;
-  return <img src={source} alt={`The page in ${name}`} onError={() => setBroken(jpeg)} />;
+  if (!jpeg || broken === jpeg) return null;
+  const picture = { src: `data:image/jpeg;base64,${jpeg}`, className: props.className };
+  return <img {...picture} alt={`The page in ${name}`} onError={() => setBroken(jpeg)} />;
 }
 
-function FileCard({ file, trace }: { file: LabFile; trace: Trace }): ReactElement {
+function FileCard({ file, scene }: { file: LabFile; scene: Scene }): ReactElement {
+  const { blocks, tailEntries, recompressions, attacks } = file.traces[scene.framing];
   return (
-    <div className="collisions-file">
-      {file.jpeg && <Picture name={file.name} jpeg={file.jpeg} />}
-      <div>
-        <h3 title={file.name}>
-          <FileName file={file} />
-        </h3>
+    <div className="collisions-file line">
+      <Picture file={file} />
+      <div className="column">
+        <FileName file={file} />
         <p className="muted">{plural(file.size, 'byte')}</p>
-        <p className="muted">
-          {plural(trace.blocks, 'block')}, {formatCount(trace.tailEntries)} reached the{' '}
+        <p className="muted" hidden={scene.step !== 'overview'}>
+          {plural(blocks, 'block')}, {formatCount(tailEntries)} reached the{' '}
           <Term meaning={GLOSSARY.tail}>tail</Term>,{' '}
-          <Term meaning={GLOSSARY.recompression}>
-            {plural(trace.recompressions, 'recompression')}
-          </Term>
+          <Term meaning={GLOSSARY.recompression}>{plural(recompressions, 'recompression')}</Term>
         </p>
-        {trace.attacks > 0 ? (
-          <Badge tone="bad" icon={OctagonX}>
-            {plural(trace.attacks, 'attacked block')}
-          </Badge>
-        ) : (
-          <Badge tone="good">no attack</Badge>
-        )}
+        <p>
+          {attacks > 0 ? (
+            <Badge tone="bad" icon={OctagonX}>
+              {plural(attacks, 'attacked block')}
+            </Badge>
+          ) : (
+            <Badge tone="good">no attack</Badge>
+          )}
+        </p>
       </div>
     </div>
   );
 }
 
-export function FilesPanel({ scene: { opened, framing } }: { scene: Scene }): ReactElement {
+export function FilesPanel({ scene }: { scene: Scene }): ReactElement {
+  const { opened, step } = scene;
   const add = opened.files.length === 1 && (
     <Button variant="quiet" icon={FilePlus} onClick={() => void chooseSecondFile()}>
       Compare with…
     </Button>
   );
   return (
-    <Panel title="Files" actions={add}>
+    <Panel title="Files" actions={add} className={step === 'overview' ? '' : 'collisions-pictures'}>
       <div className="collisions-pair">
         {opened.files.map((file) => (
-          <FileCard key={file.letter} file={file} trace={file.traces[framing]} />
+          <FileCard key={file.letter} file={file} scene={scene} />
         ))}
       </div>
     </Panel>

@@ -1,31 +1,14 @@
-import { Verdict } from '../verdict.tsx';
-import { BytesPanel } from './bytes.tsx';
-import { ConditionsPanel } from './conditions.tsx';
-import { DifferencePanel } from './difference.tsx';
-import { DigestsPanel } from './digests.tsx';
-import { FilesPanel } from './files.tsx';
-import { InsidePanel } from './inside.tsx';
-import { PairPanel } from './pair.tsx';
-import { PartnerPanel } from './partner.tsx';
-import { RecompressionPanel } from './recompression.tsx';
-import { SievePanel } from './sieve.tsx';
-import { StripPanel } from './strip.tsx';
-import { WitnessPanel } from './witness.tsx';
-
-export const PANELS = {
-  verdict: Verdict,
-  files: FilesPanel,
-  digests: DigestsPanel,
-  strip: StripPanel,
-  bytes: BytesPanel,
-  difference: DifferencePanel,
-  sieve: SievePanel,
-  partner: PartnerPanel,
-  witness: WitnessPanel,
-  inside: InsidePanel,
-  conditions: ConditionsPanel,
-  recompression: RecompressionPanel,
-  pair: PairPanel,
-};
-
-export type PanelId = keyof typeof PANELS;
+/** Every panel, under the name by which a step of story.ts asks for it. */
+export { BytesPanel as bytes } from './bytes.tsx';
+export { ConditionsPanel as conditions } from './conditions.tsx';
+export { DifferencePanel as difference } from './difference.tsx';
+export { DigestsPanel as digests } from './digests.tsx';
+export { FilesPanel as files } from './files.tsx';
+export { InsidePanel as inside } from './inside.tsx';
+export { PairPanel as pair } from './pair.tsx';
+export { PartnerPanel as partner } from './partner.tsx';
+export { RecompressionPanel as recompression } from './recompression.tsx';
+export { SievePanel as sieve } from './sieve.tsx';
+export { StripPanel as strip } from './strip.tsx';
+export { VerdictPanel as verdict } from './verdict.tsx';
+export { WitnessPanel as witness } from './witness.tsx';

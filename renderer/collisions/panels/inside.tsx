@@ -1,36 +1,36 @@
 /** A block's 80 steps: the DV, the message difference that follows from it, and what the state does. */
-import type { PropsWithChildren, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { countBits } from '../../../solver/bits.ts';
 import { GLOSSARY, Slider, Term } from '../../kit/index.ts';
-import { type Inside, insideOf, shownRole } from '../facts.ts';
+import { type Inside, insideOf, type Role, shownRole } from '../facts.ts';
 import type { Scene } from '../scene.ts';
 import { move } from '../store.ts';
-import { Band, BitGrid, Ring, stateWords, StepAxis } from './bit-grid.tsx';
+import { BitGrid, stateWords, StepAxis } from './bit-grid.tsx';
 import { CloseUp, RoleBadge } from './subject.tsx';
 
 const REGISTERS = ['A', 'B', 'C', 'D', 'E'];
-const MESSAGE =
-  'The bits in which the two blocks’ 80 message words differ: each disturbance, and its five corrections.';
-const STATE =
-  'The bits in which the word that each step computes really differs, between this block and its partner.';
+const HEADINGS = {
+  'Disturbance vector': GLOSSARY.dv,
+  'Message difference':
+    'The bits in which the two blocks’ 80 message words differ: each disturbance, and its five corrections.',
+  'State difference':
+    'The bits in which the word that each step computes really differs, between this block and its partner.',
+};
 
 const goTo = (at: number): void => move(() => ({ at }));
 
 /** The ringed bits, close up. A difference enters at A, and moves one register along with each step. */
-function LocalCollision({
-  moves,
-  differences,
-  at,
-  children,
-}: PropsWithChildren<Inside>): ReactElement {
+function LocalCollision({ moves, differences, at, of }: Inside & { of: Role }): ReactElement {
   return (
-    <table className="collisions-moves">
+    <table className="collisions-moves figures nowrap">
       <caption>
-        {children}
+        <p>
+          This block: <RoleBadge of={of} />
+        </p>
         <strong>One of the DV’s local collisions</strong>, ringed, and the bits that then differ in
         each register
       </caption>
-      <thead>
+      <thead className="small muted">
         <tr>
           {['Step', 'Flips', ...REGISTERS].map((name) => (
             <th key={name}>{name}</th>
@@ -41,12 +41,13 @@ function LocalCollision({
         {moves.map(({ step, bit, flipped }) => (
           <tr key={step} aria-current={step === at}>
             <th>{step}</th>
-            <td>
-              bit {bit}
-              {!flipped && '*'}
-            </td>
+            <td>bit {flipped ? bit : `${bit}*`}</td>
             {differences[step + 1]?.map((word, register) => (
-              <td key={register} data-differs={word !== 0 || undefined}>
+              <td
+                key={register}
+                className="collisions-cell muted"
+                data-differs={word !== 0 || undefined}
+              >
                 {countBits(word)}
               </td>
             ))}
@@ -54,7 +55,7 @@ function LocalCollision({
         ))}
       </tbody>
       {moves.some(({ flipped }) => !flipped) && (
-        <tfoot>
+        <tfoot className="small muted">
           <tr>
             <td colSpan={7}>* Cancels with a neighbour’s flip.</td>
           </tr>
@@ -66,43 +67,31 @@ function LocalCollision({
 
 function Grids(inside: Inside): ReactElement {
   const { dv, moves, at, equal, middle } = inside;
-  const bands = (
-    <>
-      <Band kind="equal" from={equal[0] - 1} to={equal[1]} />
-      <Band kind="cursor" from={at} to={at + 1} />
-    </>
-  );
+  const shared = { equal, outlined: [at, at + 1], onPick: goTo } as const;
   return (
     <div className="collisions-grids">
       <span className="small muted">Step</span>
-      <h3>
-        <Term meaning={GLOSSARY.dv}>Disturbance vector</Term>
-      </h3>
-      <h3>
-        <Term meaning={MESSAGE}>Message difference</Term>
-      </h3>
-      <h3>
-        <Term meaning={STATE}>State difference</Term>
-      </h3>
+      {Object.entries(HEADINGS).map(([heading, meaning]) => (
+        <h3 key={heading}>
+          <Term meaning={meaning}>{heading}</Term>
+        </h3>
+      ))}
       <StepAxis middle={middle} />
       <BitGrid
+        {...shared}
         label={`The disturbances of ${dv.name}`}
-        kind="disturbance"
         words={dv.disturbance}
-        onPick={goTo}
-      >
-        {bands}
-        <Ring {...moves[0]!} />
-      </BitGrid>
-      <BitGrid label="The message difference" kind="message" words={dv.difference} onPick={goTo}>
-        {bands}
-        {moves.map((each) => (
-          <Ring key={each.step} {...each} />
-        ))}
-      </BitGrid>
-      <BitGrid label="The state difference" kind="state" words={stateWords(inside)} onPick={goTo}>
-        {bands}
-      </BitGrid>
+        colour="var(--series-7)"
+        ringed={moves.slice(0, 1)}
+      />
+      <BitGrid
+        {...shared}
+        label="The message difference"
+        words={dv.difference}
+        colour="var(--series-5)"
+        ringed={moves}
+      />
+      <BitGrid {...shared} label="The state difference" words={stateWords(inside)} />
       <p className="small muted">
         Bit 31 is on the left of each grid, and bit 0 on the right. In the green band the states are
         equal.
@@ -129,11 +118,7 @@ export function InsidePanel({ scene }: { scene: Scene }): ReactElement {
       {inside && (
         <div className="collisions-beside">
           <Grids {...inside} />
-          <LocalCollision {...inside}>
-            <p>
-              This block: <RoleBadge of={shownRole(scene)} />
-            </p>
-          </LocalCollision>
+          <LocalCollision {...inside} of={shownRole(scene)} />
         </div>
       )}
     </CloseUp>

@@ -2,10 +2,11 @@
 import { Download } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Button, formatCount, TextInput } from '../../kit/index.ts';
-import { keepPair, makePair, usePreferences } from '../actions.ts';
+import { keepPair, makePair } from '../actions.ts';
 import { MAX_CAPTION } from '../card.ts';
-import { Letter } from '../hex.tsx';
+import { Letter } from './parts.tsx';
 import { savePair } from '../made-pair.ts';
+import { usePreferences } from '../preferences.ts';
 import type { Scene } from '../scene.ts';
 import { Picture } from './files.tsx';
 
@@ -14,10 +15,10 @@ export function PairPanel({ scene: { opened, framing } }: { scene: Scene }): Rea
   const retype = (side: number, text: string): void =>
     void makePair(side === 0 ? [text, captions[1]] : [captions[0], text]);
   return (
-    <section className="panel collisions-made" aria-label="Your pair">
+    <section className="panel collisions-made tight" aria-label="Your pair">
       <div className="collisions-beside">
         {opened.files.map((file, side) => (
-          <div key={file.letter} className="collisions-card">
+          <div key={file.letter} className="collisions-card column grow wrap">
             <div className="row">
               <Letter>{file.letter}</Letter>
               <TextInput
@@ -28,15 +29,19 @@ export function PairPanel({ scene: { opened, framing } }: { scene: Scene }): Rea
                 onChange={(text) => retype(side, text)}
               />
             </div>
-            <figure>{file.jpeg && <Picture name={file.name} jpeg={file.jpeg} />}</figure>
+            <figure>
+              <Picture file={file} className="cover" />
+            </figure>
             <code>{file.traces[framing].digest}</code>
           </div>
         ))}
       </div>
-      <div className="collisions-layout small">
-        <span>192 shared bytes</span>
-        <span data-differs>128 colliding bytes</span>
-        <span>
+      <div className="row tight small">
+        <span className="collisions-cell">192 shared bytes</span>
+        <span className="collisions-cell" data-differs>
+          128 colliding bytes
+        </span>
+        <span className="collisions-cell collisions-ending">
           {formatCount((opened.files[0]?.size ?? 0) - 320)} bytes of ending: picture B, picture A,
           the page
         </span>

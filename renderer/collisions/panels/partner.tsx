@@ -1,46 +1,49 @@
 import { CircleCheck } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
-import type { BlockFacts, Candidate } from '../../../engine/lab/inspect.ts';
+import type { PropsWithChildren, ReactElement } from 'react';
+import type { BlockFacts } from '../../../engine/lab/inspect.ts';
 import { Badge, choicesOf, formatCount, Select } from '../../kit/index.ts';
 import { candidateOf } from '../facts.ts';
-import { Chaining, FileName, Sameness, StaticBlock } from '../hex.tsx';
-import { blocksAt, type LabFile, type Scene } from '../scene.ts';
+import { Absent, FileName, Sameness } from './parts.tsx';
+import { blocksAt, chosenBlock, chosenFile, type Scene } from '../scene.ts';
 import { move } from '../store.ts';
 import { BlockPanel } from './subject.tsx';
 
 type Ends = Pick<BlockFacts, 'chainingIn' | 'data' | 'chainingOut'>;
 
+/** Hex in pieces of some digits, each marked if it differs from that piece of another value. */
+function marked(hex: string, beside: string, digits: number): ReactElement[] | undefined {
+  return hex.match(new RegExp(`.{${digits}}`, 'g'))?.map((piece, at) => (
+    <span key={at} data-differs={!beside.startsWith(piece, at * digits) || undefined}>
+      {piece}
+    </span>
+  ));
+}
+
 /** One call of the compression function, top to bottom, marked where it differs from another. */
-function Compression(props: { title: ReactNode; run: Ends; beside: Ends }): ReactElement {
-  const { title, run, beside } = props;
+function Compression(props: PropsWithChildren<{ of: Ends; beside: Ends }>): ReactElement {
+  const { of, beside } = props;
+  const chaining = (label: string, end: keyof Ends): ReactElement => (
+    <p className="line nowrap">
+      <small>{label}</small>
+      <code>{marked(of[end], beside[end], 1)}</code>
+    </p>
+  );
   return (
-    <div className="collisions-block">
-      <h3>{title}</h3>
-      <p>
-        <span>In</span>
-        <Chaining value={run.chainingIn} beside={beside.chainingIn} />
-      </p>
-      <StaticBlock data={run.data} beside={beside.data} />
-      <p>
-        <span>Out</span>
-        <Chaining value={run.chainingOut} beside={beside.chainingOut} />
-      </p>
+    <div className="collisions-block stack tight">
+      {props.children}
+      {chaining('In', 'chainingIn')}
+      <div className="collisions-hex mono">{marked(of.data, beside.data, 2)}</div>
+      {chaining('Out', 'chainingOut')}
     </div>
   );
 }
 
-function Recompression(props: {
-  scene: Scene;
-  file: LabFile;
-  block: BlockFacts;
-  candidate: Candidate;
-}): ReactElement {
-  const { scene, file, block, candidate } = props;
-  const partner = {
-    chainingIn: candidate.partnerIn,
-    data: candidate.partnerBlock,
-    chainingOut: candidate.partnerOut,
-  };
+function Comparison({ scene }: { scene: Scene }): ReactElement {
+  const [file, block, candidate] = [chosenFile(scene), chosenBlock(scene), candidateOf(scene)];
+  if (!block || !candidate)
+    return <Absent>No DV passes the filter here, so no partner is tried.</Absent>;
+  const { partnerIn: chainingIn, partnerBlock: data, partnerOut: chainingOut } = candidate;
+  const partner = { chainingIn, data, chainingOut };
   const sameOutput = partner.chainingOut === block.chainingOut;
   const attack = sameOutput ? 'Attack.' : 'An attack, in reduced-round mode.';
   const other = 1 - scene.subject;
@@ -48,18 +51,17 @@ function Recompression(props: {
   return (
     <>
       <div className="collisions-pair">
-        <Compression title={<FileName file={file} />} run={block} beside={partner} />
-        <Compression
-          title={`Rebuilt from ${file.letter} alone, with ${candidate.dv}`}
-          run={partner}
-          beside={block}
-        />
+        <Compression of={block} beside={partner}>
+          <FileName file={file} />
+        </Compression>
+        <Compression of={partner} beside={block}>
+          <h3>{`Rebuilt from ${file.letter} alone, with ${candidate.dv}`}</h3>
+        </Compression>
       </div>
       <p className="row">
         Inputs <Sameness same={partner.chainingIn === block.chainingIn} />
         Outputs <Sameness same={sameOutput} />
-        <strong>{candidate.attack ? attack : 'Not flagged.'}</strong>
-        <span className="spacer" />
+        <strong className="grow">{candidate.attack ? attack : 'Not flagged.'}</strong>
         {isOthers && (
           <Badge tone="good" icon={CircleCheck}>
             Byte for byte block {block.index} of {scene.opened.files[other]?.name}
@@ -71,9 +73,7 @@ function Recompression(props: {
 }
 
 export function PartnerPanel({ scene }: { scene: Scene }): ReactElement {
-  const file = scene.opened.files[scene.subject];
-  const block = blocksAt(scene)[scene.subject];
-  const candidates = block?.candidates ?? [];
+  const candidates = chosenBlock(scene)?.candidates ?? [];
   const candidate = candidateOf(scene);
   const choice = candidate && candidates.length > 1 && (
     <Select
@@ -84,17 +84,10 @@ export function PartnerPanel({ scene }: { scene: Scene }): ReactElement {
       onChange={(dv) => move(() => ({ dv }))}
     />
   );
+  const title = `Partner of block ${formatCount(scene.block)}`;
   return (
-    <BlockPanel
-      scene={scene}
-      title={`Partner of block ${formatCount(scene.block)}`}
-      actions={choice}
-    >
-      {file && block && candidate ? (
-        <Recompression scene={scene} file={file} block={block} candidate={candidate} />
-      ) : (
-        <p className="collisions-note">No DV passes the filter here, so no partner is tried.</p>
-      )}
+    <BlockPanel scene={scene} title={title} actions={choice}>
+      <Comparison scene={scene} />
     </BlockPanel>
   );
 }

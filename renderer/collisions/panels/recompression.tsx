@@ -2,46 +2,42 @@
 import type { ReactElement } from 'react';
 import { plural, Slider } from '../../kit/index.ts';
 import { FULL_REACH, type Attempt, attemptsOf } from '../facts.ts';
-import type { Scene } from '../scene.ts';
+import { apart, type Scene } from '../scene.ts';
 import { move } from '../store.ts';
-import { Band, BitGrid, stateWords, StepAxis } from './bit-grid.tsx';
+import { BitGrid, stateWords, StepAxis } from './bit-grid.tsx';
 import { CloseUp, RoleBadge } from './subject.tsx';
 
-function End(props: { name: string; bits: number; reached: boolean }): ReactElement {
-  const { name, bits, reached } = props;
-  return (
-    <p>
-      {name}
-      <strong>{reached ? (bits === 0 ? 'equal' : `${plural(bits, 'bit')} apart`) : '…'}</strong>
-    </p>
-  );
-}
-
 function AttemptRow({ attempt, reach }: { attempt: Attempt; reach: number }): ReactElement {
-  const { title, middle, equal, dv } = attempt;
+  const { title, middle, equal, dv, inputBits, outputBits } = attempt;
   const [from, to] = [Math.max(0, middle - reach), Math.min(80, middle + reach)];
   const words = stateWords(attempt).map((word, step) => (step >= from && step < to ? word : 0));
   const done = reach === FULL_REACH;
   return (
-    <div className="collisions-run">
-      <h3>
+    <div className="collisions-grids collisions-attempt">
+      <h3 className="line">
         <span className="truncate">{title}</span>
         {done && <RoleBadge of={attempt.role} />}
       </h3>
       <StepAxis middle={middle} />
-      <BitGrid label={`The state difference: ${title}`} kind="state" words={words}>
-        <Band kind="equal" from={equal[0] - 1} to={equal[1]} />
-        {!done && <Band kind="cursor" from={from} to={to} />}
-      </BitGrid>
-      <div className="collisions-ends">
-        <End name="Inputs" bits={attempt.inputBits} reached={from === 0} />
-        <p className="muted">
+      <BitGrid
+        label={`The state difference: ${title}`}
+        words={words}
+        equal={equal}
+        outlined={!done && [from, to]}
+      />
+      <div className="stack tight">
+        <p className="grow">
+          Inputs <strong>{from === 0 ? apart(inputBits) : '…'}</strong>
+        </p>
+        <p className="small muted">
           ↑ backwards
           <br />
           {dv.name}, from step {middle}
           <br />↓ forwards
         </p>
-        <End name="Outputs" bits={attempt.outputBits} reached={done} />
+        <p>
+          Outputs <strong>{done ? apart(outputBits) : '…'}</strong>
+        </p>
       </div>
     </div>
   );

@@ -5,7 +5,7 @@ import type { BlockFacts } from '../../../engine/lab/inspect.ts';
 import { DVS } from '../../../solver/index.ts';
 import { formatCount, GLOSSARY, Term } from '../../kit/index.ts';
 import { narrate } from '../narration/index.ts';
-import { blocksAt, type Scene } from '../scene.ts';
+import { chosenBlock, chosenFile, type Scene } from '../scene.ts';
 import { BlockPanel } from './subject.tsx';
 
 const STAGES = [
@@ -16,54 +16,52 @@ const STAGES = [
 
 /** What became of a DV, indexed by the number of stages that it passed. */
 const FATES = [
-  'ruled out by the prefix',
-  'ruled out by the tail',
-  'cleared by recompression',
-  'attack',
-];
+  { tone: 'neutral', fate: 'ruled out by the prefix' },
+  { tone: 'info', fate: 'ruled out by the tail' },
+  { tone: 'info', fate: 'cleared by recompression' },
+  { tone: 'bad', fate: 'attack' },
+] as const;
 
-function stagesPassed({ prefixSurvivors, candidates }: BlockFacts, dv: string): number {
+function stagesPassed({ prefixSurvivors, candidates }: BlockFacts, dv: string): 0 | 1 | 2 | 3 {
   const candidate = candidates.find((each) => each.dv === dv);
   if (candidate) return candidate.attack ? 3 : 2;
   return prefixSurvivors.includes(dv) ? 1 : 0;
 }
 
+/** One DV's line. It ends in a mark in the stage that rules it out, or for an attack, in the last stage. */
+function Fall({ name, passed }: { name: string; passed: 0 | 1 | 2 | 3 }): ReactElement {
+  const { tone, fate } = FATES[passed];
+  const [end, Mark] = passed === STAGES.length ? [passed - 1, OctagonX] : [passed, X];
+  return (
+    <li data-tone={tone} aria-label={`${name}: ${fate}`} title={`${name}: ${fate}`}>
+      <span>{name}</span>
+      {STAGES.map((_, stage) => (
+        <i key={stage} className="line" data-reached={stage <= end || undefined}>
+          {stage === end && <Mark aria-hidden />}
+        </i>
+      ))}
+    </li>
+  );
+}
+
 function Sieve({ block }: { block: BlockFacts }): ReactElement {
   const lines = DVS.map(({ name }) => ({ name, passed: stagesPassed(block, name) }));
   return (
-    <div className="collisions-sieve">
+    <div className="collisions-sieve nowrap">
       <div>
-        <span>
+        <p className="line">
           <Term meaning={GLOSSARY.dv}>32 DVs</Term>
-        </span>
+        </p>
         {STAGES.map(({ name, meaning }, stage) => (
-          <span key={name}>
+          <p key={name} className="line">
             <Term meaning={meaning}>{name}</Term>
             <b>{lines.filter(({ passed }) => passed > stage).length} left</b>
-          </span>
+          </p>
         ))}
       </div>
-      <ul aria-label="DVs">
-        {lines.map(({ name, passed }) => (
-          <li
-            key={name}
-            data-passed={passed}
-            aria-label={`${name}: ${FATES[passed]}`}
-            title={`${name}: ${FATES[passed]}`}
-          >
-            <span>{name}</span>
-            {STAGES.map((_, stage) => (
-              <i
-                key={stage}
-                data-line={stage < passed ? 'through' : stage === passed ? 'ends' : undefined}
-              >
-                {stage === passed && <X aria-hidden />}
-                {stage === STAGES.length - 1 && passed === STAGES.length && (
-                  <OctagonX aria-hidden />
-                )}
-              </i>
-            ))}
-          </li>
+      <ul className="grow" aria-label="DVs">
+        {lines.map((line) => (
+          <Fall key={line.name} {...line} />
         ))}
       </ul>
     </div>
@@ -71,10 +69,10 @@ function Sieve({ block }: { block: BlockFacts }): ReactElement {
 }
 
 export function SievePanel({ scene }: { scene: Scene }): ReactElement {
-  const block = blocksAt(scene)[scene.subject];
+  const block = chosenBlock(scene);
   const kernel = (
     <span className="small muted">
-      <Term meaning={GLOSSARY.kernel}>{scene.opened.files[scene.subject]?.kernel}</Term>
+      <Term meaning={GLOSSARY.kernel}>{chosenFile(scene).kernel}</Term>
     </span>
   );
   const title = `Detection in block ${formatCount(scene.block)}`;

@@ -1,66 +1,41 @@
 import { CircleDot, Dot, EqualNot, OctagonX, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { Button, formatCount, Panel, plural, Stepper, TextInput } from '../../kit/index.ts';
+import { Button, Form, formatCount, Panel, plural, Stepper, TextInput } from '../../kit/index.ts';
 import { type Role, roleOf } from '../facts.ts';
-import { Letter } from '../hex.tsx';
-import {
-  attackedBlocks,
-  blocksAt,
-  blockTotal,
-  PAGE_BLOCKS,
-  pageIndices,
-  type Scene,
-  traces,
-} from '../scene.ts';
+import { Letter } from './parts.tsx';
+import { attackedBlocks, blocksAt, blockTotal, PAGE_BLOCKS, pageIndices } from '../scene.ts';
+import type { Scene } from '../scene.ts';
 import { move, skipBlocks } from '../store.ts';
 
-const KINDS = {
-  plain: { Icon: Dot, text: 'ordinary' },
-  passes: { Icon: CircleDot, text: 'passes the filter' },
-  near: { Icon: TriangleAlert, text: 'near-collision' },
-  attack: { Icon: OctagonX, text: 'attack' },
-};
-type Kind = keyof typeof KINDS;
+const ORDINARY = { Icon: Dot, text: 'ordinary', tone: undefined };
+const PASSES = { Icon: CircleDot, text: 'passes the filter', tone: undefined };
+const NEAR = { Icon: TriangleAlert, text: 'near-collision', tone: 'warning' };
+const ATTACK = { Icon: OctagonX, text: 'attack', tone: 'bad' };
+const DIFFERS = { Icon: EqualNot, text: 'differs' };
 
-const KIND_OF: Record<Role, Kind> = {
-  ordinary: 'plain',
-  survivor: 'passes',
-  shortened: 'passes',
-  near: 'near',
-  first: 'near',
-  earlier: 'near',
-  attack: 'attack',
-};
+/** The strip has fewer marks than a block has roles. */
+function markOf(role: Role) {
+  if (role === 'ordinary') return ORDINARY;
+  if (role === 'attack') return ATTACK;
+  return role === 'survivor' || role === 'shortened' ? PASSES : NEAR;
+}
 
 const goTo = (block: number): void => move(() => ({ block }));
 
 /** Selects a block. If only the other file has an attack in that block, it selects that file too. */
 function jumpTo(block: number): void {
-  move((place) => {
-    const attacked = traces(place).map(({ attackedBlocks }) => attackedBlocks.includes(block));
-    return {
-      block,
-      ...(!attacked[place.subject] &&
-        attacked.includes(true) && { subject: attacked.indexOf(true) }),
-    };
+  move(({ opened: { files }, framing, subject }) => {
+    const attacked = files.map(({ traces }) => traces[framing].attackedBlocks.includes(block));
+    const stays = attacked[subject] || !attacked.includes(true);
+    return { block, subject: stays ? subject : attacked.indexOf(true) };
   });
-}
-
-function Cell({ kind }: { kind: Kind | undefined }): ReactElement {
-  if (!kind) return <span />;
-  const { Icon } = KINDS[kind];
-  return (
-    <span data-kind={kind}>
-      <Icon aria-hidden />
-    </span>
-  );
 }
 
 function BlockButton({ scene, index }: { scene: Scene; index: number }): ReactElement {
   const blocks = blocksAt(scene, index);
   const differs = new Set(blocks.map((block) => block?.data)).size > 1;
-  const kinds = blocks.map((block, side) => block && KIND_OF[roleOf(scene, side, index).role]);
-  const texts = new Set(kinds.flatMap((kind) => (kind ? KINDS[kind].text : [])));
+  const marks = blocks.map((block, side) => block && markOf(roleOf(scene, side, index).role));
+  const texts = new Set(marks.flatMap((mark) => mark?.text ?? []));
   const label = `Block ${index}: ${[...texts].join(' and ')}${differs ? '; differs' : ''}`;
   // Long numbers do not fit a block's width. The heading has them in full.
   const number = index < 10_000 ? index : `…${String(index).slice(-3)}`;
@@ -71,28 +46,39 @@ function BlockButton({ scene, index }: { scene: Scene; index: number }): ReactEl
       title={label}
       aria-current={index === scene.block}
       tabIndex={index === scene.block ? 0 : -1}
-      data-differs={differs || undefined}
       onClick={() => goTo(index)}
     >
-      <small>
+      <small className="line figures">
         {number}
         {differs && <EqualNot aria-hidden />}
       </small>
-      {kinds.map((kind, file) => (
-        <Cell key={file} kind={kind} />
+      {marks.map((mark, side) => (
+        <span
+          key={side}
+          className={mark && 'collisions-cell line muted'}
+          data-tone={mark?.tone}
+          data-differs={differs || undefined}
+        >
+          {mark && <mark.Icon aria-hidden />}
+        </span>
       ))}
     </button>
   );
 }
 
-function Jump(props: { label: string; blocks: readonly number[] }): ReactElement | null {
-  const { label, blocks } = props;
+function Jump({
+  label,
+  blocks,
+}: {
+  label: string;
+  blocks: readonly number[];
+}): ReactElement | null {
   if (blocks.length === 0) return null;
   return (
-    <fieldset aria-label={label}>
+    <fieldset className="row tight" aria-label={label}>
       {label}
       {blocks.map((block) => (
-        <Button key={block} variant="quiet" onClick={() => jumpTo(block)}>
+        <Button key={block} variant="link" onClick={() => jumpTo(block)}>
           {block}
         </Button>
       ))}
@@ -102,15 +88,12 @@ function Jump(props: { label: string; blocks: readonly number[] }): ReactElement
 
 function Pager(): ReactElement {
   const [typed, setTyped] = useState('');
+  function submit(): void {
+    if (typed) goTo(Number(typed));
+    setTyped('');
+  }
   return (
-    <form
-      className="row"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (typed) goTo(Number(typed));
-        setTyped('');
-      }}
-    >
+    <Form className="row" onSubmit={submit}>
       <TextInput
         label="Go to block"
         hideLabel
@@ -121,7 +104,7 @@ function Pager(): ReactElement {
         onChange={(text) => setTyped(text.replaceAll(/\D/g, ''))}
       />
       <Stepper of="page" onStep={(pages) => skipBlocks(pages * PAGE_BLOCKS)} />
-    </form>
+    </Form>
   );
 }
 
@@ -140,6 +123,7 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
     strip.current.scrollBy({ left: one.x + one.width / 2 - (all.x + all.width / 2) });
   }, [block, from, scene.step]);
 
+  const legend = [...(opened.files.length === 2 ? [DIFFERS] : []), ORDINARY, PASSES, NEAR, ATTACK];
   const paged = total > PAGE_BLOCKS;
   const range = `Blocks ${formatCount(from)} to ${formatCount(from + indices.length - 1)} of ${formatCount(total)}`;
   return (
@@ -155,14 +139,9 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
           <BlockButton key={index - from} scene={scene} index={index} />
         ))}
       </div>
-      <div className="collisions-legend small muted">
-        {opened.files.length === 2 && (
-          <span>
-            <EqualNot aria-hidden /> differs
-          </span>
-        )}
-        {Object.values(KINDS).map(({ Icon, text }) => (
-          <span key={text}>
+      <div className="collisions-legend row small muted">
+        {legend.map(({ Icon, text }) => (
+          <span key={text} className="line">
             <Icon aria-hidden /> {text}
           </span>
         ))}

@@ -1,17 +1,10 @@
-import type { ComponentProps, ReactElement, ReactNode } from 'react';
+import type { ComponentProps, PropsWithChildren, ReactElement, ReactNode } from 'react';
 import { DVS } from '../../../solver/index.ts';
-import {
-  Badge,
-  Button,
-  choicesOf,
-  formatCount,
-  Panel,
-  Select,
-  Stepper,
-  type Tone,
-} from '../../kit/index.ts';
-import { chosenBlock, dvOf, type Role } from '../facts.ts';
-import type { Scene } from '../scene.ts';
+import { formatCount } from '../../kit/format.ts';
+import { Badge, Button, choicesOf, Panel, Select, Stepper, type Tone } from '../../kit/index.ts';
+import { dvOf, type Role } from '../facts.ts';
+import { Absent } from './parts.tsx';
+import { chosenBlock, chosenFile, type Scene } from '../scene.ts';
 import { move, skipBlocks } from '../store.ts';
 
 export const DV_CHOICES = choicesOf(DVS.map(({ name }) => name));
@@ -31,14 +24,13 @@ export function RoleBadge({ of }: { of: Role }): ReactElement {
 }
 
 /** A panel about the chosen block. Detection sees one file at a time, so it offers the choice of file. */
-export function BlockPanel({
-  scene,
-  ...panel
-}: ComponentProps<typeof Panel> & { scene: Scene }): ReactElement {
+export function BlockPanel(props: ComponentProps<typeof Panel> & { scene: Scene }): ReactElement {
+  const { scene } = props;
   const { files } = scene.opened;
   const choices = files.map(({ letter, name }, subject) => (
     <Button
       key={letter}
+      variant="quiet"
       title={name}
       aria-pressed={subject === scene.subject}
       onClick={() => move(() => ({ subject }))}
@@ -48,26 +40,23 @@ export function BlockPanel({
   ));
   const actions = (
     <>
-      {panel.actions}
-      {files.length > 1 && <div className="collisions-subject">{choices}</div>}
+      {props.actions}
+      {files.length > 1 && <div className="line">{choices}</div>}
     </>
   );
-  const ended = <p className="collisions-note">This file ends before this block.</p>;
   return (
-    <Panel {...panel} actions={actions}>
-      {chosenBlock(scene) ? panel.children : ended}
+    <Panel {...props} actions={actions}>
+      {chosenBlock(scene) ? props.children : <Absent>This file ends before this block.</Absent>}
     </Panel>
   );
 }
 
 /** The frame of a panel that looks into one block for one DV, with the controls that choose them. */
-export function CloseUp(props: {
-  scene: Scene;
-  controls?: ReactNode;
-  children: ReactNode;
-}): ReactElement {
+export function CloseUp(
+  props: PropsWithChildren<{ scene: Scene; controls?: ReactNode }>,
+): ReactElement {
   const { scene } = props;
-  const title = `Block ${formatCount(scene.block)} of ${scene.opened.files[scene.subject]?.name}`;
+  const title = `Block ${formatCount(scene.block)} of ${chosenFile(scene).name}`;
   const choose = (dv: string): void => move(() => ({ dv, at: undefined }));
   const actions = (
     <>

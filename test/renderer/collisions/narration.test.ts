@@ -8,8 +8,8 @@ import { conditionsOf, dvOf, shownRole } from '../../../renderer/collisions/fact
 import { BACKGROUND } from '../../../renderer/collisions/narration/background.ts';
 import { narrate } from '../../../renderer/collisions/narration/index.ts';
 import { verdictOf } from '../../../renderer/collisions/narration/verdict.ts';
-import { STEP_IDS } from '../../../renderer/collisions/scene.ts';
 import { move, revise, useLab } from '../../../renderer/collisions/store.ts';
+import { STEP_IDS } from '../../../renderer/collisions/story.ts';
 import { DVS, seededRandom, witnessBlock } from '../../../solver/index.ts';
 import { KNOWN_COLLISIONS, seededBytes } from '../../engine/known-answers.ts';
 import { collisionFile, scratch } from '../../tools.ts';

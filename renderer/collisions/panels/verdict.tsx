@@ -1,11 +1,11 @@
 import { RotateCcw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Button, Notice, plural } from '../kit/index.ts';
-import { resetFlips } from './actions.ts';
-import { verdictOf } from './narration/verdict.ts';
-import { flipCount, type Scene } from './scene.ts';
+import { Button, Notice, plural } from '../../kit/index.ts';
+import { resetFlips } from '../actions.ts';
+import { verdictOf } from '../narration/verdict.ts';
+import { flipCount, type Scene } from '../scene.ts';
 
-export function Verdict({ scene }: { scene: Scene }): ReactElement {
+export function VerdictPanel({ scene }: { scene: Scene }): ReactElement {
   const [tone, headline, detail] = verdictOf(scene);
   const flips = flipCount(scene.opened);
   const reset = flips > 0 && (
