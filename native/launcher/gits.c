@@ -32,9 +32,7 @@ const char *own_folder(void) {
 }
 
 bool is_ours(const char *folder) {
-  struct stat status;
-  return lstat(text("%s" NODE, folder), &status) == 0 ||
-         lstat(text("%s" REAL, folder), &status) == 0;
+  return link_target(text("%s" NODE, folder)) || link_target(text("%s" REAL, folder));
 }
 
 static char *copy_of_path(void) {
@@ -81,8 +79,9 @@ static size_t read_start(const char *path, char *into, size_t size) {
 
 #ifdef __APPLE__
 
-static bool find_program(pid_t pid, char path[PATH_MAX]) {
-  return proc_pidpath(pid, path, PATH_MAX) > 0;
+static char *program_of(pid_t pid) {
+  char path[PATH_MAX];
+  return proc_pidpath(pid, path, sizeof path) > 0 ? text("%s", path) : NULL;
 }
 
 static pid_t parent_of(pid_t pid) {
@@ -92,14 +91,13 @@ static pid_t parent_of(pid_t pid) {
 
 #else
 
-static bool find_program(pid_t pid, char path[PATH_MAX]) {
-  const ssize_t length = readlink(text("/proc/%d/exe", pid), path, PATH_MAX - 1);
-  if (length <= 0) return false;
-  path[length] = '\0';
+static char *program_of(pid_t pid) {
+  char *path = link_target(text("/proc/%d/exe", pid));
+  if (!path || *path != '/') return NULL;
   // Linux adds this to the name of a program that an upgrade has replaced.
   char *note = strstr(path, " (deleted)");
   if (note) *note = '\0';
-  return *path == '/';
+  return path;
 }
 
 static pid_t parent_of(pid_t pid) {
@@ -112,8 +110,8 @@ static pid_t parent_of(pid_t pid) {
 #endif
 
 const char *calling_git(void) {
-  char program[PATH_MAX];
-  for (pid_t pid = getppid(); pid > 0 && find_program(pid, program); pid = parent_of(pid)) {
+  const char *program;
+  for (pid_t pid = getppid(); pid > 0 && (program = program_of(pid)); pid = parent_of(pid)) {
     // git-receive-pack and its kin may be hard links to git, or copies of it.
     if (strncmp(strrchr(program, '/'), "/git", 4) != 0) continue;
     const char *folder = folder_of(program), *git = text("%s/git", folder);

@@ -7,57 +7,46 @@
 
 #include <ftw.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #ifdef __linux__
 #include <sys/sysinfo.h>
 #endif
 
 #define REPORT_END "--report-end-of-input"
 
-static struct input input = {.spool = -1};
+// index-pack's flags, of which the launcher needs a few. Node reads them all.
+static char **flags;
+static uint64_t most_bytes;  // of --max-input-size, or 0
 
-// What the launcher needs of index-pack's flags. Node reads them all.
-static struct {
-  bool is_stream;
-  const char *header;
-  uint64_t most_bytes;  // or 0
-  bool reports_end;
-} flags;
-
-static struct {
-  int64_t start;
-  bool has_header;
-  const char *reason;  // as it stands in a JSON string
-} outcome;
+static int64_t start;
+// Why we do not accept the pack, as it stands in a JSON string.
+static const char *reason;
 
 // A log that cannot be written must not fail a push.
 static void write_log(const char *by, int status) {
   const char *path = getenv("SHA1SCOPE_GIT_LOG");
   const int fd = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : -1;
   if (fd < 0) return;
-  const double seconds = (milliseconds() - outcome.start) / 1000.0;
+  const double seconds = (milliseconds() - start) / 1000.0;
   const char *line = text("{\"by\":\"%s\"%s%s%s}\n", by,
-                          outcome.has_header ? text(",\"objects\":%u", object_count(&input)) : "",
-                          outcome.reason ? text(",\"reason\":\"%s\"", outcome.reason) : "",
+                          input.version ? text(",\"objects\":%u", input.objects) : "",
+                          reason ? text(",\"reason\":\"%s\"", reason) : "",
                           status < 0 ? "" : text(",\"status\":%d,\"seconds\":%g", status, seconds));
   write_all(fd, line, strlen(line));
   close(fd);
 }
 
-static void log_hand_over(void) { write_log("git", -1); }
-
 static const char *after(const char *word, const char *prefix) {
   return strncmp(word, prefix, strlen(prefix)) == 0 ? word + strlen(prefix) : NULL;
 }
 
-static void read_flags(char **words) {
-  for (const char *value; *words; words++) {
-    if (strcmp(*words, "--stdin") == 0) flags.is_stream = true;
-    if (strcmp(*words, REPORT_END) == 0) flags.reports_end = true;
-    if ((value = after(*words, "--pack_header="))) flags.header = value;
-    if ((value = after(*words, "--max-input-size="))) flags.most_bytes = strtoull(value, NULL, 10);
-    if (strcmp(*words, "-h") == 0 || after(*words, "--help")) flags.is_stream = false;
+// The value of the last flag with this name, or NULL. A name that takes a value ends in "=".
+static const char *flag(const char *name) {
+  const char *value = NULL;
+  for (char **word = flags; *word; word++) {
+    const char *rest = after(*word, name);
+    if (rest && (!*rest || strchr(name, '='))) value = rest;
   }
+  return value;
 }
 
 static bool is_below(int resource, uint64_t least) {
@@ -76,7 +65,8 @@ static uint64_t running_tasks(void) {
 
 // The reason to hand the input to git without reading any of it, or NULL if there is none.
 static const char *find_obstacle(void) {
-  if (!flags.is_stream || isatty(STDIN_FILENO)) return "the pack is not on a stream";
+  const bool is_help = flag("-h") || flag("--help") || flag("--help-all");
+  if (!flag("--stdin") || is_help || isatty(STDIN_FILENO)) return "the pack is not on a stream";
   for (int fd = 0; fd < 3; fd++) {
     if (fcntl(fd, F_GETFD) < 0) return "a standard stream is closed";
   }
@@ -87,7 +77,7 @@ static const char *find_obstacle(void) {
     return "a limit on processes, files or memory is too low for Node";
   }
   if (getenv("GIT_ALLOC_LIMIT") || getenv("GIT_MMAP_LIMIT")) return "git's own memory is limited";
-  return make_buffer(&input) ? NULL : "there is no memory";
+  return make_buffer() ? NULL : "there is no memory";
 }
 
 // Each Node has a thread for every core, so only a few run at once. A slot is a byte of the
@@ -112,7 +102,7 @@ static bool take_slot(int fd) {
 static struct {
   int control, bell;
   const char *spool, *scratch, *keep;  // to remove
-  bool is_copying, has_reported_end;
+  bool is_copying;
   uint64_t pack_size;  // once it is known
   const char *report;  // the line for standard output, if Node accepts the pack
   int status;          // the exit code, once Node has accepted or refused it
@@ -125,20 +115,23 @@ static void stop_copying(void) {
 }
 
 static void copy_to_spool(void) {
-  if (!flush_to_spool(&input)) outcome.reason = text("cannot write the pack: %s", strerror(errno));
+  if (!flush_to_spool()) reason = text("cannot write the pack: %s", strerror(errno));
   if (write(node.bell, "", 1) < 0) errno = 0;  // A full pipe wakes Node as well.
-  if (input.is_over || (flags.most_bytes && input.spooled > flags.most_bytes)) stop_copying();
+  if (input.is_over || (most_bytes && input.spooled > most_bytes)) stop_copying();
 }
 
 static void end_pack(uint64_t size) {
   stop_copying();
-  if (flags.most_bytes && size > flags.most_bytes) {
-    outcome.reason = "the pack is larger than --max-input-size";
-  } else if (!end_spool(&input, size)) {
-    outcome.reason = "other bytes follow the pack";
-  } else if (flags.reports_end) {
+  if (most_bytes && size > most_bytes) {
+    reason = "the pack is larger than --max-input-size";
+  } else if (!end_spool(size)) {
+    reason = "other bytes follow the pack";
+  } else if (flag(REPORT_END)) {
     write_all(STDERR_FILENO, "", 1);
-    node.has_reported_end = true;
+    // If git takes over, it must not report the end again, so it gets a harmless second --stdin.
+    for (char **word = flags; *word; word++) {
+      if (strcmp(*word, REPORT_END) == 0) *word = "--stdin";
+    }
   }
   node.pack_size = size;
 }
@@ -146,10 +139,9 @@ static void end_pack(uint64_t size) {
 static void obey(const char *message) {
   const char *value;
   if ((value = after(message, "spool "))) {
-    const bool is_open = open_spool(&input, value);
+    node.is_copying = open_spool(value);
+    if (!node.is_copying) reason = text("cannot create the pack: %s", strerror(errno));
     if (input.spool >= 0) node.spool = text("%s", value);
-    if (!is_open) outcome.reason = text("cannot create the pack: %s", strerror(errno));
-    node.is_copying = is_open;
   } else if ((value = after(message, "ended "))) {
     end_pack(strtoull(value, NULL, 10));
   } else if ((value = after(message, "scratch "))) {
@@ -161,19 +153,19 @@ static void obey(const char *message) {
     node.report = text("%s", value + 2);
   } else if ((value = after(message, "refuse "))) {
     node.status = 3;
-    outcome.reason = text("%s", value);
+    reason = text("%s", value);
   } else if ((value = after(message, "decline "))) {
-    outcome.reason = text("%s", value);
+    reason = text("%s", value);
   }
   // Node waits for this after each message. After its last one it is killed instead.
-  if (!outcome.reason && !node.report) write_all(node.control, "", 1);
+  if (!reason && !node.report) write_all(node.control, "", 1);
 }
 
 // Serves Node until it has decided, died or stalled. A message ends with a zero byte.
 static void serve_node(void) {
   char message[2 * PATH_MAX];
   size_t length = 0;
-  for (int64_t heard = milliseconds(); !outcome.reason && !node.report;) {
+  for (int64_t heard = milliseconds(); !reason && !node.report;) {
     const int64_t left = heard + STALL_MILLISECONDS - milliseconds();
     struct pollfd ready[] = {{node.control, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}};
     if (poll(ready, 1 + node.is_copying, left > 0 ? (int)left : 0) < 0) continue;
@@ -181,7 +173,7 @@ static void serve_node(void) {
       const ssize_t count = read(node.control, message + length, sizeof message - length);
       if (count < 0 && errno == EINTR) continue;
       if (count <= 0) {
-        outcome.reason = node.spool ? "sha1scope died" : "sha1scope did not start";
+        reason = node.spool ? "sha1scope died" : "sha1scope did not start";
       } else if (message[(length += count) - 1] == '\0') {
         obey(message);
         length = 0;
@@ -189,9 +181,9 @@ static void serve_node(void) {
       }
       heard = milliseconds();
     } else if (left <= 0) {
-      outcome.reason = "sha1scope stalled";
+      reason = "sha1scope stalled";
     } else if (ready[1].revents) {
-      read_more(&input, 0);
+      read_more(GULP, 0);
       copy_to_spool();
     }
   }
@@ -204,21 +196,11 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 static void run_node(const char *folder, const char *git, char **argv, int position) {
-  int control[2], bell[2];
-  outcome.reason = "sha1scope did not start";
-  if (socketpair(AF_UNIX, SOCK_STREAM, 0, control) != 0) return;
-  for (int i = 0; i < 2; i++) fcntl(control[i], F_SETFD, FD_CLOEXEC);
-  if (!open_pipe(bell)) return;
-  fcntl(bell[1], F_SETFL, O_NONBLOCK);
   char **words = with_word(with_word(argv + 1, 0, git), 1, text("%d", position - 1));
-  const int descriptors[] = {control[1], bell[0], STDERR_FILENO};
-  if (!start_node("index-pack", folder, words, descriptors, 3)) return;
-  close(control[1]);
-  close(bell[0]);
-  node.control = control[0];
-  node.bell = bell[1];
-  outcome.reason = NULL;
-
+  if (!start_node("index-pack", folder, words, &node.control, &node.bell)) {
+    reason = "sha1scope did not start";
+    return;
+  }
   serve_node();
   end_node();
   if (node.spool) unlink(node.spool);
@@ -231,7 +213,7 @@ static void run_node(const char *folder, const char *git, char **argv, int posit
 static _Noreturn void conclude(void) {
   write_log("sha1scope", node.status);
   if (!node.report) {
-    fprintf(stderr, "fatal: sha1scope refuses the pack: %s\n", outcome.reason);
+    fprintf(stderr, "fatal: sha1scope refuses the pack: %s\n", reason);
   } else {
     if (!write_all(STDOUT_FILENO, node.report, strlen(node.report))) die("name the pack");
     const size_t inside = node.pack_size - input.spooled;
@@ -240,20 +222,20 @@ static _Noreturn void conclude(void) {
   _exit(node.status);
 }
 
-// Returns if the pack is for git, with the reason in `outcome`.
+// Returns if the pack is for git, with the `reason`.
 static void offer_to_node(const char *folder, const char *git, char **argv, int position) {
   // SHA1SCOPE_GIT_MIN_OBJECTS, if it is a number, overrides both the estimate and the slots.
   const char *least = getenv("SHA1SCOPE_GIT_MIN_OBJECTS");
   const bool is_told = least && *least && !least[strspn(least, "0123456789")];
-  if (is_told ? object_count(&input) < strtoull(least, NULL, 10) : !is_worth_node(&input)) {
-    outcome.reason = "the pack is small";
+  if (is_told ? input.objects < strtoull(least, NULL, 10) : !is_worth_node()) {
+    reason = "the pack is small";
     return;
   }
   const int slots = open(text("%s/git", folder), O_RDONLY | O_CLOEXEC);
   if (is_told || take_slot(slots)) {
     run_node(folder, git, argv, position);
   } else {
-    outcome.reason = "other packs keep every core busy";
+    reason = "other packs keep every core busy";
   }
   close(slots);
   if (node.status >= 0) conclude();
@@ -261,27 +243,27 @@ static void offer_to_node(const char *folder, const char *git, char **argv, int 
 }
 
 void index_pack(const char *folder, const char *git, char **argv, int position) {
-  outcome.start = milliseconds();
-  read_flags(argv + position + 1);
-  if ((outcome.reason = find_obstacle())) {
-    log_hand_over();
+  start = milliseconds();
+  flags = argv + position + 1;
+  const char *header = flag("--pack_header="), *limit = flag("--max-input-size=");
+  most_bytes = limit ? strtoull(limit, NULL, 10) : 0;
+  reason = find_obstacle();
+  if (!reason && !read_header(header)) reason = "the input is no pack";
+  if (!reason) {
+    const char *our_header = text("--pack_header=%u,%u", input.version, input.objects);
+    if (!header) argv = with_word(argv, position + 1, our_header);
+    flags = argv + position + 1;
+    offer_to_node(folder, git, argv, position);
+  }
+  if (rewind_input()) {
+    write_log("git", -1);
     become(git, argv);
   }
-  if ((outcome.has_header = read_header(&input, flags.header))) {
-    const char *header = text("--pack_header=%d,%u", input.header[7], object_count(&input));
-    if (!flags.header) argv = with_word(argv, position + 1, header);
-    offer_to_node(folder, git, argv, position);
-  } else {
-    outcome.reason = "the input is no pack";
-  }
-  // If the end of input is already reported, the flag is replaced by a harmless second --stdin.
-  for (char **word = argv + position; node.has_reported_end && *word; word++) {
-    if (strcmp(*word, REPORT_END) == 0) *word = "--stdin";
-  }
-  const int status = replay(&input, git, argv, log_hand_over);
-  write_log("git", WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
-  if (WIFEXITED(status)) _exit(WEXITSTATUS(status));
+  const int status = replay(git, argv);
+  const int code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  write_log("git", code);
+  if (WIFEXITED(status)) _exit(code);
   signal(WTERMSIG(status), SIG_DFL);
   raise(WTERMSIG(status));
-  _exit(128 + WTERMSIG(status));
+  _exit(code);
 }

@@ -40,6 +40,8 @@ __attribute__((format(printf, 1, 2))) char *text(const char *format, ...);
 _Noreturn void die(const char *action);
 // A copy of a list that ends in NULL, with one more word at `position`.
 char **with_word(char **words, int position, const char *word);
+// Like readlink(), but gives a string or NULL.
+char *link_target(const char *path);
 int64_t milliseconds(void);
 // Makes a pipe whose ends no program inherits.
 bool open_pipe(int ends[2]);
@@ -48,13 +50,12 @@ bool write_all(int fd, const void *bytes, size_t size);
 // Replaces this process. argv[0] becomes `program`.
 _Noreturn void become(const char *program, char **argv);
 
-// Each of these starts the launcher's one child, and returns false if it cannot. From then on, a
-// signal that would end the launcher ends the child, and the launcher follows in obey_signal().
-bool start_git(const char *git, char **argv, int input);
-// Runs `sha1scope stand-in PROTOCOL task folder words...`. The `count` descriptors become its 3, 4,
-// ...
-bool start_node(const char *task, const char *folder, char **words, const int *descriptors,
-                int count);
+// Each of these starts the launcher's one child. From then on, a signal that would end the launcher
+// ends the child, and the launcher follows in obey_signal().
+void start_git(const char *git, char **argv, int from);
+// Runs `sha1scope stand-in PROTOCOL task folder words...`, or returns false. Node talks on
+// `control`, and a write to `bell` tells it that the spool has grown.
+bool start_node(const char *task, const char *folder, char **words, int *control, int *bell);
 bool child_has_ended(void);
 // Returns the child's status, as waitpid() gives it.
 int await_child(void);
@@ -82,40 +83,40 @@ _Noreturn void index_pack(const char *folder, const char *git, char **argv, int 
 
 // input.c
 
-enum { HEADER_BYTES = 12, LONGEST_ID = 32 };
+// The buffer holds MOST_BUFFERED bytes and one GULP.
+enum { HEADER_BYTES = 12, LONGEST_ID = 32, MOST_BUFFERED = 32 << 20, GULP = 1 << 20 };
 
 // The pack on standard input. git gets the header through --pack_header. The other bytes read so
 // far are in the spool, after its header, and then in the buffer.
-struct input {
-  uint8_t header[HEADER_BYTES];
-  int spool;         // the temporary pack that Node reads, or -1
-  uint64_t spooled;  // its size
+extern struct input {
+  uint32_t version, objects;  // 0 until the header is known
+  int spool;                  // the temporary pack that Node reads, or -1
+  uint64_t spooled;           // its size
   uint8_t *buffer;
   size_t buffered;
   off_t file_start;  // where git is to start if the input is a file, and otherwise -1
   bool is_over;
-};
+} input;
 
-bool make_buffer(struct input *input);
+bool make_buffer(void);
+// Adds what one read() gives to the buffer, waiting at most `patience` milliseconds. Returns
+// whether it got any bytes.
+bool read_more(size_t most, int patience);
 // `header_flag` is the value of --pack_header, or NULL. Returns false if the input is no pack,
 // and then leaves what it has read in the buffer.
-bool read_header(struct input *input, const char *header_flag);
-uint32_t object_count(const struct input *input);
-// Adds what one read() gives to the buffer, waiting at most `patience` milliseconds. Returns
-// whether it got any bytes. The buffer holds MOST_BUFFERED bytes and one gulp.
-enum { MOST_BUFFERED = 32 << 20, GULP = 1 << 20 };
-bool read_more(struct input *input, int patience);
-bool open_spool(struct input *input, const char *path);
+bool read_header(const char *header_flag);
+bool open_spool(const char *path);
 // Moves the buffer to the end of the spool.
-bool flush_to_spool(struct input *input);
+bool flush_to_spool(void);
 // Cuts the spool off at `size`, where the pack ends. Its checksum and whatever followed it go back
 // to the buffer, since Node overwrites the checksum of a thin pack.
-bool end_spool(struct input *input, uint64_t size);
-// Runs git on the whole input. It either becomes git, or returns git's status from waitpid().
-// `before` is called just before it becomes git.
-int replay(struct input *input, const char *git, char **argv, void (*before)(void));
+bool end_spool(uint64_t size);
+// Makes standard input give all that was read again, unless that would take a process to feed it.
+bool rewind_input(void);
+// Runs git, feeds it the whole input, and returns its status from waitpid().
+int replay(const char *git, char **argv);
 
 // work.c
 
 // Reads ahead until it can tell whether Node would index this pack sooner than git.
-bool is_worth_node(struct input *input);
+bool is_worth_node(void);

@@ -37,28 +37,17 @@ static int find_command(int argc, char **argv) {
   return 0;
 }
 
-static const char *link_target(const char *path) {
-  char target[PATH_MAX];
-  const ssize_t length = readlink(path, target, sizeof target);
-  return length < 0 ? NULL : text("%.*s", (int)length, target);
-}
-
 // Has Node bring the shim or an exec folder up to date for `git`, if this user owns it.
 static bool renew(const char *folder, const char *git) {
   struct stat status;
-  int ends[2];
-  if (stat(folder, &status) != 0 || status.st_uid != geteuid() || access(folder, W_OK) != 0 ||
-      !open_pipe(ends)) {
+  if (stat(folder, &status) != 0 || status.st_uid != geteuid() || access(folder, W_OK) != 0)
     return false;
-  }
-  char *words[] = {(char *)git, NULL};
-  const bool started = start_node("renew", folder, words, &ends[1], 1);
-  close(ends[1]);
-  if (started) {
-    poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, STALL_MILLISECONDS);
+  int control, bell;
+  if (start_node("renew", folder, (char *[]){(char *)git, NULL}, &control, &bell)) {
+    poll(&(struct pollfd){control, POLLIN, 0}, 1, STALL_MILLISECONDS);
     end_node();
+    close(control), close(bell);
   }
-  close(ends[0]);
   obey_signal();
   return true;
 }

@@ -2,6 +2,7 @@
 #include "launcher/launcher.h"
 
 #include <stdarg.h>
+#include <sys/socket.h>
 #include <time.h>
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -29,6 +30,12 @@ char **with_word(char **words, int position, const char *word) {
   for (int i = 0; i < count; i++) longer[i + (i >= position)] = words[i];
   longer[position] = (char *)word;
   return longer;
+}
+
+char *link_target(const char *path) {
+  char target[PATH_MAX];
+  const ssize_t length = readlink(path, target, sizeof target);
+  return length < 0 ? NULL : text("%.*s", (int)length, target);
 }
 
 int64_t milliseconds(void) {
@@ -110,27 +117,40 @@ static pid_t start_child(bool is_node) {
   return pid;
 }
 
-bool start_git(const char *git, char **argv, int input) {
-  const pid_t pid = start_child(false);
-  if (pid != 0) return pid > 0;
+void start_git(const char *git, char **argv, int from) {
+  // A limit on processes may be reached for a moment, by a Node that is still going away.
+  pid_t pid;
+  for (const int64_t start = milliseconds(); (pid = start_child(false)) < 0; usleep(10000)) {
+    obey_signal();
+    if (milliseconds() - start > STALL_MILLISECONDS) die("start git");
+  }
+  if (pid > 0) return;
   obey_signal();
-  dup2(input, STDIN_FILENO);
+  dup2(from, STDIN_FILENO);
   become(git, argv);
 }
 
-bool start_node(const char *task, const char *folder, char **words, const int *descriptors,
-                int count) {
+bool start_node(const char *task, const char *folder, char **words, int *control, int *bell) {
+  int sockets[2], ends[2];
   char *program = realpath(text("%s" PROGRAM, folder), NULL);
-  if (!program) return false;
+  if (!program || socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) || !open_pipe(ends)) return false;
+  for (int i = 0; i < 2; i++) fcntl(sockets[i], F_SETFD, FD_CLOEXEC);
+  fcntl(ends[1], F_SETFL, O_NONBLOCK);
+  *control = sockets[0], *bell = ends[1];
   const pid_t pid = start_child(true);
-  if (pid != 0) return pid > 0;
+  if (pid != 0) {
+    close(sockets[1]);
+    close(ends[0]);
+    return pid > 0;
+  }
 
   // In a session of its own, Node can be killed with its children, and no terminal signals it.
   setsid();
-  enum { FIRST = 3, MOST = 8 };
-  int copies[MOST];
-  for (int i = 0; i < count; i++) copies[i] = fcntl(descriptors[i], F_DUPFD_CLOEXEC, FIRST + count);
-  for (int i = 0; i < count; i++) dup2(copies[i], FIRST + i);
+  // These become Node's descriptors 3, 4 and 5. They are copied first, as they may be among those.
+  enum { FIRST = 3, COUNT = 3 };
+  int given[COUNT] = {sockets[1], ends[0], STDERR_FILENO};
+  for (int i = 0; i < COUNT; i++) given[i] = fcntl(given[i], F_DUPFD_CLOEXEC, FIRST + COUNT);
+  for (int i = 0; i < COUNT; i++) dup2(given[i], FIRST + i);
   const int nothing = open("/dev/null", O_RDWR);
   for (int fd = 0; fd < FIRST; fd++) dup2(nothing, fd);
 

@@ -1,12 +1,10 @@
-// Estimates how much time Node would save on a pack, to set against the time that it takes to
-// start.
+// Estimates whether Node would save more time on a pack than it takes to start.
 //
 // The header gives only the count of objects. So the launcher reads ahead, and inflates a sample of
 // the bytes: text costs git several times as much as random bytes do, and a delta of a few bytes
 // can make a large object. A wrong estimate costs time, but never changes a verdict.
 #include "launcher/launcher.h"
 
-#include <sys/mman.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -52,10 +50,6 @@ static struct stream inflate_stream(const uint8_t *from, const uint8_t *limit) {
   return stream;
 }
 
-static bool is_sound(struct stream stream) {
-  return stream.result == Z_STREAM_END || stream.result == Z_BUF_ERROR;
-}
-
 static bool is_zlib_header(const uint8_t *at) {
   return at[0] == 0x78 && (at[1] == 0x01 || at[1] == 0x5e || at[1] == 0x9c || at[1] == 0xda);
 }
@@ -94,7 +88,7 @@ static double sample(const uint8_t *from, const uint8_t *limit) {
   const uint8_t *at = from;
   for (bool is_delta = false;;) {
     const struct stream stream = inflate_stream(at, limit);
-    if (!is_sound(stream) && at == from) return -1;
+    if (at == from && stream.result != Z_STREAM_END && stream.result != Z_BUF_ERROR) return -1;
     saving += stream.inflated * PER_INFLATED_BYTE;
     if (is_delta) saving += result_size(&stream) * PER_BYTE_FROM_DELTA;
     at += stream.packed;
@@ -106,21 +100,21 @@ static double sample(const uint8_t *from, const uint8_t *limit) {
   return saving / (at - from);
 }
 
-// The same for a stretch. It is negative if the stretch lies within one entry.
-static double sample_stretch(const uint8_t *from) {
+// The same for a stretch. One that lies within an entry has the rate of the stretch before it.
+static double sample_stretch(const uint8_t *from, double last_rate) {
   const uint8_t *limit = from + STRETCH - SAMPLE;
   for (const uint8_t *at = from; !is_spent() && (at = memchr(at, 0x78, limit - at)); at++) {
     const double rate = is_zlib_header(at) ? sample(at, at + SAMPLE) : -1;
     if (rate >= 0) return rate;
   }
-  return -1;
+  return last_rate;
 }
 
 // Whether the last stream in the buffer is followed by just a checksum. A pusher never closes its
 // end, so nothing else shows that a small pack is whole.
-static bool seems_whole(const struct input *input) {
-  const uint8_t *end = input->buffer + input->buffered;
-  for (size_t back = 20; back < input->buffered && !is_spent(); back++) {
+static bool seems_whole(void) {
+  const uint8_t *end = input.buffer + input.buffered;
+  for (size_t back = 20; back < input.buffered && !is_spent(); back++) {
     if (!is_zlib_header(end - back)) continue;
     const struct stream stream = inflate_stream(end - back, end);
     const size_t rest = back - stream.packed;
@@ -129,42 +123,25 @@ static bool seems_whole(const struct input *input) {
     }
     if (stream.result == Z_BUF_ERROR && back > SAMPLE) break;
   }
-  return object_count(input) == 0;
+  return input.objects == 0;
 }
 
-struct estimate {
-  double saving, rate;  // in all, and for a byte of the last stretch
-  size_t sampled;
-};
-
-// Samples the stretches that have arrived, and returns whether the pack should go to Node.
-static bool is_enough(struct estimate *estimate, const uint8_t *bytes, size_t size) {
-  for (; estimate->saving < NODE_START && !is_spent(); estimate->sampled += STRETCH) {
-    if (estimate->sampled + STRETCH > size) return size >= MOST_BUFFERED;
-    const double rate = sample_stretch(bytes + estimate->sampled);
-    if (rate >= 0) estimate->rate = rate;
-    estimate->saving += estimate->rate * STRETCH;
-  }
-  return true;
-}
-
-bool is_worth_node(struct input *input) {
-  struct estimate estimate = {object_count(input) * PER_OBJECT, PER_INFLATED_BYTE, 0};
-  // A file need not be copied to be sampled.
-  struct stat status;
-  if (input->file_start >= 0 && input->file_start <= HEADER_BYTES &&
-      fstat(STDIN_FILENO, &status) == 0) {
-    const size_t size = status.st_size < MOST_BUFFERED ? status.st_size : MOST_BUFFERED;
-    const void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
-    if (bytes != MAP_FAILED) return is_enough(&estimate, bytes, size);
-  }
+bool is_worth_node(void) {
   const int64_t deadline = milliseconds() + PATIENCE_MILLISECONDS;
-  while (!is_enough(&estimate, input->buffer, input->buffered)) {
-    if (read_more(input, 0) || (!input->is_over && read_more(input, 1))) continue;
-    if (input->is_over || seems_whole(input)) return false;
-    const int64_t left = deadline - milliseconds();
-    if (left <= 0) return estimate.saving > NODE_START / 2 || object_count(input) >= MANY_OBJECTS;
-    read_more(input, (int)left);
+  double saving = input.objects * PER_OBJECT, rate = PER_INFLATED_BYTE;
+  for (size_t sampled = 0; saving < NODE_START && !is_spent();) {
+    if (sampled + STRETCH <= input.buffered) {
+      rate = sample_stretch(input.buffer + sampled, rate);
+      saving += rate * STRETCH;
+      sampled += STRETCH;
+    } else if (input.buffered >= MOST_BUFFERED) {
+      break;
+    } else if (!read_more(GULP, 1)) {
+      if (input.is_over || seems_whole()) return false;
+      const int64_t left = deadline - milliseconds();
+      if (left <= 0) return saving > NODE_START / 2 || input.objects >= MANY_OBJECTS;
+      read_more(GULP, (int)left);
+    }
   }
   return true;
 }
