@@ -16,7 +16,6 @@ export async function run(words: string[]): Promise<void> {
   // Any other task or protocol renews the launcher's folder, and the launcher meanwhile gives its pack to git.
   // The script in a folder from version 0.1 passes FOLDER/.real/git as its first argument.
   const { renew } = await import('../engine/stand-in/folder.ts');
-  await (protocol.startsWith('/')
-    ? renew(dirname(dirname(protocol)), protocol)
-    : renew(folder, git));
+  if (protocol.startsWith('/')) renew(dirname(dirname(protocol)), protocol);
+  else renew(folder, git);
 }

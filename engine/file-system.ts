@@ -29,7 +29,6 @@ function promised<Name extends keyof typeof fs.promises>(name: Name): (typeof fs
 
 export const { closeSync, constants, fstatSync, fsyncSync, readSync } = fs;
 
-export const access = promised('access');
 export const chmod = promised('chmod');
 export const lstat = promised('lstat');
 export const mkdir = promised('mkdir');
@@ -65,6 +64,9 @@ export const symlink = (target: string, path: string): Promise<void> =>
 export const renameSync = (from: string, to: string): void => fs.renameSync(exact(from), exact(to));
 
 export const linkSync = (from: string, to: string): void => fs.linkSync(exact(from), exact(to));
+
+export const symlinkSync = (target: string, path: string): void =>
+  fs.symlinkSync(exact(target), exact(path));
 
 export const copyFileSync = (from: string, to: string, mode?: number): void =>
   fs.copyFileSync(exact(from), exact(to), mode);

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { errorCode } from './errors.ts';
 import {
+  chmodSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -9,12 +10,13 @@ import {
   writeFileSync,
 } from './file-system.ts';
 
-/** Makes a folder and those above it. Node's `recursive` spins for ever under /proc. */
-export function makeFolder(path: string): void {
+/** Makes a folder and those above it, with exactly `mode` if one is given. Node's `recursive` spins for ever under /proc. */
+export function makeFolder(path: string, mode?: number): void {
   if (existsSync(path) || path === dirname(path)) return;
-  makeFolder(dirname(path));
+  makeFolder(dirname(path), mode);
   try {
-    mkdirSync(path);
+    mkdirSync(path, mode);
+    if (mode) chmodSync(path, mode);
   } catch (error) {
     if (errorCode(error) !== 'EEXIST') throw error;
   }

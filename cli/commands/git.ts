@@ -10,7 +10,7 @@ const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2
 
 /** Runs git, and ends with its exit code or signal. Every argument is git's, so none passes through Commander. */
 export async function run(args: string[]): Promise<void> {
-  const git = await launchGit(args, printError);
+  const git = launchGit(args, printError);
   for (const name of PASSED_ON)
     if (name in constants.signals) process.on(name, () => git.kill(name));
   await once(git, 'exit').catch((error: unknown) => {

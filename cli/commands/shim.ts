@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { shimFolder } from '../../engine/stand-in/folder.ts';
+import { folderFor } from '../../engine/stand-in/folder.ts';
 import { findGit } from '../../engine/stand-in/installed-git.ts';
 import { standInStatus } from '../../engine/stand-in/status.ts';
 import { pathToBytes } from '../../engine/paths.ts';
@@ -15,11 +15,11 @@ async function printStatus(json: boolean): Promise<void> {
   process.stdout.write(`${printable(status.reason ? `${line}: ${status.reason}` : line)}\n`);
 }
 
-async function printFolder(json: boolean): Promise<void> {
+function printFolder(json: boolean): void {
   // On failure this prints /dev/null, because an empty entry in the PATH would mean the working folder.
   let folder: string | undefined;
   try {
-    folder = await shimFolder(findGit());
+    folder = folderFor(findGit(), 'shim');
   } finally {
     if (json) printJson({ folder: folder ?? null });
     else process.stdout.write(pathToBytes(`${folder ?? '/dev/null'}\n`));

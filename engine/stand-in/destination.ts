@@ -6,21 +6,11 @@ import { existsSync, readFileSync } from '../file-system.ts';
 import { parseAlternates } from '../repository/formats/alternates.ts';
 import { parseShallow } from '../repository/formats/grafts.ts';
 import { holdingsOf, listStore } from '../repository/snapshot/listing.ts';
-import { Doubt, type Flags } from './flags.ts';
+import type { Flags } from './flags.ts';
+import { Doubt } from './launcher.ts';
 import { ask, type Call, run } from './real-git.ts';
 
-export interface Destination {
-  /** The object store that gets the pack, which is the quarantine if there is one. */
-  readonly objects: string;
-  readonly format: ObjectFormat;
-  /** How many threads to use. 0 means one for each core. */
-  readonly threads: number;
-  /** core.bigFileThreshold. git's index-pack streams a larger blob, and does not check its contents. */
-  readonly bigFileThreshold: number;
-  /** The commits whose parents git does not look for. */
-  readonly shallow: readonly string[];
-}
-
+const FORMATS: ObjectFormat[] = ['sha1', 'sha256'];
 const SETTINGS = String.raw`^(pack\.(threads|indexversion)|core\.bigfilethreshold)$`;
 
 /** Reads the few settings that are needed before the work. The rehearsal shows the effect of all others. */
@@ -32,7 +22,7 @@ async function readSettings(call: Call): Promise<Partial<Record<string, number>>
   return Object.fromEntries(pairs.map(([, name, value]) => [name!, Number(value)]));
 }
 
-/** Reads the shallow commits. `usual` is the repository's own file, which a fetch or a push may replace with another. */
+/** Reads the commits whose parents git does not look for. `usual` is the repository's own file, which a fetch or a push may replace with another. */
 function readShallow({ globals, env }: Call, usual: string, format: ObjectFormat): string[] {
   const given = globals.findLast((_, at) => globals[at - 1] === '--shallow-file');
   const path = given ?? env.GIT_SHALLOW_FILE ?? usual;
@@ -42,7 +32,8 @@ function readShallow({ globals, env }: Call, usual: string, format: ObjectFormat
   return ids;
 }
 
-export async function findDestination(call: Call, flags: Flags): Promise<Destination> {
+/** `objects` is the store that gets the pack, which is the quarantine if there is one. 0 `threads` means one for each core. */
+export async function findDestination(call: Call, flags: Flags) {
   const paths = ['objects', 'info/grafts', 'shallow'].flatMap((name) => ['--git-path', name]);
   const [{ output: facts, errors }, settings] = await Promise.all([
     run(call, ['rev-parse', '--show-object-format', '--path-format=absolute', ...paths]),
@@ -50,28 +41,26 @@ export async function findDestination(call: Call, flags: Flags): Promise<Destina
   ]);
   // Any warning, such as one about a setting, leaves the pack to git now. The rehearsal would do so after all the work.
   if (errors) throw new Doubt(`git has something to say: ${errors.split('\n')[0]}`);
-  const [format, objects = '', grafts = '', shallowFile = '', ...rest] = facts.split('\n');
-  if ((format !== 'sha1' && format !== 'sha256') || rest.length !== 1 || mayHaveLostBytes(facts)) {
+  const [name, objects = '', grafts = '', shallowFile = '', ...rest] = facts.split('\n');
+  const format = FORMATS.find((known) => known === name);
+  if (!format || rest.length !== 1 || mayHaveLostBytes(facts)) {
     throw new Doubt('git describes the repository in a way that we do not know');
   }
-  if (parsesObjects(flags) && existsSync(grafts)) {
+  if (flags.forReader.parses && existsSync(grafts)) {
     throw new Doubt('the links of a grafted history are for git to check');
   }
-  const shallow = flags.checksLinks ? readShallow(call, shallowFile, format) : [];
+  const shallow = flags.forReader.checksLinks ? readShallow(call, shallowFile, format) : [];
   const threads = flags.threads ?? settings['pack.threads'] ?? 0;
   if ((settings['pack.indexversion'] ?? 2) !== 2 || threads < 0) {
     throw new Doubt('pack.indexVersion or pack.threads has a value that is for git');
   }
+  // git's index-pack streams a larger blob, and does not check its contents.
   const bigFileThreshold = settings['core.bigfilethreshold'] ?? 512 * 2 ** 20;
   return { objects, format, threads, bigFileThreshold, shallow };
 }
 
-/** Whether git would look inside commits, trees and tags. */
-export const parsesObjects = (flags: Flags): boolean =>
-  flags.checksLinks || flags.checksSpelling || flags.promisor;
-
 /** The repository's object store, and its alternates. */
-export async function findStores(call: Call, { objects }: Destination): Promise<string[]> {
+export async function findStores(call: Call, objects: string): Promise<string[]> {
   const counted = await ask(call, ['-c', 'core.quotePath=true', 'count-objects', '-v']);
   const alternates = Array.from(counted.matchAll(/^alternate: (.*)$/gm), ([, path]) => path!);
   return [objects, ...parseAlternates(alternates.join('\n'))];

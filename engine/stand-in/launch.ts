@@ -7,7 +7,7 @@ import { existsSync, fstatSync, readdirSync } from '../file-system.ts';
 import { outlivesHangUp } from '../hang-up.ts';
 import { environment, resolve } from '../paths.ts';
 import { word } from '../shell-words.ts';
-import { execFolder, shimFolder } from './folder.ts';
+import { folderFor } from './folder.ts';
 import { findGit } from './installed-git.ts';
 
 const NOHUP = '/usr/bin/nohup';
@@ -22,15 +22,13 @@ function inheritedDescriptors(): (number | 'ignore')[] {
     }
   });
   // Node's own descriptors have no type of file, or are pipes of which it holds both ends.
-  const inherited = open.filter(({ fd, status }) => {
-    const ends = open.filter((other) => other.status.ino === status.ino).map((end) => end.fd);
-    const isOwnPipe = status.isFIFO() && ends.length > 1 && ends.every((end) => end > 2);
-    return fd <= 2 || ((status.mode & 0o170000) !== 0 && !isOwnPipe);
-  });
-  const numbers = inherited.map(({ fd }) => fd);
-  return Array.from({ length: Math.max(...numbers) + 1 }, (_, fd) =>
-    numbers.includes(fd) ? fd : 'ignore',
-  );
+  const stdio: number[] = [];
+  for (const { fd, status } of open) {
+    const ends = open.filter((other) => other.status.ino === status.ino);
+    const isOwnPipe = status.isFIFO() && ends.length > 1 && ends.every((end) => end.fd > 2);
+    if (fd <= 2 || ((status.mode & 0o170000) !== 0 && !isOwnPipe)) stdio[fd] = fd;
+  }
+  return Array.from(stdio, (fd) => fd ?? 'ignore');
 }
 
 /** Starts a program with this process's descriptors and its exact variables, but for `changed`. */
@@ -51,26 +49,20 @@ function spawnExactly(words: string[], changed: Record<string, string> = {}): Ch
 }
 
 /** Starts git on this process's streams. Where we cannot stand in, `tell` hears why. */
-export async function launchGit(
-  args: string[],
-  tell: (notice: string) => void,
-): Promise<ChildProcess> {
+export function launchGit(args: string[], tell: (notice: string) => void): ChildProcess {
   const isForExecPath = args[0] === '--exec-path';
   const git = findGit(isForExecPath ? process.env.GIT_EXEC_PATH : undefined);
   try {
     if (isForExecPath) {
-      return spawnExactly([git.program, ...args], { GIT_EXEC_PATH: await execFolder(git) });
+      return spawnExactly([git.program, ...args], { GIT_EXEC_PATH: folderFor(git, 'exec') });
     }
     // The launcher runs the git that follows it on the PATH, and takes itself off again.
-    const shim = await shimFolder(git);
+    const shim = folderFor(git, 'shim');
     const path = (environment('PATH') ?? '/usr/bin').split(delimiter);
     const at = path.findIndex((folder) => resolve(folder) === dirname(git.program));
-    const PATH = [
-      ...path.slice(0, at).filter((folder) => folder !== shim),
-      shim,
-      ...path.slice(at),
-    ];
-    return spawnExactly([join(shim, 'git'), ...args], { PATH: PATH.join(delimiter) });
+    const before = path.slice(0, at).filter((folder) => folder !== shim);
+    const PATH = [...before, shim, ...path.slice(at)].join(delimiter);
+    return spawnExactly([join(shim, 'git'), ...args], { PATH });
   } catch (error) {
     tell(`running plain git: ${describeError(error)}`);
     return spawnExactly([git.program, ...args]);

@@ -6,39 +6,31 @@ import { errorCode } from '../errors.ts';
 /** The protocol's version, which the launcher passes first. After an upgrade, a folder may still hold an old launcher. */
 export const PROTOCOL = 'protocol-2';
 
-/**
- * What Node may say, with what follows the word. The last three end the talk.
- *
- * - `alive`: Node has not stalled.
- * - `spool PATH`: copy the input to this new file.
- * - `ended SIZE`: the pack has this size; stop copying, and cut the file off there.
- * - `scratch PATH`: remove this folder at the end.
- * - `keep PATH`: remove this file unless the pack is accepted.
- * - `accept STATUS LINE`: the pack is in place; print the line, and exit so.
- * - `refuse REASON`: the pack is an attack.
- * - `decline REASON`: give the input to git.
- */
-export type Word =
-  'alive' | 'spool' | 'ended' | 'scratch' | 'keep' | 'accept' | 'refuse' | 'decline';
+/** What Node may say. The last three end the talk. */
+type Word =
+  | 'alive' // Node has not stalled.
+  | 'spool' // PATH: copy the input to this new file.
+  | 'ended' // SIZE: the pack has this size; stop copying, and cut the file off there.
+  | 'scratch' // PATH: remove this folder at the end.
+  | 'keep' // PATH: remove this file unless the pack is accepted.
+  | 'accept' // STATUS LINE: the pack is in place; print the line, and exit so.
+  | 'refuse' // REASON: the pack is an attack.
+  | 'decline'; // REASON: give the input to git.
 
-export interface Launcher {
-  /** A descriptor that tells the reader when the spool has grown. */
-  readonly bell: number;
-  /** Sends a message, and returns once the launcher has obeyed. After a final word, or if it cannot obey, it kills us. */
-  tell(word: Word, value?: string): void;
-  /** Writes to git's standard error. A failed write is ignored, as it is in git. */
-  readonly say: (words: string | Buffer) => void;
-}
+/** We do not accept this pack, and git is to judge it. The message is the reason, for the log. */
+export class Doubt extends Error {}
 
 const [CONTROL, BELL, ERRORS] = [3, 4, 5];
 const HEARTBEAT_MILLISECONDS = 500;
 
+/** Sends a message, and returns once the launcher has obeyed. After a final word, or if it cannot obey, it kills us. */
 function tell(word: Word, value = ''): void {
   writeSync(CONTROL, pathToBytes(`${word} ${value}\0`));
   // A launcher that was killed can no longer tidy up after us, so nothing more may be done.
   if (readSync(CONTROL, Buffer.alloc(1)) === 0) process.exit(1);
 }
 
+/** Writes to git's standard error. A failed write is ignored, as it is in git. */
 function say(words: string | Buffer): void {
   for (let rest = Buffer.from(words); rest.length > 0;) {
     try {
@@ -51,8 +43,10 @@ function say(words: string | Buffer): void {
   }
 }
 
-/** The launcher that started this process. */
-export function connectToLauncher(): Launcher {
+/** The launcher that started this process. `bell` is a descriptor that tells the reader when the spool has grown. */
+export function connectToLauncher() {
   setInterval(tell, HEARTBEAT_MILLISECONDS, 'alive');
   return { bell: BELL, tell, say };
 }
+
+export type Launcher = ReturnType<typeof connectToLauncher>;

@@ -1,11 +1,5 @@
 /** One of git's progress lines, such as "Receiving objects:  45% (9/20), 1.20 MiB | 3.00 MiB/s". */
 
-export interface Reading {
-  readonly done: number;
-  readonly total: number;
-  readonly bytes?: number;
-}
-
 const REDRAW_MILLISECONDS = 100;
 
 function size(bytes: number): string {
@@ -14,15 +8,15 @@ function size(bytes: number): string {
   return `${amount} ${['bytes', 'KiB', 'MiB', 'GiB'][power]}`;
 }
 
-/** Shows the line while `work` runs, and ends it with the word that `ending` gives, if any. */
+/** Shows the line while `work` runs, if it has a title, and ends it with the words that `ending` gives. */
 export async function metered<Result>(
-  write: ((text: string) => void) | undefined,
-  title: string,
-  read: () => Reading,
+  write: (text: string) => void,
+  title: string | undefined,
+  read: () => { done: number; total: number; bytes?: number },
   work: Promise<Result>,
-  ending: (result: Result) => string,
+  ending: (result: Result) => string = () => 'done',
 ): Promise<Result> {
-  if (!write) return work;
+  if (title === undefined) return work;
   const started = performance.now();
   let shown = '';
   const draw = (words: string, end: string): void => {

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { Doubt } from './flags.ts';
+import { Doubt } from './launcher.ts';
 
 /** How git started `git index-pack`. */
 export interface Call {
@@ -14,13 +14,6 @@ export interface Call {
   readonly env: NodeJS.ProcessEnv;
 }
 
-export interface Answer {
-  readonly status: number | null;
-  readonly output: string;
-  /** A character for each byte, so that it can be passed on as it is. */
-  readonly errors: string;
-}
-
 /** Makes git see objects as index-pack does: with no replace refs, and with no lazy fetch. */
 const AS_INDEX_PACK = {
   GIT_NO_REPLACE_OBJECTS: '1',
@@ -28,33 +21,29 @@ const AS_INDEX_PACK = {
   GIT_ALLOW_PROTOCOL: 'none',
 };
 
-const bytesOf = async (stream: Readable): Promise<Buffer> =>
-  Buffer.concat((await stream.toArray()) as Buffer[]);
+const textOf = async (stream: Readable, encoding: BufferEncoding): Promise<string> =>
+  (await stream.setEncoding(encoding).toArray()).join('');
 
-/** `input` is text, or a descriptor. */
+/** `input` is text, or a descriptor. `errors` has a character for each byte, so that it can be passed on as it is. */
 export async function run(
   { git, globals, env }: Call,
-  args: readonly string[],
+  args: string[],
   input: string | number = '',
-  variables: NodeJS.ProcessEnv = {},
-): Promise<Answer> {
+) {
   // GIT_TRACE* is dropped because a trace would pass for a warning, and GIT_CONFIG because only `git config` obeys it.
   const kept = Object.entries(env).filter(([name]) => !/^GIT_(TRACE|CONFIG$)/.test(name));
   const child = spawn(git, [...globals, ...args], {
-    env: { ...Object.fromEntries(kept), ...AS_INDEX_PACK, ...variables },
+    env: { ...Object.fromEntries(kept), ...AS_INDEX_PACK },
     stdio: [typeof input === 'number' ? input : 'pipe', 'pipe', 'pipe'],
   });
   child.stdin?.on('error', () => {}).end(input);
-  const [output, errors] = await Promise.all([
-    bytesOf(child.stdout!),
-    bytesOf(child.stderr!),
-    once(child, 'close'),
-  ]);
-  return { status: child.exitCode, output: output.toString(), errors: errors.toString('latin1') };
+  const texts = [textOf(child.stdout!, 'utf8'), textOf(child.stderr!, 'latin1')] as const;
+  const [output, errors] = await Promise.all([...texts, once(child, 'close')]);
+  return { status: child.exitCode, output, errors };
 }
 
 /** What git prints, if it has no complaint. */
-export async function ask(call: Call, args: readonly string[], input?: string): Promise<string> {
+export async function ask(call: Call, args: string[], input?: string): Promise<string> {
   const { status, output, errors } = await run(call, args, input);
   if (status === 0) return output;
   throw new Doubt(`git ${args[0]} failed: ${errors.trim()}`);

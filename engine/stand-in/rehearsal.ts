@@ -7,77 +7,63 @@
  * rehearsal also runs when its pack is empty, and we need to know none of git's rules or defaults.
  */
 import { join } from 'node:path';
-import { mkdir, open, readdirSync, rm, symlink, writeFile } from '../file-system.ts';
-import { Doubt, type Flags } from './flags.ts';
-import { type Answer, type Call, run } from './real-git.ts';
+import { mkdir, open, readdirSync, rm, statSync, symlink, writeFile } from '../file-system.ts';
+import type { Flags } from './flags.ts';
+import type { Finished } from './install.ts';
+import { Doubt } from './launcher.ts';
+import { type Call, run } from './real-git.ts';
 
 /** In the order in which git puts them in place. The index is what makes a pack visible. */
-const EXTENSIONS = ['keep', 'promisor', 'pack', 'rev', 'idx'] as const;
-export type Extension = (typeof EXTENSIONS)[number];
-
-/** The paths of the files that git left, in that order. */
-export type Pattern = ReadonlyMap<Extension, string>;
+const EXTENSIONS = ['keep', 'promisor', 'pack', 'rev', 'idx'];
 
 /** The most times that git is run. It stops at its first error, so each name that fsck.skipList excuses costs one more. */
 const MOST_HEARINGS = 6;
 
 const idsIn = (words: string): string[] => words.match(/\b([\da-f]{40}|[\da-f]{64})\b/g) ?? [];
 
-export class Rehearsal {
-  readonly #folder: string;
+/** Makes the store in `folder`, with a link to our `pack`. The reader is to write the files whose paths this returns. */
+export async function prepareRehearsal(call: Call, flags: Flags, folder: string, pack: string) {
+  const [packs, doubts] = [join(folder, 'pack'), join(folder, 'doubts')];
+  const ours = { pack, idx: join(packs, 'ours.idx'), rev: join(packs, 'ours.rev') };
+  await mkdir(folder);
+  await mkdir(packs);
+  await symlink(pack, join(packs, 'ours.pack'));
+  if (flags.forReader.promisor) await writeFile(join(packs, 'ours.promisor'), '');
 
-  constructor(folder: string) {
-    this.#folder = folder;
-  }
-
-  /** The path of the small pack of objects that the triage had doubts about. */
-  get doubts(): string {
-    return join(this.#folder, 'doubts');
-  }
-
-  /** Where one of our pack's files is during the rehearsal. */
-  ours(extension: Extension): string {
-    return join(this.#folder, 'pack', `ours.${extension}`);
-  }
-
-  async prepare(pack: string, { promisor }: Flags): Promise<void> {
-    await mkdir(this.#folder);
-    await mkdir(join(this.#folder, 'pack'));
-    await symlink(pack, this.ours('pack'));
-    if (promisor) await writeFile(this.ours('promisor'), '');
-  }
-
-  async #hear(call: Call, flags: Flags, objects: string): Promise<Answer> {
+  async function hear(objects: string) {
     const quoted = `"${objects.replaceAll(/["\\]/g, String.raw`\$&`)}"`;
     const alternates = [quoted, call.env.GIT_ALTERNATE_OBJECT_DIRECTORIES].filter(Boolean);
-    const doubts = await open(this.doubts);
-    const answer = await run(
-      call,
-      ['-c', 'core.fsync=none', 'index-pack', '--stdin', ...flags.forRehearsal],
-      doubts.fd,
-      {
-        GIT_OBJECT_DIRECTORY: this.#folder,
-        GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates.join(':'),
-      },
-    ).finally(() => doubts.close());
-    await rm(this.doubts);
-    return answer;
+    const GIT_ALTERNATE_OBJECT_DIRECTORIES = alternates.join(':');
+    const env = { ...call.env, GIT_OBJECT_DIRECTORY: folder, GIT_ALTERNATE_OBJECT_DIRECTORIES };
+    const args = ['-c', 'core.fsync=none', 'index-pack', '--stdin', ...flags.forRehearsal];
+    const input = await open(doubts);
+    await rm(doubts);
+    return run({ ...call, env }, args, input.fd).finally(() => input.close());
+  }
+
+  /** The files to install, after the pattern of git's pack `name`. Its `.keep` and `.promisor` are taken as they are. */
+  function filesLike(name: string): Finished[] {
+    const left = readdirSync(packs).filter((file) => file.includes(name));
+    const known = EXTENSIONS.filter((extension) => left.includes(`pack-${name}.${extension}`));
+    if (known.length < left.length || !known.includes('pack') || !known.includes('idx')) {
+      throw new Doubt('git leaves other files than we would');
+    }
+    const made = new Map(Object.entries(ours));
+    return known.map((extension) => {
+      const model = join(packs, `pack-${name}.${extension}`);
+      return { extension, path: made.get(extension) ?? model, mode: statSync(model).mode };
+    });
   }
 
   /**
    * Throws unless git accepts the objects. `revise` gets the ids that git has mentioned, and says
-   * whether it has written the pack anew, because one of those was of a made-up tree.
+   * whether it has written the small pack anew, because one of those was of a made-up tree.
    */
-  async hold(
-    call: Call,
-    flags: Flags,
-    objects: string,
-    revise: (mentioned: string[]) => Promise<boolean>,
-  ): Promise<{ pattern: Pattern; warnings: Buffer }> {
-    let answer = await this.#hear(call, flags, objects);
+  async function hold(objects: string, revise: (mentioned: string[]) => Promise<boolean>) {
+    let answer = await hear(objects);
     for (let hearings = 1; answer.errors && (await revise(idsIn(answer.errors))); hearings++) {
       if (hearings === MOST_HEARINGS) throw new Doubt('git has much to say about names in trees');
-      answer = await this.#hear(call, flags, objects);
+      answer = await hear(objects);
     }
     const { status, output, errors } = answer;
     const name = /^(?:pack|keep)\t(\w+)\n$/.exec(output)?.[1];
@@ -87,14 +73,8 @@ export class Rehearsal {
     if (!name || !isAccepted || lines.some((line) => idsIn(line).length === 0)) {
       throw new Doubt(`git has something to say: ${lines.at(-1) ?? output.split('\n')[0]}`);
     }
-    const left = readdirSync(join(this.#folder, 'pack')).filter((file) => file.includes(name));
-    const known = EXTENSIONS.filter((extension) => left.includes(`pack-${name}.${extension}`));
-    if (known.length < left.length || !known.includes('pack') || !known.includes('idx')) {
-      throw new Doubt('git leaves other files than we would');
-    }
-    const pathOf = (extension: Extension) =>
-      join(this.#folder, 'pack', `pack-${name}.${extension}`);
-    const pattern = new Map(known.map((extension) => [extension, pathOf(extension)]));
-    return { pattern, warnings: Buffer.from(errors, 'latin1') };
+    return { files: filesLike(name), warnings: Buffer.from(errors, 'latin1') };
   }
+
+  return { doubts, index: ours.idx, reverse: ours.rev, hold };
 }

@@ -11,19 +11,13 @@ import { createReceiver } from '../../native/receiver.ts';
 import { describeError } from '../errors.ts';
 import { open } from '../file-system.ts';
 import { MOST_THREADS, readerSettings } from '../repository/options.ts';
-import {
-  confirmHeld,
-  findDestination,
-  findStores,
-  listHoldings,
-  parsesObjects,
-} from './destination.ts';
-import { Doubt, parseFlags } from './flags.ts';
+import { confirmHeld, findDestination, findStores, listHoldings } from './destination.ts';
+import { parseFlags } from './flags.ts';
 import { install } from './install.ts';
-import type { Launcher } from './launcher.ts';
+import { Doubt, type Launcher } from './launcher.ts';
 import { metered } from './meter.ts';
 import type { Call } from './real-git.ts';
-import { Rehearsal } from './rehearsal.ts';
+import { prepareRehearsal } from './rehearsal.ts';
 
 class Attack extends Error {}
 
@@ -49,63 +43,52 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
   if (mayHaveLostBytes(JSON.stringify(call))) {
     throw new Doubt('an argument or a variable is not UTF-8');
   }
+  const { bell, tell, say } = launcher;
   const flags = parseFlags(call.words);
-  const destination = await findDestination(call, flags);
-  const folder = join(destination.objects, 'pack');
+  const { objects, threads, ...destination } = await findDestination(call, flags);
+  const folder = join(objects, 'pack');
   // The names start with "tmp_" so that `git prune` removes them, should the launcher be killed.
   const unique = `${process.pid}_${Math.random().toString(36).slice(2)}`;
-  const [spool, scratch] = [
-    join(folder, `tmp_pack_${unique}`),
-    join(folder, `tmp_rehearsal_${unique}`),
-  ];
-  launcher.tell('scratch', scratch);
-  launcher.tell('spool', spool);
-  const threads = Math.min(destination.threads, MOST_THREADS) || undefined;
+  const spool = join(folder, `tmp_pack_${unique}`);
+  const scratch = join(folder, `tmp_rehearsal_${unique}`);
+  tell('scratch', scratch);
+  tell('spool', spool);
+  const settings = readerSettings({ threads: Math.min(threads, MOST_THREADS) || undefined });
   const receiver = createReceiver(
-    { ...readerSettings({ threads }), scratchDirectory: folder },
-    { ...flags, ...destination, path: spool, bell: launcher.bell, parses: parsesObjects(flags) },
+    { ...settings, scratchDirectory: folder },
+    { ...flags.forReader, ...destination, path: spool, bell },
   );
 
-  const rehearsal = new Rehearsal(scratch);
-  const [{ size }, stores] = await Promise.all([
-    metered(
-      flags.showsReceiving ? launcher.say : undefined,
-      flags.title,
-      () => receiver.receiving(),
-      sound(receiver.receive()),
-      () => 'done',
-    ),
-    findStores(call, destination),
-    rehearsal.prepare(spool, flags),
+  const [{ size }, stores, { index, reverse, doubts, hold }] = await Promise.all([
+    metered(say, flags.receiving, () => receiver.receiving(), sound(receiver.receive())),
+    findStores(call, objects),
+    prepareRehearsal(call, flags, scratch, spool),
   ]);
-  launcher.tell('ended', String(size));
+  tell('ended', String(size));
   // The pack is synced while the deltas are resolved. fsync reports an error only once, so this promise is awaited later.
   const synced = sync(spool);
   synced.catch(() => {});
 
   const holdings = await listHoldings(stores, destination.format);
-  const made = { pack: spool, rev: rehearsal.ours('rev'), idx: rehearsal.ours('idx') };
   const { name, bases, outside } = await metered(
-    flags.showsResolving ? launcher.say : undefined,
-    'Resolving deltas',
+    say,
+    flags.resolving,
     () => receiver.resolving(),
-    sound(receiver.complete(holdings, made.idx, made.rev, rehearsal.doubts)),
+    sound(receiver.complete(holdings, index, reverse, doubts)),
     ({ bases }) =>
       bases === 0 ? 'done' : `completed with ${bases} local object${bases === 1 ? '' : 's'}`,
   );
-  const [{ pattern, warnings }] = await Promise.all([
-    rehearsal.hold(call, flags, destination.objects, async (mentioned) => {
-      return (await sound(receiver.revise(mentioned, rehearsal.doubts))).isRevised;
-    }),
+  const [{ files, warnings }] = await Promise.all([
+    hold(objects, async (mentioned) => (await sound(receiver.revise(mentioned, doubts))).isRevised),
     confirmHeld(call, outside),
     synced,
   ]);
   if (bases > 0) await sync(spool);
 
-  const keeps = await install(join(folder, `pack-${name}`), made, pattern, launcher);
-  launcher.say(warnings);
+  const keeps = await install(join(folder, `pack-${name}`), files, launcher);
+  say(warnings);
   const status = Number(flags.reportsLinks && outside !== '');
-  launcher.tell('accept', `${status} ${keeps ? 'keep' : 'pack'}\t${name}\n`);
+  tell('accept', `${status} ${keeps ? 'keep' : 'pack'}\t${name}\n`);
 }
 
 export async function standIn(call: Call, launcher: Launcher): Promise<void> {

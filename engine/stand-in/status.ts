@@ -6,15 +6,6 @@ import { existsSync, mkdtemp, readFileSync, rm, writeFile } from '../file-system
 import { tmpdirForPrograms } from '../paths.ts';
 import { findGit } from './installed-git.ts';
 
-export interface Status {
-  readonly active: boolean;
-  /** The path and the version of the git that does the rest of the work. */
-  readonly git: string;
-  readonly version: string;
-  /** Why it is not active, with the remedy. */
-  readonly reason?: string;
-}
-
 const NOT_IN_USE = 'run export PATH="$(sha1scope shim):$PATH", and put no other git before it';
 
 function emptyBundle(): Buffer {
@@ -23,7 +14,8 @@ function emptyBundle(): Buffer {
   return Buffer.concat([Buffer.from('# v2 git bundle\n\n'), header, checksum]);
 }
 
-export async function standInStatus(): Promise<Status> {
+/** Also names the git that does the rest of the work. `reason` says why we are not active, with the remedy. */
+export async function standInStatus() {
   const { program } = findGit();
   const cwd = await mkdtemp(join(tmpdirForPrograms(), 'sha1scope-'));
   const log = join(cwd, 'log');
