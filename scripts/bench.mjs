@@ -1,22 +1,15 @@
 // npm run bench -- [SUITE]: the races that `sha1scope bench` cannot run, since they are not between
-// kernels. Each suite is a file in bench/, which says what it times. The default is interfaces.mjs.
+// kernels. Each suite is a file in bench/, which says what it times. The default is interfaces.ts.
 import { cpus } from 'node:os';
 import { build } from './build/index.mjs';
 import { fail } from './build/run.mjs';
 
-const SUITES = {
-  wasm: () => import('../bench/wasm.mjs'),
-  pack: () => import('../bench/pack.mjs'),
-  git: () => import('../bench/git.mjs'),
-};
 const words = process.argv.slice(2);
-const [name, load = () => import('../bench/interfaces.mjs')] =
-  Object.entries(SUITES).find(([key]) => key === words[0]) ?? [];
-const args = words.slice(name ? 1 : 0);
+const suite = ['wasm', 'pack', 'git'].includes(words[0] ?? '') ? words.shift() : 'interfaces';
 
-await build(name === 'wasm' ? ['packages', 'typescript'] : ['typescript', 'native']);
-const { formatTable } = await import('../dist/cli/table.js');
-const { measure } = await load();
-const rows = await measure(args).catch((error) => fail(error.message));
+await (suite === 'wasm' ? build('packages', 'typescript') : build('typescript', 'native'));
+const { plainTable } = await import('../dist/engine/text-table.js');
+const { measure } = await import(`../dist/bench/${suite}.js`);
+const rows = await measure(words).catch((/** @type {Error} */ error) => fail(error.message));
 console.log(`${cpus()[0]?.model}, Node ${process.versions.node}. Medians of interleaved rounds.\n`);
-console.log(formatTable(['', 'ms', 'Beside', 'ms', 'Our time, as a share'], rows));
+console.log(plainTable(['', 'ms', 'Beside', 'ms', 'Our time, as a share'], rows).join('\n'));

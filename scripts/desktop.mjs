@@ -1,19 +1,15 @@
 // Opens the desktop app from a checkout, or says in one line why that cannot be done here.
-import { execFile, spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
+
+/** @import { ChildProcess } from 'node:child_process' */
 
 const DOWNLOAD_LIMIT_MS = 300_000;
 const LAUNCH_LIMIT_MS = 30_000;
 
-/**
- * What to do if this Node is older than the electron package asks for, which matters only to its
- * installer.
- * @param {string} folder the package
- */
+/** What to do if this Node is older than the electron package's installer asks for. @param {string} folder */
 function newerNode(folder) {
-  /** @type {{ engines?: { node?: string } }} */
   const { engines } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const least = /[\d.]+/.exec(engines?.node ?? '')?.[0] ?? '0';
   const { node } = process.versions;
@@ -22,65 +18,45 @@ function newerNode(folder) {
 }
 
 /**
- * The electron package downloads its binary when it is first required. It does that in another
- * process here, so that a failure's stack trace stays off the terminal.
- * @param {string} root
- * @param {NodeJS.ProcessEnv} env
- * @returns {Promise<string>} the executable
+ * Gives the path of the executable. The electron package downloads it when it is first required. It
+ * does that in another process here, so that a failure's stack trace stays off the terminal.
+ * @type {(root: string, env: NodeJS.ProcessEnv) => string}
  */
-async function findElectron(root, env) {
+function findElectron(root, env) {
   const folder = join(root, 'node_modules', 'electron');
   if (!existsSync(folder)) throw new Error('the electron package is not installed');
   if (!env.ELECTRON_OVERRIDE_DIST_PATH && !existsSync(join(folder, 'path.txt'))) {
     console.error('Downloading Electron, once…');
   }
   const options = { cwd: root, env, timeout: DOWNLOAD_LIMIT_MS };
-  try {
-    const { stdout } = await promisify(execFile)(
-      process.execPath,
-      ['--print', 'require("electron")'],
-      options,
-    );
-    return stdout.trim().split('\n').at(-1) ?? '';
-  } catch (error) {
-    const { stderr } = /** @type {{ stderr?: string }} */ (error);
-    const cause = /^\w*Error.*?: (.+)$/m.exec(stderr ?? '')?.[1] ?? 'no answer in time';
-    throw new Error(`Electron could not be downloaded (${cause})${newerNode(folder)}`);
-  }
+  const answer = spawnSync(process.execPath, ['--print', 'require("electron")'], options);
+  if (answer.status === 0) return lastLine(String(answer.stdout));
+  const cause = /^\w*Error.*?: (.+)$/m.exec(String(answer.stderr))?.[1] ?? 'no answer in time';
+  throw new Error(`Electron could not be downloaded (${cause})${newerNode(folder)}`);
 }
 
-/**
- * Ubuntu 24.04 denies user namespaces to programs that it does not know, and Chromium then needs its
- * helper to be set-user-id root.
- * @param {string} electron
- */
-function sandboxRemedy(electron) {
-  const helper = `'${join(dirname(electron), 'chrome-sandbox').replaceAll("'", "'\\''")}'`;
-  return `To allow it, run "sudo chown root ${helper} && sudo chmod 4755 ${helper}"`;
-}
+const lastLine = (/** @type {string} */ text) => text.trim().split('\n').at(-1) ?? '';
 
-/**
- * @param {string} log what Electron printed before it ended
- * @param {string} electron
- */
+/** Why Electron ended, from what it printed. @type {(log: string, electron: string) => string} */
 function launchFailure(log, electron) {
   const library = /error while loading shared libraries: ([^:]+)/.exec(log)?.[1];
   if (library) return `Electron needs the library ${library}, which is not installed`;
   if (/X server|\$DISPLAY|platform failed to init/i.test(log)) {
     return 'Electron cannot reach the display';
   }
+  // Ubuntu 24.04 denies user namespaces to programs that it does not know, and Chromium then needs its
+  // helper to be set-user-id root.
   if (process.platform === 'linux' && /sandbox|namespace/i.test(log)) {
-    return `Electron's sandbox cannot start on this system. ${sandboxRemedy(electron)}`;
+    const helper = `'${join(dirname(electron), 'chrome-sandbox').replaceAll("'", "'\\''")}'`;
+    const remedy = `sudo chown root ${helper} && sudo chmod 4755 ${helper}`;
+    return `Electron's sandbox cannot start on this system. To allow it, run "${remedy}"`;
   }
-  const last = log.trim().split('\n').at(-1);
-  return `Electron would not start${last ? ` (${last})` : ''}`;
+  return `Electron would not start${lastLine(log) && ` (${lastLine(log)})`}`;
 }
 
 /**
  * Resolves once the window is showing. Otherwise rejects with the reason, as one line.
- * @param {string} root the checkout
- * @param {NodeJS.ProcessEnv} env
- * @returns {Promise<import('node:child_process').ChildProcess>}
+ * @type {(root: string, env: NodeJS.ProcessEnv) => Promise<ChildProcess>}
  */
 export async function openDesktop(root, env) {
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
@@ -88,7 +64,7 @@ export async function openDesktop(root, env) {
   }
   // Chromium refuses to run its sandbox as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const electron = await findElectron(root, env);
+  const electron = findElectron(root, env);
   const child = spawn(electron, [root, ...flags], {
     // An editor's terminal may set this, and Electron would then be a plain Node.
     env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
@@ -97,13 +73,9 @@ export async function openDesktop(root, env) {
   let log = '';
   child.stderr?.on('data', (text) => (log = (log + text).slice(-10_000)));
   const timer = setTimeout(() => child.kill('SIGKILL'), LAUNCH_LIMIT_MS);
-  try {
-    return await new Promise((resolve, reject) => {
-      child.once('message', () => resolve(child));
-      child.once('error', (error) => reject(new Error(launchFailure(error.message, electron))));
-      child.once('close', () => reject(new Error(launchFailure(log, electron))));
-    });
-  } finally {
-    clearTimeout(timer);
-  }
+  return new Promise((resolve, reject) => {
+    child.once('message', () => resolve(child));
+    child.once('error', (error) => reject(new Error(launchFailure(error.message, electron))));
+    child.once('close', () => reject(new Error(launchFailure(log, electron))));
+  }).finally(() => clearTimeout(timer));
 }

@@ -2,25 +2,21 @@
 // other edit rebuilds and reopens the app.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { build } from './build/index.mjs';
-import { fail, ROOT } from './build/run.mjs';
+import { fail } from './build/run.mjs';
 import { openDesktop } from './desktop.mjs';
 
-const REBUILT = ['electron', 'engine', 'native', 'solver'].map((folder) => join(ROOT, folder));
+const REBUILT = ['electron', 'engine', 'native', 'solver'].map((folder) => resolve(folder));
 
-await build(['packages', 'typescript', 'native']);
+await build('packages', 'typescript', 'native');
 const { createServer } = await import('vite');
-const vite = await createServer({ configFile: join(ROOT, 'vite.config.ts'), clearScreen: false });
-await vite.listen();
+const vite = await (await createServer({ clearScreen: false })).listen();
 const env = { ...process.env, SHA1SCOPE_DEV_URL: vite.resolvedUrls?.local[0] };
-
-function quit() {
-  process.exit();
-}
+const quit = () => process.exit();
 
 async function open() {
-  const opened = await openDesktop(ROOT, env).catch((error) => fail(error.message));
+  const opened = await openDesktop(process.cwd(), env).catch((error) => fail(error.message));
   opened.stderr?.pipe(process.stderr);
   return opened.once('exit', quit);
 }
@@ -29,9 +25,13 @@ let app = await open();
 process.once('exit', () => app.kill());
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, quit);
 
+let rebuilding = Promise.resolve();
+let isQueued = false;
+
 /** Rebuilds in another process, so that a compile error leaves this script and the open app running. */
 async function rebuild() {
-  const args = [join(ROOT, 'scripts', 'build.mjs'), 'typescript', 'native'];
+  isQueued = false;
+  const args = ['scripts/build.mjs', 'typescript', 'native'];
   const [code] = await once(spawn(process.execPath, args, { stdio: 'inherit' }), 'exit');
   if (code !== 0) return;
   app.off('exit', quit).kill();
@@ -39,13 +39,8 @@ async function rebuild() {
   app = await open();
 }
 
-let rebuilding = Promise.resolve();
-let queued = false;
 vite.watcher.add(REBUILT).on('change', (path) => {
-  if (queued || !REBUILT.some((folder) => path.startsWith(folder))) return;
-  queued = true;
-  rebuilding = rebuilding.then(() => {
-    queued = false;
-    return rebuild();
-  });
+  if (isQueued || !REBUILT.some((folder) => path.startsWith(folder))) return;
+  isQueued = true;
+  rebuilding = rebuilding.then(rebuild);
 });

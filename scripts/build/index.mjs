@@ -1,50 +1,48 @@
 // The build, in steps that each do nothing when they are up to date.
-import { bundleEntries } from './bundle.mjs';
+import { bundleCommandLine } from './command-line.mjs';
+import { digestOf, filesIn, whenChanged } from './files.mjs';
 import { buildLesson } from './lesson.mjs';
+import { bundleLibrary } from './library.mjs';
 import { buildNative } from './native.mjs';
-import { checkNode } from './prerequisites.mjs';
-import { run, runPackage } from './run.mjs';
-import { filesIn, whenChanged } from './stamps.mjs';
+import { fail, run, runPackage } from './run.mjs';
 
-function packages() {
-  return whenChanged({ stamp: 'node_modules/.stamp', files: ['package-lock.json'] }, () => {
+const BUNDLED = ['package-lock.json', 'scripts/build', 'solver', 'native', 'engine'];
+const FOR_NODE = [...BUNDLED, 'tsconfig.json', 'cli', 'electron', 'bench', 'scripts/simulate'];
+const FOR_PAGES = [...BUNDLED, 'vite.config.ts', 'renderer'];
+
+/** @type {(folder: string, sources: string[], make: () => unknown) => () => Promise<void>} */
+const step = (folder, sources, make) => () => {
+  // Only the native step reads C and its kin.
+  const files = filesIn(...sources).filter((file) => !/\.(c|cc|h|go|rs|s)$/.test(file));
+  return whenChanged(`${folder}/.stamp`, digestOf(files), make);
+};
+
+const STEPS = {
+  packages: step('node_modules', ['package-lock.json'], () => {
     const args = ['install', '--no-save', '--include=dev', '--ignore-scripts', '--loglevel=error'];
     run('npm', args, { shell: process.platform === 'win32' });
-  });
-}
-
-function typescript() {
-  const sources = filesIn('tsconfig.json', 'solver', 'native', 'engine', 'cli', 'electron');
-  const files = [
-    ...sources.filter((file) => /\.(c?ts|json|wasm)$/.test(file)),
-    'package-lock.json',
-    'scripts/build/bundle.mjs',
-    'scripts/build/library.mjs',
-  ];
-  return whenChanged({ stamp: 'dist/.stamp', files }, async () => {
+  }),
+  typescript: step('dist', FOR_NODE, async () => {
     runPackage('typescript', []);
-    await bundleEntries();
-  });
-}
+    await bundleCommandLine();
+    await bundleLibrary();
+  }),
+  native: buildNative,
+  renderer: step('dist/renderer', FOR_PAGES, () =>
+    runPackage('vite', ['build', '--logLevel=warn']),
+  ),
+  lesson: step('dist/lesson', [...FOR_PAGES, 'lesson', 'assets/collisions'], buildLesson),
+};
 
-function renderer() {
-  const files = filesIn('vite.config.ts', 'package-lock.json', 'renderer', 'solver', 'engine');
-  return whenChanged({ stamp: 'dist/renderer/.stamp', files }, () =>
-    runPackage('vite', ['build', '--logLevel', 'warn']),
-  );
-}
-
-function lesson() {
-  const sources = filesIn('lesson', 'renderer', 'engine', 'native', 'solver', 'assets/collisions');
-  const files = [...sources, 'package-lock.json', 'scripts/build/lesson.mjs'];
-  return whenChanged({ stamp: 'dist/lesson/.stamp', files }, buildLesson);
-}
-
-/** @type {Record<string, () => Promise<void> | void>} */
-export const STEPS = { packages, typescript, native: buildNative, renderer, lesson };
-
-/** @param {string[]} [names] The steps to run; all of them if left out. */
-export async function build(names = Object.keys(STEPS)) {
-  checkNode();
-  for (const [name, step] of Object.entries(STEPS)) if (names.includes(name)) await step();
+/** Runs the named steps in their own order, or all of them. @param {string[]} names */
+export async function build(...names) {
+  if (process.versions.node.localeCompare('20.19', 'en', { numeric: true }) < 0) {
+    fail(`this is Node ${process.versions.node}; install Node 20.19 or later`);
+  }
+  const known = Object.keys(STEPS);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) fail(`no build step is called ${unknown}; they are ${known.join(', ')}`);
+  for (const [name, runStep] of Object.entries(STEPS)) {
+    if (names.length === 0 || names.includes(name)) await runStep();
+  }
 }

@@ -1,55 +1,49 @@
 // Builds the one-file lesson: the Collisions view, the lab and the WebAssembly core in one HTML page.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
-import { twinOf } from './library.mjs';
-import { ROOT } from './run.mjs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { write } from './files.mjs';
+import { inlinedCore, twinOf } from './library.mjs';
 
-const EXAMPLES = join(ROOT, 'assets/collisions');
-const FONTS = ['inter', 'jetbrains-mono'];
+const EXAMPLES = 'assets/collisions';
+const CREDITS = [
+  'LICENSE',
+  `${EXAMPLES}/README.md`,
+  'node_modules/@fontsource-variable/inter/LICENSE',
+  'node_modules/@fontsource-variable/jetbrains-mono/LICENSE',
+];
 
 /** The two modules through which the view reaches the rest of the app, and their replacements in the page. */
-const STAND_INS = new Map([
-  [join(ROOT, 'renderer/api/transport.ts'), join(ROOT, 'lesson/transport.ts')],
-  [join(ROOT, 'renderer/collisions/host.ts'), join(ROOT, 'lesson/host.ts')],
+const REPLACED = new Map([
+  [resolve('renderer/api/transport.ts'), resolve('lesson/transport.ts')],
+  [resolve('renderer/collisions/host.ts'), resolve('lesson/host.ts')],
 ]);
 
-/** @type {import('vite').Plugin} */
-const standIns = {
-  name: 'stand-ins',
-  enforce: 'pre',
-  resolveId(id, importer = '') {
-    const other = STAND_INS.get(join(dirname(importer), id)) ?? twinOf('browser', id, importer);
-    // Vite names modules with slashes on Windows too, and would bundle one twice under two names.
-    return other?.replaceAll(sep, '/');
-  },
-};
+/** @param {string} id */
+function resolveId(id, importer = '') {
+  const other = REPLACED.get(join(dirname(importer), id)) ?? twinOf('browser', id, importer);
+  // Vite names modules with slashes on Windows too, and would bundle one twice under two names.
+  return other?.replaceAll(sep, '/');
+}
 
-/** @returns {Promise<{ script: string, style: string, licenses: string }>} */
+/** Bundles the page with the app's settings for Vite, but into memory. */
 async function bundle() {
   const { build } = await import('vite');
-  const { default: react } = await import('@vitejs/plugin-react');
   const examples = readdirSync(EXAMPLES)
     .filter((name) => name !== 'README.md')
     .map((name) => [name, readFileSync(join(EXAMPLES, name), 'base64')]);
   const built = await build({
-    root: ROOT,
-    configFile: false,
+    root: '.',
     logLevel: 'warn',
-    plugins: [react(), standIns],
-    define: {
-      CORE_WASM: JSON.stringify(readFileSync(join(ROOT, 'native/wasm/core.wasm'), 'base64')),
-      EXAMPLE_BYTES: JSON.stringify(Object.fromEntries(examples)),
-    },
+    plugins: [{ name: 'replacements', enforce: 'pre', resolveId }],
+    define: { ...inlinedCore(), EXAMPLE_BYTES: JSON.stringify(Object.fromEntries(examples)) },
     build: {
       write: false,
-      license: { fileName: 'licenses.md' },
       assetsInlineLimit: Infinity,
       modulePreload: false,
       chunkSizeWarningLimit: 3000,
-      reportCompressedSize: false,
       rolldownOptions: {
-        input: join(ROOT, 'lesson/main.tsx'),
+        input: 'lesson/main.tsx',
         external: /^node:/,
         treeshake: { moduleSideEffects: (_, external) => (external ? false : undefined) },
       },
@@ -69,23 +63,16 @@ export async function buildLesson() {
   const { script, style, licenses } = await bundle();
   // An HTML parser would misread `</script` and `<!--` inside the script, and replace a zero byte, so all are escaped.
   const inline = script.replaceAll(/<(?=\/script|!--)/gi, '\\x3c').replaceAll('\0', '\\x00');
-  const credits = [
-    join(ROOT, 'LICENSE'),
-    join(EXAMPLES, 'README.md'),
-    ...FONTS.map((font) => join(ROOT, 'node_modules/@fontsource-variable', font, 'LICENSE')),
-  ].map((path) => readFileSync(path, 'utf8'));
+  const credits = [...CREDITS.map((path) => readFileSync(path, 'utf8')), licenses];
   /** @type {Record<string, string>} */
   const parts = {
-    ICON: readFileSync(join(ROOT, 'assets/icon.svg'), 'base64'),
+    ICON: readFileSync('assets/icon.svg', 'base64'),
     SCRIPT_HASH: createHash('sha256').update(inline).digest('base64'),
     STYLE: `<style>${style}</style>`,
     SCRIPT: `<script type="module">${inline}</script>`,
-    LICENSES: `<pre hidden>${[...credits, licenses].join('\n\n').replaceAll('<', '&lt;')}</pre>`,
+    LICENSES: `<pre hidden>${credits.join('\n\n').replaceAll('<', '&lt;')}</pre>`,
   };
-  const template = readFileSync(join(ROOT, 'lesson/page.html'), 'utf8');
-  mkdirSync(join(ROOT, 'dist/lesson'), { recursive: true });
-  writeFileSync(
-    join(ROOT, 'dist/lesson/index.html'),
-    template.replaceAll(/(?:<!-- )?%([A-Z_]+)%(?: -->)?/g, (_, name) => parts[name] ?? ''),
-  );
+  const template = readFileSync('lesson/page.html', 'utf8');
+  const page = template.replaceAll(/(?:<!-- )?%([A-Z_]+)%(?: -->)?/g, (_, key) => parts[key] ?? '');
+  write('dist/lesson/index.html', page);
 }

@@ -1,47 +1,30 @@
 // Bundles the library: one file for Node and its kin, one for browsers, and a few lines for each way
 // of loading an entry. They all share that one copy, so there is one `CollisionError` and one core.
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { ROOT } from './run.mjs';
-import { filesIn } from './stamps.mjs';
+import { dirname, join, resolve } from 'node:path';
+import { digestOf, filesIn, write } from './files.mjs';
 
-const FOLDER = join(ROOT, 'dist/engine');
+/** @import { OutputOptions, Plugin } from 'rolldown' */
 
 /**
  * The X.browser.ts or X.library.ts that takes the place of an imported X.ts, if there is one.
- * @param {'browser' | 'library'} kind
- * @param {string} id
+ * @type {(kind: 'browser' | 'library', id: string, importer?: string) => string | null}
  */
 export function twinOf(kind, id, importer = '') {
   const twin = join(dirname(importer), id).replace(/\.ts$/, `.${kind}.ts`);
   return id.startsWith('.') && twin.endsWith(`.${kind}.ts`) && existsSync(twin) ? twin : null;
 }
 
-/**
- * A main entry, with `sha1scope/crypto` as one more export.
- * @param {'browser' | 'library'} kind
- * @param {string} main
- * @returns {import('rolldown').Plugin}
- */
-const bothEntries = (kind, main) => ({
-  name: 'both-entries',
-  resolveId: (id, importer) => (id === 'entries' ? '\0entries' : twinOf(kind, id, importer)),
-  load(id) {
-    if (id !== '\0entries') return null;
-    const [first, second] = [main, 'engine/crypto.ts'].map((path) =>
-      JSON.stringify(join(ROOT, path)),
-    );
-    return `export * from ${first}; export { default } from ${first};
-      export { default as cryptoEntry } from ${second};`;
-  },
+/** The WebAssembly core, as the constant that a bundle defines. */
+export const inlinedCore = () => ({
+  CORE_WASM: JSON.stringify(readFileSync('native/wasm/core.wasm', 'base64')),
 });
 
 /**
  * Lets users bundle the library again, by removing `import.meta` and each `require` of Node's modules, which bundlers
  * break. The library loads only Node's own modules and absolute paths, so it need not know where it lies.
- * @type {import('rolldown').Plugin}
+ * @type {Plugin}
  */
 const movable = {
   name: 'movable',
@@ -54,22 +37,24 @@ const movable = {
 };
 
 /**
- * @param {import('rolldown').Plugin[]} plugins
- * @param {string} nativeId
- * @param {import('rolldown').OutputOptions} output
+ * Bundles a main entry, with `sha1scope/crypto` as one more export.
+ * @type {(kind: 'browser' | 'library', main: string, nativeId: string, output: OutputOptions) => Promise<void>}
  */
-async function bundle(plugins, nativeId, output) {
+async function bundle(kind, main, nativeId, output) {
   const { build } = await import('rolldown');
-  const module = readFileSync(join(ROOT, 'native/wasm/core.wasm'), 'base64');
+  const crypto = "export { default as cryptoEntry } from './crypto.ts';";
+  /** @type {Plugin} */
+  const entries = {
+    name: 'entries',
+    resolveId: (id, importer) => twinOf(kind, id, importer),
+    transform: (code, id) => (id === resolve(main) ? code + crypto : null),
+  };
   await build({
-    cwd: ROOT,
-    input: 'entries',
-    platform: output.format === 'cjs' ? 'node' : 'browser',
+    input: main,
+    platform: kind === 'library' ? 'node' : 'browser',
     external: /^node:/,
-    plugins,
-    transform: {
-      define: { CORE_WASM: JSON.stringify(module), NATIVE_ID: JSON.stringify(nativeId) },
-    },
+    plugins: [entries, kind === 'library' && movable],
+    transform: { define: { ...inlinedCore(), NATIVE_ID: JSON.stringify(nativeId) } },
     treeshake: { moduleSideEffects: 'no-external' },
     // The bundle is not split, so that a process that briefly runs out of file descriptors has no chunk left to load.
     output: { codeSplitting: false, comments: false, exports: 'named', ...output },
@@ -78,51 +63,44 @@ async function bundle(plugins, nativeId, output) {
 
 /** A small CommonJS file for ES modules to import, since Node scans the whole text of an imported one for its exports. */
 const ENTRIES = `const library = require('./library.cjs');
-module.exports = { index: library.default, crypto: library.cryptoEntry };\n`;
+module.exports = { index: library.default, crypto: library.cryptoEntry };`;
 
-/**
- * The files that package.json's `exports` names.
- * @param {Record<string, object>} entries
- * @returns {[string, string][]}
- */
-function entryFiles(entries) {
-  /** @param {string} value @param {object} entry */
-  const exporting = (value, entry = {}) =>
-    `export const { ${Object.keys(entry).join(', ')} } = ${value};\nexport default ${value};\n`;
-  const browser = `import { cryptoEntry } from './browser.js';\n`;
-  /** @type {[string, string][]} */
-  const files = [['crypto.browser.js', browser + exporting('cryptoEntry', entries.crypto)]];
-  for (const [name, entry] of Object.entries(entries)) {
-    const required = `const entry = require('./entries.cjs').${name};
-module.exports = Object.defineProperty({ ...entry, default: entry }, '__esModule', { value: true });\n`;
-    files.push(
-      [
-        `${name}.js`,
-        `import entries from './entries.cjs';\n${exporting(`entries.${name}`, entry)}`,
-      ],
-      [`${name}.cjs`, required],
-      [`${name}.d.cts`, `export * from './${name}.js';\nexport { default } from './${name}.js';\n`],
+/** Writes the files that package.json's `exports` names. @param {string} nativeId */
+function writeEntries(nativeId) {
+  /** @type {(name: string, ...lines: string[]) => void} */
+  const file = (name, ...lines) => write(`dist/engine/${name}`, lines.join('\n'));
+  file('native-id.txt', nativeId);
+  file('entries.cjs', ENTRIES);
+  const entries = createRequire(import.meta.url)(resolve('dist/engine/entries.cjs'));
+  /** @type {(value: string, name: string) => string} */
+  const exporting = (value, name) =>
+    `export const { ${Object.keys(entries[name]).join(', ')} } = ${value};\nexport default ${value};`;
+  const browser = "import { cryptoEntry } from './browser.js';";
+  file('crypto.browser.js', browser, exporting('cryptoEntry', 'crypto'));
+  for (const name of Object.keys(entries)) {
+    file(`${name}.js`, "import entries from './entries.cjs';", exporting(`entries.${name}`, name));
+    file(
+      `${name}.d.cts`,
+      `export * from './${name}.js';`,
+      `export { default } from './${name}.js';`,
+    );
+    file(
+      `${name}.cjs`,
+      `const entry = require('./entries.cjs').${name};`,
+      "module.exports = Object.defineProperty({ ...entry, default: entry }, '__esModule', { value: true });",
     );
   }
-  return files;
 }
 
 export async function bundleLibrary() {
-  const hash = createHash('sha256');
-  for (const file of filesIn('native')) hash.update(readFileSync(join(ROOT, file)));
-  const nativeId = hash.digest('hex');
-  await bundle([bothEntries('library', 'engine/index.ts'), movable], nativeId, {
-    file: join(FOLDER, 'library.cjs'),
+  const nativeId = digestOf(filesIn('native'));
+  await bundle('browser', 'engine/browser.ts', nativeId, { file: 'dist/engine/browser.js' });
+  await bundle('library', 'engine/index.ts', nativeId, {
+    file: 'dist/engine/library.cjs',
     format: 'cjs',
     strict: true,
     esModule: false,
     generatedCode: { symbols: false },
   });
-  await bundle([bothEntries('browser', 'engine/browser.ts')], nativeId, {
-    file: join(FOLDER, 'browser.js'),
-  });
-  writeFileSync(join(FOLDER, 'native-id.txt'), nativeId);
-  writeFileSync(join(FOLDER, 'entries.cjs'), ENTRIES);
-  const entries = createRequire(import.meta.url)(join(FOLDER, 'entries.cjs'));
-  for (const [name, text] of entryFiles(entries)) writeFileSync(join(FOLDER, name), text);
+  writeEntries(nativeId);
 }

@@ -1,10 +1,13 @@
-// What the scripts share. It imports no package, so it works before anything is installed.
+// Running programs, and failing with a message. Like all of scripts/build, it loads no package until
+// one is needed, so it works before anything is installed.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+/** @import { SpawnSyncOptions } from 'node:child_process' */
+
+// Every script names files from the project's folder, wherever it was started.
+process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
 
 /** An expected failure. If nothing catches it, the script ends with its message and no stack trace. */
 export class Failure extends Error {}
@@ -14,37 +17,27 @@ process.on('uncaughtException', (error) => {
   process.exit(1);
 });
 
-/**
- * @param {string} message
- * @returns {never}
- */
+/** @type {(message: string) => never} */
 export function fail(message) {
   throw new Failure(message);
 }
 
 /**
- * Runs a program in the project's folder, and fails if it does. What it prints goes to
- * stderr, because npm reads the stdout of `prepare`, unless `options` says otherwise.
- * @param {string} program
- * @param {string[]} args
- * @param {import('node:child_process').SpawnSyncOptions} [options]
+ * Runs a program, and fails if it does. It prints to stderr, because npm reads the stdout of `prepare`.
+ * @type {(program: string, args: string[], options?: SpawnSyncOptions) => void}
  */
-export function run(program, args, options = {}) {
-  const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: [0, 2, 2], ...options });
+export function run(program, args, options) {
+  const { status, error } = spawnSync(program, args, { stdio: [0, 2, 2], ...options });
   if (error) fail(`cannot run ${program}: ${error.message}`);
   if (status !== 0) fail(`"${[program, ...args].join(' ')}" failed; its output is above`);
 }
 
 /**
  * Runs the command of an installed package, without the shell that its shim would need on Windows.
- * @param {string} packageName
- * @param {string[]} args
- * @param {import('node:child_process').SpawnSyncOptions} [options]
+ * @type {typeof run}
  */
-export function runPackage(packageName, args, options) {
-  const folder = join(ROOT, 'node_modules', packageName);
-  /** @type {{ bin: string | Record<string, string> }} */
-  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const [script = ''] = typeof bin === 'string' ? [bin] : Object.values(bin);
-  run(process.execPath, [join(folder, script), ...args], options);
+export function runPackage(name, args, options) {
+  const { bin } = JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8'));
+  const [script] = typeof bin === 'string' ? [bin] : Object.values(bin);
+  run(process.execPath, [`node_modules/${name}/${script}`, ...args], options);
 }

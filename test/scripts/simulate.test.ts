@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { DIGEST_FILE, digestOfInputs, emit } from '../../scripts/simulate/inputs.mjs';
+import { DIGEST_FILE, digestOfInputs, emit } from '../../scripts/simulate/inputs.ts';
 import { CC } from '../native/core/builds.ts';
 import { scratch, testWith } from '../tools.ts';
 

@@ -1,15 +1,10 @@
-// How long a trace takes: llvm-mca schedules it on its model of a core, and a predictor adds the
-// branches that a CPU would miss.
+/** How long a trace takes: llvm-mca schedules it on its model of a core, and missed branches are added. */
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { ROOT } from '../build/run.mjs';
-import { outputOf } from './targets.mjs';
+import { outputOf, type Target } from './targets.ts';
+import type { Stretch } from './trace.ts';
 
-/**
- * @typedef {import('./trace.mjs').Stretch} Stretch
- * @typedef {{ model: string, missCycles: number }} Core
- */
+type Core = { model: string; missCycles: number };
 
 /** The iterations after which a block loop has settled. Later ones are not scheduled, but counted at its steady pace. */
 const SETTLING_TURNS = 4;
@@ -21,11 +16,9 @@ const SHORTEST_LOOP = 64;
 /**
  * Counts mispredicted branches, with a two-bit counter for each branch as the predictor. A counter starts out
  * right, as it would after earlier messages.
- * @param {readonly Stretch[]} trace
  */
-function missedBranches(trace) {
-  /** @type {Map<number, number>} */
-  const counters = new Map();
+function missedBranches(trace: Stretch[]): number {
+  const counters = new Map<number, number>();
   let misses = 0;
   for (const { instructions, times } of trace) {
     const branches = instructions.filter(({ conditional }) => conditional);
@@ -39,11 +32,8 @@ function missedBranches(trace) {
   return misses;
 }
 
-/**
- * Calls are left out, since llvm-mca would add a guess for the callee, which is in the trace.
- * @param {Stretch} stretch
- */
-const textOf = ({ instructions }) =>
+/** Calls are left out, since llvm-mca would add a guess for the callee, which is in the trace. */
+const textOf = ({ instructions }: Stretch): string =>
   instructions.map(({ text, jumps }) => (jumps ? '' : `${text}\n`)).join('');
 
 export const SCHEDULER = `llvm-mca ${/version ([\d.]+)/.exec(outputOf(['llvm-mca', '--version']))?.[1]}`;
@@ -51,29 +41,22 @@ export const SCHEDULER = `llvm-mca ${/version ([\d.]+)/.exec(outputOf(['llvm-mca
 /**
  * Runs llvm-mca, which is slow, so its reports are cached. The cache key leaves out the offsets in addresses, which
  * do not affect a report and move with any change to the program.
- * @param {string} input
- * @param {string[]} core
  */
-function schedule(input, core) {
-  const folder = join(ROOT, 'build/simulate/reports');
+function schedule(input: string, core: string[]): string {
+  const folder = 'build/simulate/reports';
   const key = [SCHEDULER, ...core, input.replaceAll(/, #\d+\]/g, ']')].join();
-  const path = join(folder, hash('sha256', key));
+  const path = `${folder}/${hash('sha256', key)}`;
   if (!existsSync(path)) {
     const views = ['-iterations=1', '-all-views=0', '-summary-view'];
     mkdirSync(folder, { recursive: true });
-    writeFileSync(path, outputOf(['llvm-mca', ...core, ...views], { input }));
+    writeFileSync(path, outputOf(['llvm-mca', ...core, ...views], input));
   }
   return readFileSync(path, 'utf8');
 }
 
-/**
- * @param {readonly Stretch[]} trace
- * @param {import('./targets.mjs').Target} target
- * @param {Core} core
- */
-export function cyclesOf(trace, { triple, options }, { model, missCycles }) {
-  /** @type {Map<string, number>} For each block loop, the turns that are not scheduled. */
-  const skipped = new Map();
+export function cyclesOf(trace: Stretch[], { triple, options }: Target, core: Core): number {
+  // For each block loop, the turns that are not scheduled.
+  const skipped = new Map<string, number>();
   const shortened = trace.map((stretch) => {
     const [text, { instructions, times }] = [textOf(stretch), stretch];
     if (instructions.length < SHORTEST_LOOP || times <= SETTLING_TURNS) return text.repeat(times);
@@ -87,10 +70,10 @@ export function cyclesOf(trace, { triple, options }, { model, missCycles }) {
     ),
   ];
   const input = regions.map((text) => `# LLVM-MCA-BEGIN\n${text}# LLVM-MCA-END\n`).join('');
-  const report = schedule(input, [`-mtriple=${triple}`, `-mcpu=${model}`, ...options]);
+  const report = schedule(input, [`-mtriple=${triple}`, `-mcpu=${core.model}`, ...options]);
   const totals = Array.from(report.matchAll(/Total Cycles: +(\d+)/g), ([, total]) => Number(total));
   const next = () => totals.shift() ?? NaN;
-  let cycles = next() + missCycles * missedBranches(trace);
+  let cycles = next() + core.missCycles * missedBranches(trace);
   for (const turns of skipped.values()) {
     const [settling, longer] = [next(), next()];
     cycles += (turns * (longer - settling)) / STEADY_TURNS;

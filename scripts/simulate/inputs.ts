@@ -1,19 +1,15 @@
-// What the shipped simulations are made from, and a digest that changes when that does.
+/** What the shipped simulations are made from, and a digest that changes when that does. */
 import { hash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cut, cutRagged, randomData } from '../../dist/engine/measure/messages.js';
-import { DEFAULT_PREFERENCES, emitLibrary } from '../../dist/solver/emit/library.js';
-import { kernelId, parseKernelId } from '../../dist/solver/kernel-id.js';
-import { ROOT } from '../build/run.mjs';
-import { layOut, outputOf } from './targets.mjs';
+import { cut, cutRagged, randomData } from '../../engine/measure/messages.ts';
+import { DEFAULT_PREFERENCES, emitLibrary } from '../../solver/emit/library.ts';
+import { kernelId, type KernelSpec, parseKernelId } from '../../solver/kernel-id.ts';
+import { layOut, outputOf } from './targets.ts';
 
-/** @typedef {import('../../dist/solver/kernel-id.js').KernelSpec} KernelSpec */
+export const DIGEST_FILE = 'assets/simulated/inputs.sha256';
 
-export const DIGEST_FILE = join(ROOT, 'assets/simulated/inputs.sha256');
-
-/** @param {Record<string, number[]>} budgets */
-const idsOf = (budgets) =>
+const idsOf = (budgets: Record<string, number[]>): string[] =>
   Object.entries(budgets).flatMap(([pair, list]) => list.map((budget) => `${pair}@${budget}`));
 
 /** The kernels to simulate: every budget near a core's peak, and a spread of the others. */
@@ -47,11 +43,10 @@ export const WORKLOADS = {
   },
 };
 
-/** @param {string} id */
-export const specOf = (id) => /** @type {KernelSpec} */ (parseKernelId(id));
+export const specOf = (id: string) => parseKernelId(id) as KernelSpec;
 
 /** The C of these kernels, and of the defaults, which dispatch needs. */
-export function emit(ids = [...KERNELS.one, ...KERNELS.many]) {
+export function emit(ids = [...KERNELS.one, ...KERNELS.many]): Map<string, string> {
   const defaults = Object.values({ ...DEFAULT_PREFERENCES }).flat();
   return emitLibrary([...new Set([...ids, ...defaults.map(kernelId)])].map(specOf));
 }
@@ -59,17 +54,16 @@ export function emit(ids = [...KERNELS.one, ...KERNELS.many]) {
 /**
  * A digest of the C that a compiler for 64-bit ARM sees, so comments, layout and the code of other
  * architectures play no part. Any preprocessor will do, since the system's headers are left empty.
- * @param {Map<string, string>} emitted
- * @param {string} work A folder that may be overwritten.
+ * The folder `work` is overwritten.
  */
-export function digestOfInputs(emitted, work, cc = 'cc') {
+export function digestOfInputs(emitted: Map<string, string>, work: string, cc = 'cc'): string {
   const { sources, including } = layOut(emitted, work);
   const system = join(work, 'system');
   mkdirSync(system);
   const input = sources.map((path) => `#include "${path}"\n`).join('');
   const predefined = ['-undef', '-D__GNUC__', '-D__aarch64__', '-nostdinc', `-I${system}`];
   const command = [cc, '-xc', '-std=c11', ...predefined, ...including];
-  const missing = outputOf([...command, '-M', '-MG', '-'], { input }).match(/(?<= )\w+\.h\b/g);
+  const missing = outputOf([...command, '-M', '-MG', '-'], input).match(/(?<= )\w+\.h\b/g);
   for (const header of missing ?? []) writeFileSync(join(system, header), '');
-  return hash('sha256', outputOf([...command, '-E', '-P', '-'], { input }).replaceAll(/\s/g, ''));
+  return hash('sha256', outputOf([...command, '-E', '-P', '-'], input).replaceAll(/\s/g, ''));
 }
