@@ -19,3 +19,6 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Formats 1,234,567 by hand, because the first `toLocaleString` takes as long as Node's start to load its data. */
 export const withCommas = (whole: number): string => `${whole}`.replaceAll(/\B(?=(\d{3})+$)/g, ',');
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${withCommas(count)} ${count === 1 ? one : many}`;

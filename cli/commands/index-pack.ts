@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { indexPack, type IndexPackOptions } from '../../engine/repository/index-pack.ts';
 import { examples, printable } from '../output.ts';
-import { addReaderOptions, type ReaderFlags } from '../repository/options.ts';
-import { runAndReport } from '../repository/report.ts';
+import { addReaderOptions } from '../repository/options.ts';
+import { type Flags, runAndReport } from '../repository/report.ts';
 
 /** The flags of `git index-pack` that have no counterpart here. */
 const FLAGS_OF_GIT = [
@@ -34,6 +34,7 @@ function refuseFlagsOfGit(command: Command): void {
 
 export function define(command: Command): void {
   refuseFlagsOfGit(command);
+  const format = new Option('--object-format <name>', "default: that of the pack's checksum");
   addReaderOptions(command)
     .summary('verify a pack and write its index')
     .description(
@@ -44,19 +45,12 @@ export function define(command: Command): void {
     .option('-o, --output <file>', "the index to write (default: the pack's name, with .idx)")
     .option('--rev-index', 'also write the reverse index, with .rev for .idx')
     .option('--no-rev-index', 'write no reverse index, which is the default')
-    .addOption(
-      new Option('--object-format <name>', "default: that of the pack's checksum").choices([
-        'sha1',
-        'sha256',
-      ]),
-    )
+    .addOption(format.choices(['sha1', 'sha256']))
     .option('-v, --verbose', 'report progress on standard error, even if that is no terminal')
     .addHelpText('after', examples('sha1scope index-pack incoming.pack -o incoming.idx'))
-    .action(async (pack: string, flags: ReaderFlags & IndexPackOptions & { output?: string }) => {
-      const { output = `${pack.replace(/\.pack$/, '')}.idx`, ...rest } = flags;
-      const { verdict } = await runAndReport(rest, (options) =>
-        indexPack(pack, output, { ...rest, ...options }),
-      );
+    .action(async (pack: string, flags: Flags & IndexPackOptions & { output?: string }) => {
+      const { output = `${pack.replace(/\.pack$/, '')}.idx` } = flags;
+      const { verdict } = await runAndReport(flags, (options) => indexPack(pack, output, options));
       if (flags.json) return;
       console.log(verdict === 'verified' ? `Wrote ${printable(output)}` : 'No index was written.');
     });

@@ -3,7 +3,7 @@ import { UserError } from '../../engine/errors.ts';
 import { verify, verifyAll, verifyHere } from '../../engine/repository/verify.ts';
 import { examples } from '../output.ts';
 import { addReaderOptions } from '../repository/options.ts';
-import { type OutputFlags, runAllAndReport, runAndReport } from '../repository/report.ts';
+import { type Flags, runAndReport } from '../repository/report.ts';
 
 export function define(command: Command): void {
   addReaderOptions(command)
@@ -34,7 +34,7 @@ export function define(command: Command): void {
         'sha1scope verify --all /srv/git --exclude tmp --quiet --metrics git.prom',
       ),
     )
-    .action(async (paths: string[], flags: OutputFlags & { all?: boolean; exclude?: string[] }) => {
+    .action(async (paths: string[], flags: Flags & { all?: boolean; exclude?: string[] }) => {
       const [path] = paths;
       if (flags.all && path === undefined) {
         throw new UserError('--all needs a folder, as in "sha1scope verify --all /srv/git"');
@@ -44,13 +44,10 @@ export function define(command: Command): void {
           '--exclude is for the search that --all makes; add --all, or leave it out',
         );
       }
-      if (flags.all || paths.length > 1) {
-        const places = flags.all ? { folders: paths } : { paths };
-        await runAllAndReport(flags, (options) => verifyAll(places, options));
-      } else {
-        await runAndReport(flags, (options) =>
-          path === undefined ? verifyHere(options) : verify(path, options),
-        );
-      }
+      await runAndReport(flags, (options) => {
+        if (flags.all) return verifyAll({ folders: paths }, options);
+        if (paths.length > 1) return verifyAll({ paths }, options);
+        return path === undefined ? verifyHere(options) : verify(path, options);
+      });
     });
 }

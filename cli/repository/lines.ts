@@ -2,7 +2,7 @@
 import { quoted } from '../../engine/shell-words.ts';
 import { verdictsOf } from '../../engine/repository/report/shape.ts';
 import type { Problem, ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
-import { withCommas } from '../../engine/text.ts';
+import { counted, withCommas } from '../../engine/text.ts';
 
 /** How many problems of each kind are printed. One damaged base can leave thousands of deltas unchecked. */
 const MOST_SHOWN_OF_A_KIND = { collision: Infinity, corrupt: 100, unchecked: 10 };
@@ -18,32 +18,22 @@ function describe({ kind, file, offset, oid, message, ref, commit, path }: Probl
   return `${kind}: ${place.filter(Boolean).join(', ')}: ${message}${why}`;
 }
 
-/** Each remedy is given once, after the last of the problems that it cures. */
-function problemLines(
-  problems: readonly Problem[],
-  unlisted: number,
-  withRemedies: boolean,
-): string[] {
+/** Each remedy is given once, after the last of the problems that it cures, unless a `diagnosis` has given the one for all. */
+function problemLines(problems: Problem[], unlisted: number, diagnosis?: string): string[] {
   const seen = { collision: 0, corrupt: 0, unchecked: 0 };
   const shown = problems.filter(({ kind }) => ++seen[kind] <= MOST_SHOWN_OF_A_KIND[kind]);
   const more = problems.length - shown.length + unlisted;
-  const lastWith = new Map(withRemedies ? shown.map((problem) => [problem.remedy, problem]) : []);
-  return [
-    ...shown.flatMap((problem) => {
-      const { remedy } = problem;
-      const isLast = remedy && lastWith.get(remedy) === problem;
-      return [describe(problem), ...(isLast ? [`remedy: ${remedy}`] : [])];
-    }),
-    ...(more > 0 ? [`and ${count(more)} more; --json lists up to 1,000 of a kind`] : []),
-  ];
+  const lastWith = new Map(diagnosis ? [] : shown.map((problem) => [problem.remedy, problem]));
+  const lines = shown.flatMap((problem) => {
+    const isLast = problem.remedy && lastWith.get(problem.remedy) === problem;
+    return isLast ? [describe(problem), `remedy: ${problem.remedy}`] : describe(problem);
+  });
+  if (more > 0) lines.push(`and ${count(more)} more; --json lists up to 1,000 of a kind`);
+  return lines;
 }
 
 /** The cause and its one remedy. `written` is the script's file, if it was asked for. */
-function leadLines(
-  diagnosis: string | undefined,
-  paths: readonly string[],
-  written?: string,
-): string[] {
+function leadLines(diagnosis: string | undefined, paths: string[], written?: string): string[] {
   if (diagnosis === undefined) return [];
   const run = written
     ? `sh ${quoted(written)}`
@@ -55,11 +45,11 @@ export function reportLines(report: VerifyReport, script?: string): string[] {
   const { diagnosis, path, problems, unlistedProblems } = report;
   const mib = report.bytesHashed / 2 ** 20;
   const hash = report.objectFormat === 'sha1' ? report.kernel : 'SHA-256';
-  const threads = report.threads === 1 ? '1 thread' : `${report.threads} threads`;
+  const threads = counted(report.threads, 'thread');
   const how = `${mib < 10 ? mib.toFixed(2) : count(mib)} MiB in ${report.seconds.toFixed(2)} s (${hash}, ${report.inflater}, ${threads}): ${path}`;
   return [
     ...leadLines(diagnosis, [path], script),
-    ...problemLines(problems, unlistedProblems, diagnosis === undefined),
+    ...problemLines(problems, unlistedProblems, diagnosis),
     ...report.notices.map(({ message }) => `notice: ${message}`),
     `${report.verdict}: ${report.summary}`,
     // A hook's output goes to the pusher, so it leaves out the server's kernel, timing and path.
@@ -71,11 +61,9 @@ export function reportLines(report: VerifyReport, script?: string): string[] {
 export function lineOf(report: VerifyReport): string {
   const { path, objects, problems, unlistedProblems, refs } = report;
   const total = problems.length + unlistedProblems;
-  const facts = [
-    `${count(objects)} object${objects === 1 ? '' : 's'}`,
-    ...(total > 0 ? [`${count(total)} problem${total === 1 ? '' : 's'}`] : []),
-    ...(refs === 0 && objects > 0 ? ['no refs'] : []),
-  ];
+  const facts = [counted(objects, 'object')];
+  if (total > 0) facts.push(counted(total, 'problem'));
+  if (refs === 0 && objects > 0) facts.push('no refs');
   return `${verdictsOf(report).join(', ').padEnd(10)} ${path} (${facts.join(', ')})`;
 }
 
@@ -84,10 +72,8 @@ const identityOf = ({ kind, message, oid, file, offset }: Problem): string =>
   [kind, message, oid ?? file, offset].join('\0');
 
 /** The details after the repositories' lines: a shared store's damage once, and then each repository's own. */
-export function detailLines(
-  { repositories, sharedDamage }: ServerReport,
-  script?: string,
-): string[] {
+export function detailLines(server: ServerReport, script?: string): string[] {
+  const { repositories, sharedDamage } = server;
   const reports = new Map(repositories.map((report) => [report.path, report]));
   const told = new Map<string, Set<string>>();
   const lines = sharedDamage.flatMap(({ store, repositories: paths, problems }) => {
@@ -99,19 +85,15 @@ export function detailLines(
       `The shared store ${store} affects ${count(paths.length)} repositories:`,
       ...paths.map((path) => `  ${path}`),
       ...leadLines(diagnosis, paths, script),
-      ...problemLines(problems, 0, diagnosis === undefined),
+      ...problemLines(problems, 0, diagnosis),
     ];
   });
   const own = repositories.flatMap(({ path, problems, unlistedProblems, diagnosis, cancelled }) => {
     const left = problems.filter((problem) => !told.get(path)?.has(identityOf(problem)));
     // A repository whose only problem is the cancellation is skipped, since the summary reports that once.
     if (left.length <= Number(cancelled)) return [];
-    return [
-      '',
-      `${path}:`,
-      ...(told.has(path) ? [] : leadLines(diagnosis, [path], script)),
-      ...problemLines(left, unlistedProblems, diagnosis === undefined),
-    ];
+    const lead = told.has(path) ? [] : leadLines(diagnosis, [path], script);
+    return ['', `${path}:`, ...lead, ...problemLines(left, unlistedProblems, diagnosis)];
   });
   const all = [...lines, ...own];
   return all.length > 0 ? [...all, ''] : [];

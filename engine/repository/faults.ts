@@ -1,19 +1,13 @@
 /** What verifying can find, as typed values. `report/` puts them into words, and `repair/` mends them. */
 import type { Finding, Need } from '../../native/git.ts';
 import { describeError } from '../errors.ts';
+import type { Companion } from './formats/derived.ts';
 import { type Flaw, Malformed } from './formats/flaw.ts';
 import type { RefSource, Root } from './formats/ref.ts';
 
 /** The kinds of file that git derives from a store's objects, and can make again. */
 export type Derived =
-  | 'commit-graph'
-  | 'commit-graph-chain'
-  | 'multi-pack-index'
-  | 'multi-pack-chain'
-  | 'multi-pack-bitmap'
-  | 'bitmap'
-  | 'rev'
-  | 'mtimes';
+  `commit-graph${'' | '-chain'}` | `multi-pack-${'index' | 'chain' | 'bitmap'}` | Companion;
 
 /** What a walk from the roots of one repository or bundle has found out about one object. */
 export interface Use {
@@ -88,12 +82,13 @@ export type Fault<Type extends FaultType = FaultType> = {
 }[Type];
 
 /** The fault for an unexpected exception, such as a thread that could not be started for want of memory. */
-export const stoppedAt = (file: string, error: unknown): Fault => ({
-  type: 'stopped',
-  file,
-  reason: describeError(error),
-  hides: file,
-});
+export function stoppedAt(file: string, error: unknown): Fault {
+  return { type: 'stopped', file, reason: describeError(error), hides: file };
+}
+
+/** Whether a fault is damage to the bytes of an object, a pack or its index. */
+export const isDamage = (fault: Fault): fault is Fault<'stored'> =>
+  fault.type === 'stored' && fault.finding.kind === 'corrupt';
 
 /** A fault's identity across snapshots and forks. A missing object's is its id, since each fork gives its own path. */
 export function keyOf(fault: Fault): string {
@@ -109,41 +104,45 @@ export function keyOf(fault: Fault): string {
 /** A fact that is reported as a notice, and is not damage. */
 export type Observation =
   | { type: 'partial-clone' | 'shallow-clone' | 'filtered-bundle' }
-  | {
-      type: 'deep-alternates' | 'unindexed' | 'partial-pack' | 'lock' | 'lfs' | 'no-refs';
-      file: string;
-    }
+  | { type: 'deep-alternates' | 'unindexed' | 'partial-pack'; file: string }
+  | { type: 'lock' | 'lfs' | 'no-refs'; file: string }
   | { type: 'reflog-lines'; file: string; count: number }
   | { type: 'gitmodules'; file: string; flaw: Flaw };
+
+/** A fault that is a file's flaw, before that is known. */
+type Flawed =
+  | { type: 'config' | 'reftable' | 'reftable-list' | 'staging-index'; file: string }
+  | Omit<Fault<'derived'>, 'flaw'>;
 
 /** What one step has found so far. */
 export class Notes {
   readonly faults: Fault[] = [];
   readonly observations: Observation[] = [];
 
-  /** Runs `read`, and notes an exception as an "unreadable" fault, since the file may well be sound. */
+  /** Notes an exception as an "unreadable" fault, since the file may well be sound. */
+  unreadable(file: string, error: unknown, hides?: string): undefined {
+    this.faults.push({ type: 'unreadable', file, reason: describeError(error), hides });
+  }
+
+  /** Notes a parser's `Malformed` as the given fault, and any other exception as `unreadable` does. */
+  failed(fault: Flawed, error: unknown): undefined {
+    if (!(error instanceof Malformed)) return this.unreadable(fault.file, error);
+    this.faults.push({ ...fault, file: error.file ?? fault.file, flaw: error.flaw });
+  }
+
   reading<Result>(file: string, read: () => Result, hides?: string): Result | undefined {
     try {
       return read();
     } catch (error) {
-      this.faults.push({ type: 'unreadable', file, reason: describeError(error), hides });
-      return undefined;
+      return this.unreadable(file, error, hides);
     }
   }
 
-  /** Like `reading`, but notes a parser's `Malformed` as the given fault. */
-  parsing<Result>(
-    fault: Omit<Fault<'config' | 'reftable' | 'reftable-list' | 'staging-index'>, 'flaw'>,
-    parse: () => Result,
-  ): Result | undefined {
-    return this.reading(fault.file, () => {
-      try {
-        return parse();
-      } catch (error) {
-        if (!(error instanceof Malformed)) throw error;
-        this.faults.push({ ...fault, file: error.file ?? fault.file, flaw: error.flaw });
-        return undefined;
-      }
-    });
+  parsing<Result>(fault: Flawed, parse: () => Result): Result | undefined {
+    try {
+      return parse();
+    } catch (error) {
+      return this.failed(fault, error);
+    }
   }
 }

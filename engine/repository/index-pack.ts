@@ -4,10 +4,11 @@ import type { ObjectFormat } from '../../native/git.ts';
 import { describeError, UserError } from '../errors.ts';
 import { chmod, rename, rm } from '../file-system.ts';
 import { checkDestination } from '../output-file.ts';
+import { Verification } from './check/verification.ts';
 import type { VerifyOptions } from './options.ts';
 import { isSameFile, statIfThere } from './snapshot/files.ts';
 import { locate } from './snapshot/locate.ts';
-import { verifyLocation, type VerifyReport } from './verify.ts';
+import { verifyAt, type VerifyReport } from './verify.ts';
 
 export interface IndexPackOptions extends VerifyOptions {
   /** By default, the format is inferred from the pack's checksum. */
@@ -19,13 +20,8 @@ export interface IndexPackOptions extends VerifyOptions {
 /** git gives an index this mode whatever the umask. */
 const READ_ONLY = 0o444;
 
-/** A file that is written under a temporary name, and takes the place of `name` only when it is complete and synced. */
-interface Output {
-  readonly name: string;
-  /** Where `name` leads, past any symbolic link. */
-  readonly target: string;
-  readonly temporary: string;
-}
+/** A file that is written as `temporary`, and only when it is complete and synced replaces the `target` that `name` leads to. */
+type Output = Record<'name' | 'target' | 'temporary', string>;
 
 const cannotWrite = (name: string, reason: string): UserError =>
   new UserError(`cannot write ${name}: ${reason}; name another file with -o`);
@@ -67,10 +63,10 @@ export async function indexPack(
   const reverse = options.revIndex ? prepare(output.replace(/idx$/, 'rev'), path) : undefined;
   // The index comes last, because it is what makes git see the pack.
   const outputs = reverse ? [reverse, index] : [index];
-  const newIndex = { path: index.temporary, reversePath: reverse?.temporary };
-  const location = { kind, path, format: options.objectFormat };
+  const verification = new Verification(options);
+  verification.newIndex = { path: index.temporary, reversePath: reverse?.temporary };
   try {
-    const report = await verifyLocation(() => location, { ...options, newIndex });
+    const report = await verifyAt(verification, { kind, path, format: options.objectFormat });
     for (const { name, temporary } of outputs) {
       const failure = report.problems.find(({ file }) => file === temporary);
       if (failure) throw cannotWrite(name, failure.message);

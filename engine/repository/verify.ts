@@ -2,8 +2,8 @@
 import type { VerifyProgress } from './check/progress.ts';
 import type { Survey } from './check/repository.ts';
 import { Verification } from './check/verification.ts';
-import { checkAll, type CheckOptions } from './check/server.ts';
-import { checkPath, readerSettings, type VerifyOptions } from './options.ts';
+import { checkAll } from './check/server.ts';
+import { checkPath, type VerifyOptions } from './options.ts';
 import type { VerifyReport } from './report/shape.ts';
 import { reportOf } from './report/report.ts';
 import { type Member, memberOf, type ServerReport, serverReportOf } from './report/server.ts';
@@ -29,24 +29,11 @@ export interface VerifyAllOptions extends Omit<VerifyOptions, 'onProgress'> {
   onReport?: ((report: VerifyReport) => void) | undefined;
 }
 
-/** For callers that act on the typed faults. */
-interface SurveyOptions {
-  onSurvey?: ((survey: Survey, report: VerifyReport) => void) | undefined;
-}
-
-/** `location` is called after the options are read, so that a missing native core is the first error. */
-export async function verifyLocation(
-  location: () => Location,
-  options: VerifyOptions & SurveyOptions & CheckOptions,
-): Promise<VerifyReport> {
-  const verification = new Verification(readerSettings(options));
+/** Callers make the `Verification` before they locate, so that a missing native core is the first error. */
+export async function verifyAt(verification: Verification, place: Location): Promise<VerifyReport> {
   let report!: VerifyReport;
-  await verification.watch(options, () =>
-    checkAll([location()], verification, options, (survey) => {
-      report = reportOf(survey, verification);
-      verification.call(() => options.onSurvey?.(survey, report));
-    }),
-  );
+  const done = (survey: Survey): unknown => (report = reportOf(survey, verification));
+  await verification.watch(() => checkAll([place], verification, done));
   return report;
 }
 
@@ -56,27 +43,30 @@ export async function verifyLocation(
  */
 export async function verify(path: string, options: VerifyOptions = {}): Promise<VerifyReport> {
   checkPath('path', path);
-  return verifyLocation(() => locate(path), options);
+  return verifyAt(new Verification(options), locate(path));
 }
 
 /** The same for the repository that git would work on here, or in a hook for the pushed objects. */
 export const verifyHere = async (options: VerifyOptions): Promise<VerifyReport> =>
-  verifyLocation(() => locate(undefined), options);
+  verifyAt(new Verification(options), locate(undefined));
+
+/** For callers that act on the typed faults. */
+type SurveyOptions = { onSurvey?: (survey: Survey, report: VerifyReport) => void };
 
 /** Verifies many repositories. A place that cannot be read gets a report that says so, and the others go on. */
 export async function verifyAll(
   places: Places,
   { exclude, onProgress, onReport, onSurvey, ...options }: VerifyAllOptions & SurveyOptions = {},
 ): Promise<ServerReport> {
-  const verification = new Verification(readerSettings(options));
   const members: Member[] = [];
   let repositories = 0;
   const tell = (progress: VerifyProgress): void =>
     onProgress?.({ ...progress, repositories, done: members.length });
-  await verification.watch({ signal: options.signal, onProgress: tell }, async () => {
+  const verification = new Verification({ ...options, onProgress: tell });
+  await verification.watch(async () => {
     const targets = await findTargets(places, verification.signal, exclude);
     repositories = targets.length;
-    await checkAll(targets, verification, options, (survey) => {
+    await checkAll(targets, verification, (survey) => {
       const report = reportOf(survey, verification);
       members.push(memberOf(survey, report));
       verification.call(() => onSurvey?.(survey, report));

@@ -13,8 +13,6 @@ export interface VerifyProgress {
   readonly secondsLeft?: number;
 }
 
-export const PROGRESS_MILLISECONDS = 100;
-
 const LABELS: Record<VerifyProgress['phase'], string> = {
   listing: 'Finding objects',
   scanning: 'Reading the pack',
@@ -26,64 +24,44 @@ const LABELS: Record<VerifyProgress['phase'], string> = {
 
 /** Turns the progress of the readers' present tasks into that of all tasks, weighed by size. */
 export class ProgressMeter {
+  /** Every reader that is at work, with the weight of its present task. */
+  readonly tasks = new Map<GitReader, number>();
+  /** The weight of all the work that is expected, and the sums of what has ended. */
+  readonly totals = { expected: 0, weight: 0, objects: 0, bytesHashed: 0 };
   readonly #started = performance.now();
-  /** The weight of each busy reader's present task. */
-  readonly #tasks = new Map<GitReader, number>();
-  readonly #done = { weight: 0, objects: 0, bytesHashed: 0 };
   #phase: VerifyProgress['phase'] = 'listing';
-  #total = 0;
   #fraction = 0;
 
   get seconds(): number {
     return (performance.now() - this.#started) / 1000;
   }
 
-  /** Adds work to the expected total. A negative weight withdraws an earlier estimate. */
-  expect(weight: number): void {
-    this.#total += weight;
-  }
-
-  advance(weight: number): void {
-    this.#done.weight += weight;
-  }
-
   startTask(reader: GitReader, weight: number): void {
-    this.advance(this.#tasks.get(reader) ?? 0);
-    this.#tasks.set(reader, weight);
+    this.totals.weight += this.tasks.get(reader) ?? 0;
+    this.tasks.set(reader, weight);
   }
 
   retire(reader: GitReader): void {
-    const { objects, bytesHashed, phase } = reader.progress();
-    this.#phase = phase;
-    this.#done.objects += objects;
-    this.#done.bytesHashed += bytesHashed;
-    this.startTask(reader, 0);
-    this.#tasks.delete(reader);
+    this.#add(this.totals, { ...reader.progress(), fraction: 1 }, this.tasks.get(reader) ?? 0);
+    this.tasks.delete(reader);
   }
 
-  finish(): void {
-    this.#fraction = 1;
+  #add(totals: typeof this.totals, task: ReaderProgress, weight: number): void {
+    this.#phase = task.phase;
+    totals.weight += weight * task.fraction;
+    totals.objects += task.objects;
+    totals.bytesHashed += task.bytesHashed;
   }
 
-  read(): VerifyProgress {
-    let { weight, objects, bytesHashed } = this.#done;
-    for (const [reader, share] of this.#tasks) {
-      const task = reader.progress();
-      this.#phase = task.phase;
-      weight += share * task.fraction;
-      objects += task.objects;
-      bytesHashed += task.bytesHashed;
-    }
-    const fraction = (this.#fraction = Math.max(this.#fraction, weight / (this.#total || 1)));
-    const { seconds } = this;
-    return {
-      phase: this.#phase,
-      label: LABELS[this.#phase],
-      objects,
-      bytesHashed,
-      mibPerSec: bytesHashed / 2 ** 20 / seconds,
-      fraction,
-      ...(fraction > 0 && seconds > 0.5 && { secondsLeft: (seconds * (1 - fraction)) / fraction }),
-    };
+  read(isFinished = false): VerifyProgress {
+    const totals = { ...this.totals };
+    for (const [reader, share] of this.tasks) this.#add(totals, reader.progress(), share);
+    const { expected, weight, objects, bytesHashed } = totals;
+    this.#fraction = Math.max(this.#fraction, isFinished ? 1 : weight / (expected || 1));
+    const [phase, fraction, seconds] = [this.#phase, this.#fraction, this.seconds];
+    const mibPerSec = bytesHashed / 2 ** 20 / seconds;
+    const progress = { phase, label: LABELS[phase], objects, bytesHashed, mibPerSec, fraction };
+    if (fraction === 0 || seconds <= 0.5) return progress;
+    return { ...progress, secondsLeft: (seconds * (1 - fraction)) / fraction };
   }
 }

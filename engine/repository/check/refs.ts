@@ -3,14 +3,8 @@ import { join } from 'node:path';
 import type { Fault, Notes } from '../faults.ts';
 import { isId, isNullId } from '../formats/bytes.ts';
 import type { Flaw } from '../formats/flaw.ts';
-import {
-  findRef,
-  isPerWorktree,
-  isRefName,
-  isTopLevelRef,
-  type Root,
-  type StoredRef,
-} from '../formats/ref.ts';
+import { findRef, isPerWorktree, isRefName, isTopLevelRef, lazyList } from '../formats/ref.ts';
+import type { List, Root, StoredRef } from '../formats/ref.ts';
 import type { RepositoryFormat } from '../snapshot/format.ts';
 import { readLooseRef } from '../snapshot/refs.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';
@@ -22,12 +16,26 @@ const MOST_HOPS = 4;
 const keepsAlive = (name: string, prefix: string): boolean =>
   name === 'HEAD' || (name.startsWith('refs/') && (prefix === '' || isPerWorktree(name)));
 
+/** Whether `name`, or one that sorts after it, may start with `earlier` and a slash. */
+const mayBeInside = (name: string, earlier: string): boolean =>
+  name.charCodeAt(earlier.length) <= '/'.charCodeAt(0) && name.startsWith(earlier);
+
+/** Orders branches, then tags, then the rest. A fault names the first ref that needs its object, and a branch is clearest. */
+export function rankOf(name: string): 0 | 1 | 2 {
+  if (name.startsWith('refs/heads/')) return 0;
+  return name.startsWith('refs/tags/') ? 1 : 2;
+}
+
 export class RefCheck {
+  /** How many refs have been found that keep objects alive. */
+  count = 0;
   readonly #worktrees: Map<string, Worktree>;
   readonly #format: RepositoryFormat;
   readonly #notes: Notes;
   /** The branches that some worktree's HEAD names, and that do not exist. */
   readonly #unborn = new Set<string>();
+  /** The replace refs, by the object that each replaces. */
+  readonly #replacing = new Map<string, StoredRef>();
 
   constructor(worktrees: readonly Worktree[], format: RepositoryFormat, notes: Notes) {
     this.#worktrees = new Map(worktrees.map((worktree) => [worktree.prefix, worktree]));
@@ -78,37 +86,45 @@ export class RefCheck {
     this.#notes.faults.push({ type: 'ref', file, ref: prefix + name, source, flaw });
   }
 
-  /** The refs of one worktree that keep objects alive. What is wrong with any is noted. */
-  rootsOf({ prefix, refs }: Worktree): Root[] {
-    const roots: Root[] = [];
-    // The earlier names that this one starts with. Sorted names keep those together.
+  /** The refs of one worktree that keep objects alive, by rank. What is wrong with any is noted. */
+  rootsOf({ prefix, refs }: Worktree): List<Root> {
+    const ranks = [0, 1, 2].map(() => ({ positions: Array<number>(), lastId: '' }));
+    // The earlier names that this or a later one may be inside.
     const starts: string[] = [];
-    for (const ref of refs) {
-      const { name } = ref;
-      while (starts.length > 0 && !name.startsWith(starts.at(-1)!)) starts.pop();
+    for (let at = 0; at < refs.length; at++) {
+      const ref = refs.at(at)!;
+      const { name, id } = ref;
+      while (starts.length > 0 && !mayBeInside(name, starts.at(-1)!)) starts.pop();
       const folder = starts.find((start) => name[start.length] === '/');
       starts.push(name);
       const flaw = this.#flawOf(ref, prefix) ?? (folder && (['inside-ref', folder] as const));
       if (flaw) this.#blame(ref, prefix, flaw);
-      else if (ref.id !== undefined && keepsAlive(name, prefix)) {
-        roots.push((prefix ? { ...ref, name: prefix + name } : ref) as Root);
-      }
+      if (prefix === '' && name.startsWith('refs/replace/')) this.#addReplacement(ref);
+      if (flaw || id === undefined || !keepsAlive(name, prefix)) continue;
+      this.count++;
+      // A ref with the id of the one before it needs nothing more, so it takes no memory as a root.
+      const rank = ranks[rankOf(name)]!;
+      if (id !== rank.lastId || ref.peeled) rank.positions.push(at);
+      rank.lastId = id;
     }
-    return roots;
+    const order = Array<number>().concat(...ranks.map(({ positions }) => positions));
+    return lazyList(order.length, (at) => {
+      const { name, source, file, id = '', peeled } = refs.at(order[at]!)!;
+      return { name: prefix + name, source, file, id, peeled };
+    });
   }
 
-  /** Notes the replace refs that are fatal to git: a cycle, too long a chain, or two replacements for one object. */
-  checkReplacements({ refs }: Worktree): void {
-    const replacing = new Map<string, StoredRef>();
-    for (const ref of refs) {
-      if (!ref.name.startsWith('refs/replace/')) continue;
-      const id = ref.name.slice(ref.name.lastIndexOf('/') + 1).toLowerCase();
-      if (replacing.has(id)) this.#blame(ref, '', ['replaced-twice']);
-      else if (isId(id, this.#format.objects)) replacing.set(id, ref);
-    }
-    for (const first of replacing.values()) {
+  #addReplacement(ref: StoredRef): void {
+    const id = ref.name.slice(ref.name.lastIndexOf('/') + 1).toLowerCase();
+    if (this.#replacing.has(id)) this.#blame(ref, '', ['replaced-twice']);
+    else if (isId(id, this.#format.objects)) this.#replacing.set(id, ref);
+  }
+
+  /** Notes each replace ref that starts a cycle or too long a chain, either of which is fatal to git. */
+  checkReplacements(): void {
+    for (const first of this.#replacing.values()) {
       let ref: StoredRef | undefined = first;
-      for (let hops = 0; ref && hops < MOST_HOPS; hops++) ref = replacing.get(ref.id ?? '');
+      for (let hops = 0; ref && hops < MOST_HOPS; hops++) ref = this.#replacing.get(ref.id ?? '');
       if (ref) this.#blame(first, '', ['replacements', MOST_HOPS]);
     }
   }

@@ -9,7 +9,7 @@ import { isIn, orElse } from '../snapshot/files.ts';
 import { Graph } from '../snapshot/graph.ts';
 import type { Store } from '../snapshot/listing.ts';
 import { mayBeChanging } from '../snapshot/worktrees.ts';
-import { checkLinks, type Links } from './links.ts';
+import { checkLinks, Links } from './links.ts';
 import { haveSameTips, type Holder, holdersOf } from './roots.ts';
 import { Account, type Verification } from './verification.ts';
 import type { StoreCheck } from './store.ts';
@@ -22,8 +22,8 @@ export interface Survey {
   readonly stores: ReadonlyMap<string, StoreCheck>;
   readonly faults: readonly Fault[];
   readonly observations: readonly Observation[];
-  /** How many faults of links there are beyond those that are listed. */
-  readonly unlisted: number;
+  /** The result of the connectivity check. It is skipped while `git gc` moves objects, which would only seem missing. */
+  readonly links: Links | undefined;
   /** The work of reading the refs and following them. Each store has an account of its own. */
   readonly account: Account;
 }
@@ -32,8 +32,7 @@ export interface Survey {
 interface Attempt extends Survey {
   /** For each fault that may be transient, by its key: the number of snapshots in a row that have had it. */
   readonly ages: Map<string, number>;
-  /** The result of the connectivity check. It is skipped while `git gc` moves objects, which would only seem missing. */
-  readonly links: Links | undefined;
+  /** How many files each store has had. */
   readonly versions: string;
 }
 
@@ -55,47 +54,38 @@ const mayBeInChangingWorktree = ({ holders, faults }: Survey): boolean =>
 export async function checkGraph(
   first: Graph,
   verification: Verification,
-  withLinks: boolean,
   checkOf: (store: Store) => StoreCheck,
 ): Promise<Survey> {
+  const { options, signal } = verification;
   const account = new Account();
 
   async function attempt(last: Attempt | undefined, isFinal: boolean): Promise<Attempt> {
     const graph = last ? new Graph(first.target) : first;
     // Refs are read before the stores. git writes objects before the refs that name them, so none then seems missing.
     const refs = new Notes();
-    const holders =
-      withLinks && !verification.cancelled ? await account.spend(() => holdersOf(graph, refs)) : [];
+    const isSkipped = options.storedOnly || signal.aborted;
+    const holders = isSkipped ? [] : await account.spend(() => holdersOf(graph, refs));
     const stores = new Map(Array.from(graph.stores, ([path, store]) => [path, checkOf(store)]));
     const checks = [...stores.values()];
     for (const check of checks) await check.update(!!last);
+    const checksOf = (paths: readonly string[]) => paths.map((path) => stores.get(path)!);
     let passing = graph.faults.concat(refs.faults);
-    for (const [path, check] of stores) {
-      const listings = graph.stores
-        .get(path)
-        ?.sees?.flatMap((each) => stores.get(each)?.listing ?? []);
-      passing = passing.concat(
-        check.listing.faults,
-        check.vanished,
-        await check.derived(listings, !!last),
-      );
+    for (const { path, sees } of graph.stores.values()) {
+      const check = stores.get(path)!;
+      const derived = await check.derived(sees && checksOf(sees), !!last);
+      passing = passing.concat(check.listing.faults, check.vanished, derived);
     }
 
-    const stored = checks.flatMap((check) => check.stored);
-    const versions = checks.map(({ version }) => version).join();
+    const stored = checks.flatMap(({ faults }) => faults);
+    const versions = checks.map(({ hashed }) => hashed.size).join();
     const isStill = versions === last?.versions && haveSameTips(holders, last.holders);
-    const isMoving =
-      !isFinal &&
-      checks.some(({ vanished }) => vanished.some((each) => !last?.ages.has(keyOf(each))));
+    const isNew = (fault: Fault): boolean => !last?.ages.has(keyOf(fault));
+    const isMoving = !isFinal && checks.some(({ vanished }) => vanished.some(isNew));
     let links = isStill ? last.links : undefined;
     if (!links && !isMoving) {
-      const found: Links = (links = { stored, faults: [], observations: [], unlisted: 0 });
+      const found = (links = Object.assign(new Links(), { stored }));
       for (const holder of holders) {
-        const own = {
-          holder,
-          checks: holder.stores.map((path) => stores.get(path)!),
-          known: stored.concat(passing),
-        };
+        const own = { holder, checks: checksOf(holder.stores), known: stored.concat(passing) };
         await verification
           .withReader(0, account, (reader) => checkLinks(reader, own, found))
           .catch((error: unknown) => found.faults.push(stoppedAt(holder.path, error)));
@@ -103,18 +93,10 @@ export async function checkGraph(
     }
     passing = passing.concat(links?.faults ?? []);
     const notes = [graph, refs, ...checks.flatMap((check) => [check.listing, check]), links];
-    return {
-      graph,
-      holders,
-      stores,
-      faults: (links?.stored ?? stored).concat(passing),
-      observations: notes.flatMap((each) => each?.observations ?? []),
-      unlisted: links?.unlisted ?? 0,
-      account,
-      ages: new Map(passing.map(keyOf).map((key) => [key, (last?.ages.get(key) ?? 0) + 1])),
-      links,
-      versions,
-    };
+    const faults = (links?.stored ?? stored).concat(passing);
+    const observations = notes.flatMap((each) => each?.observations ?? []);
+    const ages = new Map(passing.map(keyOf).map((key) => [key, (last?.ages.get(key) ?? 0) + 1]));
+    return { graph, holders, stores, faults, observations, account, links, ages, versions };
   }
 
   const pauses = [...PAUSES];
@@ -122,7 +104,7 @@ export async function checkGraph(
     const isFinal = count === MOST_ATTEMPTS;
     const now = await attempt(last, isFinal);
     // A cancelled attempt is partial, so the previous one is preferred if it checked the links.
-    if (verification.cancelled) return last?.links ? last : now;
+    if (signal.aborted) return last?.links ? last : now;
     const enough = now.links && now.links === last?.links ? 2 : ATTEMPTS_TO_BLAME;
     const pause = mayBeInChangingWorktree(now) ? pauses.shift() : undefined;
     if (isFinal || (!pause && [...now.ages.values()].every((age) => age >= enough))) return now;

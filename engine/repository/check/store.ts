@@ -1,61 +1,52 @@
 /** Hashes what one store holds, once, for all the repositories that use it. */
-import { basename, dirname } from 'node:path';
-import {
-  type Checked,
-  createObjectTable,
-  type GitReader,
-  type LooseFiles,
-  type NewIndex,
-  type ObjectFormat,
-  type ObjectTable,
-} from '../../../native/git.ts';
-import { type Fault, type Observation, stoppedAt } from '../faults.ts';
-import { Listing, listStore, type SizedPack, type Store, weightOf } from '../snapshot/listing.ts';
+import { basename, dirname, join } from 'node:path';
+import { type Checked, createObjectTable, type GitReader } from '../../../native/git.ts';
+import type { ObjectFormat, ObjectTable } from '../../../native/git.ts';
+import { statSync } from '../../file-system.ts';
+import { type Fault, Notes, stoppedAt } from '../faults.ts';
+import { namesIn, orElse } from '../snapshot/files.ts';
+import { Listing, listStore, weightOf } from '../snapshot/listing.ts';
+import type { Files, SizedPack, Store } from '../snapshot/listing.ts';
 import { checkDerived } from './derived.ts';
-import { Account, type Verification } from './verification.ts';
 import { withoutCopiedBases } from './thin-push.ts';
-
-export interface StoreOptions {
-  /** Whether links will be checked, which takes a table. */
-  readonly links: boolean;
-  readonly newIndex?: NewIndex | undefined;
-}
+import { Account, type Verification } from './verification.ts';
 
 /** The most loose objects in one call to the reader, which keeps each call short. */
 const LOOSE_BATCH = 20_000;
 
-/** A pack's key in `#hashed`. It changes when the pack gains an index, since git then serves it and it is checked again. */
+/** A pack's key in `hashed`. It changes when the pack gains an index, since git then serves it and it is checked again. */
 const keyOf = ({ path, index }: SizedPack): string => index ?? path;
 
-export class StoreCheck {
+const isVisible = ({ inRepository, index }: SizedPack): boolean => !inRepository || !!index;
+
+const packBytesIn = (folder: string): number =>
+  namesIn(folder)
+    .filter((name) => name.endsWith('.pack'))
+    .reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+
+/** Its own faults are those of the bytes that were read, which no later snapshot can change. */
+export class StoreCheck extends Notes {
   readonly store: Store;
-  readonly table: ObjectTable | undefined;
   readonly formats = new Set<ObjectFormat>();
   readonly account = new Account();
-  /** What is wrong with the bytes that were read, which no later snapshot can change. */
-  readonly stored: Fault[] = [];
-  readonly observations: Observation[] = [];
+  /** The loose objects and the packs that have been hashed. */
+  readonly hashed = new Set<string>();
+  table: ObjectTable | undefined;
   unlisted = 0;
   listing = new Listing();
   /** The files of that listing that were gone when their turn came. `git gc` may have moved them. */
   vanished: Fault[] = [];
   readonly #verification: Verification;
-  readonly #newIndex: NewIndex | undefined;
-  /** The loose objects and the packs that have been hashed. */
-  readonly #hashed = new Set<string>();
+  /** The size of its packs, which counts towards the progress until the store is listed. */
+  #estimate: number;
   #updated: Promise<void> | undefined;
   #derived: Promise<Fault[]> | undefined;
 
-  constructor(store: Store, verification: Verification, { links, newIndex }: StoreOptions) {
-    this.store = store;
-    this.table = links ? createObjectTable() : undefined;
-    this.#verification = verification;
-    this.#newIndex = newIndex;
-  }
-
-  /** Grows whenever the store has new files. */
-  get version(): number {
-    return this.#hashed.size;
+  constructor(store: Store, verification: Verification) {
+    super();
+    [this.store, this.#verification] = [store, verification];
+    this.#estimate = orElse(0, () => packBytesIn(join(store.path, 'pack')));
+    verification.meter.totals.expected += this.#estimate;
   }
 
   /** Lists the store and hashes what is new in it. Without `again`, an earlier call's work will do. */
@@ -64,22 +55,25 @@ export class StoreCheck {
     return (this.#updated ??= this.#update());
   }
 
-  /** Checks the derived files, and with `again` rechecks them if they had faults. `listings` are of the stores it sees. */
-  async derived(listings: readonly Listing[] | undefined, again: boolean): Promise<Fault[]> {
+  /** Checks the derived files, and with `again` rechecks them if they had faults. `sees` is as in a `Store`. */
+  async derived(sees: readonly StoreCheck[] | undefined, again: boolean): Promise<Fault[]> {
     if (again && (await this.#derived)?.length) this.#derived = undefined;
-    const { format = [...this.formats][0] ?? 'sha1' } = this.store;
-    const where = { ...this.store, format, listings, signal: this.#verification.signal };
+    const { path, format = [...this.formats][0] ?? 'sha1' } = this.store;
+    const listings = sees && new Map(sees.map(({ store, listing }) => [store.path, listing]));
+    const where = { path, format, listings, signal: this.#verification.signal };
     return (this.#derived ??= this.account.spend(() => checkDerived(this.listing.derived, where)));
   }
 
   async #update(): Promise<void> {
-    const { meter, signal } = this.#verification;
+    const { meter, signal, options } = this.#verification;
+    if (this.store.hasRefs && !options.storedOnly) this.table ??= createObjectTable();
     const vanished: Fault[] = [];
     try {
       const listing = await this.account.spend(() => listStore(this.store, signal));
       const tasks = this.#notYetHashed(listing);
       const weight = tasks.reduce((sum, files) => sum + weightOf(files), 0);
-      meter.expect(weight);
+      meter.totals.expected += weight - this.#estimate;
+      this.#estimate = 0;
       const hash = async (reader: GitReader): Promise<void> => {
         for (const files of tasks) {
           if (signal.aborted) return;
@@ -92,24 +86,25 @@ export class StoreCheck {
       if (tasks.length > 0) await this.#verification.withReader(weight, this.account, hash);
       [this.listing, this.vanished] = [listing, vanished];
     } catch (error) {
-      this.stored.push(stoppedAt(this.store.path, error));
+      this.faults.push(stoppedAt(this.store.path, error));
     }
   }
 
-  #notYetHashed({ loose, packs }: Listing): (LooseFiles | SizedPack)[] {
-    const isNew = (key: string): boolean => this.#hashed.size < this.#hashed.add(key).size;
-    const batches = loose.flatMap((files) => {
-      const ids = files.ids.filter(isNew);
-      return Array.from({ length: Math.ceil(ids.length / LOOSE_BATCH) }, (_, batch) => ({
-        ...files,
-        ids: ids.slice(batch * LOOSE_BATCH, (batch + 1) * LOOSE_BATCH),
-      }));
-    });
-    return [...batches, ...packs.filter((pack) => isNew(keyOf(pack)))];
+  #notYetHashed({ loose, packs }: Listing): Files[] {
+    const isNew = (key: string): boolean => this.hashed.size < this.hashed.add(key).size;
+    const batches: Files[] = [];
+    for (const files of loose) {
+      for (const ids = files.ids.filter(isNew); ids.length > 0;)
+        batches.push({ ...files, ids: ids.splice(0, LOOSE_BATCH) });
+    }
+    return batches.concat(packs.filter((pack) => isNew(keyOf(pack))));
   }
 
   async #checkPack(reader: GitReader, pack: SizedPack): Promise<Checked> {
-    const found = await reader.checkPack({ ...pack, table: this.table }, this.#newIndex);
+    const found = await reader.checkPack(
+      { ...pack, table: this.table },
+      this.#verification.newIndex,
+    );
     const checked = await withoutCopiedBases(reader, this.store, pack, found);
     if (isVisible(pack)) return checked;
     // git never serves a pack that has no index, so damage in one harms nothing.
@@ -128,21 +123,14 @@ export class StoreCheck {
     const mayHide = (!pack || isVisible(pack)) && !findings.some(({ kind }) => kind === 'corrupt');
     for (const finding of findings) {
       const { kind, file, oid } = finding;
-      const hides = kind === 'vanished' || (mayHide && kind === 'unchecked' && oid === undefined);
-      const fault = {
-        type: 'stored',
-        file,
-        finding,
-        store,
-        pack: pack?.path,
-        hides: hides ? store : undefined,
-      } as const;
-      (kind === 'vanished' ? vanished : this.stored).push(fault);
-      if (kind === 'vanished')
-        this.#hashed.delete(pack ? keyOf(pack) : basename(dirname(file)) + basename(file));
+      const fault = { type: 'stored', file, finding, store, pack: pack?.path } as const;
+      if (kind === 'vanished') {
+        vanished.push({ ...fault, hides: store });
+        this.hashed.delete(pack ? keyOf(pack) : basename(dirname(file)) + basename(file));
+      } else {
+        const hides = mayHide && kind === 'unchecked' && oid === undefined;
+        this.faults.push(hides ? { ...fault, hides: store } : fault);
+      }
     }
   }
 }
-
-const isVisible = ({ inRepository, index }: SizedPack): boolean =>
-  !inRepository || index !== undefined;

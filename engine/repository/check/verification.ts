@@ -1,19 +1,16 @@
 /** The shared state of one verification, and the scheduling of its threads. */
 import { Semaphore } from 'async-mutex';
-import {
-  createGitReader,
-  type GitReader,
-  type ReaderSettings,
-  type ReaderStatistics,
-} from '../../../native/git.ts';
-import type { VerifyOptions } from '../options.ts';
-import { PROGRESS_MILLISECONDS, ProgressMeter } from './progress.ts';
+import { createGitReader, type GitReader, type NewIndex } from '../../../native/git.ts';
+import type { ReaderSettings, ReaderStatistics } from '../../../native/git.ts';
+import { readerSettings, type VerifyOptions } from '../options.ts';
+import { ProgressMeter } from './progress.ts';
 
 /** Starts `job` once its share of the threads is free. `weight` is the bytes that it will read. */
 type Scheduler = (weight: number, job: (threads: number) => Promise<void>) => Promise<void>;
 
 /** A store gets a thread for each this many bytes. Smaller ones run side by side. */
 const BYTES_PER_THREAD = 4 * 2 ** 20;
+const PROGRESS_MILLISECONDS = 100;
 
 /** Shares threads by weight. A walk has none and goes first, since its end frees an object table and hashing adds one. */
 export function sharing(threads: number): Scheduler {
@@ -39,50 +36,43 @@ export class Account {
 
 /** What all the paths of one call share: settings, threads, progress and cancelling. */
 export class Verification {
+  readonly options: VerifyOptions;
   readonly settings: ReaderSettings;
   readonly meter = new ProgressMeter();
+  /** The index to write for a lone pack, if that is sound. */
+  newIndex: NewIndex | undefined;
   /** With one path there is nothing to run side by side, so each job has all threads. */
   isForOne = false;
   readonly #schedule: Scheduler;
-  readonly #readers = new Set<GitReader>();
   readonly #thrown: unknown[] = [];
   readonly #controller = new AbortController();
   readonly signal: AbortSignal = this.#controller.signal;
 
-  constructor(settings: ReaderSettings) {
-    this.settings = settings;
-    this.#schedule = sharing(settings.threads);
-  }
-
-  get cancelled(): boolean {
-    return this.signal.aborted;
+  constructor(options: VerifyOptions) {
+    this.options = options;
+    this.settings = readerSettings(options);
+    this.#schedule = sharing(this.settings.threads);
   }
 
   /** Lends `job` a reader of its own, and adds what that did to `account`. */
-  withReader(
-    weight: number,
-    account: Account,
-    job: (reader: GitReader) => Promise<void>,
-  ): Promise<void> {
+  withReader(weight: number, account: Account, job: (reader: GitReader) => Promise<void>) {
     return this.#schedule(this.isForOne ? Infinity : weight, async (threads) => {
-      if (this.cancelled) return;
+      if (this.signal.aborted) return;
       const reader = createGitReader({ ...this.settings, threads });
-      this.#readers.add(reader);
+      this.meter.startTask(reader, 0);
       try {
-        this.meter.startTask(reader, 0);
         await account.spend(() => job(reader));
       } finally {
         account.statistics.push(reader.statistics());
         this.meter.retire(reader);
-        this.#readers.delete(reader);
         reader.release();
       }
     });
   }
 
-  readonly cancel = (): void => {
+  readonly #cancel = (): void => {
     this.#controller.abort();
-    for (const reader of this.#readers) reader.cancel();
+    for (const reader of this.meter.tasks.keys()) reader.cancel();
   };
 
   /** Runs one of the caller's callbacks. An exception from it cancels the verification and rejects its promise. */
@@ -91,31 +81,25 @@ export class Verification {
       if (this.#thrown.length === 0) callback();
     } catch (error) {
       this.#thrown.push(error);
-      this.cancel();
+      this.#cancel();
     }
   }
 
-  /** Runs `job`, and meanwhile obeys the signal and reports progress. */
-  async watch<Result>(
-    { signal, onProgress }: Pick<VerifyOptions, 'signal' | 'onProgress'>,
-    job: () => Promise<Result>,
-  ): Promise<Result> {
-    const tell = (): void => this.call(() => onProgress?.(this.meter.read()));
-    if (signal?.aborted) this.cancel();
-    signal?.addEventListener('abort', this.cancel);
+  /** Runs `job`, and meanwhile obeys the caller's signal and reports progress. */
+  async watch(job: () => Promise<void>): Promise<void> {
+    const { signal, onProgress } = this.options;
+    const tell = (isLast = false): void => this.call(() => onProgress?.(this.meter.read(isLast)));
+    if (signal?.aborted) this.#cancel();
+    signal?.addEventListener('abort', this.#cancel);
     const timer = setInterval(tell, PROGRESS_MILLISECONDS);
     try {
       tell();
-      const result = await job();
-      if (!this.cancelled) {
-        this.meter.finish();
-        tell();
-      }
+      await job();
+      if (!this.signal.aborted) tell(true);
       if (this.#thrown.length > 0) throw this.#thrown[0];
-      return result;
     } finally {
       clearInterval(timer);
-      signal?.removeEventListener('abort', this.cancel);
+      signal?.removeEventListener('abort', this.#cancel);
     }
   }
 }

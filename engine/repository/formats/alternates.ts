@@ -1,25 +1,16 @@
 /** The list of other object stores that a repository borrows from. */
-import { pathFromBytes, pathToBytes } from '../../paths.ts';
+import { pathFromLatin1, pathToLatin1 } from '../../paths.ts';
 
-const ESCAPES: Record<string, string> = {
-  a: '\x07',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  v: '\v',
-};
+const [LETTERS, CONTROLS] = ['abfnrtv', '\x07\b\f\n\r\t\v'];
 
-/** Undoes C-style quoting, whose octal escapes stand for bytes. */
-function unquote(quoted: string): string {
-  const bytes = pathToBytes(quoted)
-    .toString('latin1')
-    .replaceAll(/\\([0-3][0-7]{2}|.)/gs, (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code),
-    );
-  return pathFromBytes(Buffer.from(bytes, 'latin1'));
+/** What an escape of C stands for. Three octal digits are a byte. */
+function unescaped(_: string, code: string): string {
+  if (code.length === 3) return String.fromCharCode(Number.parseInt(code, 8));
+  return CONTROLS[LETTERS.indexOf(code)] ?? code;
 }
+
+const unquote = (quoted: string): string =>
+  pathFromLatin1(pathToLatin1(quoted).replaceAll(/\\([0-3][0-7]{2}|.)/gs, unescaped));
 
 /** The paths in an `objects/info/alternates` file, or with another separator in git's variable. */
 export function parseAlternates(text: string, separator: '\n' | ':' | ';' = '\n'): string[] {

@@ -10,20 +10,15 @@ export interface BundleHeader {
   readonly tips: Root[];
   /** How many commits it builds on, and does not hold. */
   prerequisites: number;
-  isFiltered: boolean;
+  isFiltered?: true;
   /** Where the pack starts, or where the flaw is. */
   offset: number;
   flaw?: Flaw;
 }
 
 export function parseBundleHeader(bytes: Bytes, file: string): BundleHeader {
-  const header: BundleHeader = {
-    format: 'sha1',
-    tips: [],
-    prerequisites: 0,
-    isFiltered: false,
-    offset: 0,
-  };
+  const header: BundleHeader = { format: 'sha1', tips: [], prerequisites: 0, offset: 0 };
+  const tip = { source: 'bundle', file } as const;
 
   function take(line: string): Flaw | undefined {
     const [, minus, id = '', name = ''] = /^(-?)(\w+)(?: (.*))?$/s.exec(line) ?? [];
@@ -35,13 +30,7 @@ export function parseBundleHeader(bytes: Bytes, file: string): BundleHeader {
     else if (line.startsWith('@')) return ['bundle-capability', line.slice(0, 80)];
     else if (!isId(id, header.format)) return ['bundle-line'];
     else if (minus) header.prerequisites++;
-    else
-      header.tips.push({
-        source: 'bundle',
-        name: pathFromLatin1(name),
-        id: id.toLowerCase(),
-        file,
-      });
+    else header.tips.push({ ...tip, name: pathFromLatin1(name), id: id.toLowerCase() });
     return undefined;
   }
 

@@ -16,6 +16,19 @@ export interface Bytes {
   read(offset: number, length: number): Buffer;
 }
 
+/** The checksum that a file ends with, or with `place` 2 the one before that, in hex. */
+export const trailerOf = (bytes: Bytes, format: ObjectFormat, place = 1): string =>
+  bytes.read(Math.max(0, bytes.size - place * ID_BYTES[format]), ID_BYTES[format]).toString('hex');
+
+/** Checks the signature of a file that ends with the hash of all before it, and gives that part in pieces. */
+export function* bodyOf(bytes: Bytes, signature: string, format: ObjectFormat): Generator<Buffer> {
+  const end = bytes.size - ID_BYTES[format];
+  check(end >= 8, 'cut-short');
+  check(bytes.read(0, 4).toString('latin1') === signature, 'signature', signature);
+  for (let at = 0; at < end; at += PIECE_BYTES)
+    yield bytes.read(at, Math.min(PIECE_BYTES, end - at));
+}
+
 /** The longest line that is read whole. A longer one is cut into pieces with no newline, which no parser accepts. */
 const LONGEST_LINE_BYTES = 64 * PIECE_BYTES;
 
@@ -31,33 +44,29 @@ export function* piecesOf(bytes: Bytes): Generator<{ text: string; start: number
 
 /** Reads a record's fields in turn, and throws at its end. */
 export class Cursor {
+  at: number;
   readonly #bytes: Buffer;
   readonly #end: number;
-  #at: number;
 
   constructor(bytes: Buffer, at = 0, end = bytes.length) {
     this.#bytes = bytes;
-    this.#at = at;
+    this.at = at;
     this.#end = end;
   }
 
-  get at(): number {
-    return this.#at;
-  }
-
   get done(): boolean {
-    return this.#at >= this.#end;
+    return this.at >= this.#end;
   }
 
   /** Returns where the skipped bytes start. */
   skip(length: number): number {
-    check(length <= this.#end - this.#at, 'record-cut-short');
-    return (this.#at += length) - length;
+    check(length <= this.#end - this.at, 'record-cut-short');
+    return (this.at += length) - length;
   }
 
   /** The next `length` bytes, to be read by themselves. */
   part(length: number): Cursor {
-    return new Cursor(this.#bytes, this.skip(length), this.#at);
+    return new Cursor(this.#bytes, this.skip(length), this.at);
   }
 
   /** Big-endian, of up to six bytes. */
@@ -75,22 +84,22 @@ export class Cursor {
   }
 
   bytes(length: number): Buffer {
-    return this.#bytes.subarray(this.skip(length), this.#at);
+    return this.#bytes.subarray(this.skip(length), this.at);
   }
 
   hex(length: number): string {
-    return this.#bytes.toString('hex', this.skip(length), this.#at);
+    return this.#bytes.toString('hex', this.skip(length), this.at);
   }
 
   /** One character a byte. */
   text(length: number): string {
-    return this.#bytes.toString('latin1', this.skip(length), this.#at);
+    return this.#bytes.toString('latin1', this.skip(length), this.at);
   }
 
   /** The text before the next `stop`, which is passed over. */
   textUntil(stop: '\0' | '\n'): string {
-    const end = this.#bytes.indexOf(stop.charCodeAt(0), this.#at);
+    const end = this.#bytes.indexOf(stop.charCodeAt(0), this.at);
     check(end >= 0, 'record-cut-short');
-    return this.#bytes.toString('latin1', this.skip(end + 1 - this.#at), end);
+    return this.#bytes.toString('latin1', this.skip(end + 1 - this.at), end);
   }
 }

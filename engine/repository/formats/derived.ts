@@ -2,35 +2,16 @@
  * The files that git derives from objects. Each starts with a signature, and ends with the hash of
  * all before it. See gitformat-pack(5), gitformat-commit-graph(5) and gitformat-chunk(5).
  */
-import { createHash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import type { ObjectFormat } from '../../../native/git.ts';
 import { pathFromBytes } from '../../paths.ts';
-import { type Bytes, Cursor, ID_BYTES, isId, PIECE_BYTES } from './bytes.ts';
+import { type Bytes, Cursor, ID_BYTES, isId, trailerOf } from './bytes.ts';
 import { check } from './flaw.ts';
 
-/** Checks the signature and the checksum, and returns the latter in hex. */
-export async function checksumOf(
-  bytes: Bytes,
-  signature: string,
-  format: ObjectFormat,
-  signal: AbortSignal,
-): Promise<string> {
-  const end = bytes.size - ID_BYTES[format];
-  check(end >= 8, 'cut-short');
-  check(bytes.read(0, 4).toString('latin1') === signature, 'signature', signature);
-  const hash = createHash(format);
-  for (let at = 0; at < end; at += PIECE_BYTES) {
-    if (at > 0) await setImmediate(undefined, { signal });
-    hash.update(bytes.read(at, Math.min(PIECE_BYTES, end - at)));
-  }
-  const checksum = bytes.read(end, ID_BYTES[format]).toString('hex');
-  check(hash.digest('hex') === checksum, 'checksum');
-  return checksum;
-}
+/** Reads a file's chunk by its name. */
+type Chunks = (name: string) => Buffer;
 
-/** Reads the table of contents that follows a header. The result reads a chunk by its name. */
-function chunksOf(bytes: Bytes, headerBytes: number, needed: string[]): (name: string) => Buffer {
+/** Reads the table of contents that follows a header. */
+function chunksOf(bytes: Bytes, headerBytes: number, needed: string[]): Chunks {
   const count = bytes.read(6, 1).readUInt8();
   const cursor = new Cursor(bytes.read(headerBytes, 12 * (count + 1)));
   const rows = Array.from({ length: count + 1 }, () => ({
@@ -58,10 +39,7 @@ export function parseCommitGraph(bytes: Bytes, format: ObjectFormat, bases: stri
 }
 
 /** A multi-pack index. `names` are those of the pack indexes that it covers, and `chunk` reads its tables. */
-export function parseMultiPackIndex(bytes: Bytes): {
-  names: string[];
-  chunk: (name: string) => Buffer;
-} {
+export function parseMultiPackIndex(bytes: Bytes): { names: string[]; chunk: Chunks } {
   check([1, 2].includes(bytes.read(4, 1).readUInt8()), 'version');
   const chunk = chunksOf(bytes, 12, ['PNAM', 'OIDF', 'OIDL', 'OOFF']);
   return { names: pathFromBytes(chunk('PNAM')).split('\0').filter(Boolean), chunk };
@@ -74,11 +52,7 @@ function offsetOf(word: number, large: Buffer): number {
 }
 
 /** The numbers of the packs whose `indexes` lack an object where a multi-pack index has it. Version 1 is not compared. */
-export function disagreeing(
-  chunk: (name: string) => Buffer,
-  indexes: Buffer[],
-  format: ObjectFormat,
-): Set<number> {
+export function disagreeing(chunk: Chunks, indexes: Buffer[], format: ObjectFormat): Set<number> {
   const [size, first] = [ID_BYTES[format], 8 + 1024];
   const [ids, places, large] = [chunk('OIDL'), chunk('OOFF'), chunk('LOFF')];
   check(ids.length * 8 === places.length * size && places.length % 8 === 0, 'contents');
@@ -110,13 +84,16 @@ export function disagreeing(
 export const COMPANIONS = { bitmap: 'BITM', rev: 'RIDX', mtimes: 'MTME' };
 export type Companion = keyof typeof COMPANIONS;
 
+export const companionOf = (path: string): Companion | undefined =>
+  (['bitmap', 'rev', 'mtimes'] as const).find((kind) => path.endsWith(`.${kind}`));
+
 /** The checksum of the pack or multi-pack index that it describes. */
 export function parseCompanion(bytes: Bytes, kind: Companion, format: ObjectFormat): string {
   const idBytes = ID_BYTES[format];
   check(bytes.size >= 12 + 2 * idBytes, 'cut-short');
   const version = bytes.read(4, kind === 'bitmap' ? 2 : 4);
   check(version.readUIntBE(0, version.length) === 1, 'version');
-  return bytes.read(kind === 'bitmap' ? 12 : bytes.size - 2 * idBytes, idBytes).toString('hex');
+  return kind === 'bitmap' ? bytes.read(12, idBytes).toString('hex') : trailerOf(bytes, format, 2);
 }
 
 /** A chain is a text file with the checksums of its layers, oldest first, which are files beside it. */

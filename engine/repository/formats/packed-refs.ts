@@ -3,55 +3,79 @@ import type { ObjectFormat } from '../../../native/git.ts';
 import { pathFromLatin1 } from '../../paths.ts';
 import { type Bytes, ID_BYTES, piecesOf } from './bytes.ts';
 import type { Flaw, FlawCode } from './flaw.ts';
-import { isRefName, type StoredRef } from './ref.ts';
+import { isRefName, lazyList, type List, merged, type StoredRef } from './ref.ts';
 
-export interface PackedRefs {
-  /** The refs on all the lines that can be parsed. */
-  readonly refs: StoredRef[];
-  /** The first thing that is wrong. */
-  damage?: { flaw: Flaw; offset: number };
-}
-
-export function parsePackedRefs(bytes: Bytes, file: string, format: ObjectFormat): PackedRefs {
+/**
+ * Gives the refs on all the lines that can be parsed, overridden by the sorted `loose` ones, and the first flaw.
+ * A server may have a million refs, so the list keeps the file's text, and makes a ref of a line only on demand.
+ */
+export function parsePackedRefs(
+  bytes: Bytes,
+  file: string,
+  format: ObjectFormat,
+  loose: readonly StoredRef[] = [],
+): { refs: List<StoredRef>; damage: { flaw: Flaw; offset: number } | undefined } {
   const digits = 2 * ID_BYTES[format];
-  const hex = `[\\da-fA-F]{${digits}}`;
-  const [refLine, peelLine] = [
-    RegExp(`${hex}[ \\t\\r][^\\n]*\\n`, 'y'),
-    RegExp(`\\^${hex}\\n`, 'y'),
-  ];
-  const parsed: PackedRefs = { refs: [] };
-  let [saysSorted, previous] = [false, ''];
-  /** The ref of the line before. */
-  let last: StoredRef | undefined;
+  const refLine = RegExp(`[\\da-fA-F]{${digits}}[ \\t\\r][^\\n]*\\n`, 'y');
+  // Nearly every line is this plain, and its name then needs no further check and no decoding.
+  const plainLine = RegExp(`[\\da-f]{${digits}} refs(?:/[\\w-]+){1,99}\\n`, 'y');
+  const peelLine = RegExp(`\\^[\\da-fA-F]{${digits}}\\n`, 'y');
+  const pieces: { text: string; start: number }[] = [];
+  /** A ref, or the offset of its line. */
+  const rows: (StoredRef | number)[] = [];
+  let piece = { text: '', start: 0 };
 
-  /** Takes the line of `text` from `at` to `end`, and says what is wrong with it. */
-  function take(text: string, at: number, end: number): FlawCode | undefined {
-    const peels = last;
-    last = undefined;
-    refLine.lastIndex = peelLine.lastIndex = at;
-    if (!refLine.test(text)) {
-      if (!peels || !peelLine.test(text)) return text[end] ? 'packed-line' : 'packed-unended';
-      return void (peels.peeled = text.slice(at + 1, end));
-    }
-    const name = text.slice(at + digits + 1, end);
-    if (!name.startsWith('refs/') || !isRefName(name)) return 'packed-name';
-    const id = text.slice(at, at + digits).toLowerCase();
-    last = { name: pathFromLatin1(name), file, source: 'packed-refs', id, peeled: undefined };
-    parsed.refs.push(last);
-    const isInOrder = !saysSorted || name > previous;
-    previous = name;
-    return isInOrder ? undefined : 'packed-order';
+  function refOf(row: StoredRef | number): StoredRef {
+    if (typeof row !== 'number') return row;
+    if (row < piece.start || row >= piece.start + piece.text.length)
+      piece = pieces.findLast(({ start }) => start <= row)!;
+    const [text, at] = [piece.text, row - piece.start];
+    const name = pathFromLatin1(text.slice(at + digits + 1, text.indexOf('\n', at + digits)));
+    return { name, file, source: 'packed-refs', id: text.slice(at, at + digits).toLowerCase() };
   }
 
+  let [saysSorted, isSorted, mayPeel] = [false, true, false];
+  let [previous, previousName, nextLoose] = ['', '', 0];
+
+  /** Takes the line of `text` from `at` to `end`, and says what is wrong with it. */
+  function take(text: string, at: number, end: number, offset: number): FlawCode | undefined {
+    const followsRef = mayPeel;
+    mayPeel = false;
+    plainLine.lastIndex = refLine.lastIndex = peelLine.lastIndex = at;
+    const isPlain = plainLine.test(text);
+    if (!isPlain && !refLine.test(text)) {
+      if (!followsRef || !peelLine.test(text)) return text[end] ? 'packed-line' : 'packed-unended';
+      const [last, peeled] = [rows.pop()!, text.slice(at + 1, end)];
+      return void rows.push(typeof last === 'number' ? { ...refOf(last), peeled } : last);
+    }
+    const raw = text.slice(at + digits + 1, end);
+    if (!isPlain && !(raw.startsWith('refs/') && isRefName(raw))) return 'packed-name';
+    const name = isPlain ? raw : pathFromLatin1(raw);
+    while (nextLoose < loose.length && loose[nextLoose]!.name <= name)
+      rows.push(loose[nextLoose++]!);
+    if (nextLoose === 0 || loose[nextLoose - 1]!.name !== name) rows.push(offset);
+    // git orders names by their bytes, and a list by their characters.
+    const isInOrder = raw > previous;
+    isSorted &&= name === raw && previousName === previous ? isInOrder : name > previousName;
+    previous = raw;
+    previousName = name;
+    mayPeel = true;
+    return saysSorted && !isInOrder ? 'packed-order' : undefined;
+  }
+
+  let damage;
   for (const { text, start } of piecesOf(bytes)) {
+    pieces.push({ text, start });
     const heading = start === 0 ? (/^# pack-refs with: [^\n]*\n/.exec(text)?.[0] ?? '') : '';
     saysSorted ||= / sorted[ \n]/.test(heading);
     for (let at = heading.length, end; at < text.length; at = end + 1) {
       end = text.indexOf('\n', at);
       if (end < 0) end = text.length;
-      const code = take(text, at, end);
-      if (code) parsed.damage ??= { flaw: [code], offset: start + at };
+      const code = take(text, at, end, start + at);
+      if (code) damage ??= { flaw: [code] as const, offset: start + at };
     }
   }
-  return parsed;
+  for (const ref of loose.slice(nextLoose)) rows.push(ref);
+  const refs = lazyList(rows.length, (at) => refOf(rows[at]!));
+  return { refs: isSorted ? refs : merged([...refs, ...loose]), damage };
 }

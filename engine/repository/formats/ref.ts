@@ -33,6 +33,17 @@ export interface Root {
   readonly path?: string | undefined;
 }
 
+/** An array, or a list that is too long to keep an object for each item. */
+export type List<Item> = Pick<readonly Item[], 'length' | 'at'> & Iterable<Item>;
+
+export const lazyList = <Item>(length: number, at: (position: number) => Item): List<Item> => ({
+  length,
+  at,
+  *[Symbol.iterator]() {
+    for (let position = 0; position < length; position++) yield at(position);
+  },
+});
+
 /** See git-check-ref-format(1). The first pattern is a quick way to pass the usual names. */
 export const isRefName = (name: string): boolean =>
   /^refs(?:\/[\w-]+){1,99}$/.test(name) ||
@@ -69,12 +80,13 @@ export function merged(refs: StoredRef[]): StoredRef[] {
     .filter((ref, at, sorted) => !ref.deleted && sorted[at + 1]?.name !== ref.name);
 }
 
-export function findRef(sorted: readonly StoredRef[], name: string): StoredRef | undefined {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
+export function findRef(sorted: List<StoredRef>, name: string): StoredRef | undefined {
+  for (let [low, high] = [0, sorted.length]; low < high;) {
     const middle = (low + high) >>> 1;
-    if (sorted[middle]!.name < name) low = middle + 1;
+    const ref = sorted.at(middle)!;
+    if (ref.name === name) return ref;
+    if (ref.name < name) low = middle + 1;
     else high = middle;
   }
-  return sorted[low]?.name === name ? sorted[low] : undefined;
+  return undefined;
 }

@@ -55,20 +55,15 @@ export class Reflog {
   }
 }
 
-const entryWith = (digits: number): RegExp =>
-  RegExp(
-    String.raw`[\da-f]{${digits}} [\da-f]{${digits}} [^>\0\n]*> [ \t]*[+-]?0*[1-9]\d* [+-]\d{4}[^\n]*\n`,
-    'iy',
-  );
-const ENTRY = { sha1: entryWith(2 * ID_BYTES.sha1), sha256: entryWith(2 * ID_BYTES.sha256) };
-
 /** Gives `into` each entry, and returns the number of lines that git passes over. */
 export function parseReflog(
   bytes: Bytes,
   format: ObjectFormat,
   into: Pick<Reflog, 'file' | 'add'>,
 ): number {
-  const [entry, digits] = [ENTRY[format], 2 * ID_BYTES[format]];
+  const digits = 2 * ID_BYTES[format];
+  const identity = String.raw`[^>\0\n]*> [ \t]*[+-]?0*[1-9]\d* [+-]\d{4}`;
+  const entry = RegExp(String.raw`[\da-f]{${digits}} [\da-f]{${digits}} ${identity}[^\n]*\n`, 'iy');
   let unread = 0;
   for (const { text } of piecesOf(bytes)) {
     const idAt = (at: number): string => text.slice(at, at + digits).toLowerCase();

@@ -13,34 +13,35 @@ import { check, Malformed } from './flaw.ts';
 import type { StoredRef } from './ref.ts';
 import type { Change } from './reflog.ts';
 
-/** `key` is the ref's name, a NUL and eight bytes that sort the newest entry first. */
-export interface LogRecord {
-  readonly key: string;
-  /** Undefined for a record that deletes the entry. */
-  readonly change?: Change;
-}
-
 /** Collects the records as they are read, so that those before a fault are not lost. */
 export interface Records {
   readonly refs: StoredRef[];
-  readonly logs: LogRecord[];
+  /** `key` is the ref's name, a NUL and eight bytes that sort the newest entry first. One with no `change` is deleted. */
+  readonly logs: { key: string; change?: Change }[];
 }
 
-interface Block {
-  /** The first block starts at 0, and counts the file's header as its own. */
-  readonly start: number;
-  readonly next: number;
-  readonly lastKey: string;
+interface Table extends Records {
+  readonly bytes: Buffer;
+  readonly file: string;
+  readonly idBytes: number;
+  headerBytes: number;
+  /** Where the footer starts. */
+  end: number;
+  lastUpdate: number;
+  /** The budget for keys' bytes, because prefix compression could expand a small file into gigabytes of them. */
+  keyBytesLeft: number;
 }
+
+/** A block, as an index lists it. The first starts at 0, and counts the file's header as its own. */
+type Block = { readonly start: number; readonly lastKey: string };
+type ReadBlock = Block & { readonly next: number };
 
 const FOOTER_FIELDS_BYTES = 44;
 
 function inflated(stream: Buffer, size: number): { data: Buffer; used: number } {
   try {
-    const { buffer, engine } = inflateSync(stream, {
-      info: true,
-      maxOutputLength: size,
-    }) as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
+    const result: unknown = inflateSync(stream, { info: true, maxOutputLength: size });
+    const { buffer, engine } = result as { buffer: Buffer; engine: { bytesWritten: number } };
     if (buffer.length === size) return { data: buffer, used: engine.bytesWritten };
   } catch {
     // zlib's own error adds nothing to the flaw below.
@@ -48,192 +49,150 @@ function inflated(stream: Buffer, size: number): { data: Buffer; used: number } 
   throw new Malformed('log-block');
 }
 
-class Table {
-  readonly #bytes: Buffer;
-  readonly #file: string;
-  readonly #into: Records;
-  readonly #idBytes: number;
-  readonly #headerBytes: number;
-  /** Where the footer starts. */
-  readonly #end: number;
-  readonly #lastUpdate: number;
-  /** The budget for keys' bytes, because prefix compression could expand a small file into gigabytes of them. */
-  #keyBytesLeft: number;
+function typeAt({ bytes, headerBytes, end }: Table, start: number): string | undefined {
+  const at = start || headerBytes;
+  return at < end ? bytes.toString('latin1', at, at + 1) : undefined;
+}
 
-  constructor(bytes: Buffer, file: string, format: ObjectFormat, into: Records) {
-    check(bytes.toString('latin1', 0, 4) === 'REFT', 'signature', 'REFT');
-    check(bytes[4] === 1 || bytes[4] === 2, 'version');
-    this.#bytes = bytes;
-    this.#file = file;
-    this.#into = into;
-    this.#idBytes = ID_BYTES[format];
-    this.#headerBytes = bytes[4] === 1 ? 24 : 28;
-    this.#end = bytes.length - this.#headerBytes - FOOTER_FIELDS_BYTES;
-    this.#keyBytesLeft = 256 * bytes.length;
-    check(this.#end >= this.#headerBytes, 'cut-short');
-    this.#lastUpdate = Number(bytes.readBigUInt64BE(16) - bytes.readBigUInt64BE(8));
-    const hash = bytes.toString('latin1', 24, this.#headerBytes) || 'sha1';
-    check(hash === (format === 'sha1' ? 'sha1' : 's256'), 'hash');
+function readRef(table: Table, key: string, valueType: number, records: Cursor): void {
+  check(valueType <= 3, 'ref-type');
+  const update = records.varint();
+  const [name, source, { file, refs, idBytes }] = [pathFromLatin1(key), 'reftable', table] as const;
+  if (valueType === 0) {
+    refs.push({ name, file, source, deleted: true });
+  } else if (valueType === 3) {
+    refs.push({ name, file, source, target: pathFromLatin1(records.text(records.varint())) });
+  } else {
+    const id = records.hex(idBytes);
+    const peeled = valueType === 2 ? records.hex(idBytes) : undefined;
+    refs.push({ name, file, source, id, peeled });
+  }
+  check(update <= table.lastUpdate, 'ref-age');
+}
+
+function readLog(table: Table, key: string, valueType: number, records: Cursor): void {
+  check(valueType <= 1 && key.at(-9) === '\0', 'log-entry');
+  if (valueType === 0) return void table.logs.push({ key });
+  const [from, to] = [records.hex(table.idBytes), records.hex(table.idBytes)];
+  records.skip(records.varint()); // name
+  records.skip(records.varint()); // address
+  records.varint(); // time
+  records.skip(2); // zone
+  records.skip(records.varint()); // message
+  table.logs.push({ key, change: { from, to, file: table.file } });
+}
+
+/** Reads one block, whose keys must sort after `after`. An index block adds its entries to `indexed`. */
+function readBlock(table: Table, start: number, after = '', indexed: Block[] = []): ReadBlock {
+  const { bytes } = table;
+  const type = typeAt(table, start) ?? '';
+  const head = (start === 0 ? table.headerBytes : 0) + 4;
+  const length = new Cursor(bytes, start + head - 3).integer(3);
+  check('riog'.includes(type) && length >= head + 2, 'block-header');
+  let body = bytes.subarray(start + head, start + length);
+  let next = start + length;
+  if (type === 'g') {
+    const { data, used } = inflated(bytes.subarray(start + head, table.end), length - head);
+    [body, next] = [data, start + head + used];
+    table.keyBytesLeft += 16 * length;
+  } else {
+    check(next <= table.end, 'block-header');
+    if (bytes[next] === 0) next = Math.max(next, start + bytes.readUIntBE(5, 3));
   }
 
-  read(): void {
-    const [bytes, headerBytes] = [this.#bytes, this.#headerBytes];
-    const footer = bytes.subarray(this.#end);
-    check(
-      footer.subarray(0, headerBytes).equals(bytes.subarray(0, headerBytes)) &&
-        footer.readUInt32BE(footer.length - 4) === crc32(footer.subarray(0, -4)),
-      'footer',
-    );
-    const field = (at: number): number => Number(footer.readBigUInt64BE(headerBytes + 8 * at));
-    const objects = this.#section('r', 0, 0, field(0));
-    const logs = this.#section('o', objects, Math.floor(field(1) / 32), field(2));
-    const end = this.#section('g', logs, field(3), field(4));
-    check(this.#typeAt(end) === undefined, 'block-header');
+  const restartCount = body.readUInt16BE(body.length - 2);
+  const recordsEnd = body.length - 2 - 3 * restartCount;
+  check(restartCount > 0 && recordsEnd > 0, 'restart-count');
+  const restarts = new Cursor(body, recordsEnd, body.length - 2);
+  const nextRestart = (): number => (restarts.done ? Infinity : restarts.integer(3) - head);
+  let [key, restart, inOrder] = ['', nextRestart(), true];
+  const startsAtFirst = restart === 0;
+  for (const records = new Cursor(body, 0, recordsEnd); !records.done;) {
+    const isRestart = records.at === restart;
+    const [shared, lengthAndType] = [records.varint(), records.varint()];
+    check(shared <= key.length, 'shared-prefix');
+    if (isRestart && shared === 0) restart = nextRestart();
+    const previous = key || after;
+    key = key.slice(0, shared) + records.text(Math.floor(lengthAndType / 8));
+    check((table.keyBytesLeft -= key.length) >= 0, 'long-names');
+    inOrder &&= key > previous;
+    const valueType = lengthAndType % 8;
+    check(type !== 'i' || valueType === 0, 'block-index');
+    if (type === 'r') readRef(table, key, valueType, records);
+    else if (type === 'g') readLog(table, key, valueType, records);
+    else if (type === 'i') indexed.push({ start: records.varint(), lastKey: key });
+    // An object record lists the blocks whose refs point to the object. No git command uses it, so it is skipped.
+    else for (let left = valueType || records.varint(); left > 0; left--) records.varint();
   }
+  check(inOrder, 'name-order');
+  check(startsAtFirst && restart === Infinity, 'restarts');
+  return { start, next, lastKey: key };
+}
 
-  /** Reads every block that can be read, with no regard for the footer or the indexes. */
-  salvage(): void {
-    const blockBytes = this.#bytes.readUIntBE(5, 3);
-    for (let start = 0; this.#typeAt(start) !== undefined;) {
-      try {
-        start = this.#block(start, '', []).next;
-      } catch (error) {
-        if (!(error instanceof Malformed)) throw error;
-        if (blockBytes === 0) return;
-        start += blockBytes;
-      }
+/** Reads the section that starts `at`, and returns where the next does. The footer says where its blocks and index are. */
+function readSection(table: Table, type: string, at: number, first: number, index: number): number {
+  const [blocks, indexed]: [Block[], Block[]] = [[], []];
+  for (const wanted of [type, 'i']) {
+    while (typeAt(table, at) === wanted && (wanted === type || blocks.length > 0)) {
+      const block = readBlock(table, at, wanted === type ? blocks.at(-1)?.lastKey : '', indexed);
+      blocks.push(block);
+      at = block.next;
     }
   }
+  check(first === (blocks[0]?.start ?? 0), 'block-header');
+  // Each level of an index lists the blocks of the one before it, and the footer has the last.
+  const top = indexed.length > 0 ? blocks[indexed.length]?.start : 0;
+  check(top === index && (top === 0 || typeAt(table, top) === 'i'), 'block-index');
+  for (const [i, { start, lastKey }] of indexed.entries())
+    check(start === blocks[i]?.start && lastKey === blocks[i].lastKey, 'block-index');
+  return at;
+}
 
-  #typeAt(start: number): string | undefined {
-    const at = start || this.#headerBytes;
-    return at < this.#end ? this.#bytes.toString('latin1', at, at + 1) : undefined;
-  }
+function readTable(table: Table, format: ObjectFormat): void {
+  const { bytes } = table;
+  check(bytes.toString('latin1', 0, 4) === 'REFT', 'signature', 'REFT');
+  check(bytes[4] === 1 || bytes[4] === 2, 'version');
+  const headerBytes = (table.headerBytes = bytes[4] === 1 ? 24 : 28);
+  table.end -= headerBytes + FOOTER_FIELDS_BYTES;
+  check(table.end >= headerBytes, 'cut-short');
+  table.lastUpdate = Number(bytes.readBigUInt64BE(16) - bytes.readBigUInt64BE(8));
+  const hash = bytes.toString('latin1', 24, headerBytes) || 'sha1';
+  check(hash === (format === 'sha1' ? 'sha1' : 's256'), 'hash');
 
-  /** Reads one section, and returns where the next starts. `position` and `indexPosition` are what the footer says. */
-  #section(type: string, start: number, position: number, indexPosition: number): number {
-    const blocks: Block[] = [];
-    const indexed: Omit<Block, 'next'>[] = [];
-    let at = start;
-    for (const wanted of [type, 'i']) {
-      while (this.#typeAt(at) === wanted && (wanted === type || blocks.length > 0)) {
-        const after = wanted === type ? (blocks.at(-1)?.lastKey ?? '') : '';
-        blocks.push(this.#block(at, after, indexed));
-        at = blocks.at(-1)!.next;
-      }
+  const footer = bytes.subarray(table.end);
+  check(footer.subarray(0, headerBytes).equals(bytes.subarray(0, headerBytes)), 'footer');
+  check(footer.readUInt32BE(footer.length - 4) === crc32(footer.subarray(0, -4)), 'footer');
+  const field = (at: number): number => Number(footer.readBigUInt64BE(headerBytes + 8 * at));
+  const objects = readSection(table, 'r', 0, 0, field(0));
+  const logs = readSection(table, 'o', objects, Math.floor(field(1) / 32), field(2));
+  const end = readSection(table, 'g', logs, field(3), field(4));
+  check(typeAt(table, end) === undefined, 'block-header');
+}
+
+/** Reads every block that can be read, with no regard for the header, the footer or the indexes. */
+function salvage(table: Table): void {
+  for (let start = 0; typeAt(table, start) !== undefined;) {
+    try {
+      start = readBlock(table, start).next;
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      start += table.bytes.readUIntBE(5, 3) || Infinity;
     }
-    check(position === (blocks[0]?.start ?? 0), 'block-header');
-    // Each level of an index lists the blocks of the one before it, and the footer has the last.
-    const top = indexed.length > 0 ? blocks[indexed.length]?.start : 0;
-    check(
-      top === indexPosition &&
-        (top === 0 || this.#typeAt(top) === 'i') &&
-        indexed.every(
-          (entry, i) => entry.start === blocks[i]?.start && entry.lastKey === blocks[i].lastKey,
-        ),
-      'block-index',
-    );
-    return at;
-  }
-
-  /** Reads one block, whose keys must sort after `after`. An index block adds its entries to `indexed`. */
-  #block(start: number, after: string, indexed: Omit<Block, 'next'>[]): Block {
-    const bytes = this.#bytes;
-    const type = this.#typeAt(start) ?? '';
-    const head = (start === 0 ? this.#headerBytes : 0) + 4;
-    const length = bytes.readUIntBE(start + head - 3, 3);
-    check('riog'.includes(type) && length >= head + 2, 'block-header');
-    let body = bytes.subarray(start + head, start + length);
-    let next = start + length;
-    if (type === 'g') {
-      const { data, used } = inflated(bytes.subarray(start + head, this.#end), length - head);
-      [body, next] = [data, start + head + used];
-      this.#keyBytesLeft += 16 * length;
-    } else {
-      check(next <= this.#end, 'block-header');
-      if (bytes[next] === 0) next = Math.max(next, start + bytes.readUIntBE(5, 3));
-    }
-
-    const restartCount = body.readUInt16BE(body.length - 2);
-    const recordsEnd = body.length - 2 - 3 * restartCount;
-    check(restartCount > 0 && recordsEnd > 0, 'restart-count');
-    const restarts = new Cursor(body, recordsEnd, body.length - 2);
-    const nextRestart = (): number => (restarts.done ? Infinity : restarts.integer(3) - head);
-    let [key, restart, inOrder] = ['', nextRestart(), true];
-    const startsAtFirst = restart === 0;
-    for (const records = new Cursor(body, 0, recordsEnd); !records.done;) {
-      const isRestart = records.at === restart;
-      const [shared, lengthAndType] = [records.varint(), records.varint()];
-      check(shared <= key.length, 'shared-prefix');
-      if (isRestart && shared === 0) restart = nextRestart();
-      const previous = key || after;
-      key = key.slice(0, shared) + records.text(Math.floor(lengthAndType / 8));
-      check((this.#keyBytesLeft -= key.length) >= 0, 'long-names');
-      inOrder &&= key > previous;
-      const valueType = lengthAndType % 8;
-      check(type !== 'i' || valueType === 0, 'block-index');
-      if (type === 'r') this.#ref(key, valueType, records);
-      else if (type === 'g') this.#log(key, valueType, records);
-      else if (type === 'i') indexed.push({ start: records.varint(), lastKey: key });
-      // An object record lists the blocks whose refs point to the object. No git command uses it, so it is skipped.
-      else for (let left = valueType || records.varint(); left > 0; left--) records.varint();
-    }
-    check(inOrder, 'name-order');
-    check(startsAtFirst && restart === Infinity, 'restarts');
-    return { start, next, lastKey: key };
-  }
-
-  #ref(key: string, valueType: number, records: Cursor): void {
-    check(valueType <= 3, 'ref-type');
-    const update = records.varint();
-    const [name, file, source] = [pathFromLatin1(key), this.#file, 'reftable'] as const;
-    if (valueType === 0) {
-      this.#into.refs.push({ name, file, source, deleted: true });
-    } else if (valueType === 3) {
-      const target = pathFromLatin1(records.text(records.varint()));
-      this.#into.refs.push({ name, file, source, target });
-    } else {
-      const id = records.hex(this.#idBytes);
-      const peeled = valueType === 2 ? records.hex(this.#idBytes) : undefined;
-      this.#into.refs.push({ name, file, source, id, peeled });
-    }
-    check(update <= this.#lastUpdate, 'ref-age');
-  }
-
-  #log(key: string, valueType: number, records: Cursor): void {
-    check(valueType <= 1 && key.at(-9) === '\0', 'log-entry');
-    if (valueType === 0) return void this.#into.logs.push({ key });
-    const [from, to] = [records.hex(this.#idBytes), records.hex(this.#idBytes)];
-    records.skip(records.varint()); // name
-    records.skip(records.varint()); // address
-    records.varint(); // time
-    records.skip(2); // zone
-    records.skip(records.varint()); // message
-    this.#into.logs.push({ key, change: { from, to, file: this.#file } });
   }
 }
 
 /** Throws a `Malformed` for a damaged table, after it has given `into` all that can be read. */
-export function parseReftable(
-  bytes: Buffer,
-  file: string,
-  format: ObjectFormat,
-  into: Records,
-): void {
-  const [refs, logs] = [into.refs.length, into.logs.length];
+export function parseReftable(bytes: Buffer, file: string, format: ObjectFormat, into: Records) {
+  // Until its header is read, a table is taken to be as git writes one, with blocks to its end.
+  const assumed = { headerBytes: format === 'sha1' ? 24 : 28, end: bytes.length };
+  const limits = { lastUpdate: Infinity, keyBytesLeft: 256 * bytes.length };
+  const table = { ...into, ...assumed, ...limits, bytes, file, idBytes: ID_BYTES[format] };
+  const before = [into.refs.length, into.logs.length] as const;
   try {
-    new Table(bytes, file, format, into).read();
+    readTable({ ...table }, format);
   } catch (error) {
-    [into.refs.length, into.logs.length] = [refs, logs];
-    if (bytes.length > 28) new Table(withSoundEnds(bytes, format), file, format, into).salvage();
+    [into.refs.length, into.logs.length] = before;
+    salvage(table);
     throw error;
   }
-}
-
-/** A copy to salvage from, with the signature, version and hash id restored, and with room for a footer. */
-function withSoundEnds(bytes: Buffer, format: ObjectFormat): Buffer {
-  const mended = Buffer.concat([bytes, Buffer.alloc(28 + FOOTER_FIELDS_BYTES)]);
-  mended.write(format === 'sha1' ? 'REFT\x01' : 'REFT\x02');
-  if (format === 'sha256') mended.write('s256', 24);
-  return mended.fill(0, 8, 16).fill(0xff, 16, 24);
 }

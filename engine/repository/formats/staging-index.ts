@@ -2,17 +2,14 @@
 import { createHash } from 'node:crypto';
 import { type ObjectFormat, type Tips, TYPE_NUMBERS } from '../../../native/git.ts';
 import { pathFromLatin1 } from '../../paths.ts';
-import { type Bytes, Cursor, ID_BYTES, isNullId, PIECE_BYTES } from './bytes.ts';
+import { type Bytes, Cursor, bodyOf, ID_BYTES, isNullId, PIECE_BYTES, trailerOf } from './bytes.ts';
 import { check } from './flaw.ts';
 
 /** `path` has a character for each byte. */
 type Visit = (mode: number, id: Buffer, path: string) => void;
 
-/** A split index has only its changes to a shared one. The cursor is at their two bitmaps. */
-interface Link {
-  readonly checksum: string;
-  readonly bitmaps: Cursor;
-}
+/** A split index has only its changes to the shared one with this checksum. */
+type Link = { readonly checksum: string; readonly bitmaps: Cursor };
 
 const [KIND, FOLDER, FILE, SUBMODULE] = [0o170000, 0o040000, 0o100000, 0o160000];
 const [IS_EXTENDED, STAGE, NAME_LENGTH] = [0x4000, 0x3000, 0x0fff];
@@ -124,16 +121,11 @@ function onesOf(cursor: Cursor, limit: number): number[] {
   return ones;
 }
 
-/** Checks a file's signature, and gives the checksum that it ends with and whether that matches. */
-function checksumOf(bytes: Bytes, format: ObjectFormat): [stated: string, matches: boolean] {
-  const end = bytes.size - ID_BYTES[format];
-  check(end >= 12, 'cut-short');
-  check(bytes.read(0, 4).toString('latin1') === 'DIRC', 'signature', 'DIRC');
+function checksumOf(bytes: Bytes, format: ObjectFormat): string {
+  check(bytes.size >= 12 + ID_BYTES[format], 'cut-short');
   const hash = createHash(format);
-  for (let at = 0; at < end; at += PIECE_BYTES)
-    hash.update(bytes.read(at, Math.min(PIECE_BYTES, end - at)));
-  const stated = bytes.read(end, ID_BYTES[format]).toString('hex');
-  return [stated, stated === hash.digest('hex')];
+  for (const piece of bodyOf(bytes, 'DIRC', format)) hash.update(piece);
+  return hash.digest('hex');
 }
 
 /** The objects in a staging index, as arrays of ids and types, since there may be a million of them. */
@@ -143,17 +135,13 @@ export interface Staged extends Tips {
 
 const PATHS_PER_PAGE = 1024;
 
-/** Gathers what `read` visits in files of `size` bytes, and passes on what it returns. */
-function gather<Result>(
-  size: number,
-  idBytes: number,
-  read: (visit: Visit) => Result,
-): [Staged, Result] {
+/** Gathers what `read` visits in files of `size` bytes. */
+function gather(size: number, idBytes: number, read: (visit: Visit) => void): Staged {
   // These are sized for the worst case, but the system commits only the pages that are written.
   const [ids, types] = [Buffer.allocUnsafe(size), new Uint8Array(Math.floor(size / idBytes))];
   const [pages, paths]: [string[], string[]] = [[], []];
   let count = 0;
-  const result = read((mode, id, path) => {
+  read((mode, id, path) => {
     if ((mode & KIND) === SUBMODULE) return;
     check(id.some(Boolean), 'entry-null-id');
     ids.set(id, count * idBytes);
@@ -165,20 +153,14 @@ function gather<Result>(
     // In a sparse index, the path of a collapsed folder ends in a slash.
     return pathFromLatin1(page[at % PATHS_PER_PAGE] ?? '').replace(/\/$/, '');
   }
-  return [
-    { ids: ids.subarray(0, count * idBytes), types: types.subarray(0, count), pathAt },
-    result,
-  ];
+  return { ids: ids.subarray(0, count * idBytes), types: types.subarray(0, count), pathAt };
 }
 
 /** A split index has first the entries that replace shared ones, in order, and then its new ones. */
 function readSplit(bytes: Bytes, shared: Bytes, idBytes: number, visit: Visit): void {
   const [own, remembered]: [Parameters<Visit>[], Parameters<Visit>[]] = [[], []];
-  const into =
-    (list: Parameters<Visit>[]): Visit =>
-    (...entry) =>
-      list.push(entry);
-  const { bitmaps } = readFile(bytes, idBytes, into(own), into(remembered))!;
+  const keep: Visit = (...entry) => own.push(entry);
+  const { bitmaps } = readFile(bytes, idBytes, keep, (...entry) => remembered.push(entry))!;
   const next = (): number[] =>
     bitmaps.done ? [] : onesOf(bitmaps, shared.read(8, 4).readUInt32BE());
   const [deleted, replaced] = [new Set(next()), new Set(next())];
@@ -199,18 +181,18 @@ export function parseStagingIndex(
   withShared: (name: string, read: (shared: Bytes) => Staged) => Staged | undefined,
 ): Staged {
   const idBytes = ID_BYTES[format];
-  const [stated, matches] = checksumOf(bytes, format);
+  const stated = trailerOf(bytes, format);
   // With `index.skipHash`, git writes zeros.
-  check(matches || isNullId(stated), 'checksum');
-  const [staged, link] = gather(bytes.size, idBytes, (visit) => readFile(bytes, idBytes, visit));
+  check(checksumOf(bytes, format) === stated || isNullId(stated), 'checksum');
+  let link: Link | undefined;
+  const staged = gather(bytes.size, idBytes, (visit) => (link = readFile(bytes, idBytes, visit)));
   if (!link) return staged;
   const name = `sharedindex.${link.checksum}`;
   const joined = withShared(name, (shared) => {
-    const [checksum, isSound] = checksumOf(shared, format);
-    check(isSound && checksum === link.checksum, 'shared-checksum', name);
-    return gather(bytes.size + shared.size, idBytes, (visit) =>
-      readSplit(bytes, shared, idBytes, visit),
-    )[0];
+    const found = checksumOf(shared, format);
+    check(found === link?.checksum && found === trailerOf(shared, format), 'shared-checksum', name);
+    const size = bytes.size + shared.size;
+    return gather(size, idBytes, (visit) => readSplit(bytes, shared, idBytes, visit));
   });
   check(joined, 'shared-missing', name);
   return joined;

@@ -66,13 +66,14 @@ export async function evidenceFor(
   const theirs = present(witnesses.map(({ refs, own }) => refs.get(name) ?? own.get(name)));
   const log = logOf(worktree, name);
   const [last] = present([log?.last?.to]);
-  const spelt = site.nearest(text, present([last, ...theirs])) ?? speltTarget(text, worktree.refs);
+  const spelt =
+    site.nearest(text, present([last, ...theirs])) ?? speltTarget(text, [...worktree.refs]);
   if (spelt) return { value: spelt, candidates: [] };
 
   const file = join(worktree.refsFolder, 'packed-refs');
   const packed = withFileIfThere(file, (bytes) =>
-    parsePackedRefs(bytes, file, site.format.objects),
-  )?.refs.find((ref) => ref.name === name)?.id;
+    findRef(parsePackedRefs(bytes, file, site.format.objects).refs, name),
+  )?.id;
   // An id from earlier in the reflog is outdated whatever its ancestry, as after a forced push, so it is no candidate.
   const candidates = present([last, ...[...theirs, packed].filter((id) => id && !log?.has(id))]);
   const known = candidates.filter((id) => id === last || id === packed || site.stored.has(id));
@@ -91,7 +92,7 @@ export async function evidenceFor(
 
 /** HEAD's value: a branch that some evidence names and HEAD's reflog does not contradict, or else that reflog's last id. */
 function evidenceForHead(site: Site, worktree: Worktree, text: string): Evidence {
-  const [branches, log] = [site.main.refs.filter(isBranch), logOf(worktree, 'HEAD')];
+  const [branches, log] = [[...site.main.refs].filter(isBranch), logOf(worktree, 'HEAD')];
   const movedWithHead = ({ name }: StoredRef): boolean =>
     !!log?.last && log.last.from === logOf(site.main, name)?.last?.from;
   const hints = present([

@@ -134,7 +134,7 @@ export async function* giveUp(site: Site): AsyncGenerator<Task> {
 
   await must(site.gitIn(site.main)(['rev-parse', '--git-dir']));
   const refs = site.worktrees.flatMap((worktree) =>
-    worktree.refs
+    [...worktree.refs]
       .filter(
         ({ name }) =>
           /^(HEAD$|refs\/(?!stash$))/.test(name) && (!worktree.prefix || isPerWorktree(name)),

@@ -1,6 +1,6 @@
 /** What a repository keeps once refs may have been lost: the objects that no ref leads to, and a note that says so. */
 import { join } from 'node:path';
-import { counted } from '../report/summary.ts';
+import { counted } from '../../text.ts';
 import { statIfThere } from '../snapshot/files.ts';
 import { typesIn, walk } from './git.ts';
 import { idsIn, idsListedIn, indexAt, stemsIn } from './listed.ts';

@@ -1,7 +1,7 @@
 /** Compares the refs with the reflogs and the clones. Only under `--take-refs` is a ref made from a clone's. */
 import { rmSync } from '../../file-system.ts';
 import { findRef, isRefName } from '../formats/ref.ts';
-import { counted } from '../report/summary.ts';
+import { counted } from '../../text.ts';
 import { isBranch, logOf, newestOf } from './evidence.ts';
 import { lacking, updateRefs } from './git.ts';
 import { hold, isNoted, noteIn, notingLoss } from './hold.ts';
@@ -32,7 +32,7 @@ export class Names {
 
 /** The ids that the clones offer for names that the repository lacks, and the branches that are behind a clone or a reflog. */
 async function differences(site: Site, mayBeLost: boolean) {
-  const [{ refs }, { takeRefs, all }] = [site.main, site.context];
+  const [refs, { takeRefs, all }] = [[...site.main.refs], site.context];
   const offered = new Map<string, Set<string>>();
   const behind = new Map<string, string>();
   for (const { ref, id, now } of site.of('stray-reflog')) if (id && now) behind.set(ref, id);

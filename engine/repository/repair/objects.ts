@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { copyFileSync } from '../../file-system.ts';
 import { loosePath } from '../snapshot/listing.ts';
 import { pathIn, statIfThere } from '../snapshot/files.ts';
-import { counted } from '../report/summary.ts';
+import { counted } from '../../text.ts';
 import { makeFolder, temporaryFolder } from './disk.ts';
 import { type Git, lacking, walk } from './git.ts';
 import { NewPack } from './new-pack.ts';

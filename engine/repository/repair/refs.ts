@@ -29,7 +29,7 @@ function troublesOf(site: Site): Map<string, Trouble> {
   const mistyped = site
     .of('link')
     .filter(({ need }) => need.reason === 'mistyped' && need.wantedAs === 'commit');
-  for (const { name, id } of site.main.refs.filter(isBranch)) {
+  for (const { name, id } of [...site.main.refs].filter(isBranch)) {
     const others = lostFolderOf(site)
       ? [logOf(site.main, name)?.last?.to, ...site.witnesses.map(({ refs }) => refs.get(name))]
       : [];
@@ -95,7 +95,7 @@ async function tasksFor(site: Site, ref: string, trouble: Trouble, names: Names)
 }
 
 export async function* mendRefs(site: Site): AsyncGenerator<Task> {
-  const [troubles, names] = [[...troublesOf(site)], new Names(site.main.refs)];
+  const [troubles, names] = [[...troublesOf(site)], new Names([...site.main.refs])];
   const tasks: Task[] = [];
   for (const isSymbolic of [false, true]) {
     // A symbolic ref waits for the cycle after its target is set.

@@ -55,7 +55,7 @@ export async function listStashes(git: Git, ids: readonly string[]): Promise<voi
 const stashesIn = (storage: RefStorage): string[] => idsOf(logOf(storage, STASH)?.roots() ?? []);
 
 const valuesIn = ({ refs }: RefStorage): Map<string, string> =>
-  new Map(refs.map(({ name, id, target }) => [name, id ?? target ?? '']));
+  new Map([...refs].map(({ name, id, target }) => [name, id ?? target ?? '']));
 
 /** A table's name has the numbers of its first and last update, and then a random one. */
 function updatesOf(name = '0-0'): { first: number; last: number } {
@@ -158,7 +158,7 @@ export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator
   if (!site.context.takeRefs) return yield { message, command: site.again('--take-refs') };
   // No checksum covers a table's refs, and git could not delete a misspelt name.
   const kept = sound.filter((table) =>
-    read([table]).refs.every(({ name }) => /^(refs\/|[A-Z_]+$)/.test(name) && isRefName(name)),
+    [...read([table]).refs].every(({ name }) => /^(refs\/|[A-Z_]+$)/.test(name) && isRefName(name)),
   );
   yield* rebuilding(site, worktree, found, kept, read(kept));
 }

@@ -164,7 +164,7 @@ export class Site {
   /** Each id that a ref or a reflog names. */
   get named(): string[] {
     const logged = this.worktrees.flatMap(({ reflogs }) => reflogs.flatMap((log) => log.roots()));
-    return [...new Set(idsOf([...this.worktrees.flatMap(({ refs }) => refs), ...logged]))];
+    return [...new Set(idsOf([...this.worktrees.flatMap(({ refs }) => [...refs]), ...logged]))];
   }
 
   /** Each id that a sound file of its stores lists, whether or not the object can be read. */

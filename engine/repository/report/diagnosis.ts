@@ -1,10 +1,10 @@
 /** The damage from which a repository's problems follow, where a repair can do something about it. */
 import { basename } from 'node:path';
+import { counted } from '../../text.ts';
 import type { Survey } from '../check/repository.ts';
-import type { Fault, Use } from '../faults.ts';
+import { type Fault, isDamage, type Use } from '../faults.ts';
 import { isIn } from '../snapshot/files.ts';
-import type { Listing } from '../snapshot/listing.ts';
-import { counted } from './summary.ts';
+import type { Problem } from './shape.ts';
 
 const MOST_CAUSES = 3;
 
@@ -12,17 +12,9 @@ const state = (file: string, exists: boolean): string =>
   `${file} is ${exists ? 'damaged' : 'gone'}`;
 
 /** `missing` is what the repository needs and lacks. */
-function causesInStore(
-  store: string,
-  { packs, litter }: Listing,
-  faults: readonly Fault[],
-  missing: readonly Use[],
-): string[] {
-  const damage = faults.flatMap((fault) =>
-    fault.type === 'stored' && fault.finding.kind === 'corrupt' && fault.store === store
-      ? fault
-      : [],
-  );
+function causesInStore(store: string, { stores, faults }: Survey, missing: Use[]): string[] {
+  const { packs, litter } = stores.get(store)!.listing;
+  const damage = faults.filter(isDamage).filter((fault) => fault.store === store);
   const damaged = new Set(damage.map(({ file }) => file));
   const causes = packs.flatMap(({ path, index = path }) => {
     if (damaged.has(path) || damaged.has(index))
@@ -43,62 +35,34 @@ function causesInStore(
   );
 }
 
-function causeOutsideStores(fault: Fault): string | undefined {
-  const { file } = fault;
-  switch (fault.type) {
-    case 'objects-folder':
-    case 'refs-folder':
-      return state(file, false);
-    case 'head-file':
-    case 'unstated-format':
-    case 'commondir':
-      return state(file, fault.exists);
-    case 'head-unlisted':
-      return state(file, fault.source === 'reftable');
-    case 'misspelt-alternate':
-    case 'shallow':
-      return state(file, true);
-    case 'config':
-    case 'ref':
-    case 'packed-refs':
-    case 'reftable':
-    case 'reftable-list':
-    case 'staging-index':
-      return fault.flaw[0] === 'include-condition'
-        ? undefined
-        : state(file, fault.flaw[0] !== 'missing');
-    case 'lost-branch':
-      return `${fault.ref} is gone from ${fault.holder}`;
-    case 'unreferenced':
-      return `${file} has lost its refs`;
-    case 'link': {
-      const { need, root } = fault;
-      if (need.reason === 'mispeeled') return state(file, true);
-      const isOwnId = root?.source === 'ref' && root.id === need.oid;
-      return need.reason === 'mistyped' && isOwnId
-        ? `${file} names an object of the wrong type`
-        : undefined;
-    }
-    default:
-      return undefined;
+function causeOutsideStores(fault: Fault, { cause }: Problem): string | undefined {
+  const { type, file } = fault;
+  if (type === 'lost-branch') return `${fault.ref} is gone from ${fault.holder}`;
+  if (type === 'unreferenced') return `${file} has lost its refs`;
+  if (type === 'link') {
+    const { need, root } = fault;
+    const isOwnId = root?.source === 'ref' && root.id === need.oid;
+    if (need.reason === 'mistyped' && isOwnId) return `${file} names an object of the wrong type`;
+    return need.reason === 'mispeeled' ? state(file, true) : undefined;
   }
+  const [flaw] = 'flaw' in fault ? fault.flaw : [];
+  if (!cause || cause === 'derived' || flaw === 'include-condition') return undefined;
+  if (type === 'head-unlisted') return state(file, fault.source === 'reftable');
+  if (type === 'objects-folder' || type === 'refs-folder') return state(file, false);
+  return state(file, 'exists' in fault ? fault.exists : flaw !== 'missing');
 }
 
-export function diagnosisOf({ graph, stores, faults }: Survey): string | undefined {
-  const allMissing = faults
-    .flatMap((fault): Use[] =>
-      fault.type === 'link' ? [fault] : fault.type === 'unfound' ? fault.uses : [],
-    )
-    .filter(({ need }) => need.reason === 'missing');
+export function diagnosisOf(survey: Survey, problems: Map<Fault, Problem>): string | undefined {
+  const uses = survey.faults.flatMap((fault): Use[] =>
+    fault.type === 'link' ? [fault] : fault.type === 'unfound' ? fault.uses : [],
+  );
   const lacks: string[] = [];
-  const inStores = graph.repositories.flatMap(({ path, stores: own }) => {
-    const missing = allMissing.filter(({ holder }) => holder === path);
+  const inStores = survey.graph.repositories.flatMap(({ path, stores }) => {
+    const missing = uses.filter(({ need, holder }) => need.reason === 'missing' && holder === path);
     if (missing.length > 0) lacks.push(`${path} lacks ${counted(missing.length, 'needed object')}`);
-    return own
-      .toReversed()
-      .flatMap((store) => causesInStore(store, stores.get(store)!.listing, faults, missing));
+    return stores.toReversed().flatMap((store) => causesInStore(store, survey, missing));
   });
-  const outside = faults.flatMap((fault) => causeOutsideStores(fault) ?? []).sort();
+  const outside = [...problems].flatMap((each) => causeOutsideStores(...each) ?? []).sort();
   const found = [...new Set(inStores.concat(outside))];
   const causes = found.length > 0 ? found : lacks;
   const more = causes.length > MOST_CAUSES ? `; and ${causes.length - MOST_CAUSES} more` : '';

@@ -1,6 +1,6 @@
 /** A verification's results in Prometheus's text format, for node_exporter's textfile collector. */
 import { pathToBytes } from '../../paths.ts';
-import { GRAVEST_FIRST, verdictsOf, type VerifyReport } from './shape.ts';
+import { tally, verdictsOf, type VerifyReport } from './shape.ts';
 
 /** A path as a label, which must be UTF-8 and unique. Other bytes are written as %XX, and so is a % before two hex digits. */
 function label(path: string): string {
@@ -11,42 +11,39 @@ function label(path: string): string {
     .replaceAll('\n', '\\n');
 }
 
-function gauge(name: string, help: string, samples: [labels: string, value: number][]): string {
+type Sample = [labels: string, value: number];
+
+function gauge(name: string, help: string, samples: Sample[]): string {
   const full = `sha1scope_verify_${name}`;
   const lines = samples.map(([labels, value]) => `${full}${labels && `{${labels}}`} ${value}\n`);
   return `# HELP ${full} ${help}\n# TYPE ${full} gauge\n${lines.join('')}`;
 }
 
 /** Where a repository counts under two verdicts, its attacks go with the first and the rest with the second. */
-function problemsByVerdict(report: VerifyReport): [labels: string, value: number][] {
+function problemsByVerdict(report: VerifyReport): Sample[] {
   const verdicts = verdictsOf(report);
   const all = report.problems.length + report.unlistedProblems;
   const attacks = report.problems.filter(({ kind }) => kind === 'collision').length;
   const counts = verdicts.length > 1 ? [attacks, all - attacks] : [all];
-  return verdicts.map((verdict, at) => [
-    `repository="${label(report.path)}",verdict="${verdict}"`,
-    counts[at] ?? 0,
-  ]);
+  const repository = `repository="${label(report.path)}"`;
+  return verdicts.map((verdict, at) => [`${repository},verdict="${verdict}"`, counts[at] ?? 0]);
 }
 
 export function metricsOf(reports: readonly VerifyReport[], seconds: number): string {
+  const now = Math.round(Date.now() / 1000);
+  const verdicts = tally(reports).map(([verdict, count]): Sample => [
+    `verdict="${verdict}"`,
+    count,
+  ]);
+  const problems = reports.flatMap(problemsByVerdict);
   return [
-    gauge('last_run_timestamp_seconds', 'When the last run ended.', [
-      ['', Math.round(Date.now() / 1000)],
-    ]),
+    gauge('last_run_timestamp_seconds', 'When the last run ended.', [['', now]]),
     gauge('duration_seconds', 'How long it took.', [['', Number(seconds.toFixed(3))]]),
-    gauge(
-      'repositories',
-      'How many repositories got each verdict.',
-      GRAVEST_FIRST.map((verdict) => [
-        `verdict="${verdict}"`,
-        reports.filter((report) => verdictsOf(report).includes(verdict)).length,
-      ]),
-    ),
+    gauge('repositories', 'How many repositories got each verdict.', verdicts),
     gauge(
       'problems',
       'The problems of each repository, with its verdict. 0 means verified.',
-      reports.flatMap(problemsByVerdict),
+      problems,
     ),
   ].join('');
 }

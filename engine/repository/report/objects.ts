@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { quoted } from '../../shell-words.ts';
 import type { Fault, Use } from '../faults.ts';
 import { loosePath } from '../snapshot/listing.ts';
-import { BY_REPAIR } from './faults.ts';
+import { BY_REPAIR } from './causes.ts';
 import type { Problem } from './shape.ts';
 
 const reindexing = (pack: string): string =>
@@ -46,21 +46,16 @@ export function problemOfLink(fault: Fault<'link'>): Problem {
   if (reason === 'unparsed')
     return { ...problem, message: `git cannot read the links of this ${type}` };
   if (reason === 'mispeeled') {
-    return {
-      ...problem,
-      message: 'the ref is stored with a peeled id that its tag does not lead to',
-      remedy: BY_REPAIR,
-    };
+    const message = 'the ref is stored with a peeled id that its tag does not lead to';
+    return { ...problem, message, remedy: BY_REPAIR };
   }
   const message = `the ${wantedAs} is ${lostCopy ? 'in a pack that git will not open' : 'missing'}`;
   return { ...problem, message, remedy: remedyForMissing(fault) };
 }
 
 /** The remedy for a damaged object or index. `damaged` has the corrupt files, so a pack outside it needs only an index. */
-function remedyForDamage(
-  { file, pack, store, use }: Fault<'stored'>,
-  damaged: ReadonlySet<string>,
-): string | undefined {
+function remedyForDamage(fault: Fault<'stored'>, damaged: ReadonlySet<string>): string | undefined {
+  const { file, pack, store, use } = fault;
   if (pack !== undefined && !damaged.has(pack)) return reindexing(pack);
   if (pack !== undefined && pack !== store) return BY_REPAIR;
   if (!use || isInBundle(use)) return use && fetching(use);

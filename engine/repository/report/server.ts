@@ -1,17 +1,11 @@
 /** The report of a verification of many repositories. */
+import { counted } from '../../text.ts';
 import type { Survey } from '../check/repository.ts';
-import { poolOf } from '../check/server.ts';
 import { keyOf } from '../faults.ts';
-import {
-  GRAVEST_FIRST,
-  type Problem,
-  type Verdict,
-  verdictsOf,
-  type VerifyReport,
-} from './shape.ts';
 import { problemsOf } from './report.ts';
 import { repairScript } from './script.ts';
-import { counted } from './summary.ts';
+import type { Problem, Verdict, VerifyReport } from './shape.ts';
+import { byGravity, tally, verdictsOf } from './shape.ts';
 
 /** Problems that several repositories have because they share one store. */
 export interface SharedDamage {
@@ -45,9 +39,9 @@ export interface Member {
 
 export const memberOf = ({ graph, faults }: Survey, report: VerifyReport): Member => ({
   report,
-  pool: poolOf(graph),
+  pool: graph.pool,
   depth: graph.repositories[0]?.stores.length ?? 0,
-  problems: new Map(problemsOf(faults).map(([fault, problem]) => [keyOf(fault), problem])),
+  problems: new Map([...problemsOf(faults)].map(([fault, problem]) => [keyOf(fault), problem])),
 });
 
 const scriptFor = (members: readonly Member[]): { repairScript?: string } => {
@@ -76,17 +70,14 @@ function shareIn(store: string, family: Member[]): SharedDamage[] {
 }
 
 function summarize(reports: readonly VerifyReport[]): string {
-  const counts = GRAVEST_FIRST.flatMap((verdict) => {
-    const { length } = reports.filter((report) => verdictsOf(report).includes(verdict));
+  const counts = tally(reports).flatMap(([verdict, count]) => {
     const words = verdict === 'collision' ? 'with a collision attack' : verdict;
-    return length > 0 ? counted(length, words, words) : [];
+    return count > 0 ? counted(count, words, words) : [];
   });
+  const parts = [`${counted(reports.length, 'repository', 'repositories')}: ${counts.join(', ')}`];
   const both = reports.filter((report) => verdictsOf(report).length > 1).length;
-  const parts = [
-    `${counted(reports.length, 'repository', 'repositories')}: ${counts.join(', ')}`,
-    ...(both > 0 ? [`${counted(both, 'is', 'are')} both attacked and corrupt`] : []),
-    ...(reports.some((report) => report.cancelled) ? ['the run was cancelled early'] : []),
-  ];
+  if (both > 0) parts.push(`${counted(both, 'is', 'are')} both attacked and corrupt`);
+  if (reports.some(({ cancelled }) => cancelled)) parts.push('the run was cancelled early');
   return `${parts.join('; ')}.`;
 }
 
@@ -102,20 +93,8 @@ export function serverReportOf(members: Member[], seconds: number): ServerReport
   const sharedDamage = [...families.keys()]
     .sort()
     .flatMap((store) => shareIn(store, families.get(store) ?? []));
-  const repositories = members
-    .map(({ report }) => report)
-    .sort(
-      (a, b) =>
-        GRAVEST_FIRST.indexOf(a.verdict) - GRAVEST_FIRST.indexOf(b.verdict) ||
-        (a.path < b.path ? -1 : 1),
-    );
-  const verdict = repositories[0]?.verdict ?? 'incomplete';
-  return {
-    verdict,
-    summary: summarize(repositories),
-    seconds,
-    repositories,
-    sharedDamage,
-    ...scriptFor(members),
-  };
+  const repositories = members.map(({ report }) => report);
+  repositories.sort((a, b) => byGravity(a.verdict, b.verdict) || (a.path < b.path ? -1 : 1));
+  const [verdict, summary] = [repositories[0]?.verdict ?? 'incomplete', summarize(repositories)];
+  return { verdict, summary, seconds, repositories, sharedDamage, ...scriptFor(members) };
 }

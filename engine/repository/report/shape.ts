@@ -1,20 +1,6 @@
 /** What a verification returns. This file is pure, so that the app can use it too. */
 import type { Inflater, ObjectFormat, ReaderStatistics } from '../../../native/git.ts';
-
-/** The part of a repository, other than its objects, that a problem lies in. */
-export type Cause =
-  | 'alternates'
-  | 'config'
-  | 'derived'
-  | 'head'
-  | 'objects-folder'
-  | 'packed-refs'
-  | 'ref'
-  | 'refs-folder'
-  | 'reftable'
-  | 'shallow'
-  | 'staging-index'
-  | 'worktree';
+import type { Cause } from './causes.ts';
 
 export interface Problem {
   /** `unchecked` is for what could not be read, and so may well be sound. */
@@ -76,10 +62,19 @@ export interface VerifyReport {
   readonly statistics: Omit<ReaderStatistics, 'objects' | 'bytesHashed'>;
 }
 
-export const GRAVEST_FIRST = ['collision', 'corrupt', 'incomplete', 'verified'] as const;
+const GRAVEST_FIRST = ['collision', 'corrupt', 'incomplete', 'verified'] as const;
+
+export const byGravity = (a: Verdict, b: Verdict): number =>
+  GRAVEST_FIRST.indexOf(a) - GRAVEST_FIRST.indexOf(b);
 
 /** The verdict is the gravest. A repository that holds an attack and is damaged too counts as both. */
 export const verdictsOf = ({ verdict, problems }: VerifyReport): Verdict[] =>
   verdict === 'collision' && problems.some(({ kind }) => kind === 'corrupt')
     ? [verdict, 'corrupt']
     : [verdict];
+
+/** How many repositories count under each verdict, gravest first. */
+export function tally(reports: readonly VerifyReport[]): [Verdict, number][] {
+  const all = reports.flatMap(verdictsOf);
+  return GRAVEST_FIRST.map((verdict) => [verdict, all.filter((each) => each === verdict).length]);
+}

@@ -1,4 +1,5 @@
 import type { ReaderStatistics } from '../../../native/git.ts';
+import type { Account } from '../check/verification.ts';
 
 const NOTHING: ReaderStatistics = {
   objects: 0,
@@ -26,9 +27,9 @@ function plus<Counts>(a: Counts | undefined, b: Counts): Counts {
   return sum;
 }
 
-/** The sum of several readers' statistics. */
-export const sumOf = (all: readonly ReaderStatistics[]): ReaderStatistics =>
-  all.reduce(
-    (a, b) => ({ ...plus(a, b), deepestChain: Math.max(a.deepestChain, b.deepestChain) }),
-    NOTHING,
-  );
+/** The sum of the statistics of all the readers that worked on some accounts. */
+export function sumOf(accounts: readonly Account[]): ReaderStatistics {
+  const all = accounts.flatMap(({ statistics }) => statistics);
+  const deepestChain = Math.max(0, ...all.map((each) => each.deepestChain));
+  return { ...all.reduce(plus, NOTHING), deepestChain };
+}

@@ -30,7 +30,7 @@ class Lenders extends Notes {
   }
 }
 
-/** Reads each store's list once, however many forks lead to it. */
+/** Reads each store's list once, however many other stores lead to it. */
 export class Alternates {
   readonly #read = new Map<string, Lenders>();
 

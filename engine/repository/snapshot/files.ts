@@ -5,18 +5,7 @@
 import { isAbsolute, join, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { errorCode } from '../../errors.ts';
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readSync,
-  realpathSync,
-  statSync,
-  type Stats,
-} from '../../file-system.ts';
+import * as fs from '../../file-system.ts';
 import { pathFromBytes } from '../../paths.ts';
 import type { Notes } from '../faults.ts';
 import type { Bytes } from '../formats/bytes.ts';
@@ -26,7 +15,7 @@ const LARGEST_TEXT_BYTES = 64 * 2 ** 20;
 const LARGEST_FILE_BYTES = 2 ** 31 - 1;
 
 /** Opening a pipe must not wait for a writer. */
-export const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK;
+export const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK;
 
 /** Joins paths, and leaves ".." to the system, which unlike `resolve` applies it after following symbolic links. */
 export const relativeTo = (folder: string, path: string): string =>
@@ -54,22 +43,22 @@ export function orElse<Result, Other>(other: Other, attempt: () => Result): Resu
   }
 }
 
-export const statIfThere = (path: string): Stats | undefined =>
-  ifThere(() => statSync(path, { throwIfNoEntry: false }));
+export const statIfThere = (path: string): fs.Stats | undefined =>
+  ifThere(() => fs.statSync(path, { throwIfNoEntry: false }));
 
-export const lstatIfThere = (path: string): Stats | undefined =>
-  ifThere(() => lstatSync(path, { throwIfNoEntry: false }));
+export const lstatIfThere = (path: string): fs.Stats | undefined =>
+  ifThere(() => fs.lstatSync(path, { throwIfNoEntry: false }));
 
 /** Compares inodes as bigints, because Windows' file numbers have more bits than a double holds. */
 export function isSameFile(...paths: [string, string]): boolean {
-  const [a, b] = paths.map((path) => orElse(undefined, () => statSync(path, { bigint: true })));
+  const [a, b] = paths.map((path) => orElse(undefined, () => fs.statSync(path, { bigint: true })));
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
 
 /** Sorted, and empty where there is nothing of that name. A broken link to a folder is an error. */
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder).sort();
+    return fs.readdirSync(folder).sort();
   } catch (error) {
     if (lstatIfThere(folder)) throw error;
     return [];
@@ -82,8 +71,8 @@ export class OpenFile implements Bytes {
   readonly #descriptor: number;
 
   constructor(path: string) {
-    this.#descriptor = openSync(path, READ_FLAGS);
-    const stats = fstatSync(this.#descriptor);
+    this.#descriptor = fs.openSync(path, READ_FLAGS);
+    const stats = fs.fstatSync(this.#descriptor);
     this.size = stats.size;
     if (stats.isFile()) return;
     this.close();
@@ -94,13 +83,13 @@ export class OpenFile implements Bytes {
     const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, this.size - offset)));
     let filled = 0;
     for (let count = 1; count > 0 && filled < bytes.length; filled += count) {
-      count = readSync(this.#descriptor, bytes, filled, bytes.length - filled, offset + filled);
+      count = fs.readSync(this.#descriptor, bytes, filled, bytes.length - filled, offset + filled);
     }
     return bytes.subarray(0, filled);
   }
 
   close(): void {
-    closeSync(this.#descriptor);
+    fs.closeSync(this.#descriptor);
   }
 }
 
@@ -143,7 +132,7 @@ export function pathIn(folder: string, name: string): string | undefined {
 }
 
 export const realFolder = (path: string): string | undefined =>
-  statIfThere(path)?.isDirectory() ? ifThere(() => realpathSync(path)) : undefined;
+  statIfThere(path)?.isDirectory() ? ifThere(() => fs.realpathSync(path)) : undefined;
 
 /** Whether a file is one of git's locks. No command holds one for a day, so an older one is noted. */
 export function noteOldLock(file: string, { observations }: Notes): boolean {

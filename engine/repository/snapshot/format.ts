@@ -1,21 +1,14 @@
 /** How a repository is to be read, by its config and by what its own files show. */
 import { basename, dirname, join } from 'node:path';
 import type { ObjectFormat } from '../../../native/git.ts';
+import { existsSync } from '../../file-system.ts';
 import { Notes } from '../faults.ts';
+import { trailerOf } from '../formats/bytes.ts';
 import type { ConfigEntry } from '../formats/config.ts';
 import { findRef } from '../formats/ref.ts';
 import { isTrue, parseExtensions, type RepositoryFormat } from '../formats/settings.ts';
 import { readConfig, withIncludes } from './config.ts';
-import {
-  firstBytes,
-  namesIn,
-  orElse,
-  pathIn,
-  realFolder,
-  relativeTo,
-  statIfThere,
-  withFile,
-} from './files.ts';
+import { firstBytes, namesIn, orElse, pathIn, realFolder, relativeTo, withFile } from './files.ts';
 import { readLooseRef, readStack } from './refs.ts';
 
 export type { RepositoryFormat };
@@ -30,18 +23,15 @@ function holdsSha256(store: string): boolean {
   const ids = [...loose.filter((id) => /^([\da-f]{40}|[\da-f]{64})$/.test(id)), ...packs];
   // A pack may have any name, but git names it after the checksum at its end.
   const endsInName = (id: string): boolean =>
-    withFile(join(store, 'pack', `pack-${id}.pack`), (file) =>
-      file.read(Math.max(0, file.size - 32), 32).equals(Buffer.from(id, 'hex')),
-    );
-  return (
-    ids.every((id) => id.length === 64) && (ids.length > packs.length || packs.some(endsInName))
-  );
+    withFile(join(store, 'pack', `pack-${id}.pack`), (file) => trailerOf(file, 'sha256')) === id;
+  if (ids.some((id) => id.length !== 64)) return false;
+  return ids.length > packs.length || packs.some(endsInName);
 }
 
 /** What the files show, for when the config is lost or says otherwise. */
 export function guessFormat(gitDir: string): { objects: ObjectFormat; reftable: boolean } {
   const hasReftables = (): boolean =>
-    statIfThere(join(gitDir, 'reftable', 'tables.list')) !== undefined &&
+    existsSync(join(gitDir, 'reftable', 'tables.list')) &&
     firstBytes(join(gitDir, 'HEAD')).startsWith('ref: refs/heads/.invalid');
   const objects = orElse(false, () => holdsSha256(join(gitDir, 'objects'))) ? 'sha256' : 'sha1';
   return { objects, reftable: orElse(false, hasReftables) };
@@ -79,10 +69,8 @@ function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string):
   }
 
   const asks = worktreeConfig || config.some(({ name }) => name.startsWith('include'));
-  const linked = asks
-    ? namesIn(join(gitDir, 'worktrees')).map((name) => join('worktrees', name))
-    : [];
-  const settings = ['', ...linked].flatMap((worktree) => [
+  const names = asks ? namesIn(join(gitDir, 'worktrees')) : [];
+  const settings = ['', ...names.map((name) => join('worktrees', name))].flatMap((worktree) => [
     ...whole(worktree, join(gitDir, 'config'), config),
     ...(worktreeConfig ? whole(worktree, join(gitDir, worktree, 'config.worktree')) : []),
   ]);

@@ -1,23 +1,17 @@
 /** The repositories and object stores of one path: its repository, the submodules of that, and all their alternates. */
 import { join, sep } from 'node:path';
-import type { LooseFiles, ObjectFormat, PackFiles } from '../../../native/git.ts';
+import type { ObjectFormat } from '../../../native/git.ts';
 import { realpathSync } from '../../file-system.ts';
 import { resolve } from '../../paths.ts';
 import { Notes } from '../faults.ts';
 import { type BundleHeader, parseBundleHeader } from '../formats/bundle.ts';
-import { parseConfig } from '../formats/config.ts';
+import { type ConfigEntry, parseConfig } from '../formats/config.ts';
 import { Malformed } from '../formats/flaw.ts';
 import { Alternates } from './alternates.ts';
 import { ifThere, namesIn, readText, statIfThere, withFile } from './files.ts';
 import { readFormat, type RepositoryFormat } from './format.ts';
-import { listStore, type SizedPack, type Store } from './listing.ts';
-import {
-  followGitFolder,
-  isGitFolder,
-  type Location,
-  type RepositoryLocation,
-  type Target,
-} from './locate.ts';
+import { listStore, type Files, type Store } from './listing.ts';
+import { followGitFolder, isGitFolder, type RepositoryLocation, type Target } from './locate.ts';
 
 export interface Repository {
   /** The git folder. */
@@ -37,28 +31,28 @@ export class Graph extends Notes {
   readonly stores = new Map<string, Store>();
   format: ObjectFormat | undefined;
   bundle: BundleHeader | undefined;
-  readonly #alternates: Alternates;
+  readonly #alternates = new Alternates();
   /** Real paths, so that diamonds, cycles and symbolic links lead to each folder once. */
   readonly #seen = new Set<string>();
 
   /** Never fails: what cannot be read is among its faults. */
-  constructor(target: Target, alternates = new Alternates()) {
+  constructor(target: Target) {
     super();
     this.target = target;
-    this.#alternates = alternates;
     const { path } = target;
     if ('fault' in target) this.faults.push(target.fault);
     else if (target.kind === 'repository') this.#repository(target);
     else if (target.kind === 'bundle') this.reading(path, () => this.#bundle(path));
-    else this.#pack({ path, start: 0, index: target.index, format: target.format });
+    else this.stores.set(path, { path, format: target.format, pack: { ...target, start: 0 } });
+  }
+
+  /** The last store that the repository borrows from, or else its own. Its forks have the same one. */
+  get pool(): string | undefined {
+    return this.repositories[0]?.stores.at(-1);
   }
 
   #isNew(folder: string): boolean {
     return this.#seen.size < this.#seen.add(folder).size;
-  }
-
-  #pack(pack: PackFiles): void {
-    this.stores.set(pack.path, { path: pack.path, format: pack.format, pack });
   }
 
   #bundle(file: string): void {
@@ -70,11 +64,11 @@ export class Graph extends Notes {
       this.faults.push({ type: 'incremental-bundle', file, count: prerequisites, offset: 0 });
     [this.bundle, this.format] = [header, format];
     // A filtered or incremental bundle must hold its tips, but not all that they link to.
-    this.#pack({ path: file, start: offset, format, promisor: isFiltered || prerequisites > 0 });
+    const pack = { path: file, start: offset, format, promisor: isFiltered || prerequisites > 0 };
+    this.stores.set(file, { path: file, format, pack, hasRefs: true });
   }
 
-  #repository(location: RepositoryLocation): void {
-    const { path, workTree, quarantine, alternates = [] } = location;
+  #repository({ path, workTree, objects, quarantine, alternates = [] }: RepositoryLocation): void {
     if (this.#isNew(path)) {
       const format = readFormat(path, this, workTree);
       this.format ??= format?.objects;
@@ -83,38 +77,30 @@ export class Graph extends Notes {
         const pushedTo = this.#alternates.storesOf(quarantine, extra, new Notes()).slice(1);
         return void this.stores.set(quarantine, {
           path: quarantine,
-          format: format?.objects,
+          format: this.format,
           pushedTo,
         });
       }
       if (format?.partial) this.observations.push({ type: 'partial-clone' });
       const lfs = join(path, 'lfs', 'objects');
       if (this.#children(lfs).length > 0) this.observations.push({ type: 'lfs', file: lfs });
-      this.repositories.push({
-        path,
-        workTree,
-        format,
-        stores: this.#storesOf(location, format?.objects),
-      });
+      const stores = this.#storesOf(objects ?? join(path, 'objects'), alternates, format?.objects);
+      this.repositories.push({ path, workTree, format, stores });
       const folders = [path, ...this.#children(join(path, 'worktrees'))];
       for (const folder of folders) this.#modules(join(folder, 'modules'));
     }
     if (workTree !== undefined) this.#modulesInWorkTree(workTree);
   }
 
-  #storesOf(
-    { path, objects, alternates = [] }: RepositoryLocation,
-    format?: ObjectFormat,
-  ): string[] {
-    const file = objects ?? join(path, 'objects');
+  #storesOf(file: string, alternates: readonly string[], format?: ObjectFormat): string[] {
     const own = this.reading(file, () => ifThere(() => realpathSync(file)) ?? null);
     if (own === null) this.faults.push({ type: 'objects-folder', file });
     const stores = own ? this.#alternates.storesOf(own, alternates, this) : [];
-    for (const store of stores.filter((each) => !this.stores.has(each))) {
+    for (const path of stores.filter((each) => !this.stores.has(each))) {
       const notes = new Notes();
-      const sees = this.#alternates.storesOf(store, [], notes);
+      const sees = this.#alternates.storesOf(path, [], notes);
       const isKnown = notes.faults.length === 0 && sees.every((each) => stores.includes(each));
-      this.stores.set(store, { path: store, format, ...(isKnown && { sees }) });
+      this.stores.set(path, { path, format, hasRefs: true, ...(isKnown && { sees }) });
     }
     return stores;
   }
@@ -139,20 +125,17 @@ export class Graph extends Notes {
   #modulesInWorkTree(workTree: string): void {
     const file = join(workTree, '.gitmodules');
     if (!this.#isNew(file)) return;
-    let paths: string[] = [];
+    let entries: ConfigEntry[] = [];
     try {
-      paths = parseConfig(this.reading(file, () => readText(file)) ?? '').flatMap(
-        ({ name, value }) =>
-          value !== undefined && /^submodule\..*\.path$/s.test(name)
-            ? resolve(workTree, value)
-            : [],
-      );
+      entries = parseConfig(this.reading(file, () => readText(file)) ?? '');
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
       // A malformed .gitmodules is only a notice, since it is a working file and may be in the middle of a merge.
       this.observations.push({ type: 'gitmodules', file, flaw: error.flaw });
     }
-    for (const folder of paths.filter((path) => path.startsWith(workTree + sep))) {
+    for (const { name, value = '' } of entries) {
+      const folder = resolve(workTree, value);
+      if (!/^submodule\..*\.path$/s.test(name) || !folder.startsWith(workTree + sep)) continue;
       const dotGit = join(folder, '.git');
       this.reading(dotGit, () => {
         if (statIfThere(dotGit)) this.#repository(followGitFolder(dotGit, realpathSync(folder)));
@@ -162,11 +145,8 @@ export class Graph extends Notes {
 }
 
 /** Every pack and list of loose objects of a location, for callers that sample or race and do not verify. */
-export async function listFiles(
-  location: Location,
-  signal?: AbortSignal,
-): Promise<(LooseFiles | SizedPack)[]> {
-  const stores = [...new Graph(location).stores.values()];
+export async function listFiles(target: Target, signal?: AbortSignal): Promise<Files[]> {
+  const stores = [...new Graph(target).stores.values()];
   const listings = await Promise.all(stores.map((store) => listStore(store, signal)));
   return [...listings.flatMap(({ loose }) => loose), ...listings.flatMap(({ packs }) => packs)];
 }

@@ -1,23 +1,18 @@
 /** Sorts the files of one objects folder into objects, derived files and litter. */
 import { join } from 'node:path';
 import type { Holdings, LooseFiles, ObjectFormat, PackFiles } from '../../../native/git.ts';
-import { readdirSync } from '../../file-system.ts';
+import { readdirSync, statSync } from '../../file-system.ts';
 import { Notes } from '../faults.ts';
-import {
-  firstBytes,
-  isSameFile,
-  namesIn,
-  noteOldLock,
-  orElse,
-  pauseIfDue,
-  statIfThere,
-} from './files.ts';
+import { isId } from '../formats/bytes.ts';
+import { firstBytes, isSameFile, namesIn, noteOldLock, orElse, pauseIfDue } from './files.ts';
 
 /** A place that holds objects: a folder of them, or a `pack` or bundle by itself. */
 export interface Store {
   readonly path: string;
   readonly format: ObjectFormat | undefined;
   readonly pack?: PackFiles;
+  /** Whether refs lead into it. git has checked the links of a push before it runs a hook. */
+  readonly hasRefs?: true;
   /** The stores that git searches from this one, itself first. Left out if they are not all known. */
   readonly sees?: readonly string[];
   /** Of a quarantine: the stores of the repository that the push is for. */
@@ -25,11 +20,13 @@ export interface Store {
 }
 
 export type SizedPack = PackFiles & { readonly bytes: number };
+/** What the reader checks in one task. */
+export type Files = SizedPack | LooseFiles;
 
 /** The assumed size of a loose object, for progress and scheduling. It saves a stat of each file. */
 const LOOSE_OBJECT_BYTES = 4096;
 
-export const weightOf = (files: SizedPack | LooseFiles): number =>
+export const weightOf = (files: Files): number =>
   'ids' in files ? files.ids.length * LOOSE_OBJECT_BYTES : files.bytes;
 
 /** The files of one store at one moment. */
@@ -43,7 +40,7 @@ export class Listing extends Notes {
 
   addPack(files: PackFiles): this {
     // A failed stat is ignored here, because the reader reports a pack that it cannot open.
-    this.packs.push({ ...files, bytes: orElse(0, () => statIfThere(files.path)?.size ?? 0) });
+    this.packs.push({ ...files, bytes: orElse(0, () => statSync(files.path).size) });
     return this;
   }
 }
@@ -67,13 +64,15 @@ const isAppleTwin = (folder: string, name: string): boolean =>
   name.startsWith('._') &&
   orElse('', () => firstBytes(join(folder, name))).startsWith(APPLE_DOUBLE);
 
-async function listLoose(
-  store: string,
-  names: string[],
-  listing: Listing,
-  signal?: AbortSignal,
-): Promise<void> {
-  const [visible, invisible]: [string[], string[]] = [[], []];
+async function listLoose(store: string, names: string[], listing: Listing, signal?: AbortSignal) {
+  const groups = (['sha1', 'sha256'] as const).flatMap((format) =>
+    [false, true].map((invisible) => ({
+      directory: store,
+      format,
+      invisible,
+      ids: Array<string>(),
+    })),
+  );
   for (const name of names) {
     await pauseIfDue();
     if (signal?.aborted) return;
@@ -85,23 +84,16 @@ async function listLoose(
     }
     for (const rest of listing.reading(path, () => namesIn(path), store) ?? []) {
       const [id, lowerCase] = [name + rest, (name + rest).toLowerCase()];
-      if (!/^([\da-f]{38}|[\da-f]{62})$/i.test(rest)) listing.litter.push(join(path, rest));
-      else if (id === lowerCase) visible.push(id);
-      // git asks for the name in lower case, which finds this file only where case is ignored.
-      else if (isSameFile(loosePath(store, id), loosePath(store, lowerCase))) visible.push(id);
-      else invisible.push(id);
+      // git asks for the name in lower case, which finds a file with capitals only where case is ignored.
+      const isSeen = id === lowerCase || isSameFile(join(path, rest), loosePath(store, lowerCase));
+      const group = groups.find(
+        ({ format, invisible }) => invisible !== isSeen && isId(id, format),
+      );
+      if (group) group.ids.push(id);
+      else listing.litter.push(join(path, rest));
     }
   }
-  for (const [format, digits] of [
-    ['sha1', 40],
-    ['sha256', 64],
-  ] as const) {
-    for (const list of [visible, invisible]) {
-      const ids = list.filter((id) => id.length === digits);
-      if (ids.length > 0)
-        listing.loose.push({ directory: store, format, ids, invisible: list === invisible });
-    }
-  }
+  listing.loose.push(...groups.filter(({ ids }) => ids.length > 0));
 }
 
 /** Adds a derived file, unless it is a lock. A chain is a folder, so its lock is looked for inside. */
@@ -137,10 +129,8 @@ function listPacks(store: string, format: ObjectFormat | undefined, listing: Lis
   }
 }
 
-export async function listStore(
-  { path: store, format, pack }: Store,
-  signal?: AbortSignal,
-): Promise<Listing> {
+export async function listStore(of: Store, signal?: AbortSignal): Promise<Listing> {
+  const { path: store, format, pack } = of;
   const listing = new Listing();
   if (pack) return listing.addPack(pack);
   const names = listing.reading(store, () => readdirSync(store), store);

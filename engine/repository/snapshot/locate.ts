@@ -1,6 +1,6 @@
 /** What a path that the user gives stands for. See gitrepository-layout(5). */
 import { basename, delimiter, dirname, join } from 'node:path';
-import type { ObjectFormat } from '../../../native/git.ts';
+import type { PackFiles } from '../../../native/git.ts';
 import { describeError, UserError } from '../../errors.ts';
 import { realpathSync, statSync } from '../../file-system.ts';
 import { environment, resolve } from '../../paths.ts';
@@ -20,15 +20,9 @@ export interface RepositoryLocation {
   readonly quarantine?: string | undefined;
 }
 
-export type Location =
-  | RepositoryLocation
-  | { readonly kind: 'bundle'; readonly path: string }
-  | {
-      readonly kind: 'pack';
-      readonly path: string;
-      readonly index?: string;
-      readonly format?: ObjectFormat | undefined;
-    };
+type PackLocation = Pick<PackFiles, 'path' | 'index' | 'format'> & { readonly kind: 'pack' };
+type BundleLocation = { readonly kind: 'bundle'; readonly path: string };
+export type Location = RepositoryLocation | PackLocation | BundleLocation;
 
 /** Something to verify, or a place that may hide something and why it could not be looked into. */
 export type Target = Location | { readonly path: string; readonly fault: Fault };
@@ -40,10 +34,8 @@ function isObjectStore(folder: string): boolean {
   const list = (path: string): string[] => orElse([], () => namesIn(path));
   const names = list(folder);
   if (names.includes('info') && names.includes('pack')) return true;
-  for (const name of names.filter((each) => /^(pack|[\da-f]{2})$/.test(each))) {
-    if (list(join(folder, name)).some((file) => /[\da-f]{38}/.test(file))) return true;
-  }
-  return false;
+  const holdsId = (name: string): boolean => /[\da-f]{38}/.test(list(join(folder, name)).join());
+  return names.some((name) => /^(pack|[\da-f]{2})$/.test(name) && holdsId(name));
 }
 
 /**
@@ -79,28 +71,28 @@ export function followGitFolder(dotGit: string, workTree?: string): RepositoryLo
   return { kind: 'repository', path: realpathSync(folder), workTree };
 }
 
-function locateFolder(start: string): Location | undefined {
+/** The repository of a folder that `isGitFolder`. */
+export const atGitFolder = (folder: string): RepositoryLocation =>
+  followGitFolder(folder, basename(folder) === '.git' ? dirname(folder) : undefined);
+
+function locateFolder(start: string): RepositoryLocation | undefined {
   for (let folder = realpathSync(start); ; folder = dirname(folder)) {
     // A broken `.git` is an error. Going on upwards would check some other repository.
     const dotGit = join(folder, '.git');
     if (statIfThere(dotGit)) return followGitFolder(dotGit, folder);
-    if (isGitFolder(folder)) {
-      return followGitFolder(folder, basename(folder) === '.git' ? dirname(folder) : undefined);
-    }
+    if (isGitFolder(folder)) return atGitFolder(folder);
     if (dirname(folder) === folder) return undefined;
   }
 }
 
 function packAt(path: string): Location {
   const index = path.replace(/\.pack$/, '.idx');
-  return {
-    kind: 'pack',
-    path,
-    ...(index !== path && orElse(true, () => statIfThere(index)) && { index }),
-  };
+  const hasIndex = index !== path && orElse(true, () => statIfThere(index));
+  return { kind: 'pack', path, index: hasIndex ? index : undefined };
 }
 
-function locateFile(path: string): Location | undefined {
+function locateFile(given: string): Location | undefined {
+  const path = join(realpathSync(dirname(given)), basename(given));
   const start = firstBytes(path);
   if (/^# v\d git bundle\s/.test(start)) return { kind: 'bundle', path };
   if (start.startsWith('PACK\0')) return packAt(path);
@@ -110,11 +102,6 @@ function locateFile(path: string): Location | undefined {
   if (path.endsWith('.bundle')) return { kind: 'bundle', path };
   const pack = path.replace(/\.idx$/, '.pack');
   return pack !== path && statIfThere(pack) ? packAt(pack) : undefined;
-}
-
-function locatePath(given: string): Location | undefined {
-  if (statSync(given).isDirectory()) return locateFolder(given);
-  return locateFile(join(realpathSync(dirname(given)), basename(given)));
 }
 
 /** The repository that git itself would work on here, with the stores that its variables name. */
@@ -130,7 +117,7 @@ function locateByEnvironment(): Location | undefined {
   };
   const gitDir = folder('GIT_COMMON_DIR') ?? folder('GIT_DIR');
   const found = gitDir === undefined ? locateFolder('.') : followGitFolder(gitDir);
-  if (found?.kind !== 'repository') return undefined;
+  if (!found) return undefined;
   const alternates = environment('GIT_ALTERNATE_OBJECT_DIRECTORIES') ?? '';
   return {
     ...found,
@@ -144,7 +131,8 @@ function locateByEnvironment(): Location | undefined {
 /** Undefined for a file or folder of some other kind. With no path, git's environment decides. */
 export function tryLocate(path: string | undefined): Location | undefined {
   try {
-    return path === undefined ? locateByEnvironment() : locatePath(path);
+    if (path === undefined) return locateByEnvironment();
+    return statSync(path).isDirectory() ? locateFolder(path) : locateFile(path);
   } catch (error) {
     throw new UserError(
       `cannot read ${path ?? 'the repository'}: ${describeError(error)}; give a git repository, pack or bundle`,

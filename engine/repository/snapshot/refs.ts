@@ -1,20 +1,13 @@
 /** Reads one worktree's refs and reflogs, from loose files and `packed-refs` or from reftables. */
-import { join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { ObjectFormat } from '../../../native/git.ts';
-import {
-  closeSync,
-  type Entry,
-  openSync,
-  readEntriesSync,
-  readlinkSync,
-  readSync,
-  realpathSync,
-} from '../../file-system.ts';
+import * as fs from '../../file-system.ts';
 import { pathFromLatin1 } from '../../paths.ts';
 import type { Notes } from '../faults.ts';
 import { check } from '../formats/flaw.ts';
 import { parsePackedRefs } from '../formats/packed-refs.ts';
-import { isRefName, isTopLevelRef, merged, parseLooseRef, type StoredRef } from '../formats/ref.ts';
+import type { List, StoredRef } from '../formats/ref.ts';
+import { isRefName, isTopLevelRef, merged, parseLooseRef } from '../formats/ref.ts';
 import { parseReflog, Reflog } from '../formats/reflog.ts';
 import { parseReftable, type Records } from '../formats/reftable.ts';
 import {
@@ -22,6 +15,7 @@ import {
   isIn,
   lstatIfThere,
   noteOldLock,
+  type OpenFile,
   READ_FLAGS,
   readBytes,
   readText,
@@ -31,22 +25,22 @@ import {
 
 export interface RefStorage {
   /** Sorted by name. */
-  readonly refs: readonly StoredRef[];
+  readonly refs: List<StoredRef>;
   readonly reflogs: readonly Reflog[];
 }
 
-type Kind = Omit<Entry, 'name'>;
+type Kind = Omit<fs.Entry, 'name'>;
 
 /** The buffer for the start of a ref's file. It is longer than any path, and so than any symbolic ref. */
 const start = Buffer.allocUnsafeSlow(8192);
 
 /** Reads the start of a file in three system calls, since there may be 100,000 loose refs. */
 function startOf(file: string): string {
-  const descriptor = openSync(file, READ_FLAGS);
+  const descriptor = fs.openSync(file, READ_FLAGS);
   try {
-    return start.toString('latin1', 0, readSync(descriptor, start, 0, start.length, 0));
+    return start.toString('latin1', 0, fs.readSync(descriptor, start, 0, start.length, 0));
   } finally {
-    closeSync(descriptor);
+    fs.closeSync(descriptor);
   }
 }
 
@@ -59,7 +53,7 @@ export function readLooseRef(
 ): StoredRef | undefined {
   return ifThere(() => {
     if (kind?.isSymbolicLink()) {
-      const target = readlinkSync(file);
+      const target = fs.readlinkSync(file);
       if (target.startsWith('refs/')) return { name, file, source: 'ref', target };
       kind = statIfThere(file);
     }
@@ -69,23 +63,23 @@ export function readLooseRef(
   });
 }
 
+type Visit = (file: string, name: string, kind: Kind) => void;
+
+const entriesOf = (folder: string, notes: Notes): fs.Entry[] =>
+  notes.reading(folder, () => ifThere(() => fs.readEntriesSync(folder))) ?? [];
+
 /** Visits all but folders and locks. Each is named by `prefix` and its path from `top`. */
-function walk(
-  top: string,
-  prefix: string,
-  notes: Notes,
-  visit: (file: string, name: string, kind: Kind) => void,
-): void {
+function walk(top: string, prefix: string, notes: Notes, visit: Visit): void {
   const linked = new Set<string>();
   const folders = [{ folder: top, prefix }];
   for (const { folder, prefix } of folders) {
-    for (const entry of notes.reading(folder, () => ifThere(() => readEntriesSync(folder))) ?? []) {
+    for (const entry of entriesOf(folder, notes)) {
       const [file, name] = [folder + sep + entry.name, prefix + entry.name];
       if (entry.name.startsWith('.') || noteOldLock(file, notes)) continue;
       notes.reading(file, () => {
         if (entry.isSymbolicLink() && statIfThere(file)?.isDirectory()) {
-          const real = realpathSync(file);
-          if (linked.has(real) || isIn(real, realpathSync(folder))) return;
+          const real = fs.realpathSync(file);
+          if (linked.has(real) || isIn(real, fs.realpathSync(folder))) return;
           linked.add(real);
         } else if (!entry.isDirectory()) return visit(file, name, entry);
         folders.push({ folder: file, prefix: `${name}/` });
@@ -102,11 +96,11 @@ export function readRefFiles(
   notes: Notes,
 ): RefStorage {
   const loose: StoredRef[] = [];
-  const add = (file: string, name: string, kind: Kind): void => {
+  const add: Visit = (file, name, kind) => {
     const ref = readLooseRef(file, name, format, kind);
     if (ref) loose.push(ref);
   };
-  const entries = notes.reading(folder, () => ifThere(() => readEntriesSync(folder))) ?? [];
+  const entries = entriesOf(folder, notes);
   for (const entry of entries) {
     const file = folder + sep + entry.name;
     if (isTopLevelRef(entry.name)) notes.reading(file, () => add(file, entry.name, entry));
@@ -116,13 +110,10 @@ export function readRefFiles(
 
   // `packed-refs` is read last. `git pack-refs` writes it before it deletes the loose refs, so this order misses none.
   const file = join(folder, 'packed-refs');
-  const read = (): StoredRef[] | undefined =>
-    withFileIfThere(file, (bytes) => {
-      const { refs, damage } = parsePackedRefs(bytes, file, format);
-      if (damage) notes.faults.push({ type: 'packed-refs', file, ...damage });
-      return refs;
-    });
-  const packed = (hasPacked && notes.reading(file, read)) || [];
+  const sorted = merged(loose);
+  const parse = (bytes: OpenFile) => parsePackedRefs(bytes, file, format, sorted);
+  const packed = hasPacked ? notes.reading(file, () => withFileIfThere(file, parse)) : undefined;
+  if (packed?.damage) notes.faults.push({ type: 'packed-refs', file, ...packed.damage });
 
   const reflogs: Reflog[] = [];
   if (entries.some(({ name }) => name === 'logs')) {
@@ -135,15 +126,11 @@ export function readRefFiles(
       if (count) notes.observations.push({ type: 'reflog-lines', file: log, count });
     });
   }
-  return { refs: merged(packed.concat(loose)), reflogs };
+  return { refs: packed?.refs ?? sorted, reflogs };
 }
 
 /** Later tables override earlier ones. A damaged table gives the records that can be read. */
-export function readTables(
-  files: readonly string[],
-  format: ObjectFormat,
-  notes: Notes,
-): RefStorage {
+export function readTables(files: string[], format: ObjectFormat, notes: Notes): RefStorage {
   const records: Records = { refs: [], logs: [] };
   // All are read before any is parsed, which gives a writer less time to merge them.
   for (const [file, bytes] of files.map((each) => [each, readBytes(each)] as const)) {
@@ -174,12 +161,8 @@ export function readStack(parent: string, format: ObjectFormat, notes: Notes): R
     check(list.endsWith('\n'), 'unended');
     check(!list.includes('\0'), 'no-text');
     check(!/[/\\]/.test(list), 'table-elsewhere');
-    const names = list.split('\n').filter(Boolean);
-    return readTables(
-      names.map((name) => join(parent, 'reftable', name)),
-      format,
-      notes,
-    );
+    const tables = list.split('\n').flatMap((name) => (name ? join(dirname(file), name) : []));
+    return readTables(tables, format, notes);
   };
   return notes.parsing({ type: 'reftable-list', file }, read) ?? { refs: [], reflogs: [] };
 }

@@ -7,7 +7,7 @@ import { slashed } from '../../shell-words.ts';
 import type { Fault } from '../faults.ts';
 import { matchesGlob } from '../formats/glob.ts';
 import { isIn, orElse, pauseIfDue, statIfThere } from './files.ts';
-import { followGitFolder, isGitFolder, locate, type Location, type Target } from './locate.ts';
+import { atGitFolder, followGitFolder, isGitFolder, locate, type Target } from './locate.ts';
 
 export interface Places {
   /** Each is searched for repositories. */
@@ -36,9 +36,16 @@ class Search {
     this.#exclude = exclude.map((glob) => slashed(glob).replaceAll(/^\.(?=\/)|\/+$/g, ''));
   }
 
-  #fail(fault: Fault): void {
+  #add(target: Target): void {
     this.#found++;
-    this.targets.set(fault.file, { path: fault.file, fault });
+    // Of a repository's working trees, the main one has the submodules.
+    const isMain = 'workTree' in target && target.workTree === dirname(target.path);
+    if (isMain || 'fault' in target || !this.targets.has(target.path))
+      this.targets.set(target.path, target);
+  }
+
+  #fail(fault: Fault): void {
+    this.#add({ path: fault.file, fault });
   }
 
   /** As in gitignore(5), a pattern with no slash is for a name at any depth. One may also be a full path. */
@@ -46,20 +53,10 @@ class Search {
     return this.#exclude.some((glob) => {
       if (!glob.includes('/')) return matchesGlob(glob, basename(path));
       const below = relative(top, path);
-      return (
-        matchesGlob(glob.replace(/^\//, ''), slashed(below)) ||
-        [path, join(given, below), resolve(given, below)].some((each) =>
-          matchesGlob(glob, slashed(each)),
-        )
-      );
+      if (matchesGlob(glob.replace(/^\//, ''), slashed(below))) return true;
+      const spellings = [path, join(given, below), resolve(given, below)];
+      return spellings.some((each) => matchesGlob(glob, slashed(each)));
     });
-  }
-
-  #add(location: Location): void {
-    this.#found++;
-    // Of a repository's working trees, the main one has the submodules.
-    const isMain = 'workTree' in location && location.workTree === dirname(location.path);
-    if (isMain || !this.targets.has(location.path)) this.targets.set(location.path, location);
   }
 
   async below(given: string): Promise<void> {
@@ -110,19 +107,15 @@ class Search {
     try {
       entries = readEntriesSync(folder);
       const isNamedSo = folder.endsWith('.git');
+      const isSuspect = isNamedSo || entries.some(({ name }) => SIGNS.has(name));
       if (entries.some(({ name }) => name === '.git')) {
         entries = entries.filter(({ name }) => name !== '.git');
         this.#add(followGitFolder(join(folder, '.git'), folder));
       } else if (isNamedSo && entries.length === 0) {
         this.#fail({ type: 'empty-repository', file: folder });
-      } else if (
-        (isNamedSo || entries.some(({ name }) => SIGNS.has(name))) &&
-        isGitFolder(folder)
-      ) {
+      } else if (isSuspect && isGitFolder(folder)) {
         entries = entries.filter(({ name }) => !GIT_OWN.test(name));
-        this.#add(
-          followGitFolder(folder, basename(folder) === '.git' ? dirname(folder) : undefined),
-        );
+        this.#add(atGitFolder(folder));
       }
     } catch (error) {
       // A folder that was deleted since it was listed hides nothing.

@@ -171,8 +171,7 @@ testWithGit('any change under a matching checksum is either read or refused in w
   const store = { path: join(folder, '.git/objects'), format: 'sha1' };
   const where = {
     ...store,
-    sees: [store.path],
-    listings: [await listStore(store)],
+    listings: new Map([[store.path, await listStore(store)]]),
     signal: new AbortController().signal,
   };
   const outcomes = new Set();

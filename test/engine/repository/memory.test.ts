@@ -1,4 +1,4 @@
-/** Long reflogs and large staging indexes take memory by their ids, and not by their lines. */
+/** Long reflogs, large staging indexes and many refs take no object for each of their lines. */
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -42,3 +42,20 @@ measured('a staging index of a million paths takes under 350 MB', () => {
   gitBytes(folder, ['update-index', '--index-info'], lines.join(''));
   expect(megabytesToVerify(folder)).toBeLessThan(350);
 });
+
+for (const [what, names, most] of [
+  ['one commit', ['main'], 200],
+  ['two commits by turns', ['main', 'main~'], 300],
+]) {
+  measured(`a million packed refs that name ${what} take under ${most} MB`, () => {
+    const folder = copyOf(original());
+    const ids = git(folder, 'rev-parse', ...names).split('\n');
+    git(folder, 'pack-refs', '--all');
+    const lines = Array.from(
+      { length: 1e6 },
+      (_, at) => `${ids[at % ids.length]} refs/under-review/${1e6 + at}/head\n`,
+    );
+    appendFileSync(join(folder, '.git/packed-refs'), lines.join(''));
+    expect(megabytesToVerify(folder)).toBeLessThan(most);
+  });
+}

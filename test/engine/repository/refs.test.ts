@@ -191,7 +191,7 @@ describe('packed-refs', () => {
       const bytes = Buffer.from(sound).fill(character, at, at + 1);
       write(file, bytes);
       const { refs, damage } = parsePackedRefs(asFile(bytes), file, 'sha1');
-      const lines = refs.map(({ id, name }) => `${id} ${name}\n`).join('');
+      const lines = [...refs].map(({ id, name }) => `${id} ${name}\n`).join('');
       const { stdout, stderr } = gitRun(folder, [
         'for-each-ref',
         '--format=%(objectname) %(refname)',
@@ -213,7 +213,10 @@ describe('packed-refs', () => {
     const name = (i) => `refs/tags/${'x'.repeat(1000)}${1e6 + i}`;
     const lines = Array.from({ length: 16_000 }, (_, i) => `${id} ${name(i)}\n^${peeled}\n`);
     const { refs, damage } = parsePackedRefs(asFile(Buffer.from(lines.join(''))), 'file', 'sha1');
-    expect([damage, refs.filter((ref) => ref.peeled).length]).toEqual([undefined, lines.length]);
+    expect([damage, [...refs].filter((ref) => ref.peeled).length]).toEqual([
+      undefined,
+      lines.length,
+    ]);
   });
 
   testWithGit('gives up the refs on its sound lines', () => {
@@ -221,7 +224,7 @@ describe('packed-refs', () => {
     const listed = git(folder, 'for-each-ref', '--format=%(refname) %(objectname)').split('\n');
     const damaged = Buffer.from(sound.replace(' refs/heads/ab', '\0\0'));
     const { refs } = parsePackedRefs(asFile(damaged), file, 'sha1');
-    expect(refs.filter(({ id }) => id).map(({ name, id }) => `${name} ${id}`)).toEqual(
+    expect([...refs].filter(({ id }) => id).map(({ name, id }) => `${name} ${id}`)).toEqual(
       listed.filter((line) => !line.includes('heads/ab')),
     );
   });
