@@ -1,6 +1,6 @@
 /** The hidden `stand-in` command, which only the launcher runs. */
 import { dirname } from 'node:path';
-import { connectToLauncher, PROTOCOL } from '../engine/stand-in/launcher.ts';
+import { keepAlive, PROTOCOL } from '../engine/stand-in/launcher.ts';
 import { standIn } from '../engine/stand-in/stand-in.ts';
 
 /**
@@ -11,7 +11,8 @@ export async function run(words: string[]): Promise<void> {
   const [protocol = '', task, folder = '', git = '', position, ...args] = words;
   if (protocol === PROTOCOL && task === 'index-pack') {
     const [globals, flags] = [args.slice(0, Number(position)), args.slice(Number(position) + 1)];
-    return standIn({ git, globals, words: flags, env: process.env }, connectToLauncher());
+    keepAlive();
+    return standIn({ git, globals, words: flags, env: process.env });
   }
   // Any other task or protocol renews the launcher's folder, and the launcher meanwhile gives its pack to git.
   // The script in a folder from version 0.1 passes FOLDER/.real/git as its first argument.

@@ -1,8 +1,6 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { errorCode, UserError } from '../../engine/errors.ts';
-import { NO_GIT } from '../../engine/stand-in/installed-git.ts';
 import { launchGit } from '../../engine/stand-in/launch.ts';
 import { examples, printError } from '../output.ts';
 
@@ -13,9 +11,7 @@ export async function run(args: string[]): Promise<void> {
   const git = launchGit(args, printError);
   for (const name of PASSED_ON)
     if (name in constants.signals) process.on(name, () => git.kill(name));
-  await once(git, 'exit').catch((error: unknown) => {
-    throw errorCode(error) === 'ENOENT' ? new UserError(NO_GIT) : error;
-  });
+  await once(git, 'exit');
   const { exitCode, signalCode } = git;
   process.exitCode = exitCode ?? 128 + constants.signals[signalCode!];
   if (!signalCode) return;

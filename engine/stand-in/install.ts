@@ -1,6 +1,6 @@
 /** Moves a pack's finished files to their final names. An existing file is never replaced. */
 import { chmod, existsSync, link, open, rename, stat } from '../file-system.ts';
-import { Doubt, type Launcher } from './launcher.ts';
+import { Doubt, tell } from './launcher.ts';
 
 export interface Finished {
   readonly extension: string;
@@ -38,11 +38,7 @@ async function place(from: string, to: string): Promise<boolean> {
 }
 
 /** `stem` is the final path up to the extension. Returns whether the `.keep` is this call's own. */
-export async function install(
-  stem: string,
-  files: Finished[],
-  { tell }: Launcher,
-): Promise<boolean> {
+export async function install(stem: string, files: Finished[]): Promise<boolean> {
   for (const { extension, path } of files) {
     const [to, mayDiffer] = [`${stem}.${extension}`, ['keep', 'promisor'].includes(extension)];
     if (!mayDiffer && existsSync(to) && !(await areEqual(path, to))) {

@@ -11,8 +11,6 @@ export const [REAL, NODE] = ['.real', '.node'];
 /** Set while a `git` is asked for its exec path, so that a wrapper that leads back to sha1scope fails and does not loop. */
 const ASKING = 'SHA1SCOPE_GIT_ASKING';
 
-export const NO_GIT = 'there is no git on the PATH; install it';
-
 export interface InstalledGit {
   readonly program: string;
   readonly execPath: string;
@@ -51,5 +49,5 @@ export function findGit(chosen?: string): InstalledGit {
       existsSync(program) && !isOurs(dirname(realpathSync(program))) && askGit(program, chosen);
     if (git) return git;
   }
-  throw new UserError(NO_GIT);
+  throw new UserError('there is no git on the PATH; install it');
 }

@@ -20,18 +20,21 @@ type Word =
 /** We do not accept this pack, and git is to judge it. The message is the reason, for the log. */
 export class Doubt extends Error {}
 
-const [CONTROL, BELL, ERRORS] = [3, 4, 5];
+const [CONTROL, ERRORS] = [3, 5];
+/** The descriptor that tells the reader when the spool has grown. */
+export const BELL = 4;
+
 const HEARTBEAT_MILLISECONDS = 500;
 
 /** Sends a message, and returns once the launcher has obeyed. After a final word, or if it cannot obey, it kills us. */
-function tell(word: Word, value = ''): void {
+export function tell(word: Word, value = ''): void {
   writeSync(CONTROL, pathToBytes(`${word} ${value}\0`));
   // A launcher that was killed can no longer tidy up after us, so nothing more may be done.
   if (readSync(CONTROL, Buffer.alloc(1)) === 0) process.exit(1);
 }
 
 /** Writes to git's standard error. A failed write is ignored, as it is in git. */
-function say(words: string | Buffer): void {
+export function say(words: string | Buffer): void {
   for (let rest = Buffer.from(words); rest.length > 0;) {
     try {
       rest = rest.subarray(writeSync(ERRORS, rest));
@@ -43,10 +46,4 @@ function say(words: string | Buffer): void {
   }
 }
 
-/** The launcher that started this process. `bell` is a descriptor that tells the reader when the spool has grown. */
-export function connectToLauncher() {
-  setInterval(tell, HEARTBEAT_MILLISECONDS, 'alive');
-  return { bell: BELL, tell, say };
-}
-
-export type Launcher = ReturnType<typeof connectToLauncher>;
+export const keepAlive = () => setInterval(tell, HEARTBEAT_MILLISECONDS, 'alive');

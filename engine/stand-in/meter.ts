@@ -1,4 +1,5 @@
 /** One of git's progress lines, such as "Receiving objects:  45% (9/20), 1.20 MiB | 3.00 MiB/s". */
+import { say } from './launcher.ts';
 
 const REDRAW_MILLISECONDS = 100;
 
@@ -10,7 +11,6 @@ function size(bytes: number): string {
 
 /** Shows the line while `work` runs, if it has a title, and ends it with the words that `ending` gives. */
 export async function metered<Result>(
-  write: (text: string) => void,
   title: string | undefined,
   read: () => { done: number; total: number; bytes?: number },
   work: Promise<Result>,
@@ -26,7 +26,7 @@ export async function metered<Result>(
     const seconds = (performance.now() - started) / 1000;
     const speed = bytes === undefined ? '' : `, ${size(bytes)} | ${size(bytes / seconds)}/s`;
     const line = `${title}: ${percent}% (${done}/${total})${speed}${words}`;
-    if (line !== shown) write(line.padEnd(shown.length) + end);
+    if (line !== shown) say(line.padEnd(shown.length) + end);
     shown = line;
   };
   const timer = setInterval(draw, REDRAW_MILLISECONDS, '', '\r');
@@ -36,7 +36,7 @@ export async function metered<Result>(
     return result;
   } catch (error) {
     // The progress line is erased, so that the next message starts on an empty line.
-    if (shown) write(`${' '.repeat(shown.length)}\r`);
+    if (shown) say(`${' '.repeat(shown.length)}\r`);
     throw error;
   } finally {
     clearInterval(timer);

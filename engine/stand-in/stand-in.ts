@@ -14,7 +14,7 @@ import { MOST_THREADS, readerSettings } from '../repository/options.ts';
 import { confirmHeld, findDestination, findStores, listHoldings } from './destination.ts';
 import { parseFlags } from './flags.ts';
 import { install } from './install.ts';
-import { Doubt, type Launcher } from './launcher.ts';
+import { BELL, Doubt, say, tell } from './launcher.ts';
 import { metered } from './meter.ts';
 import type { Call } from './real-git.ts';
 import { prepareRehearsal } from './rehearsal.ts';
@@ -38,12 +38,11 @@ async function sync(path: string): Promise<void> {
 }
 
 /** Takes one pack from its first byte to its place in the repository, or throws. */
-async function accept(call: Call, launcher: Launcher): Promise<void> {
+async function accept(call: Call): Promise<void> {
   // Node cannot pass bytes that are not UTF-8 on to git unchanged.
   if (mayHaveLostBytes(JSON.stringify(call))) {
     throw new Doubt('an argument or a variable is not UTF-8');
   }
-  const { bell, tell, say } = launcher;
   const flags = parseFlags(call.words);
   const { objects, threads, ...destination } = await findDestination(call, flags);
   const folder = join(objects, 'pack');
@@ -56,11 +55,11 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
   const settings = readerSettings({ threads: Math.min(threads, MOST_THREADS) || undefined });
   const receiver = createReceiver(
     { ...settings, scratchDirectory: folder },
-    { ...flags.forReader, ...destination, path: spool, bell },
+    { ...flags.forReader, ...destination, path: spool, bell: BELL },
   );
 
   const [{ size }, stores, { index, reverse, doubts, hold }] = await Promise.all([
-    metered(say, flags.receiving, () => receiver.receiving(), sound(receiver.receive())),
+    metered(flags.receiving, () => receiver.receiving(), sound(receiver.receive())),
     findStores(call, objects),
     prepareRehearsal(call, flags, scratch, spool),
   ]);
@@ -71,7 +70,6 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
 
   const holdings = await listHoldings(stores, destination.format);
   const { name, bases, outside } = await metered(
-    say,
     flags.resolving,
     () => receiver.resolving(),
     sound(receiver.complete(holdings, index, reverse, doubts)),
@@ -85,18 +83,18 @@ async function accept(call: Call, launcher: Launcher): Promise<void> {
   ]);
   if (bases > 0) await sync(spool);
 
-  const keeps = await install(join(folder, `pack-${name}`), files, launcher);
+  const keeps = await install(join(folder, `pack-${name}`), files);
   say(warnings);
   const status = Number(flags.reportsLinks && outside !== '');
   tell('accept', `${status} ${keeps ? 'keep' : 'pack'}\t${name}\n`);
 }
 
-export async function standIn(call: Call, launcher: Launcher): Promise<void> {
+export async function standIn(call: Call): Promise<void> {
   try {
-    await accept(call, launcher);
+    await accept(call);
   } catch (error) {
     // The launcher puts the reason in a line of JSON.
     const reason = JSON.stringify(describeError(error).slice(0, 1000)).slice(1, -1);
-    launcher.tell(error instanceof Attack ? 'refuse' : 'decline', reason);
+    tell(error instanceof Attack ? 'refuse' : 'decline', reason);
   }
 }
