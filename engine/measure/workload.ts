@@ -54,6 +54,10 @@ function randomWorkload(size: number | undefined, many: boolean): Workload {
     );
   }
   const count = Math.max(Math.ceil(DISTINCT_BYTES / messageBytes), many ? FEWEST_OF_MANY : 1);
+  return randomMessages(count, messageBytes, many);
+}
+
+export function randomMessages(count: number, messageBytes: number, many: boolean): Workload {
   const messages = (many ? cutRagged : cut)(randomData(count * messageBytes), messageBytes);
   const description = many
     ? `random data in messages of about ${describeSize(messageBytes)}`

@@ -79,11 +79,8 @@ function writeEntries(nativeId) {
   file('crypto.browser.js', browser, exporting('cryptoEntry', 'crypto'));
   for (const name of Object.keys(entries)) {
     file(`${name}.js`, "import entries from './entries.cjs';", exporting(`entries.${name}`, name));
-    file(
-      `${name}.d.cts`,
-      `export * from './${name}.js';`,
-      `export { default } from './${name}.js';`,
-    );
+    const module = `'./${name}.js'`;
+    file(`${name}.d.cts`, `export * from ${module};`, `export { default } from ${module};`);
     file(
       `${name}.cjs`,
       `const entry = require('./entries.cjs').${name};`,

@@ -3,7 +3,7 @@ import { sweep } from '../../engine/measure/sweep.ts';
 import { nanosecondsABlock } from '../../engine/measure/stages.ts';
 import { median } from '../../engine/measure/statistics.ts';
 import { cyclesOf } from './cycles.ts';
-import { emit, WORKLOADS } from './inputs.ts';
+import { emit, workloadFor } from './inputs.ts';
 import { X64 } from './targets.ts';
 import { tracer } from './trace.ts';
 
@@ -20,7 +20,7 @@ export async function simulate(model: string): Promise<void> {
   const traceOf = tracer(X64, emit(Object.values(KERNELS).flat()));
   const rows = [];
   for (const use of ['one', 'many'] as const) {
-    const { messages, summary } = WORKLOADS[use];
+    const { messages, summary } = workloadFor(use);
     const random = { kind: 'random', messageBytes: summary.messageBytes } as const;
     const { points, workload } = await sweep(
       {

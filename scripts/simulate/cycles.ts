@@ -1,6 +1,7 @@
 /** How long a trace takes: llvm-mca schedules it on its model of a core, and missed branches are added. */
 import { hash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { replaceFile } from '../../engine/replace-file.ts';
 import { outputOf, type Target } from './targets.ts';
 import type { Stretch } from './trace.ts';
 
@@ -43,14 +44,10 @@ export const SCHEDULER = `llvm-mca ${/version ([\d.]+)/.exec(outputOf(['llvm-mca
  * do not affect a report and move with any change to the program.
  */
 function schedule(input: string, core: string[]): string {
-  const folder = 'build/simulate/reports';
   const key = [SCHEDULER, ...core, input.replaceAll(/, #\d+\]/g, ']')].join();
-  const path = `${folder}/${hash('sha256', key)}`;
-  if (!existsSync(path)) {
-    const views = ['-iterations=1', '-all-views=0', '-summary-view'];
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(path, outputOf(['llvm-mca', ...core, ...views], input));
-  }
+  const path = `build/simulate/reports/${hash('sha256', key)}`;
+  const views = ['-iterations=1', '-all-views=0', '-summary-view'];
+  if (!existsSync(path)) replaceFile(path, outputOf(['llvm-mca', ...core, ...views], input));
   return readFileSync(path, 'utf8');
 }
 

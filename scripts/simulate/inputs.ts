@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cut, cutRagged, randomData } from '../../engine/measure/messages.ts';
+import { randomMessages } from '../../engine/measure/workload.ts';
 import { DEFAULT_PREFERENCES, emitLibrary } from '../../solver/emit/library.ts';
 import { kernelId, type KernelSpec, parseKernelId } from '../../solver/kernel-id.ts';
 import { layOut, outputOf } from './targets.ts';
@@ -25,23 +25,16 @@ export const KERNELS = {
   }),
 };
 
-const KIB = 1024;
-
-/** The workloads are short, since llvm-mca is slow. Each still holds dozens of tail entries and recompressions. */
-export const WORKLOADS = {
-  one: {
-    messages: cut(randomData(32 * KIB), 32 * KIB),
-    summary: { description: 'random data in 32 KiB messages', messageBytes: 32 * KIB },
-  },
-  many: {
-    messages: cutRagged(randomData(64 * KIB), 4 * KIB),
-    summary: {
-      description: 'random data in messages of about 4 KiB, many at once',
-      many: true,
-      messageBytes: 4 * KIB,
-    },
-  },
-};
+/**
+ * A sweep's random data, without the repeats that fill a short workload up, since llvm-mca is slow.
+ * It still holds dozens of tail entries and recompressions.
+ */
+export function workloadFor(use: 'one' | 'many') {
+  const { messages, summary } =
+    use === 'one' ? randomMessages(1, 32 * 1024, false) : randomMessages(16, 4 * 1024, true);
+  const data = messages.data.subarray(0, summary.bytes);
+  return { summary, messages: { data, lengths: messages.lengths.subarray(0, summary.messages) } };
+}
 
 export const specOf = (id: string) => parseKernelId(id) as KernelSpec;
 

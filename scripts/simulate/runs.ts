@@ -1,7 +1,6 @@
 /** Sweeps of the ARM build on simulated cores, written as runs. */
 import { writeFileSync } from 'node:fs';
 import { productVersion } from '../../engine/measure/machine.ts';
-import { countBlocks } from '../../engine/measure/messages.ts';
 import { MIB } from '../../engine/measure/options.ts';
 import { fastest, TIE } from '../../engine/runs/meaning/index.ts';
 import { rounded, summarize } from '../../engine/measure/statistics.ts';
@@ -10,7 +9,7 @@ import { simulatedId, simulatedPath } from '../../engine/runs/simulated.ts';
 import { serializeRun } from '../../engine/runs/write.ts';
 import { predictShipped } from '../../solver/index.ts';
 import { cyclesOf, SCHEDULER } from './cycles.ts';
-import { DIGEST_FILE, digestOfInputs, emit, KERNELS, specOf, WORKLOADS } from './inputs.ts';
+import { DIGEST_FILE, digestOfInputs, emit, KERNELS, specOf, workloadFor } from './inputs.ts';
 import { ARM64, outputOf } from './targets.ts';
 import { type Tracer, tracer } from './trace.ts';
 
@@ -21,33 +20,20 @@ const CORES = [
 ] as const;
 
 function sweep(core: (typeof CORES)[number], use: 'one' | 'many', traceOf: Tracer): TuneRun {
-  const { messages, summary } = WORKLOADS[use];
-  const workload = {
-    kind: 'random' as const,
-    ...summary,
-    bytes: messages.data.length,
-    messages: messages.lengths.length,
-    blocks: countBlocks(messages),
-  };
+  const { messages, summary: workload } = workloadFor(use);
   const measure = (kernel: string, mode: 'plain' | 'detect') => {
     const { trace, blocks, tailEntries } = traceOf(kernel, mode, messages);
     const cycles = cyclesOf(trace, ARM64, core);
     console.log(`${core.cpu}, ${use}, ${kernel}, ${mode}: ${(cycles / blocks).toFixed(1)} cycles`);
     const seconds = cycles / (core.gigahertz * 1e9);
-    return { speed: summarize([workload.bytes / MIB / seconds]), tailEntry: tailEntries / blocks };
+    const speed = summarize([workload.bytes / MIB / seconds]);
+    return { speed, tailEntryCounted: rounded(tailEntries / blocks) };
   };
   const points = KERNELS[use].map((kernel) => {
     const { isa, budget } = specOf(kernel);
     const tailEntryPredicted = rounded(predictShipped(isa, budget, workload).tailEntry);
-    const { speed, tailEntry } = measure(kernel, 'detect');
-    return {
-      kernel,
-      isa,
-      budget,
-      tailEntryPredicted,
-      tailEntryCounted: rounded(tailEntry),
-      ...speed,
-    };
+    const { speed, tailEntryCounted } = measure(kernel, 'detect');
+    return { kernel, isa, budget, tailEntryPredicted, tailEntryCounted, ...speed };
   });
   const best = fastest(points);
   const ties = points.filter(({ mibPerSec }) => mibPerSec >= best.mibPerSec * (1 - TIE));

@@ -1,7 +1,8 @@
 /** The architectures that can be simulated, and building the driver for one. */
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { replaceFile } from '../../engine/replace-file.ts';
 
 export const ARM64 = {
   triple: 'aarch64-linux-gnu',
@@ -37,10 +38,7 @@ export function outputOf([program = '', ...args]: string[], input?: string | Uin
 /** Writes the emitted files. Gives all the C files of the driver, and the flags that find their headers. */
 export function layOut(emitted: Map<string, string>, work: string) {
   rmSync(work, { recursive: true, force: true });
-  for (const [name, text] of emitted) {
-    mkdirSync(dirname(join(work, name)), { recursive: true });
-    writeFileSync(join(work, name), text);
-  }
+  for (const [name, text] of emitted) replaceFile(join(work, name), text);
   const written = ['native/hash', 'native/timing', 'scripts/simulate'].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => resolve(folder, name)),
   );

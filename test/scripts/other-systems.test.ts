@@ -26,7 +26,7 @@ function folderWith(...files) {
 /** Runs gyp as node-gyp would, in a copy, and gives our two targets with all their settings. */
 function targets({ OS, env, defaults = {} }) {
   const cwd = scratch();
-  for (const path of ['binding.gyp', 'native/git/find-inflate.mjs', 'scripts/build/sources.mjs']) {
+  for (const path of ['binding.gyp', 'native/git/find-inflate.mjs', 'scripts/build']) {
     cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
   }
   const addonApi = 'node_modules/node-addon-api';
