@@ -14,7 +14,7 @@ import { EXIT, raiseExitCode } from './exit-code.ts';
 import { printable, printError, printJson } from './output.ts';
 import { withProgress } from './progress.ts';
 
-export interface MeasurementFlags {
+export interface Flags {
   quick?: true;
   seconds?: number;
   name?: string;
@@ -29,7 +29,7 @@ function parseName(text: string): string {
   return data;
 }
 
-export function measurementFlags(command: Command, quickSeconds: number): Command {
+export function addFlags(command: Command, quickSeconds: number): Command {
   return command
     .option('--quick', `take about ${quickSeconds} seconds in place of a minute`)
     .option(
@@ -48,31 +48,27 @@ export function atMost(most: number, flag: string, values: string[] = []): strin
   throw new UserError(`${flag} takes up to ${most} files; time the others in another run`);
 }
 
-export function commonOptions({ quick, seconds, name, rival }: MeasurementFlags): BenchOptions {
+export function commonOptions({ quick, seconds, name, rival }: Flags): BenchOptions {
   const rivals = atMost(MOST_RIVALS, '--rival', rival);
   return { effort: quick ? 'quick' : 'thorough', seconds, name, rivals };
 }
 
+type Context<Result extends Run> = JobContext<MeasureProgress<Result>>;
+
 /** Measures, and then prints and saves the run. After Ctrl-C, the run holds what was timed until then. */
 export async function measureAndReport<Result extends Run>(
-  flags: MeasurementFlags,
-  measure: (
-    context: JobContext<MeasureProgress<Result>>,
-  ) => SavedRun<Result> | Promise<SavedRun<Result>>,
+  flags: Flags,
+  measure: (context: Context<Result>) => SavedRun<Result> | Promise<SavedRun<Result>>,
   format: (run: Result) => string,
 ): Promise<void> {
   if (flags.output !== undefined) checkDestination(flags.output);
   const { id, run, notice } = await withProgress(async (line, signal) => {
+    const progress = ({ step, stepSeconds, fraction, secondsLeft }: MeasureProgress<Result>) => {
+      if (step) line.update({ label: step, detail: `${stepSeconds} s` });
+      else line.update({ label: 'Measuring', fraction, secondsLeft });
+    };
     try {
-      return await measure({
-        signal,
-        progress: ({ step, stepSeconds, fraction, secondsLeft }) =>
-          line.update(
-            step
-              ? { label: step, detail: `${stepSeconds} s` }
-              : { label: 'Measuring', fraction, secondsLeft },
-          ),
-      });
+      return await measure({ signal, progress });
     } catch (error) {
       throw signal.aborted ? new UserError('cancelled before anything was timed') : error;
     }

@@ -3,12 +3,7 @@ import { BENCH_SECONDS } from '../../engine/measure/bench.ts';
 import { measureJobs } from '../../engine/measure/jobs.ts';
 import { benchCsv, benchMarkdown, benchNotes, benchTables } from '../../engine/runs/bench-table.ts';
 import type { BenchRun } from '../../engine/runs/schema.ts';
-import {
-  commonOptions,
-  measureAndReport,
-  type MeasurementFlags,
-  measurementFlags,
-} from '../measurement.ts';
+import { addFlags, commonOptions, type Flags, measureAndReport } from '../measurement.ts';
 import { examples, printable } from '../output.ts';
 import { formatTable } from '../table.ts';
 
@@ -22,7 +17,7 @@ function benchText(run: BenchRun): string {
 const FORMATS = { text: benchText, markdown: benchMarkdown, csv: benchCsv };
 
 export function define(command: Command): void {
-  measurementFlags(command, BENCH_SECONDS.quick)
+  addFlags(command, BENCH_SECONDS.quick)
     .description('time the best kernels, plain SHA-1, SHA-2 and SHA-3 by message size')
     .addOption(
       new Option('--format <FORMAT>', 'how to print the table')
@@ -37,7 +32,7 @@ export function define(command: Command): void {
         'sha1scope bench --rival libcrypto.so.3 --format markdown > bench.md',
       ),
     )
-    .action((flags: MeasurementFlags & { format: keyof typeof FORMATS }) =>
+    .action((flags: Flags & { format: keyof typeof FORMATS }) =>
       measureAndReport<BenchRun>(
         flags,
         (context) => measureJobs['measure.bench'].run(commonOptions(flags), context),

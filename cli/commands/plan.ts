@@ -5,30 +5,14 @@ import { readPlan } from '../../engine/plan.ts';
 import { SIMULATED_CORES, simulatedId } from '../../engine/runs/simulated.ts';
 import { loadRun } from '../../engine/runs/store.ts';
 import { formatPercent, shareCurve } from '../../engine/runs/meaning/index.ts';
-import {
-  type Condition,
-  FLOOR,
-  formatCondition,
-  FULL_RANKS,
-  type Isa,
-  type IsaPlan,
-  ISAS,
-  LANES,
-  type PlanDocument,
-  planDocument,
-  serializePlan,
-  shippedCurve,
-  shippedPlan,
-} from '../../solver/index.ts';
+import * as solver from '../../solver/index.ts';
+import type { Condition, Isa, IsaPlan, PlanDocument } from '../../solver/index.ts';
 import { wholeNumber } from '../arguments.ts';
 import { examples, printable, printJson } from '../output.ts';
 import { formatTable } from '../table.ts';
 
 function format(plan: PlanDocument): string {
-  const cells = (condition: Condition): string[] => [
-    formatCondition(condition),
-    condition.dvs.join(' '),
-  ];
+  const cells = (each: Condition): string[] => [solver.formatCondition(each), each.dvs.join(' ')];
   const prefix = plan.groups.flatMap((group, index) =>
     group.flatMap((condition, lane) =>
       condition ? [[`${index}`, `${lane}`, ...cells(condition)]] : [],
@@ -37,19 +21,17 @@ function format(plan: PlanDocument): string {
   const ranks = Object.entries(plan.ranks).map(([dv, rank]) => [
     dv,
     `${rank}`,
-    `${FULL_RANKS[dv]}`,
+    `${solver.FULL_RANKS[dv]}`,
     formatPercent(2 ** -rank, 3),
   ]);
+  const table = (header: string[], rows: string[][]) =>
+    rows.length > 0 ? [formatTable(header, rows)] : [];
   return [
-    ...(prefix.length > 0
-      ? [formatTable(['Group', 'Lane', 'Prefix condition', 'Keeps alive'], prefix)]
-      : []),
-    ...(plan.tail.length > 0
-      ? [formatTable(['Tail condition', 'Keeps alive'], plan.tail.map(cells))]
-      : []),
+    ...table(['Group', 'Lane', 'Prefix condition', 'Keeps alive'], prefix),
+    ...table(['Tail condition', 'Keeps alive'], plan.tail.map(cells)),
     formatTable(['DV', 'Rank', 'Of', 'Survives the prefix'], ranks),
     `${plan.isa}, budget ${plan.budget}: ${prefix.length} conditions in ${plan.groups.length} groups, and ${plan.tail.length} in the tail.`,
-    `${formatPercent(plan.tailEntry, 2)} of random blocks enter the tail (the floor is ${formatPercent(FLOOR.tailEntry, 2)}), and ${formatPercent(plan.tailEntryPadded)} of padded last blocks.`,
+    `${formatPercent(plan.tailEntry, 2)} of random blocks enter the tail (the floor is ${formatPercent(solver.FLOOR.tailEntry, 2)}), and ${formatPercent(plan.tailEntryPadded)} of padded last blocks.`,
     `${plan.expectedSurvivors.toFixed(4)} DVs survive the prefix of a random block, on average.\n`,
   ].join('\n');
 }
@@ -57,19 +39,19 @@ function format(plan: PlanDocument): string {
 /** Formats a user's plan, and compares its tail entry with that of the shipped plan of the same budget. */
 function formatScore(plan: PlanDocument): string {
   const groups = plan.groups.length;
-  const { tailEntry } = shippedPlan(plan.isa, groups);
+  const { tailEntry } = solver.shippedPlan(plan.isa, groups);
   return `${format(plan)}The shipped plan of budget ${groups} lets ${formatPercent(tailEntry, 2)} of random blocks enter the tail.\n`;
 }
 
 async function listBudgets(isa: Isa, json: boolean): Promise<void> {
   const runs = await Promise.all(SIMULATED_CORES.map((core) => loadRun(simulatedId(core, false))));
   const curves = runs.map(shareCurve);
-  const budgets = shippedCurve(isa).map((point) => {
+  const budgets = solver.shippedCurve(isa).map((point) => {
     const shares = curves.map((curve) => curve[`armv8+${isa}@${point.budget}`]);
     const byCore = SIMULATED_CORES.map((core, at) => [core, shares[at]] as const);
     return { ...point, ...(shares[0] && { simulatedOfPlain: Object.fromEntries(byCore) }) };
   });
-  if (json) return printJson({ isa, lanes: LANES[isa], budgets });
+  if (json) return printJson({ isa, lanes: solver.LANES[isa], budgets });
   const simulated = budgets.some(({ simulatedOfPlain }) => simulatedOfPlain);
   const cpus = simulated ? runs.map(({ name }) => name) : [];
   const rows = budgets.map(({ budget, tailEntry, expectedSurvivors, simulatedOfPlain = {} }) => [
@@ -83,25 +65,20 @@ async function listBudgets(isa: Isa, json: boolean): Promise<void> {
     process.stdout.write(`\nSimulated speeds are of armv8+${isa}, as a share of plain SHA-1.\n`);
 }
 
-interface Flags {
-  isa?: Isa;
-  budget?: number;
-  output?: string;
-  json?: true;
-}
+type Flags = { isa?: Isa; budget?: number; output?: string; json?: true };
 
 function show(plan: IsaPlan, { output, json }: Flags, describe: typeof format): void {
-  if (output !== undefined) writeOutput(output, serializePlan(plan));
-  if (json) printJson(planDocument(plan));
+  if (output !== undefined) writeOutput(output, solver.serializePlan(plan));
+  if (json) printJson(solver.planDocument(plan));
   else if (output !== undefined) process.stdout.write(`Wrote ${printable(output)}\n`);
-  else process.stdout.write(describe(planDocument(plan)));
+  else process.stdout.write(describe(solver.planDocument(plan)));
 }
 
 export function define(command: Command): void {
   command
     .description("show a budget's prefix and tail, list an ISA's budgets, or score a plan file")
     .argument('[FILE]', 'a plan of your own, to check and score')
-    .addOption(new Option('--isa <ISA>', 'for any CPU').choices(ISAS))
+    .addOption(new Option('--isa <ISA>', 'for any CPU').choices(solver.ISAS))
     .option('--budget <N>', 'the most groups that the prefix may have', wholeNumber(0))
     .option(
       '-o, --output <FILE>',
@@ -124,7 +101,8 @@ export function define(command: Command): void {
         return show(await readPlan(file), flags, formatScore);
       }
       if (!isa) throw new UserError('no plan is named; give --isa ISA, or a plan file');
-      if (budget !== undefined) return show({ isa, ...shippedPlan(isa, budget) }, flags, format);
+      if (budget !== undefined)
+        return show({ isa, ...solver.shippedPlan(isa, budget) }, flags, format);
       if (output !== undefined) throw new UserError('-o writes one plan; add --budget N');
       return listBudgets(isa, json);
     });

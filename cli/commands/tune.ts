@@ -1,59 +1,34 @@
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { measureJobs } from '../../engine/measure/jobs.ts';
-import {
-  MESSAGE_BYTES,
-  MOST_PLANS,
-  type PlanChoice,
-  type SweepOptions,
-  type WorkloadChoice,
-} from '../../engine/measure/options.ts';
+import { MESSAGE_BYTES, MOST_PLANS } from '../../engine/measure/options.ts';
+import type { PlanChoice, SweepOptions, WorkloadChoice } from '../../engine/measure/options.ts';
 import { SWEEP_SECONDS } from '../../engine/measure/sweep.ts';
 import { writeOutput } from '../../engine/output-file.ts';
 import { readPlan } from '../../engine/plan.ts';
-import {
-  REPORT_FORMATS,
-  type ReportFormat,
-  writeReport,
-  writeSweep,
-} from '../../engine/runs/report.ts';
+import { REPORT_FORMATS, writeReport, writeSweep } from '../../engine/runs/report.ts';
 import { runName, type TuneRun } from '../../engine/runs/schema.ts';
 import { SIMULATED_CORES, type SimulatedCore, simulatedId } from '../../engine/runs/simulated.ts';
 import { loadRun } from '../../engine/runs/store.ts';
 import { serializeRun } from '../../engine/runs/write.ts';
-import {
-  type Compress,
-  COMPRESSIONS,
-  type Isa,
-  ISAS,
-  type Language,
-  LANGUAGES,
-} from '../../solver/kernel-id.ts';
+import { COMPRESSIONS, ISAS, type Language, LANGUAGES } from '../../solver/kernel-id.ts';
 import { wholeNumber } from '../arguments.ts';
-import {
-  atMost,
-  commonOptions,
-  measureAndReport,
-  type MeasurementFlags,
-  measurementFlags,
-} from '../measurement.ts';
+import * as measurement from '../measurement.ts';
 import { examples, printJson } from '../output.ts';
 
-interface Flags extends MeasurementFlags {
-  isa?: Isa;
-  compress?: Compress;
+/** The options that a flag of the same name gives as they are. */
+type SameNamed = Pick<SweepOptions, 'isa' | 'compress' | 'also' | 'many' | 'stages'>;
+
+interface Flags extends measurement.Flags, SameNamed {
   kernel?: string[];
-  also?: string[];
   workload?: string;
   crowded?: true;
   messageBytes?: number;
-  many?: boolean;
-  stages?: true;
   plan?: string[];
   lang?: Language;
   cc?: string;
   cflags?: string;
-  format?: ReportFormat;
+  format?: (typeof REPORT_FORMATS)[number];
   simulated?: SimulatedCore;
 }
 
@@ -69,21 +44,14 @@ async function planChoice(path: string): Promise<PlanChoice> {
 
 async function optionsOf(flags: Flags): Promise<SweepOptions> {
   const { isa, compress, kernel: kernels, also, many, stages, lang = 'c', cc, cflags } = flags;
-  return {
-    ...commonOptions(flags),
-    workload: workloadOf(flags),
-    many,
-    stages,
-    isa,
-    compress,
-    kernels,
-    also,
-    plans: await Promise.all(atMost(MOST_PLANS, '--plan', flags.plan).map(planChoice)),
-    compiler:
-      lang === 'c' && (cc ?? cflags) === undefined
-        ? undefined
-        : { lang, command: cc, flags: cflags },
-  };
+  const common = measurement.commonOptions(flags);
+  const plans = await Promise.all(
+    measurement.atMost(MOST_PLANS, '--plan', flags.plan).map(planChoice),
+  );
+  const builtIn = lang === 'c' && (cc ?? cflags) === undefined;
+  const compiler = builtIn ? undefined : { lang, command: cc, flags: cflags };
+  const lineup = { isa, compress, kernels, also, plans };
+  return { ...common, ...lineup, workload: workloadOf(flags), many, stages, compiler };
 }
 
 /** The only flags that go with --simulated. It prints a shipped run, so flags that shape a sweep would have no effect. */
@@ -122,7 +90,9 @@ export function define(command: Command): void {
     )
     .option('--cc <COMMAND>', 'time the kernels as this compiler builds them')
     .option('--cflags <FLAGS>', 'with these flags');
-  measurementFlags(command, SWEEP_SECONDS.quick)
+  measurement.addFlags(command, SWEEP_SECONDS.quick);
+  const others = command.options.map((option) => option.attributeName());
+  command
     .addOption(
       new Option('--format <FORMAT>', 'print a report of 72 columns, to send')
         .choices(REPORT_FORMATS)
@@ -131,11 +101,7 @@ export function define(command: Command): void {
     .addOption(
       new Option('--simulated <CORE>', 'time nothing, and give the shipped run of this ARM core')
         .choices(SIMULATED_CORES)
-        .conflicts(
-          command.options
-            .map((option) => option.attributeName())
-            .filter((name) => !FLAGS_OF_SIMULATED.includes(name)),
-        ),
+        .conflicts(others.filter((name) => !FLAGS_OF_SIMULATED.includes(name))),
     )
     .addHelpText(
       'after',
@@ -149,7 +115,7 @@ export function define(command: Command): void {
     .action(async (flags: Flags) => {
       if (flags.simulated) return showSimulated(flags.simulated, flags);
       const options = await optionsOf(flags);
-      await measureAndReport<TuneRun>(
+      await measurement.measureAndReport<TuneRun>(
         flags,
         (context) => measureJobs['measure.tune'].run(options, context),
         (run) => (flags.format ? writeReport(run, flags.format) : writeSweep(run)),

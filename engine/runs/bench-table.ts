@@ -1,43 +1,27 @@
 /** A benchmark as text: for the terminal, for a Markdown page and for a spreadsheet. */
 import { stringify } from 'csv-stringify/sync';
 import { markdownText } from '../text-table.ts';
-import {
-  caveatsOf,
-  cpuOf,
-  figure,
-  formatBytes,
-  formatPercent,
-  rivalLabel,
-} from './meaning/index.ts';
+import { figure, formatBytes, formatPercent } from './meaning/figures.ts';
+import { caveatsOf, cpuOf, rivalLabel, rowAt, sizesOf } from './meaning/index.ts';
 import type { BenchRun, Row } from './schema.ts';
-
-interface BenchTable {
-  readonly title: string;
-  readonly header: string[];
-  readonly rows: string[][];
-}
 
 const MANY_NOTE =
   '‡ Many messages at once, of ragged lengths from half the size to one and a half times it.';
 const CALL_OVERHEAD_NOTE =
   "† From the runtime's crypto: each message also pays for a call from JavaScript, which weighs most on small ones.";
 
-function table(run: BenchRun, title: string, format: (row: Row) => string): BenchTable {
-  const sizes = [...new Set(run.rows.map((row) => row.size))].sort((a, b) => a - b);
-  const rows = run.subjects.map(({ name, available, resistsLengthExtension, many, detects }) => {
-    const own = run.rows.filter((row) => row.name === name);
-    const cells = sizes.map((size) => {
-      const row = own.find((each) => each.size === size);
-      return row ? format(row) : '-';
-    });
-    const mark = own.some((row) => row.callOverhead) ? ' †' : many ? ' ‡' : '';
-    const label = rivalLabel({ name, detects }) + (available ? mark : ' (unavailable)');
-    return [label, ...cells, resistsLengthExtension];
+function table(run: BenchRun, title: string, format: (row: Row) => string) {
+  const sizes = sizesOf(run);
+  const rows = run.subjects.map((subject) => {
+    const own = sizes.map((size) => rowAt(run, subject, size));
+    const mark = own.some((row) => row?.callOverhead) ? ' †' : subject.many ? ' ‡' : '';
+    const label = rivalLabel(subject) + (subject.available ? mark : ' (unavailable)');
+    return [label, ...own.map((row) => (row ? format(row) : '-')), subject.resistsLengthExtension];
   });
   return { title, header: ['Hash', ...sizes.map(formatBytes), 'Resists length extension'], rows };
 }
 
-export function benchTables(run: BenchRun): BenchTable[] {
+export function benchTables(run: BenchRun) {
   return [
     table(run, 'MiB/s by message size', (row) => figure(row.mibPerSec)),
     table(run, "Share of plain SHA-1's speed", (row) => formatPercent(row.ofPlain)),
@@ -66,19 +50,11 @@ export function benchMarkdown(run: BenchRun): string {
 
 /** Each row carries its source, so that rows of several machines can go into one sheet. */
 export function benchCsv(run: BenchRun): string {
-  const source = {
-    workload: 'random data',
-    cpu: cpuOf(run.machine),
-    compiler: run.machine.compiler,
-    stoppedEarly: run.cancelled,
-  };
+  const [cpu, compiler] = [cpuOf(run.machine), run.machine.compiler];
+  const source = { workload: 'random data', cpu, compiler, stoppedEarly: run.cancelled };
   const records = run.subjects.flatMap((subject): object[] => {
-    const facts = {
-      many: false,
-      detects: /kernel|no-filter/.test(subject.family),
-      ...subject,
-      ...source,
-    };
+    const detects = /kernel|no-filter/.test(subject.family);
+    const facts = { many: false, detects, ...subject, ...source };
     if (!subject.available) return [facts];
     return run.rows
       .filter((row) => row.name === subject.name)

@@ -1,5 +1,6 @@
 /** The command line that repeats a run. A run holds no paths, so placeholders such as PATH/TO stand in for them. */
 import type { BenchOptions, SweepOptions } from '../measure/options.ts';
+import { word as quoted } from '../shell-words.ts';
 import type { WorkloadSummary } from './schema.ts';
 
 /** A backslash escapes only quotes and spaces, so that it can stand in a Windows path. */
@@ -19,10 +20,6 @@ const replaceFolders = (word: string, standIn: string): string =>
 
 export const withoutFolders = (word: string): string => replaceFolders(word, '');
 const portable = (word: string): string => replaceFolders(word, 'PATH/TO/');
-
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
 
 function flag(name: string, ...values: (string | number | undefined)[]): string[] {
   const given = values.filter((value) => value !== undefined);
@@ -47,10 +44,9 @@ function workloadWords({ kind, many, messageBytes }: WorkloadSummary): string[] 
   return [...words[kind], ...(many ? ['--many'] : [])];
 }
 
-export function tuneCommand(
-  options: Omit<SweepOptions, 'workload'>,
-  workload: WorkloadSummary,
-): string {
+type TuneOptions = Omit<SweepOptions, 'workload'>;
+
+export function tuneCommand(options: TuneOptions, workload: WorkloadSummary): string {
   const { stages, isa, kernels = [], also = [], plans = [], compiler } = options;
   const lang = compiler?.lang ?? 'c';
   const local = (line = ''): string => splitWords(line).map(portable).map(quoted).join(' ');

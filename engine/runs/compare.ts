@@ -2,8 +2,8 @@
 import { type Isa, ISAS, kernelId, pairId } from '../../solver/kernel-id.ts';
 import { median } from '../measure/statistics.ts';
 import * as meaning from './meaning/index.ts';
-import { choose, lossAmong, resultOf, shippedPoints, specOf } from './meaning/index.ts';
-import type { Run } from './schema.ts';
+import { resultOf, shippedPoints, specOf } from './meaning/index.ts';
+import type { Point, Run } from './schema.ts';
 
 export interface FleetChoice {
   readonly isa: Isa;
@@ -29,6 +29,7 @@ export interface Difference {
 }
 
 export type Comparison = ReturnType<typeof compareRuns>;
+export type Advice = Comparison['advice'][number];
 
 const isMany = (run: Run): boolean => run.workload.many ?? false;
 
@@ -37,72 +38,69 @@ function byArchitecture(runs: readonly Run[]): Run[][] {
   return [...names].map((name) => runs.filter(({ machine }) => machine.architecture === name));
 }
 
-/** Ties go to the median of the runs' own choices, so a lone run keeps its recommendation. */
-function chooseAmong(
-  choices: FleetChoice[],
-  loss: 'worstLoss' | 'worstLossOverall',
-  voters: Run[],
-  own: (run: Run) => string,
-): FleetChoice | undefined {
-  const kernels = voters.map(own).sort().map(specOf);
+/** A run's shipped kernels: those of one ISA, or all. */
+const curveOf = (run: Run, isa?: Isa) =>
+  shippedPoints(run).filter((point) => !isa || point.isa === isa);
+
+const lossOn = (run: Run, kernel: string, isa?: Isa): number =>
+  meaning.lossAmong(curveOf(run, isa))(meaning.pointOf(run, specOf(kernel))!);
+
+const worstLoss = (runs: Run[], kernel: string, isa?: Isa): number =>
+  Math.max(...runs.map((run) => lossOn(run, kernel, isa)));
+
+/** A run's own choice: of one ISA, or of all. */
+function choiceOf(run: Run, isa?: Isa): string {
+  const { kernel } = resultOf(run)!;
+  if (!isa) return kernel;
+  const pair = [specOf(kernel), ...meaning.pairsOf(run)].find((each) => each.isa === isa)!;
+  return (meaning.bestOf(run, pair) ?? curveOf(run, isa)[0]!).kernel;
+}
+
+/** The kernel with the smallest worst loss. Ties go to the median of the runs' own choices, so a lone run keeps its own. */
+function chooseAmong(candidates: { kernel: string }[], voters: Run[], isa?: Isa) {
+  const kernels = voters
+    .map((run) => choiceOf(run, isa))
+    .sort()
+    .map(specOf);
   const pair = kernels[Math.floor(kernels.length / 2)]!;
   const budgets = kernels.filter((each) => pairId(each) === pairId(pair)).map((at) => at.budget);
   const usual = kernelId({ ...pair, budget: Math.round(median(budgets)) });
-  return choose(choices, (each) => each[loss], usual, meaning.tieOf(...voters));
+  const losses = candidates.map(({ kernel }) => ({ kernel, loss: worstLoss(voters, kernel, isa) }));
+  return meaning.choose(losses, ({ loss }) => loss, usual, meaning.tieOf(...voters));
 }
 
 /** Only a kernel that every voter has timed can be chosen: nothing is interpolated. */
 function chooseForIsa(runs: readonly Run[], voters: Run[], isa: Isa): FleetChoice | undefined {
-  const curveOf = (run: Run) => shippedPoints(run).filter((point) => point.isa === isa);
-  const choices = curveOf(voters[0]!).flatMap(({ kernel }) => {
-    const points = voters.flatMap((run) => meaning.pointOf(run, specOf(kernel)) ?? []);
-    if (points.length < voters.length) return [];
-    const lossesIn = (among: typeof curveOf): number[] =>
-      voters.map((run, at) => lossAmong(among(run))(points[at]!));
-    const own = lossesIn(curveOf);
-    return {
-      isa,
-      many: isMany(voters[0]!),
-      kernel,
-      worstLoss: Math.max(...own),
-      losses: runs.map((run) => own[voters.indexOf(run)] ?? null),
-      worstLossOverall: Math.max(...lossesIn(shippedPoints)),
-    };
-  });
-  return chooseAmong(choices, 'worstLoss', voters, (run) => {
-    const recommended = specOf(resultOf(run)!.kernel);
-    const pair = [recommended, ...meaning.pairsOf(run)].find((each) => each.isa === isa)!;
-    return (meaning.bestOf(run, pair) ?? curveOf(run)[0]!).kernel;
-  });
+  const isCommon = ({ kernel }: Point) =>
+    voters.every((run) => meaning.pointOf(run, specOf(kernel)));
+  const choice = chooseAmong(curveOf(voters[0]!, isa).filter(isCommon), voters, isa);
+  if (!choice) return undefined;
+  const { kernel, loss } = choice;
+  const losses = runs.map((run) => (voters.includes(run) ? lossOn(run, kernel, isa) : null));
+  const worstLossOverall = worstLoss(voters, kernel);
+  return { isa, many: isMany(voters[0]!), kernel, worstLoss: loss, losses, worstLossOverall };
 }
 
 /** For runs of one message or of many: a kernel for each ISA, and of those one for each architecture. */
 function chooseForFleet(runs: readonly Run[], many: boolean) {
   const voters = runs.filter((run) => isMany(run) === many && resultOf(run));
   const answers = ISAS.flatMap((isa) => {
-    const having = voters.filter((run) => shippedPoints(run).some((point) => point.isa === isa));
-    if (having.length === 0) return [];
+    const having = voters.filter((run) => curveOf(run, isa).length > 0);
+    const shared = having.length > 0 && chooseForIsa(runs, having, isa);
     // x86 and ARM both have bit-sliced kernels, but none of the fast ones runs on both.
-    const shared = chooseForIsa(runs, having, isa);
-    const choices = shared
-      ? [shared]
-      : byArchitecture(having).map((some) => chooseForIsa(runs, some, isa));
-    return choices.map((choice) => choice ?? isa);
+    return shared || byArchitecture(having).map((some) => chooseForIsa(runs, some, isa) ?? isa);
   });
   const best = answers.filter((answer) => typeof answer !== 'string');
   const advice = byArchitecture(voters).flatMap((alike) => {
-    const lossOf = ({ kernel }: FleetChoice): number =>
-      Math.max(
-        ...alike.map((run) => lossAmong(shippedPoints(run))(meaning.pointOf(run, specOf(kernel))!)),
-      );
-    const common = best
-      .filter(({ losses }) => alike.every((run) => losses[runs.indexOf(run)] !== null))
-      .map((choice) => ({ ...choice, worstLossOverall: lossOf(choice) }));
-    const choice = chooseAmong(common, 'worstLossOverall', alike, (run) => resultOf(run)!.kernel);
-    if (!choice) return [];
+    const common = best.filter(({ losses }) =>
+      alike.every((run) => losses[runs.indexOf(run)] !== null),
+    );
+    const choice = chooseAmong(common, alike);
     const { architecture } = alike[0]!.machine;
     const simulated = alike.some(({ machine }) => machine.simulated);
-    return { kernel: choice.kernel, many, architecture, simulated, loss: choice.worstLossOverall };
+    return choice
+      ? { kernel: choice.kernel, many, architecture, simulated, loss: choice.loss }
+      : [];
   });
   return { best, advice, unanswered: answers.filter((answer) => typeof answer === 'string') };
 }
@@ -161,7 +159,7 @@ export function compareRuns(runs: readonly Run[]) {
     const against = runs.indexOf(reference);
     return against === index ? [] : [{ run: index, against, ...judge(reference, run) }];
   });
-  const unanswered = new Set(fleets.flatMap((fleet) => fleet.unanswered));
+  const unanswered = [...new Set(fleets.flatMap((fleet) => fleet.unanswered))];
   return {
     runs: runs.map(meaning.summarizeRun),
     advice: fleets.flatMap(({ advice }) => advice),
@@ -169,9 +167,7 @@ export function compareRuns(runs: readonly Run[]) {
     differences,
     warnings: [
       ...cautions(runs),
-      ...[...unanswered].map(
-        (isa) => `No ${isa} kernel was timed in all of the runs that have ${isa}.`,
-      ),
+      ...unanswered.map((isa) => `No ${isa} kernel was timed in all of the runs that have ${isa}.`),
     ],
   };
 }

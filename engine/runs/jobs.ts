@@ -42,10 +42,7 @@ export const runsJobs = {
     async ({ id, format }) => writeReport(await loadRun(id), format),
   ),
   'runs.rename': defineJob(byId.extend({ name: runName }), ({ id, name }) => renameRun(id, name)),
-  'runs.delete': defineJob(byId, ({ id }) => {
-    deleteRun(id);
-    return { id };
-  }),
+  'runs.delete': defineJob(byId, ({ id }) => deleteRun(id)),
   'runs.import': defineJob(z.object({ path: z.string() }), async ({ path }) =>
     importRun(await readRun(path)),
   ),

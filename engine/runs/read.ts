@@ -5,7 +5,7 @@ import { parseJson, readSmallFile, type Refusal } from '../json.ts';
 import { FEWEST_USEFUL_SAMPLES } from '../measure/statistics.ts';
 import { benchCommand, tuneCommand } from './command.ts';
 import { recommend, recommendedPoint, shippedPoints } from './meaning/index.ts';
-import { type Run, RUN_FORMAT, RUN_VERSION, runSchema, type Throughput } from './schema.ts';
+import { type Run, RUN_FORMAT, RUN_VERSION, runSchema } from './schema.ts';
 
 const envelope = z.object({ format: z.literal(RUN_FORMAT), version: z.int().positive() });
 
@@ -33,12 +33,8 @@ function withLaterFields(run: Run): Run {
  * number of samples, and a file cut down with jq may have lost the point that it recommends.
  */
 function withFoundedClaims(run: Run): Run {
-  const speeds: Throughput[] = [
-    run.plain,
-    ...run.points,
-    ...(run.kind === 'bench' ? run.rows : []),
-  ];
-  for (const speed of speeds) {
+  const rows = run.kind === 'bench' ? run.rows : [];
+  for (const speed of [run.plain, ...run.points, ...rows]) {
     if (speed.samples.length < FEWEST_USEFUL_SAMPLES) speed.interval = null;
   }
   const sampled = run.machine.simulated || shippedPoints(run).every(({ interval }) => interval);

@@ -11,20 +11,16 @@ const COLUMNS = 72;
 /** With more kernels than this, only each pair's best is listed. */
 const MOST_LISTED = 12;
 
-interface Style {
-  readonly literal: (text: string) => string;
-  readonly table: (header: string[], rows: string[][]) => string[];
-  readonly fact: (name: string) => string;
-}
-
-const STYLES: Record<ReportFormat, Style> = {
+/** How each format writes a user's text, a table and the name of a fact. */
+const STYLES = {
   text: {
-    literal: (text) => text.replaceAll(/[\s\p{Cc}]+/gu, ' '),
+    literal: (text: string) => text.replaceAll(/[\s\p{Cc}]+/gu, ' '),
     table: plainTable,
-    fact: (name) => `${name}:`.padEnd(10),
+    fact: (name: string) => `${name}:`.padEnd(10),
   },
-  markdown: { literal: markdownText, table: markdownTable, fact: (name) => `- ${name}: ` },
+  markdown: { literal: markdownText, table: markdownTable, fact: (name: string) => `- ${name}: ` },
 };
+type Style = (typeof STYLES)[ReportFormat];
 
 /** Fills lines with words. A word that is too long for a line is broken. */
 function wrap(parts: readonly string[], width: number): string[] {
@@ -54,11 +50,8 @@ function commandBlock(command: string): string[] {
   const parts = whole.flatMap((word) => (word.length > width ? word.split(' ') : word));
   const lines = wrap(parts, width);
   return lines.map((line, at) => {
-    const unclosed = lines
-      .slice(0, at + 1)
-      .join(' ')
-      .replaceAll(/\\'|'[^']*'/g, '')
-      .includes("'");
+    const soFar = lines.slice(0, at + 1).join(' ');
+    const unclosed = soFar.replaceAll(/\\'|'[^']*'/g, '').includes("'");
     return `    ${line}${unclosed || at === lines.length - 1 ? '' : ' \\'}`;
   });
 }
@@ -76,16 +69,14 @@ function fitted({ literal, table }: Style, header: string[], rows: string[][]): 
   for (let most = COLUMNS; ; most--) {
     const cut = (name: string): string =>
       literal(name.length > most ? `${name.slice(0, most - 3)}...` : name);
-    const lines = table(
-      header,
-      rows.map(([name = '', ...cells]) => [cut(name), ...cells]),
-    );
+    const shortened = rows.map(([name = '', ...cells]) => [cut(name), ...cells]);
+    const lines = table(header, shortened);
     if (most <= 4 || lines.every((line) => line.length <= COLUMNS)) return lines;
   }
 }
 
 const SPEED_HEADER = ['MiB/s', '95% interval', 'Of plain'];
-const STAGE_HEADER = STAGES.map(({ name }) => name.replace(/ion$/, ''));
+const STAGE_HEADER = STAGES.map((stage) => meaning.STAGE_NAMES[stage].replace(/ion$/, ''));
 
 function speedCells({ mibPerSec, interval }: Throughput, plain: Throughput): string[] {
   const range = interval?.map(figure).join(' to ') ?? '-';
@@ -93,7 +84,7 @@ function speedCells({ mibPerSec, interval }: Throughput, plain: Throughput): str
 }
 
 const stageCells = ({ stages }: Point): string[] =>
-  STAGES.map(({ key }) => stages?.[key].toFixed(2) ?? '-');
+  STAGES.map((stage) => stages?.[stage].toFixed(2) ?? '-');
 
 const labelOf = ({ name, kernel }: Point): string => (name ? `${name} (${kernel})` : kernel);
 
@@ -165,11 +156,10 @@ function sweepBlocks(run: Run, style: Style): string[][] {
 }
 
 /** A benchmark's blocks. Eight sizes would not fit, so the table has only the one at which the kernels were chosen. */
-function benchBlocks({ rows, subjects, workload }: BenchRun, style: Style): string[][] {
-  const rowOf = (name: string | undefined) =>
-    rows.find((row) => row.name === name && row.size === workload.messageBytes);
-  const cells = subjects.flatMap((subject) => {
-    const [row, plain] = [rowOf(subject.name), rowOf(subjects[0]?.name)];
+function benchBlocks(run: BenchRun, style: Style): string[][] {
+  const rows = run.subjects.map((each) => meaning.rowAt(run, each, run.workload.messageBytes));
+  const cells = run.subjects.flatMap((subject, at) => {
+    const [row, plain] = [rows[at], rows[0]];
     const label = `${meaning.rivalLabel(subject)}${subject.many ? ' (many)' : ''}`;
     return row && plain ? [[label, ...speedCells(row, plain)]] : [];
   });
@@ -196,39 +186,34 @@ export function writeReport(run: Run, format: ReportFormat): string {
   ]);
 }
 
+/** The commands that act on a sweep's advice. */
+function nextCommands({ lang, workload }: Run, { kernel, shipped }: Point): string[] {
+  const use = `To use it here: sha1scope kernels --use ${kernel}${workload.many ? ' --many' : ''}`;
+  const flags = lang
+    ? `--lang ${lang} --kernel ${kernel} -o sha1dc`
+    : `--kernel ${kernel} -o fast-sha1`;
+  // A run under the user's compiler says nothing of the built-in kernels' order.
+  return [...(shipped ? [] : [use]), `To export it: sha1scope export ${flags}`];
+}
+
 /** A sweep for the terminal: every kernel, then the advice, and last the commands that follow it. */
 export function writeSweep(run: Run): string {
   const { literal } = STYLES.text;
   const best = recommendedPoint(run);
   const staged = run.points.some(({ stages }) => stages);
+  const tied = ({ plan, kernel }: Point): string =>
+    !plan && run.recommended?.plateau.includes(kernel) ? 'tied' : '';
   const rows = speedRows(run, run.points, (at) => [
     formatPercent(at.tailEntryCounted),
     formatPercent(at.tailEntryPredicted),
     ...(staged ? stageCells(at) : []),
-    at === best
-      ? 'recommended'
-      : !at.plan && run.recommended?.plateau.includes(at.kernel)
-        ? 'tied'
-        : '',
-  ]);
+    at === best ? 'recommended' : tied(at),
+  ]).map((cells) => cells.map(literal));
   const stageHeader = staged ? STAGE_HEADER.map((name) => `${name} ns`) : [];
-  const header = ['Kernel', ...SPEED_HEADER, 'Tail entry', 'Predicted', ...stageHeader, ''];
-  const commands = best && [
-    // A run under the user's compiler says nothing of the built-in kernels' order.
-    ...(best.shipped
-      ? []
-      : [
-          `To use it here: sha1scope kernels --use ${best.kernel}${run.workload.many ? ' --many' : ''}`,
-        ]),
-    `To export it: sha1scope export ${run.lang ? `--lang ${run.lang} ` : ''}--kernel ${best.kernel} -o ${run.lang ? 'sha1dc' : 'fast-sha1'}`,
-  ];
   return joined([
-    plainTable(
-      header,
-      rows.map((cells) => cells.map(literal)),
-    ),
+    plainTable(['Kernel', ...SPEED_HEADER, 'Tail entry', 'Predicted', ...stageHeader, ''], rows),
     factLines(run, STYLES.text),
     [...advice(run), ...(best ? meaning.explainStages(best, run) : [])].map(literal),
-    commands ?? [],
+    best ? nextCommands(run, best) : [],
   ]);
 }

@@ -20,14 +20,7 @@ export interface SavedRun<Kind extends Run = Run> {
   readonly notice?: string;
 }
 
-export interface ImportedRun extends SavedRun {
-  readonly outcome: 'added' | 'present' | 'repaired';
-}
-
-export interface DamagedFile {
-  readonly file: string;
-  readonly message: string;
-}
+type ImportedRun = SavedRun & { readonly outcome: 'added' | 'present' | 'repaired' };
 
 /** By id: runs that the data folder refused. They stay usable until the process ends. */
 const unsaved = new Map<string, Run>();
@@ -103,11 +96,9 @@ export function deleteRun(id: string): void {
 }
 
 /** `summarize` of every run. They are read one at a time, so that many need little memory. */
-export async function listRuns<Summary>(
-  summarize: (id: string, run: Run) => Summary,
-): Promise<{ runs: Summary[]; damaged: DamagedFile[] }> {
+export async function listRuns<Summary>(summarize: (id: string, run: Run) => Summary) {
   const runs: Summary[] = [];
-  const damaged: DamagedFile[] = [];
+  const damaged: { file: string; message: string }[] = [];
   const files = await readdir(runsFolder()).catch((error: unknown) => {
     if (!['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) {
       const message = `cannot read ${runsFolder()}: ${describeError(error)}; check its permissions`;

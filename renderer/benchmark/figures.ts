@@ -1,16 +1,8 @@
 /** A benchmark's rows as the charts and the table both read them. */
-import type { BenchRun, Row, Subject } from '../../engine/runs/schema.ts';
+import type { BenchRun, Subject } from '../../engine/runs/schema.ts';
 import { parseKernelId } from '../../solver/index.ts';
 import { formatNumber, formatPercent, type SeriesStyle, seriesStyle } from '../kit/index.ts';
 import { pairStyle, PLAIN_STYLE, rivalLabel, rivalStyle } from '../measurement/index.ts';
-
-export function sizesOf({ rows }: BenchRun): number[] {
-  return [...new Set(rows.map((row) => row.size))].sort((a, b) => a - b);
-}
-
-export function rowAt({ rows }: BenchRun, { name }: Subject, size: number): Row | undefined {
-  return rows.find((row) => row.name === name && row.size === size);
-}
 
 export function labelOf(subject: Subject): string {
   return subject.family === 'runtime' ? `${subject.name} †` : rivalLabel(subject);
@@ -34,16 +26,16 @@ export function styleOf({ subjects }: BenchRun, subject: Subject): SeriesStyle {
 export const SCALES = {
   absolute: {
     title: 'MiB/s by message size',
-    axis: 'Throughput (MiB/s)',
-    value: (row: Row) => row.mibPerSec,
+    label: 'Throughput (MiB/s)',
+    value: 'mibPerSec',
     format: formatNumber,
-    tick: formatNumber,
+    tickFormatter: formatNumber,
   },
   relative: {
     title: 'Share of plain SHA-1 by message size',
-    axis: 'Share of plain SHA-1',
-    value: (row: Row) => row.ofPlain,
+    label: 'Share of plain SHA-1',
+    value: 'ofPlain',
     format: formatPercent,
-    tick: (share: number) => formatPercent(share, 0),
+    tickFormatter: (share: number) => formatPercent(share, 0),
   },
-};
+} as const;

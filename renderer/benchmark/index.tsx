@@ -1,29 +1,31 @@
-import { ChartSpline, Download } from 'lucide-react';
+import { ChartSpline } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { BenchRun } from '../../engine/runs/schema.ts';
 import { useQuery } from '../api/index.ts';
-import {
-  Button,
-  EmptyState,
-  formatDate,
-  formatDuration,
-  Headline,
-  Segmented,
-  Select,
-  StartButton,
-  View,
-} from '../kit/index.ts';
-import { Failure, RivalsButton, RunWarnings } from '../measurement/index.ts';
+import { formatDate, formatDuration } from '../kit/format.ts';
+import { EmptyState, Segmented, Select, StartButton, View } from '../kit/index.ts';
+import { Failure, RivalsButton } from '../measurement/index.ts';
 import { BenchmarkHeadline } from './headline.tsx';
 import { ResultsTable } from './results-table.tsx';
-import { SizeChart } from './size-chart.tsx';
-import { benchmark, exportBenchmark, runBenchmark, useOptions } from './state.ts';
+import { SizeCharts } from './size-charts.tsx';
+import { benchmark, runBenchmark, useOptions } from './state.ts';
 import './benchmark.css';
 
-function Toolbar({ running, children }: { running: boolean; children: ReactNode }): ReactElement {
-  const { effort, scale } = useOptions();
-  const { data: seconds } = useQuery('measure.estimateBench', { effort });
-  return (
+export function BenchmarkView(): ReactElement {
+  const { status, progress, error } = benchmark.useState();
+  const running = status === 'running';
+  const { effort, scale, id: wanted } = useOptions();
+  const seconds = useQuery('measure.estimateBench', { effort }).data;
+  const list = useQuery('runs.list', {});
+  const saved = list.data?.runs.filter((run) => run.kind === 'bench') ?? [];
+  const usual = saved.find((run) => run.recommended) ?? saved[0];
+  const id = (saved.find((run) => run.id === wanted) ?? usual)?.id;
+  const loaded = useQuery('runs.load', id === undefined ? undefined : { id });
+  const failure = error ?? list.error ?? loaded.error;
+  const loading = !running && (list.loading || loaded.loading);
+  const run = running ? progress?.run : loaded.data;
+
+  const names = saved.map(({ id, name, createdAt }) => [id, `${name}, ${formatDate(createdAt)}`]);
+  const toolbar = (
     <>
       <Segmented
         label="Show"
@@ -31,8 +33,15 @@ function Toolbar({ running, children }: { running: boolean; children: ReactNode 
         choices={{ absolute: 'MiB/s', relative: 'Share of plain SHA-1' }}
         onChange={(scale) => useOptions.setState({ scale })}
       />
-      {children}
-      <span className="spacer" />
+      {id && !running && (
+        <Select
+          label="Benchmark"
+          value={id}
+          choices={Object.fromEntries(names)}
+          onChange={(id) => useOptions.setState({ id })}
+        />
+      )}
+      <span className="grow" />
       {!running && <RivalsButton onChosen={() => void runBenchmark()} />}
       <Segmented
         label="Effort"
@@ -46,94 +55,19 @@ function Toolbar({ running, children }: { running: boolean; children: ReactNode 
       </StartButton>
     </>
   );
-}
 
-/** `id` is missing while the run is still being measured. */
-function Results({ run, id }: { run: BenchRun; id: string | undefined }): ReactElement {
-  const exportButton = (format: 'markdown' | 'csv', label: string): ReactElement => (
-    <Button
-      variant="quiet"
-      icon={Download}
-      disabled={!id}
-      onClick={() => id && void exportBenchmark(id, format)}
-    >
-      {label}
-    </Button>
-  );
-  const actions = (
-    <>
-      {exportButton('markdown', 'Export Markdown')}
-      {exportButton('csv', 'Export CSV')}
-    </>
-  );
-  return (
-    <>
-      {id ? (
-        <BenchmarkHeadline id={id} run={run} />
-      ) : (
-        <Headline title="Benchmarking this CPU">
-          <p>The figures settle round by round. Esc stops it and keeps what was measured.</p>
-        </Headline>
-      )}
-      {id && <RunWarnings run={run} />}
-      <div className="benchmark-charts">
-        <SizeChart
-          title="One message at a time"
-          caption="As in hashing a file. All but plain SHA-1 detect attacks, unless marked."
-          fileName="detection-by-size"
-          shows={({ family, many }) => family !== 'runtime' && !many}
-          run={run}
-        />
-        {run.subjects.some(({ many }) => many) && (
-          <SizeChart
-            title="Many messages at once"
-            caption="On ragged lengths. Plain SHA-1 and rivals take them in turn."
-            fileName="many-by-size"
-            shows={({ family, many }) => family === 'rival' || many === true}
-            run={run}
-          />
-        )}
-        <SizeChart
-          title="Hash functions that could replace it"
-          caption="† From the runtime’s crypto, with a call from JavaScript for each message."
-          fileName="replacements-by-size"
-          shows={({ family }) => family === 'runtime'}
-          run={run}
-        />
-        <ResultsTable run={run} actions={actions} />
-      </div>
-    </>
-  );
-}
-
-export function BenchmarkView(): ReactElement {
-  const { status, progress, error } = benchmark.useState();
-  const running = status === 'running';
-  const wanted = useOptions((options) => options.id);
-  const list = useQuery('runs.list', {});
-  const saved = list.data?.runs.filter((run) => run.kind === 'bench') ?? [];
-  const id = (
-    saved.find((run) => run.id === wanted) ??
-    saved.find((run) => run.recommended) ??
-    saved[0]
-  )?.id;
-  const loaded = useQuery('runs.load', id === undefined ? undefined : { id });
-  const failure = error ?? list.error ?? loaded.error;
-  const run = running ? progress?.run : loaded.loading ? undefined : loaded.data;
-
-  const picker = saved.length > 0 && !running && (
-    <Select
-      label="Benchmark"
-      value={id ?? ''}
-      choices={Object.fromEntries(
-        saved.map(({ id, name, createdAt }) => [id, `${name}, ${formatDate(createdAt)}`]),
-      )}
-      onChange={(id) => useOptions.setState({ id })}
-    />
-  );
-  const body = (): ReactNode => {
+  function body(): ReactNode {
     if (run?.kind === 'bench' && run.rows.length > 0) {
-      return <Results run={run} id={running ? undefined : id} />;
+      const shown = { run, id: running ? undefined : id };
+      return (
+        <>
+          <BenchmarkHeadline {...shown} />
+          <div className="benchmark-charts">
+            <SizeCharts run={run} />
+            <ResultsTable {...shown} />
+          </div>
+        </>
+      );
     }
     if (running) {
       return (
@@ -142,25 +76,19 @@ export function BenchmarkView(): ReactElement {
         </EmptyState>
       );
     }
-    if (list.loading || loaded.loading) return null;
+    const title = run ? 'Stopped before any message size was timed' : 'No benchmark yet';
     return (
-      <EmptyState
-        icon={ChartSpline}
-        title={run ? 'Stopped before any message size was timed' : 'No benchmark yet'}
-      >
+      <EmptyState icon={ChartSpline} title={title}>
         A benchmark times the best kernels on messages of 16 B to 1 MiB, one at a time and many at
         once, beside plain SHA-1, SHA-2, SHA-3 and any rivals that you choose.
       </EmptyState>
     );
-  };
+  }
+
   return (
-    <View
-      title="Benchmark"
-      className="benchmark"
-      toolbar={<Toolbar running={running}>{picker}</Toolbar>}
-    >
+    <View title="Benchmark" className="benchmark" toolbar={toolbar}>
       {failure && <Failure error={failure} onClose={error ? benchmark.reset : undefined} />}
-      {body()}
+      {!loading && body()}
     </View>
   );
 }

@@ -1,8 +1,12 @@
 import { z } from 'zod';
-import { attempt, call, createTask, remembered, sentence } from '../api/index.ts';
-import { notify, saveText } from '../kit/index.ts';
-import { describeProgress, resultOf, useRivals } from '../measurement/index.ts';
-import { refreshRuns, reportNoise, showView } from '../shell/index.ts';
+import type { BenchRun } from '../../engine/runs/schema.ts';
+import { createTask, remembered } from '../api/index.ts';
+import { notify } from '../kit/index.ts';
+import { announceRun, describeProgress, resultOf, useRivals } from '../measurement/index.ts';
+import { showView } from '../shell/index.ts';
+
+/** `id` is missing while the run is still being measured. */
+export type Shown = { run: BenchRun; id: string | undefined };
 
 export const useOptions = remembered('benchmark', {
   effort: z.enum(['quick', 'thorough']).catch('quick'),
@@ -23,20 +27,12 @@ export async function runBenchmark(): Promise<void> {
   const { effort } = useOptions.getState();
   const saved = await benchmark.start({ effort, rivals: useRivals.getState().paths });
   if (!saved) return;
-  const { id, run } = saved;
-  if (resultOf(run)) useOptions.setState({ id });
+  if (resultOf(saved.run)) useOptions.setState({ id: saved.id });
   else notify('Stopped too early for a result, so any earlier one stays on show.', 'info');
-  refreshRuns();
-  reportNoise(run.noise);
-  if (saved.notice) notify(sentence(saved.notice), 'warning');
+  announceRun(saved);
 }
 
 export function showBenchmark(id: string): void {
   useOptions.setState({ id });
   showView('benchmark');
-}
-
-export function exportBenchmark(id: string, format: 'markdown' | 'csv'): Promise<void> {
-  const fileName = `benchmark.${format === 'csv' ? 'csv' : 'md'}`;
-  return attempt(async () => saveText(fileName, await call('measure.benchText', { id, format })));
 }

@@ -1,10 +1,12 @@
-export { type About, ChartFrame } from './chart/frame.tsx';
-export { placeLabels } from './chart/labels.ts';
-export * from './chart/line-names.tsx';
+export * from './chart/chart.tsx';
+export type { FrameProps } from './chart/frame.tsx';
+export { type Place, placeLabels } from './chart/labels.ts';
+export type { LineName } from './chart/line-names.tsx';
 export * from './chart/lines.tsx';
-export * from './chart/parts.tsx';
+export { type Canvas, useCanvas } from './chart/overlay.tsx';
 export * from './chart/series.tsx';
 export * from './controls.tsx';
+export * from './dialog-button.tsx';
 export * from './dialog.tsx';
 export * from './format.ts';
 export * from './layout.tsx';

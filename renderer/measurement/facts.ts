@@ -1,26 +1,31 @@
-/** How the views label a run and its progress. */
+/** How the views label a run, its progress and its end. */
 import type { MeasureProgress } from '../../engine/measure/options.ts';
 import { factsOf } from '../../engine/runs/meaning/index.ts';
 import type { Run, Throughput } from '../../engine/runs/schema.ts';
-import { type About, formatRange, formatTimeLeft } from '../kit/index.ts';
+import { sentence } from '../api/index.ts';
+import { formatRange, formatTimeLeft, notify } from '../kit/index.ts';
+import { refreshRuns, reportNoise } from '../shell/index.ts';
 
-export function aboutRun(run: Run): About {
+export function aboutRun(run: Run): Record<string, string | undefined> {
   return { Run: run.name === run.machine.cpu ? undefined : run.name, ...factsOf(run) };
 }
 
 /** For a title or a label, such as "Throughput, simulated". */
-export function marked(label: string, run: Run | undefined): string {
-  return run?.machine.simulated ? `${label}, simulated` : label;
+export function marked(label: string, run: Run): string {
+  return run.machine.simulated ? `${label}, simulated` : label;
 }
 
 /** For the status bar. */
-export function describeProgress({
-  fraction,
-  secondsLeft,
-  step,
-  stepSeconds,
-}: MeasureProgress<Run>) {
+export function describeProgress(progress: MeasureProgress<Run>) {
+  const { fraction, secondsLeft, step, stepSeconds } = progress;
   return { fraction, detail: step ? `${step}, ${stepSeconds} s` : formatTimeLeft(secondsLeft) };
+}
+
+/** Tells every view of a run that has just been measured, and the user if it could not be saved. */
+export function announceRun({ run, notice }: { run: Run; notice?: string }): void {
+  refreshRuns();
+  reportNoise(run.noise);
+  if (notice) notify(sentence(notice), 'warning');
 }
 
 export function intervalText({ interval }: Throughput): string {

@@ -3,33 +3,33 @@ import { FilePlus, FolderPlus, Swords } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { z } from 'zod';
 import { remembered, useQuery } from '../api/index.ts';
-import { baseName, Button, Checkbox, Dialog, Notice } from '../kit/index.ts';
+import { baseName, Button, Checkbox, Dialog, DialogButton, Notice } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 
 export const useRivals = remembered('rivals', { paths: z.array(z.string()).catch([]) });
 
 function RivalsDialog(props: { onClose: () => void; onChosen: () => void }): ReactElement {
   const { data: tools, error } = useQuery('measure.tools', {});
-  const [ticked, setTicked] = useState(useRivals.getState().paths);
-  const [picked, setPicked] = useState(ticked);
-  const installed = tools?.rivals ?? [];
-  const others = picked.filter((path) => !installed.some((rival) => rival.path === path));
-  const rivals = [...installed, ...others.map((path) => ({ name: baseName(path), path }))];
-
-  function tick(path: string, on: boolean): void {
-    setTicked((paths) => [...paths.filter((other) => other !== path), ...(on ? [path] : [])]);
-  }
+  const { paths } = useRivals.getState();
+  /** Whether each library that was chosen before, or picked here, is ticked. */
+  const [ticks, setTicks] = useState(new Map(paths.map((path) => [path, true])));
+  const tick = (path: string, on: boolean): void => setTicks((all) => new Map(all).set(path, on));
+  const installed = new Map(tools?.rivals.map(({ path, name }) => [path, name]));
+  const listed = [...new Set([...installed.keys(), ...ticks.keys()])];
+  const labelOf = (path: string): ReactElement => (
+    <>
+      {installed.get(path) ?? baseName(path)} <small className="mono column">{path}</small>
+    </>
+  );
 
   async function add(kind: 'file' | 'folder'): Promise<void> {
     const title = kind === 'file' ? 'Choose a shared library' : 'Choose the reference’s source';
     const [path] = await pickPaths({ title, kind });
-    if (path === undefined) return;
-    setPicked((paths) => [...new Set([...paths, path])]);
-    tick(path, true);
+    if (path !== undefined) tick(path, true);
   }
 
   function keep(): void {
-    useRivals.setState({ paths: ticked });
+    useRivals.setState({ paths: [...ticks.keys()].filter((path) => ticks.get(path)) });
     props.onClose();
   }
 
@@ -51,20 +51,16 @@ function RivalsDialog(props: { onClose: () => void; onChosen: () => void }): Rea
         only what you trust.
       </p>
       {error && <Notice tone="bad">{error}</Notice>}
-      <div className="choice-list">
-        {rivals.map(({ name, path }) => (
+      <div className="stack tight">
+        {listed.map((path) => (
           <Checkbox
             key={path}
-            label={
-              <>
-                {name} <span className="mono muted small">{path}</span>
-              </>
-            }
-            value={ticked.includes(path)}
+            label={labelOf(path)}
+            value={ticks.get(path) ?? false}
             onChange={(on) => tick(path, on)}
           />
         ))}
-        {tools && rivals.length === 0 && <p className="muted">None was found installed.</p>}
+        {tools && listed.length === 0 && <p className="muted">None was found installed.</p>}
       </div>
       <div className="row">
         <Button icon={FilePlus} onClick={() => void add('file')}>
@@ -80,14 +76,11 @@ function RivalsDialog(props: { onClose: () => void; onChosen: () => void }): Rea
 
 /** `onChosen` starts the view's own measurement. */
 export function RivalsButton({ onChosen }: { onChosen: () => void }): ReactElement {
-  const [open, setOpen] = useState(false);
   const count = useRivals(({ paths }) => paths.length);
+  const dialog = (close: () => void) => <RivalsDialog onClose={close} onChosen={onChosen} />;
   return (
-    <>
-      <Button variant="quiet" icon={Swords} onClick={() => setOpen(true)}>
-        Rivals{count > 0 && ` (${count})`}…
-      </Button>
-      {open && <RivalsDialog onClose={() => setOpen(false)} onChosen={onChosen} />}
-    </>
+    <DialogButton icon={Swords} dialog={dialog}>
+      Rivals{count > 0 && ` (${count})`}…
+    </DialogButton>
   );
 }

@@ -14,7 +14,8 @@ export const useOptions = remembered('runs', {
   pair: z.string().optional(),
 });
 
-export function select(ids: readonly string[], on: boolean): void {
+export function select(runs: { id: string }[], on: boolean): void {
+  const ids = runs.map(({ id }) => id);
   useOptions.setState(({ selected }) => ({
     selected: on ? [...new Set([...selected, ...ids])] : selected.filter((id) => !ids.includes(id)),
   }));
@@ -28,28 +29,22 @@ const OUTCOMES: Record<JobResult<'runs.import'>['outcome'], (count: number) => s
 
 /** Imports runs and selects them, since the user imports a run in order to compare it. */
 export async function importRuns(paths: string[]): Promise<void> {
-  const imported: Pick<JobResult<'runs.import'>, 'id' | 'outcome'>[] = [];
+  const imported: JobResult<'runs.import'>[] = [];
   for (const path of paths) {
     await attempt(async () => {
-      const { id, outcome, notice } = await call('runs.import', { path });
-      imported.push({ id, outcome });
-      return { notice };
+      imported.push(await call('runs.import', { path }));
+      return imported.at(-1);
     });
   }
   if (imported.length === 0) return;
-  select(
-    imported.map(({ id }) => id),
-    true,
-  );
+  select(imported, true);
   refreshRuns();
   const sentences = Object.entries(OUTCOMES).flatMap(([outcome, describe]) => {
     const count = imported.filter((each) => each.outcome === outcome).length;
     return count > 0 ? describe(count) : [];
   });
-  notify(
-    sentences.join(' '),
-    imported.every(({ outcome }) => outcome === 'present') ? 'info' : 'good',
-  );
+  const changed = imported.some(({ outcome }) => outcome !== 'present');
+  notify(sentences.join(' '), changed ? 'good' : 'info');
 }
 
 export async function chooseRunsToImport(): Promise<void> {
@@ -59,19 +54,19 @@ export async function chooseRunsToImport(): Promise<void> {
 export async function deleteRun(id: string): Promise<void> {
   await attempt(async () => {
     await call('runs.delete', { id });
-    select([id], false);
+    select([{ id }], false);
   });
   refreshRuns();
 }
 
 /** Saves a run as a file. The file's name includes the run's id, which has its time and kind and is unique. */
-export async function exportRun({ id, name }: ListedRun): Promise<void> {
+export function exportRun(id: string, name: string): void {
   const fileName = `${fileNameOf(name)}-${id}.json`;
-  await attempt(async () => saveText(fileName, await call('runs.export', { id })));
+  void attempt(async () => saveText(fileName, await call('runs.export', { id })));
 }
 
-export async function openRun(id: string): Promise<void> {
-  await attempt(async () => {
+export function openRun(id: string): void {
+  void attempt(async () => {
     const run = await call('runs.load', { id });
     if (run.kind === 'bench') showBenchmark(id);
     else await showRun({ id, run });

@@ -15,31 +15,21 @@ const nameOf = ({ name, simulated }: Pick<ListedRun, 'name' | 'simulated'>): str
   simulated && !/simulated/i.test(name) ? `${name} (simulated)` : name;
 
 function Comparison({ runs }: { runs: ListedRun[] }): ReactElement {
-  const {
-    data: comparison,
-    error,
-    loading,
-  } = useQuery('runs.compare', { ids: runs.map((run) => run.id) });
+  const { data, error, loading } = useQuery('runs.compare', { ids: runs.map((run) => run.id) });
   if (error) return <Notice tone="bad">{error}</Notice>;
-  if (loading || !comparison) return <Notice>Reading {plural(runs.length, 'run')}…</Notice>;
-  const labels = comparison.runs.map((run, index) => `${index + 1}. ${nameOf(run)}`);
-  const several = labels.length > 1;
+  if (loading || !data) return <Notice>Reading {plural(runs.length, 'run')}…</Notice>;
+  const compared = { ...data, labels: data.runs.map((run, at) => `${at + 1}. ${nameOf(run)}`) };
+  const warnings = data.warnings.map((warning) => <div key={warning}>{warning}</div>);
   return (
     <>
-      {several && <FleetHeadline comparison={comparison} />}
-      {comparison.warnings.length > 0 && (
-        <Notice tone="warning">
-          {comparison.warnings.map((warning) => (
-            <div key={warning}>{warning}</div>
-          ))}
-        </Notice>
-      )}
+      {runs.length > 1 && <FleetHeadline {...compared} />}
+      {warnings.length > 0 && <Notice tone="warning">{warnings}</Notice>}
       <div className="runs-comparison">
-        <OverlayChart {...{ comparison, labels }} />
-        {several && (
+        <OverlayChart {...compared} />
+        {runs.length > 1 && (
           <div className="stack">
-            {comparison.best.length > 0 && <Fleet {...{ comparison, labels }} />}
-            <Differences {...{ comparison, labels }} />
+            {data.best.length > 0 && <Fleet {...compared} />}
+            <Differences {...compared} />
           </div>
         )}
       </div>
@@ -49,9 +39,8 @@ function Comparison({ runs }: { runs: ListedRun[] }): ReactElement {
 
 export function RunsView(): ReactElement {
   const { data, error } = useQuery('runs.list', {});
-  const runs = data?.runs ?? [];
+  const { runs = [], shipped = [], damaged = [] } = data ?? {};
   const ids = useOptions((options) => options.selected);
-  const shipped = data?.shipped ?? [];
   const selected = ids.flatMap((id) => [...runs, ...shipped].find((run) => run.id === id) ?? []);
   const importButton = (
     <Button icon={Upload} onClick={() => void chooseRunsToImport()}>
@@ -61,7 +50,7 @@ export function RunsView(): ReactElement {
   return (
     <View title="Runs" className="runs">
       {error && <Notice tone="bad">{error}</Notice>}
-      {data?.damaged.map(({ file, message }) => (
+      {damaged.map(({ file, message }) => (
         <Notice key={file} tone="warning">
           {sentence(message)} It has been left as it is. Importing a sound copy replaces it.
         </Notice>

@@ -2,22 +2,13 @@
 import { CircleHelp, Equal, EqualNot } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { JobResult } from '../api/index.ts';
-import {
-  Badge,
-  formatChange,
-  formatPercent,
-  GLOSSARY,
-  Headline,
-  numeric,
-  Panel,
-  Table,
-  Term,
-} from '../kit/index.ts';
-import { describeFleet, FLEET_TIE_RULE, SimulatedBadge } from '../measurement/index.ts';
+import { formatChange, formatPercent } from '../kit/format.ts';
+import { Badge, GLOSSARY, Headline, numeric, Panel, Table, Term } from '../kit/index.ts';
+import { describeFleet, FLEET_TIE_RULE, SIMULATED_BADGE } from '../measurement/index.ts';
 
-type Comparison = JobResult<'runs.compare'>;
 /** `labels` names the runs. */
-export type Compared = { comparison: Comparison; labels: string[] };
+export type Compared = JobResult<'runs.compare'> & { labels: string[] };
+type Choice = Compared['best'][number];
 
 const VERDICTS = {
   reference: <span className="muted">the reference</span>,
@@ -27,7 +18,7 @@ const VERDICTS = {
     </Badge>
   ),
   noise: <Badge icon={Equal}>within noise</Badge>,
-  simulated: <SimulatedBadge />,
+  simulated: SIMULATED_BADGE,
   unknown: (
     <Badge tone="warning" icon={CircleHelp}>
       too few samples
@@ -41,63 +32,68 @@ const OVERALL = 'The worst loss against each machine’s own best kernel of any 
 const LOSS =
   'The speed that a machine gives up by running this kernel in place of its own best one of the same ISA.';
 
-const percent = (share: number | null | undefined): string =>
+export const percent = (share: number | null | undefined): string =>
   typeof share === 'number' ? formatPercent(share) : '–';
 
-export function Differences({ comparison, labels }: Compared): ReactElement {
-  const { runs, differences } = comparison;
-  const against = (index: number) => differences.find(({ run }) => run === index);
-  const points = (index: number): string => {
-    const { change = null, against: reference = 0 } = against(index) ?? {};
-    if (change === null) return '';
-    return `${formatChange(change)} on run ${reference + 1}`;
-  };
+export function Differences({ runs, differences, labels }: Compared): ReactElement {
+  const rows = runs.map(({ ofPlain }, index) => {
+    return { label: labels[index], ofPlain, ...differences.find(({ run }) => run === index) };
+  });
   return (
     <Panel title="Is the difference real?">
-      <Table<number>
+      <Table<(typeof rows)[number]>
         label="Differences"
-        rows={[...runs.keys()]}
+        rows={rows}
         columns={[
-          { header: 'Run', className: 'runs-name', cell: (index) => labels[index] },
-          numeric('Of plain', (index) => percent(runs[index]!.ofPlain)),
-          numeric(<Term meaning={REAL}>Change</Term>, points),
-          { header: 'Verdict', cell: (index) => VERDICTS[against(index)?.verdict ?? 'reference'] },
+          { header: 'Run', className: 'runs-name', cell: ({ label }) => label },
+          numeric('Of plain', ({ ofPlain }) => percent(ofPlain)),
+          numeric(<Term meaning={REAL}>Change</Term>, ({ change = null, against = 0 }) =>
+            change === null ? '' : `${formatChange(change)} on run ${against + 1}`,
+          ),
+          { header: 'Verdict', cell: ({ verdict }) => VERDICTS[verdict ?? 'reference'] },
         ]}
       />
     </Panel>
   );
 }
 
-type Choice = Comparison['best'][number];
-
-/** Sorts kernel choices: those for one message first, then those timed in the most runs, then by the smallest worst loss. */
-function rankChoices({ best }: Comparison): Choice[] {
-  const says = ({ losses }: Choice): number => losses.filter((loss) => loss !== null).length;
-  return best.toSorted(
-    (a, b) =>
-      Number(a.many) - Number(b.many) ||
-      says(b) - says(a) ||
-      a.worstLossOverall - b.worstLossOverall,
-  );
-}
-
-export function FleetHeadline({ comparison }: Pick<Compared, 'comparison'>): ReactElement {
-  const [first, ...others] = comparison.advice.map(({ kernel, simulated }, at) => (
+export function FleetHeadline({ advice }: Compared): ReactElement {
+  const [first, ...others] = advice.map((each) => (
     <>
-      Use <code>{kernel}</code> {describeFleet(comparison, at)} {simulated && <SimulatedBadge />}
+      Use <code>{each.kernel}</code> {describeFleet(each, advice)}{' '}
+      {each.simulated && SIMULATED_BADGE}
     </>
   ));
-  if (!first) return <Headline title="No one kernel was timed in all of these runs" />;
   return (
-    <Headline title={first}>
-      {others.map((advice, at) => (
-        <p key={at}>{advice}</p>
+    <Headline title={first ?? 'No one kernel was timed in all of these runs'}>
+      {others.map((answer, at) => (
+        <p key={at}>{answer}</p>
       ))}
     </Headline>
   );
 }
 
-export function Fleet({ comparison, labels }: Compared): ReactElement {
+const voters = ({ losses }: Choice): number => losses.filter((loss) => loss !== null).length;
+
+/** Choices for one message come first, then those timed in the most runs, then the smallest worst loss. */
+const byRank = (a: Choice, b: Choice): number =>
+  Number(a.many) - Number(b.many) ||
+  voters(b) - voters(a) ||
+  a.worstLossOverall - b.worstLossOverall;
+
+const kernelOf = ({ kernel, many }: Choice): ReactElement => (
+  <>
+    <code>{kernel}</code> {many && <Badge>many</Badge>}
+  </>
+);
+
+export function Fleet({ runs, best, advice, labels }: Compared): ReactElement {
+  const headers = runs.map(({ simulated }, index) => (
+    <span key={index} title={labels[index]}>
+      Run {index + 1}
+      {simulated && <div>simulated</div>}
+    </span>
+  ));
   return (
     <Panel title="One kernel for the whole fleet">
       <p className="muted small">
@@ -106,34 +102,14 @@ export function Fleet({ comparison, labels }: Compared): ReactElement {
       </p>
       <Table<Choice>
         label="Fleet"
-        rows={rankChoices(comparison)}
-        isCurrent={({ kernel, many }) =>
-          comparison.advice.some((each) => each.kernel === kernel && each.many === many)
-        }
+        className="nowrap"
+        rows={best.toSorted(byRank)}
+        isCurrent={(row) => advice.some((it) => it.kernel === row.kernel && it.many === row.many)}
         columns={[
-          {
-            header: 'Kernel',
-            className: 'runs-kernel',
-            cell: ({ kernel, many }) => (
-              <>
-                <code>{kernel}</code> {many && <Badge>many</Badge>}
-              </>
-            ),
-          },
-          numeric(<Term meaning={OVERALL}>Overall</Term>, (choice) =>
-            percent(choice.worstLossOverall),
-          ),
-          numeric('Worst loss', (choice) => percent(choice.worstLoss)),
-          ...labels.map((label, index) => ({
-            header: (
-              <span title={label}>
-                Run {index + 1}
-                {comparison.runs[index]!.simulated && <div className="small">simulated</div>}
-              </span>
-            ),
-            numeric: true,
-            cell: ({ losses }: Choice) => percent(losses[index]),
-          })),
+          { header: 'Kernel', cell: kernelOf },
+          numeric(<Term meaning={OVERALL}>Overall</Term>, (row) => percent(row.worstLossOverall)),
+          numeric('Worst loss', (row) => percent(row.worstLoss)),
+          ...headers.map((header, at) => numeric<Choice>(header, (row) => percent(row.losses[at]))),
         ]}
       />
     </Panel>

@@ -2,7 +2,7 @@ import { Hammer } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { LANGUAGE_NAMES } from '../../solver/index.ts';
 import { sentence, useQuery } from '../api/index.ts';
-import { Button, Dialog, Notice, Segmented, TextInput } from '../kit/index.ts';
+import { Button, Dialog, DialogButton, Notice, Segmented, TextInput } from '../kit/index.ts';
 import { useSettings } from './settings.ts';
 import { measure, sweep } from './sweep.ts';
 
@@ -23,16 +23,18 @@ function CompilerDialog({ onClose }: { onClose: () => void }): ReactElement {
   const last = sweep.useState(({ input }) => input?.compiler) ?? chosen;
   const [choice, setChoice] = useState(last ?? { command: '', flags: '-O2' });
   const { lang = 'c', command = '', flags = '' } = choice;
+  const change = (part: typeof choice): void => setChoice({ ...choice, ...part });
   const found = tools?.compiler ? `${tools.compiler.command} (${tools.compiler.name})` : '';
+  function compile(): void {
+    onClose();
+    if (lang !== 'c') useSettings.setState({ mode: 'one' });
+    void measure({ compiler: { lang, command: command.trim(), flags: flags.trim() } });
+  }
   return (
     <Dialog
       title="Time the kernels as your compiler builds them"
       onClose={onClose}
-      onSubmit={() => {
-        onClose();
-        if (lang !== 'c') useSettings.setState({ mode: 'one' });
-        void measure({ compiler: { lang, command: command.trim(), flags: flags.trim() } });
-      }}
+      onSubmit={compile}
       submit="Compile and measure"
       actions={<BuiltInButton onChosen={onClose} />}
     >
@@ -44,35 +46,25 @@ function CompilerDialog({ onClose }: { onClose: () => void }): ReactElement {
         label="Language"
         choices={LANGUAGE_NAMES}
         value={lang}
-        onChange={(next) =>
-          setChoice({ lang: next, command: '', flags: next === 'c' ? '-O2' : '' })
-        }
+        onChange={(lang) => change({ lang, command: '', flags: lang === 'c' ? '-O2' : '' })}
       />
       <TextInput
         label="Compiler"
         placeholder={{ c: found, go: 'go', rust: 'rustc' }[lang]}
         value={command}
-        onChange={(text) => setChoice({ ...choice, command: text })}
+        onChange={(command) => change({ command })}
       />
-      <TextInput
-        label="Flags"
-        value={flags}
-        onChange={(text) => setChoice({ ...choice, flags: text })}
-      />
+      <TextInput label="Flags" value={flags} onChange={(flags) => change({ flags })} />
       {tools && !tools.compiler && <Notice tone="warning">{sentence(tools.install)}</Notice>}
     </Dialog>
   );
 }
 
 export function CompilerButton(): ReactElement {
-  const [open, setOpen] = useState(false);
   const own = useSettings(({ compiler }) => compiler !== undefined);
   return (
-    <>
-      <Button variant="quiet" icon={Hammer} onClick={() => setOpen(true)}>
-        Compiler{own && ' (yours)'}…
-      </Button>
-      {open && <CompilerDialog onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton icon={Hammer} dialog={(close) => <CompilerDialog onClose={close} />}>
+      Compiler{own && ' (yours)'}…
+    </DialogButton>
   );
 }

@@ -1,17 +1,11 @@
 import { FolderOutput } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import {
-  existsIn,
-  kernelId,
-  type KernelSpec,
-  LANGUAGE_NAMES,
-  pairId,
-  type Plan,
-} from '../../solver/index.ts';
+import { existsIn, kernelId, LANGUAGE_NAMES, pairId } from '../../solver/index.ts';
+import type { KernelSpec, Plan } from '../../solver/index.ts';
 import { attempt, call } from '../api/index.ts';
-import { Button, Dialog, Notice, notify, plural, Segmented } from '../kit/index.ts';
+import { Dialog, DialogButton, Notice, notify, plural, Segmented } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
-import { useRun } from './shown.ts';
+import { useShown } from './shown.ts';
 
 interface Props {
   spec: KernelSpec;
@@ -22,7 +16,7 @@ interface Props {
 }
 
 function ExportDialog({ spec, onClose, ...choice }: Props & { onClose: () => void }): ReactElement {
-  const [lang, setLang] = useState(useRun()?.lang ?? 'c');
+  const [lang, setLang] = useState(useShown().run?.lang ?? 'c');
   const kernel = kernelId(spec);
   const what = choice.plan ? 'your plan' : kernel;
   const write = async (): Promise<void> => {
@@ -48,13 +42,10 @@ function ExportDialog({ spec, onClose, ...choice }: Props & { onClose: () => voi
 }
 
 export function ExportButton(props: Props): ReactElement {
-  const [open, setOpen] = useState(false);
+  const dialog = (close: () => void) => <ExportDialog {...props} onClose={close} />;
   return (
-    <>
-      <Button icon={FolderOutput} variant={props.plan && 'quiet'} onClick={() => setOpen(true)}>
-        Export{props.plan && ' plan'}…
-      </Button>
-      {open && <ExportDialog {...props} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton icon={FolderOutput} variant={props.plan && 'quiet'} dialog={dialog}>
+      Export{props.plan && ' plan'}…
+    </DialogButton>
   );
 }

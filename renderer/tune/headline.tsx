@@ -1,37 +1,35 @@
 /** Tune's result in words, above the charts that give the evidence for it. */
 import type { ReactElement } from 'react';
-import type { Point, Run } from '../../engine/runs/schema.ts';
+import { describePlateau, recommendedPoint } from '../../engine/runs/meaning/index.ts';
+import type { Run } from '../../engine/runs/schema.ts';
 import { formatSpeed, GLOSSARY, Headline, Notice, plural, Term } from '../kit/index.ts';
 import {
-  Byline,
   claimsOf,
-  describePlateau,
   describeProgress,
   Failure,
-  recommendedPoint,
   RivalsButton,
-  RunBadges,
-  RunWarnings,
+  RunHeadline,
 } from '../measurement/index.ts';
 import { BuiltInButton, CompilerButton } from './compiler-dialog.tsx';
 import type { Saved } from './runs.ts';
-import { useMode } from './settings.ts';
-import { useMeasuring, useRun, useShown, workloadName } from './shown.ts';
+import { useShown, workloadName } from './shown.ts';
 import { SimulatedResult } from './simulated.tsx';
 import { measure, sweep } from './sweep.ts';
 import { TERMS } from './terms.ts';
 
-function SetupButtons(): ReactElement {
-  return (
-    <>
-      <RivalsButton onChosen={() => void measure()} />
-      <CompilerButton />
-    </>
-  );
-}
+const SETUP = (
+  <>
+    <RivalsButton onChosen={() => void measure()} />
+    <CompilerButton />
+  </>
+);
+
+const USES = {
+  one: 'One message at a time, as in hashing a large file.',
+  many: 'Many messages at once, as in verifying a repository.',
+};
 
 function Invitation(): ReactElement {
-  const many = useMode() === 'many';
   return (
     <Headline title="How fast can this CPU run SHA-1 with collision detection?">
       <p>
@@ -39,15 +37,8 @@ function Invitation(): ReactElement {
         or <Term meaning={GLOSSARY.kernel}>kernels</Term>.
       </p>
       <div className="byline">
-        <p>
-          {many
-            ? 'Many messages at once, as in verifying a repository.'
-            : 'One message at a time, as in hashing a large file.'}{' '}
-          Nothing is measured yet.
-        </p>
-        <div>
-          <SetupButtons />
-        </div>
+        <p>{USES[useShown().mode]} Nothing is measured yet.</p>
+        <div>{SETUP}</div>
       </div>
     </Headline>
   );
@@ -59,93 +50,58 @@ function describeSamples({ points }: Run): string {
 }
 
 function Measuring(): ReactElement {
-  const progress = sweep.useState((state) => state.progress);
-  const [run, id] = [useRun(), useShown((shown) => shown.id)];
+  const { progress } = sweep.useState();
+  const { run, id } = useShown();
   const live = id === undefined && run;
   const step = progress?.step && describeProgress(progress).detail;
   return (
     <Headline title={live ? 'Measuring this CPU' : (step ?? 'Warming up')}>
       <p>The recommendation comes when the sweep ends. Esc stops it and keeps what was measured.</p>
-      <p className="muted small">
+      <small>
         {live ? `${describeSamples(live)}, on ${live.workload.description}` : 'No samples yet.'}
         {id && ' Until the first round ends, the charts show the last result.'}
-      </p>
+      </small>
     </Headline>
-  );
-}
-
-function Plateau({ run, best }: { run: Run; best: Point }): ReactElement {
-  const plateau = describePlateau(run, best);
-  const term = <Term meaning={TERMS.plateau}>{plateau ? 'Tied' : 'ties'}</Term>;
-  return plateau ? (
-    <>
-      {term}, {plateau}.
-    </>
-  ) : (
-    <>No other kernel {term} with it.</>
   );
 }
 
 function Result({ id, run }: Saved): ReactElement {
   const best = recommendedPoint(run);
-  const byline = (
-    <Byline id={id} run={run} workload={run.workload.description}>
-      <SetupButtons />
-    </Byline>
-  );
   if (!best) {
     return (
-      <Headline
-        title={
-          <>
-            No recommendation yet <RunBadges run={run} />
-          </>
-        }
-      >
+      <RunHeadline id={id} run={run} title="No recommendation yet" actions={SETUP}>
         <p>{describeSamples(run)} are too few to tell them apart. Let a sweep run to its end.</p>
-        {byline}
-      </Headline>
+      </RunHeadline>
     );
   }
-  const [lead, ...others] = claimsOf(
-    best,
-    run.rivals?.filter(({ detects }) => detects) ?? [],
-    run.plain,
-  );
+  const rivals = run.rivals?.filter(({ detects }) => detects) ?? [];
+  const [lead, ...others] = claimsOf(best, rivals, run.plain);
+  const plateau = describePlateau(run, best);
+  const ties = <Term meaning={TERMS.plateau}>{plateau ? 'Tied' : 'ties'}</Term>;
   const title = (
     <>
       Use <code>{best.kernel}</code>
-      {lead && <>: {lead}</>} <RunBadges run={run} />
+      {lead && <>: {lead}</>}
     </>
   );
   return (
-    <Headline title={title}>
+    <RunHeadline id={id} run={run} title={title} actions={SETUP}>
       <p>
-        {formatSpeed(best.mibPerSec)} with detection
-        {others.map((claim) => [', ', claim])}. <Plateau run={run} best={best} />
+        {formatSpeed(best.mibPerSec)} with detection{others.map((claim) => [', ', claim])}.{' '}
+        {!plateau && 'No other kernel '}
+        {ties}
+        {plateau ? `, ${plateau}.` : ' with it.'}
       </p>
-      {byline}
-    </Headline>
-  );
-}
-
-function PendingWorkload({ run }: { run: Run }): ReactElement | false {
-  const workload = useShown((shown) => shown.pending && workloadName(shown.workload));
-  const lack = run.machine.simulated ? 'was not simulated' : 'is not measured yet';
-  return (
-    workload !== false && (
-      <Notice>
-        This result is for {run.workload.description}. “{workload}” {lack}.
-      </Notice>
-    )
+    </RunHeadline>
   );
 }
 
 export function TuneHeadline(): ReactElement {
-  const [run, id] = [useRun(), useShown((shown) => shown.id)];
+  const { run, id, measuring, pending, workload } = useShown();
   const error = sweep.useState((state) => state.error);
-  if (useMeasuring()) return <Measuring />;
+  if (measuring) return <Measuring />;
   const Finished = run?.machine.simulated ? SimulatedResult : Result;
+  const lack = run?.machine.simulated ? 'was not simulated' : 'is not measured yet';
   return (
     <>
       {run && id ? <Finished id={id} run={run} /> : <Invitation />}
@@ -154,8 +110,11 @@ export function TuneHeadline(): ReactElement {
           <BuiltInButton onChosen={sweep.reset} />
         </Failure>
       )}
-      {run && <PendingWorkload run={run} />}
-      {run && <RunWarnings run={run} />}
+      {run && pending && (
+        <Notice>
+          This result is for {run.workload.description}. “{workloadName(workload)}” {lack}.
+        </Notice>
+      )}
     </>
   );
 }

@@ -6,10 +6,7 @@ import { sameCpu } from '../measurement/index.ts';
 import { reportNoise, useMachine } from '../shell/index.ts';
 import { type Mode, setForMode, useSettings } from './settings.ts';
 
-export interface Saved {
-  id: string;
-  run: Run;
-}
+export type Saved = { id: string; run: Run };
 
 export const useRuns = create<{
   /** Undefined for the moment it takes to look for saved runs. */
@@ -22,12 +19,13 @@ export const useRuns = create<{
 
 export const modeOf = (run: Run): Mode => (run.workload.many ? 'many' : 'one');
 
+export function simulationsOf(mode: Mode): Saved[] {
+  return useRuns.getState().simulations.filter(({ run }) => modeOf(run) === mode);
+}
+
 type Listed = JobResult<'runs.list'>['runs'][number];
 
-const load = async ({ id }: Listed): Promise<Saved> => ({
-  id,
-  run: await call('runs.load', { id }),
-});
+const load = async ({ id }: Listed) => ({ id, run: await call('runs.load', { id }) });
 
 /**
  * Loads the run to show: the one that the user opened, until this machine has a newer one. A sweep that was stopped
@@ -39,13 +37,11 @@ async function loadFor(mode: Mode, runs: readonly Listed[]): Promise<Saved | und
   const own = sweeps.filter(({ thisMachine }) => thisMachine);
   const newest = own.find(({ recommended }) => recommended);
   const isNewer = newest && newest.createdAt > (opened?.newest ?? '');
-  const listed = isNewer
-    ? newest
-    : (sweeps.find(({ id }) => id === opened?.id) ?? newest ?? own[0]);
+  const pinned = isNewer ? undefined : sweeps.find(({ id }) => id === opened?.id);
+  const listed = pinned ?? newest ?? own[0];
+  if (!listed) return undefined;
   const known = useRuns.getState().saved?.[mode];
-  return (
-    listed && (known?.id === listed.id && known.run.name === listed.name ? known : load(listed))
-  );
+  return known?.id === listed.id && known.run.name === listed.name ? known : load(listed);
 }
 
 async function readRuns(): Promise<void> {

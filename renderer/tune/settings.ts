@@ -54,10 +54,6 @@ export const useSettings = remembered('tune', {
 export type Settings = ReturnType<typeof useSettings.getState>;
 export type Mode = Settings['mode'];
 
-export function useMode(): Mode {
-  return useSettings(({ mode }) => mode);
-}
-
 export function setForMode(change: ModeSettings, mode = useSettings.getState().mode): void {
   useSettings.setState((settings) => ({ [mode]: { ...settings[mode], ...change } }));
 }

@@ -8,16 +8,18 @@ import type { Run } from '../../engine/runs/schema.ts';
 import type { KernelPair, KernelSpec } from '../../solver/index.ts';
 import { shippedPair } from '../../solver/shipped.ts';
 import { baseName, formatBytes } from '../kit/index.ts';
-import { MOST_NAME_LETTERS, specOf } from '../measurement/index.ts';
+import { MOST_NAME_LETTERS, pointOf, specOf } from '../measurement/index.ts';
 import { showView, useMachine } from '../shell/index.ts';
 import { budgetsOf } from './kernels.ts';
-import { modeOf, pin, type Saved, syncRuns, useRuns } from './runs.ts';
+import { type Model, modelOf } from './model.ts';
+import { modeOf, pin, type Saved, simulationsOf, syncRuns, useRuns } from './runs.ts';
 import { type Mode, setForMode, useSettings, type Workload } from './settings.ts';
 
 /** A file or repository that a saved run measured, and whose path is not known here. */
 type Unlocated = { kind: 'unlocated'; name: string; pick: 'file' | 'folder' };
 
 interface Shown {
+  mode: Mode;
   run: Run | undefined;
   /** Undefined while the run is being measured. */
   id: string | undefined;
@@ -25,8 +27,10 @@ interface Shown {
   standsIn: boolean;
   /** Whether a sweep of this mode is under way. Until its first round, `run` is the one before. */
   measuring: boolean;
-  selection: KernelSpec;
+  /** Whether a sweep of either mode is under way. */
+  busy: boolean;
   pair: KernelPair;
+  model: Model;
   /** The workload that Measure would time, and whether it differs from the shown run's. */
   workload: Workload | Unlocated;
   pending: boolean;
@@ -41,17 +45,22 @@ function armIsAtHand(mode: Mode): boolean {
 /** The run to show for a pair: the sweep under way, or a simulation if it needs an ARM and none is at hand, or the saved run. */
 export function runFor(pair: KernelPair | undefined): Pick<Shown, 'run' | 'id' | 'standsIn'> {
   const { mode, simulatedCpu } = useSettings.getState();
-  const { saved, simulations, live } = useRuns.getState();
+  const { saved, live } = useRuns.getState();
   if (live?.mode === mode && live.run) return { run: live.run, id: undefined, standsIn: false };
   const needed = pair && shippedPair(pair)?.architecture === 'arm64' && !armIsAtHand(mode);
-  const standIns = needed ? simulations.filter(({ run }) => modeOf(run) === mode) : [];
+  const standIns = needed ? simulationsOf(mode) : [];
   const standIn = standIns.find(({ run }) => run.machine.cpu === simulatedCpu) ?? standIns[0];
   const { run, id } = standIn ?? saved?.[mode] ?? {};
   return { run, id, standsIn: standIn !== undefined };
 }
 
-/** The nearest kernel that this build has, since a run or a setting may come from another version. */
-function nearestKernel(wanted: KernelSpec): KernelSpec {
+/** The selected kernel, or the nearest that this build has, since a run or a setting may come from another version. */
+function selection(): KernelSpec {
+  const { mode, [mode]: set } = useSettings.getState();
+  const { list } = useMachine.getState();
+  const active = mode === 'many' ? list?.activeMany : list?.active;
+  const usual = useRuns.getState().saved?.[mode]?.run.recommended?.kernel ?? active;
+  const wanted = set.selection ?? specOf(usual ?? 'portable+scalar@0');
   const pair = { compress: shippedPair(wanted)?.compress ?? 'portable', isa: wanted.isa };
   const distance = (budget: number): number => Math.abs(budget - wanted.budget);
   return { ...pair, budget: budgetsOf(pair).reduce((a, b) => (distance(b) < distance(a) ? b : a)) };
@@ -66,42 +75,38 @@ function workloadOf(run: Run, path: string | undefined): Shown['workload'] {
   return { kind: 'unlocated', name, pick: kind === 'file' ? kind : 'folder' };
 }
 
-/** Derives what is shown. An unchanged part stays the same object, so that the components that read it are not drawn again. */
-function workOut(before: Partial<Shown>): Shown {
-  const kept = <Part>(old: Part | undefined, part: Part): Part =>
-    shallow(old, part) ? old! : part;
+/** Keeps the old object if the new one is equal, so that the components that read it are not drawn again. */
+const kept = <Part>(old: Part | undefined, part: Part): Part => (shallow(old, part) ? old! : part);
+
+function workOut(before?: Shown): Shown {
   const { mode, [mode]: set } = useSettings.getState();
   const { saved, live } = useRuns.getState();
-  const { list } = useMachine.getState();
   const { run, id, standsIn } = runFor(set.selection);
-  const active = mode === 'many' ? list?.activeMany : list?.active;
-  const usual = saved?.[mode]?.run.recommended?.kernel ?? active ?? 'portable+scalar@0';
-  const { budget, ...pair } = nearestKernel(set.selection ?? specOf(usual));
   const timed: Shown['workload'] = run
     ? workloadOf(run, set.source?.id === (id ?? saved?.[mode]?.id) ? set.source?.path : undefined)
     : { kind: 'random', messageBytes: mode === 'many' ? 16_384 : 2 ** 20 };
-  const workload = set.next ?? timed;
-  return {
-    run,
-    id,
-    standsIn,
-    measuring: live?.mode === mode,
-    selection: kept(before.selection, { ...pair, budget }),
-    pair: kept(before.pair, pair),
-    workload: kept(before.workload, workload),
-    pending: !shallow(workload, timed),
-  };
+  const workload = kept(before?.workload, set.next ?? timed);
+  const [measuring, busy] = [live?.mode === mode, live !== undefined];
+  const [pair, model] = [shippedPair(useSelection.getState())!, modelOf(run)];
+  const pending = !shallow(workload, timed);
+  return kept(before, { mode, run, id, standsIn, measuring, busy, pair, model, workload, pending });
 }
 
-export const useShown = create(() => workOut({}));
-for (const store of [useSettings, useRuns, useMachine])
-  store.subscribe(() => useShown.setState(workOut));
+/** The budget is kept out of `useShown`, so that a chart is not drawn again when only the slider moves. */
+export const useSelection = create(selection);
+export const useShown = create(() => workOut());
+for (const store of [useSettings, useRuns, useMachine]) {
+  store.subscribe(() => {
+    useSelection.setState((before) => kept(before, selection()));
+    useShown.setState(workOut);
+  });
+}
 
-export const useRun = (): Run | undefined => useShown(({ run }) => run);
-export const useMeasuring = (): boolean => useShown(({ measuring }) => measuring);
-export const useSelection = (): KernelSpec => useShown(({ selection }) => selection);
-/** The selected pair without its budget, so that a chart is not drawn again when only the budget moves. */
-export const useSelectedPair = (): KernelPair => useShown(({ pair }) => pair);
+/** What is shown, with the selected kernel and its point in the run. */
+export function useSelected() {
+  const [shown, spec] = [useShown(), useSelection()];
+  return { ...shown, spec, point: pointOf(shown.run, spec) };
+}
 
 export function workloadName(workload: Shown['workload']): string {
   if (workload.kind === 'random') return `Random, ${formatBytes(workload.messageBytes)}`;

@@ -1,59 +1,47 @@
 /** The answer in words for a simulated run, which has a best budget but no intervals or noise. */
 import type { ReactElement } from 'react';
 import type { Point } from '../../engine/runs/schema.ts';
-import { choicesOf, formatSpeed, Headline, Segmented } from '../kit/index.ts';
+import { choicesOf, formatSpeed, Segmented } from '../kit/index.ts';
 import {
   bestOf,
-  Byline,
   formatRatio,
   pairName,
   PLAIN,
   recommendedPoint,
-  SimulatedBadge,
+  RunHeadline,
 } from '../measurement/index.ts';
-import { modeOf, type Saved, useRuns } from './runs.ts';
+import { type Saved, simulationsOf } from './runs.ts';
 import { select, useSettings } from './settings.ts';
-import { useSelectedPair, useShown } from './shown.ts';
+import { useShown } from './shown.ts';
 
-function CoreControl({ run }: Saved): ReactElement {
-  const pair = useSelectedPair();
-  const { simulations } = useRuns();
-  const runs = simulations.filter((each) => modeOf(each.run) === modeOf(run));
-  function choose(simulatedCpu: string): void {
-    useSettings.setState({ simulatedCpu });
-    const best = bestOf(useShown.getState().run, pair);
-    if (best) select({ ...pair, budget: best.budget });
-  }
-  return (
-    <Segmented
-      label="Core"
-      choices={choicesOf(runs.map((each) => each.run.machine.cpu))}
-      value={run.machine.cpu}
-      onChange={choose}
-    />
-  );
+function chooseCore(simulatedCpu: string): void {
+  useSettings.setState({ simulatedCpu });
+  const { run, pair } = useShown.getState();
+  const best = bestOf(run, pair);
+  if (best) select({ ...pair, budget: best.budget });
 }
 
 export function SimulatedResult({ id, run }: Saved): ReactElement {
-  const pair = useSelectedPair();
-  const standsIn = useShown((shown) => shown.standsIn);
+  const { mode, pair, standsIn } = useShown();
+  const { cpu } = run.machine;
   const [best, overall] = [bestOf(run, pair), recommendedPoint(run)];
   const ofPlain = ({ mibPerSec }: Point): string =>
     `${formatRatio(mibPerSec / run.plain.mibPerSec)} as fast as`;
-  const title = best ? (
+  const title = best && (
     <>
-      On {run.machine.cpu}, the best budget is <code>{best.kernel}</code>
+      On {cpu}, the best budget is <code>{best.kernel}</code>
     </>
-  ) : (
-    `${pairName(pair)} was not run on ${run.machine.cpu}`
+  );
+  const cores = choicesOf(simulationsOf(mode).map((each) => each.run.machine.cpu));
+  const core = standsIn && (
+    <Segmented label="Core" choices={cores} value={cpu} onChange={chooseCore} />
   );
   return (
-    <Headline
-      title={
-        <>
-          {title} <SimulatedBadge />
-        </>
-      }
+    <RunHeadline
+      id={id}
+      run={run}
+      title={title ?? `${pairName(pair)} was not run on ${cpu}`}
+      actions={core}
     >
       <p>
         {best && (
@@ -68,9 +56,6 @@ export function SimulatedResult({ id, run }: Saved): ReactElement {
           </>
         )}
       </p>
-      <Byline id={id} run={run} workload={run.workload.description}>
-        {standsIn && <CoreControl id={id} run={run} />}
-      </Byline>
-    </Headline>
+    </RunHeadline>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { GLOSSARY, Swatch, Term } from '../kit/index.ts';
-import { type Stage, STAGES } from '../measurement/index.ts';
+import { type Stage, STAGE_NAMES } from '../measurement/index.ts';
 
 export const stageColour = (stage: Stage): string => `var(--stage-${stage})`;
 
@@ -11,11 +11,9 @@ export const STAGE_MEANINGS: Record<Stage, string> = {
   recompress: GLOSSARY.recompression,
 };
 
-export function StageName({ stage }: { stage: Stage }): ReactElement {
-  return (
-    <>
-      <Swatch series={{ colour: stageColour(stage), area: 1 }} />{' '}
-      <Term meaning={STAGE_MEANINGS[stage]}>{STAGES.find(({ key }) => key === stage)?.name}</Term>
-    </>
-  );
+/** `plain` is for where the stage's meaning is written out beside its name. */
+export function StageName({ stage, plain }: { stage: Stage; plain?: boolean }): ReactElement {
+  const name = STAGE_NAMES[stage];
+  const label = plain ? name : <Term meaning={STAGE_MEANINGS[stage]}>{name}</Term>;
+  return <Swatch series={{ colour: stageColour(stage), area: true }} label={label} />;
 }

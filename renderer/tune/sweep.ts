@@ -1,10 +1,10 @@
 /** Tune's sweep. Adding a kernel or a plan to the charts starts a whole new sweep, so that all are timed in the same rounds. */
 import { shallow } from 'zustand/shallow';
 import { existsIn, kernelId, type KernelSpec } from '../../solver/index.ts';
-import { call, createTask, sentence } from '../api/index.ts';
+import { call, createTask } from '../api/index.ts';
 import { notify } from '../kit/index.ts';
-import { describeProgress, specOf, useRivals } from '../measurement/index.ts';
-import { pickPaths, refreshRuns, reportNoise, showView, useMachine } from '../shell/index.ts';
+import { announceRun, describeProgress, specOf, useRivals } from '../measurement/index.ts';
+import { pickPaths, reportNoise, showView, useMachine } from '../shell/index.ts';
 import { keepPlans, type NamedPlan, planFileName, plansFor, usePlans } from './plan/store.ts';
 import { pin, syncRuns, useRuns } from './runs.ts';
 import { type Settings, setForMode, useSettings, type Workload } from './settings.ts';
@@ -31,9 +31,6 @@ export const sweep = createTask('measure.tune', {
 // Showing another run or mode clears the last sweep's error.
 useRuns.subscribe(({ saved }, before) => shallow(saved, before.saved) || sweep.reset());
 useSettings.subscribe((now, before) => now.mode !== before.mode && sweep.reset());
-
-/** Whether a sweep is under way, of this mode or the other. */
-export const useBusy = (): boolean => useRuns(({ live }) => live !== undefined);
 
 export async function pickWorkload(kind: 'file' | 'folder'): Promise<Workload | undefined> {
   const title = kind === 'file' ? 'Tune on a file' : 'Tune on a repository';
@@ -78,7 +75,7 @@ export async function measure({ kernel, plan, compiler }: Additions = {}): Promi
     plans: plans.map((each) => ({ ...each, file: planFileName(each) })),
   });
   if (result) {
-    const { id, run, notice } = result;
+    const { id, run } = result;
     if (compiler) useSettings.setState({ compiler });
     if (run.recommended || !before) {
       if (workload.kind === 'path') setForMode({ source: { id, path: workload.path } }, mode);
@@ -95,14 +92,9 @@ export async function measure({ kernel, plan, compiler }: Additions = {}): Promi
     if (run.recommended && unmoved && !kernel && !plan && !editing) {
       setForMode({ selection: specOf(run.recommended.kernel) }, mode);
     }
-    if (now.mode !== mode)
-      notify(
-        `The sweep has ended. Choose “${mode === 'many' ? 'Many' : 'One'}” to see it.`,
-        'info',
-      );
-    refreshRuns();
-    reportNoise(run.noise);
-    if (notice) notify(sentence(notice), 'warning');
+    const choice = mode === 'many' ? 'Many' : 'One';
+    if (now.mode !== mode) notify(`The sweep has ended. Choose “${choice}” to see it.`, 'info');
+    announceRun(result);
   }
   if (sweep.useState.getState().status !== 'running') useRuns.setState({ live: undefined });
 }

@@ -1,11 +1,6 @@
 /** Looks up a run's points by pair and by kernel. The points of a user's own plans are kept apart. */
-import {
-  kernelId,
-  type KernelPair,
-  type KernelSpec,
-  pairId,
-  parseKernelId,
-} from '../../../solver/kernel-id.ts';
+import { kernelId, pairId, parseKernelId } from '../../../solver/kernel-id.ts';
+import type { KernelPair, KernelSpec } from '../../../solver/kernel-id.ts';
 import type { Point, Run, Throughput } from '../schema.ts';
 
 /** Parses a kernel id that is known to have a budget, as all do in a run and in the engine's list. */
@@ -22,10 +17,12 @@ export const shippedPoints = (run: Run | undefined): Point[] =>
 export const ownPoints = (run: Run | undefined): Point[] =>
   run?.points.filter(({ plan }) => plan) ?? [];
 
-/** The pairs that the run has timed, the fastest first. */
-export function pairsOf(run: Run | undefined): KernelPair[] {
+/** The pairs that the run has timed: `first`, if it is one of them, and then from the fastest down. */
+export function pairsOf(run: Run | undefined, first?: KernelPair): KernelPair[] {
   const ranked = shippedPoints(run).sort(fastestFirst);
-  return [...new Set(ranked.map(({ kernel }) => pairId(specOf(kernel))))].map(specOf);
+  const ids = new Set(ranked.map(({ kernel }) => pairId(specOf(kernel))));
+  const lead = first && ids.delete(pairId(first)) ? [pairId(first)] : [];
+  return [...lead, ...ids].map(specOf);
 }
 
 /** One pair's curve, in order of budget. */

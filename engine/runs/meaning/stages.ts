@@ -6,26 +6,31 @@ import { fastest, pointsOf, specOf } from './points.ts';
 import { bestOf } from './recommend.ts';
 
 export type Stage = keyof Stages;
+/** A point whose time was split into stages. */
+export type Split = Point & { stages: Stages };
 
 /** In the order in which a block meets them. */
-export const STAGES = [
-  { key: 'compress', name: 'Compression' },
-  { key: 'prefix', name: 'Prefix' },
-  { key: 'tail', name: 'Tail' },
-  { key: 'recompress', name: 'Recompression' },
-] as const;
+export const STAGES: readonly Stage[] = ['compress', 'prefix', 'tail', 'recompress'];
+export const STAGE_NAMES = {
+  compress: 'Compression',
+  prefix: 'Prefix',
+  tail: 'Tail',
+  recompress: 'Recompression',
+};
 
-export const totalTime = (stages: Stages): number =>
-  STAGES.reduce((sum, { key }) => sum + stages[key], 0);
+export const isSplit = (point: Point): point is Split => point.stages !== undefined;
+export const totalTime = ({ stages }: Split): number =>
+  STAGES.reduce((sum, stage) => sum + stages[stage], 0);
 
 /** The thresholds for "about nothing", as shares of a block's time. Under heavy noise even a large stage can measure 0. */
 const NEGLIGIBLE = 0.02;
 const HEAVY_NOISE = 0.1;
 
 /** Formats a stage's time. One within the noise is "about nothing", or is given with its ± noise. */
-export function describeTime(time: number, { stages, stageNoise = 0 }: Point): string {
+export function describeTime(time: number, point: Split): string {
+  const { stageNoise = 0 } = point;
   if (time > stageNoise) return formatNanoseconds(time);
-  const total = stages ? totalTime(stages) : Infinity;
+  const total = totalTime(point);
   if (time <= NEGLIGIBLE * total && stageNoise <= HEAVY_NOISE * total) return 'about nothing';
   return `${formatNanoseconds(time).replace(/\sns/, '')} ± ${formatNanoseconds(stageNoise)}`;
 }
@@ -62,8 +67,10 @@ export function slopesOf(curve: readonly Point[], peak: Point): { rises?: string
       const costs = (moreTime('prefix', last, peak) ?? 1) > 0;
       return costs ? 'falls: more groups run on every block' : undefined;
     }
-    const { stages, stageNoise = 0, tailEntryCounted } = peak;
-    const tail = stages ? (stages.tail + stageNoise) / totalTime(stages) : tailEntryCounted;
+    const { stageNoise = 0, tailEntryCounted } = peak;
+    const tail = isSplit(peak)
+      ? (peak.stages.tail + stageNoise) / totalTime(peak)
+      : tailEntryCounted;
     const level = last !== peak && tail <= LITTLE;
     return level ? 'levels off: little tail is left to save' : undefined;
   };
@@ -108,15 +115,15 @@ function nextGroup(point: Point): string[] {
 }
 
 function leftToGain(point: Point): string[] {
+  if (!isSplit(point)) return [];
   const { stages, stageNoise = 0 } = point;
-  if (!stages) return [];
-  const total = totalTime(stages);
+  const total = totalTime(point);
   const detection = total - stages.compress;
   const gain = `Left to gain, if detection were free: ${describeTime(detection, point)}`;
   if (detection <= stageNoise) return [`${gain}.`];
-  const [first, second] = STAGES.slice(1).sort((a, b) => stages[b.key] - stages[a.key]);
-  const clear = stages[first!.key] - stages[second!.key] > stageNoise;
-  const largest = clear ? ` The largest part is the ${first!.name.toLowerCase()}.` : '';
+  const [first, second] = STAGES.slice(1).sort((a, b) => stages[b] - stages[a]);
+  const clear = stages[first!] - stages[second!] > stageNoise;
+  const largest = clear ? ` The largest part is the ${STAGE_NAMES[first!].toLowerCase()}.` : '';
   return [`${gain}, or ${formatPercent(detection / total, 0)} of the time.${largest}`];
 }
 

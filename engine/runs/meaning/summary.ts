@@ -2,11 +2,20 @@
 import type { BenchRun, Machine, Row, Run, Subject, Throughput } from '../schema.ts';
 import { fastest, recommendedPoint, shippedPoints } from './points.ts';
 
+export function sizesOf({ rows }: BenchRun): number[] {
+  return [...new Set(rows.map((row) => row.size))].sort((a, b) => a - b);
+}
+
+export function rowAt({ rows }: BenchRun, { name }: Subject, size: number): Row | undefined {
+  return rows.find((row) => row.name === name && row.size === size);
+}
+
 /** A benchmark's rows of some subjects, at the size for which its kernels were chosen. */
 export function rowsOf(run: BenchRun, wanted: (subject: Subject) => unknown): Row[] {
-  const names = run.subjects.filter(wanted).map(({ name }) => name);
-  const size = run.workload.messageBytes;
-  return run.rows.filter((row) => row.size === size && row.interval && names.includes(row.name));
+  const rows = run.subjects
+    .filter(wanted)
+    .flatMap((each) => rowAt(run, each, run.workload.messageBytes) ?? []);
+  return rows.filter(({ interval }) => interval);
 }
 
 /** The row that a benchmark gives for many messages or for one: the recommended, or else the fastest. */
@@ -15,10 +24,10 @@ export function leadingRow(run: BenchRun, many: boolean): Row | undefined {
   return rows.find(({ name }) => name === run.recommended?.kernel) ?? fastest(rows);
 }
 
+type Result = Throughput & { kernel: string; plain: Throughput };
+
 /** The kernel to use, with its speed and that of plain SHA-1. Undefined on too few samples. */
-export function resultOf(
-  run: Run,
-): (Throughput & { kernel: string; plain: Throughput }) | undefined {
+export function resultOf(run: Run): Result | undefined {
   if (run.kind === 'tune') {
     const best = recommendedPoint(run);
     return best && { ...best, plain: run.plain };
@@ -31,21 +40,11 @@ export function summarizeRun(run: Run) {
   const { kind, name, createdAt, cancelled, workload } = run;
   const { cpu, cpuModel, architecture, simulated = false, compiler } = run.machine;
   const best = resultOf(run);
-  return {
-    kind,
-    name,
-    createdAt,
-    cpu,
-    cpuModel,
-    architecture,
-    simulated,
-    compiler,
-    cancelled,
-    workload: workload.description,
-    many: workload.many ?? false,
-    recommended: best?.kernel ?? null,
-    ofPlain: best ? best.mibPerSec / best.plain.mibPerSec : null,
-  };
+  const machine = { cpu, cpuModel, architecture, simulated, compiler };
+  const input = { workload: workload.description, many: workload.many ?? false };
+  const recommended = best?.kernel ?? null;
+  const ofPlain = best ? best.mibPerSec / best.plain.mibPerSec : null;
+  return { kind, name, createdAt, ...machine, cancelled, ...input, recommended, ofPlain };
 }
 
 /** Each kernel's share of its own machine's plain SHA-1, which puts unlike machines on one scale. */

@@ -1,6 +1,6 @@
 /** A run's results in words. */
 import { pairId } from '../../../solver/kernel-id.ts';
-import type { Comparison } from '../compare.ts';
+import type { Advice } from '../compare.ts';
 import type { Machine, Point, Run, Throughput } from '../schema.ts';
 import { formatPercent } from './figures.ts';
 import { pairsOf, plateauRanges, shippedPoints, specOf } from './points.ts';
@@ -78,8 +78,7 @@ export function describePlateau(run: Run, best: Point): string | undefined {
   const tied = all.filter(({ kernel }) => run.recommended?.plateau.includes(kernel));
   if (tied.length < 2) return undefined;
   const gap = Math.max(1, Math.ceil(Math.max(...tied.map(lossAmong(all))) * 1000)) / 1000;
-  const pairs = pairsOf(run).sort((a, b) => Number(pairId(b) === own) - Number(pairId(a) === own));
-  const parts = pairs.flatMap((pair) => {
+  const parts = pairsOf(run, specOf(best.kernel)).flatMap((pair) => {
     const ranges = plateauRanges(run, pair).map((ends) => [...new Set(ends)].join('–'));
     if (ranges.length === 0) return [];
     const budgets = LIST.format(ranges);
@@ -90,8 +89,7 @@ export function describePlateau(run: Run, best: Point): string | undefined {
 }
 
 /** "for many messages on every arm64 machine: none loses more than 1.2%", to follow a fleet's kernel. */
-export function describeFleet({ advice }: Comparison, at: number): string {
-  const { many, architecture, loss } = advice[at]!;
+export function describeFleet({ many, architecture, loss }: Advice, advice: Advice[]): string {
   const mixed = advice.some((other) => other.architecture !== architecture);
   return `${many ? 'for many messages ' : ''}on every ${mixed ? `${architecture} ` : ''}machine: none loses more than ${formatPercent(loss)}`;
 }

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Area, LabelList, ReferenceArea, ReferenceLine } from 'recharts';
-import { LinesChart, Panel, seriesStyle, xAxis, yAxis } from '../../kit/index.ts';
+import { LinesChart, Panel, seriesStyle } from '../../kit/index.ts';
 import { distanceAt } from '../facts.ts';
 import { Absent } from './parts.tsx';
 import { pageIndices, type Scene } from '../scene.ts';
@@ -54,23 +54,21 @@ export function DifferencePanel({ scene }: { scene: Scene }): ReactElement {
       title={`${TITLE}${alone ? ' from the partner' : ''}${scene.framing === 'blob' ? ' in git' : ''}`}
       fileName="chaining-difference"
       className="collisions-difference"
-      unnamed
+      names={[]}
+      grid={{ verticalValues: indices }}
       series={[{ label: 'differing bits', style, at: (at) => bits.get(at) }]}
       x={{
         values: [...bits.keys()].filter((at) => at <= end),
-        rules: indices,
         name: 'blocks hashed',
         title: (at) => (at > 0 ? `After block ${at - 1}` : 'At the start'),
-        axis: {
-          ...xAxis('Block (64 bytes each)'),
-          height: 'auto',
-          domain: [scene.from, end],
-          ticks: indices.filter((index) => index < end).map((index) => index + 0.5),
-          tickFormatter: (middle: number) => String(Math.floor(middle)),
-          tickLine: false,
-        },
+        label: 'Block (64 bytes each)',
+        height: 'auto',
+        domain: [scene.from, end],
+        ticks: indices.filter((index) => index < end).map((index) => index + 0.5),
+        tickFormatter: (middle: number) => String(Math.floor(middle)),
+        tickLine: false,
       }}
-      y={{ format: String, axis: { ...yAxis('Bits, of 160'), width: 'auto', domain: [0, top] } }}
+      y={{ format: String, label: 'Bits, of 160', width: 'auto', domain: [0, top] }}
     >
       <ReferenceArea {...spanOf(scene.block)} fill="var(--accent)" fillOpacity={0.08} />
       {indices.map((at) => {

@@ -1,6 +1,6 @@
 /** Where a chart's labels go, so that no two overlap. */
 
-interface Place {
+export interface Place {
   x: number;
   y: number;
 }

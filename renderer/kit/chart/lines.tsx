@@ -1,10 +1,8 @@
 /** A chart of named lines. Its names, its tooltip and its CSV file all come from the same series. */
-import type { ComponentProps, ReactElement, ReactNode } from 'react';
-import { CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import { ChartFrame } from './frame.tsx';
-import { type LineName, LineNames, marginFor } from './line-names.tsx';
-import { GRID, TOOLTIP, TooltipCard } from './parts.tsx';
-import { lineProps, type SeriesStyle, Swatch } from './series.tsx';
+import type { ReactElement } from 'react';
+import { type DotItemDotProps, Line } from 'recharts';
+import { Chart, type ChartProps, type Tooltip } from './chart.tsx';
+import { Mark, type SeriesStyle, Swatch } from './series.tsx';
 
 export interface Series {
   label: string;
@@ -12,91 +10,66 @@ export interface Series {
   at: (x: number) => number | undefined;
 }
 
-interface Props extends Omit<ComponentProps<typeof ChartFrame>, 'csv' | 'children'> {
-  series: Series[];
-  levels?: LineName[];
-  /** `name` heads the first column of the CSV file, and `title` the tooltip. */
-  x: {
-    values: number[];
-    /** Where the grid's upright lines go, if not at the ticks. */
-    rules?: number[];
-    name: string;
-    title: (x: number) => string;
-    axis: ComponentProps<typeof XAxis>;
-  };
-  /** The vertical axis. A value under `least` is drawn at `least`. */
-  y: {
-    format: (y: number) => string;
+type Row = { at: number };
 
-    least?: number;
-    axis: ComponentProps<typeof YAxis>;
-  };
-  chart?: ComponentProps<typeof ComposedChart>;
+interface Props extends Omit<ChartProps<Row>, 'csv'> {
+  series: Series[];
+  /** `name` heads the first column of the CSV file, and `title` the tooltip. */
+  x: ChartProps<Row>['x'] & { values: number[]; name: string; title: (x: number) => string };
+  /** A value under `least` is drawn at `least`. */
+  y: ChartProps<Row>['y'] & { format: (y: number) => string; least?: number };
   markSize?: number;
-  /** For a chart whose title says what its one line is. */
-  unnamed?: boolean;
-  /** Drawn over the lines. */
-  children?: ReactNode;
 }
 
-export function LinesChart({ series, levels = [], x, y, children, ...props }: Props): ReactElement {
+function dotOf(style: SeriesStyle, size: number) {
+  return ({ cx = NaN, cy = NaN, index }: Pick<DotItemDotProps, 'cx' | 'cy' | 'index'>) =>
+    Number.isFinite(cy) && <Mark key={index} x={cx} y={cy} series={style} size={size} />;
+}
+
+export function LinesChart({ series, markSize = 3, children, ...props }: Props): ReactElement {
+  const { values, name, title, ...x } = props.x;
+  const { format, least = 0, ...y } = props.y;
   const drawn = (value: number | undefined) =>
-    value === undefined ? value : Math.max(value, y.least ?? 0);
-  const all = [...series, ...levels.map((level) => ({ ...level, at: () => level.value }))];
-  const names = all.flatMap(({ label, style, at }) => {
-    const value = drawn(x.values.map((each) => at(each)).findLast((each) => each !== undefined));
-    return value === undefined || props.unnamed ? [] : { label, style, value };
+    value === undefined ? value : Math.max(value, least);
+  const names = series.flatMap(({ label, style, at }) => {
+    const value = drawn(values.map((each) => at(each)).findLast((each) => each !== undefined));
+    return value === undefined ? [] : { label, style, value };
   });
   // The CSV file holds each value as the tooltip rounds it, and a percentage as a fraction.
-  const saved = (value: number): number =>
-    Number(y.format(value).replaceAll(',', '').replace('%', 'e-2'));
+  const saved = (value: number | undefined) =>
+    value && Number(format(value).replaceAll(',', '').replace('%', 'e-2'));
+  const columns = [...series, ...(props.levels ?? []).map((it) => ({ ...it, at: () => it.value }))];
   const csv = () => [
-    [x.name, ...all.map(({ label }) => label)],
-    ...x.values.map((each) => [
-      each,
-      ...all.map(({ at }) => at(each)).map((value) => value && saved(value)),
-    ]),
+    [name, ...columns.map(({ label }) => label)],
+    ...values.map((each) => [each, ...columns.map(({ at }) => saved(at(each)))]),
   ];
-  const tooltip = (place: number): ReactElement => {
-    const rows = series.flatMap(({ label, style, at }) => {
-      const name = (
-        <>
-          <Swatch series={style} /> {label}
-        </>
-      );
-      return at(place) === undefined ? [] : [[name, y.format(at(place)!)] as const];
-    });
-    return <TooltipCard title={x.title(place)} rows={rows} />;
-  };
+  const tooltip = (row: Row): Tooltip => ({
+    title: title(row.at),
+    rows: series.map(({ label, style, at }) => [
+      <Swatch key={label} series={style} label={label} />,
+      at(row.at) !== undefined && format(at(row.at)!),
+    ]),
+  });
   return (
-    <ChartFrame {...props} csv={csv}>
-      <ComposedChart
-        {...props.chart}
-        data={x.values.map((at) => ({ at }))}
-        margin={marginFor(names)}
-        aria-label={props.title}
-      >
-        <CartesianGrid {...GRID} verticalValues={x.rules} />
-        <XAxis type="number" domain={['dataMin', 'dataMax']} {...x.axis} dataKey="at" />
-        <YAxis {...y.axis} />
-        <Tooltip
-          {...TOOLTIP}
-          content={({ label }) => label !== undefined && tooltip(Number(label))}
+    <Chart
+      {...{ names, csv, tooltip, ...props, y }}
+      plot={{ ...props.plot, data: values.map((at) => ({ at })) }}
+      x={{ type: 'number', domain: ['dataMin', 'dataMax'], ...x, dataKey: 'at' }}
+    >
+      {series.map(({ style, at }, index) => (
+        <Line
+          key={index}
+          dataKey={(row: Row) => drawn(at(row.at))}
+          stroke={style.colour}
+          strokeWidth={style.dash === 'none' ? 0 : 1.5}
+          strokeDasharray={style.dash}
+          dot={style.shape ? dotOf(style, markSize) : false}
+          activeDot={dotOf(style, markSize * 1.5)}
+          isAnimationActive={false}
+          connectNulls
         />
-        {series.map(({ style, at }, index) => (
-          <Line
-            key={index}
-            {...lineProps(style, props.markSize)}
-            dataKey={(row: { at: number }) => drawn(at(row.at))}
-            connectNulls
-          />
-        ))}
-        {levels.map(({ label, value, style }) => (
-          <ReferenceLine key={label} y={value} stroke={style.colour} strokeDasharray={style.dash} />
-        ))}
-        <LineNames names={names} />
-        {children}
-      </ComposedChart>
-    </ChartFrame>
+      ))}
+      {children}
+    </Chart>
   );
 }

@@ -1,5 +1,5 @@
 /** How a series is drawn. Series differ in shape as well as colour. */
-import type { ReactElement, SVGProps } from 'react';
+import type { ReactElement, ReactNode, SVGProps } from 'react';
 
 /** Outlines within about one unit of the origin. */
 const SHAPES = {
@@ -20,67 +20,40 @@ export interface SeriesStyle {
   shape?: Shape;
   /** An SVG dash array, or "none" for marks with no line between them. */
   dash?: string;
-  /** A shaded area or a bar in place of a line, at this opacity. */
-  area?: number;
+  /** Set for a filled area in place of a line. */
+  area?: boolean;
 }
 
 /** The style of the nth series. The star is kept for what is the user's own. */
-export function seriesStyle(index: number): SeriesStyle & { shape: Shape } {
-  const shapes = Object.keys(SHAPES) as Shape[];
-  return {
-    colour: `var(--series-${(index % COLOURS) + 1})`,
-    shape: shapes[index % (shapes.length - 1)] ?? 'circle',
-  };
+export function seriesStyle(index: number): SeriesStyle {
+  const shapes = Object.keys(SHAPES).slice(0, -1) as Shape[];
+  return { colour: `var(--series-${(index % COLOURS) + 1})`, shape: shapes[index % shapes.length] };
 }
 
-interface MarkProps extends SVGProps<SVGPathElement> {
+type MarkProps = SVGProps<SVGPathElement> & {
   x: number;
   y: number;
   series: SeriesStyle;
   size?: number;
-}
+};
 
 export function Mark({ x, y, series, size = 3, ...rest }: MarkProps): ReactElement {
-  return (
-    <path
-      d={SHAPES[series.shape ?? 'circle']}
-      transform={`translate(${x} ${y}) scale(${size})`}
-      fill={series.colour}
-      {...rest}
-    />
-  );
+  const { shape = 'circle', colour } = series;
+  const transform = `translate(${x} ${y}) scale(${size})`;
+  return <path d={SHAPES[shape]} transform={transform} fill={colour} {...rest} />;
 }
 
-/** Props for a Recharts `Line` in this style. */
-export function lineProps(series: SeriesStyle, markSize = 3) {
-  const dot =
-    (size: number) =>
-    ({ cx, cy, index }: { cx?: number; cy?: number; index?: number }): ReactElement =>
-      Number.isFinite(cx) && Number.isFinite(cy) ? (
-        <Mark key={index} x={cx as number} y={cy as number} series={series} size={size} />
-      ) : (
-        <g key={index} />
-      );
-  return {
-    stroke: series.colour,
-    strokeWidth: series.dash === 'none' ? 0 : 1.5,
-    strokeDasharray: series.dash,
-    dot: series.shape ? dot(markSize) : false,
-    activeDot: dot(markSize * 1.5),
-    isAnimationActive: false,
-  } as const;
-}
-
-/** A sample of a series, for a tooltip or a control. */
-export function Swatch({ series }: { series: SeriesStyle }): ReactElement {
+/** A sample of a series before its label, for a tooltip, a table or a control. */
+export function Swatch({ series, label }: { series: SeriesStyle; label: ReactNode }): ReactElement {
   const { colour, shape, dash, area } = series;
+  const line = <path d="M0 5h18" stroke={colour} strokeWidth={1.5} strokeDasharray={dash} />;
   return (
-    <svg className="swatch" viewBox="0 0 18 10" aria-hidden>
-      {area !== undefined && <rect x={2} width={14} height={10} fill={colour} opacity={area} />}
-      {area === undefined && dash !== 'none' && (
-        <path d="M0 5h18" stroke={colour} strokeWidth={1.5} strokeDasharray={dash} />
-      )}
-      {shape && <Mark x={9} y={5} series={series} size={3.25} />}
-    </svg>
+    <>
+      <svg className="swatch" viewBox="0 0 18 10" aria-hidden>
+        {area ? <rect x={2} width={14} height={10} fill={colour} /> : dash !== 'none' && line}
+        {shape && <Mark x={9} y={5} series={series} size={3.25} />}
+      </svg>
+      {label}
+    </>
   );
 }

@@ -1,16 +1,7 @@
 /** A timed point, for a tooltip and for a CSV file. */
-import type { ReactElement } from 'react';
-import type { Point, Run } from '../../../engine/runs/schema.ts';
-import {
-  type CsvRows,
-  formatPercent,
-  formatSpeed,
-  type LineName,
-  type SeriesStyle,
-  shownNumber,
-  shownShare,
-  TooltipCard,
-} from '../../kit/index.ts';
+import type { Point, Run, Throughput } from '../../../engine/runs/schema.ts';
+import { formatPercent, formatSpeed, shownNumber, shownShare } from '../../kit/format.ts';
+import type { CsvRows, LineName, SeriesStyle, Tooltip } from '../../kit/index.ts';
 import {
   intervalText,
   marked,
@@ -20,28 +11,22 @@ import {
 } from '../../measurement/index.ts';
 import { SURVIVAL } from '../terms.ts';
 
-export function PointTooltip({ point, run }: { point: Point; run: Run }): ReactElement {
-  return (
-    <TooltipCard
-      title={point.name ?? <code>{point.kernel}</code>}
-      rows={[
-        [marked('Throughput', run), formatSpeed(point.mibPerSec)],
-        ...(run.machine.simulated ? [] : [['95% interval', intervalText(point)] as const]),
-        ...(point.shipped
-          ? [['Built-in build', formatSpeed(point.shipped.mibPerSec)] as const]
-          : []),
-        ['Of plain SHA-1', formatPercent(point.mibPerSec / run.plain.mibPerSec)],
-        [`${SURVIVAL}, predicted`, formatPercent(point.tailEntryPredicted, 2)],
-        [`${SURVIVAL}, counted`, formatPercent(point.tailEntryCounted, 2)],
-      ]}
-    />
-  );
-}
+export const pointTooltip = (point: Point, run: Run): Tooltip => ({
+  title: point.name ?? <code>{point.kernel}</code>,
+  rows: [
+    [marked('Throughput', run), formatSpeed(point.mibPerSec)],
+    ['95% interval', !run.machine.simulated && intervalText(point)],
+    ['Built-in build', point.shipped && formatSpeed(point.shipped.mibPerSec)],
+    ['Of plain SHA-1', formatPercent(point.mibPerSec / run.plain.mibPerSec)],
+    [`${SURVIVAL}, predicted`, formatPercent(point.tailEntryPredicted, 2)],
+    [`${SURVIVAL}, counted`, formatPercent(point.tailEntryCounted, 2)],
+  ],
+});
 
 /** The built-in builds and the level lines follow the kernels, as rows with a name and a speed. */
-export function pointRows(points: readonly Point[], run: Run): CsvRows {
+export function pointRows(points: Point[], run: Run): CsvRows {
   const header = ['kernel', 'isa', 'budget', 'mib_per_sec', 'interval_low', 'interval_high'];
-  const speeds = ({ mibPerSec, interval }: Run['plain']) =>
+  const speeds = ({ mibPerSec, interval }: Throughput) =>
     [mibPerSec, interval?.[0], interval?.[1], run.plain.mibPerSec].map(shownNumber);
   return [
     [...header, 'plain_mib_per_sec', 'tail_entry_predicted', 'tail_entry_counted', 'on_plateau'],
@@ -62,8 +47,8 @@ export function pointRows(points: readonly Point[], run: Run): CsvRows {
 }
 
 /** The speeds that have no budget, and so are level lines. */
-export function levelsOf(run: Run): (LineName & { speed: Run['plain'] })[] {
-  const level = (label: string, style: SeriesStyle, speed: Run['plain'] | undefined) =>
+export function levelsOf(run: Run): (LineName & { speed: Throughput })[] {
+  const level = (label: string, style: SeriesStyle, speed: Throughput | undefined) =>
     speed ? [{ label, style, speed, value: speed.mibPerSec }] : [];
   return [
     ...level('Plain SHA-1', PLAIN_STYLE, run.plain),

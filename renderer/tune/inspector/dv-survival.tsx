@@ -1,8 +1,7 @@
 import type { CSSProperties, ReactElement } from 'react';
-import { DVS, FULL_RANKS, type KernelSpec, type Plan } from '../../../solver/index.ts';
+import { DVS, FULL_RANKS, shippedPlan } from '../../../solver/index.ts';
 import { formatNumber, formatPercent, GLOSSARY, Term } from '../../kit/index.ts';
-import { basisName, predicted } from '../model.ts';
-import { useRun } from '../shown.ts';
+import { useSelected } from '../shown.ts';
 
 const TYPES = ['I', 'II'];
 
@@ -21,8 +20,10 @@ function DvRow({ name, rank }: { name: string; rank: number }): ReactElement {
   );
 }
 
-export function DvSurvival({ spec, plan }: { spec: KernelSpec; plan: Plan }): ReactElement {
-  const run = useRun();
+export function DvSurvival(): ReactElement {
+  const { spec, model } = useSelected();
+  const { ranks } = shippedPlan(spec.isa, spec.budget);
+  const mean = formatNumber(model.shipped(spec).expectedSurvivors);
   return (
     <>
       <p className="muted small">
@@ -31,7 +32,7 @@ export function DvSurvival({ spec, plan }: { spec: KernelSpec; plan: Plan }): Re
         condition tested there, and halves it. Short ones are left to the{' '}
         <Term meaning={GLOSSARY.tail}>tail</Term>.
       </p>
-      <div className="tune-dvs">
+      <div className="tune-dvs grow small figures">
         {TYPES.map((type) => (
           <table key={type} aria-label={`Survival of type ${type} DVs`}>
             <thead className="visually-hidden">
@@ -43,15 +44,14 @@ export function DvSurvival({ spec, plan }: { spec: KernelSpec; plan: Plan }): Re
             </thead>
             <tbody>
               {DVS.filter(({ name }) => name.startsWith(`${type}(`)).map(({ name }) => (
-                <DvRow key={name} name={name} rank={plan.ranks[name] ?? 0} />
+                <DvRow key={name} name={name} rank={ranks[name] ?? 0} />
               ))}
             </tbody>
           </table>
         ))}
       </div>
       <p className="muted small">
-        On {basisName(run)}, a mean of {formatNumber(predicted(spec, run).expectedSurvivors)} DVs a
-        block survive.
+        On {model.name}, a mean of {mean} DVs a block survive.
       </p>
     </>
   );

@@ -1,11 +1,9 @@
 /** Everything about the selected kernel. */
 import { Maximize2, Minimize2 } from 'lucide-react';
-import { type ReactElement, useMemo } from 'react';
-import { shippedPlan } from '../../../solver/index.ts';
+import type { ReactElement } from 'react';
 import { IconButton, Tabs } from '../../kit/index.ts';
 import { PlanPanel } from '../plan/panel.tsx';
 import { useSettings } from '../settings.ts';
-import { useSelection } from '../shown.ts';
 import { WhatIfPanel } from '../what-if/panel.tsx';
 import { DvSurvival } from './dv-survival.tsx';
 import { PlanBrowser } from './plan-browser.tsx';
@@ -23,13 +21,10 @@ const TABS = {
 };
 
 export function Inspector(): ReactElement {
-  const spec = useSelection();
-  const tab = useSettings((settings) => settings.tab);
-  const wide = useSettings((settings) => settings.wide);
-  const plan = useMemo(() => shippedPlan(spec.isa, spec.budget), [spec.isa, spec.budget]);
+  const { tab, wide } = useSettings();
   return (
-    <section className="panel tune-inspector" aria-label="Selected kernel">
-      <Summary spec={spec} />
+    <section className="panel tune-inspector" aria-label="Selected kernel" data-wide={wide}>
+      <Summary />
       <IconButton
         icon={wide ? Minimize2 : Maximize2}
         label={wide ? 'Narrow the inspector' : 'Widen the inspector'}
@@ -39,12 +34,12 @@ export function Inspector(): ReactElement {
         label="Inspector"
         tabs={TABS}
         value={tab}
-        onChange={(value) => useSettings.setState({ tab: value })}
+        onChange={(tab) => useSettings.setState({ tab })}
       >
-        {tab === 'time' && <Time spec={spec} />}
-        {tab === 'dvs' && <DvSurvival spec={spec} plan={plan} />}
-        {tab === 'plan' && <PlanBrowser spec={spec} plan={plan} />}
-        {tab === 'samples' && <Samples spec={spec} />}
+        {tab === 'time' && <Time />}
+        {tab === 'dvs' && <DvSurvival />}
+        {tab === 'plan' && <PlanBrowser />}
+        {tab === 'samples' && <Samples />}
         {tab === 'own-plan' && <PlanPanel />}
         {tab === 'what-if' && <WhatIfPanel />}
       </Tabs>

@@ -1,11 +1,12 @@
-import { memo, type ReactElement, type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { memo, type ReactElement, useEffect, useMemo, useRef } from 'react';
 import { emitKernel, kernelId, type KernelSpec } from '../../../solver/index.ts';
 import { ScrollBox } from '../../kit/index.ts';
 
 const COMMENT = /(\/\*[^]*?\*\/|\/\/.*)/;
 
 /** Splits the source into stretches of lines, wherever a group's lines begin or end. */
-function cut(source: string, groupLines: number[][]): { text: string; group?: number }[] {
+function piecesOf(spec: KernelSpec) {
+  const { source, groupLines } = emitKernel(spec);
   const owners = new Map(groupLines.flatMap((lines, group) => lines.map((line) => [line, group])));
   const pieces: { text: string; group?: number }[] = [];
   for (const [number, line] of source.split('\n').entries()) {
@@ -17,23 +18,16 @@ function cut(source: string, groupLines: number[][]): { text: string; group?: nu
 }
 
 const Piece = memo(function Piece({ text, lit }: { text: string; lit: boolean }): ReactElement {
-  const parts: ReactNode[] = text
-    .split(COMMENT)
-    .map((part, index) => (index % 2 === 1 ? <i key={index}>{part}</i> : part));
+  const parts = text.split(COMMENT).map((part, at) => (at % 2 ? <i key={at}>{part}</i> : part));
   return lit ? <mark>{parts}</mark> : <span>{parts}</span>;
 });
 
+type Props = { spec: KernelSpec; group: number };
+
 /** The C that is compiled for a kernel, with one group's lines lit and in view. */
-export const KernelSource = memo(function KernelSource(props: {
-  spec: KernelSpec;
-  group: number;
-}): ReactElement {
-  const { spec, group } = props;
+export const KernelSource = memo(function KernelSource({ spec, group }: Props): ReactElement {
   const listing = useRef<HTMLPreElement>(null);
-  const pieces = useMemo(() => {
-    const { source, groupLines } = emitKernel(spec);
-    return cut(source, groupLines);
-  }, [spec]);
+  const pieces = useMemo(() => piecesOf(spec), [spec]);
   useEffect(() => {
     const top = listing.current?.querySelector('mark')?.offsetTop ?? 0;
     listing.current?.parentElement?.scrollTo({ top: top - 24 });

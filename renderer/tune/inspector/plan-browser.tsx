@@ -1,60 +1,26 @@
 /** The prefix as a grid of groups and lanes, above the C that is compiled from it. */
-import { type CSSProperties, type ReactElement, useDeferredValue } from 'react';
+import { type CSSProperties, type ReactElement, useDeferredValue, useMemo } from 'react';
 import { create } from 'zustand';
-import { type KernelSpec, type Plan, widthOf } from '../../../solver/index.ts';
+import { type KernelSpec, shippedPlan, widthOf } from '../../../solver/index.ts';
 import { GLOSSARY, plural, Term } from '../../kit/index.ts';
 import { select, useSettings } from '../settings.ts';
+import { useSelection } from '../shown.ts';
 import { TERMS } from '../terms.ts';
 import { KernelSource } from './kernel-source.tsx';
 
 const usePicked = create<number>(() => 0);
-const setPicked = (group: number): void => usePicked.setState(group);
 
 /** Selects a kernel, and shows one group of its plan. */
 export function openGroup(spec: KernelSpec, group: number): void {
   useSettings.setState({ mode: widthOf(spec.compress) > 1 ? 'many' : 'one', tab: 'plan' });
   select(spec);
-  setPicked(group);
+  usePicked.setState(group);
 }
 
-function GroupGrid(props: {
-  plan: Plan;
-  current: number;
-  onPick: (group: number) => void;
-}): ReactElement {
-  return (
-    <div
-      className="tune-groups"
-      data-lanes={props.plan.lanes}
-      style={{ '--lanes': props.plan.lanes } as CSSProperties}
-      role="radiogroup"
-      aria-label="Groups"
-    >
-      {props.plan.groups.map((group, index) => (
-        <label key={index} onPointerMove={() => props.onPick(index)}>
-          <input
-            type="radio"
-            name="group"
-            aria-label={`Group ${index}`}
-            checked={index === props.current}
-            onChange={() => props.onPick(index)}
-          />
-          {group.map((condition, lane) => (
-            <i
-              key={lane}
-              data-empty={condition ? undefined : true}
-              style={{ '--dvs': condition?.dvs.length } as CSSProperties}
-            />
-          ))}
-        </label>
-      ))}
-    </div>
-  );
-}
-
-export function PlanBrowser({ spec, plan }: { spec: KernelSpec; plan: Plan }): ReactElement {
-  const picked = usePicked();
-  const current = Math.min(picked, plan.groups.length - 1);
+export function PlanBrowser(): ReactElement {
+  const spec = useSelection();
+  const plan = useMemo(() => shippedPlan(spec.isa, spec.budget), [spec]);
+  const current = Math.min(usePicked(), plan.groups.length - 1);
   const lanes = plan.groups.flat();
   const empty = lanes.filter((condition) => !condition).length;
   return (
@@ -66,7 +32,23 @@ export function PlanBrowser({ spec, plan }: { spec: KernelSpec; plan: Plan }): R
         {plan.tail.length} more. A stronger colour rules out more DVs. Point at a group to find its
         code.
       </p>
-      {current >= 0 && <GroupGrid plan={plan} current={current} onPick={setPicked} />}
+      <fieldset className="tune-groups" data-lanes={plan.lanes} aria-label="Groups">
+        {plan.groups.map((group, index) => (
+          <label key={index} onPointerMove={() => usePicked.setState(index)}>
+            <input
+              type="radio"
+              name="group"
+              aria-label={`Group ${index}`}
+              checked={index === current}
+              onChange={() => usePicked.setState(index)}
+            />
+            {group.map((condition, lane) => {
+              const style = { '--dvs': condition?.dvs.length, '--lanes': plan.lanes };
+              return <i key={lane} data-empty={!condition} style={style as CSSProperties} />;
+            })}
+          </label>
+        ))}
+      </fieldset>
       <KernelSource spec={useDeferredValue(spec)} group={current} />
     </>
   );

@@ -2,18 +2,16 @@
 import { Timer } from 'lucide-react';
 import { memo, type ReactElement, useDeferredValue } from 'react';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
-import type { KernelSpec } from '../../../solver/index.ts';
 import { EmptyState, formatNumber, LinesChart, plural } from '../../kit/index.ts';
 import { aboutRun, pairStyle, PLAIN_STYLE, pointOf, specOf } from '../../measurement/index.ts';
 import { countAxis, fitsAbove, speedAxis } from '../charts/scales.ts';
 import { canRun } from '../kernels.ts';
-import { useRun } from '../shown.ts';
+import { useSelected } from '../shown.ts';
 
 /** Past this many, marks would merge, and the samples are drawn as a line alone. */
 const MOST_MARKS = 80;
 
-const SamplesChart = memo(function SamplesChart(props: { point: Point; run: Run }): ReactElement {
-  const { point, run } = props;
+const SamplesChart = memo(function SamplesChart({ point, run }: { point: Point; run: Run }) {
   const { kernel, samples, mibPerSec } = point;
   const { colour, shape } = pairStyle(specOf(kernel));
   const style = { colour, shape: samples.length > MOST_MARKS ? undefined : shape };
@@ -21,6 +19,8 @@ const SamplesChart = memo(function SamplesChart(props: { point: Point; run: Run 
     { label: 'Median', value: mibPerSec, style: { colour: 'var(--ink)' } },
     { label: 'Plain', value: run.plain.mibPerSec, style: PLAIN_STYLE },
   ].filter(({ value }) => fitsAbove(mibPerSec, value));
+  const values = samples.map((_, at) => at + 1);
+  const x = countAxis('Sample number', 0, samples.length, 4);
   return (
     <LinesChart
       title="Samples in run order"
@@ -29,23 +29,15 @@ const SamplesChart = memo(function SamplesChart(props: { point: Point; run: Run 
       about={{ Kernel: kernel, ...aboutRun(run) }}
       series={[{ label: 'MiB/s', style, at: (sample) => samples[sample - 1] }]}
       levels={levels}
-      x={{
-        values: samples.map((_, at) => at + 1),
-        name: 'sample',
-        title: (sample) => `Sample ${sample}`,
-        axis: countAxis('Sample number', samples.length, 4),
-      }}
-      y={{
-        format: formatNumber,
-        axis: speedAxis([...samples, ...levels.map(({ value }) => value)]),
-      }}
+      x={{ ...x, values, name: 'sample', title: (sample) => `Sample ${sample}` }}
+      y={{ ...speedAxis([...samples, ...levels.map(({ value }) => value)]), format: formatNumber }}
       markSize={2.25}
     />
   );
 });
 
-export function Samples({ spec }: { spec: KernelSpec }): ReactElement {
-  const run = useRun();
+export function Samples(): ReactElement {
+  const { run, spec } = useSelected();
   const point = pointOf(run, useDeferredValue(spec));
   if (run?.machine.simulated) {
     return (

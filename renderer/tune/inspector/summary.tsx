@@ -1,70 +1,49 @@
 import { Check, Timer, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Run } from '../../../engine/runs/schema.ts';
-import { kernelId, type KernelSpec, pairId } from '../../../solver/index.ts';
-import {
-  Badge,
-  Button,
-  formatNumber,
-  formatPercent,
-  formatRange,
-  GLOSSARY,
-  Stat,
-  Stats,
-  Term,
-} from '../../kit/index.ts';
-import { pointOf, SimulatedBadge, simulatedOn, specOf } from '../../measurement/index.ts';
+import { kernelId, pairId } from '../../../solver/index.ts';
+import { formatNumber, formatPercent, formatRange } from '../../kit/format.ts';
+import { Badge, Button, GLOSSARY, Stat, Stats, Term } from '../../kit/index.ts';
+import { SIMULATED_BADGE, simulatedOn, specOf } from '../../measurement/index.ts';
 import { activateKernel, useMachine } from '../../shell/index.ts';
 import { ExportButton } from '../export-dialog.tsx';
 import { canRun } from '../kernels.ts';
-import { basisName, basisOf, predicted } from '../model.ts';
-import { select, useMode } from '../settings.ts';
-import { useMeasuring, useRun } from '../shown.ts';
-import { measure, useBusy } from '../sweep.ts';
+import { select } from '../settings.ts';
+import { useSelected } from '../shown.ts';
+import { measure } from '../sweep.ts';
 import { SURVIVAL, TERMS } from '../terms.ts';
 
 const UNKNOWN = <span className="muted">–</span>;
 
-function Standing({ spec, run }: { spec: KernelSpec; run: Run | undefined }): ReactElement | null {
-  const id = kernelId(spec);
-  const running = useMeasuring();
-  const point = pointOf(run, spec);
-  if (!point) {
-    const modelOnly = <Term meaning={TERMS.modelOnly}>model only</Term>;
-    return <Badge>{canRun(spec) ? 'not timed' : modelOnly}</Badge>;
-  }
-  if (running) return null;
-  if (run?.machine.simulated) return <SimulatedBadge />;
+function Standing(): ReactElement | null {
+  const { run, spec, point, measuring } = useSelected();
+  const modelOnly = <Term meaning={TERMS.modelOnly}>model only</Term>;
+  const ties = <Term meaning={TERMS.plateau}>ties for fastest</Term>;
+  if (!run || !point) return <Badge>{canRun(spec) ? 'not timed' : modelOnly}</Badge>;
+  if (measuring) return null;
+  if (run.machine.simulated) return SIMULATED_BADGE;
   if (!point.interval) return <Badge tone="warning">too few samples</Badge>;
-  if (!run?.recommended) return null;
-  if (id === run.recommended.kernel) return <Badge tone="good">recommended</Badge>;
-  return run.recommended.plateau.includes(id) ? (
-    <Badge tone="good">
-      <Term meaning={TERMS.plateau}>ties for fastest</Term>
-    </Badge>
-  ) : null;
+  if (point.kernel === run.recommended?.kernel) return <Badge tone="good">recommended</Badge>;
+  return run.recommended?.plateau.includes(point.kernel) ? <Badge tone="good">{ties}</Badge> : null;
 }
 
-function Actions({ spec, run }: { spec: KernelSpec; run: Run | undefined }): ReactElement {
-  const id = kernelId(spec);
-  const many = useMode() === 'many';
-  const [measuring, busy] = [useMeasuring(), useBusy()];
+function Actions(): ReactElement {
+  const { run, spec, point, mode, measuring, busy } = useSelected();
+  const [id, many] = [kernelId(spec), mode === 'many'];
   const list = useMachine((machine) => machine.list);
   const [active, builtIn] = many
     ? [list?.activeMany, list?.builtInMany]
     : [list?.active, list?.builtIn];
-  const timed = Boolean(pointOf(run, spec)?.interval);
   const best = run?.recommended?.kernel;
   return (
     <div className="row">
-      {run && !timed && canRun(spec) ? (
+      {run && !point?.interval && canRun(spec) ? (
         <Button icon={Timer} disabled={busy} onClick={() => void measure({ kernel: spec })}>
           Time this kernel
         </Button>
       ) : (
         <Button
           icon={active === id ? Check : undefined}
-          disabled={active === id || !timed || !canRun(spec)}
+          disabled={active === id || !point?.interval || !canRun(spec)}
           onClick={() => void activateKernel(id, many)}
         >
           {active === id ? 'In use' : 'Use this kernel'}
@@ -85,28 +64,28 @@ function Actions({ spec, run }: { spec: KernelSpec; run: Run | undefined }): Rea
   );
 }
 
-export function Summary({ spec }: { spec: KernelSpec }): ReactElement {
-  const run = useRun();
-  const point = pointOf(run, spec);
-  const survival = `${GLOSSARY.tailEntry} This is the prediction for ${basisName(run)}.`;
+export function Summary(): ReactElement {
+  const { run, spec, point, model } = useSelected();
+  const simulated = run?.machine.simulated;
+  const survival = `${GLOSSARY.tailEntry} This is the prediction for ${model.name}.`;
   return (
     <div className="tune-summary">
       <h2 className="row">
         <code>{kernelId(spec)}</code>
-        <Standing spec={spec} run={run} />
+        <Standing />
       </h2>
       {pairId(spec) === 'shani+avx2' && (
-        <p className="muted small">
+        <small>
           It runs each 8-lane group as two 128-bit halves, since 256-bit code stalls SHA-NI.
-        </p>
+        </small>
       )}
       <Stats>
         <Stat
-          label={run?.machine.simulated ? 'Simulated' : 'Throughput'}
+          label={simulated ? 'Simulated' : 'Throughput'}
           value={point ? formatNumber(point.mibPerSec) : UNKNOWN}
           unit={point && 'MiB/s'}
         />
-        {!run?.machine.simulated && (
+        {!simulated && (
           <Stat
             label={<Term meaning={TERMS.interval}>95% interval</Term>}
             value={point?.interval ? formatRange(point.interval) : UNKNOWN}
@@ -118,8 +97,8 @@ export function Summary({ spec }: { spec: KernelSpec }): ReactElement {
         />
         <Stat
           label={<Term meaning={survival}>{SURVIVAL}</Term>}
-          value={formatPercent(predicted(spec, run).tailEntry, 2)}
-          unit={run && !basisOf(run) && 'if random'}
+          value={formatPercent(model.shipped(spec).tailEntry, 2)}
+          unit={run && !model.basis && 'if random'}
         />
         <Stat
           label={<Term meaning={TERMS.counted}>Counted</Term>}
@@ -127,7 +106,7 @@ export function Summary({ spec }: { spec: KernelSpec }): ReactElement {
         />
         {point?.shipped && <Stat label="Built-in" value={formatNumber(point.shipped.mibPerSec)} />}
       </Stats>
-      <Actions spec={spec} run={run} />
+      <Actions />
     </div>
   );
 }

@@ -1,80 +1,33 @@
 /** Where the selected kernel's time goes, and in words why its budget is or is not the best. */
 import type { ReactElement } from 'react';
-import type { Point, Run } from '../../../engine/runs/schema.ts';
-import { kernelId, type KernelSpec } from '../../../solver/index.ts';
-import {
-  Button,
-  formatNanoseconds,
-  formatPercent,
-  GLOSSARY,
-  numeric,
-  Swatch,
-  Table,
-  Term,
-} from '../../kit/index.ts';
+import { kernelId } from '../../../solver/index.ts';
+import { formatNanoseconds, formatPercent } from '../../kit/format.ts';
+import { Button, GLOSSARY, numeric, Table, Term } from '../../kit/index.ts';
 import {
   describeTime,
   explainStages,
-  pointOf,
+  isSplit,
   type Stage,
   STAGES,
   totalTime,
 } from '../../measurement/index.ts';
 import { useSettings } from '../settings.ts';
-import { useMeasuring, useRun } from '../shown.ts';
+import { useSelected } from '../shown.ts';
 import { STAGE_MEANINGS, stageColour, StageName } from '../stages.tsx';
 
-function Split({ point, run }: { point: Point; run: Run }): ReactElement | null {
-  const { stages, stageNoise = 0, kernel } = point;
-  const measuring = useMeasuring();
-  if (!stages) return null;
-  const total = totalTime(stages);
-  const name = ({ key }: { key: Stage }): ReactElement => (
-    <>
-      <StageName stage={key} />
-      {key === 'prefix' && (
-        <Button variant="quiet" onClick={() => useSettings.setState({ tab: 'plan' })}>
-          its code
-        </Button>
-      )}
-    </>
-  );
-  return (
-    <>
-      <div className="tune-stage-bar" aria-hidden>
-        {STAGES.filter(({ key }) => stages[key] > stageNoise).map(({ key }) => (
-          <i key={key} style={{ flex: stages[key] / total, background: stageColour(key) }} />
-        ))}
-      </div>
-      <Table<{ key: Stage }>
-        label={`Stages of ${kernel}`}
-        className="tune-stages"
-        rows={STAGES}
-        columns={[
-          { header: 'Stage', cell: name },
-          numeric(`Of ${formatNanoseconds(total)} a block`, ({ key }) =>
-            describeTime(stages[key], point),
-          ),
-          numeric('Share', ({ key }) =>
-            stages[key] > stageNoise ? formatPercent(stages[key] / total) : '–',
-          ),
-        ]}
-      />
-      {!measuring && (
-        <section className="tune-why" aria-label="Why">
-          {explainStages(point, run).map((text) => (
-            <p key={text}>{text}</p>
-          ))}
-        </section>
-      )}
-    </>
-  );
-}
+const nameOf = (stage: Stage): ReactElement => (
+  <>
+    <StageName stage={stage} />
+    {stage === 'prefix' && (
+      <Button variant="link" onClick={() => useSettings.setState({ tab: 'plan' })}>
+        its code
+      </Button>
+    )}
+  </>
+);
 
-export function Time({ spec }: { spec: KernelSpec }): ReactElement {
-  const run = useRun();
-  const point = pointOf(run, spec);
-  if (run && point?.stages && point.interval) return <Split point={point} run={run} />;
+function NoStages(): ReactElement {
+  const { run, spec, point } = useSelected();
   const lack = (): string => {
     if (run?.machine.simulated) return 'A simulated run gives only the whole time of a kernel.';
     if (!point) return `${kernelId(spec)} has not been timed.`;
@@ -87,16 +40,52 @@ export function Time({ spec }: { spec: KernelSpec }): ReactElement {
         later ones cut off. It then says what one more group of the{' '}
         <Term meaning={GLOSSARY.budget}>budget</Term> would cost and save.
       </p>
-      <dl className="tune-stage-terms">
-        {STAGES.map(({ key, name }) => (
-          <div key={key}>
+      <dl className="tune-why stack tight">
+        {STAGES.map((stage) => (
+          <div key={stage}>
             <dt>
-              <Swatch series={{ colour: stageColour(key), area: 1 }} /> {name}
+              <StageName stage={stage} plain />
             </dt>
-            <dd className="muted small">{STAGE_MEANINGS[key]}</dd>
+            <dd className="muted small">{STAGE_MEANINGS[stage]}</dd>
           </div>
         ))}
       </dl>
+    </>
+  );
+}
+
+export function Time(): ReactElement {
+  const { run, point, measuring } = useSelected();
+  if (!run || !point?.interval || !isSplit(point)) return <NoStages />;
+  const { stages, stageNoise = 0 } = point;
+  const total = totalTime(point);
+  const shareOf = (stage: Stage): number =>
+    stages[stage] > stageNoise ? stages[stage] / total : 0;
+  return (
+    <>
+      <div className="tune-stage-bar" aria-hidden>
+        {STAGES.map((stage) => (
+          <i key={stage} style={{ flex: shareOf(stage), background: stageColour(stage) }} />
+        ))}
+      </div>
+      <Table<Stage>
+        label={`Stages of ${point.kernel}`}
+        rows={STAGES}
+        columns={[
+          { header: 'Stage', cell: nameOf },
+          numeric(`Of ${formatNanoseconds(total)} a block`, (of) =>
+            describeTime(stages[of], point),
+          ),
+          numeric('Share', (stage) => (shareOf(stage) > 0 ? formatPercent(shareOf(stage)) : '–')),
+        ]}
+      />
+      {!measuring && (
+        <section className="tune-why stack tight" aria-label="Why">
+          {explainStages(point, run).map((text) => (
+            <p key={text}>{text}</p>
+          ))}
+        </section>
+      )}
     </>
   );
 }

@@ -1,129 +1,107 @@
 /** The groups that a plan could lose, and those that it could gain. */
 import { Minus, Plus } from 'lucide-react';
-import { memo, type ReactElement, useEffect, useMemo, useState } from 'react';
+import { memo, type ReactElement, useEffect, useState } from 'react';
 import {
-  type Basis,
   formatCondition,
   type OwnPlan,
-  predictPlan,
   rankAdditions,
   withGroup,
   withoutGroup,
 } from '../../../solver/index.ts';
 import { formatPercent, IconButton, numeric, plural, Table, Term } from '../../kit/index.ts';
+import type { Model } from '../model.ts';
 import { SURVIVAL, TERMS } from '../terms.ts';
+import { type Draft, setDraft } from './store.ts';
+
+const MOST_OFFERED = 8;
+/** The time between two predictions of a long list, in which a frame can be drawn. */
+const PAUSE_MS = 6;
 
 type Group = OwnPlan['groups'][number];
+type Props = { draft: Draft; model: Model };
 
-interface ListProps {
-  plan: OwnPlan;
-  basis: Basis | undefined;
-  onChange: (plan: OwnPlan) => void;
-}
+const CONDITIONS = {
+  header: 'First condition',
+  cell({ group }: { group: Group }): ReactElement {
+    const conditions = group.filter((condition) => condition !== null).map(formatCondition);
+    return (
+      <span title={conditions.join('\n')}>
+        <code>{conditions[0]}</code>
+        {conditions.length > 1 && <span className="muted"> (of {conditions.length})</span>}
+      </span>
+    );
+  },
+};
 
-const conditionsOf = (group: Group) => group.filter((condition) => condition !== null);
-
-function Conditions({ group }: { group: Group }): ReactElement {
-  const conditions = conditionsOf(group);
-  const [first, ...others] = conditions.map(formatCondition);
-  return (
-    <span title={conditions.map(formatCondition).join('\n')}>
-      <code>{first}</code>
-      {others.length > 0 && <span className="muted"> (of {conditions.length})</span>}
-    </span>
-  );
-}
-
-/** The survival without each group. One takes milliseconds, so they fill in between frames. */
-function useSurvivalsWithout({ plan, basis }: ListProps): number[] {
-  const [found, setFound] = useState({ plan, basis, rates: [] as number[] });
-  const current = found.plan === plan && found.basis === basis;
+/** The survival without one group. Each takes milliseconds to predict, so they fill in one by one. */
+function SurvivalWithout({ draft: { plan }, model, index }: Props & { index: number }): string {
+  const [text, setText] = useState('…');
   useEffect(() => {
-    const rates = current ? found.rates : [];
-    if (rates.length === plan.groups.length) return;
-    const timer = setTimeout(() => {
-      const { tailEntry } = predictPlan(withoutGroup(plan, rates.length), basis);
-      setFound({ plan, basis, rates: [...rates, tailEntry] });
-    });
-    return () => clearTimeout(timer);
-  }, [plan, basis, found, current]);
-  return current ? found.rates : [];
+    const predict = () => setText(formatPercent(model.survivalOf(withoutGroup(plan, index)), 2));
+    const timer = setTimeout(predict, index * PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      setText('…');
+    };
+  }, [plan, model, index]);
+  return text;
 }
 
-export const GroupsToRemove = memo(function GroupsToRemove(props: ListProps): ReactElement {
-  const { plan, onChange } = props;
-  const without = useSurvivalsWithout(props);
+export const GroupsToRemove = memo(function GroupsToRemove({ draft, model }: Props): ReactElement {
+  const remove = (index: number) => setDraft({ ...draft, plan: withoutGroup(draft.plan, index) });
   return (
-    <Table<[number, Group]>
+    <Table<{ group: Group; index: number }>
       label="Groups of the plan"
-      className="tune-group-list"
-      rows={[...plan.groups.entries()]}
+      className="tune-group-list small nowrap"
+      rows={draft.plan.groups.map((group, index) => ({ group, index }))}
       columns={[
-        numeric(<Term meaning={TERMS.group}>Group</Term>, ([index]) => index),
-        { header: 'First condition', cell: ([, group]) => <Conditions group={group} /> },
+        numeric(<Term meaning={TERMS.group}>Group</Term>, ({ index }) => index),
+        CONDITIONS,
         numeric(
           <Term meaning={`${SURVIVAL} if this group were removed.`}>Without it</Term>,
-          ([index]) => (without[index] === undefined ? '…' : formatPercent(without[index], 2)),
+          ({ index }) => <SurvivalWithout draft={draft} model={model} index={index} />,
         ),
-        {
-          header: <span className="visually-hidden">Remove</span>,
-          numeric: true,
-          cell: ([index]) => (
-            <IconButton
-              repeats
-
-              icon={Minus}
-
-              label={`Remove group ${index}`}
-              onClick={() => onChange(withoutGroup(plan, index))}
-            />
-          ),
-        },
+        numeric(<span className="visually-hidden">Remove</span>, ({ index }) => (
+          <IconButton
+            repeats
+            icon={Minus}
+            label={`Remove group ${index}`}
+            onClick={() => remove(index)}
+          />
+        )),
       ]}
     />
   );
 });
 
-const MOST_OFFERED = 8;
-
-export const GroupsToAdd = memo(function GroupsToAdd(props: ListProps): ReactElement {
-  const { plan, basis, onChange } = props;
-  const offers = useMemo(() => {
-    const grown = rankAdditions(plan, MOST_OFFERED).map(({ group, dvs }) => {
-      const larger = withGroup(plan, group);
-      return { group, dvs, larger, survival: predictPlan(larger, basis).tailEntry };
-    });
-    return grown.sort((one, other) => one.survival - other.survival);
-  }, [plan, basis]);
+export const GroupsToAdd = memo(function GroupsToAdd({ draft, model }: Props): ReactElement {
+  const offers = rankAdditions(draft.plan, MOST_OFFERED).map(({ group, dvs }) => {
+    const plan = withGroup(draft.plan, group);
+    return {
+      group,
+      dvs,
+      add: () => setDraft({ ...draft, plan }),
+      survival: model.survivalOf(plan),
+    };
+  });
   if (offers.length === 0) return <p className="muted">The prefix holds every condition.</p>;
   return (
-    <Table<[number, (typeof offers)[number]]>
+    <Table<(typeof offers)[number]>
       label="Groups to add, the best first"
-      className="tune-group-list"
-      rows={[...offers.entries()]}
+      className="tune-group-list small nowrap"
+      rows={offers.sort((one, other) => one.survival - other.survival)}
       columns={[
-        { header: 'First condition', cell: ([, { group }]) => <Conditions group={group} /> },
-        numeric('DVs', ([, { dvs }]) => (
+        CONDITIONS,
+        numeric('DVs', ({ dvs }) => (
           <span title={`${plural(dvs.length, 'DV')}: ${dvs.join(' ')}`}>{dvs.length}</span>
         )),
-        numeric(
-          <Term meaning={`${SURVIVAL} if this group were added.`}>With it</Term>,
-          ([, { survival }]) => formatPercent(survival, 2),
+        numeric(<Term meaning={`${SURVIVAL} if this group were added.`}>With it</Term>, (offer) =>
+          formatPercent(offer.survival, 2),
         ),
-        {
-          header: <span className="visually-hidden">Add</span>,
-          numeric: true,
-          cell: ([index, { larger }]) => (
-            <IconButton
-              repeats
-
-              icon={Plus}
-
-              label={`Add the group ranked ${index + 1}`}
-              onClick={() => onChange(larger)}
-            />
-          ),
-        },
+        numeric(<span className="visually-hidden">Add</span>, (offer) => {
+          const label = `Add the group ranked ${offers.indexOf(offer) + 1}`;
+          return <IconButton repeats icon={Plus} label={label} onClick={offer.add} />;
+        }),
       ]}
     />
   );

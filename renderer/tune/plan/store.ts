@@ -1,38 +1,20 @@
 /** The user's own plans: the one being edited, and those that every sweep now times. */
-import { useMemo } from 'react';
 import { z } from 'zod';
-import { create } from 'zustand';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
-import {
-  checkPlan,
-  type Compress,
-  COMPRESSIONS,
-  type IsaPlan,
-  kernelId,
-  type OwnPlan,
-  shippedPlan,
-} from '../../../solver/index.ts';
+import { checkPlan, COMPRESSIONS, kernelId } from '../../../solver/index.ts';
+import type { Compress, IsaPlan, OwnPlan } from '../../../solver/index.ts';
 import { remembered } from '../../api/index.ts';
 import { ownPoints, specOf } from '../../measurement/index.ts';
 import { useRuns } from '../runs.ts';
-import { type Mode, select, useMode, useSettings } from '../settings.ts';
+import { type Mode, select, useSettings } from '../settings.ts';
 import { useSelection, useShown } from '../shown.ts';
 
 /** How many of the user's plans are kept. Each is compiled anew for every sweep, so past this the oldest is dropped. */
 const MOST_KEPT = 4;
 
-export interface Draft {
-  /** Where the draft came from, in words. */
-  origin: string;
-  compress: Compress;
-  plan: OwnPlan;
-}
-
-export interface NamedPlan {
-  name: string;
-  compress: Compress;
-  plan: Pick<IsaPlan, 'isa' | 'groups'>;
-}
+/** `origin` says in words where the draft came from. */
+export type Draft = { origin: string; compress: Compress; plan: OwnPlan };
+export type NamedPlan = { name: string; compress: Compress; plan: Pick<IsaPlan, 'isa' | 'groups'> };
 
 const compress = z.enum(COMPRESSIONS);
 /** A saved plan is checked again, and one that could miss an attack fails to parse. */
@@ -57,31 +39,30 @@ const perMode: z.ZodType<{ draft?: Draft; kept: NamedPlan[]; named?: number }> =
 export const usePlans = remembered('tune-plans', { one: perMode, many: perMode });
 
 /** The drafts that were edited, replaced or discarded since the window opened, the latest last. */
-export const useEarlier = create<Record<Mode, (Draft | undefined)[]>>(() => ({
-  one: [],
-  many: [],
-}));
+const earlier: Record<Mode, (Draft | undefined)[]> = { one: [], many: [] };
+
+/** This mode's plans. There is no draft until the user has changed or opened a plan. */
+export function useOwnPlans() {
+  const { mode } = useShown();
+  return { ...usePlans((plans) => plans[mode]), canUndo: earlier[mode].length > 0 };
+}
 
 /** Shows a draft, or with undefined follows the selected kernel again. A plan from elsewhere selects the kernel most like it. */
 function showDraft(draft: Draft | undefined): void {
   const { mode } = useSettings.getState();
   const { isa, budget = 0 } = draft?.plan ?? {};
-  const isEdit = draft?.origin === kernelId(useShown.getState().selection);
+  const isEdit = draft?.origin === kernelId(useSelection.getState());
   if (draft && isa && !isEdit) select({ compress: draft.compress, isa, budget });
   usePlans.setState((plans) => ({ [mode]: { ...plans[mode], draft } }));
 }
 
 export function setDraft(draft: Draft | undefined): void {
   const { mode } = useSettings.getState();
-  useEarlier.setState((all) => ({ [mode]: [...all[mode], usePlans.getState()[mode].draft] }));
+  earlier[mode].push(usePlans.getState()[mode].draft);
   showDraft(draft);
 }
 
-export function undoDraft(): void {
-  const { mode } = useSettings.getState();
-  showDraft(useEarlier.getState()[mode].at(-1));
-  useEarlier.setState((all) => ({ [mode]: all[mode].slice(0, -1) }));
-}
+export const undoDraft = (): void => showDraft(earlier[useSettings.getState().mode].pop());
 
 export function editPlan(draft: Draft): void {
   setDraft(draft);
@@ -93,23 +74,6 @@ export function editPoint({ name, kernel, plan }: Point): void {
   editPlan({ origin: name ?? kernel, compress: specOf(kernel).compress, plan: checkPlan(plan) });
 }
 
-/** Undefined until the user has changed or opened a plan. */
-export function useEditedDraft(): Draft | undefined {
-  const mode = useMode();
-  return usePlans((plans) => plans[mode].draft);
-}
-
-export function useDraft(): Draft {
-  const edited = useEditedDraft();
-  const spec = useSelection();
-  return useMemo(() => {
-    const { compress, isa, budget } = spec;
-    return (
-      edited ?? { origin: kernelId(spec), compress, plan: { isa, ...shippedPlan(isa, budget) } }
-    );
-  }, [edited, spec]);
-}
-
 /** A key that is equal for two plans when they make the same kernel. */
 function identity(compress: Compress, plan: Pick<OwnPlan, 'isa' | 'groups'>): string {
   const tests = plan.groups.map((group) => group.map((test) => test && [test.a, test.b]));
@@ -118,8 +82,7 @@ function identity(compress: Compress, plan: Pick<OwnPlan, 'isa' | 'groups'>): st
 
 /** A plan's file name, for Save and for the command in a report. It ends in a hash that tells plans of one size apart. */
 export function planFileName({ compress, plan }: Omit<NamedPlan, 'name'>): string {
-  const mix = (sum: number, letter: string): number =>
-    (sum * 31 + letter.charCodeAt(0)) % 1_679_609;
+  const mix = (sum: number, letter: string) => (sum * 31 + letter.charCodeAt(0)) % 1_679_609;
   const mark = Array.from(identity(compress, plan)).reduce(mix, 0).toString(36);
   return `plan-${compress}-${plan.isa}-${plan.groups.length}-${mark}.json`;
 }
@@ -152,7 +115,6 @@ export function plansFor(mode: Mode, added: NamedPlan | undefined): NamedPlan[] 
 }
 
 export function keepPlans(mode: Mode, kept: NamedPlan[]): void {
-  usePlans.setState((plans) => ({
-    [mode]: { ...plans[mode], kept, named: lastNumber(mode, kept) },
-  }));
+  const named = lastNumber(mode, kept);
+  usePlans.setState((plans) => ({ [mode]: { ...plans[mode], kept, named } }));
 }

@@ -7,32 +7,24 @@ import {
   solveCurve,
 } from '../../../solver/index.ts';
 
-export interface Question {
-  searches: SearchOptions[];
-  largestBudget: number;
-  basis: Basis | undefined;
-}
+export type Question = SearchOptions & { largestBudget: number; basis: Basis | undefined };
 
-export interface Answer {
-  search: SearchOptions;
-  /** The curve so far, from budget 0. */
-  points: (ModelPoint & { plan: Plan })[];
-  done: boolean;
-}
+/** The curve so far, from budget 0. */
+export type Answer = { question: Question; points: (ModelPoint & { plan: Plan })[]; done: boolean };
 
 const REDRAW_MS = 150;
 
-self.onmessage = ({ data: { searches, largestBudget, basis } }: MessageEvent<Question>) => {
+self.onmessage = ({ data: questions }: MessageEvent<Question[]>) => {
   let postedAt = 0;
-  for (const search of searches) {
-    const points: Answer['points'] = [];
-    for (const point of solveCurve(search, basis)) {
-      points.push(point);
-      if (point.budget >= largestBudget) break;
+  for (const question of questions) {
+    const answer: Answer = { question, points: [], done: false };
+    for (const point of solveCurve(question, question.basis)) {
+      answer.points.push(point);
+      if (point.budget >= question.largestBudget) break;
       if (performance.now() - postedAt < REDRAW_MS) continue;
       postedAt = performance.now();
-      self.postMessage({ search, points, done: false } satisfies Answer);
+      self.postMessage(answer);
     }
-    self.postMessage({ search, points, done: true } satisfies Answer);
+    self.postMessage({ ...answer, done: true });
   }
 };

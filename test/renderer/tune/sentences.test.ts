@@ -68,7 +68,7 @@ function screen(run, kernel, tab) {
   useSettings.setState({ mode, tab, [mode]: { selection: parseKernelId(kernel) } });
   const html = renderToStaticMarkup(createElement(Tooltip.Provider, {}, createElement(TuneView)));
   const text = html
-    .slice(html.indexOf('<div class="view-body"'))
+    .slice(html.indexOf('<div class="view-body'))
     .replaceAll(UNREAD, '')
     .replace(/<table[^>]*What each step buys.*?<\/table>/s, (table) =>
       table.replaceAll(/<\/?tr\b[^>]*>/g, ' '),

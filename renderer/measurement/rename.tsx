@@ -1,18 +1,17 @@
+import { Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { attempt, call } from '../api/index.ts';
-import { Dialog, TextInput } from '../kit/index.ts';
+import { Dialog, DialogButton, TextInput } from '../kit/index.ts';
 import { refreshRuns } from '../shell/index.ts';
 
 export const MOST_NAME_LETTERS = 120;
 
-export function RenameDialog(props: {
-  run: { id: string; name: string };
-  onClose: () => void;
-}): ReactElement {
-  const { run, onClose } = props;
+type Named = { id: string; name: string };
+
+function RenameDialog({ id, onClose, ...run }: Named & { onClose: () => void }): ReactElement {
   const [name, setName] = useState(run.name);
   async function rename(): Promise<void> {
-    await attempt(() => call('runs.rename', { id: run.id, name }));
+    await attempt(() => call('runs.rename', { id, name }));
     refreshRuns();
     onClose();
   }
@@ -33,4 +32,9 @@ export function RenameDialog(props: {
       />
     </Dialog>
   );
+}
+
+export function RenameButton({ label, ...run }: Named & { label: string }): ReactElement {
+  const dialog = (close: () => void) => <RenameDialog {...run} onClose={close} />;
+  return <DialogButton icon={Pencil} aria-label={label} dialog={dialog} />;
 }
