@@ -40,8 +40,9 @@ const speltTarget = (text: string, refs: readonly StoredRef[]): string | undefin
 export async function newestOf(site: Site, ids: string[]): Promise<string | undefined> {
   if (ids.length < 2) return ids[0];
   for (const git of [site.objects, ...site.sources]) {
-    const { ok, lines } = await git(['merge-base', '--independent', ...ids]);
-    if (ok) return ids.find((id) => id === lines.join());
+    // git takes a missing commit for the end of the history, and only says so among its errors.
+    const { ok, lines, errors } = await git(['merge-base', '--independent', ...ids]);
+    if (ok && (lines.length === 1 || !errors)) return ids.find((id) => id === lines.join());
   }
   return undefined;
 }
@@ -61,13 +62,14 @@ export async function evidenceFor(
   name: string,
   text: string,
 ): Promise<Evidence> {
-  if (name === 'HEAD') return evidenceForHead(site, worktree, text);
-  const witnesses = isPerWorktree(name) ? [] : site.witnesses;
-  const theirs = present(witnesses.map(({ refs, own }) => refs.get(name) ?? own.get(name)));
   const log = logOf(worktree, name);
   const [last] = present([log?.last?.to]);
-  const spelt =
-    site.nearest(text, present([last, ...theirs])) ?? speltTarget(text, [...worktree.refs]);
+  const meant = text && site.nearest(text, present([last]).concat(await site.inClones()));
+  if (meant) return { value: meant, candidates: [] };
+  if (name === 'HEAD') return evidenceForHead(site, worktree, text, last);
+  const witnesses = isPerWorktree(name) ? [] : site.witnesses;
+  const theirs = present(witnesses.map(({ refs, own }) => refs.get(name) ?? own.get(name)));
+  const spelt = speltTarget(text, [...worktree.refs]);
   if (spelt) return { value: spelt, candidates: [] };
 
   const file = join(worktree.refsFolder, 'packed-refs');
@@ -91,7 +93,7 @@ export async function evidenceFor(
 }
 
 /** HEAD's value: a branch that some evidence names and HEAD's reflog does not contradict, or else that reflog's last id. */
-function evidenceForHead(site: Site, worktree: Worktree, text: string): Evidence {
+function evidenceForHead(site: Site, worktree: Worktree, text: string, last?: string): Evidence {
   const [branches, log] = [[...site.main.refs].filter(isBranch), logOf(worktree, 'HEAD')];
   const movedWithHead = ({ name }: StoredRef): boolean =>
     !!log?.last && log.last.from === logOf(site.main, name)?.last?.from;
@@ -104,7 +106,6 @@ function evidenceForHead(site: Site, worktree: Worktree, text: string): Evidence
       ? [`refs/heads/${basename(worktree.folder)}`]
       : [...site.witnesses.map(({ head }) => head), only(branches)]),
   ]);
-  const [last] = present([log?.last?.to]);
   const branch = hints
     .map((name) => findRef(branches, name))
     .find((ref) => ref && (!last || ref.id === last));
@@ -113,7 +114,7 @@ function evidenceForHead(site: Site, worktree: Worktree, text: string): Evidence
     .map(({ name }) => name)
     .sort((a, b) => Number(/\/(main|master)$/.test(b)) - Number(/\/(main|master)$/.test(a)));
   return {
-    value: site.nearest(text) ?? branch?.name ?? last ?? unborn,
+    value: branch?.name ?? last ?? unborn,
     candidates: candidates.slice(0, 9),
   };
 }

@@ -20,10 +20,10 @@ function correcting(site: Site, { file }: Root, id: string, right: string, befor
 
 /** A ref or a reflog may name no object because the id itself is damaged, and a tag may have a damaged peeled id. */
 export async function* mendIds(site: Site): AsyncGenerator<Task> {
-  const theirs = site.witnesses.flatMap(({ own }) => [...own.values()]);
   for (const { need, root } of site.missing) {
     if (root?.id !== need.oid || root.source === 'staging-index') continue;
     const { id, file, source } = root;
+    const theirs = await site.inClones();
     const right = site.meantBy(
       id,
       source === 'reflog' ? [...theirs, id.replace(/./g, '0')] : theirs,

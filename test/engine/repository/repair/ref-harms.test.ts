@@ -130,6 +130,29 @@ test('with no clone, an emptied branch does not go back to a packed value that i
   expect(idOf(folder, 'main')).toBe(pushed);
 });
 
+test('a branch is seen to be behind its clone, though a commit between the two is lost', async () => {
+  const folder = server();
+  const clone = cloneOf(folder);
+  const [between, pushed] = ['between', 'pushed'].map((name) => commit(clone, name));
+  git(clone, 'push', '-q');
+  rmSync(join(folder, 'refs/heads/main'));
+  rmSync(loosePath(folder, between));
+  const { left } = await repair([folder], { from: [clone] });
+  expect(left).toMatchObject([{ message: expect.stringContaining(`is behind ${pushed}`) }]);
+});
+
+test("a cut id is completed from a clone's objects, where no ref names it", async () => {
+  const folder = working();
+  git(folder, 'checkout', '-q', '--detach');
+  const [id, from] = [commit(folder, 'detached'), [copyOf(folder)]];
+  git(from[0], 'checkout', '-q', 'main');
+  rmSync(join(folder, '.git/logs'), { recursive: true });
+  rmSync(loosePath(folder, id));
+  write(join(folder, '.git/HEAD'), id.slice(0, 10));
+  await mend(folder, { from });
+  expect(idOf(folder, 'HEAD')).toBe(id);
+});
+
 test('values that have parted ways are listed, and the advice sets one', async () => {
   const folder = server();
   const clone = cloneOf(folder);

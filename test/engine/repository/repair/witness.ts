@@ -1,6 +1,7 @@
 /** What git can read in a repository, and the promises of a repair, with git as the only judge. */
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { GIT_ENVIRONMENT, gitRun } from '../git.ts';
 
@@ -32,7 +33,7 @@ function readable(ids, gitDir, sound) {
 }
 
 /** Each thing that git can read, as a line that has its id, and each line of `git ls-remote`. */
-export function observe({ gitDir, sound, ids, worktrees }) {
+export function observe({ gitDir, sound, ids, worktrees, whole }) {
   const objects = readable(ids, gitDir, sound);
   const named = (kind, lines) =>
     lines
@@ -58,6 +59,8 @@ export function observe({ gitDir, sound, ids, worktrees }) {
   const isHidden = (line) => {
     const [id, name] = line.split('\t');
     const isTwice = refs.some((other) => other !== line && other.endsWith(`\t${name}`));
+    // A misspelt name unsorts a reftable, and what git then finds depends on how it looks.
+    if (isTwice && existsSync(join(gitDir, 'reftable'))) return !whole.refs.includes(line);
     return isTwice && linesOf(gitDir, 'rev-parse', '--verify', name)[0] !== id;
   };
   const things = [
