@@ -119,6 +119,8 @@ export const EXTENSIONS = [
   /^(noop-v1|objectformat|compatobjectformat|refstorage|relativeworktrees|submodulepathconfig)$/,
 ];
 
+const REF_STORAGE = /^(files|reftable)(?::\/\/(.+))?$/s;
+
 export interface RepositoryFormat {
   readonly objects: ObjectFormat;
   readonly reftable: boolean;
@@ -137,22 +139,24 @@ export function parseExtensions(config: readonly ConfigEntry[]): RepositoryForma
   const version = integerOf(stated ?? '0');
   check(version === 0 || version === 1, 'format-version', `${stated}`);
   const values = new Map<string, string>();
-  // Without a version, git heeds no extension.
-  for (const { name, value = 'true' } of stated === undefined ? [] : config) {
+  for (const { name, value = 'true' } of config) {
     const [, key] = /^extensions\.(.*)/s.exec(name) ?? [];
     if (key === undefined) continue;
-    const needs = EXTENSIONS.findIndex((known) => known.test(key));
-    check(needs <= version, 'needs-version-1', key);
-    check(version === 0 || needs >= 0, 'extension', key);
-    values.set(key, value);
+    // Without a version, git heeds no extension.
+    if (stated !== undefined) {
+      const needs = EXTENSIONS.findIndex((known) => known.test(key));
+      check(needs <= version, 'needs-version-1', key);
+      check(version === 0 || needs >= 0, 'extension', key);
+      values.set(key, value);
+    }
+    // git dies of an unknown value all the same, and also if a later entry overrides it.
+    if (/^(compat)?objectformat$/.test(key))
+      check(/^sha(1|256)$/.test(value), 'object-format', JSON.stringify(value));
+    if (key === 'refstorage') check(REF_STORAGE.test(value), 'ref-storage', JSON.stringify(value));
   }
-  const objects = values.get('objectformat') ?? 'sha1';
-  check(objects === 'sha1' || objects === 'sha256', 'object-format', JSON.stringify(objects));
-  const refs = values.get('refstorage') ?? 'files';
-  const [, kind, refsFolder = ''] = /^(files|reftable)(?::\/\/(.+))?$/s.exec(refs) ?? [];
-  check(kind, 'ref-storage', JSON.stringify(refs));
+  const [, kind, refsFolder = ''] = REF_STORAGE.exec(values.get('refstorage') ?? '') ?? [];
   return {
-    objects,
+    objects: values.get('objectformat') === 'sha256' ? 'sha256' : 'sha1',
     reftable: kind === 'reftable',
     refsFolder,
     partial: values.has('partialclone'),

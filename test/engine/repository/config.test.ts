@@ -101,6 +101,24 @@ testWithGit('a repository is incomplete just where git does not open it', async 
   expect(new Set(verdicts).size).toBe(2);
 });
 
+testWithGit('an unknown format counts even where it is overridden or unheeded', async () => {
+  const folder = scratch();
+  git(folder, 'init', '--template=');
+  for (const version of ['repositoryformatversion = 1', '']) {
+    for (const entries of [
+      'objectFormat = md5\nobjectFormat = sha1',
+      'objectFormat\nobjectFormat = sha1',
+      'compatObjectFormat = SHA256',
+      'refStorage = drawer\nrefStorage = files',
+    ]) {
+      writeFileSync(join(folder, '.git/config'), `[core]\n${version}\n[extensions]\n${entries}\n`);
+      // Without a version, an older git passes over the extensions that it does not know.
+      if (version || gitIsAtLeast(2, 45)) expect(gitAccepts(folder, 'count-objects')).toBe(false);
+      expect((await verify(folder)).verdict, `${version} ${entries}`).toBe('incomplete');
+    }
+  }
+});
+
 testWithGit('a setting that a clone dies of is never verified', async () => {
   const folder = join(scratch(), 'served.git');
   git(
