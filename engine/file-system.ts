@@ -17,20 +17,23 @@ const fs = createRequire(import.meta.url)(
 const exact = <Other>(path: string | Other): string | Buffer | Other =>
   typeof path === 'string' && hasEscapes(path) ? pathToBytes(path) : path;
 
-function takingPath<Call extends (path: never, ...rest: never[]) => unknown>(call: Call): Call {
-  return ((path, ...rest) => call(exact(path) as never, ...rest)) as Call;
-}
+type AnyCall = (first: never, second: never, ...rest: never[]) => unknown;
+
+const takingPath = <Call extends AnyCall>(call: Call): Call =>
+  ((path, ...rest) => call(exact(path) as never, ...rest)) as Call;
+
+const takingTwo = <Call extends AnyCall>(call: Call): Call =>
+  ((from, to, ...rest) => call(exact(from) as never, exact(to) as never, ...rest)) as Call;
 
 /** Wraps a function of `fs.promises` lazily, because loading that module adds a tenth to Node's start-up. */
-function promised<Name extends keyof typeof fs.promises>(name: Name): (typeof fs.promises)[Name] {
+function promised<Name extends keyof typeof fs.promises>(name: Name, wrap = takingPath) {
   const call = (...all: never[]): unknown => (fs.promises[name] as typeof call)(...all);
-  return takingPath(call) as (typeof fs.promises)[Name];
+  return wrap(call) as (typeof fs.promises)[Name];
 }
 
 export const { closeSync, constants, fstatSync, fsyncSync, readSync } = fs;
 
 export const chmod = promised('chmod');
-export const lstat = promised('lstat');
 export const mkdir = promised('mkdir');
 export const open = promised('open');
 export const readFile = promised('readFile');
@@ -52,30 +55,16 @@ export const statfsSync = takingPath(fs.statfsSync);
 export const statSync = takingPath(fs.statSync);
 export const writeFileSync = takingPath(fs.writeFileSync);
 
-export const rename = (from: string, to: string): Promise<void> =>
-  fs.promises.rename(exact(from), exact(to));
-
-export const link = (from: string, to: string): Promise<void> =>
-  fs.promises.link(exact(from), exact(to));
-
-export const symlink = (target: string, path: string): Promise<void> =>
-  fs.promises.symlink(exact(target), exact(path));
-
-export const renameSync = (from: string, to: string): void => fs.renameSync(exact(from), exact(to));
-
-export const linkSync = (from: string, to: string): void => fs.linkSync(exact(from), exact(to));
-
-export const symlinkSync = (target: string, path: string): void =>
-  fs.symlinkSync(exact(target), exact(path));
-
-export const copyFileSync = (from: string, to: string, mode?: number): void =>
-  fs.copyFileSync(exact(from), exact(to), mode);
+export const link = promised('link', takingTwo);
+export const rename = promised('rename', takingTwo);
+export const symlink = promised('symlink', takingTwo);
+export const copyFileSync = takingTwo(fs.copyFileSync);
+export const linkSync = takingTwo(fs.linkSync);
+export const renameSync = takingTwo(fs.renameSync);
+export const symlinkSync = takingTwo(fs.symlinkSync);
 
 export const mkdtemp = async (prefix: string): Promise<string> =>
   pathFromBytes(await fs.promises.mkdtemp(exact(prefix) as string, 'buffer'));
-
-export const readlink = async (path: string): Promise<string> =>
-  pathFromBytes(await fs.promises.readlink(exact(path), 'buffer'));
 
 export const readlinkSync = (path: string): string =>
   pathFromBytes(fs.readlinkSync(exact(path), 'buffer'));

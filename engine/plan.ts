@@ -10,7 +10,7 @@ import { UserError } from './errors.ts';
 import { parseJson, readSmallFile, type Refusal } from './json.ts';
 
 /** A file that the app saved also names the compression that the plan was made for. */
-export type SavedPlan = IsaPlan & { compress?: Compress };
+type SavedPlan = IsaPlan & { compress?: Compress };
 
 function refusal(label: string): Refusal {
   return (cause, remedy = 'start from one that "sha1scope plan -o FILE" writes') =>

@@ -1,9 +1,6 @@
 /** Writing POSIX shell from TypeScript. */
 import { sep } from 'node:path';
 
-/** A template tag for shell text, which is taken literally except that "${" is written "\${". */
-export const sh = ({ raw }: TemplateStringsArray): string => raw.join('').replaceAll('\\${', '${');
-
 /** Quotes text as one shell word. A byte that is not UTF-8 becomes a printf escape, so the script is plain text. */
 export function word(text: string): string {
   if (/^[\w.:/@=+-]+$/.test(text)) return text;

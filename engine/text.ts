@@ -1,12 +1,10 @@
-/** Text files as editors and shells really save them. */
-
-export type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+/** Text files as editors and shells really save them, and counts in words. */
 
 /**
  * The encoding of a file that starts with these bytes. UTF-16 without a byte-order mark is known
  * by the zero half of its first two characters, which are ASCII in every format read here.
  */
-export function detectEncoding([a, b, c, d]: Uint8Array): TextEncoding {
+export function detectEncoding([a, b, c, d]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
   if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';
   if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return 'utf-16be';
   return 'utf-8';

@@ -6,6 +6,9 @@ import { type ServerProgress, verify, verifyAll, type VerifyProgress } from './v
 
 const request = settingsSchema.extend({ path: z.string().min(1) });
 const paths = z.array(z.string().min(1)).optional();
+const requestForMany = settingsSchema
+  .extend({ folders: paths, paths })
+  .refine((given) => given.folders?.length || given.paths?.length, 'name a folder or a path');
 
 export const repositoryJobs = {
   'repository.verify': defineJob(
@@ -14,12 +17,7 @@ export const repositoryJobs = {
       verify(path, { ...options, signal, onProgress: progress }),
   ),
   'repository.verifyAll': defineJob(
-    settingsSchema
-      .extend({ folders: paths, paths })
-      .refine(
-        ({ folders = [], paths = [] }) => folders.length + paths.length > 0,
-        'name a folder or a path',
-      ),
+    requestForMany,
     ({ folders, paths, ...options }, { signal, progress }: JobContext<ServerProgress>) =>
       verifyAll({ folders, paths }, { ...options, signal, onProgress: progress }),
   ),

@@ -69,11 +69,12 @@ export async function checkGraph(
     const checks = [...stores.values()];
     for (const check of checks) await check.update(!!last);
     const checksOf = (paths: readonly string[]) => paths.map((path) => stores.get(path)!);
-    let passing = graph.faults.concat(refs.faults);
+    // The faults that a later snapshot may not have.
+    let transient = graph.faults.concat(refs.faults);
     for (const { path, sees } of graph.stores.values()) {
       const check = stores.get(path)!;
       const derived = await check.derived(sees && checksOf(sees), !!last);
-      passing = passing.concat(check.listing.faults, check.vanished, derived);
+      transient = transient.concat(check.listing.faults, check.vanished, derived);
     }
 
     const stored = checks.flatMap(({ faults }) => faults);
@@ -85,17 +86,17 @@ export async function checkGraph(
     if (!links && !isMoving) {
       const found = (links = Object.assign(new Links(), { stored }));
       for (const holder of holders) {
-        const own = { holder, checks: checksOf(holder.stores), known: stored.concat(passing) };
+        const own = { holder, checks: checksOf(holder.stores), known: stored.concat(transient) };
         await verification
           .withReader(0, account, (reader) => checkLinks(reader, own, found))
           .catch((error: unknown) => found.faults.push(stoppedAt(holder.path, error)));
       }
     }
-    passing = passing.concat(links?.faults ?? []);
+    transient = transient.concat(links?.faults ?? []);
     const notes = [graph, refs, ...checks.flatMap((check) => [check.listing, check]), links];
-    const faults = (links?.stored ?? stored).concat(passing);
+    const faults = (links?.stored ?? stored).concat(transient);
     const observations = notes.flatMap((each) => each?.observations ?? []);
-    const ages = new Map(passing.map(keyOf).map((key) => [key, (last?.ages.get(key) ?? 0) + 1]));
+    const ages = new Map(transient.map(keyOf).map((key) => [key, (last?.ages.get(key) ?? 0) + 1]));
     return { graph, holders, stores, faults, observations, account, links, ages, versions };
   }
 

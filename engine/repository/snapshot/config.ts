@@ -13,7 +13,7 @@ const DEEPEST = 10;
 const MOST_FILES = 1000;
 
 /** What the conditions of `includeIf` ask about. */
-export interface Circumstances {
+interface Circumstances {
   readonly gitDir: string;
   readonly workTree: () => string | undefined;
   readonly branch: () => string | undefined;

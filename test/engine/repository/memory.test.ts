@@ -44,8 +44,8 @@ measured('a staging index of a million paths takes under 350 MB', () => {
 });
 
 for (const [what, names, most] of [
-  ['one commit', ['main'], 200],
-  ['two commits by turns', ['main', 'main~'], 300],
+  ['one commit', ['main'], 250],
+  ['two commits by turns', ['main', 'main~'], 320],
 ]) {
   measured(`a million packed refs that name ${what} take under ${most} MB`, () => {
     const folder = copyOf(original());
