@@ -136,7 +136,7 @@ test('a branch is seen to be behind its clone, though a commit between the two i
   const [between, pushed] = ['between', 'pushed'].map((name) => commit(clone, name));
   git(clone, 'push', '-q');
   rmSync(join(folder, 'refs/heads/main'));
-  rmSync(loosePath(folder, between));
+  rmSync(join(folder, 'objects', between.slice(0, 2), between.slice(2)));
   const { left } = await repair([folder], { from: [clone] });
   expect(left).toMatchObject([{ message: expect.stringContaining(`is behind ${pushed}`) }]);
 });
