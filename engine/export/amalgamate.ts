@@ -1,7 +1,7 @@
 /** Joins C files into one text, by doing what their `#include "..."` lines ask and nothing else. */
 
 const LOCAL_INCLUDE = /^#include "(.+)"\n/gm;
-const INCLUDE_GUARD = /^#ifndef (\w+_H)\n#define \1\n([^]*)#endif\n$/m;
+const INCLUDE_GUARD = /^#pragma once\n|^#ifndef (\w+_H)\n#define \1\n([^]*)#endif\n$/m;
 
 export const heading = (title: string, rule: string): string =>
   `/* ${`${rule.repeat(4)} ${title} `.padEnd(94, rule)} */`;

@@ -5,8 +5,7 @@
  *
  * The whole core can be one translation unit, as it is in the one-file export. So no static name is
  * used twice within an architecture, and a template leaves none of its parameters defined. */
-#ifndef SHA1SCOPE_COMPILER_H
-#define SHA1SCOPE_COMPILER_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -77,6 +76,8 @@
  * through a macro that its user defines, such as `#define ISA(name) avx2_##name`. */
 #define VECTOR ISA(vector)
 #define LANES ((int)(sizeof(VECTOR) / sizeof(uint32_t)))
+/* How many words of each lane ISA(load_columns) loads. */
+#define COLUMNS (LANES == 4 || LANES == 8 ? 4 : 16)
 
 #define TARGET_BASELINE
 #define TARGET_SHANI __attribute__((target("sha,sse4.1")))
@@ -96,6 +97,4 @@ INLINE unsigned highest_bit(uint64_t mask) { return 63 - (unsigned)__builtin_clz
 #else
 INLINE unsigned highest_bit(uint64_t mask) { return mask > 1 ? 1 + highest_bit(mask >> 1) : 0; }
 INLINE unsigned lowest_bit(uint64_t mask) { return highest_bit(mask & (0 - mask)); }
-#endif
-
 #endif

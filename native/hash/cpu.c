@@ -61,7 +61,9 @@ unsigned sha1scope_detect_features(void) {
 #ifndef SHA1SCOPE_MINIMAL
     features |= features_of_lanes(signature);
 #endif /* SHA1SCOPE_MINIMAL */
-    /* Intel's recent cores run sha1msg2 as microcode. Avoiding it takes AVX to pay. */
+    /* Intel's recent cores run sha1msg2 as slow microcode, so they compute the schedule with plain
+     * vector instructions. Those are faster only in their AVX form, so older cores keep sha1msg2.
+     */
     if (vendor == signature_INTEL_ebx) features &= ~SHA1SCOPE_CPU_FAST_SHA1MSG2;
     if (has_all(extended, bit_AVX512F | bit_AVX512VL | bit_AVX512BW) && saves_zmm(saved_state)) {
       features |= SHA1SCOPE_CPU_AVX512;

@@ -1,6 +1,5 @@
 /* What a kernel is made of: the contract between the written code and what the solver emits. */
-#ifndef SHA1SCOPE_KERNEL_H
-#define SHA1SCOPE_KERNEL_H
+#pragma once
 
 #include "compiler.h"
 #include "sha1scope.h"
@@ -193,5 +192,3 @@ INLINE uint32_t dvs_in_families(uint64_t families) {
     mask |= 1u << sha1scope_family_dvs[lowest_bit(families)];
   return mask;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* How to feed sha1scope_update_many from a supply of messages that never runs dry. The reader's
  * hash queue follows this rule, and so does the benchmark that chooses the reader's kernel. */
-#ifndef SHA1SCOPE_PACING_H
-#define SHA1SCOPE_PACING_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -18,5 +17,3 @@ static inline size_t sha1scope_pieces_per_call(unsigned width) {
 static inline size_t sha1scope_piece_bytes(size_t messages) {
   return messages == 1 ? SIZE_MAX : 8 * 1024;
 }
-
-#endif

@@ -3,8 +3,7 @@
  * A context's buffer always holds the message's last block as if the message ended here, padding
  * and all, and an update writes it before it hashes anything. A vector load of bytes that were just
  * stored one by one has to wait for all earlier work; this way the stores have long landed. */
-#ifndef SHA1SCOPE_PADDING_H
-#define SHA1SCOPE_PADDING_H
+#pragma once
 
 #include <string.h>
 
@@ -38,5 +37,3 @@ INLINE void end_message(sha1scope_ctx *ctx, uint8_t digest[SHA1SCOPE_DIGEST_BYTE
   SETTLE(ctx->buffer); /* The wipe must happen even if nobody reads the context again. */
   UNROLLED for (int i = 0; i < 5; i++) store_big_endian(digest + 4 * i, ctx->chaining[i]);
 }
-
-#endif

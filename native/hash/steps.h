@@ -3,8 +3,7 @@
  * These are macros so that they serve words and vectors of words alike. A state is an array of
  * a, b, c, d, e. In an unrolled loop `t` is a constant and the moves within a state cost nothing.
  */
-#ifndef SHA1SCOPE_STEPS_H
-#define SHA1SCOPE_STEPS_H
+#pragma once
 
 #include "compiler.h"
 
@@ -76,5 +75,3 @@ INLINE void store_big_endian(uint8_t *bytes, uint32_t word) {
   for (int i = 0; i < 4; i++) bytes[i] = (uint8_t)(word >> (24 - 8 * i));
 #endif
 }
-
-#endif

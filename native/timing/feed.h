@@ -1,7 +1,6 @@
 /* The loops that are timed. They call the core just as a user would, so what is timed is what
  * ships. They are C, since the WebAssembly core has them too. */
-#ifndef SHA1SCOPE_FEED_H
-#define SHA1SCOPE_FEED_H
+#pragma once
 
 #include "hash/sha1scope.h"
 
@@ -67,6 +66,4 @@ void feed_messages(const feed_order *order, feed_memory *memory, feed_tally *tal
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -4,7 +4,7 @@
 #ifdef SHA1SCOPE_ARM64
 #include "arm/rounds-armv8.h"
 
-#define COMPRESSOR sha1scope_armv8
-#define TARGET TARGET_ARMV8
 #include "templates/compress-rounds.h"
+
+const sha1scope_compressor sha1scope_armv8 = {plain_in_rounds, keep_in_rounds};
 #endif

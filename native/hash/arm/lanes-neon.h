@@ -1,14 +1,12 @@
 /* Four lanes of NEON. See many/lanes.h for what each function does. */
-#ifndef SHA1SCOPE_LANES_NEON_H
-#define SHA1SCOPE_LANES_NEON_H
+#pragma once
 
 #include "arm/vector-neon.h"
 #include "steps.h"
 
 typedef uint32x4_t neon_vector;
 
-INLINE void neon_load_four_columns(const uint8_t *const rows[4], size_t at,
-                                   neon_vector columns[4]) {
+INLINE void neon_load_columns(const uint8_t *const rows[4], size_t at, neon_vector columns[4]) {
   neon_vector x[4];
   UNROLLED for (int i = 0; i < 4; i++) x[i] = (neon_vector)vld1q_u8(rows[i] + at);
   const uint32x4x2_t even = vzipq_u32(x[0], x[2]), odd = vzipq_u32(x[1], x[3]);
@@ -18,22 +16,12 @@ INLINE void neon_load_four_columns(const uint8_t *const rows[4], size_t at,
   }
 }
 
-INLINE void neon_load_columns(const uint8_t *const rows[4], size_t at, neon_vector columns[16]) {
-  UNROLLED for (int i = 0; i < 16; i += 4) neon_load_four_columns(rows, at + 4 * i, columns + i);
-}
-
 INLINE unsigned neon_equal_lanes(neon_vector x, neon_vector y) {
   return vaddvq_u32(vceqq_u32(x, y) & (neon_vector){1, 2, 4, 8});
 }
-
-#ifndef SHA1SCOPE_MINIMAL
-INLINE neon_vector neon_broadcast(const uint32_t *word) { return (neon_vector){0} + *word; }
 
 INLINE neon_vector neon_swap_bytes(neon_vector x) { return (neon_vector)vrev32q_u8((uint8x16_t)x); }
 
 #define ISA(name) neon_##name
 #define TARGET TARGET_BASELINE
 #include "templates/compress-lanes.h"
-#endif /* SHA1SCOPE_MINIMAL */
-
-#endif

@@ -2,8 +2,7 @@
  *
  * NEON has no instruction that gathers a bit of each byte, so this transposes instead. That gives a
  * *quartet* of whole planes at a time, and the compiler drops those that a prefix does not read. */
-#ifndef SHA1SCOPE_PLANES_NEON_H
-#define SHA1SCOPE_PLANES_NEON_H
+#pragma once
 
 #include "arm/vector-neon.h"
 
@@ -63,5 +62,3 @@ INLINE uint32_t whole_plane(const nibbles *from, int bit) {
 #define LOW_HALF(bytes, bit) whole_plane(&bytes, bit)
 #define HIGH_HALF(bytes, bit) whole_plane(&bytes, bit)
 #define ROR(x, n) ((x) >> (n) | (x) << (32 - (n)))
-
-#endif

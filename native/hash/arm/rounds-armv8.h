@@ -1,11 +1,12 @@
 /* SHA-1 on the ARMv8 SHA instructions, four steps at a time. Vectors hold their first word in the
  * lowest lane, and are mirrored on their way into a slot. */
-#ifndef SHA1SCOPE_ROUNDS_ARMV8_H
-#define SHA1SCOPE_ROUNDS_ARMV8_H
+#pragma once
 
 #include "arm/vector-neon.h"
 #include "steps.h"
 #include "templates/rounds.h"
+
+#define TARGET_ROUNDS TARGET_ARMV8
 
 typedef struct rounds_state {
   uint32x4_t abcd, abcd_in;
@@ -90,5 +91,3 @@ TARGET_ARMV8 INLINE void end_block(rounds_state *s) {
   s->abcd = vaddq_u32(s->abcd, s->abcd_in);
   s->e += s->e_in;
 }
-
-#endif

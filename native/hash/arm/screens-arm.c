@@ -40,9 +40,8 @@ const sha1scope_screen sha1scope_screen_armv8 = {suspects_armv8, 1};
 
 #define ISA(name) neon_##name
 #define TARGET TARGET_BASELINE
-#define SUSPECTS suspects_neon
+#define SCREEN(name) name##_neon
 #include "templates/screen-lanes.h"
-const sha1scope_screen sha1scope_screen_neon = {suspects_neon, 4};
 #endif /* SHA1SCOPE_MINIMAL */
 
 const sha1scope_screen *sha1scope_choose_arm(const sha1scope_code *code, size_t count) {

@@ -1,6 +1,5 @@
 /* Moving words about in NEON registers. */
-#ifndef SHA1SCOPE_VECTOR_NEON_H
-#define SHA1SCOPE_VECTOR_NEON_H
+#pragma once
 
 #include <arm_neon.h>
 
@@ -34,5 +33,3 @@ INLINE uint32_t or_lanes4(uint32x4_t lanes) {
       vget_lane_u64(vreinterpret_u64_u32(vorr_u32(vget_low_u32(lanes), vget_high_u32(lanes))), 0);
   return (uint32_t)(halves | halves >> 32);
 }
-
-#endif

@@ -5,7 +5,6 @@
 #include "arm/lanes-neon.h"
 #include "arm/rounds-armv8.h"
 
-#define TARGET TARGET_ARMV8
 #include "templates/compress-two.h"
 
 const sha1scope_wide_compressor sha1scope_armv8x2 = {

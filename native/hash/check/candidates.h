@@ -1,8 +1,7 @@
 /* The queue of candidates. A *candidate* is a block with one DV that has passed both prefix and
  * tail. They wait until there are enough to fill the widest vectors, and are then recompressed
  * together. One queue may hold candidates of many messages. */
-#ifndef SHA1SCOPE_CANDIDATES_H
-#define SHA1SCOPE_CANDIDATES_H
+#pragma once
 
 #include "check/tail.h"
 #include "recompress/recompress.h"
@@ -57,5 +56,3 @@ INLINE void try_families(sha1scope_ctx *ctx, const sha1scope_code *code, candida
     try_tail(ctx, code, 0, queue, kept, sha1scope_family_dvs[lowest_bit(families)]);
   } while (families &= families - 1);
 }
-
-#endif

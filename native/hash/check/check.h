@@ -1,6 +1,5 @@
 /* Compressing and checking whole blocks of one message, by whichever loop the kernel has. */
-#ifndef SHA1SCOPE_CHECK_H
-#define SHA1SCOPE_CHECK_H
+#pragma once
 
 #include "kernel.h"
 
@@ -32,5 +31,3 @@ INLINE void check_blocks(sha1scope_ctx *ctx, const uint8_t *data, size_t blocks)
     sha1scope_check_in_chunks(ctx, code, data, blocks);
   }
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Safe-hash mode compresses an attacked block twice more, so that colliding files get different
  * digests. The verdict comes after later blocks are hashed, so the check then has to go back. */
-#ifndef SHA1SCOPE_SAFE_HASH_H
-#define SHA1SCOPE_SAFE_HASH_H
+#pragma once
 
 #include "kernel.h"
 
@@ -29,5 +28,3 @@ INLINE void go_back(sha1scope_ctx *ctx, const undo_point *to) {
   ctx->recompressions = to->recompressions;
   ctx->attacks = to->attacks;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs a kernel's tail, which is a table of tests for each DV. */
-#ifndef SHA1SCOPE_TAIL_H
-#define SHA1SCOPE_TAIL_H
+#pragma once
 
 #include "kernel.h"
 
@@ -22,5 +21,3 @@ INLINE bool passes_tail(const sha1scope_code *code, const kept_block *kept, unsi
   } while (left);
   return !failed;
 }
-
-#endif

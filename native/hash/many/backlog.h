@@ -1,7 +1,6 @@
 /* The pieces of a call that wait for a lane. The longest go first, so that all lanes run out at
  * about the same time. */
-#ifndef SHA1SCOPE_BACKLOG_H
-#define SHA1SCOPE_BACKLOG_H
+#pragma once
 
 #include "kernel.h"
 
@@ -42,5 +41,3 @@ INLINE const sha1scope_piece *take_piece(backlog *backlog) {
   }
   return &backlog->window[backlog->order[backlog->taken++]];
 }
-
-#endif

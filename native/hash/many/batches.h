@@ -2,8 +2,7 @@
  *
  * No predictor can guess the tail's branches. A batch later they wait for no result, and so cost
  * little while the vector units have other work. */
-#ifndef SHA1SCOPE_BATCHES_H
-#define SHA1SCOPE_BATCHES_H
+#pragma once
 
 #include "many/lanes.h"
 
@@ -45,5 +44,3 @@ INLINE uint64_t families_in(const uint32_t *hit, size_t stride) {
   UNROLLED for (size_t i = 0; i < 2; i++) memcpy(&halves[i], &hit[(ROW(families) + i) * stride], 4);
   return (uint64_t)halves[1] << 32 | halves[0];
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A cursor is a lane's place in one piece: the stretches of whole blocks it has yet to hash. */
-#ifndef SHA1SCOPE_CURSOR_H
-#define SHA1SCOPE_CURSOR_H
+#pragma once
 
 #include "padding.h"
 
@@ -82,5 +81,3 @@ INLINE bool cursor_is_done(const cursor *cursor) { return cursor->next == cursor
 INLINE void end_cursor(cursor *cursor) {
   if (cursor->digest) end_message(cursor->ctx, cursor->digest);
 }
-
-#endif

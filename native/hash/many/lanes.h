@@ -2,14 +2,12 @@
  *
  * Each vector ISA has a lanes-ISA.h. It defines these, with its name in front:
  *   vector                             a type with one word in each lane
- *   load_columns(rows, at, columns)    the 16 words at byte `at` of each row, one vector a word
+ *   load_columns(rows, at, columns)    COLUMNS words from byte `at` of each row, one vector a word
  *   equal_lanes(x, y)                  a bit for each lane in which they are equal
- *   broadcast(word)                    the word at this address, in every lane
  *   swap_bytes(x)                      each word from big-endian
  *   gather_ends(words, bottoms, tops)  as byte n of a lane, the lowest and highest of words[n]
  * and then includes the template compress-lanes.h, which builds SHA-1 on them. */
-#ifndef SHA1SCOPE_LANES_H
-#define SHA1SCOPE_LANES_H
+#pragma once
 
 #include "check/candidates.h"
 
@@ -88,5 +86,3 @@ INLINE void chaining_of_lane(const sha1scope_lanes *lanes, size_t lane, uint32_t
 #define STEP(t, result) \
   READY(result);        \
   ISA(late_step)(state, t)
-
-#endif

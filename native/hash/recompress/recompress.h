@@ -7,8 +7,7 @@
  *
  * A fast *screen* rules out candidates by as little of that as proves them innocent. Only the
  * general routine, on all 160 bits, ever declares an attack. */
-#ifndef SHA1SCOPE_RECOMPRESS_H
-#define SHA1SCOPE_RECOMPRESS_H
+#pragma once
 
 #include <string.h>
 
@@ -79,5 +78,3 @@ extern const sha1scope_screen sha1scope_screen_scalar, sha1scope_screen_sse2, sh
 unsigned sha1scope_find_attacks(const sha1scope_screen *screen,
                                 const sha1scope_candidate *candidates, size_t count,
                                 bool reduced_round);
-
-#endif

@@ -11,9 +11,8 @@ INLINE unsigned scalar_equal_lanes(uint32_t x, uint32_t y) { return x == y; }
 
 #define ISA(name) scalar_##name
 #define TARGET TARGET_BASELINE
-#define SUSPECTS suspects_scalar
+#define SCREEN(name) name##_scalar
 #include "templates/screen-lanes.h"
-const sha1scope_screen sha1scope_screen_scalar = {suspects_scalar, 1};
 
 const sha1scope_screen *sha1scope_choose_scalar(const sha1scope_code *code, size_t count) {
   (void)code;

@@ -22,6 +22,16 @@ typedef struct {
   bool keep;
 } ISA(lanes_state);
 
+/* The word at this address, in every lane. AVX2 and AVX-512 do that in one load, which is in
+ * assembly because gcc would go through an integer register. */
+TARGET INLINE VECTOR ISA(broadcast)(const uint32_t *word) {
+  VECTOR words = (VECTOR){0} + *word;
+#ifdef SHA1SCOPE_X64
+  if (LANES > 4) __asm__ volatile("vpbroadcastd %1, %0" : "=v"(words) : "m"(*word));
+#endif
+  return words;
+}
+
 TARGET INLINE void ISA(load_lanes)(ISA(lanes_state) * s, sha1scope_lanes *lanes, bool keep) {
   s->lanes = lanes;
   s->keep = keep;
@@ -76,18 +86,16 @@ TARGET INLINE void ISA(begin_lanes)(ISA(lanes_state) * s, size_t at, uint32_t *h
   s->at = at;
   UNROLLED for (int lane = 0; lane < LANES; lane++) blocks[lane] =
       block_of_lane(s->lanes, lane, at);
-#if !FEW_REGISTERS
-  ISA(load_columns)(blocks, 0, words);
-  UNROLLED for (int t = 0; t < 16; t++) ISA(set_word)(s, t, ISA(swap_bytes)(words[t]));
-#endif
+  if (!FEW_REGISTERS) {
+    UNROLLED for (int t = 0; t < 16; t += COLUMNS) ISA(load_columns)(blocks, 4 * t, words + t);
+    UNROLLED for (int t = 0; t < 16; t++) ISA(set_word)(s, t, ISA(swap_bytes)(words[t]));
+  }
   UNROLLED for (int step = 0; step < EARLY_STEPS; step++) {
-#if FEW_REGISTERS
     if (step < loading) {
-      ISA(load_four_columns)(blocks, 16 * step, words);
+      ISA(load_columns)(blocks, 16 * step, words);
       UNROLLED for (int i = 0; i < 4; i++)
           ISA(set_word)(s, 4 * step + i, ISA(swap_bytes)(words[i]));
     }
-#endif
     ISA(lanes_step)(s, step);
     /* Words 16 to 67 are spread evenly, one or two to a step. */
     const int ahead = 68 - 16, steps = EARLY_STEPS - loading, nth = step - loading;

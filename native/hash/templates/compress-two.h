@@ -1,9 +1,7 @@
-/* A template for plain SHA-1 of two messages at once, on SHA instructions. It defines plain_two.
- *
- * The including file defines TARGET. */
+/* A template for plain SHA-1 of two messages at once, on SHA instructions. It defines plain_two. */
 #include "many/lanes.h"
 
-TARGET static void plain_two(sha1scope_lanes *lanes, size_t at, size_t blocks) {
+TARGET_ROUNDS static void plain_two(sha1scope_lanes *lanes, size_t at, size_t blocks) {
   uint32_t chaining[2][5];
   rounds_state states[2];
   UNROLLED for (int lane = 0; lane < 2; lane++) {
@@ -26,5 +24,3 @@ TARGET static void plain_two(sha1scope_lanes *lanes, size_t at, size_t blocks) {
     start_lane(lanes, lane, chaining[lane]);
   }
 }
-
-#undef TARGET

@@ -7,8 +7,7 @@
  *   sixteen_bits(words, bit)      their half of a plane
  *   ISA(gather_sixteen)(slot, t)  those of words t to t + 15, with 64 to 66 in place of 32 to 34
  *   ISA(ror)(x, n)                a plane rotated right */
-#ifndef SHA1SCOPE_PLANES_H
-#define SHA1SCOPE_PLANES_H
+#pragma once
 
 #include "kernel.h"
 
@@ -17,5 +16,3 @@
 #define LOW_HALF(bytes, bit) sixteen_bits(&bytes[0], bit)
 #define HIGH_HALF(bytes, bit) (sixteen_bits(&bytes[1], bit) << 16)
 #define ROR(x, n) ISA(ror)(x, n)
-
-#endif

@@ -2,11 +2,11 @@
  *
  * The 20 rounds of a block form one dependency chain of about 120 cycles, and leave the CPU's other
  * ports idle. Each of loop-overlapped.h, loop-fused.h and loop-two.h is a way to run a prefix in
- * that time. They are written on rounds-shani.h or rounds-armv8.h, which define `rounds_state` and
- * the functions load_chaining, pair_chains, begin_block, four_steps, end_block and store_chaining.
+ * that time. They are written on rounds-shani.h or rounds-armv8.h, which define TARGET_ROUNDS,
+ * `rounds_state`, load_chaining, pair_chains, begin_block, four_steps, end_block and
+ * store_chaining.
  */
-#ifndef SHA1SCOPE_ROUNDS_H
-#define SHA1SCOPE_ROUNDS_H
+#pragma once
 
 #include "kernel.h"
 
@@ -29,5 +29,3 @@
 #define ROUND_OF_TWO(n, result) \
   ROUND(n, result)              \
   four_steps(behind, (n)-10)
-
-#endif

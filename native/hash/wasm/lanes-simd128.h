@@ -1,6 +1,5 @@
 /* Four lanes of WebAssembly's SIMD128. See many/lanes.h for what each function does. */
-#ifndef SHA1SCOPE_LANES_SIMD128_H
-#define SHA1SCOPE_LANES_SIMD128_H
+#pragma once
 
 #include <wasm_simd128.h>
 
@@ -8,8 +7,8 @@
 
 typedef uint32_t simd128_vector __attribute__((vector_size(16)));
 
-INLINE void simd128_load_four_columns(const uint8_t *const rows[4], size_t at,
-                                      simd128_vector columns[4]) {
+INLINE void simd128_load_columns(const uint8_t *const rows[4], size_t at,
+                                 simd128_vector columns[4]) {
   v128_t low[2], high[2];
   UNROLLED for (int i = 0; i < 2; i++) {
     const v128_t x = wasm_v128_load(rows[2 * i] + at), y = wasm_v128_load(rows[2 * i + 1] + at);
@@ -22,20 +21,11 @@ INLINE void simd128_load_four_columns(const uint8_t *const rows[4], size_t at,
   columns[3] = (simd128_vector)wasm_i64x2_shuffle(high[0], high[1], 1, 3);
 }
 
-INLINE void simd128_load_columns(const uint8_t *const rows[4], size_t at,
-                                 simd128_vector columns[16]) {
-  UNROLLED for (int i = 0; i < 16; i += 4) simd128_load_four_columns(rows, at + 4 * i, columns + i);
-}
-
 INLINE unsigned simd128_equal_lanes(simd128_vector x, simd128_vector y) {
   return wasm_i32x4_bitmask((v128_t)(x == y));
 }
 
 #ifndef SHA1SCOPE_MINIMAL
-INLINE simd128_vector simd128_broadcast(const uint32_t *word) {
-  return (simd128_vector){0} + *word;
-}
-
 INLINE simd128_vector simd128_swap_bytes(simd128_vector x) {
   return (simd128_vector)wasm_i8x16_shuffle(x, x, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13,
                                             12);
@@ -66,5 +56,3 @@ INLINE void simd128_gather_ends(const simd128_vector words[4], simd128_vector *b
 #define TARGET TARGET_BASELINE
 #include "templates/compress-lanes.h"
 #endif /* SHA1SCOPE_MINIMAL */
-
-#endif

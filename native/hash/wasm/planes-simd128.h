@@ -1,6 +1,5 @@
 /* Bit planes of one block, in WebAssembly. See templates/planes.h. */
-#ifndef SHA1SCOPE_PLANES_SIMD128_H
-#define SHA1SCOPE_PLANES_SIMD128_H
+#pragma once
 
 #include "templates/planes.h"
 #include "wasm/vector-simd128.h"
@@ -26,5 +25,3 @@ INLINE sixteen_words simd128_gather_sixteen(const sha1scope_slot *slot, int t) {
 INLINE uint32_t sixteen_bits(const sixteen_words *words, int bit) {
   return wasm_i8x16_bitmask(wasm_i16x8_shl(bit < 8 ? words->bottom : words->top, 7 - bit % 8));
 }
-
-#endif

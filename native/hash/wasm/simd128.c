@@ -29,9 +29,8 @@ const sha1scope_wide_compressor sha1scope_simd128x4 = {
 
 #define ISA(name) simd128_##name
 #define TARGET TARGET_BASELINE
-#define SUSPECTS suspects_simd128
+#define SCREEN(name) name##_simd128
 #include "templates/screen-lanes.h"
-const sha1scope_screen sha1scope_screen_simd128 = {suspects_simd128, 4};
 
 const sha1scope_screen *sha1scope_choose_wasm(const sha1scope_code *code, size_t count) {
   (void)code;

@@ -1,7 +1,6 @@
 /* What WebAssembly filters load and combine their lanes with. A slot is mirrored, so the word that
  * a plan gives to lane 0 lands in the highest lane; LANES4 puts constants in that same order. */
-#ifndef SHA1SCOPE_VECTOR_SIMD128_H
-#define SHA1SCOPE_VECTOR_SIMD128_H
+#pragma once
 
 #include <wasm_simd128.h>
 
@@ -17,5 +16,3 @@ INLINE uint32_t or_lanes4(v128_t lanes) {
   const uint64_t halves = wasm_u64x2_extract_lane(lanes, 0) | wasm_u64x2_extract_lane(lanes, 1);
   return (uint32_t)(halves | halves >> 32);
 }
-
-#endif

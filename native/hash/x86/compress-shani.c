@@ -4,7 +4,7 @@
 #ifdef SHA1SCOPE_X64
 #include "x86/rounds-shani.h"
 
-#define COMPRESSOR sha1scope_shani
-#define TARGET TARGET_SHANI
 #include "templates/compress-rounds.h"
+
+const sha1scope_compressor sha1scope_shani = {plain_in_rounds, keep_in_rounds};
 #endif

@@ -1,6 +1,5 @@
 /* Eight lanes of AVX2. See many/lanes.h for what each function does. */
-#ifndef SHA1SCOPE_LANES_AVX2_H
-#define SHA1SCOPE_LANES_AVX2_H
+#pragma once
 
 #include <immintrin.h>
 
@@ -8,8 +7,8 @@
 
 typedef uint32_t avx2_vector __attribute__((vector_size(32)));
 
-TARGET_AVX2 INLINE void avx2_load_four_columns(const uint8_t *const rows[8], size_t at,
-                                               avx2_vector columns[4]) {
+TARGET_AVX2 INLINE void avx2_load_columns(const uint8_t *const rows[8], size_t at,
+                                          avx2_vector columns[4]) {
   __m256i x[4];
   UNROLLED for (int i = 0; i < 4; i++) {
     const __m128i low = _mm_loadu_si128((const __m128i *)(rows[i] + at));
@@ -24,23 +23,11 @@ TARGET_AVX2 INLINE void avx2_load_four_columns(const uint8_t *const rows[8], siz
   columns[3] = (avx2_vector)_mm256_unpackhi_epi64(high[0], high[1]);
 }
 
-TARGET_AVX2 INLINE void avx2_load_columns(const uint8_t *const rows[8], size_t at,
-                                          avx2_vector columns[16]) {
-  UNROLLED for (int i = 0; i < 16; i += 4) avx2_load_four_columns(rows, at + 4 * i, columns + i);
-}
-
 TARGET_AVX2 INLINE unsigned avx2_equal_lanes(avx2_vector x, avx2_vector y) {
   return (unsigned)_mm256_movemask_ps((__m256)(x == y));
 }
 
 #ifndef SHA1SCOPE_MINIMAL
-/* In assembly, because gcc would go through an integer register where one load will do. */
-TARGET_AVX2 INLINE avx2_vector avx2_broadcast(const uint32_t *word) {
-  avx2_vector words;
-  __asm__ volatile("vpbroadcastd %1, %0" : "=x"(words) : "m"(*word));
-  return words;
-}
-
 TARGET_AVX2 INLINE __m256i avx2_shuffle_bytes(avx2_vector x, __m128i order) {
   return _mm256_shuffle_epi8((__m256i)x, _mm256_broadcastsi128_si256(order));
 }
@@ -67,5 +54,3 @@ TARGET_AVX2 INLINE void avx2_gather_ends(const avx2_vector words[4], avx2_vector
 #define FEW_REGISTERS 1
 #include "templates/compress-lanes.h"
 #endif /* SHA1SCOPE_MINIMAL */
-
-#endif

@@ -1,6 +1,5 @@
 /* Sixteen lanes of AVX-512. See many/lanes.h for what each function does. */
-#ifndef SHA1SCOPE_LANES_AVX512_H
-#define SHA1SCOPE_LANES_AVX512_H
+#pragma once
 
 #include <immintrin.h>
 
@@ -49,13 +48,6 @@ TARGET_AVX512 INLINE unsigned avx512_equal_lanes(avx512_vector x, avx512_vector 
 }
 
 #ifndef SHA1SCOPE_MINIMAL
-/* In assembly, because gcc would go through an integer register where one load will do. */
-TARGET_AVX512 INLINE avx512_vector avx512_broadcast(const uint32_t *word) {
-  avx512_vector words;
-  __asm__ volatile("vpbroadcastd %1, %0" : "=v"(words) : "m"(*word));
-  return words;
-}
-
 /* A byte shuffle that orders the bytes of every word as `order` does those of the first. */
 #define IN_EACH_WORD(order) \
   _mm512_set4_epi32((order) + 0x0c0c0c0c, (order) + 0x08080808, (order) + 0x04040404, order)
@@ -86,5 +78,3 @@ TARGET_AVX512 INLINE void avx512_gather_ends(const avx512_vector words[4], avx51
 #undef BITWISE
 #define BITWISE(name) C_##name
 #endif /* SHA1SCOPE_MINIMAL */
-
-#endif

@@ -1,6 +1,5 @@
 /* Four lanes of SSE2. See many/lanes.h for what each function does. */
-#ifndef SHA1SCOPE_LANES_SSE2_H
-#define SHA1SCOPE_LANES_SSE2_H
+#pragma once
 
 #include <emmintrin.h>
 
@@ -8,8 +7,7 @@
 
 typedef uint32_t sse2_vector __attribute__((vector_size(16)));
 
-INLINE void sse2_load_four_columns(const uint8_t *const rows[4], size_t at,
-                                   sse2_vector columns[4]) {
+INLINE void sse2_load_columns(const uint8_t *const rows[4], size_t at, sse2_vector columns[4]) {
   __m128 x[4];
   UNROLLED for (int i = 0; i < 4; i++) {
     x[i] = (__m128)_mm_loadu_si128((const __m128i *)(rows[i] + at));
@@ -18,16 +16,9 @@ INLINE void sse2_load_four_columns(const uint8_t *const rows[4], size_t at,
   UNROLLED for (int i = 0; i < 4; i++) columns[i] = (sse2_vector)x[i];
 }
 
-INLINE void sse2_load_columns(const uint8_t *const rows[4], size_t at, sse2_vector columns[16]) {
-  UNROLLED for (int i = 0; i < 16; i += 4) sse2_load_four_columns(rows, at + 4 * i, columns + i);
-}
-
 INLINE unsigned sse2_equal_lanes(sse2_vector x, sse2_vector y) {
   return (unsigned)_mm_movemask_ps((__m128)(x == y));
 }
-
-#ifndef SHA1SCOPE_MINIMAL
-INLINE sse2_vector sse2_broadcast(const uint32_t *word) { return (sse2_vector){0} + *word; }
 
 INLINE sse2_vector sse2_swap_bytes(sse2_vector x) {
   const __m128i halves = _mm_shufflehi_epi16(_mm_shufflelo_epi16((__m128i)x, 0xb1), 0xb1);
@@ -55,6 +46,3 @@ INLINE void sse2_gather_ends(const sse2_vector words[4], sse2_vector *bottoms, s
 #define TARGET TARGET_BASELINE
 #define FEW_REGISTERS 1
 #include "templates/compress-lanes.h"
-#endif /* SHA1SCOPE_MINIMAL */
-
-#endif

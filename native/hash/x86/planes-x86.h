@@ -1,6 +1,5 @@
 /* Bit planes of one block on x86-64. See templates/planes.h. */
-#ifndef SHA1SCOPE_PLANES_X86_H
-#define SHA1SCOPE_PLANES_X86_H
+#pragma once
 
 #include <immintrin.h>
 
@@ -59,5 +58,3 @@ INLINE sixteen_words sse2_gather_sixteen(const sha1scope_slot *slot, int t) {
   return (sixteen_words){pack_bytes(bottom), pack_bytes(top)};
 }
 #endif /* SHA1SCOPE_MINIMAL */
-
-#endif

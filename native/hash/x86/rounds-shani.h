@@ -3,12 +3,13 @@
  *
  * These instructions have no VEX form, and run up to 60 times slower while the upper half of a YMM
  * register is in use. So all code that is inlined with them must stay 128 bits wide. */
-#ifndef SHA1SCOPE_ROUNDS_SHANI_H
-#define SHA1SCOPE_ROUNDS_SHANI_H
+#pragma once
 
 #include <immintrin.h>
 
 #include "templates/rounds.h"
+
+#define TARGET_ROUNDS TARGET_SHANI
 
 typedef struct rounds_state {
   __m128i abcd;
@@ -109,5 +110,3 @@ TARGET_SHANI INLINE void end_block(rounds_state *s) {
   s->abcd = _mm_add_epi32(s->abcd, s->abcd_in);
   s->e_in = _mm_sha1nexte_epu32(s->earlier, s->e_in);
 }
-
-#endif

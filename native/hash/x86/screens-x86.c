@@ -7,27 +7,24 @@
 
 #define ISA(name) avx2_##name
 #define TARGET TARGET_AVX2
-#define SUSPECTS suspects_avx2
+#define SCREEN(name) name##_avx2
 #include "templates/screen-lanes.h"
-const sha1scope_screen sha1scope_screen_avx2 = {suspects_avx2, 8};
 
 #ifndef SHA1SCOPE_MINIMAL
 #include "x86/lanes-sse2.h"
 
 #define ISA(name) sse2_##name
 #define TARGET TARGET_BASELINE
-#define SUSPECTS suspects_sse2
+#define SCREEN(name) name##_sse2
 #include "templates/screen-lanes.h"
-const sha1scope_screen sha1scope_screen_sse2 = {suspects_sse2, 4};
 #endif /* SHA1SCOPE_MINIMAL */
 
 #undef BITWISE
 #define BITWISE(name) AVX512_##name
 #define ISA(name) avx512_##name
 #define TARGET TARGET_AVX512
-#define SUSPECTS suspects_avx512_wide
+#define SCREEN(name) name##_avx512_wide
 #include "templates/screen-lanes.h"
-const sha1scope_screen sha1scope_screen_avx512_wide = {suspects_avx512_wide, 16};
 
 #ifndef SHA1SCOPE_MINIMAL
 /* An eight-lane screen with AVX-512's rotate and its 32 registers. Unlike 512-bit code, it lowers
@@ -40,9 +37,8 @@ const sha1scope_screen sha1scope_screen_avx512_wide = {suspects_avx512_wide, 16}
 #define AVX512VL_MAJORITY C_MAJORITY
 #define ISA(name) avx2_##name
 #define TARGET TARGET_AVX512
-#define SUSPECTS suspects_avx512
+#define SCREEN(name) name##_avx512
 #include "templates/screen-lanes.h"
-const sha1scope_screen sha1scope_screen_avx512 = {suspects_avx512, 8};
 #endif /* SHA1SCOPE_MINIMAL */
 #undef BITWISE
 #define BITWISE(name) C_##name

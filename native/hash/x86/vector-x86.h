@@ -1,7 +1,6 @@
 /* What x86 filters load and combine their lanes with. A slot is mirrored, so the word that a plan
  * gives to lane 0 lands in the highest lane; LANES4 and LANES8 put constants in that same order. */
-#ifndef SHA1SCOPE_VECTOR_X86_H
-#define SHA1SCOPE_VECTOR_X86_H
+#pragma once
 
 #include <immintrin.h>
 
@@ -29,5 +28,3 @@ TARGET_AVX2 INLINE __m256i words8(const sha1scope_slot *slot, int t) {
 TARGET_AVX2 INLINE uint32_t or_lanes8(__m256i lanes) {
   return or_lanes4(_mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1)));
 }
-
-#endif

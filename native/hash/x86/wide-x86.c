@@ -7,7 +7,6 @@
 #include "x86/lanes-sse2.h"
 #include "x86/rounds-shani.h"
 
-#define TARGET TARGET_SHANI
 #include "templates/compress-two.h"
 
 const sha1scope_wide_compressor sha1scope_shanix2 = {

@@ -106,7 +106,8 @@ test("it holds every line of a folder's sources, but for includes and guards", (
     .filter((path) => path.startsWith('src/'))
     .flatMap((path) => read(folder, path).replaceAll('sha1scope_', 'SHA1DC_').split('\n'))
     .filter(
-      (line) => !lines.has(line) && !/^#include "|^#.* SHA1SCOPE_(\w*H|MINIMAL)\b/.test(line),
+      (line) =>
+        !lines.has(line) && !/^#include "|^#pragma once|^#.* SHA1SCOPE_(\w*H|MINIMAL)\b/.test(line),
     );
   expect(missing).toEqual([]);
 });

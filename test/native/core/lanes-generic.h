@@ -30,8 +30,6 @@ INLINE unsigned avx512_equal_lanes(avx512_vector x, avx512_vector y) {
 }
 
 #ifndef SHA1SCOPE_MINIMAL
-INLINE avx512_vector avx512_broadcast(const uint32_t *word) { return (avx512_vector){0} + *word; }
-
 INLINE avx512_vector avx512_swap_bytes(avx512_vector x) {
   return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
 }
