@@ -1,10 +1,9 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { describeError } from '../engine/errors.ts';
 import { outlivesHangUp } from '../engine/hang-up.ts';
 import { commandArguments } from '../engine/paths.ts';
-import { packageFile } from '../native/package-root.ts';
+import { manifest } from '../native/package-root.ts';
 import { EXIT, raiseExitCode } from './exit-code.ts';
 import { printError } from './output.ts';
 import { guardStandardStreams } from './standard-streams.ts';
@@ -37,15 +36,12 @@ async function main(): Promise<void> {
   if (first === 'git') return (await import('./commands/git.ts')).run(rest);
 
   guardStandardStreams();
-  const manifest = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {
-    version: string;
-    description: string;
-  };
+  const { version, description } = manifest();
   const wanted = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
   const help = ['sha1scope', ...wanted.map(([name]) => name), '--help'].join(' ');
   const program = new Command('sha1scope')
-    .description(manifest.description)
-    .version(manifest.version)
+    .description(description)
+    .version(version)
     .enablePositionalOptions()
     // Commander must throw and not exit, or the process would end before a failed write of the help is reported.
     .exitOverride()
@@ -53,7 +49,7 @@ async function main(): Promise<void> {
       outputError: (text) => printError(`${text.replace(/^error: /, '').trim()}; see "${help}"`),
     });
   for (const [name, load] of wanted.length > 0 ? wanted : Object.entries(COMMANDS)) {
-    (await load()).define(program.command(name).version(manifest.version, '--version'));
+    (await load()).define(program.command(name).version(version, '--version'));
   }
   await program.parseAsync(commandArguments(), { from: 'user' });
 }

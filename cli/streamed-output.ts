@@ -1,24 +1,24 @@
 /** Standard output for results of any length: few writes, constant memory. */
 import { once } from 'node:events';
 import { EXIT, raiseExitCode } from './exit-code.ts';
-import type { ProgressLine } from './progress.ts';
+import { ProgressLine } from './progress.ts';
 
 const BATCH_CHARACTERS = 1 << 16;
 
 /** Collects text until there is a batch, or the command next waits for something. */
 export class StreamedOutput {
+  /** It is erased before anything else is written to the terminal. */
+  readonly progress = new ProgressLine();
   readonly #encoding: BufferEncoding;
-  readonly #progress: ProgressLine;
   #pending = '';
   #ended = false;
 
-  constructor(encoding: BufferEncoding, progress: ProgressLine) {
+  constructor(encoding: BufferEncoding) {
     this.#encoding = encoding;
-    this.#progress = progress;
     // When stdout fails, the work stops, and the exit code says "incomplete" so that unchecked files do not pass for clean.
     process.stdout.on('error', () => {
       if (this.#ended) return;
-      progress.clear();
+      this.progress.clear();
       raiseExitCode(EXIT.incomplete);
       process.exit();
     });
@@ -38,13 +38,14 @@ export class StreamedOutput {
   /** Writes the last of the output. Call it when all the work is done. */
   end(text = ''): void {
     this.#ended = true;
+    this.progress.clear();
     this.#pending += text;
     this.flush();
   }
 
   flush(): void {
     if (this.#pending === '') return;
-    if (process.stdout.isTTY) this.#progress.clear();
+    if (process.stdout.isTTY) this.progress.clear();
     process.stdout.write(this.#pending, this.#encoding);
     this.#pending = '';
   }

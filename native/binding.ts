@@ -33,13 +33,13 @@ export interface HasherBinding {
   finish(context: Context, digest: Uint8Array): boolean;
   /** `update` and `finish` on a copy of the context. */
   finishCopy(context: Context, data: Data, digest: Uint8Array): boolean;
-  /** The same, but it returns the digest in hex, or undefined for an attack. */
-  finishCopyAsHex(context: Context, data: Data): string | undefined;
+  /** The same, but it returns the digest in hex, or undefined for an attack. Only the addon gains by this. */
+  finishCopyAsHex?(context: Context, data: Data): string | undefined;
   /** Returns the indexes of the attacked messages. */
   finishCopies(context: Context, digests: Uint8Array, ...messages: Uint8Array[]): number[];
   updateEach(kernel: string, ...contextsAndData: Uint8Array[]): void;
-  /** Returns the bytes of a `sha1scope_report`, up to its last partner. */
-  inspect(context: Context, block: Uint8Array): Uint8Array;
+  /** Writes a `sha1scope_report`, and returns its length up to its last partner. */
+  inspect(context: Context, block: Uint8Array, report: Uint8Array): number;
   /** Lets a pipe hold this many bytes, where the system allows it. WebAssembly cannot. */
   widenPipe?(descriptor: number, bytes: number): void;
   /** See binding/short-files.h. WebAssembly cannot open files. */
@@ -88,8 +88,8 @@ export interface Core {
   readonly binding: Binding;
   /** Of the WebAssembly core: why it runs, and how to get the native one. */
   readonly notice?: string;
-  /** As SHA1SCOPE_CPU_ bits: what the core was told to do without. */
-  readonly hiddenFeatures: number;
+  /** The CPU features that it uses. A browser does not ask. */
+  readonly features?: string[];
 }
 
 /** In the order of their bits in hash/sha1scope.h. */

@@ -8,10 +8,5 @@ declare const CORE_WASM: string;
 
 let loaded: Core | undefined;
 
-export function core(): Core {
-  return (loaded ??= {
-    name: 'wasm',
-    binding: wasmBinding(decode(CORE_WASM, 'base64')),
-    hiddenFeatures: 0,
-  });
-}
+export const core = (): Core =>
+  (loaded ??= { name: 'wasm', binding: wasmBinding(decode(CORE_WASM, 'base64')) });

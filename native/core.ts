@@ -8,7 +8,7 @@ import { wasmBinding } from './wasm/binding.ts';
 
 const REMEDY =
   'install Python 3, make, a C++20 compiler and zlib\'s headers, and run "npm rebuild"';
-
+const FORCED_WASM = 'SHA1SCOPE_CORE is wasm; unset it for the native core';
 const OUT_OF_REACH =
   'the native core is out of reach of this bundle; mark sha1scope as external, and install it beside the bundle';
 
@@ -52,33 +52,26 @@ function loadAddon(): Binding | string {
   }
 }
 
-function wasm(notice: string): Omit<Core, 'hiddenFeatures'> {
-  return { name: 'wasm', binding: wasmBinding(wasmModule(), notice), notice };
-}
-
-function choose(): Omit<Core, 'hiddenFeatures'> {
+function choose(): Core {
   const forced = variable('SHA1SCOPE_CORE');
-  if (forced === 'wasm') return wasm('SHA1SCOPE_CORE is wasm; unset it for the native core');
-  if (forced && forced !== 'native') {
+  if (forced && forced !== 'native' && forced !== 'wasm') {
     throw new Error(
       `SHA1SCOPE_CORE is ${JSON.stringify(forced)}; make it native or wasm, or unset it`,
     );
   }
-  const binding = loadAddon();
-  if (typeof binding !== 'string') return { name: 'native', binding };
-  if (forced) throw new Error(`SHA1SCOPE_CORE is native, but ${binding}`);
-  return wasm(binding);
+  const addon = forced === 'wasm' ? FORCED_WASM : loadAddon();
+  if (typeof addon !== 'string') return { name: 'native', binding: addon };
+  if (forced === 'native') throw new Error(`SHA1SCOPE_CORE is native, but ${addon}`);
+  return { name: 'wasm', binding: wasmBinding(wasmModule(), addon), notice: addon };
 }
 
 let loaded: Core | undefined;
 
 export function core(): Core {
-  if (!loaded) {
-    const chosen = { ...choose(), hiddenFeatures: hiddenFeatures() };
-    chosen.binding.hideCpuFeatures(chosen.hiddenFeatures);
-    loaded = chosen;
-  }
-  return loaded;
+  if (loaded) return loaded;
+  const chosen = choose();
+  const bits = chosen.binding.hideCpuFeatures(hiddenFeatures());
+  return (loaded = { ...chosen, features: FEATURES.filter((_, bit) => (bits >>> bit) & 1) });
 }
 
 /** For what WebAssembly cannot do. `task` is what the error says needs it, such as "verifying". */

@@ -87,9 +87,9 @@ export class Hasher {
     return { digest, collision: binding().finishCopy(this.#context, data, digest) };
   }
 
-  /** That outcome's digest in hex, which is quicker to get; or undefined for a collision. */
+  /** That outcome's digest in hex, by a shortcut. Undefined for a collision, or if the core has no such shortcut. */
   hexWith(data: Data): string | undefined {
-    return binding().finishCopyAsHex(this.#context, data);
+    return binding().finishCopyAsHex?.(this.#context, data);
   }
 
   /** `outcomeWith` each of up to MAX_MESSAGES messages, side by side. */
@@ -105,6 +105,6 @@ export class Hasher {
 
   /** What detection would make of this block if it came next. The hasher stays as it is. */
   inspect(block: Uint8Array) {
-    return structs.readReport(binding().inspect(this.#context, block));
+    return structs.inspect(binding(), this.#context, block);
   }
 }

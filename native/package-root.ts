@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -10,3 +11,6 @@ const root = basename(above) === 'dist' ? dirname(above) : above;
 export function packageFile(...parts: string[]): string {
   return join(root.replace(/\.asar$/, '.asar.unpacked'), ...parts);
 }
+
+export const manifest = (): Record<'version' | 'description', string> =>
+  JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));

@@ -1,5 +1,5 @@
 /** Reads the core's structs from their bytes, which spares each core a conversion of its own. */
-import { type Context, DIGEST_BYTES } from './binding.ts';
+import { type Context, DIGEST_BYTES, type HasherBinding } from './binding.ts';
 import { allocate, copyOf, encode } from './bytes.ts';
 import { core } from './core.ts';
 
@@ -67,21 +67,25 @@ export function readSummaries(contexts: Uint8Array, size = contexts.length) {
   });
 }
 
-/** Reads a report that is cut off after its last partner. What precedes the partners is shorter than one. */
-export function readReport(report: Uint8Array) {
-  const view = viewOf(report);
+const report = new Uint8Array(4096);
+const reportView = viewOf(report);
+
+/** What detection makes of a block, were it the context's next. */
+export function inspect(hasher: HasherBinding, context: Context, block: Uint8Array) {
+  const length = hasher.inspect(context, block, report);
   const partners = [];
-  for (let at = report.length % PARTNER.size; at < report.length; at += PARTNER.size) {
+  // The partners end the report, and what precedes them is shorter than one.
+  for (let at = length % PARTNER.size; at < length; at += PARTNER.size) {
     partners.push({
-      dv: wordAt(view, at + PARTNER.dv),
+      dv: wordAt(reportView, at + PARTNER.dv),
       block: copyOf(report.subarray(at + PARTNER.block, at + PARTNER.chainingIn)),
-      chainingIn: chainingAt(view, at + PARTNER.chainingIn),
-      chainingOut: chainingAt(view, at + PARTNER.chainingOut),
+      chainingIn: chainingAt(reportView, at + PARTNER.chainingIn),
+      chainingOut: chainingAt(reportView, at + PARTNER.chainingOut),
       attack: report[at + PARTNER.attack] !== 0,
     });
   }
-  const chainingOut = chainingAt(view, REPORT.chainingOut);
-  return { chainingOut, prefixMask: wordAt(view, REPORT.prefixMask), partners };
+  const chainingOut = chainingAt(reportView, REPORT.chainingOut);
+  return { chainingOut, prefixMask: wordAt(reportView, REPORT.prefixMask), partners };
 }
 
 export const readTally = (tally: Uint8Array) => ({

@@ -12,22 +12,7 @@ interface Options extends FileHasherOptions, PrintOptions, CheckOptions {
 }
 
 const WRITING = 'Writing a list:';
-const WRITING_FLAGS = [
-  ['-r, --recursive', 'hash every file under a folder'],
-  ['-b, --binary', 'put "*" before each name; data is never converted either way'],
-  ['-t, --text', 'put a space before each name (the default)'],
-  ['--tag', 'write "SHA1 (name) = HEX"'],
-  ['-z, --zero', 'end each line with NUL, and do not escape names'],
-] as const;
-
 const CHECKING = 'Checking a list:';
-const CHECKING_FLAGS = [
-  ['--ignore-missing', 'pass over listed files that do not exist'],
-  ['--quiet', 'print only the files that fail'],
-  ['--status', 'print no verdicts; the exit code tells'],
-  ['--strict', 'fail on a line that is not a checksum line'],
-  ['-w, --warn', 'name each line that is not a checksum line'],
-] as const;
 
 /** For each flag, the earlier flags that it overrides, as in sha1sum. */
 const CANCELS = {
@@ -56,7 +41,7 @@ async function run(operands: string[], options: Options, command: Command): Prom
   const hasher = new FileHasher({
     ...options,
     counted: options.json,
-    onProgress: (now) => report.progress(now),
+    onProgress: (now) => report.showProgress(now),
   });
   await (options.check ? checkLists : printDigests)(names, options, hasher, report);
   report.end();
@@ -74,18 +59,27 @@ export function define(command: Command): void {
     .option('--kernel <id>', 'the kernel to hash with')
     .option('--safe-hash', 'give colliding files different digests')
     .option('--reduced-round', 'also detect attacks on reduced-round SHA-1')
-    .option('--json', 'print a JSON array, with the counts of blocks and filter survivors');
-  for (const [flags, help] of WRITING_FLAGS) command.optionsGroup(WRITING).option(flags, help);
-  for (const [flags, help] of CHECKING_FLAGS) command.optionsGroup(CHECKING).option(flags, help);
-  for (const [flag, others] of Object.entries(CANCELS)) {
-    command.on(`option:${flag}`, () => {
-      for (const other of others) command.setOptionValue(other, false);
-    });
-  }
-  command
+    .option('--json', 'print a JSON array, with the counts of blocks and filter survivors')
+    .optionsGroup(WRITING)
+    .option('-r, --recursive', 'hash every file under a folder')
+    .option('-b, --binary', 'put "*" before each name; data is never converted either way')
+    .option('-t, --text', 'put a space before each name (the default)')
+    .option('--tag', 'write "SHA1 (name) = HEX"')
+    .option('-z, --zero', 'end each line with NUL, and do not escape names')
+    .optionsGroup(CHECKING)
+    .option('--ignore-missing', 'pass over listed files that do not exist')
+    .option('--quiet', 'print only the files that fail')
+    .option('--status', 'print no verdicts; the exit code tells')
+    .option('--strict', 'fail on a line that is not a checksum line')
+    .option('-w, --warn', 'name each line that is not a checksum line')
     .addHelpText(
       'after',
       examples('sha1scope hash -r release > SHA1SUMS', 'sha1scope hash -c SHA1SUMS'),
     )
     .action(run);
+  for (const [flag, others] of Object.entries(CANCELS)) {
+    command.on(`option:${flag}`, () => {
+      for (const other of others) command.setOptionValue(other, false);
+    });
+  }
 }

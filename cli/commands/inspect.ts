@@ -8,7 +8,6 @@ import { withContent } from '../../engine/lab/source.ts';
 import { wholeNumber } from '../arguments.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
 import { examples } from '../output.ts';
-import { ProgressLine } from '../progress.ts';
 import { JsonArray, StreamedOutput } from '../streamed-output.ts';
 
 interface Options {
@@ -74,8 +73,8 @@ async function printBlocks(content: Content, kernel: string, options: Options): 
     throw new UserError(`${content.name} ends with block ${total - 1}; give a lower --from`);
   }
   const format = (options.json ? jsonFormat : textFormat)(kernel, total);
-  const progress = new ProgressLine();
-  const output = new StreamedOutput('utf8', progress);
+  const output = new StreamedOutput('utf8');
+  const { progress } = output;
   const onProgress = (blocks: number): void =>
     progress.update({ label: 'Inspecting', fraction: blocks / Math.min(total, from + count) });
   const range = { ...options, kernel, count, framing: 'file', onProgress } as const;
@@ -93,7 +92,6 @@ async function printBlocks(content: Content, kernel: string, options: Options): 
       await output.drained();
     }
   } finally {
-    progress.clear();
     output.end(heading + format.end(attacked));
   }
 }

@@ -4,24 +4,21 @@ import { STDIN } from '../../engine/checksums/input.ts';
 import { lossy, pathToBytes } from '../../engine/paths.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
 import { printError } from '../output.ts';
-import { ProgressLine } from '../progress.ts';
 import { JsonArray, StreamedOutput } from '../streamed-output.ts';
 
 const MIB = 1 << 20;
 
-export class Report {
-  readonly #progress = new ProgressLine();
-  readonly #output: StreamedOutput;
+export class Report extends StreamedOutput {
   readonly #json: JsonArray | undefined;
 
   constructor(json: boolean) {
-    this.#output = new StreamedOutput(json ? 'utf8' : 'latin1', this.#progress);
+    super(json ? 'utf8' : 'latin1');
     this.#json = json ? new JsonArray() : undefined;
   }
 
-  progress({ input, bytes, size, files }: FileProgress): void {
+  showProgress({ input, bytes, size, files }: FileProgress): void {
     if (input === STDIN && size === undefined && bytes < MIB) return; // Somebody may be typing.
-    this.#progress.update({
+    this.progress.update({
       label: `Hashing file ${files + 1}`,
       fraction: size ? bytes / size : undefined,
       detail: `${bytes >= MIB ? `${Math.floor(bytes / MIB)} MiB  ` : ''}${input === STDIN ? 'stdin' : input}`,
@@ -33,9 +30,9 @@ export class Report {
     if (this.#json) {
       const path = lossy(name);
       const exact = path === name ? {} : { pathBase64: pathToBytes(name).toString('base64') };
-      this.#output.write(this.#json.item({ path, ...exact, ...fields, ...more }));
+      this.write(this.#json.item({ path, ...exact, ...fields, ...more }));
     } else if (line) {
-      this.#output.write(line);
+      this.write(line);
     }
     if ('collision' in fields && fields.collision) {
       this.note(`${name}: part of a SHA-1 collision attack; "sha1scope inspect" shows it`);
@@ -43,13 +40,9 @@ export class Report {
     }
   }
 
-  drained(): Promise<void> {
-    return this.#output.drained();
-  }
-
   note(message: string): void {
-    this.#output.flush();
-    this.#progress.clear();
+    this.flush();
+    this.progress.clear();
     printError(message);
   }
 
@@ -58,8 +51,7 @@ export class Report {
     raiseExitCode(EXIT.failure);
   }
 
-  end(): void {
-    this.#progress.clear();
-    this.#output.end(this.#json && `${this.#json.end()}\n`);
+  override end(): void {
+    super.end(this.#json && `${this.#json.end()}\n`);
   }
 }

@@ -3,7 +3,6 @@ import type { z } from 'zod';
 import { exportJobs } from '../export/jobs.ts';
 import { labJobs } from '../lab/jobs.ts';
 import { measureJobs } from '../measure/jobs.ts';
-import { raceJobs } from '../measure/repository/jobs.ts';
 import { repositoryJobs } from '../repository/jobs.ts';
 import { shellJobs } from '../shell/jobs.ts';
 import type { JobContext } from './job.ts';
@@ -11,7 +10,6 @@ import type { JobContext } from './job.ts';
 export const jobs = {
   ...shellJobs,
   ...measureJobs,
-  ...raceJobs,
   ...repositoryJobs,
   ...labJobs,
   ...exportJobs,

@@ -78,22 +78,17 @@ function rowOf(found: Hashed<Found>, folder: string | undefined): DigestRow {
 /** Sets `otherHalf` on attacked files. The safe hash differs between the halves of a collision, but not between copies. */
 async function pairHalves(rows: readonly DigestRow[], hasher: FileHasher): Promise<void> {
   const attacked = rows.flatMap((row) => (row.status === 'attack' ? { input: row.path, row } : []));
-  const firstBySha1 = new Map<string, { safeHash: string; rows: HashedRow[] }>();
+  const pairs = new Map<string, { safeHash: string; first: string; second?: string }>();
   for await (const batch of hasher.hashAll(attacked)) {
-    for (const item of batch) {
-      if ('error' in item) continue;
-      const { row, digest } = item;
-      const first = firstBySha1.get(row.sha1) ?? { safeHash: digest.sha1, rows: [] };
-      firstBySha1.set(row.sha1, first);
-      if (digest.sha1 === first.safeHash) {
-        row.otherHalf = first.rows[0]?.otherHalf;
-        first.rows.push(row);
-      } else {
-        row.otherHalf = first.rows[0]?.path;
-        if (!first.rows[0]?.otherHalf) for (const copy of first.rows) copy.otherHalf = row.path;
-      }
+    for (const { row, digest } of batch.filter((item) => 'digest' in item)) {
+      const pair = pairs.get(row.sha1) ?? { safeHash: digest.sha1, first: row.path };
+      pairs.set(row.sha1, pair);
+      if (digest.sha1 === pair.safeHash) continue;
+      pair.second ??= row.path;
+      row.otherHalf = pair.first;
     }
   }
+  for (const { row } of attacked) row.otherHalf ??= pairs.get(row.sha1)?.second;
 }
 
 /** Hashes the dropped files and folders. With `copies`, they are uploads with no known folder, and are listed by name. */

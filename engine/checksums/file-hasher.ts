@@ -36,11 +36,7 @@ export interface FileHasherOptions extends Modes {
   readonly onProgress?: (progress: FileProgress) => void;
 }
 
-interface Task {
-  readonly input: Input;
-  digest?: Summary;
-  error?: unknown;
-}
+type Task = { readonly input: Input; digest?: Summary; error?: unknown };
 
 interface Batch {
   /** The items whose results have not been yielded yet, in order. */

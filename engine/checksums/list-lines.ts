@@ -10,20 +10,18 @@ const SNIFFED_BYTES = 4;
 /** UTF-16 becomes UTF-8. Anything else stays as it is, because names need not be valid UTF-8. */
 async function* narrowed(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let head = Buffer.alloc(0);
-  let narrow: ((bytes: Buffer) => Buffer) | undefined;
-  for await (const piece of pieces) {
-    if (narrow) {
-      yield narrow(piece);
-      continue;
+  let decoder;
+  for await (let piece of pieces) {
+    if (!decoder) {
+      piece = head = Buffer.concat([head, piece]);
+      if (head.length < SNIFFED_BYTES) continue;
+      decoder = new TextDecoder(detectEncoding(head));
     }
-    head = Buffer.concat([head, piece]);
-    if (head.length < SNIFFED_BYTES) continue;
-    const decoder = new TextDecoder(detectEncoding(head));
-    narrow = (bytes) =>
-      decoder.encoding === 'utf-8' ? bytes : Buffer.from(decoder.decode(bytes, { stream: true }));
-    yield narrow(head);
+    yield decoder.encoding === 'utf-8'
+      ? piece
+      : Buffer.from(decoder.decode(piece, { stream: true }));
   }
-  if (!narrow) yield head;
+  if (!decoder) yield head;
 }
 
 /** Strips a line's CR and byte-order mark. Lists that were joined have such marks in the middle too. */

@@ -1,6 +1,5 @@
 /** Throughput by message size: each pair's best kernel, against plain SHA-1 and its successors. */
 import { compiledKernels } from '../../native/kernels.ts';
-import type { Messages } from '../../native/timing.ts';
 import type { JobContext } from '../api/job.ts';
 import { findKernel } from '../kernels.ts';
 import { benchCommand } from '../runs/command.ts';
@@ -35,29 +34,37 @@ type Context = JobContext<MeasureProgress<BenchRun>>;
 interface Cell extends Series {
   readonly subject: Subject;
   readonly size: number;
-  /** How many bytes make a sample. */
+  /** How many bytes make a sample, unless `fewestBytes` is more. */
   bytes: number;
 }
 
 const fewestBytes = ({ subject, size }: Cell): number =>
   subject.many ? size * MESSAGES_A_LANE * findKernel(subject.name).width : size;
 
-/** Hands out stretch after stretch of random data, so that no sample repeats the last one's. */
-function messageSource(cells: readonly Cell[]): (cell: Cell) => Messages {
+/** Gives each contestant a cell at each size. They take stretch after stretch of random data, so no sample repeats the last. */
+function cellsOf(all: readonly Contestant[]): Cell[] {
+  const cells = all.flatMap(({ subject, code }) =>
+    SIZES.map((size): Cell => ({ ...newSeries(code), subject, size, bytes: PILOT_BYTES })),
+  );
   const data = randomData(Math.max(DISTINCT_BYTES, ...cells.map(fewestBytes)));
   let offset = 0;
-  return ({ subject, size, bytes }) => {
-    // Samples wrap at DISTINCT_BYTES to stay in the cache. Only a larger sample reads beyond that.
-    if (offset + bytes > DISTINCT_BYTES) offset = 0;
-    return (subject.many ? cutRagged : cut)(data.subarray(offset, (offset += bytes)), size);
-  };
+  for (const cell of cells) {
+    cell.next = () => {
+      const bytes = Math.max(cell.bytes, fewestBytes(cell));
+      // Samples wrap at DISTINCT_BYTES to stay in the cache. Only a larger sample reads beyond that.
+      if (offset + bytes > DISTINCT_BYTES) offset = 0;
+      const stretch = data.subarray(offset, (offset += bytes));
+      return (cell.subject.many ? cutRagged : cut)(stretch, cell.size);
+    };
+  }
+  return cells;
 }
 
 /** Sets a cell's sample length from its pilot samples, since speeds differ a thousandfold. */
 function calibrate(cell: Cell): void {
   const mibPerSec = Math.max(0, ...cell.samples.splice(0));
   const bytes = Math.min(mibPerSec * MIB * SAMPLE_SECONDS, DISTINCT_BYTES);
-  cell.bytes = Math.max(Math.ceil(bytes / cell.size) * cell.size, fewestBytes(cell));
+  cell.bytes = Math.ceil(bytes / cell.size) * cell.size;
 }
 
 const bestOfEachPair = (run: TuneRun): string[] =>
@@ -137,16 +144,7 @@ async function benchWith(
   if (signal.aborted) return toRun(search);
 
   all = contestants([...wide, ...bestOfEachPair(search)], rivals);
-  cells = all
-    .filter((contestant) => contestant.subject.available && sound(contestant))
-    .flatMap(({ subject, code }) =>
-      SIZES.map((size): Cell => ({ ...newSeries(code), subject, size, bytes: 0 })),
-    );
-  const nextMessages = messageSource(cells);
-  for (const cell of cells) {
-    cell.bytes = Math.max(fewestBytes(cell), PILOT_BYTES);
-    cell.next = () => nextMessages(cell);
-  }
+  cells = cellsOf(all.filter((each) => each.subject.available && sound(each)));
   // Each size has its own sampler, so that a ratio is of samples that were close in time.
   const ofSize = (size: number): Cell[] => cells.filter((cell) => cell.size === size);
   const samplers = SIZES.map((size) => new Sampler(ofSize(size), undefined, signal));

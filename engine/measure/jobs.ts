@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { inflaters } from '../../native/git.ts';
 import { defineJob, type JobContext } from '../api/job.ts';
 import { UserError } from '../errors.ts';
 import { chooseKernel } from '../kernels.ts';
@@ -12,6 +13,7 @@ import { listKernels } from './machine.ts';
 import { benchOptions, type MeasureProgress, sweepOptions } from './options.ts';
 import { HOW_TO_INSTALL, machineCompiler } from './outside/compiler.ts';
 import { installedRivals } from './outside/rivals.ts';
+import { race, type RaceProgress } from './repository/race.ts';
 import { alone } from './rounds.ts';
 import { estimateSweep, sweep } from './sweep.ts';
 
@@ -56,5 +58,11 @@ export const measureJobs = {
     },
   ),
   'plan.read': defineJob(z.object({ path: z.string() }), ({ path }) => readPlan(path)),
+  'repository.reader': defineJob(z.object({}), () => ({ inflater: inflaters()[0] })),
+  'repository.race': defineJob(
+    z.object({ path: z.string().min(1) }),
+    ({ path }, { signal, progress }: JobContext<RaceProgress>) =>
+      race(path, { signal, onProgress: progress }),
+  ),
   ...runsJobs,
 };

@@ -1,15 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { core } from '../../native/core.ts';
-import { cpuFeatures, compiledKernels } from '../../native/kernels.ts';
-import { packageFile } from '../../native/package-root.ts';
+import { compiledKernels } from '../../native/kernels.ts';
+import { manifest } from '../../native/package-root.ts';
 import { builtInKernel, resolveKernel } from '../kernels.ts';
 import type { Machine } from '../runs/schema.ts';
 
-export function productVersion(): string {
-  const manifest = readFileSync(packageFile('package.json'), 'utf8');
-  return (JSON.parse(manifest) as { version: string }).version;
-}
+export const productVersion = (): string => manifest().version;
 
 /** The CPU's family and model, which tell generations apart. On macOS the CPU's name does that. */
 function cpuModel(): string | undefined {
@@ -33,7 +30,7 @@ export function describeMachine(): Machine {
     architecture: process.arch,
     platform: process.platform,
     cores: availableParallelism(),
-    features: cpuFeatures(),
+    features: core().features ?? [],
     compiler: core().binding.compiler,
     runtime: electron ? `Electron ${electron}` : `Node ${node}`,
   };

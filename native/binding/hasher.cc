@@ -2,7 +2,7 @@
 // itself: copying one is a memcpy, and no finalizer has to run when it is dropped.
 #include <fcntl.h>
 
-#include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <vector>
@@ -161,15 +161,18 @@ void UpdateEach(const Napi::CallbackInfo &info) {
   UpdateMany(pieces);
 }
 
-// (context, block) -> the report on this block, were it the next one, up to its last partner
+// (context, block, room) -> how much of the room the report takes, were this block the next one
 Napi::Value Inspect(const Napi::CallbackInfo &info) {
   const sha1scope_ctx *context = Context(info[0]);
+  constexpr size_t kReportRoom = 4096;
+  static_assert(sizeof(sha1scope_report) <= kReportRoom);
   sha1scope_report report;
   sha1scope_inspect(context->kernel, context->modes, context->chaining,
                     ExactBytes(info[1], SHA1SCOPE_BLOCK_BYTES), &report);
-  const auto *bytes = reinterpret_cast<const uint8_t *>(&report);
-  const auto *end = reinterpret_cast<const uint8_t *>(report.partners + report.partner_count);
-  return Napi::Buffer<uint8_t>::Copy(info.Env(), bytes, end - bytes);
+  const size_t length =
+      offsetof(sha1scope_report, partners) + report.partner_count * sizeof(sha1scope_partner);
+  std::memcpy(ExactBytes(info[2], kReportRoom), &report, length);
+  return Napi::Number::New(info.Env(), static_cast<double>(length));
 }
 
 }  // namespace

@@ -9,12 +9,10 @@ namespace binding {
 namespace {
 
 std::string CompilerName() {
-#if defined(__clang__)
+#ifdef __clang__
   return "clang " + std::to_string(__clang_major__) + "." + std::to_string(__clang_minor__);
-#elif defined(__GNUC__)
-  return "gcc " + std::to_string(__GNUC__) + "." + std::to_string(__GNUC_MINOR__);
 #else
-  return "msvc " + std::to_string(_MSC_VER);
+  return "gcc " + std::to_string(__GNUC__) + "." + std::to_string(__GNUC_MINOR__);
 #endif
 }
 

@@ -1,6 +1,6 @@
 /** Hashing on the module. Each call copies its contexts in and out, and its data in by slices. */
 import { type Context, type Data, DIGEST_BYTES, type HasherBinding } from '../binding.ts';
-import { allocate, decode, encode } from '../bytes.ts';
+import { decode } from '../bytes.ts';
 import type { Instance } from './instance.ts';
 
 const CONTEXT_BYTES = 136;
@@ -40,20 +40,20 @@ export function wasmHasher(core: Instance): HasherBinding {
 
   /**
    * Hashes the messages, each into the context that `place` writes. Given `digests`, it also ends them. Returns the
-   * contexts' addresses.
+   * address of the first context, which the others follow.
    */
   function updateMany(
     messages: readonly Uint8Array[],
     place: (at: number, index: number) => void,
     digests?: Uint8Array,
-  ): number[] {
+  ): number {
     const count = messages.length;
     const tables = count * (PIECE_BYTES + CONTEXT_BYTES + DIGEST_BYTES);
     const data = core.reserve(CALL_BYTES + SLICE_BYTES + tables);
     const pieces = data + CALL_BYTES + SLICE_BYTES;
-    const contexts = messages.map((_, i) => pieces + count * PIECE_BYTES + i * CONTEXT_BYTES);
-    const digestsAt = pieces + count * (PIECE_BYTES + CONTEXT_BYTES);
-    contexts.forEach(place);
+    const contexts = pieces + count * PIECE_BYTES;
+    const digestsAt = contexts + count * CONTEXT_BYTES;
+    for (let index = 0; index < count; index++) place(contexts + index * CONTEXT_BYTES, index);
 
     let open: { index: number; done: number }[] = [];
     for (let next = 0; next < count || open.length > 0;) {
@@ -65,9 +65,9 @@ export function wasmHasher(core: Instance): HasherBinding {
         open[n]!.done += slice.length;
         const ends = digests && open[n]!.done === messages[index]!.length;
         const digest = ends ? digestsAt + index * DIGEST_BYTES : 0;
+        const context = contexts + index * CONTEXT_BYTES;
         core.bytes.set(slice, data + used);
-        const piece = pieces + n * PIECE_BYTES;
-        call.setPiece(piece, contexts[index]!, data + used, slice.length, digest);
+        call.setPiece(pieces + n * PIECE_BYTES, context, data + used, slice.length, digest);
         used += slice.length;
       }
       call.updateMany(pieces, open.length);
@@ -95,29 +95,27 @@ export function wasmHasher(core: Instance): HasherBinding {
       return attacked;
     },
     finishCopy: (context, data, digest) => end(enter(context, data), digest),
-    finishCopyAsHex(context, data) {
-      const digest = allocate(DIGEST_BYTES);
-      return end(enter(context, data), digest) ? undefined : encode(digest, 'hex');
-    },
     finishCopies(context, digests, ...messages) {
-      const copies = updateMany(messages, (at) => core.bytes.set(context, at), digests);
-      return [...copies.keys()].filter((index) => call.attacks(copies[index]!) > 0);
+      const first = updateMany(messages, (at) => core.bytes.set(context, at), digests);
+      return [...messages.keys()].filter((i) => call.attacks(first + i * CONTEXT_BYTES) > 0);
     },
     updateEach(kernel, ...contextsAndData) {
       const contexts = contextsAndData.filter((_, i) => i % 2 === 0);
       const data = contextsAndData.filter((_, i) => i % 2 === 1);
-      const copies = updateMany(data, (at, index) => {
+      const first = updateMany(data, (at, index) => {
         core.bytes.set(contexts[index]!, at);
         call.setKernel(at, core.runnableKernel(kernel));
       });
-      copies.forEach((at, index) => copyOut(at, contexts[index]!));
+      contexts.forEach((context, i) => copyOut(first + i * CONTEXT_BYTES, context));
     },
-    inspect(context, block) {
+    inspect(context, block, into) {
       if (block.length !== BLOCK_BYTES) throw new RangeError('wrong number of bytes');
       const at = enter(context);
       const report = at + CONTEXT_BYTES + BLOCK_BYTES;
       core.bytes.set(block, at + CONTEXT_BYTES);
-      return core.bytes.slice(report, call.inspect(at, at + CONTEXT_BYTES, report));
+      const length = call.inspect(at, at + CONTEXT_BYTES, report) - report;
+      copyOut(report, into.subarray(0, length));
+      return length;
     },
   };
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { core } from '../../native/core.ts';
-import { readChaining, readCounters, readReport, writeChaining } from '../../native/structs.ts';
+import { inspect, readChaining, readCounters, writeChaining } from '../../native/structs.ts';
 import { wasmBinding } from '../../native/wasm/binding.ts';
 import { maskOf } from '../../solver/conditions.ts';
 import { DVS, witnessBlock } from '../../solver/index.ts';
@@ -29,17 +29,17 @@ function many({ hasher }, kernel, modes, messages) {
 }
 
 test("every kernel keeps each witness's DVs, and builds the partners that the native core does", () => {
-  const inspect = ({ hasher }, kernel, block) => {
+  const reportOn = ({ hasher }, kernel, block) => {
     const context = hasher.start(kernel, 0);
     writeChaining(context, seededBytes(20).toString('hex'));
-    return readReport(hasher.inspect(context, block));
+    return inspect(hasher, context, block);
   };
   for (const block of WITNESSES) {
-    const { partners, chainingOut } = inspect(core().binding, 'portable+scalar', block);
+    const { partners, chainingOut } = reportOn(core().binding, 'portable+scalar', block);
     expect(partners.reduce((mask, { dv }) => mask + 2 ** dv, 0)).toBe(maskOf(block));
     const expected = JSON.stringify([partners, chainingOut]);
     for (const { id } of KERNELS) {
-      const report = inspect(wasm, id, block);
+      const report = reportOn(wasm, id, block);
       expect(JSON.stringify([report.partners, report.chainingOut]), id).toBe(expected);
     }
   }

@@ -20,7 +20,7 @@ import { locate } from '../../repository/snapshot/locate.ts';
 import type { VerifyOptions } from '../../repository/options.ts';
 import { median } from '../statistics.ts';
 
-export interface Racer {
+interface Racer {
   /** A kernel's id, "sha1scope" for a SHA-256 pack, or git's name and version. */
   readonly name: string;
   /** How many objects our kernel hashes at once. git has no width. */
@@ -37,14 +37,12 @@ export interface Race {
   readonly racers: (Racer & { readonly seconds: number })[];
 }
 
+export type RaceProgress = Race & { readonly timing: string };
+
 interface RaceOptions extends Omit<VerifyOptions, 'onProgress'> {
   /** Leaves out every kernel but the one in use. */
   onlyKernelInUse?: boolean;
   onProgress?: (update: RaceProgress) => void;
-}
-
-export interface RaceProgress extends Race {
-  readonly timing: string;
 }
 
 /** A small pack gets more rounds, as many as start within about this time. */
