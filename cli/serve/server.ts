@@ -36,7 +36,7 @@ export async function startServer(port: number): Promise<{ url: string; stop(): 
   });
   const token = randomBytes(24).toString('hex');
   const engine = new Supervisor(forkHost);
-  const sessions = new Sessions(engine);
+  const sessions = new Sessions();
   const uploads = new Uploads();
   // sirv lists the folder once and looks URLs up in that list, so no URL can name another file.
   const files = sirv(PAGE_FOLDER);
@@ -51,7 +51,7 @@ export async function startServer(port: number): Promise<{ url: string; stop(): 
     const [path, query] = rest.split('?');
     switch (`${request.method} ${path}`) {
       case 'GET /api/replies':
-        return sessions.open(response);
+        return sessions.open(engine, response);
       case 'POST /api/request':
         return sessions.post(request, response);
       case 'POST /api/upload': {

@@ -12,16 +12,11 @@ import { limitedBody, Refusal } from './guard.ts';
 const MAX_REQUEST_BYTES = 2 ** 20;
 
 export class Sessions {
-  readonly #engine: Supervisor;
   readonly #open = new Map<string, Session>();
 
-  constructor(engine: Supervisor) {
-    this.#engine = engine;
-  }
-
-  open(response: ServerResponse): void {
+  open(engine: Supervisor, response: ServerResponse): void {
     const id = randomUUID();
-    const session = this.#engine.connect((reply) => response.write(`${JSON.stringify(reply)}\n`));
+    const session = engine.connect((reply) => response.write(`${JSON.stringify(reply)}\n`));
     this.#open.set(id, session);
     response.on('close', () => {
       this.#open.delete(id);

@@ -69,13 +69,12 @@ export const blockJobs = {
       const scans: Scan[] = [];
       for (const each of sources) scans.push(await scan(each, reducedRound, paced(context)));
       const [first, second] = sources;
-      const { signal } = context;
-      const compare = async (framing: Framing): Promise<Differing> =>
-        first && second && scans[0]?.sha256 !== scans[1]?.sha256
-          ? withContent(first, (a) =>
-              withContent(second, (b) => differingBlocks(a, b, framing, signal)),
-            )
-          : { blocks: [], more: false };
+      async function compare(framing: Framing): Promise<Differing> {
+        if (!second || scans[0]?.sha256 === scans[1]?.sha256) return { blocks: [], more: false };
+        return withContent(first!, (a) =>
+          withContent(second, (b) => differingBlocks(a, b, framing, context.signal)),
+        );
+      }
       return { scans, differing: { file: await compare('file'), blob: await compare('blob') } };
     },
   ),

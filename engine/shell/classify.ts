@@ -5,7 +5,7 @@ import { orElse } from '../repository/snapshot/files.ts';
 import { isGitFolder } from '../repository/snapshot/locate.ts';
 import { findTargets } from '../repository/snapshot/search.ts';
 
-export type PathKind = 'repository' | 'run' | 'folder' | 'file';
+type PathKind = 'repository' | 'run' | 'folder' | 'file';
 
 const HEAD_BYTES = 512;
 const GIT_FILE = /^(PACK\0\0\0|# v\d git bundle\n|gitdir: )/;

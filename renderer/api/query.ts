@@ -4,13 +4,6 @@ import { create } from 'zustand';
 import type { JobInput, JobName, JobResult } from '../../engine/api/index.ts';
 import { call, errorText, onRevival } from './call.ts';
 
-interface Query<Result> {
-  /** The job's answer. While a new input is loading, it is still the answer to the input before. */
-  data: Result | undefined;
-  error: string | undefined;
-  loading: boolean;
-}
-
 const useVersions = create<Partial<Record<JobName | 'engine', number>>>(() => ({}));
 
 /** Makes every `useQuery` of this job ask again, or with "engine", those of every job. */
@@ -27,11 +20,14 @@ export function onRefresh(name: JobName, listener: () => void): void {
   });
 }
 
-/** Runs a job whenever its input changes in value. With no input it runs nothing. */
+/**
+ * Runs a job whenever its input changes in value. With no input it runs nothing. While a new input
+ * is loading, `data` is still the answer to the input before.
+ */
 export function useQuery<Name extends JobName>(
   name: Name,
   input: JobInput<Name> | undefined,
-): Query<JobResult<Name>> {
+): { data: JobResult<Name> | undefined; error: string | undefined; loading: boolean } {
   const version = useVersions((versions) => `${versions.engine} ${versions[name]}`);
   const json = input === undefined ? undefined : JSON.stringify(input);
   const [answer, setAnswer] = useState<{ to?: string; data?: JobResult<Name>; error?: string }>({});

@@ -6,7 +6,7 @@ import { create } from 'zustand';
 import type { JobInput, JobName, JobProgress, JobResult } from '../../engine/api/index.ts';
 import { call, errorText } from './call.ts';
 
-export interface TaskState<Name extends JobName> {
+interface TaskState<Name extends JobName> {
   /** A cancelled task has a result if its job had something to keep. */
   status: 'idle' | 'running' | 'done' | 'cancelled' | 'failed';
   input?: JobInput<Name>;

@@ -24,12 +24,10 @@ async function readLines(response: Response, onLine: (line: string) => void): Pr
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = '';
   for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    const [first = '', ...others] = chunk.value.split('\n');
-    unfinished += first;
-    for (const next of others) {
-      onLine(unfinished);
-      unfinished = next;
-    }
+    const lines = chunk.value.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? '';
+    lines.forEach(onLine);
   }
 }
 

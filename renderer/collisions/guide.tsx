@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useRef } from 'react';
+import type { ReactElement } from 'react';
 import { Stepper, Term } from '../kit/index.ts';
 import { goToStep, stepBy } from './actions.ts';
 import { narrate } from './narration/index.ts';
@@ -6,7 +6,7 @@ import type { Scene } from './scene.ts';
 import { STEP_IDS, type StepId, STEPS } from './story.ts';
 
 const KEYS = (
-  <dl className="pairs">
+  <dl className="pairs collisions-keys">
     {Object.entries({
       'Page Down, Page Up': 'Next or previous step',
       '←, →': 'Previous or next block',
@@ -17,29 +17,25 @@ const KEYS = (
       O: 'Open files',
       W: 'Make a witness',
       L: 'Large type',
-    }).flatMap(([keys, action]) => [
-      <dt key={keys}>{keys}</dt>,
-      <dd key={action} className="muted">
-        {action}
-      </dd>,
-    ])}
+    }).flatMap(([keys, action]) => [<dt key={keys}>{keys}</dt>, <dd key={action}>{action}</dd>])}
   </dl>
 );
 
+/** Scrolls the bar to the current step, where it is too narrow for all of them. */
+function reveal(button: HTMLElement | null): void {
+  button?.scrollIntoView({ block: 'nearest', inline: 'center' });
+}
+
 /** The bar of lesson steps. It is not a tab list, which would swallow the Page Up and Page Down that a clicker sends. */
 export function StepBar({ step }: { step: StepId }): ReactElement {
-  const list = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const current = list.current?.children[STEP_IDS.indexOf(step)];
-    current?.scrollIntoView({ block: 'nearest', inline: 'center' });
-  }, [step]);
   return (
     <fieldset className="collisions-steps line small muted" aria-label="Lesson">
-      <div className="tab-list" ref={list}>
+      <div className="tab-list">
         {STEP_IDS.map((id) => (
           <button
             key={id}
             type="button"
+            ref={id === step ? reveal : undefined}
             aria-current={id === step && 'step'}
             onClick={() => void goToStep(id)}
           >

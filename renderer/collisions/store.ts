@@ -22,7 +22,7 @@ export const opening = createTask('lab.open', {
 
 let wantedPlace: Place | undefined;
 let wantedRequest: Request | undefined;
-let lastOpening: Promise<unknown> = Promise.resolve();
+let lastOpening: ReturnType<typeof opening.start> | undefined;
 
 /** Whether nothing has been asked for since the app started. */
 export function isUntouched(): boolean {
@@ -88,13 +88,12 @@ export function abandonOpening(): void {
 }
 
 /** Scans files as a task, which waits for a running measurement. Witnesses and made pairs are small, so they do not wait. */
-async function runScan(request: Request): Promise<JobResult<'lab.open'> | undefined> {
+async function scanInTurn(request: Request): Promise<JobResult<'lab.open'> | undefined> {
   if (request.sources.every(({ origin }) => 'witness' in origin || 'base64' in origin)) {
     return call('lab.open', request);
   }
-  const running = opening.start(request);
-  lastOpening = running;
-  const result = await running;
+  lastOpening = opening.start(request);
+  const result = await lastOpening;
   const { error } = opening.useState.getState();
   if (!result && error) throw new Error(error);
   return result;
@@ -102,14 +101,11 @@ async function runScan(request: Request): Promise<JobResult<'lab.open'> | undefi
 
 /** Scans files with and without their flips; `known` may hold the latter. Undefined if the scan was cancelled or declined. */
 async function scanFiles(request: Request, known?: Opened): Promise<Opened | undefined> {
-  const result = await runScan(request);
+  const result = await scanInTurn(request);
   if (!result) return undefined;
-  const files = result.scans.map((scan, i) => {
-    return {
-      ...scan,
-      source: { ...request.sources[i]!, stamp: scan.stamp },
-      letter: 'AB'.charAt(i),
-    };
+  const files = result.scans.map((scan, side) => {
+    const source = { ...request.sources[side]!, stamp: scan.stamp };
+    return { ...scan, source, letter: 'AB'.charAt(side) };
   });
   const opened = { files, reducedRound: request.reducedRound, differing: result.differing };
   if (flipCount(opened) === 0) return opened;

@@ -72,7 +72,6 @@ export function DigestTable({ rows }: { rows: readonly DigestRow[] }): ReactElem
       <TextInput
         label="Find a name or digest"
         hideLabel
-        placeholder="Find a name or digest"
         value={search}
         onChange={(text) => setRange({ search: text, first: 0 })}
       />

@@ -184,6 +184,7 @@ export function TextInput({ label, hideLabel, onChange, ...rest }: InputProps): 
         <input
           className="input"
           aria-labelledby={id}
+          placeholder={hideLabel && typeof label === 'string' ? label : undefined}
           autoComplete="off"
           spellCheck={false}
           onChange={({ target }) => onChange(target.value)}

@@ -26,7 +26,7 @@ export function DropZone(props: {
   }, []);
   if (!hovering) return null;
   return (
-    <div className="drop-target" onPointerMove={() => setHovering(false)}>
+    <div className="drop-target line" onPointerMove={() => setHovering(false)}>
       <EmptyState icon={Import} title="Drop to open">
         {props.children}
       </EmptyState>

@@ -29,7 +29,7 @@ export function View(props: Titled & { toolbar?: ReactNode }): ReactElement {
 /** The sentence that opens a view, and the lines that back it. */
 export function Headline(props: { title: ReactNode; children?: ReactNode }): ReactElement {
   return (
-    <section className="headline wrap" aria-label="Headline">
+    <section className="headline column wrap" aria-label="Headline">
       <h2>{props.title}</h2>
       {props.children}
     </section>

@@ -46,7 +46,7 @@ export function Table<Row>(props: {
   return (
     <ScrollBox label={label} className={props.className}>
       <table className="table" aria-label={label}>
-        <thead>
+        <thead className="small muted nowrap">
           <tr>
             {columns.map(({ header, numeric, sorted }, column) => (
               <th key={column} scope="col" aria-sort={sorted} data-numeric={numeric || undefined}>

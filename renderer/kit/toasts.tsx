@@ -30,9 +30,8 @@ export function notify(message: string, tone: Tone = 'good'): void {
 
 export function Toasts(): ReactElement {
   const toasts = useToasts();
-  const lasting = toasts.some(({ tone }) => lasts(tone));
   return (
-    <div className="toasts stack" aria-live="polite" data-lasting={lasting || undefined}>
+    <div className="toasts stack" aria-live="polite">
       {toasts.map(({ message, tone }) => (
         <Notice
           key={message}

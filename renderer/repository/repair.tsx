@@ -4,7 +4,7 @@ import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import type { Entry } from '../../engine/repository/repair/repair.ts';
 import { createTask, sentence, useQuery } from '../api/index.ts';
-import { Button, Checkbox, Dialog, Notice, Panel, plural } from '../kit/index.ts';
+import { Button, Checkbox, Dialog, Notice, plural } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { verifyAgain } from './state.ts';
 
@@ -40,6 +40,10 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
     if (isDone) verifyAgain();
   }
 
+  const option = (name: 'takeRefs' | 'giveUp', label: string): ReactElement => (
+    <Checkbox label={label} value={choices[name]} onChange={(on) => choose({ [name]: on })} />
+  );
+
   const list = (title: string, entries: Entry[] = []): ReactElement | false =>
     entries.length > 0 && (
       <section aria-label={title}>
@@ -69,7 +73,7 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
             Nothing is written until you press Repair. Lost objects come from clones, which are only
             read. Each file that is replaced is kept.
           </p>
-          <div className="choice-list">
+          <div className="stack tight">
             {choices.from.map((path) => (
               <Checkbox
                 key={path}
@@ -83,16 +87,11 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
                 Add a clone…
               </Button>
             </div>
-            <Checkbox
-              label="Make the refs that a clone has and the repository has lost"
-              value={choices.takeRefs}
-              onChange={(takeRefs) => choose({ takeRefs })}
-            />
-            <Checkbox
-              label="Give up the stashes, staged files and commits whose objects are lost"
-              value={choices.giveUp}
-              onChange={(giveUp) => choose({ giveUp })}
-            />
+            {option('takeRefs', 'Make the refs that a clone has and the repository has lost')}
+            {option(
+              'giveUp',
+              'Give up the stashes, staged files and commits whose objects are lost',
+            )}
           </div>
         </>
       )}
@@ -123,26 +122,10 @@ export function Repairing(): ReactElement | undefined {
   return paths && <RepairDialog paths={paths} />;
 }
 
-export function RepairButton({
-  paths,
-  children,
-}: {
-  paths: string[];
-  children: string;
-}): ReactElement {
+export function RepairButton({ paths }: { paths: string[] }): ReactElement {
   return (
     <Button variant="primary" icon={Wrench} onClick={() => useDialog.setState({ paths })}>
-      {children}
+      {paths.length > 1 ? 'Repair all…' : 'Repair…'}
     </Button>
-  );
-}
-
-/** The cause of a repository's problems, and the one thing to do about them. */
-export function Repair({ diagnosis, path }: { diagnosis: string; path: string }): ReactElement {
-  const button = <RepairButton paths={[path]}>Repair…</RepairButton>;
-  return (
-    <Panel title="Cause and remedy" actions={button}>
-      <p className="wrap">{diagnosis}.</p>
-    </Panel>
   );
 }

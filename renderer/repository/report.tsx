@@ -3,12 +3,12 @@ import { type ReactElement, useMemo } from 'react';
 import type { VerifyReport } from '../../engine/repository/verify.ts';
 import { asDropped } from '../api/index.ts';
 import { formatBytes, formatCount, formatDuration, formatNumber, plural } from '../kit/format.ts';
-import { Button, Notice, Stat, Stats, Term } from '../kit/index.ts';
+import { Button, Notice, Panel, Stat, Stats, Term } from '../kit/index.ts';
 import { tuneOn } from '../tune/sweep.ts';
 import { Charts } from './charts.tsx';
 import { Problems } from './problems.tsx';
 import { RaceChart } from './race.tsx';
-import { Repair } from './repair.tsx';
+import { RepairButton } from './repair.tsx';
 import { race } from './state.ts';
 import { TERMS } from './terms.ts';
 import { Verdict } from './verdict.tsx';
@@ -55,7 +55,11 @@ export function Report({ report: given }: { report: VerifyReport }): ReactElemen
   return (
     <>
       <Verdict of={report} label="Verdict" />
-      {report.diagnosis && <Repair diagnosis={report.diagnosis} path={given.path} />}
+      {report.diagnosis && (
+        <Panel title="Cause and remedy" actions={<RepairButton paths={[given.path]} />}>
+          <p className="wrap">{report.diagnosis}.</p>
+        </Panel>
+      )}
       <Figures report={given} />
       {report.verdict === 'collision' && report.contents && (
         <Notice>

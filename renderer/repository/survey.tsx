@@ -1,15 +1,14 @@
 /** Many repositories: a table of their verdicts, and under it the report of one. */
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { verdictsOf } from '../../engine/repository/report/shape.ts';
 import type { ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
 import { asDropped } from '../api/index.ts';
 import { byName, formatBytes, formatCount, formatDuration, plural } from '../kit/format.ts';
-import { Badge, Button, type Column, Panel, Table } from '../kit/index.ts';
+import { Button, type Column, Panel, Table } from '../kit/index.ts';
 import { RepairButton } from './repair.tsx';
 import { Report } from './report.tsx';
 import { useOpened } from './state.ts';
-import { Verdict, VERDICTS } from './verdict.tsx';
+import { Verdict, VerdictBadges } from './verdict.tsx';
 
 const ROWS_AT_A_TIME = 200;
 
@@ -48,17 +47,6 @@ function rowsOf({ repositories, sharedDamage }: ServerReport) {
   }));
 }
 
-/** A repository that holds an attack and is damaged too has two badges. */
-const verdictBadges = ({ report }: Row): ReactElement[] =>
-  verdictsOf(report).map((verdict, at) => (
-    <span key={verdict} className="line">
-      {at > 0 && <small>and</small>}
-      <Badge tone={VERDICTS[verdict].tone} icon={VERDICTS[verdict].Icon}>
-        {VERDICTS[verdict].word}
-      </Badge>
-    </span>
-  ));
-
 export function Survey({ result }: { result: ServerReport }): ReactElement {
   const [order, setOrder] = useState({ by: 'Verdict' as Heading, reversed: false });
   const [shown, setShown] = useState(ROWS_AT_A_TIME);
@@ -89,7 +77,7 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
   }
 
   const columns = [
-    column('Verdict', (row) => <div className="line">{verdictBadges(row)}</div>),
+    column('Verdict', ({ report }) => <VerdictBadges of={report} />),
     column('Repository', (row) => (
       <>
         <Button
@@ -100,7 +88,7 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
           {row.name}
         </Button>
         {row.sharedWith > 0 && (
-          <small>shares its damage with {plural(row.sharedWith, 'other')}</small>
+          <small> shares its damage with {plural(row.sharedWith, 'other')}</small>
         )}
       </>
     )),
@@ -109,16 +97,15 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
     column('Hashed', ({ report }) => formatBytes(report.bytesHashed)),
     column('Time', ({ report }) => formatDuration(report.seconds)),
   ];
-  const more = rows.length > shown && (
-    <Button variant="quiet" onClick={() => setShown(shown + ROWS_AT_A_TIME)}>
-      Show more ({formatCount(shown)} of {formatCount(rows.length)})
-    </Button>
-  );
   const damaged = result.repositories.filter(({ diagnosis }) => diagnosis).map(({ path }) => path);
   const actions = (
     <>
-      {more}
-      {damaged.length > 1 && <RepairButton paths={damaged}>Repair all…</RepairButton>}
+      {rows.length > shown && (
+        <Button variant="quiet" onClick={() => setShown(shown + ROWS_AT_A_TIME)}>
+          Show more ({formatCount(shown)} of {formatCount(rows.length)})
+        </Button>
+      )}
+      {damaged.length > 1 && <RepairButton paths={damaged} />}
     </>
   );
   return (

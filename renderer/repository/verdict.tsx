@@ -1,13 +1,27 @@
 import { CircleCheck, CircleDashed, OctagonX, ShieldAlert } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Fragment, type ReactElement } from 'react';
+import { verdictsOf } from '../../engine/repository/report/shape.ts';
 import type { VerifyReport } from '../../engine/repository/verify.ts';
+import { Badge } from '../kit/index.ts';
 
-export const VERDICTS = {
+const VERDICTS = {
   verified: { word: 'Verified', tone: 'good', Icon: CircleCheck },
   incomplete: { word: 'Incomplete', tone: 'warning', Icon: CircleDashed },
   corrupt: { word: 'Corrupt', tone: 'bad', Icon: OctagonX },
   collision: { word: 'Collision', tone: 'bad', Icon: ShieldAlert },
 } as const;
+
+/** A verdict in a table. A repository that holds an attack and is damaged too has two badges. */
+export function VerdictBadges({ of }: { of: VerifyReport }): ReactElement[] {
+  return verdictsOf(of).map((verdict, at) => (
+    <Fragment key={verdict}>
+      {at > 0 && <small> and </small>}
+      <Badge tone={VERDICTS[verdict].tone} icon={VERDICTS[verdict].Icon}>
+        {VERDICTS[verdict].word}
+      </Badge>
+    </Fragment>
+  ));
+}
 
 type Judged = Pick<VerifyReport, 'verdict' | 'summary'> & { path?: string };
 

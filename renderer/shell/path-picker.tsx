@@ -8,9 +8,7 @@ import { desktop } from '../api/transport.ts';
 import { Button, Checkbox, Dialog, Notice, plural, TextInput } from '../kit/index.ts';
 import { dismissWarnings, notify } from '../kit/toasts.tsx';
 
-interface Question extends PickOptions {
-  answer: (paths: string[]) => void;
-}
+type Question = PickOptions & { answer: (paths: string[]) => void };
 
 const usePicker = create<{ question?: Question; folder: string }>(() => ({ folder: '.' }));
 

@@ -125,6 +125,20 @@ test('a folder of repositories gives a table, whose rows open their reports', as
   await expect(names).toHaveText(['cherry.git', 'app10.git', 'app2']);
 });
 
+test('a repository that is damaged and holds an attack has both badges', async ({ app }) => {
+  const server = join(app.folder, 'server');
+  mkdirSync(server);
+  const folder = makeRepository(join(server, 'both'));
+  writeFileSync(join(folder, '.git/refs/heads/lost'), `${'1'.repeat(40)}\n`);
+  await app.show('Repository');
+  await app.page.getByRole('checkbox', { name: 'Also check file contents' }).check();
+  await open(app, server);
+  await expect(app.page.getByRole('row', { name: 'both' }).getByRole('cell').first()).toHaveText(
+    'Collision and Corrupt',
+  );
+  await app.expectAccessible();
+});
+
 test('checking contents finds the SHAttered PDFs, and the objects can be tuned on', async ({
   app,
 }) => {

@@ -1,9 +1,9 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { Button, formatCount, Panel, Stepper } from '../../kit/index.ts';
 import { flip } from '../actions.ts';
-import { FileName } from './parts.tsx';
 import { blocksAt, fileOffset, type LabFile, type Scene } from '../scene.ts';
 import { move, skipBlocks, useLab } from '../store.ts';
+import { FileName } from './parts.tsx';
 
 /** How far each arrow key moves the cursor, in a grid of 16 bytes a row. */
 const ARROWS: Record<string, number> = {

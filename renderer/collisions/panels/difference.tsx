@@ -2,8 +2,8 @@ import type { ReactElement } from 'react';
 import { Area, LabelList, ReferenceArea, ReferenceLine } from 'recharts';
 import { LinesChart, Panel, seriesStyle } from '../../kit/index.ts';
 import { distanceAt } from '../facts.ts';
-import { Absent } from './parts.tsx';
 import { pageIndices, type Scene } from '../scene.ts';
+import { Absent } from './parts.tsx';
 
 const TITLE = 'Chaining-value difference';
 const STATE_BITS = 160;

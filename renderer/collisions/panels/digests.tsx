@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Term } from '../../kit/index.ts';
-import { Letter, Sameness } from './parts.tsx';
 import { agree, type LabFile, type Scene } from '../scene.ts';
+import { Letter, Sameness } from './parts.tsx';
 
 interface Digest {
   readonly name: string;

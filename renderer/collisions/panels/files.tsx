@@ -2,8 +2,8 @@ import { FilePlus, OctagonX } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Badge, Button, formatCount, GLOSSARY, Panel, plural, Term } from '../../kit/index.ts';
 import { chooseSecondFile } from '../actions.ts';
-import { FileName } from './parts.tsx';
 import type { LabFile, Scene } from '../scene.ts';
+import { FileName } from './parts.tsx';
 
 /** A file's embedded JPEG. Nothing is drawn if a flipped byte has broken it. */
 export function Picture(props: { file: LabFile; className?: string }): ReactElement | null {

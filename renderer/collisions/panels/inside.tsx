@@ -1,7 +1,7 @@
 /** A block's 80 steps: the DV, the message difference that follows from it, and what the state does. */
 import type { ReactElement } from 'react';
 import { countBits } from '../../../solver/bits.ts';
-import { GLOSSARY, Slider, Term } from '../../kit/index.ts';
+import { GLOSSARY, Term } from '../../kit/index.ts';
 import { type Inside, insideOf, type Role, shownRole } from '../facts.ts';
 import type { Scene } from '../scene.ts';
 import { move } from '../store.ts';
@@ -102,19 +102,10 @@ function Grids(inside: Inside): ReactElement {
 
 export function InsidePanel({ scene }: { scene: Scene }): ReactElement {
   const inside = insideOf(scene);
-  const slider = inside && (
-    <Slider
-      label="Step of SHA-1"
-      hideLabel
-      min={0}
-      max={79}
-      value={inside.at}
-      valueText={`Step ${inside.at}`}
-      onChange={goTo}
-    />
-  );
+  const at = inside?.at ?? 0;
+  const slider = { label: 'Step of SHA-1', max: 79, value: at, valueText: `Step ${at}` };
   return (
-    <CloseUp scene={scene} controls={slider}>
+    <CloseUp scene={scene} slider={inside && { ...slider, onChange: goTo }}>
       {inside && (
         <div className="collisions-beside">
           <Grids {...inside} />

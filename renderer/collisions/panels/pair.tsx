@@ -4,11 +4,11 @@ import type { ReactElement } from 'react';
 import { Button, formatCount, TextInput } from '../../kit/index.ts';
 import { keepPair, makePair } from '../actions.ts';
 import { MAX_CAPTION } from '../card.ts';
-import { Letter } from './parts.tsx';
 import { savePair } from '../made-pair.ts';
 import { usePreferences } from '../preferences.ts';
 import type { Scene } from '../scene.ts';
 import { Picture } from './files.tsx';
+import { Letter } from './parts.tsx';
 
 export function PairPanel({ scene: { opened, framing } }: { scene: Scene }): ReactElement {
   const captions = usePreferences((preferences) => preferences.captions);

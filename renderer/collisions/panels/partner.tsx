@@ -3,9 +3,9 @@ import type { PropsWithChildren, ReactElement } from 'react';
 import type { BlockFacts } from '../../../engine/lab/inspect.ts';
 import { Badge, choicesOf, formatCount, Select } from '../../kit/index.ts';
 import { candidateOf } from '../facts.ts';
-import { Absent, FileName, Sameness } from './parts.tsx';
 import { blocksAt, chosenBlock, chosenFile, type Scene } from '../scene.ts';
 import { move } from '../store.ts';
+import { Absent, FileName, Sameness } from './parts.tsx';
 import { BlockPanel } from './subject.tsx';
 
 type Ends = Pick<BlockFacts, 'chainingIn' | 'data' | 'chainingOut'>;

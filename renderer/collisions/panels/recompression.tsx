@@ -1,6 +1,6 @@
 /** Two recompressions side by side, drawn outwards from the middle step. */
 import type { ReactElement } from 'react';
-import { plural, Slider } from '../../kit/index.ts';
+import { plural } from '../../kit/index.ts';
 import { FULL_REACH, type Attempt, attemptsOf } from '../facts.ts';
 import { apart, type Scene } from '../scene.ts';
 import { move } from '../store.ts';
@@ -45,19 +45,15 @@ function AttemptRow({ attempt, reach }: { attempt: Attempt; reach: number }): Re
 
 export function RecompressionPanel({ scene }: { scene: Scene }): ReactElement {
   const { reach = FULL_REACH } = scene;
-  const slider = (
-    <Slider
-      label="Steps run from the middle"
-      hideLabel
-      min={0}
-      max={FULL_REACH}
-      value={reach}
-      valueText={reach === FULL_REACH ? 'All steps run' : `${plural(reach, 'step')} out`}
-      onChange={(steps) => move(() => ({ reach: steps }))}
-    />
-  );
+  const slider = {
+    label: 'Steps run from the middle',
+    max: FULL_REACH,
+    value: reach,
+    valueText: reach === FULL_REACH ? 'All steps run' : `${plural(reach, 'step')} out`,
+    onChange: (steps: number) => move(() => ({ reach: steps })),
+  };
   return (
-    <CloseUp scene={scene} controls={slider}>
+    <CloseUp scene={scene} slider={slider}>
       <div className="collisions-beside">
         {attemptsOf(scene)?.map((attempt, side) => (
           <AttemptRow key={side} attempt={attempt} reach={reach} />

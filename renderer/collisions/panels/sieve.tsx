@@ -33,13 +33,15 @@ function Fall({ name, passed }: { name: string; passed: 0 | 1 | 2 | 3 }): ReactE
   const { tone, fate } = FATES[passed];
   const [end, Mark] = passed === STAGES.length ? [passed - 1, OctagonX] : [passed, X];
   return (
-    <li data-tone={tone} aria-label={`${name}: ${fate}`} title={`${name}: ${fate}`}>
+    <li
+      className="column grow"
+      data-tone={tone}
+      aria-label={`${name}: ${fate}`}
+      title={`${name}: ${fate}`}
+    >
       <span>{name}</span>
-      {STAGES.map((_, stage) => (
-        <i key={stage} className="line" data-reached={stage <= end || undefined}>
-          {stage === end && <Mark aria-hidden />}
-        </i>
-      ))}
+      <i style={{ height: `calc(${end + 0.5} * var(--row) - 0.5em)` }} />
+      <Mark aria-hidden />
     </li>
   );
 }
@@ -59,7 +61,7 @@ function Sieve({ block }: { block: BlockFacts }): ReactElement {
           </p>
         ))}
       </div>
-      <ul className="grow" aria-label="DVs">
+      <ul aria-label="DVs">
         {lines.map((line) => (
           <Fall key={line.name} {...line} />
         ))}

@@ -2,10 +2,10 @@ import { CircleDot, Dot, EqualNot, OctagonX, TriangleAlert } from 'lucide-react'
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { Button, Form, formatCount, Panel, plural, Stepper, TextInput } from '../../kit/index.ts';
 import { type Role, roleOf } from '../facts.ts';
-import { Letter } from './parts.tsx';
 import { attackedBlocks, blocksAt, blockTotal, PAGE_BLOCKS, pageIndices } from '../scene.ts';
 import type { Scene } from '../scene.ts';
 import { move, skipBlocks } from '../store.ts';
+import { Letter } from './parts.tsx';
 
 const ORDINARY = { Icon: Dot, text: 'ordinary', tone: undefined };
 const PASSES = { Icon: CircleDot, text: 'passes the filter', tone: undefined };
@@ -66,13 +66,7 @@ function BlockButton({ scene, index }: { scene: Scene; index: number }): ReactEl
   );
 }
 
-function Jump({
-  label,
-  blocks,
-}: {
-  label: string;
-  blocks: readonly number[];
-}): ReactElement | null {
+function jumps(label: string, blocks: readonly number[]): ReactElement | null {
   if (blocks.length === 0) return null;
   return (
     <fieldset className="row tight" aria-label={label}>
@@ -97,7 +91,6 @@ function Pager(): ReactElement {
       <TextInput
         label="Go to block"
         hideLabel
-        placeholder="Go to block"
         inputMode="numeric"
         size={10}
         value={typed}
@@ -124,6 +117,7 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
   }, [block, from, scene.step]);
 
   const legend = [...(opened.files.length === 2 ? [DIFFERS] : []), ORDINARY, PASSES, NEAR, ATTACK];
+  const differing = opened.differing[framing];
   const paged = total > PAGE_BLOCKS;
   const range = `Blocks ${formatCount(from)} to ${formatCount(from + indices.length - 1)} of ${formatCount(total)}`;
   return (
@@ -146,11 +140,8 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
           </span>
         ))}
         <span className="spacer" />
-        <Jump
-          label={opened.differing[framing].more ? 'First to differ' : 'Differing'}
-          blocks={paged ? opened.differing[framing].blocks : []}
-        />
-        <Jump label="Attacked" blocks={attackedBlocks(scene)} />
+        {paged && jumps(differing.more ? 'First to differ' : 'Differing', differing.blocks)}
+        {jumps('Attacked', attackedBlocks(scene))}
       </div>
     </Panel>
   );

@@ -1,11 +1,12 @@
-import type { ComponentProps, PropsWithChildren, ReactElement, ReactNode } from 'react';
+import type { ComponentProps, ReactElement, ReactNode } from 'react';
 import { DVS } from '../../../solver/index.ts';
 import { formatCount } from '../../kit/format.ts';
-import { Badge, Button, choicesOf, Panel, Select, Stepper, type Tone } from '../../kit/index.ts';
+import { Button, choicesOf, Select, Slider, Stepper } from '../../kit/controls.tsx';
+import { Badge, Panel, type Tone } from '../../kit/layout.tsx';
 import { dvOf, type Role } from '../facts.ts';
-import { Absent } from './parts.tsx';
 import { chosenBlock, chosenFile, type Scene } from '../scene.ts';
 import { move, skipBlocks } from '../store.ts';
+import { Absent } from './parts.tsx';
 
 export const DV_CHOICES = choicesOf(DVS.map(({ name }) => name));
 
@@ -52,9 +53,12 @@ export function BlockPanel(props: ComponentProps<typeof Panel> & { scene: Scene 
 }
 
 /** The frame of a panel that looks into one block for one DV, with the controls that choose them. */
-export function CloseUp(
-  props: PropsWithChildren<{ scene: Scene; controls?: ReactNode }>,
-): ReactElement {
+export function CloseUp(props: {
+  scene: Scene;
+  /** A slider that starts at 0, for moving through SHA-1's steps. */
+  slider?: Omit<ComponentProps<typeof Slider>, 'min'>;
+  children: ReactNode;
+}): ReactElement {
   const { scene } = props;
   const title = `Block ${formatCount(scene.block)} of ${chosenFile(scene).name}`;
   const choose = (dv: string): void => move(() => ({ dv, at: undefined }));
@@ -62,7 +66,7 @@ export function CloseUp(
     <>
       <Stepper of="block" onStep={skipBlocks} />
       <Select label="DV" hideLabel value={dvOf(scene)} choices={DV_CHOICES} onChange={choose} />
-      {props.controls}
+      {props.slider && <Slider hideLabel min={0} {...props.slider} />}
       <span className="spacer" />
     </>
   );
