@@ -211,7 +211,6 @@ export function assemble(
   });
   const words = (constants.join() || '0').split(',');
   return source`
-    #include "textflag.h"
     #include "${arch}.h"
 
     ${functions}

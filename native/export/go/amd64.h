@@ -3,7 +3,6 @@
 // SHA-NI can run 60 times slower while the upper half of a YMM register is in use, so all code here
 // stays 128 bits wide.
 
-#include "go_asm.h"
 #include "rounds.h"
 
 #define ABCD X0
@@ -28,7 +27,8 @@
 #define AT(i) (4*(48-(i)))
 #define KEEP(vector, i) MOVOU vector, AT(i)(NEXT)
 
-#define MESSAGE(n, w) MOVOU (16*n)(BLOCK), w; PSHUFB REVERSED, w
+#define LOAD(n, w) MOVOU (16*n)(BLOCK), w; PSHUFB REVERSED, w
+#define MESSAGE LOAD(0, W0); LOAD(1, W1); LOAD(2, W2); LOAD(3, W3)
 #define NEXT_WORDS(w0, w1, w2, w3) SHA1MSG1 w1, w0; PXOR w2, w0; SHA1MSG2 w3, w0
 
 // After the first round, e has the last round's ABCD, whose A has since become E.
@@ -71,7 +71,7 @@
 	MOVQ BLOCK, AX; \
 	SUBQ blocks_base+8(FP), AX; \
 	MOVQ AX, slot_offset(NEXT); \
-	MESSAGE(0, W0); MESSAGE(1, W1); MESSAGE(2, W2); MESSAGE(3, W3); \
+	MESSAGE; \
 	MOVO ABCD, ABCD_IN; \
 	MOVO E0, E_IN
 

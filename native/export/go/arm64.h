@@ -1,7 +1,6 @@
 // The macros of the arm64 kernels. amd64.h has the same ones, and explains them. Here a vector
 // holds its first word in the lowest lane.
 
-#include "go_asm.h"
 #include "rounds.h"
 
 #define ABCD V0

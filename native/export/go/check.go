@@ -4,6 +4,7 @@ package sha1dc
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 )
 
@@ -64,10 +65,10 @@ const (
 	atOutput  = 44 // the chaining output
 )
 
-// at finds a word of the slot. SHA-NI holds the first word of a vector in its highest lane, so for
-// it all words are in reverse.
+// at finds a word of the slot. SHA-NI holds the first word of a vector in its highest lane, so on
+// amd64 all words are in reverse.
 func (s *slot) at(i int) *uint32 {
-	if mirrored {
+	if runtime.GOARCH == "amd64" {
 		i = len(s.words) - 1 - i
 	}
 	return &s.words[i]

@@ -5,6 +5,9 @@
 // runs in that time. A loop never branches on its result: every block is written to a slot, which is
 // used again if no DV survived.
 
+#include "go_asm.h"
+#include "textflag.h"
+
 #define NEXT_W0 NEXT_WORDS(W0, W1, W2, W3)
 #define NEXT_W1 NEXT_WORDS(W1, W2, W3, W0)
 #define NEXT_W2 NEXT_WORDS(W2, W3, W0, W1)
@@ -37,7 +40,10 @@
 #define LAST_ROUNDS ROUND_13; ROUND_14; ROUND_15; ROUND_16; ROUND_17; ROUND_18; ROUND_19
 
 // The two parts of the screen, in which KEEP does nothing. The first starts from words 52 to 67.
+// PARTNER turns the block's words of one round into the partner's.
 #define MIDDLE_TO_END \
+	PARTNER(13, W1); PARTNER(14, W2); PARTNER(15, W3); PARTNER(16, W0); \
 	LAST(E1, E0, W3); NEXT_W1; ROUND_16; NEXT_W2; ROUND_17; NEXT_W3; ROUND_18; ROUND_19
 #define START_TO_MIDDLE \
+	MESSAGE; PARTNER(0, W0); PARTNER(1, W1); PARTNER(2, W2); PARTNER(3, W3); \
 	ROUNDS_0_TO_10; MAJORITY(E1, E0, W3); MAJORITY(E0, E1, W0); MAJORITY(E1, E0, W1); MAJORITY(E0, E1, W2)

@@ -1,12 +1,9 @@
 //go:build !purego
 
-#include "textflag.h"
 #include "amd64.h"
 
 #undef KEEP
 #define KEEP(vector, i)
-
-// Turns the block's words of round n into the partner's.
 #define PARTNER(n, w) MOVOU (16*n)(DX), X14; PSHUFD $0x1b, X14, X14; PXOR X14, w
 
 TEXT ·screen(SB), NOSPLIT, $0-25
@@ -14,10 +11,7 @@ TEXT ·screen(SB), NOSPLIT, $0-25
 	MOVQ  block+8(FP), BLOCK
 	MOVQ  difference+16(FP), DX
 	MOVOU ·reversed(SB), REVERSED
-	WORDS(52, W1); PARTNER(13, W1)
-	WORDS(56, W2); PARTNER(14, W2)
-	WORDS(60, W3); PARTNER(15, W3)
-	WORDS(64, W0); PARTNER(16, W0)
+	WORDS(52, W1); WORDS(56, W2); WORDS(60, W3); WORDS(64, W0)
 	MOVOU AT(const_atState)(BEHIND), ABCD
 	MOVOU AT(const_atEarlier)(BEHIND), E1
 	MOVO  ABCD, X10
@@ -31,10 +25,6 @@ TEXT ·screen(SB), NOSPLIT, $0-25
 	PSUBL     E0, E_IN
 	MOVO      ABCD_IN, ABCD
 	MOVO      E_IN, E0
-	MESSAGE(0, W0); PARTNER(0, W0)
-	MESSAGE(1, W1); PARTNER(1, W1)
-	MESSAGE(2, W2); PARTNER(2, W2)
-	MESSAGE(3, W3); PARTNER(3, W3)
 	START_TO_MIDDLE
 
 	PXOR  X10, ABCD

@@ -1,12 +1,9 @@
 //go:build !purego
 
-#include "textflag.h"
 #include "arm64.h"
 
 #undef KEEP
 #define KEEP(vector, i)
-
-// Turns the block's words of round n into the partner's.
 #define PARTNER(n, w) FMOVQ (16*n)(R0), F22; VEOR V22.B16, w.B16, w.B16
 
 TEXT ·screen(SB), NOSPLIT, $0-25
@@ -14,10 +11,7 @@ TEXT ·screen(SB), NOSPLIT, $0-25
 	MOVD  block+8(FP), BLOCK
 	MOVD  difference+16(FP), R0
 	STEP_CONSTANTS
-	WORDS(52, F5); PARTNER(13, W1)
-	WORDS(56, F6); PARTNER(14, W2)
-	WORDS(60, F7); PARTNER(15, W3)
-	WORDS(64, F4); PARTNER(16, W0)
+	WORDS(52, F5); WORDS(56, F6); WORDS(60, F7); WORDS(64, F4)
 	ADD   $(4*const_atEarlier), BEHIND
 	VLD1  (BEHIND), [V24.S4, V25.S4, V26.S4, V27.S4] // earlier, state and output
 	SHA1H V24, E1
@@ -26,8 +20,6 @@ TEXT ·screen(SB), NOSPLIT, $0-25
 
 	VSUB ABCD.S4, V26.S4, ABCD.S4
 	VSUB E0.S4, V27.S4, E0.S4
-	MESSAGE
-	PARTNER(0, W0); PARTNER(1, W1); PARTNER(2, W2); PARTNER(3, W3)
 	START_TO_MIDDLE
 
 	VEOR V25.B16, ABCD.B16, ABCD.B16
