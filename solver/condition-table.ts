@@ -6,6 +6,7 @@
  * `40.29` is bit 29 of schedule word W[40], and `~40.29` is its complement. Bars separate chains.
  * A block can be part of an attack only if, in each chain of that DV, all entries are equal. So a
  * chain of n bits is n - 1 conditions, and any n - 1 pairs that connect it test the same thing.
+ * The rows are in the order of the DVs' bits in a mask.
  */
 // prettier-ignore
 export const CONDITION_TABLE: Readonly<Record<string, string>> = {

@@ -1,9 +1,7 @@
 /** The order in which a build tries its kernels. It takes the first that the CPU can run. */
-import { codeOf } from './emit/code.ts';
-import { existsIn, type KernelPair, type KernelSpec, type Language, widthOf } from './kernel-id.ts';
+import type { Code } from './emit/code.ts';
+import { existsIn, type KernelSpec, type Language, widthOf } from './kernel-id.ts';
 import { KERNEL_PAIRS, shippedPair } from './shipped.ts';
-
-export const isWide = ({ compress }: KernelPair): boolean => widthOf(compress) > 1;
 
 /** The default bit-sliced budget in Go and Rust. They recompress one block at a time, so a longer prefix pays there. */
 const BITSLICE_BUDGET_IN_MODULES = 44;
@@ -25,17 +23,12 @@ export function bestFirst<Spec extends KernelSpec>(kernels: readonly Spec[]): Sp
 const BASELINE = ['sse2', 'neon', 'simd128'];
 
 /** The kernels that dispatch never reaches in this order, since an earlier one for the same use runs wherever they do. */
-export function shadowedAmong<Spec extends KernelSpec>(kernels: readonly Spec[]): Spec[] {
-  const codes = kernels.map(codeOf);
-  return kernels.filter((_, at) => {
-    const { wide, architecture, features } = codes[at]!;
-    const earlier = codes
-      .slice(0, at)
-      .filter((it) => it.wide === wide && it.architecture === architecture);
-    return earlier.some((it) =>
-      it.features.every((need) => [...BASELINE, ...features].includes(need)),
-    );
-  });
+export function shadowedAmong(kernels: readonly Code[]): Code[] {
+  const shadows = (first: Code, later: Code): boolean =>
+    first.wide === later.wide &&
+    first.architecture === later.architecture &&
+    first.features.every((need) => BASELINE.includes(need) || later.features.includes(need));
+  return kernels.filter((later, at) => kernels.slice(0, at).some((first) => shadows(first, later)));
 }
 
 /**
@@ -56,10 +49,10 @@ export function preferencesAmong<Spec extends KernelSpec>(
   kernels: readonly Spec[],
   chosen: Spec[] = [],
 ) {
-  const leading = bestFirst(chosen.filter(isWide));
+  const leading = bestFirst(chosen.filter((spec) => widthOf(spec.compress) > 1));
   const others = bestFirst(kernels.filter((spec) => !leading.includes(spec)));
   return {
-    one: kernels.filter((spec) => leading.includes(spec) || !isWide(spec)),
+    one: kernels.filter((spec) => leading.includes(spec) || widthOf(spec.compress) === 1),
     many: [...leading, ...others],
     manyWithoutFullAvx2: [...leading, ...forNarrowUnits(others)],
   };

@@ -40,22 +40,23 @@ export function windowsOf(lanes: number, shape: Shape): Window[] {
   });
 }
 
-const trial = new Coverage();
+/** The search runs these functions millions of times, so they reuse their working memory. */
+const scratch = new Coverage();
 const gains = new Float64Array(TESTS.length);
 
 /** Fills a window lane by lane, each with the test that gains most after those before it. */
 export function fillWindow(window: Window, coverage: Coverage): { tests: Test[]; gain: number } {
-  trial.copyFrom(coverage);
+  scratch.copyFrom(coverage);
   const filled = { tests: [] as Test[], gain: 0 };
   for (const choices of window) {
     let best: Test | undefined;
     let bestGain = 0;
     for (const test of choices) {
-      const gain = trial.gain(test);
+      const gain = scratch.gain(test);
       if (gain > bestGain) [best, bestGain] = [test, gain];
     }
     if (!best) continue;
-    trial.add(best);
+    scratch.add(best);
     filled.tests.push(best);
     filled.gain += bestGain;
   }

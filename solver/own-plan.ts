@@ -4,37 +4,19 @@ import { SLICES } from './bitslice/slices.ts';
 import { testName } from './conditions.ts';
 import { Coverage } from './coverage.ts';
 import { fillWindow, placeInLanes, windowsOf } from './groups.ts';
-import { type Isa, ISAS, type KernelSpec, LANES } from './kernel-id.ts';
+import { type Isa, ISAS, LANES } from './kernel-id.ts';
 import { type Group, inLoadOrder, testsOf } from './packing.ts';
 import { paddedEntry } from './padding.ts';
 import { checkedGroups, PlanError } from './plan-check.ts';
 import { conditionOf, type Plan, planOf } from './plan.ts';
-import { shippedGroups, shippedPlan } from './shipped.ts';
 import { dvNames } from './vectors.ts';
 
 /** A user's plan. It has no ISA, and can only be modelled, if no ISA has its number of lanes. */
 export type OwnPlan = Plan & { isa?: Isa };
 export type IsaPlan = Plan & { isa: Isa };
 
-/** A kernel to emit. With `groups` it runs those in place of the shipped plan of its budget. */
-export interface KernelRecipe extends KernelSpec {
-  readonly groups?: Plan['groups'];
-}
-
-/** What a plan file holds. */
-export interface PlanDocument extends IsaPlan {
-  /** Tail entry on the padded last blocks of messages under 512 bytes. */
-  tailEntryPadded: number;
-}
-
-/** A group that a plan could gain. */
-export interface Addition {
-  group: Plan['groups'][number];
-  /** The DVs that this group makes less likely to survive. */
-  dvs: string[];
-  /** The expected survivors of the plan once this group is added. */
-  expectedSurvivors: number;
-}
+/** What a plan file holds. `tailEntryPadded` is for the padded last blocks of messages under 512 bytes. */
+export type PlanDocument = IsaPlan & { tailEntryPadded: number };
 
 /** The ISAs that can run a what-if plan of this many lanes. */
 export function isasWithLanes(lanes: number): Isa[] {
@@ -50,20 +32,11 @@ export function checkPlan(document: unknown): IsaPlan {
   return { isa, ...planOf(checkedGroups({ isa, lanes, groups: given.groups }), lanes) };
 }
 
-/** The plan that a kernel runs. A user's groups are always checked before code is emitted from them. */
-export function planOfKernel({ isa, budget, groups }: KernelRecipe): Plan {
-  return groups ? checkPlan({ isa, groups }) : shippedPlan(isa, budget);
-}
-
-export function groupsOfKernel({ isa, budget, groups }: KernelRecipe): Group[] {
-  return groups ? checkedGroups({ isa, lanes: LANES[isa], groups }) : shippedGroups(isa, budget);
-}
-
 export function withoutGroup<Own extends OwnPlan>(plan: Own, index: number): Own {
   return { ...plan, ...planOf(checkedGroups(plan).toSpliced(index, 1), plan.lanes) };
 }
 
-export function withGroup<Own extends OwnPlan>(plan: Own, group: Addition['group']): Own {
+export function withGroup<Own extends OwnPlan>(plan: Own, group: Plan['groups'][number]): Own {
   const groups = checkedGroups({ ...plan, groups: [...plan.groups, group] });
   return { ...plan, ...planOf(inLoadOrder(groups), plan.lanes) };
 }
@@ -75,14 +48,17 @@ function possibleGroups({ isa, lanes }: OwnPlan, coverage: Coverage): Group[] {
   return distinct.filter(({ length }) => length > 0).map((tests) => placeInLanes(tests, lanes));
 }
 
-/** The groups that would rule out the most DVs of a random block, best first. */
-export function rankAdditions(plan: OwnPlan, most = 12): Addition[] {
-  const [coverage, trial] = [new Coverage(testsOf(checkedGroups(plan))), new Coverage()];
+/**
+ * The groups that would rule out the most DVs of a random block, best first. Each comes with the
+ * DVs that it makes less likely to survive, and with the plan's expected survivors once it is added.
+ */
+export function rankAdditions(plan: OwnPlan, most = 12) {
+  const [coverage, scratch] = [new Coverage(testsOf(checkedGroups(plan))), new Coverage()];
   const additions = possibleGroups(plan, coverage).map((lanes) => {
-    trial.copyFrom(coverage);
-    const dvs = dvNames(testsOf([lanes]).reduce((mask, test) => mask | trial.add(test), 0));
+    scratch.copyFrom(coverage);
+    const dvs = dvNames(testsOf([lanes]).reduce((mask, test) => mask | scratch.add(test), 0));
     const group = lanes.map((test) => test && conditionOf(test));
-    return { group, dvs, expectedSurvivors: trial.expectedSurvivors };
+    return { group, dvs, expectedSurvivors: scratch.expectedSurvivors };
   });
   return additions
     .filter(({ dvs }) => dvs.length > 0)

@@ -10,28 +10,6 @@ import type { DisturbanceVector } from './vectors.ts';
 /** The registers A to E. */
 type State = readonly [number, number, number, number, number];
 
-/** A block and the chaining value that it starts from, in hex. */
-export interface Compression {
-  readonly data: string;
-  readonly chainingIn: string;
-}
-
-export interface Recompression {
-  readonly dv: DisturbanceVector;
-  /** The step that the partner is run from, in both directions. */
-  readonly middle: number;
-  /** The XOR of the two states before each step, and after the last: 81 in all. */
-  readonly differences: readonly (readonly number[])[];
-  /** The first and last step of the stretch around `middle` before which the states are equal. */
-  readonly equal: readonly [first: number, last: number];
-  /** How many bits the two chaining values differ in. */
-  readonly inputBits: number;
-  readonly outputBits: number;
-  /** The block's output chaining value. It is in hex, as are the partner's fields. */
-  readonly chainingOut: string;
-  readonly partner: { block: string; chainingIn: string; chainingOut: string };
-}
-
 /** One bit of the message difference that a local collision asks for. */
 export interface Move {
   readonly step: number;
@@ -85,14 +63,14 @@ const xor = (a: readonly number[], b: readonly number[]): number[] =>
 const outputOf = (states: State[]): number[] =>
   states[0]!.map((word, i) => word + states[STEPS]![i]!);
 
-export function recompress(
-  { data, chainingIn }: Compression,
-  dv: DisturbanceVector,
-): Recompression {
-  const word = (i: number): number => parseInt(chainingIn.slice(8 * i, 8 * i + 8), 16);
-  const words = scheduleOf(bytesOf(data));
+export type Recompression = ReturnType<typeof recompress>;
+
+/** Takes a block and the chaining value that it starts from. Blocks and chaining values are in hex, also in the result. */
+export function recompress(block: { data: string; chainingIn: string }, dv: DisturbanceVector) {
+  const word = (i: number): number => parseInt(block.chainingIn.slice(8 * i, 8 * i + 8), 16);
+  const words = scheduleOf(bytesOf(block.data));
   const own = statesThrough([word(0), word(1), word(2), word(3), word(4)], 0, words);
-  // These are the published steps to recompress from. Any step of the same stretch of equal states gives the same partner.
+  // The partner is run both ways from this step, which is the published one. Any step of the same stretch of equal states gives the same partner.
   const middle = dv.k < 50 ? 58 : 65;
   const partnerWords = words.map((each, t) => each ^ dv.difference[t]!);
   const partner = statesThrough(own[middle]!, middle, partnerWords);
@@ -101,8 +79,11 @@ export function recompress(
   return {
     dv,
     middle,
+    /** The XOR of the two states before each step, and after the last: 81 in all. */
     differences,
-    equal: [apart.findLast((t) => t < middle)! + 1, apart.find((t) => t > middle)! - 1],
+    /** The first and last step of the stretch around `middle` before which the states are equal. */
+    equal: [apart.findLast((t) => t < middle)! + 1, apart.find((t) => t > middle)! - 1] as const,
+    /** How many bits the two chaining values differ in. */
     inputBits: bitsIn(differences[0]),
     outputBits: bitsIn(xor(outputOf(own), outputOf(partner))),
     chainingOut: hexOfWords(outputOf(own)),

@@ -13,17 +13,15 @@ import { PADDED_WEIGHT, paddedEntry } from './padding.ts';
 import { type Random, seededRandom } from './random.ts';
 import { tailEntry } from './tail-entry.ts';
 
-export type Effort = 'greedy' | 'quick' | 'thorough';
-
 export interface SearchOptions {
   readonly lanes: number;
   readonly shape: Shape;
-  readonly effort: Effort;
+  readonly effort: keyof typeof EFFORTS;
 }
 
 export const MAX_LANES = 16;
 
-const EFFORTS: Record<Effort, { moves: number; finalists: number }> = {
+const EFFORTS = {
   greedy: { moves: 0, finalists: 1 },
   quick: { moves: 150, finalists: 1 },
   thorough: { moves: 4000, finalists: 24 },

@@ -2,7 +2,7 @@
 import { range } from './bits.ts';
 import { SLICE_PACKING } from './bitslice/search.ts';
 import { type Isa, type KernelPair, LANES, pairId, widthOf } from './kernel-id.ts';
-import { type Group, inLoadOrder, type Packing } from './packing.ts';
+import { type Group, inLoadOrder } from './packing.ts';
 import { type PlanStep, prefixAfter } from './plan-file.ts';
 import { type ModelPoint, type Plan, planOf } from './plan.ts';
 import slices from './plans/bitslice.json' with { type: 'json' };
@@ -11,19 +11,13 @@ import fourLanes from './plans/lanes-4.json' with { type: 'json' };
 import eightLanes from './plans/lanes-8.json' with { type: 'json' };
 import { vectorPacking } from './search.ts';
 
-export interface PlanSet {
-  /** The name of the set's file in plans/. */
-  readonly file: string;
-  readonly packing: Packing;
-  readonly steps: readonly PlanStep[];
-}
-
-function vectorPlans(lanes: number, steps: readonly PlanStep[]): PlanSet {
+/** The results of a search, with the name of their file in plans/. */
+function vectorPlans(lanes: number, steps: readonly PlanStep[]) {
   const packing = vectorPacking({ lanes, shape: 'per-lane-bits', effort: 'thorough' });
   return { file: `lanes-${lanes}.json`, packing, steps };
 }
 
-export const PLAN_SETS: Readonly<Record<Isa, PlanSet>> = {
+export const PLAN_SETS: Record<Isa, ReturnType<typeof vectorPlans>> = {
   scalar: vectorPlans(LANES.scalar, oneLane),
   sse2: vectorPlans(LANES.sse2, fourLanes),
   avx2: vectorPlans(LANES.avx2, eightLanes),
@@ -32,10 +26,8 @@ export const PLAN_SETS: Readonly<Record<Isa, PlanSet>> = {
   simd128: vectorPlans(LANES.simd128, fourLanes),
 };
 
-export type Architecture = 'any' | 'x64' | 'arm64' | 'wasm';
-
 export interface ShippedPair extends KernelPair {
-  readonly architecture: Architecture;
+  readonly architecture: 'any' | 'x64' | 'arm64' | 'wasm';
   readonly defaultBudget: number;
 }
 
@@ -72,11 +64,9 @@ const SCALAR_STEP = 10;
 /** Wide kernels are compiled at only these budgets and the full one, since each takes the compiler several times as long. */
 const WIDE_BUDGETS = [20, 28, 36, 44, 52, 58];
 
-/** The budgets that are compiled for a pair, or for an ISA's one-message kernels. */
-export function compiledBudgets(of: KernelPair | Isa): number[] {
-  const isa = typeof of === 'string' ? of : of.isa;
+export function compiledBudgets({ compress, isa }: KernelPair): number[] {
   const full = PLAN_SETS[isa].steps.length - 1;
-  if (typeof of !== 'string' && widthOf(of.compress) > 1) return [...WIDE_BUDGETS, full];
+  if (widthOf(compress) > 1) return [...WIDE_BUDGETS, full];
   return range(full + 1).filter(
     (budget) => isa !== 'scalar' || budget % SCALAR_STEP === 0 || budget === full,
   );

@@ -42,11 +42,9 @@ export type Operation =
   | 'comment';
 
 /** A shift to the right, or to the left by a negative number. */
-export const shifted = (term: Term, by: number): Term => [
-  by > 0 ? 'right' : 'left',
-  term,
-  Math.abs(by),
-];
+export function shifted(term: Term, by: number): Term {
+  return [by > 0 ? 'right' : 'left', term, Math.abs(by)];
+}
 
 export interface Assignment {
   readonly variable: string;

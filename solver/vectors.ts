@@ -5,6 +5,7 @@
  * the next five steps correct. It is itself a message schedule, so 16 words define it.
  */
 import { range, rotateLeft } from './bits.ts';
+import { CONDITION_TABLE } from './condition-table.ts';
 import { extendSchedule, STEPS } from './schedule.ts';
 
 export interface DisturbanceVector {
@@ -27,15 +28,9 @@ export interface DisturbanceVector {
 /** The candidate pivots, best first. Kernels keep the state before step 60, which suits all the DVs that survive often. */
 const PIVOTS = [60, 59, 58, 61, 62, 63, 64, 65];
 
-type Definition = readonly [type: 'I' | 'II', k: number, bit: number];
-
-function family(type: 'I' | 'II', first: number, last: number, alsoBit2: number[]): Definition[] {
-  return range(last - first + 1, first).flatMap((k) =>
-    (alsoBit2.includes(k) ? [0, 2] : [0]).map((bit): Definition => [type, k, bit]),
-  );
-}
-
-function derive([type, k, bit]: Definition, index: number): DisturbanceVector {
+function derive(name: string, index: number): DisturbanceVector {
+  const type = name.startsWith('II') ? 'II' : 'I';
+  const [k = 0, bit = 0] = name.match(/\d+/g)!.map(Number);
   const window = new Uint32Array(16);
   window[15] = 1 << bit;
   if (type === 'II') window[1] = window[3] = rotateLeft(2 ** 31, bit);
@@ -51,15 +46,11 @@ function derive([type, k, bit]: Definition, index: number): DisturbanceVector {
 
   // The states agree wherever no local collision is open: five steps after the last disturbance.
   const pivot = PIVOTS.find((t) => range(5, t - 5).every((earlier) => d(earlier) === 0))!;
-  const name = `${type}(${k},${bit})`;
   return { name, index, type, k, bit, disturbance: words.slice(5), difference, pivot };
 }
 
 /** All DVs, in the order of their bits in a mask. */
-export const DVS: readonly DisturbanceVector[] = [
-  ...family('I', 43, 52, [46, 47, 48, 49, 50, 51]),
-  ...family('II', 45, 56, [46, 49, 50, 51]),
-].map(derive);
+export const DVS: readonly DisturbanceVector[] = Object.keys(CONDITION_TABLE).map(derive);
 
 export function dvNames(mask: number): string[] {
   return DVS.filter(({ index }) => (mask >>> index) & 1).map(({ name }) => name);

@@ -65,11 +65,7 @@ export function witnessBlock(dvs: readonly string[], seed: number): Uint8Array {
 }
 
 /** One block for each condition of a DV, which fails that condition and meets the others. */
-export function nearMisses(
-  dv: string,
-  seed: number,
-  conditions = CONDITIONS[dvNamed(dv).index]!,
-): Uint8Array[] {
+export function nearMisses(dv: string, seed: number, conditions = CONDITIONS[dvNamed(dv).index]!) {
   return conditions.map((missed, at) =>
     solveAll(conditions.with(at, { ...missed, xor: missed.xor ? 0 : 1 }), seed + at),
   );

@@ -1,43 +1,33 @@
 import { type Command, Option } from 'commander';
-import { exportLibrary, type ExportResult } from '../../engine/export/export.ts';
+import { exportLibrary, type ExportOptions } from '../../engine/export/export.ts';
 import { readPlan } from '../../engine/plan.ts';
 import { type Language, LANGUAGES } from '../../solver/kernel-id.ts';
 import { interruptible } from '../interrupt.ts';
 import { examples, printable, printJson } from '../output.ts';
 
-interface Flags {
+interface Flags extends Pick<ExportOptions, 'module' | 'kernel' | 'single' | 'minimal' | 'prefix'> {
   lang: Language;
-  module?: string;
-  kernel?: string[];
   plan?: string[];
-  single?: true;
-  minimal?: true;
-  prefix?: string;
   output: string;
   json?: true;
 }
 
-const HOW_TO_TEST: Record<Language, string> = {
+const HOW_TO_TEST = {
+  single: '"cc -O2 -DSHA1DC_SELF_TEST sha1dc-fast.c && ./a.out"',
   c: '"make" builds the library and "make check"',
   go: '"go test"',
   rust: '"cargo test"',
 };
 
-function summary({ kernels, unused, files }: ExportResult, flags: Flags): string[] {
-  const wrote = `Wrote ${kernels.join(' and ')} to ${printable(flags.output)}`;
+function summary({ kernels, unused, files }: ReturnType<typeof exportLibrary>, flags: Flags) {
+  const form = flags.single ? 'as sha1dc-fast.c and sha1dc-fast.h' : `in ${files.length} files`;
+  const tune = `sha1scope tune${flags.lang === 'c' ? '' : ` --lang ${flags.lang}`}`;
+  const usual = `That is this machine's default. "${tune}" ends with the command for its own choice.`;
   return [
-    flags.single
-      ? `${wrote}, as sha1dc-fast.c and sha1dc-fast.h.`
-      : `${wrote}, in ${files.length} files.`,
-    ...(flags.kernel || flags.plan
-      ? []
-      : [
-          `That is this machine's default. "sha1scope tune${flags.lang === 'c' ? '' : ` --lang ${flags.lang}`}" ends with the command for its own choice.`,
-        ]),
+    `Wrote ${kernels.join(' and ')} to ${printable(flags.output)}, ${form}.`,
+    ...(flags.kernel || flags.plan ? [] : [usual]),
     ...unused.map((id) => `No CPU will pick ${id}: another of these runs wherever it does.`),
-    flags.single
-      ? 'There, "cc -O2 -DSHA1DC_SELF_TEST sha1dc-fast.c && ./a.out" tests it.'
-      : `There, ${HOW_TO_TEST[flags.lang]} tests it.`,
+    `There, ${HOW_TO_TEST[flags.single ? 'single' : flags.lang]} tests it.`,
   ];
 }
 
@@ -63,11 +53,10 @@ export function define(command: Command): void {
       ),
     )
     .action(async (flags: Flags) => {
-      const { lang, module, kernel, single, minimal, prefix, output: directory } = flags;
       const plan = await Promise.all((flags.plan ?? []).map((path) => readPlan(path)));
       // An export is quick, so a signal is held off until all the files are written.
       const result = await interruptible(() =>
-        exportLibrary({ lang, module, kernel, plan, single, minimal, prefix, directory }),
+        exportLibrary({ ...flags, plan, directory: flags.output }),
       );
       if (flags.json) return printJson(result);
       process.stdout.write(`${summary(result, flags).join('\n')}\n`);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { kernelId, LANGUAGES } from '../../solver/index.ts';
+import { LANGUAGES } from '../../solver/index.ts';
 import { describeError, errorCode, UserError } from '../errors.ts';
 import { soundPlan } from '../plan.ts';
 import { markdownText } from '../text-table.ts';
@@ -28,19 +28,10 @@ export const exportOptions = z.object({
   directory: z.string(),
 });
 
-export interface ExportResult {
-  /** The first of `kernels`. */
-  kernel: string;
-  /** Those that were asked for, without their fallbacks. */
-  kernels: string[];
-  /** Those of them that no CPU will pick, since it can also run an earlier one. */
-  unused: string[];
-  /** Relative to the folder. */
-  files: string[];
-}
+export type ExportOptions = z.input<typeof exportOptions>;
 
-/** Writes kernels as a self-contained library. */
-export function exportLibrary(options: z.input<typeof exportOptions>): ExportResult {
+/** Writes kernels as a self-contained library, and names the files and the kernels that were asked for. */
+export function exportLibrary(options: ExportOptions) {
   const { directory, kernel = [], plan = [], single, minimal, prefix, simulatedOn } = options;
   const { lang = 'c', module } = options;
   if (directory === '')
@@ -70,11 +61,7 @@ export function exportLibrary(options: z.input<typeof exportOptions>): ExportRes
       `cannot export to ${directory}: ${describeError(error)}; choose another folder`,
     );
   }
-  const kernels = chosen.map(kernelId);
-  return {
-    kernel: kernels[0]!,
-    kernels,
-    unused: neverRun(chosen).map(kernelId),
-    files: [...files.keys(), MANIFEST].sort(),
-  };
+  const kernels = chosen.map(({ id }) => id);
+  const unused = neverRun(chosen).map(({ id }) => id);
+  return { kernel: kernels[0]!, kernels, unused, files: [...files.keys(), MANIFEST].sort() };
 }

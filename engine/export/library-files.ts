@@ -1,21 +1,12 @@
 /** The text of every file of an export in C: the core as it is, the emitted kernels, and templates. */
 import { preferencesAmong } from '../../solver/dispatch.ts';
-import { type Code, codeOf } from '../../solver/emit/code.ts';
+import type { Code } from '../../solver/emit/code.ts';
 import { emitLibrary } from '../../solver/emit/library.ts';
 import { emitSamples } from '../../solver/emit/samples.ts';
 import { percentInTail } from '../../solver/emit/tables.ts';
 import { asFile } from '../../solver/emit/text.ts';
-import { kernelId, type KernelRecipe, planOfKernel } from '../../solver/index.ts';
-import { filesIn, fillTemplate, readPackageFile, shambles } from './templates.ts';
-
-const TEMPLATES = [
-  'Makefile',
-  'README.md',
-  'sha1dc-fast.pc.in',
-  'sha1dc/sha1.h',
-  'symbols.map',
-  'test/self-test.c',
-];
+import { LANES } from '../../solver/index.ts';
+import { filesIn, ownFiles, shambles } from './templates.ts';
 
 /** Whether these kernels need a file of the core. Those for WebAssembly are seldom among them. */
 function isNeeded(path: string, codes: readonly Code[], minimal: boolean): boolean {
@@ -33,46 +24,33 @@ export function forVariant(text: string, minimal: boolean): string {
   return asFile(text.replaceAll(marked, minimal ? '' : '$1'));
 }
 
-function describeKernel(kernel: KernelRecipe): string[] {
-  const { groups, lanes } = planOfKernel(kernel);
-  const origin = kernel.groups ? 'a plan of your own' : 'the shipped plan';
+function describeKernel(code: Code): string[] {
+  const origin = code.groups ? 'a plan of your own' : 'the shipped plan';
   return [
-    `- ${kernelId(kernel)}, from ${origin}. Its prefix has ${groups.length} groups of`,
-    `  up to ${lanes} conditions, and ${percentInTail(kernel)} of random blocks enter its tail.`,
+    `- ${code.id}, from ${origin}. Its prefix has ${code.prefix.length} groups of`,
+    `  up to ${LANES[code.isa]} conditions, and ${percentInTail(code)} of random blocks enter its tail.`,
   ];
 }
 
 /** File contents by relative path. The kernels come best first. */
-export function libraryFiles(
-  kernels: readonly KernelRecipe[],
-  chosen = kernels.slice(0, 1),
-  minimal = false,
-) {
+export function libraryFiles(kernels: Code[], chosen = kernels.slice(0, 1), minimal = false) {
   const preferred = preferencesAmong(kernels, chosen);
   const forOne = { ...preferred, many: [], manyWithoutFullAvx2: [] };
-  const codes = kernels.map(codeOf);
-  const sources = [
-    ...filesIn('native/export/src', /\.c$/),
-    ...filesIn('native/hash', /\.[ch]$/).filter(([path]) => isNeeded(path, codes, minimal)),
+  const core = [
+    ...filesIn('native/hash', /\.[ch]$/).filter(([path]) => isNeeded(path, kernels, minimal)),
     ...emitLibrary(preferred.many, minimal ? forOne : preferred),
-  ].map(([path, text]) => [`src/${path}`, text] as const);
-  const paths = sources.map(([path]) => path).sort();
-  const bullet = (spec: KernelRecipe): string => `- \`${kernelId(spec)}\``;
-  const values = {
-    kernel: kernelId(chosen[0]!),
+  ];
+  const paths = [...filesIn('native/export/c/src'), ...core].map(([path]) => `src/${path}`).sort();
+  const units = paths.filter((path) => path.endsWith('.c'));
+  const files = ownFiles('c', {
+    kernel: chosen[0]!.id,
     chosenInFull: chosen.map(describeKernel),
-    kernelsForOne: preferred.one.map(bullet),
-    kernelsForMany: preferred.many.map(bullet),
-    objects: paths
-      .filter((path) => path.endsWith('.c'))
-      .map((path) => path.replace(/c$/, 'o'))
-      .join(' \\\n'),
-    headers: ['sha1dc/sha1.h', ...paths.filter((path) => !path.endsWith('.c'))].join(' \\\n'),
-  };
-  return new Map([
-    ...TEMPLATES.map((path) => [path, forVariant(fillTemplate(path, values), minimal)] as const),
-    ['LICENSE', readPackageFile('LICENSE')],
-    ['test/samples.h', emitSamples(shambles(1))],
-    ...sources,
-  ]);
+    kernelsForOne: preferred.one.map(({ id }) => `- \`${id}\``),
+    kernelsForMany: preferred.many.map(({ id }) => `- \`${id}\``),
+    objects: units.map((path) => path.replace(/c$/, 'o')).join(' \\\n'),
+    headers: ['sha1dc/sha1.h', ...paths.filter((path) => !units.includes(path))].join(' \\\n'),
+  });
+  for (const [path, text] of files) files.set(path, forVariant(text, minimal));
+  for (const [path, text] of core) files.set(`src/${path}`, text);
+  return files.set('test/samples.h', emitSamples(shambles(1)));
 }

@@ -1,16 +1,16 @@
 /** The text of every file of an export in Go or Rust, which this folder calls a module. */
 import { Hasher } from '../../native/hasher.ts';
-import { codeOf } from '../../solver/emit/code.ts';
+import type { Code } from '../../solver/emit/code.ts';
 import { emitGo } from '../../solver/emit/go.ts';
 import { emitRust } from '../../solver/emit/rust.ts';
 import { hexDigits } from '../../solver/emit/text.ts';
-import { groupsOfKernel, kernelId, type KernelRecipe, type Language } from '../../solver/index.ts';
+import type { Language } from '../../solver/index.ts';
 import { testsOf } from '../../solver/packing.ts';
 import { tailOf } from '../../solver/plan.ts';
 import { nearMissesOf, witnessSet } from '../../solver/witness-set.ts';
 import { UserError } from '../errors.ts';
 import { builtInKernel } from '../kernels.ts';
-import { fillTemplate, filesIn, readPackageFile, shambles } from './templates.ts';
+import { fillTemplate, ownFiles, shambles } from './templates.ts';
 
 export type ModuleLanguage = Exclude<Language, 'c'>;
 
@@ -20,11 +20,10 @@ const EMITTERS = { go: emitGo, rust: emitRust };
 const SOUND_LENGTHS = [0, 1, 55, 56, 63, 64, 119, 120, 640, 20_000];
 
 /** The data of `sha1scope witnesses`, with near misses for these kernels' own forms of each condition. */
-function testData(kernels: readonly KernelRecipe[]): string {
+function testData(kernels: readonly Code[]): string {
   const { dvs } = witnessSet();
-  const ownMisses = kernels
-    .map(groupsOfKernel)
-    .flatMap((groups) => nearMissesOf([...testsOf(groups), ...tailOf(groups)]).flat());
+  const forms = kernels.map(({ prefix }) => [...testsOf(prefix), ...tailOf(prefix)]);
+  const ownMisses = forms.flatMap((tests) => nearMissesOf(tests).flat());
   const listed = [...dvs.flatMap((dv) => [...dv.witnesses, ...dv.nearMisses]), ...ownMisses];
   const masks = new Map(listed.map(({ block, mask }) => [block, mask]));
   const blocks = Buffer.from([...masks.keys()].join(''), 'hex');
@@ -46,17 +45,16 @@ function testData(kernels: readonly KernelRecipe[]): string {
 }
 
 /** What builds the module. The kernels come best first. */
-export function moduleSources(lang: ModuleLanguage, kernels: KernelRecipe[]): Map<string, string> {
-  const list = kernels.map((spec) => `- \`${kernelId(spec)}\``);
-  const about = fillTemplate('about.md', { kernels: list }).trim();
-  const files = new Map(Object.entries(EMITTERS[lang](kernels.map(codeOf))));
-  for (const [path] of filesIn(`native/export/${lang}`))
-    files.set(path, fillTemplate(`${lang}/${path}`, { about }));
-  return files;
+export function moduleSources(lang: ModuleLanguage, kernels: Code[]): Map<string, string> {
+  const about = fillTemplate('about.md', { kernels: kernels.map(({ id }) => `- \`${id}\``) });
+  return new Map([
+    ...ownFiles(lang, { about: about.trim() }),
+    ...Object.entries(EMITTERS[lang](kernels)),
+  ]);
 }
 
 /** File contents by relative path. `path` is that of a Go module. */
-export function moduleFiles(lang: ModuleLanguage, kernels: KernelRecipe[], path?: string) {
+export function moduleFiles(lang: ModuleLanguage, kernels: Code[], path?: string) {
   if (path !== undefined && !/^\w[\w.~-]*(?<!\.)(\/[\w~-][\w.~-]*(?<!\.))*$/.test(path)) {
     throw new UserError(
       `${JSON.stringify(path)} is not the path of a Go module; give one like example.com/sha1dc`,
@@ -64,7 +62,5 @@ export function moduleFiles(lang: ModuleLanguage, kernels: KernelRecipe[], path?
   }
   const files = moduleSources(lang, kernels);
   if (path) files.set('go.mod', files.get('go.mod')!.replace('sha1dc', path));
-  return files
-    .set('LICENSE', readPackageFile('LICENSE'))
-    .set('testdata/witnesses.txt', testData(kernels));
+  return files.set('testdata/witnesses.txt', testData(kernels));
 }

@@ -1,8 +1,8 @@
 /** An export as one C file and one header, made from the files of an export as a folder. */
 import { preferencesAmong } from '../../solver/dispatch.ts';
-import { HOMES } from '../../solver/emit/code.ts';
+import { type Code, HOMES } from '../../solver/emit/code.ts';
 import { percentInTail } from '../../solver/emit/tables.ts';
-import { kernelId, type KernelRecipe, pairId, planOfKernel } from '../../solver/index.ts';
+import { LANES, pairId } from '../../solver/index.ts';
 import { UserError } from '../errors.ts';
 import { amalgamate, heading } from './amalgamate.ts';
 import { forVariant, libraryFiles } from './library-files.ts';
@@ -42,17 +42,14 @@ function joinSources(files: ReadonlyMap<string, string>, withPlainNames: boolean
   ].join('');
 }
 
-function kernelRow(kernel: KernelRecipe): string {
-  const { groups, lanes } = planOfKernel(kernel);
-  const prefix = `${String(groups.length).padStart(3)} groups of up to ${lanes}`;
-  return `  ${kernelId(kernel).padEnd(24)}${prefix.padEnd(24)}${percentInTail(kernel).padStart(7)}`;
+function kernelRow(code: Code): string {
+  const size = `${String(code.prefix.length).padStart(3)} groups of up to ${LANES[code.isa]}`;
+  return `  ${code.id.padEnd(24)}${size.padEnd(24)}${percentInTail(code).padStart(7)}`;
 }
 
-function commandFor(chosen: readonly KernelRecipe[], prefix: string, minimal: boolean): string {
-  const options = chosen.flatMap((kernel) =>
-    kernel.groups
-      ? [`--plan ${kernel.isa}.json`, `--kernel ${pairId(kernel)}`]
-      : [`--kernel ${kernelId(kernel)}`],
+function commandFor(chosen: Code[], prefix: string, minimal: boolean): string {
+  const options = chosen.flatMap((code) =>
+    code.groups ? [`--plan ${code.isa}.json`, `--kernel ${pairId(code)}`] : `--kernel ${code.id}`,
   );
   if (prefix !== DEFAULT_PREFIX) options.push(`--prefix ${prefix}`);
   return `sha1scope export --single${minimal ? ' --minimal' : ''} -o . ${[...new Set(options)].join(' ')}`;
@@ -60,11 +57,11 @@ function commandFor(chosen: readonly KernelRecipe[], prefix: string, minimal: bo
 
 /** File contents by name. `prefix` is what every external symbol begins with. */
 export function singleFiles(
-  kernels: KernelRecipe[],
-  chosen: KernelRecipe[],
+  kernels: Code[],
+  chosen: Code[],
   minimal = false,
   prefix = DEFAULT_PREFIX,
-): Map<string, string> {
+) {
   if (!/^[A-Za-z]\w{0,63}$/.test(prefix)) {
     throw new UserError(
       `${JSON.stringify(prefix)} cannot begin a name in C; give a letter, then up to 63 letters, digits or _`,

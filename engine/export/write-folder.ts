@@ -2,7 +2,7 @@
  * Writes an export without harming anything else in its folder. A manifest there records what was
  * written, so that a later export can tell its own untouched files from the user's.
  */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../errors.ts';
@@ -23,9 +23,7 @@ const manifestSchema = z.object({
   pending: digestsByPath.optional(),
 });
 
-function sha256(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
-}
+const sha256 = (content: string | Buffer): string => hash('sha256', content);
 
 /** What is at a path: nothing, a small file's bytes, or something else, such as a link. */
 function contentAt(directory: string, path: string): Buffer | 'nothing' | 'other' {

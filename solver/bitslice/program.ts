@@ -58,16 +58,15 @@ function halvesRead(slices: readonly Slice[]): number[] {
 /** A bundle is the slices of one family, offset and set of lanes. One move and mask serves them all. */
 function bundlesOf(slices: readonly Slice[]) {
   // The most used shapes come first, so that bundles start with the same slices and can share those operations.
-  const ordered = splitBy(slices, shapeOf)
-    .flatMap((alike) => alike.map((slice) => ({ slice, uses: alike.length })))
-    .sort(
-      (one, other) =>
-        other.uses - one.uses ||
-        one.slice.gap - other.slice.gap ||
-        one.slice.bBit - other.slice.bBit ||
-        (one.slice.name < other.slice.name ? -1 : 1),
-    )
-    .map(({ slice }) => slice);
+  const uses = new Map<Slice, number>();
+  for (const alike of splitBy(slices, shapeOf)) for (const it of alike) uses.set(it, alike.length);
+  const ordered = slices.toSorted(
+    (one, other) =>
+      uses.get(other)! - uses.get(one)! ||
+      one.gap - other.gap ||
+      one.bBit - other.bBit ||
+      (one.name < other.name ? -1 : 1),
+  );
   return splitBy(ordered, ({ family, offset, lanes }) => `${family} ${offset} ${lanes}`);
 }
 
@@ -119,10 +118,8 @@ export function compileSlices(slices: readonly Slice[], planes = INTEGER_PLANES)
       const [first, ...others] = bundle;
       const { name, passed } = others.reduce(andAlso, difference(first));
       const moved = planes.moved(name, FIRST_K + first.offset - planes.firstWord - firstBit);
-      const [mask, masked] = [
-        ['mask', first.lanes << firstBit],
-        first.lanes !== family.lanes,
-      ] as const;
+      const mask: Term = ['mask', first.lanes << firstBit];
+      const masked = first.lanes !== family.lanes;
       const whole: Term = passed ? moved : ['not', moved];
       const partial: Term = passed ? ['or', moved, ['not', mask]] : ['not', ['and', moved, mask]];
       const term: Term = ['and', variable, masked ? partial : whole];

@@ -5,7 +5,7 @@
  * most part are their conditions. Gather one bit position of all words into an integer, a *plane*,
  * and one XOR of two planes tests a condition for every K at once. Such a group is a *slice*.
  */
-import { range, splitBy, sum } from '../bits.ts';
+import { splitBy, sum } from '../bits.ts';
 import { onlyFor, type Test, TESTS } from '../conditions.ts';
 import { LANES } from '../kernel-id.ts';
 import { type Group, testsOf } from '../packing.ts';
@@ -42,10 +42,10 @@ export type Slice = ReturnType<typeof sliceOf>;
 /** Makes a slice of tests that each count for one DV of one family. */
 export function sliceOf(tests: Group) {
   const dvOf = ({ links }: Test): DisturbanceVector => DVS[links[0]!.dv]!;
-  const group: Group = range(LANES.bitslice, FIRST_K).map(
-    (k) => tests.find((test) => test && dvOf(test).k === k) ?? null,
-  );
-  const [{ a, b, xor }, dvs] = [testsOf([group])[0]!, testsOf([group]).map(dvOf)];
+  const group = Array<Test | null>(LANES.bitslice).fill(null);
+  for (const test of tests) if (test) group[dvOf(test).k - FIRST_K] = test;
+  const placed = testsOf([group]);
+  const [{ a, b, xor }, dvs] = [placed[0]!, placed.map(dvOf)];
   // Each lane tests word K + offset against the word `gap` after it.
   const [family, offset, gap] = [familyOf(dvs[0]!), a[0] - dvs[0]!.k, b[0] - a[0]];
   const word = (at: number): string => `W(K${at > 0 ? '+' : ''}${at || ''})`;

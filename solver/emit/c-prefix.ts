@@ -1,5 +1,4 @@
 /** How C spells a prefix on each ISA. */
-import type { Prefix } from '../packing.ts';
 import { call, spell, spellAssignment, type Spelling } from '../terms.ts';
 import type { Code } from './code.ts';
 import { bodyOf, type Step } from './prefix.ts';
@@ -10,14 +9,11 @@ interface Dialect extends Spelling {
   readonly opening: readonly [first?: string, ifAnyGroups?: string];
   /** The type of the variables that the steps declare. */
   readonly type?: string;
+  /** A macro that follows each change to a variable. */
+  readonly afterChange?: string;
 }
 
 const comment = (...lines: string[]): string => (lines[0] ? `/* ${lines.join('\n * ')} */` : '');
-
-const roundAfter =
-  (kind: string, macro = 'ROUND') =>
-  (number: string, after: string) =>
-    `${macro}(${number}, ${kind}_REGISTER(${after}));`;
 
 /** Intel's names for the operations on vectors of 128 or 256 bits. Rust has the same. */
 export function intelNames(bits: number): Spelling {
@@ -39,7 +35,7 @@ function vectorDialect(lanes: number, type: string, temporaries: string, names: 
     opening: [`${type} dead = ${spell(['zero'], names)};`, `${type} ${temporaries};`],
     words: call(`words${lanes}`, 'slot'),
     lanes: call(`LANES${lanes}`),
-    round: roundAfter('VECTOR'),
+    round: (number, after) => `ROUND(${number}, VECTOR_REGISTER(${after}));`,
     inNoLane: call(`~or_lanes${lanes}`),
     ...names,
   };
@@ -49,7 +45,7 @@ const DIALECTS = {
   scalar: {
     opening: ['uint32_t dead = 0, alive = UINT32_MAX;'],
     differ: call('bits_differ', 'slot'),
-    round: roundAfter('SCALAR'),
+    round: (number, after) => `ROUND(${number}, SCALAR_REGISTER(${after}));`,
     whole: (alive) => alive,
   },
   sse2: vectorDialect(4, '__m128i', 'x', intelNames(128)),
@@ -71,10 +67,11 @@ const DIALECTS = {
 const integerPlanes = (loop: Code['loop']): Dialect => ({
   opening: [undefined, 'GATHER_BYTES(bytes, slot);'],
   type: 'uint32_t',
+  afterChange: 'FINISH',
   halfPlane: (bit, half) => `${Number(half) ? 'HIGH' : 'LOW'}_HALF(bytes, ${bit})`,
   rotate: call('ROR'),
   mask: (value) => `${hex(value)}u`,
-  round: roundAfter('SCALAR', loop === 'two' ? 'ROUND_OF_TWO' : 'ROUND'),
+  round: (n, after) => `ROUND${loop === 'two' ? '_OF_TWO' : ''}(${n}, SCALAR_REGISTER(${after}));`,
   halves(low, high) {
     const families = `(uint64_t)(${high}) << 32 | ${low}`;
     return loop ? families : `dvs_in_families(${families})`;
@@ -99,17 +96,17 @@ function dialectOf({ isa, loop }: Code): Dialect {
 }
 
 /** The lines of a prefix's body, each with the groups that it belongs to. */
-export function prefixInC(code: Code, prefix: Prefix): { text: string; groups?: Step['groups'] }[] {
+export function prefixInC(code: Code): { text: string; groups?: Step['groups'] }[] {
   const dialect = { ...dialectOf(code), comment };
   const [first, ifAnyGroups] = dialect.opening;
-  const { steps, result } = bodyOf(code, prefix);
+  const { steps, result } = bodyOf(code);
   const print = ({ variable, term, declares }: Step): string => {
     if (!variable) return spell(term, dialect);
     const statement = `${spellAssignment(variable, term, dialect)};`;
     if (declares) return `${dialect.type} ${statement}`;
-    return dialect.type === 'uint32_t' ? `${statement} FINISH(${variable});` : statement;
+    return dialect.afterChange ? `${statement} ${dialect.afterChange}(${variable});` : statement;
   };
-  const unused = prefix.length === 0 && code.loop !== 'lanes';
+  const unused = code.prefix.length === 0 && code.loop !== 'lanes';
   const pieces = [
     ...[first, unused ? '(void)slot;' : ifAnyGroups].flatMap((text) => (text ? { text } : [])),
     ...steps.map((step) => ({ text: print(step), groups: step.groups })),

@@ -1,11 +1,15 @@
 /** What a piece of emitted code is made from, and what it is called. */
-import { type Compress, kernelId, widthOf } from '../kernel-id.ts';
-import type { KernelRecipe } from '../own-plan.ts';
+import { type Compress, kernelId, type KernelSpec, LANES, widthOf } from '../kernel-id.ts';
+import { checkedGroups } from '../plan-check.ts';
+import type { Plan } from '../plan.ts';
+import { shippedGroups } from '../shipped.ts';
 
 type Vectors = 'sse2' | 'avx2' | 'avx512' | 'neon' | 'simd128';
 
 /** One plan compiled for one compression function: a kernel, or the narrower code that a wide kernel falls back on. */
-export interface CodeSpec extends KernelRecipe {
+export interface CodeSpec extends KernelSpec {
+  /** A user's groups, which take the place of the shipped plan of its budget. */
+  readonly groups?: Plan['groups'];
   /** The vector ISA that gathers the planes of a bit-sliced prefix for one message, if it is not the usual one. */
   readonly planes?: Vectors;
   /** A number that tells apart kernels with the same id, in a Go or Rust library that is built only for timing. */
@@ -69,8 +73,12 @@ export function codeOf(spec: CodeSpec) {
   // Code with the same stem includes the same headers, and so can share a translation unit.
   const stem = [compress, isa, planes].filter(Boolean).join('_');
   const name = `${stem}_${groups ? 'own_' : ''}${budget}${copyOf(spec)}`;
-  const wide = widthOf(compress) > 1;
-  return { ...spec, ...home, features, sha, vectors, loop: loopOf(spec), wide, stem, name };
+  // A user's groups are always checked before code is emitted from them.
+  const prefix = groups
+    ? checkedGroups({ isa, lanes: LANES[isa], groups })
+    : shippedGroups(isa, budget);
+  const [id, loop, wide] = [idOf(spec), loopOf(spec), widthOf(compress) > 1];
+  return { ...spec, ...home, id, name, stem, prefix, sha, vectors, features, loop, wide };
 }
 
 /** The narrower code that a wide kernel falls back on. It runs the same plan, so a message's counts are the same in each. */

@@ -3,7 +3,7 @@ import { range } from '../bits.ts';
 import { KEPT_WORDS } from '../groups.ts';
 import { STEPS } from '../schedule.ts';
 import { call, spell, spellAssignment, type Spelling } from '../terms.ts';
-import { type Code, idOf } from './code.ts';
+import type { Code } from './code.ts';
 import { assemble } from './go-assembly.ts';
 import { declaredBodyOf } from './prefix.ts';
 import { describeKernel, dvRows, tailRows } from './tables.ts';
@@ -87,7 +87,7 @@ function plainCode(kernels: readonly Code[]): string {
 function kernelList(kernels: readonly Code[]): string {
   const rows = kernels.map((code, number) => {
     const canRun = code.features.flatMap((need) => FEATURES[need] ?? []).join(' && ') || true;
-    return `{"${idOf(code)}", ${number}, ${Boolean(code.sha)}, ${canRun}, ${functionOf(code)}Tails},`;
+    return `{"${code.id}", ${number}, ${Boolean(code.sha)}, ${canRun}, ${functionOf(code)}Tails},`;
   });
   const invoke = (number: number, operands: string): string =>
     `case ${number}:\n  return ${functionOf(kernels[number]!)}(${operands})`;

@@ -2,7 +2,7 @@
 import { splitBy } from '../bits.ts';
 import { familyBitOf } from '../bitslice/slices.ts';
 import { defaultKernelsIn, preferencesAmong } from '../dispatch.ts';
-import { kernelId, type KernelSpec, widthOf } from '../kernel-id.ts';
+import { type KernelSpec, widthOf } from '../kernel-id.ts';
 import { compiledBudgets, KERNEL_PAIRS, shippedPair } from '../shipped.ts';
 import { DVS } from '../vectors.ts';
 import { zeroTests } from '../zero-tests.ts';
@@ -32,14 +32,12 @@ export function kernelsToBuild(budgets: 'all' | 'few' | 'wasm'): KernelSpec[] {
 }
 
 /** One line for each kernel, seen only by compilers for its architecture. */
-function guardedLines(kernels: readonly CodeSpec[], line: (code: Code) => string): Text {
-  return kernels
-    .map(codeOf)
-    .map((code, at, all) => [
-      code.guard && code.guard !== all[at - 1]?.guard && `#ifdef ${code.guard}`,
-      line(code),
-      code.guard && code.guard !== all[at + 1]?.guard && '#endif',
-    ]);
+function guardedLines(codes: readonly Code[], line: (code: Code) => string): Text {
+  return codes.map((code, at) => [
+    code.guard && code.guard !== codes[at - 1]?.guard && `#ifdef ${code.guard}`,
+    line(code),
+    code.guard && code.guard !== codes[at + 1]?.guard && '#endif',
+  ]);
 }
 
 function cFile(purpose: string, header: string, body: Text): string {
@@ -74,27 +72,27 @@ function vectorTable(): string {
 
 function zeroTestsFile(): string {
   const prefix = zeroTests().map((test) => [test]);
-  const code = codeOf({ compress: 'portable', isa: 'scalar', budget: prefix.length });
+  const code = { ...codeOf({ compress: 'portable', isa: 'scalar', budget: 0 }), prefix };
   const definition = source`
     uint32_t sha1scope_zero_tests(const sha1scope_slot *slot) {
-      ${prefixInC(code, prefix).map(({ text }) => text)}
+      ${prefixInC(code).map(({ text }) => text)}
     }`;
   return cFile('Tests that rule out every DV on a block of zeros.', 'kernel.h', definition);
 }
 
 function kernelRecord(code: Code): string {
-  const { name, compress, isa, budget } = code;
+  const { id, name, compress, isa, budget } = code;
   const isDefault = shippedPair(code)?.defaultBudget === budget;
-  const fields = `"${kernelId(code)}", "${compress}", "${isa}", ${budget}, ${widthOf(compress)}`;
+  const fields = `"${id}", "${compress}", "${isa}", ${budget}, ${widthOf(compress)}`;
   return `static const sha1scope_kernel ${name} = {${fields}, ${isDefault}, &sha1scope_${name}};`;
 }
 
-function kernelList(kernels: readonly CodeSpec[], preferred: typeof DEFAULT_PREFERENCES): string {
+function kernelList(kernels: readonly Code[], preferred: typeof DEFAULT_PREFERENCES): string {
   const list = (name: string, members: readonly CodeSpec[]): Text =>
     members.length > 0 && [
       '',
       `const sha1scope_kernel *const sha1scope_${name}[] = {`,
-      guardedLines(members, (code) => `  &${code.name},`),
+      guardedLines(members.map(codeOf), (code) => `  &${code.name},`),
       '};',
     ];
   return cFile('The kernels of this build.', 'kernel.h', [
@@ -112,8 +110,9 @@ function kernelList(kernels: readonly CodeSpec[], preferred: typeof DEFAULT_PREF
 const pathOf = ({ name }: Code): string => `kernels/${name.replaceAll('_', '-')}.inc`;
 
 /** File contents by relative path. Every `.c` among them is to be compiled, for any architecture. */
-export function emitLibrary(kernels: readonly CodeSpec[], preferred = DEFAULT_PREFERENCES) {
-  const needed = kernels.flatMap((spec) => [codeOf(spec), ...narrowerCodes(spec)]);
+export function emitLibrary(specs: readonly CodeSpec[], preferred = DEFAULT_PREFERENCES) {
+  const kernels = specs.map(codeOf);
+  const needed = kernels.flatMap((code) => [code, ...narrowerCodes(code)]);
   const codes = [...new Map(needed.map((code) => [code.name, code])).values()];
   const files = new Map(codes.map((code) => [pathOf(code), emitKernel(code).source]))
     .set('vectors.c', vectorTable())

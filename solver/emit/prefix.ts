@@ -3,7 +3,6 @@ import { range } from '../bits.ts';
 import { compileSlices, INTEGER_PLANES, lengthOf, LIVING } from '../bitslice/program.ts';
 import { sliceOf } from '../bitslice/slices.ts';
 import { formatCondition } from '../conditions.ts';
-import { groupsOfKernel } from '../own-plan.ts';
 import { type Group, type Prefix, testsOf } from '../packing.ts';
 import { type Assignment, shifted, type Term } from '../terms.ts';
 import { dvNames } from '../vectors.ts';
@@ -29,7 +28,7 @@ const LAST_ROUNDS = ALL_ROUNDS.slice(13);
 /** The steps of SHA-1 that are still to run after gather_planes of native/hash/templates/planes-lanes.h. */
 const LAST_STEPS = range(80).slice(54);
 
-/** That file holds one block's plane in each lane of a vector. */
+/** How the wide kernels hold planes: one block's in each lane of a vector. */
 const VECTOR_PLANES: typeof INTEGER_PLANES = {
   firstWord: 35,
   plane: (bit) => ['plane', bit],
@@ -51,15 +50,15 @@ function groupComment(group: Group, number: number): Term {
 function groupSteps(prefix: Prefix, isa: keyof typeof OPERATIONS, rounds: number[]): Step[] {
   // SHA-NI is slow when mixed with 256-bit code, so beside it a group of AVX2 runs as two 128-bit VEX halves.
   const piecesOf = (group: Group): Group[] =>
-    isa === 'avx2' && rounds.length > 0 ? [group.slice(0, 4), group.slice(4)] : [group];
+    isa === 'avx2' && rounds.length > 0
+      ? [group.slice(0, 4), group.slice(4)].filter((half) => half.some(Boolean))
+      : [group];
   const pieces = prefix.flatMap((group, index) =>
-    piecesOf(group)
-      .filter((piece) => piece.some(Boolean))
-      .map((piece, at): Step[] => [
-        ...(group.length > 1 ? [EMPTY_LINE] : []),
-        ...(at === 0 ? [{ term: groupComment(group, index), groups: [index] }] : []),
-        ...OPERATIONS[isa](piece).map((assignment) => ({ ...assignment, groups: [index] })),
-      ]),
+    piecesOf(group).map((piece, at): Step[] => [
+      ...(group.length > 1 ? [EMPTY_LINE] : []),
+      ...(at === 0 ? [{ term: groupComment(group, index), groups: [index] }] : []),
+      ...OPERATIONS[isa](piece).map((assignment) => ({ ...assignment, groups: [index] })),
+    ]),
   );
   const waiting = rounds.map((round): Step => ({ term: ['round', round, 'dead'] }));
   const steps = pieces.flatMap((piece, at) => {
@@ -88,7 +87,7 @@ function sliceBody(prefix: Prefix, rounds: readonly number[], planes = INTEGER_P
   return { steps, result: ['halves', ['or', ...LIVING.slice(0, 2)], ['or', ...LIVING.slice(2)]] };
 }
 
-export function bodyOf({ isa, loop }: Code, prefix: Prefix): Body {
+export function bodyOf({ isa, loop, prefix }: Code): Body {
   if (loop === 'lanes') return sliceBody(prefix, LAST_STEPS, VECTOR_PLANES);
   if (isa === 'bitslice') return sliceBody(prefix, loop ? LAST_ROUNDS : []);
   const steps = groupSteps(prefix, isa, loop ? ALL_ROUNDS : []);
@@ -96,14 +95,11 @@ export function bodyOf({ isa, loop }: Code, prefix: Prefix): Body {
   return { steps, result: ['whole', ['not', ['or', 'dead', ['not', 'alive']]]] };
 }
 
-/** A kernel's body for Go or Rust, which begins with the declarations that C has in its own words. */
+/** A body for Go or Rust, which begins with the declarations that C has in its own words. */
 export function declaredBodyOf(code: Code): Body {
-  const { steps, result } = bodyOf(code, groupsOfKernel(code));
-  const declare = (variable: string, term: Term): Step => ({ variable, term, declares: true });
-  if (code.isa === 'bitslice') return { steps, result };
-  if (code.isa !== 'scalar') return { steps: [declare('dead', ['zero']), ...steps], result };
-  return {
-    steps: [declare('dead', ['mask', 0]), declare('alive', ['mask', -1]), ...steps],
-    result,
-  };
+  const { steps, result } = bodyOf(code);
+  const scalars: Record<string, Term> = { dead: ['mask', 0], alive: ['mask', -1] };
+  const initial = Object.entries<Term>(code.isa === 'scalar' ? scalars : { dead: ['zero'] });
+  const declared = initial.map(([variable, term]) => ({ variable, term, declares: true }));
+  return { steps: code.isa === 'bitslice' ? steps : [...declared, ...steps], result };
 }

@@ -1,7 +1,7 @@
 /** Writes the Rust that native/export/rust needs beside it, for a chosen set of kernels. */
 import { call, spell, type Spelling } from '../terms.ts';
 import { intelNames } from './c-prefix.ts';
-import { type Code, idOf } from './code.ts';
+import type { Code } from './code.ts';
 import { declaredBodyOf } from './prefix.ts';
 import { describeKernel, dvRows, tailRows } from './tables.ts';
 import { asFile, GENERATED_NOTE, source } from './text.ts';
@@ -80,7 +80,7 @@ function kernelModule(code: Code): string {
         }
 
         pub(super) const KERNEL: Kernel = Kernel {
-            id: "${idOf(code)}",
+            id: "${code.id}",
             can_run: || ${loop ? `cpu_has!(${detected}: "${features.join('", "')}")` : true},
             scan,
             screen: ${loop ? 'Some(sha::screen)' : 'None'},

@@ -12,26 +12,22 @@ export function hexDigits(word: number): string {
 
 export type Text = string | number | boolean | undefined | readonly Text[];
 
+function linesOf(text: Text): string[] {
+  if (typeof text === 'object') return text.flatMap(linesOf);
+  return text === false || text === undefined ? [] : `${text}`.split('\n');
+}
+
 /**
  * Replaces each {{name}} by its value. Within a line, a list is joined with commas. On a line of its own, a value
  * is written line by line after that line's margin, such as a comment's, and false or undefined leaves no line.
  */
 export function fill(template: string, values: Readonly<Record<string, Text>>): string {
-  const partsOf = (text: Text): string[] =>
-    typeof text === 'object'
-      ? text.flatMap(partsOf)
-      : text === false || text === undefined
-        ? []
-        : `${text}`.split('\n');
-  return template.replaceAll(
-    /^([ \t*]*)\{\{(\w+)\}\}\n|\{\{(\w+)\}\}/gm,
-    (_, margin: string, alone: string, within?: string) =>
-      within
-        ? [values[within]].flat().join(', ')
-        : partsOf(values[alone])
-            .map((line) => `${(margin + line).trimEnd()}\n`)
-            .join(''),
-  );
+  const place = /^([ \t*]*)\{\{(\w+)\}\}\n|\{\{(\w+)\}\}/gm;
+  return template.replaceAll(place, (_, margin: string, alone: string, within?: string) => {
+    if (within) return [values[within]].flat().join(', ');
+    const lines = linesOf(values[alone]).map((line) => `${(margin + line).trimEnd()}\n`);
+    return lines.join('');
+  });
 }
 
 /** Tags a template of source text that begins on the next line. Its indentation in our own source is removed. */

@@ -6,6 +6,7 @@ import { expect } from 'vitest';
 import { moduleFiles } from '../../engine/export/module-files.ts';
 import { REFERENCE } from '../../scripts/build/reference.mjs';
 import { defaultKernelsIn } from '../../solver/dispatch.ts';
+import { codeOf } from '../../solver/emit/code.ts';
 import { compiledBudgets, shippedPlan, withoutGroup } from '../../solver/index.ts';
 import { CC } from '../native/core/builds.ts';
 import { collisionFile, scratch, sha1scope, write } from '../tools.ts';
@@ -50,7 +51,8 @@ export function exportedExtremes(lang) {
     return [...ends, { ...pair, budget, groups }];
   });
   const folder = scratch();
-  for (const [path, text] of moduleFiles(lang, kernels)) write(join(folder, path), text);
+  for (const [path, text] of moduleFiles(lang, kernels.map(codeOf)))
+    write(join(folder, path), text);
   return folder;
 }
 

@@ -17,6 +17,8 @@ interface Compiler {
 /** A compiler at work on the files of one temporary folder. */
 export interface Builder extends Compiler, Supervision {
   readonly folder: string;
+  /** The object of each of the core's own files, which are compiled once for all libraries. */
+  readonly coreObjects: Map<string, string>;
 }
 
 const INSTALL_BY_PLATFORM: Partial<Record<NodeJS.Platform, string>> = {

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { LibraryFault } from '../../../native/timing.ts';
 import { defaultKernelsIn } from '../../../solver/dispatch.ts';
-import { type CodeSpec, idOf } from '../../../solver/emit/code.ts';
+import { type Code, codeOf } from '../../../solver/emit/code.ts';
 import { libraryFiles } from '../../export/library-files.ts';
 import { type ModuleLanguage, moduleSources } from '../../export/module-files.ts';
 import { filesIn } from '../../export/templates.ts';
@@ -16,6 +16,7 @@ import { detectsShattered } from './rivals.ts';
 export type Built = { library: string } | { fault: string };
 
 const SELF_TEST_SECONDS = 60;
+const GO_LIBRARY = ['-buildmode=c-shared', '-buildvcs=false', '-trimpath'];
 const RUST_CRATE = ['--edition=2021', '--crate-type=cdylib', '--cfg=feature="std"'];
 
 /** Writes files into a new folder within the builder's, and returns that. */
@@ -41,13 +42,8 @@ async function compileAll(builder: Builder, what: string, queue: string[][]): Pr
   await Promise.all(workers);
 }
 
-/** Builds a library in C. The core's own files are compiled once for all libraries, into `coreObjects`. */
-export async function buildInC(
-  builder: Builder,
-  what: string,
-  kernels: readonly CodeSpec[],
-  coreObjects: Map<string, string>,
-): Promise<Built> {
+export async function buildInC(builder: Builder, what: string, kernels: Code[]): Promise<Built> {
+  const { coreObjects } = builder;
   const files = libraryFiles(kernels);
   const root = await layOut(builder, files);
   const flags = ['-std=c11', `-I${join(root, 'src')}`];
@@ -68,13 +64,8 @@ export async function buildInC(
   await compileAll(builder, what, queue);
 
   const [selfTest, library] = [join(root, 'self-test.exe'), join(root, 'kernels.so')];
-  await compileC(builder, what, [
-    ...flags,
-    join(root, 'test/self-test.c'),
-    ...objects,
-    '-o',
-    selfTest,
-  ]);
+  const inputs = [join(root, 'test/self-test.c'), ...objects];
+  await compileC(builder, what, [...flags, ...inputs, '-o', selfTest]);
   const verdict = await runProgram([selfTest], { ...builder, seconds: SELF_TEST_SECONDS });
   if (verdict.failure) {
     const cause = verdict.output.includes('FAILED') ? complaintOf(verdict) : verdict.failure;
@@ -88,13 +79,9 @@ export async function buildInC(
  * Builds a library in Go or Rust, with the files of native/export/timing.
  * It holds all the kernels, since a process can load only one Go runtime.
  */
-export async function buildModule(
-  builder: Builder,
-  lang: ModuleLanguage,
-  kernels: readonly CodeSpec[],
-): Promise<Built> {
+export async function buildModule(builder: Builder, lang: ModuleLanguage, kernels: Code[]) {
   // An export always ends in a kernel that runs anywhere.
-  const lastResort = { ...defaultKernelsIn(lang).at(-1)!, copy: 0 };
+  const lastResort = codeOf({ ...defaultKernelsIn(lang).at(-1)!, copy: 0 });
   const harness = filesIn(`native/export/timing/${lang}`);
   const files = new Map([...moduleSources(lang, [...kernels, lastResort]), ...harness]);
   if (lang === 'rust') files.set('src/lib.rs', `${files.get('src/lib.rs')}mod timing;\n`);
@@ -104,16 +91,7 @@ export async function buildModule(
   const options = [...builder.flags, '-o', library];
   if (lang === 'go') {
     const CC = (await findCompiler('c', {}, builder)).command.map((word) => `"${word}"`).join(' ');
-    const line = [
-      'build',
-      '-C',
-      root,
-      '-buildmode=c-shared',
-      '-buildvcs=false',
-      '-trimpath',
-      ...options,
-      './library',
-    ];
+    const line = ['build', '-C', root, ...GO_LIBRARY, ...options, './library'];
     await build(builder, 'the kernels', line, { CGO_ENABLED: '1', CC, GOWORK: 'off' });
   } else {
     const line = [...RUST_CRATE, '-Copt-level=3', ...options, join(root, 'src/lib.rs')];
@@ -121,8 +99,9 @@ export async function buildModule(
   }
 
   try {
-    const detects = await detectsShattered(library, builder.signal, kernels.map(idOf));
-    return detects ? { library } : { fault: 'it misses SHAttered' };
+    const ids = kernels.map(({ id }) => id);
+    if (await detectsShattered(library, builder.signal, ids)) return { library };
+    return { fault: 'it misses SHAttered' };
   } catch (error) {
     if (error instanceof LibraryFault) return { fault: error.message };
     throw error;

@@ -18,6 +18,9 @@ export interface ReadyRival {
   readonly fault?: string;
 }
 
+/** The compiler is asked for only if a rival comes as sources. */
+type Means = { builderOfC: () => Promise<Builder>; signal: AbortSignal };
+
 const LIBRARY_FOLDERS = [
   '/usr/local/lib',
   `/usr/lib/${machine()}-linux-gnu`,
@@ -90,11 +93,7 @@ export async function detectsShattered(
 }
 
 /** `given` is a shared library, a folder of sources, an installed rival's name or one for the loader. */
-async function prepareRival(
-  given: string,
-  builderOfC: () => Promise<Builder>,
-  signal: AbortSignal,
-): Promise<ReadyRival> {
+async function prepareRival(given: string, { builderOfC, signal }: Means): Promise<ReadyRival> {
   const installed = existsSync(given) ? [] : await installedRivals();
   const path = installed.find(({ name }) => name === given)?.path ?? given;
   const name = rivalName(path);
@@ -129,14 +128,10 @@ async function prepareRival(
 }
 
 /** Prepares each rival once. Two with the same base name are told apart by a number. */
-export async function prepareRivals(
-  paths: readonly string[],
-  builderOfC: () => Promise<Builder>,
-  signal: AbortSignal,
-): Promise<ReadyRival[]> {
+export async function prepareRivals(paths: readonly string[], means: Means): Promise<ReadyRival[]> {
   const ready: ReadyRival[] = [];
   for (const path of new Set(paths)) {
-    const rival = await prepareRival(path, builderOfC, signal);
+    const rival = await prepareRival(path, means);
     if (!ready.some(({ library }) => library === rival.library)) ready.push(rival);
   }
   return ready.map((rival, at) => {

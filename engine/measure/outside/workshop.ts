@@ -1,7 +1,7 @@
 /** Everything that one measurement needs from outside the app, for as long as it runs. */
 import { join } from 'node:path';
 import { needLibraries } from '../../../native/timing.ts';
-import type { CodeSpec } from '../../../solver/emit/code.ts';
+import { codeOf, type CodeSpec } from '../../../solver/emit/code.ts';
 import type { Language } from '../../../solver/index.ts';
 import type { JobContext } from '../../api/job.ts';
 import { describeError, UserError } from '../../errors.ts';
@@ -30,7 +30,6 @@ export async function inWorkshop<Result>(
   measure: (workshop: Workshop) => Promise<Result>,
 ): Promise<Result> {
   const builders: Partial<Record<Language, Builder>> = {};
-  const coreObjects = new Map<string, string>();
   let folder: string | undefined;
 
   const builderOf = async (wanted: Language): Promise<Builder> => {
@@ -47,7 +46,7 @@ export async function inWorkshop<Result>(
       const cause = describeError(error);
       throw new UserError(`cannot compile in ${parent}: ${cause}; set TMPDIR to another folder`);
     });
-    return (builders[wanted] = { ...compiler, signal, onWait, folder });
+    return (builders[wanted] = { ...compiler, signal, onWait, folder, coreObjects: new Map() });
   };
 
   try {
@@ -55,9 +54,9 @@ export async function inWorkshop<Result>(
       compilerName: async () => (await builderOf(lang)).name,
       kernels: async (what, kernels) =>
         lang === 'c'
-          ? buildInC(await builderOf(lang), what, kernels, coreObjects)
-          : buildModule(await builderOf(lang), lang, kernels),
-      rivals: (paths = []) => prepareRivals(paths, () => builderOf('c'), signal),
+          ? buildInC(await builderOf(lang), what, kernels.map(codeOf))
+          : buildModule(await builderOf(lang), lang, kernels.map(codeOf)),
+      rivals: (paths = []) => prepareRivals(paths, { builderOfC: () => builderOf('c'), signal }),
     });
   } finally {
     // A failure is ignored: Windows cannot delete a loaded library, and that must not lose the run.

@@ -12,6 +12,7 @@ import { exportLibrary } from '../../../engine/export/export.ts';
 import { withFallbacks } from '../../../engine/export/kernel-choice.ts';
 import { builtInKernel } from '../../../engine/kernels.ts';
 import { defaultKernelsIn } from '../../../solver/dispatch.ts';
+import { codeOf } from '../../../solver/emit/code.ts';
 import { kernelId, shippedPlan } from '../../../solver/index.ts';
 import { ROOT, scratch, sha1scope } from '../../tools.ts';
 
@@ -57,7 +58,7 @@ test('WebAssembly code is exported only with one of its kernels', () => {
 test.each(defaultKernelsIn('c'))(
   'an export of $compress+$isa has an ARM kernel, an x86 one and plain C',
   (spec) => {
-    const ids = withFallbacks([{ ...spec, budget: 10 }]).map(kernelId);
+    const ids = withFallbacks([codeOf({ ...spec, budget: 10 })]).map(kernelId);
     expect(ids).toContain(kernelId({ ...spec, budget: 10 }));
     expect(ids.at(-1)).toMatch(/^portable\+scalar/);
     const other = process.arch === 'x64' ? /^armv8\+bitslice/ : /^shani\+bitslice/;

@@ -10,7 +10,8 @@ import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { onlyFor } from '../../../solver/conditions.ts';
 import { Coverage } from '../../../solver/coverage.ts';
 import { defaultKernelsIn } from '../../../solver/dispatch.ts';
-import { DVS, FULL_RANKS, groupsOfKernel } from '../../../solver/index.ts';
+import { codeOf } from '../../../solver/emit/code.ts';
+import { DVS, FULL_RANKS } from '../../../solver/index.ts';
 import { testsOf } from '../../../solver/packing.ts';
 import { tailOf } from '../../../solver/plan.ts';
 import { scheduleOf } from '../../../solver/schedule.ts';
@@ -20,7 +21,7 @@ import { scratch, sha1scope, testWith } from '../../tools.ts';
 const bytes = (hex) => Buffer.from(hex, 'hex');
 const printed = sha1scope(['witnesses']).stdout;
 const { dvs } = JSON.parse(printed);
-const kernels = defaultKernelsIn('go');
+const kernels = defaultKernelsIn('go').map(codeOf);
 const data = moduleFiles('go', kernels).get('testdata/witnesses.txt');
 const rows = (kind) =>
   data.split('\n').flatMap((line) => (line.startsWith(kind) ? [line.split(' ').slice(1)] : []));
@@ -72,8 +73,8 @@ test("the digests of an export's sound messages are Node's", () => {
 test("without any one condition that it needs, a kernel gets a mask of its export's tests wrong", () => {
   const schedules = rows('block').map(([block]) => scheduleOf(bytes(block)));
   const fails = (w, { a, b, xor }) => (((w[a[0]] >>> a[1]) ^ (w[b[0]] >>> b[1])) & 1) !== xor;
-  for (const groups of kernels.map(groupsOfKernel)) {
-    const all = [...testsOf(groups), ...tailOf(groups)];
+  for (const { prefix } of kernels) {
+    const all = [...testsOf(prefix), ...tailOf(prefix)];
     for (const { index, name } of DVS) {
       const own = all.filter(({ mask }) => (mask >>> index) & 1).map((t) => onlyFor(t, 2 ** index));
       const failed = schedules.map((w) => own.filter((each) => fails(w, each)));

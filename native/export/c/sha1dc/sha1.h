@@ -36,8 +36,7 @@ typedef struct {
 
 void SHA1DCInit(SHA1_CTX *ctx);
 void SHA1DCUpdate(SHA1_CTX *ctx, const char *data, size_t length);
-/* Writes the digest and wipes the buffered input. Returns 1 if there was an attack, and 0 if not.
- */
+/* Writes the digest and wipes the buffered input. Returns 1 after an attack, and otherwise 0. */
 int SHA1DCFinal(unsigned char digest[20], SHA1_CTX *ctx);
 
 /* On at first, unless the library is built with -DSHA1DC_INIT_SAFE_HASH_DEFAULT=0. An attacked

@@ -13,20 +13,19 @@ static void expect(bool holds, const char *who, const char *what) {
   if (!holds) printf("FAILED, %s: %s\n", who, what);
 }
 
-static bool is_digest(const unsigned char digest[20], const char *hex) {
+static void expect_final(SHA1_CTX *ctx, int attacked, const char *hex, const char *what) {
+  unsigned char digest[20];
   char text[41];
+  const int verdict = SHA1DCFinal(digest, ctx);
   for (int i = 0; i < 20; i++) snprintf(text + 2 * i, 3, "%02x", digest[i]);
-  return strcmp(text, hex) == 0;
+  expect(verdict == attacked && strcmp(text, hex) == 0, "SHA1DC", what);
 }
 
 static void check_interface(void) {
   SHA1_CTX safe, plain;
-  unsigned char digest[20];
   SHA1DCInit(&safe);
   SHA1DCUpdate(&safe, "abc", 3);
-  expect(
-      !SHA1DCFinal(digest, &safe) && is_digest(digest, "a9993e364706816aba3e25717850c26c9cd0d89d"),
-      "SHA1DC", "the digest of \"abc\"");
+  expect_final(&safe, 0, "a9993e364706816aba3e25717850c26c9cd0d89d", "the digest of \"abc\"");
 
   SHA1DCInit(&safe);
   SHA1DCSetSafeHash(&safe, 1);
@@ -35,12 +34,8 @@ static void check_interface(void) {
   SHA1DCSetSafeHash(&plain, 0);
   SHA1DCUpdate(&safe, (const char *)SHAMBLES + 100, sizeof SHAMBLES - 100);
   SHA1DCUpdate(&plain, (const char *)SHAMBLES + 100, sizeof SHAMBLES - 100);
-  expect(
-      SHA1DCFinal(digest, &plain) && is_digest(digest, "8ac60ba76f1999a1ab70223f225aefdc78d4ddc0"),
-      "SHA1DC", "Shambles is an attack");
-  expect(
-      SHA1DCFinal(digest, &safe) && is_digest(digest, "4f3d9be4a472c4dae83c6314aa6c36a064c1fd14"),
-      "SHA1DC", "the safe hash of Shambles");
+  expect_final(&plain, 1, "8ac60ba76f1999a1ab70223f225aefdc78d4ddc0", "Shambles is an attack");
+  expect_final(&safe, 1, "4f3d9be4a472c4dae83c6314aa6c36a064c1fd14", "the safe hash of Shambles");
 }
 
 #ifndef SHA1SCOPE_MINIMAL
