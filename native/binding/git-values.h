@@ -9,34 +9,78 @@
 
 namespace binding {
 
+// JavaScript's own functions between a path and its bytes. native/path-bytes.ts has the rule.
+struct PathConverters {
+  Napi::FunctionReference to_bytes, from_bytes;
+};
+
 // An object store's table. JavaScript and each task that uses it keep it alive.
 struct Table {
   git::ObjectTable objects;
   std::shared_mutex mutex;  // a task that adds objects has it alone
 };
 
-// Gathers the tables that a task's arguments name.
-using Tables = std::vector<std::shared_ptr<Table>>;
-
 // ObjectTable in native/git.ts.
-class TableHandle : public Napi::ObjectWrap<TableHandle> {
- public:
+struct TableHandle : Napi::ObjectWrap<TableHandle> {
   using ObjectWrap::ObjectWrap;
   void Release(const Napi::CallbackInfo &) { table.reset(); }
 
   std::shared_ptr<Table> table = std::make_shared<Table>();
 };
 
-void ForEach(const Napi::Value &value, auto visit) {
+// Gathers the tables that a task's arguments name. Tasks lock them in this set's order, so that no
+// two wait for each other.
+using Tables = std::set<std::shared_ptr<Table>>;
+
+inline git::ObjectTable *ToTable(Napi::Value value, Tables &tables) {
+  if (value.IsUndefined()) return nullptr;
+  const std::shared_ptr<Table> &table = TableHandle::Unwrap(value.As<Napi::Object>())->table;
+  if (!table) throw Napi::Error::New(value.Env(), "the table has been released");
+  tables.insert(table);
+  return &table->objects;
+}
+
+inline std::string ToText(Napi::Value value) {
+  return value.IsUndefined() ? std::string() : value.As<Napi::String>();
+}
+
+inline std::string ToPath(Napi::Value value) {
+  if (value.IsUndefined()) return {};
+  const Napi::FunctionReference &convert = value.Env().GetInstanceData<PathConverters>()->to_bytes;
+  const auto bytes = convert({value}).As<Napi::Buffer<char>>();
+  return {bytes.Data(), bytes.Length()};
+}
+
+inline uint64_t ToSize(Napi::Value value) {
+  const int64_t size = value.As<Napi::Number>().Int64Value();
+  if (size < 0) throw Napi::RangeError::New(value.Env(), "a size cannot be negative");
+  return size;
+}
+
+inline git::ObjectFormat ToFormat(Napi::Value value) {
+  return ToText(value) == "sha256" ? git::ObjectFormat::kSha256 : git::ObjectFormat::kSha1;
+}
+
+inline git::Id ToId(Napi::Value value) {
+  const std::optional<git::Id> id = git::Id::FromHex(ToText(value));
+  if (!id) throw Napi::TypeError::New(value.Env(), "an object id must be 40 or 64 hex digits");
+  return *id;
+}
+
+// An array's items, each converted, in a container of this kind.
+template <template <typename...> typename Container = std::vector>
+auto ToAll(Napi::Value value, auto convert) {
   const auto array = value.As<Napi::Array>();
+  Container<decltype(convert(value))> all;
   for (uint32_t i = 0, count = array.Length(); i < count; i++) {
     const Napi::HandleScope scope(value.Env());
-    visit(array.Get(i));
+    all.insert(all.end(), convert(array.Get(i)));
   }
+  return all;
 }
 
 // Calls visit(position, id) for each of the ids that lie side by side in a Buffer.
-void ForEachId(const Napi::Value &value, git::ObjectFormat format, auto visit) {
+void ForEachId(Napi::Value value, git::ObjectFormat format, auto visit) {
   const auto bytes = value.As<Napi::Uint8Array>();
   const size_t size = git::IdBytes(format);
   for (size_t i = 0; i < bytes.ElementLength() / size; i++) {
@@ -44,29 +88,175 @@ void ForEachId(const Napi::Value &value, git::ObjectFormat format, auto visit) {
   }
 }
 
-void ConvertPathsWith(const Napi::CallbackInfo &info);
-git::Id ToId(const Napi::Value &value);
-git::Settings ToSettings(const Napi::Value &value);
-git::PackFiles ToPackFiles(const Napi::Value &value, Tables &tables);
-git::LooseFiles ToLooseFiles(const Napi::Value &value, Tables &tables);
-void AddHoldings(git::Holdings &holdings, const Napi::Object &from, git::ObjectFormat format);
-git::NewIndex ToNewIndex(const Napi::Value &value);
-git::History ToHistory(const Napi::Value &value, Tables &tables);
-git::ObjectFormat ToFormat(const Napi::Value &value);
-std::string ToPath(const Napi::Value &value);
-uint64_t ToSize(const Napi::Value &value);
+inline git::Settings ToSettings(Napi::Value value) {
+  const auto from = value.As<Napi::Object>();
+  return {.kernel = RunnableKernel(from["kernel"]),
+          .detect = from.Get("detect").ToBoolean(),
+          .contents = from.Get("contents").ToBoolean(),
+          .libdeflate = ToText(from["inflater"]) == "libdeflate",
+          .threads = std::max(from.Get("threads").As<Napi::Number>().Uint32Value(), 1u),
+          .memory = ToSize(from["memory"]),
+          .scratch_directory = ToPath(from["scratchDirectory"]),
+          .max_objects = ToSize(from["maxObjects"]),
+          .max_object_size = ToSize(from["maxObjectSize"]),
+          .max_delta_size = ToSize(from["maxDeltaSize"]),
+          .max_expanded_size = ToSize(from["maxExpandedSize"])};
+}
+
+inline git::PackFiles ToPackFiles(Napi::Value value, Tables &tables) {
+  const auto from = value.As<Napi::Object>();
+  const Napi::Value format = from["format"];
+  return {.path = ToPath(from["path"]),
+          .start = ToSize(from["start"]),
+          .format = format.IsUndefined() ? std::nullopt : std::optional(ToFormat(format)),
+          .index_path = ToPath(from["index"]),
+          .table = ToTable(from["table"], tables),
+          .in_repository = from.Get("inRepository").ToBoolean(),
+          .is_promisor = from.Get("promisor").ToBoolean()};
+}
+
+inline git::LooseFiles ToLooseFiles(Napi::Value value, Tables &tables) {
+  const auto from = value.As<Napi::Object>();
+  return {ToPath(from["directory"]), ToFormat(from["format"]), ToAll(from["ids"], ToText),
+          ToTable(from["table"], tables), !from.Get("invisible").ToBoolean()};
+}
+
+inline std::shared_ptr<git::Holdings> ToHoldings(Napi::Value value, git::ObjectFormat format) {
+  const auto from = value.As<Napi::Object>();
+  const auto holdings = std::make_shared<git::Holdings>();
+  holdings->folders = ToAll<std::deque>(from["loose"], [&](Napi::Value each) {
+    const auto folder = each.As<Napi::Object>();
+    std::deque<git::Id> ids = ToAll<std::deque>(folder["ids"], ToId);
+    std::sort(ids.begin(), ids.end());
+    return git::Holdings::Folder{{ToPath(folder["directory"]), format, true}, std::move(ids)};
+  });
+  std::erase_if(holdings->folders, [](const auto &folder) { return folder.ids.empty(); });
+  holdings->packs = ToAll<std::deque>(from["packs"], [&](Napi::Value each) {
+    const auto pack = each.As<Napi::Object>();
+    git::Container container{ToPath(pack["path"]), format};
+    container.is_promisor = pack.Get("promisor").ToBoolean();
+    return git::Holdings::IndexedPack{container, ToPath(pack["index"])};
+  });
+  return holdings;
+}
+
+inline git::History ToHistory(const Napi::Object &from, Tables &tables) {
+  const auto to_table = [&](Napi::Value each) -> const auto * { return ToTable(each, tables); };
+  git::History history{.tables = ToAll(from["tables"], to_table),
+                       .is_partial = from.Get("partial").ToBoolean(),
+                       .asked = ToAll(from["asked"], ToId)};
+  if (tables.empty()) throw Napi::TypeError::New(from.Env(), "a history needs a table");
+  const git::ObjectFormat format = ToFormat(from["format"]);
+  const auto all_tips = from.Get("tips").As<Napi::Array>();
+  for (uint32_t i = 0; i < all_tips.Length(); i++) {
+    const auto tips = all_tips.Get(i).As<Napi::Object>();
+    const auto types = tips.Get("types").As<Napi::Uint8Array>();
+    history.tips.reserve(history.tips.size() + types.ElementLength());
+    ForEachId(tips["ids"], format, [&](size_t at, const git::Id &id) {
+      git::Tip &tip = history.tips.emplace_back(git::Tip{id});
+      if (at < types.ElementLength() && types[at] != 0) tip.type = git::Type{types[at]};
+    });
+  }
+  history.ref_count = std::min<uint64_t>(ToSize(from["refs"]), history.tips.size());
+  const auto peeled = from.Get("peeled").As<Napi::Object>();
+  const std::vector<uint64_t> positions = ToAll(peeled["tips"], ToSize);
+  ForEachId(peeled["ids"], format, [&](size_t at, const git::Id &id) {
+    history.peeled.emplace_back(positions.at(at), id);
+  });
+  for (const auto &ids : ToAll(from["grafts"], [](Napi::Value ids) { return ToAll(ids, ToId); })) {
+    history.grafts[ids.at(0)].assign(ids.begin() + 1, ids.end());
+  }
+  return history;
+}
+
+// Decodes a path, or a message that may quote one, by the rule for paths.
+inline Napi::Value FromBytes(Napi::Env env, const std::string &bytes) {
+  const Napi::FunctionReference &convert = env.GetInstanceData<PathConverters>()->from_bytes;
+  return convert({Napi::Buffer<char>::Copy(env, bytes.data(), bytes.size())});
+}
 
 Napi::Array FromNumbers(Napi::Env env, const auto &numbers) {
   Napi::Array array = Napi::Array::New(env, numbers.size());
-  for (uint32_t i = 0; i < numbers.size(); i++) array[i] = static_cast<double>(numbers[i]);
+  for (uint32_t i = 0; i < numbers.size(); i++) array[i] = numbers[i];
   return array;
 }
 
-Napi::Object FromFindings(Napi::Env env, git::Findings &findings,
-                          std::optional<git::ObjectFormat> format);
-Napi::Array FromNeeds(Napi::Env env, const git::Needs &needs, git::ObjectFormat format);
-Napi::Object FromProgress(Napi::Env env, const git::Progress &progress);
-Napi::Object FromStatistics(Napi::Env env, const git::Session &session);
-Napi::Object FromSample(Napi::Env env, const git::Sample &sample);
+inline Napi::Object FromNeed(Napi::Env env, const git::Need &need, git::ObjectFormat format) {
+  constexpr std::array kReasons = {"missing", "mistyped", "unparsed", "mispeeled", "asked"};
+  const git::Record &record = need.record;
+  const std::string id = record.id.Hex(format);
+  Napi::Object item = Napi::Object::New(env);
+  item["reason"] = kReasons[static_cast<size_t>(need.reason)];
+  item["oid"] = id;
+  if (record.IsReadable() || record.state == git::Record::State::kInvisible) {
+    const git::Container &in = *record.place.container;
+    const char *const copy = in.is_visible ? "copy" : "invisibleCopy";
+    item["type"] = git::NameOf(record.type);
+    item[in.is_lost ? "lostCopy" : copy] =
+        FromBytes(env, in.is_loose ? git::LoosePath(in.path, id) : in.path);
+  }
+  if (need.wanted_as) item["wantedAs"] = git::NameOf(*need.wanted_as);
+  if (need.tip) item["tip"] = *need.tip;
+  if (need.commit) item["commit"] = need.commit->Hex(format);
+  if (need.path) item["path"] = FromBytes(env, *need.path);
+  return item;
+}
+
+inline Napi::Object FromFindings(Napi::Env env, git::Findings &findings) {
+  constexpr std::array kKinds = {"collision", "corrupt", "unchecked", "vanished"};
+  Napi::Array list = Napi::Array::New(env);
+  for (const git::Finding *finding : findings.Listed()) {
+    Napi::Object item = Napi::Object::New(env);
+    item["kind"] = kKinds[static_cast<size_t>(finding->kind)];
+    item["message"] = FromBytes(env, finding->message);
+    item["file"] = FromBytes(env, finding->file);
+    if (finding->offset) item["offset"] = *finding->offset;
+    if (!finding->id.empty()) item["oid"] = finding->id;
+    if (finding->limit) item["limit"] = finding->limit;
+    list[list.Length()] = item;
+  }
+  Napi::Object result = Napi::Object::New(env);
+  if (findings.pack_is_lost) result["lost"] = true;
+  result["findings"] = list;
+  result["unlisted"] = findings.unlisted();
+  return result;
+}
+
+inline Napi::Object FromProgress(Napi::Env env, const git::Progress &progress) {
+  constexpr std::array kPhases = {"scanning", "resolving", "index", "loose", "refs"};
+  Napi::Object result = Napi::Object::New(env);
+  result["phase"] = kPhases[static_cast<size_t>(progress.phase.load())];
+  result["objects"] = progress.objects.load();
+  result["bytesHashed"] = progress.bytes_hashed.load();
+  result["fraction"] = std::min(progress.work_done / std::max<double>(progress.work_total, 1), 1.0);
+  return result;
+}
+
+inline Napi::Object FromStatistics(Napi::Env env, const git::Session &session) {
+  const auto by_name = [env](const auto &names, const auto &numbers) {
+    Napi::Object object = Napi::Object::New(env);
+    for (size_t i = 0; i < numbers.size(); i++) object[std::string(names[i])] = numbers[i];
+    return object;
+  };
+  const std::array activities = {"reading", "inflating", "deltas", "hashing", "links", "other"};
+  const git::Counts &counts = session.counts;
+  Napi::Object result = Napi::Object::New(env);
+  result["objects"] = counts.objects;
+  result["bytesHashed"] = counts.bytes_hashed;
+  result["bytesShared"] = counts.bytes_shared;
+  result["bytesSpilled"] = session.storage.bytes_spilled.load();
+  result["blocks"] = counts.blocks;
+  result["tailEntries"] = counts.tail_entries;
+  result["recompressions"] = counts.recompressions;
+  result["attacks"] = counts.attacks;
+  result["inflations"] = counts.inflations;
+  result["duplicates"] = counts.duplicates;
+  result["deepestChain"] = counts.deepest_chain;
+  result["bySize"] = FromNumbers(env, counts.by_size);
+  result["byDepth"] = FromNumbers(env, counts.by_depth);
+  result["types"] = by_name(git::kTypeNames, counts.by_type);
+  result["threadSeconds"] = by_name(activities, session.seconds);
+  return result;
+}
 
 }  // namespace binding

@@ -1,5 +1,6 @@
 // PackReceiver: a git::Reception, whose steps each settle a promise. Windows has none.
 #include "binding/git-values.h"
+#include "binding/pool-job.h"
 
 #ifdef _WIN32
 
@@ -12,15 +13,9 @@ void binding::RegisterReceiver(Napi::Env, Napi::Object) {}
 namespace binding {
 namespace {
 
-using Reception = std::shared_ptr<git::Reception>;
+using Info = Napi::CallbackInfo;
 
-std::set<git::Id> ToIds(const Napi::Value &value) {
-  std::set<git::Id> ids;
-  ForEach(value, [&](const Napi::Value &each) { ids.insert(ToId(each)); });
-  return ids;
-}
-
-git::Delivery ToDelivery(const Napi::Value &value) {
+git::Delivery ToDelivery(Napi::Value value) {
   const auto from = value.As<Napi::Object>();
   return {.path = ToPath(from["path"]),
           .bell = static_cast<int>(ToSize(from["bell"])),
@@ -33,59 +28,22 @@ git::Delivery ToDelivery(const Napi::Value &value) {
           .parses = from.Get("parses").ToBoolean(),
           .checks_links = from.Get("checksLinks").ToBoolean(),
           .checks_spelling = from.Get("checksSpelling").ToBoolean(),
-          .shallow = ToIds(from["shallow"])};
+          .shallow = ToAll<std::set>(from["shallow"], ToId)};
 }
 
-// One step of a reception. Its failures become findings, so the promise always resolves.
-class Step final : public Napi::AsyncWorker {
- public:
-  static Napi::Promise Start(Napi::Env env, Reception reception,
-                             std::function<void(git::Reception &)> work) {
-    Step *const step = new Step(env, std::move(reception), std::move(work));
-    step->Queue();
-    return step->deferred_.Promise();
-  }
-
- private:
-  Step(Napi::Env env, Reception reception, std::function<void(git::Reception &)> work)
-      : AsyncWorker(env),
-        reception_(std::move(reception)),
-        work_(std::move(work)),
-        deferred_(env) {}
-
-  void Execute() override {
-    const auto note = [this](std::string reason) {
-      reception_->findings.Add({git::Kind::kUnchecked, std::move(reason), ""});
-    };
-    try {
-      work_(*reception_);
-    } catch (const git::FileFault &fault) {
-      reception_->findings.Add(fault);
-    } catch (const git::Fault &fault) {
-      note(fault.message);
-    } catch (const std::exception &error) {
-      note(error.what());
-    }
-  }
-
-  void OnOK() override {
-    Napi::Object result = FromFindings(Env(), reception_->findings, std::nullopt);
-    result["size"] = static_cast<double>(reception_->size);
-    result["isRevised"] = reception_->is_revised;
-    result["name"] = reception_->name;
-    result["bases"] = reception_->bases;
-    result["outside"] = reception_->outside;
-    deferred_.Resolve(result);
-  }
-
-  const Reception reception_;
-  const std::function<void(git::Reception &)> work_;
-  const Napi::Promise::Deferred deferred_;
-};
+Napi::Object FromReception(Napi::Env env, git::Reception &reception) {
+  Napi::Object result = FromFindings(env, reception.findings);
+  result["size"] = reception.size;
+  result["isRevised"] = reception.is_revised;
+  result["name"] = reception.name;
+  result["bases"] = reception.bases;
+  result["outside"] = reception.outside;
+  return result;
+}
 
 class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
  public:
-  explicit PackReceiver(const Napi::CallbackInfo &info) : ObjectWrap(info) {
+  explicit PackReceiver(const Info &info) : ObjectWrap(info) {
     try {
       reception_ = std::make_shared<git::Reception>(ToSettings(info[0]), ToDelivery(info[1]));
     } catch (const git::FileFault &fault) {
@@ -103,46 +61,53 @@ class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
   }
 
  private:
-  Napi::Value Receive(const Napi::CallbackInfo &info) {
-    return Step::Start(info.Env(), reception_, &git::Reception::Receive);
-  }
-
-  Napi::Value Complete(const Napi::CallbackInfo &info) {
-    const auto holdings = std::make_shared<git::Holdings>();
-    AddHoldings(*holdings, info[0].As<Napi::Object>(), reception_->delivery.format);
-    const git::NewIndex index{ToPath(info[1]), ToPath(info[2])};
-    const std::string rehearsal = ToPath(info[3]);
-    return Step::Start(info.Env(), reception_, [=](git::Reception &reception) {
-      reception.Complete(*holdings, index, rehearsal);
+  // A step's failures become findings, so its promise always resolves.
+  Napi::Value StartStep(std::function<void(git::Reception &)> step) {
+    return PoolJob::Start(Env(), [step, reception = reception_]() -> PoolJob::Reply {
+      try {
+        step(*reception);
+      } catch (const git::Finding &fault) {
+        reception->findings.Add(fault);
+      } catch (const std::exception &error) {
+        reception->findings.Add({git::Kind::kUnchecked, error.what(), ""});
+      }
+      return [reception](Napi::Env env) { return FromReception(env, *reception); };
     });
   }
 
-  Napi::Value Revise(const Napi::CallbackInfo &info) {
-    return Step::Start(info.Env(), reception_,
-                       [ids = ToIds(info[0]), rehearsal = ToPath(info[1])](
-                           git::Reception &reception) { reception.Revise(ids, rehearsal); });
+  Napi::Value Receive(const Info &) { return StartStep(&git::Reception::Receive); }
+
+  Napi::Value Complete(const Info &info) {
+    const auto holdings = ToHoldings(info[0], reception_->delivery.format);
+    const git::NewIndex index{ToPath(info[1]), ToPath(info[2])};
+    const std::string rehearsal = ToPath(info[3]);
+    return StartStep([=](auto &reception) { reception.Complete(*holdings, index, rehearsal); });
   }
 
-  static Napi::Object Reading(Napi::Env env, uint32_t done, uint32_t total) {
-    Napi::Object reading = Napi::Object::New(env);
+  Napi::Value Revise(const Info &info) {
+    const std::set<git::Id> ids = ToAll<std::set>(info[0], ToId);
+    const std::string rehearsal = ToPath(info[1]);
+    return StartStep([=](auto &reception) { reception.Revise(ids, rehearsal); });
+  }
+
+  Napi::Object Reading(uint32_t done, uint32_t total) {
+    Napi::Object reading = Napi::Object::New(Env());
     reading["done"] = done;
     reading["total"] = total;
     return reading;
   }
 
-  Napi::Value Receiving(const Napi::CallbackInfo &info) {
-    const git::Reception &reception = *reception_;
-    Napi::Object reading = Reading(info.Env(), reception.received, reception.delivery.count);
-    reading["bytes"] = static_cast<double>(reception.arrival.file().size());
+  Napi::Value Receiving(const Info &) {
+    Napi::Object reading = Reading(reception_->received, reception_->delivery.count);
+    reading["bytes"] = reception_->arrival.file().size();
     return reading;
   }
 
-  Napi::Value Resolving(const Napi::CallbackInfo &info) {
-    const git::Reception &reception = *reception_;
-    return Reading(info.Env(), reception.resolved(), reception.deltas);
+  Napi::Value Resolving(const Info &) {
+    return Reading(reception_->resolved(), reception_->deltas);
   }
 
-  Reception reception_;
+  std::shared_ptr<git::Reception> reception_;
 };
 
 }  // namespace

@@ -5,12 +5,19 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string_view>
 
 namespace git {
 
 using Bytes = std::span<const uint8_t>;
+using Text = std::string_view;
 
-// Takes a long run of bytes piece by piece. A piece is valid only during the call.
+inline Text TextOf(Bytes raw) { return {reinterpret_cast<const char *>(raw.data()), raw.size()}; }
+inline Bytes BytesOf(Text raw) {
+  return {reinterpret_cast<const uint8_t *>(raw.data()), raw.size()};
+}
+
+// Takes a long sequence of bytes piece by piece. A piece is valid only during the call.
 using Sink = std::function<void(Bytes)>;
 
 inline constexpr uint64_t kKiB = 1 << 10;
@@ -20,10 +27,11 @@ inline constexpr uint64_t kGiB = 1 << 30;
 // The size of a Sink's pieces: long enough for the hash kernels, short enough to stay in cache.
 inline constexpr size_t kPieceBytes = 128 * kKiB;
 
-// Asks the CPU for memory that will soon be read. gcc takes code that only prefetches for code that
-// does nothing, and drops it unless it has another effect.
-inline void Prefetch(const void *address) {
-  __builtin_prefetch(address);
+// Asks the CPU for a struct of up to two cache lines that will soon be read. gcc takes code that
+// only prefetches for code that does nothing, and drops it unless it has another effect.
+inline void Prefetch(const auto *item) {
+  __builtin_prefetch(item);
+  __builtin_prefetch(reinterpret_cast<const char *>(item + 1) - 1);
   __asm__ volatile("");
 }
 
@@ -47,11 +55,6 @@ inline uint64_t Load64(const uint8_t *from) {
 
 inline void Store32(uint8_t *to, uint32_t value) {
   for (int i = 0; i < 4; i++) to[i] = static_cast<uint8_t>(value >> (24 - 8 * i));
-}
-
-inline void Store64(uint8_t *to, uint64_t value) {
-  Store32(to, static_cast<uint32_t>(value >> 32));
-  Store32(to + 4, static_cast<uint32_t>(value));
 }
 
 }  // namespace git

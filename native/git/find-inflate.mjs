@@ -33,11 +33,10 @@ const firstOf = (paths) =>
     .slice(0, 1)
     .map((path) => `"${path.replaceAll('\\', '/')}"`);
 
-/** @typedef {Record<'headers' | 'zlib' | 'libdeflate', () => string[]> & { remedy: string }} Source */
+/** @typedef {{ zlib(): string[], libdeflate(): string[], headers?: string[], remedy?: string }} Source */
 
 /** @type {Source} */
 const system = {
-  headers: () => [],
   zlib: () =>
     findForCompiler('#include <zlib.h>\nvoid *probe = inflate;', [['-l:libz.a', HIDE], ['-lz']]),
   // Without the development package there is only the shared library, under its versioned name.
@@ -53,17 +52,15 @@ const BREW = env.HOMEBREW_PREFIX || (arch === 'arm64' ? '/opt/homebrew' : '/usr/
 
 /** Every Mac has zlib. Apple's linker takes an archive only by its path. @type {Source} */
 const homebrew = {
-  headers: () => [],
   zlib: () => ['-lz'],
   libdeflate: () => firstOf([`${BREW}/opt/libdeflate/lib/libdeflate.a`]),
-  remedy: '',
 };
 
 const VCPKG = `${env.VCPKG_ROOT || 'C:/vcpkg'}/installed/${TRIPLET}`;
 
 /** zlib 1.3.2 renamed its library. @type {Source} */
 const vcpkg = {
-  headers: () => firstOf([`${VCPKG}/include`]),
+  headers: firstOf([`${VCPKG}/include`]),
   zlib: () => firstOf([`${VCPKG}/lib/zs.lib`, `${VCPKG}/lib/zlib.lib`]),
   libdeflate: () => firstOf([`${VCPKG}/lib/deflatestatic.lib`]),
   remedy: `run "vcpkg install zlib libdeflate --triplet ${TRIPLET}", and set VCPKG_ROOT`,
@@ -71,7 +68,7 @@ const vcpkg = {
 
 const source = platform === 'win32' ? vcpkg : platform === 'darwin' ? homebrew : system;
 if (process.argv.includes('--headers')) {
-  console.log(source.headers().join(' '));
+  console.log(source.headers?.join(' ') ?? '');
 } else {
   const zlib = source.zlib();
   if (zlib.length === 0) {

@@ -5,17 +5,10 @@
 
 namespace git {
 
-void Session::StartTask(Phase phase, uint64_t work) {
-  progress.phase = phase;
-  progress.objects = counts.objects;
-  progress.bytes_hashed = counts.bytes_hashed;
-  progress.work_done = 0;
-  progress.work_total = work;
-}
-
 void Session::Run(uint64_t most_threads, const std::function<void(Worker &)> &work) {
   std::mutex mutex;
   std::exception_ptr first_failure;
+  std::atomic_flag has_started;
   const auto guarded = [&](auto &&action) {
     try {
       action();
@@ -27,7 +20,8 @@ void Session::Run(uint64_t most_threads, const std::function<void(Worker &)> &wo
   };
   const auto run_worker = [&] {
     guarded([&] {
-      Worker worker(*this);
+      Worker worker{*this};
+      worker.is_first = !has_started.test_and_set();
       guarded([&] { work(worker); });
       worker.Lap(worker.sole_activity.value_or(kOther));
       const std::lock_guard lock(mutex);

@@ -42,14 +42,19 @@ class Session {
   Counts counts;
   std::array<double, kActivityCount> seconds{};  // summed over the threads
 
-  void StartTask(Phase phase, uint64_t work);
+  void StartTask(Phase phase, uint64_t work) {
+    progress.phase = phase;
+    progress.objects = counts.objects;
+    progress.bytes_hashed = counts.bytes_hashed;
+    progress.work_done = 0;
+    progress.work_total = work;
+  }
 
   // Calls `work` on each of up to `most_threads` threads, this one among them. If one throws, the
   // others are stopped and the exception comes out here.
   void Run(uint64_t most_threads, const std::function<void(Worker &)> &work);
 
-  // Calls work(from, to) for each stretch of `step` in [0, count), on as many threads as that
-  // takes.
+  // Calls work(from, to) for each stretch of `step` in [0, count), on a thread each if it can.
   void ForEachStretch(size_t count, size_t step, const std::function<void(size_t, size_t)> &work);
 
   // Any thread may cancel. All work checks at least every few milliseconds.
@@ -67,8 +72,6 @@ class Session {
 struct Worker {
   using Clock = std::chrono::steady_clock;
 
-  explicit Worker(Session &owner) : session(owner), inflater(owner.settings.libdeflate) {}
-
   // Charges the time since the last lap to the activity that has just ended.
   void Lap(Activity done) {
     if (sole_activity && done != sole_activity) return;
@@ -79,9 +82,10 @@ struct Worker {
   void SkipLap() { lap_start = Clock::now(); }
 
   Session &session;
-  Inflater inflater;
-  Counts counts;
-  std::optional<Activity> sole_activity;  // if set, gets all the time, and counts are dropped
+  Inflater inflater{session.settings.libdeflate};
+  Counts counts = {};
+  bool is_first = false;  // The first thread to start takes the work that cannot be split.
+  std::optional<Activity> sole_activity = {};  // if set, gets all the time, and drops the counts
   std::array<Clock::duration, kActivityCount> spent{};
   Clock::time_point lap_start = Clock::now();
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdio>
 #include <string>
 
 #include "git/bytes.h"
@@ -9,6 +10,18 @@
 #include "hash/sha1scope.h"
 
 namespace git {
+
+// The message for a size that is too large: "the object is 9 GiB, past the limit of 8 GiB".
+inline std::string PastLimit(const std::string &subject, uint64_t bytes, uint64_t limit) {
+  const auto in_units = [](double amount) {
+    static constexpr const char *kUnits[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = 0;
+    for (; amount >= 1024; unit++) amount /= 1024;
+    char text[32];
+    return std::string(text, std::snprintf(text, sizeof text, "%.4g %s", amount, kUnits[unit]));
+  };
+  return subject + " " + in_units(bytes) + ", past the limit of " + in_units(limit);
+}
 
 struct Settings {
   const sha1scope_kernel *kernel;

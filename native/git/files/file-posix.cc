@@ -6,16 +6,13 @@
 
 #include <cerrno>
 #include <system_error>
-#include <utility>
 
 #include "git/files/file.h"
-#include "git/findings.h"
 
 namespace git {
 namespace {
 
-template <typename Call>
-auto Uninterrupted(Call call) {
+auto Uninterrupted(auto call) {
   for (;;) {
     const auto result = call();
     if (result >= 0 || errno != EINTR) return result;

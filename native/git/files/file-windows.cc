@@ -3,10 +3,8 @@
 #include <windows.h>
 
 #include <filesystem>
-#include <utility>
 
 #include "git/files/file.h"
-#include "git/findings.h"
 
 namespace git {
 namespace {

@@ -1,7 +1,6 @@
 #include "git/hashing/sha256.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "hash/sha1scope.h"
@@ -15,11 +14,7 @@
 namespace git {
 namespace {
 
-// FIPS 180-4, section 5.3.3: the fractional parts of the square roots of the first 8 primes.
-constexpr std::array<uint32_t, 8> kInitialState = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
-                                                   0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
-
-// Section 4.2.2: those of the cube roots of the first 64.
+// FIPS 180-4, section 4.2.2: the fractional parts of the cube roots of the first 64 primes.
 alignas(16) constexpr std::array<uint32_t, 64> kRoundConstants = {
     0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
     0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
@@ -130,39 +125,37 @@ constexpr auto CompressWithInstructions = CompressPortable;
 
 #endif
 
-// A CPU that has instructions for SHA-1 has them for SHA-256.
-bool HasInstructions() {
-  return sha1scope_cpu_features() & (SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_ARMV8_SHA1);
-}
-
 }  // namespace
 
-Sha256::Sha256() : compress_(HasInstructions() ? CompressWithInstructions : CompressPortable) {
-  std::copy(kInitialState.begin(), kInitialState.end(), state_);
-}
-
 void Sha256::Update(Bytes data) {
+  // A CPU that has instructions for SHA-1 has them for SHA-256.
+  static const auto compress =
+      sha1scope_cpu_features() & (SHA1SCOPE_CPU_SHANI | SHA1SCOPE_CPU_ARMV8_SHA1)
+          ? CompressWithInstructions
+          : CompressPortable;
   while (!data.empty()) {
     const size_t buffered = length_ % 64;
     size_t taken = data.size() / 64 * 64;
     if (buffered == 0 && taken > 0) {
-      compress_(state_, data.data(), taken / 64);
+      compress(state_, data.data(), taken / 64);
     } else {
       taken = std::min(data.size(), 64 - buffered);
       std::copy_n(data.data(), taken, buffer_ + buffered);
-      if (buffered + taken == 64) compress_(state_, buffer_, 1);
+      if (buffered + taken == 64) compress(state_, buffer_, 1);
     }
     length_ += taken;
     data = data.subspan(taken);
   }
 }
 
-void Sha256::Finish(uint8_t digest[32]) {
+std::array<uint8_t, 32> Sha256::Finish() {
   uint8_t padding[72] = {0x80};
   const size_t before_length = 64 - (length_ + 8) % 64;
-  Store64(padding + before_length, length_ * 8);
+  for (int i = 0; i < 8; i++) padding[before_length + i] = length_ * 8 >> (56 - 8 * i);
   Update({padding, before_length + 8});
-  for (int i = 0; i < 8; i++) Store32(digest + 4 * i, state_[i]);
+  std::array<uint8_t, 32> digest;
+  for (int i = 0; i < 8; i++) Store32(&digest[4 * i], state_[i]);
+  return digest;
 }
 
 }  // namespace git

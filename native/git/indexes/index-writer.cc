@@ -1,15 +1,11 @@
 #include "git/indexes/index-writer.h"
 
-#include <numeric>
-#include <utility>
-
 #include "git/packs/pack-index.h"
 
 namespace git {
 namespace {
 
-// Entries per unit of parallel work. Each visit to an entry misses the cache, so threads help.
-constexpr size_t kEntriesPerStretch = 16384;
+constexpr size_t kEntriesPerStretch = Pack::kEntriesPerStretch;
 
 using Piece = std::vector<uint8_t>;
 
@@ -21,60 +17,50 @@ void Put32(Piece &piece, uint32_t value) {
 size_t StretchesOf(const IdOrder &order) { return order.keys.size() / kEntriesPerStretch + 1; }
 
 // Writes the pieces, the pack's checksum, and the hash of all that.
-void WriteChecksummed(const Pack &pack, const std::string &path, std::vector<Piece> pieces) {
-  const Bytes of_pack = pack.trailer.stored.Raw(pack.format);
-  pieces.emplace_back(of_pack.begin(), of_pack.end());
+void WriteChecksummed(const Pack &pack, const std::string &path, const std::vector<Piece> &pieces) {
   const File file(path, File::Mode::kCreate);
-  Hasher hasher(pack.session.settings, pack.format);
-  uint64_t size = 0;
-  for (const Piece &piece : pieces) {
-    pack.session.ThrowIfCancelled();
-    file.Write(std::exchange(size, size + piece.size()), piece);
-    hasher.Update(piece);
-  }
-  file.Write(size, hasher.Finish().id.Raw(pack.format));
+  WriteWithTrailer(pack.session, file, pack.format, [&](const Sink &put) {
+    for (const Piece &piece : pieces) put(piece);
+    put(pack.trailer.stored.Raw(pack.format));
+  });
   file.Sync();
 }
 
 std::vector<Piece> ForwardIndex(const IdOrder &order) {
   const Pack &pack = order.pack;
   const std::vector<IdOrder::Key> &keys = order.keys;
-  // The header; and then for ids, CRCs, offsets and large offsets, a piece for each stretch.
-  const size_t stretches = StretchesOf(order);
-  std::vector<Piece> pieces(1 + 4 * stretches);
+  // The header; then for ids, CRCs and offsets, a piece for each stretch; then the large offsets.
+  const size_t stretches = StretchesOf(order), id_bytes = IdBytes(pack.format);
+  std::vector<Piece> pieces(1 + 3 * stretches + 1);
+  const auto table = [&](size_t number, size_t rank) -> Piece & {
+    return pieces[1 + number * stretches + rank / kEntriesPerStretch];
+  };
   Put32(pieces[0], kIndexMagic);
   Put32(pieces[0], 2);
   for (const uint32_t end : order.fan_out) Put32(pieces[0], end);
 
-  const auto is_small = [](const Entry &entry) { return entry.offset < kLargeOffsetBit; };
-  const size_t first_large =
-      std::ranges::partition_point(pack.entries, is_small) - pack.entries.begin();
-  std::vector<uint32_t> large_before(stretches + 1);
-  for (size_t i = 0; first_large < keys.size() && i < keys.size(); i++) {
-    large_before[i / kEntriesPerStretch + 1] += keys[i].position >= first_large;
-  }
-  std::partial_sum(large_before.begin(), large_before.end(), large_before.begin());
-
   pack.session.ForEachStretch(keys.size(), kEntriesPerStretch, [&](size_t from, size_t to) {
-    const size_t stretch = from / kEntriesPerStretch, id_bytes = IdBytes(pack.format);
-    const auto table = [&](size_t number, size_t bytes_each) -> Piece & {
-      return pieces[1 + number * stretches + stretch] = Piece((to - from) * bytes_each);
-    };
-    Piece &ids = table(0, id_bytes), &crcs = table(1, 4), &offsets = table(2, 4);
-    Piece &large_offsets = table(3, 0);
-    uint32_t large = large_before[stretch];
+    Piece &ids = table(0, from) = Piece((to - from) * id_bytes);
+    Piece &crcs = table(1, from) = Piece((to - from) * 4);
+    Piece &offsets = table(2, from) = Piece((to - from) * 4);
     for (size_t i = 0; i < to - from; i++) {
       constexpr size_t kAhead = 16;
-      if (from + i + kAhead < to) pack.entries[keys[from + i + kAhead].position].Prefetch();
+      if (from + i + kAhead < to) Prefetch(&pack.entries[keys[from + i + kAhead].position]);
       const Entry &entry = pack.entries[keys[from + i].position];
       std::ranges::copy(entry.id.Raw(pack.format), &ids[i * id_bytes]);
       Store32(&crcs[4 * i], entry.crc);
-      Store32(&offsets[4 * i], is_small(entry) ? entry.offset : kLargeOffsetBit | large++);
-      if (is_small(entry)) continue;
-      Put32(large_offsets, static_cast<uint32_t>(entry.offset >> 32));
-      Put32(large_offsets, static_cast<uint32_t>(entry.offset));
+      Store32(&offsets[4 * i], static_cast<uint32_t>(entry.offset));
     }
   });
+
+  for (size_t rank = 0; pack.end > kLargeOffsetBit && rank < keys.size(); rank++) {
+    const uint64_t offset = pack.entries[keys[rank].position].offset;
+    if (offset < kLargeOffsetBit) continue;
+    Piece &large = pieces.back();
+    Store32(&table(2, rank)[rank % kEntriesPerStretch * 4], kLargeOffsetBit | large.size() / 8);
+    Put32(large, static_cast<uint32_t>(offset >> 32));
+    Put32(large, static_cast<uint32_t>(offset));
+  }
   return pieces;
 }
 
@@ -118,13 +104,13 @@ IdOrder::IdOrder(const Pack &of) : pack(of), keys(pack.entries.size()) {
     const Id &first = pack.entries[a.position].id, &second = pack.entries[b.position].id;
     return first == second ? a.position < b.position : first < second;
   };
-  pack.session.ForEachStretch(256, (255 + places.size()) / places.size(),
-                              [&](size_t from, size_t to) {
-                                for (size_t byte = from; byte < to; byte++) {
-                                  std::sort(keys.begin() + (byte ? fan_out[byte - 1] : 0),
-                                            keys.begin() + fan_out[byte], in_order);
-                                }
-                              });
+  const size_t buckets_per_stretch = (255 + places.size()) / places.size();
+  pack.session.ForEachStretch(256, buckets_per_stretch, [&](size_t from, size_t to) {
+    for (size_t byte = from; byte < to; byte++) {
+      std::sort(keys.begin() + (byte ? fan_out[byte - 1] : 0), keys.begin() + fan_out[byte],
+                in_order);
+    }
+  });
 }
 
 uint64_t IdOrder::CountDuplicates() const {

@@ -1,8 +1,5 @@
 #include "git/inflate/inflate.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include <new>
 
 #include "git/inflate/strict-deflate.h"
@@ -14,14 +11,14 @@ uint32_t Crc32(uint32_t crc, Bytes bytes) {
   return crc32(crc, bytes.data(), static_cast<uInt>(bytes.size()));
 }
 
-Inflater::Inflater(bool use_libdeflate) : zlib_(new z_stream{}), piece_(new uint8_t[kPieceBytes]) {
+Inflater::Inflater(bool use_libdeflate) {
   if constexpr (kHasLibdeflate) {
-    if (use_libdeflate) libdeflate_ = std::make_shared<StrictDeflate>();
+    if (use_libdeflate) libdeflate_ = std::make_unique<StrictDeflate>();
   }
-  if (inflateInit(zlib_.get()) != Z_OK) throw std::bad_alloc();
+  if (inflateInit(&zlib) != Z_OK) throw std::bad_alloc();
 }
 
-Inflater::~Inflater() { inflateEnd(zlib_.get()); }
+Inflater::~Inflater() { inflateEnd(&zlib); }
 
 std::optional<size_t> Inflater::TryWhole(Bytes input, std::span<uint8_t> output,
                                          bool has_passed_before) {
@@ -30,7 +27,6 @@ std::optional<size_t> Inflater::TryWhole(Bytes input, std::span<uint8_t> output,
         libdeflate_ ? libdeflate_->Inflate(input, output, has_passed_before) : std::nullopt;
     if (length) return length;
   }
-  z_stream &zlib = *zlib_;
   inflateReset(&zlib);
   zlib.next_in = input.data();
   zlib.avail_in = static_cast<uInt>(input.size());

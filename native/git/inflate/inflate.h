@@ -3,22 +3,20 @@
 // turns down.
 #pragma once
 
+#define ZLIB_CONST
+#include <zlib.h>
+
 #include <memory>
 #include <optional>
 
 #include "git/bytes.h"
 #include "git/inflate/libdeflate.h"
 
-struct z_stream_s;
-
 namespace git {
 
 class StrictDeflate;
 
 uint32_t Crc32(uint32_t crc, Bytes bytes);
-
-// No deflate stream grows by more than this factor.
-inline constexpr uint64_t kMostInflation = 1032;
 
 // Whether a zlib stream that git can read may start with these two bytes. One pair in 2,000 may.
 constexpr bool IsZlibHeader(uint8_t first, uint8_t second) {
@@ -37,16 +35,13 @@ class Inflater {
   std::optional<size_t> TryWhole(Bytes input, std::span<uint8_t> output,
                                  bool has_passed_before = false);
 
-  // The bytes that have gone into and come out of ZlibStreams, good or bad.
-  uint64_t effort() const { return effort_; }
+  // A ZlibStream works with these.
+  z_stream zlib{};
+  const std::unique_ptr<uint8_t[]> piece{new uint8_t[kPieceBytes]};
+  uint64_t effort = 0;  // the bytes that have gone into and come out of streams, good or bad
 
  private:
-  friend class ZlibStream;
-
-  std::shared_ptr<StrictDeflate> libdeflate_;  // or null
-  std::unique_ptr<z_stream_s> zlib_;
-  std::unique_ptr<uint8_t[]> piece_;
-  uint64_t effort_ = 0;
+  std::unique_ptr<StrictDeflate> libdeflate_;  // or null
 };
 
 }  // namespace git

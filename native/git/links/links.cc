@@ -3,36 +3,9 @@
 namespace git {
 namespace {
 
-using Text = std::string_view;
-
-// Hands out a Content's bytes as text, wherever they are held.
-class TextWindow {
- public:
-  TextWindow(const Session &session, const Content &content)
-      : session_(session), content_(content) {}
-
-  // The text from `offset` on: at least kLongestLine of it, or all that there is.
-  Text From(uint64_t offset) {
-    session_.ThrowIfCancelled();
-    const uint64_t rest = content_.size() - offset;
-    if (content_.data()) return {reinterpret_cast<const char *>(content_.data() + offset), rest};
-    if (offset + std::min(rest, kLongestLine) > start_ + buffer_.size()) {
-      start_ = offset;
-      buffer_.resize(std::min(rest, 2 * kLongestLine));
-      content_.Read(offset, {reinterpret_cast<uint8_t *>(buffer_.data()), buffer_.size()});
-    }
-    return Text(buffer_).substr(offset - start_);
-  }
-
- private:
-  // The longest header line or tree entry that is sure to be seen whole. Real ones are far shorter.
-  static constexpr uint64_t kLongestLine = kMiB;
-
-  const Session &session_;
-  const Content &content_;
-  std::string buffer_;
-  uint64_t start_ = 0;
-};
+// The text from `offset` on, of which a header line or tree entry of up to 1 MiB is sure to be
+// whole. Real ones are far shorter.
+Text TextAt(HeldBytes &bytes, uint64_t offset) { return TextOf(bytes.From(offset, kMiB)); }
 
 // Takes the line "KEYWORD HEX" from the start of `text`, and moves `offset` past it. git wants
 // at least one byte to follow it.
@@ -44,33 +17,33 @@ std::optional<Id> TakeIdLine(Text text, Text keyword, ObjectFormat format, uint6
   return Id::FromHex(text.substr(keyword.size(), 2 * IdBytes(format)));
 }
 
-bool VisitCommit(TextWindow &window, ObjectFormat format, const LinkVisitor &visit) {
+bool VisitCommit(HeldBytes &bytes, ObjectFormat format, const LinkVisitor &visit) {
   uint64_t offset = 0;
-  const std::optional<Id> tree = TakeIdLine(window.From(0), "tree ", format, offset);
+  const std::optional<Id> tree = TakeIdLine(TextAt(bytes, 0), "tree ", format, offset);
   if (!tree) return false;
   visit({*tree, Type::kTree});
   // git takes what is too short to be a whole parent line for the start of the next header.
   constexpr Text kParent = "parent ";
-  while (window.From(offset).starts_with(kParent) &&
-         window.From(offset).size() > kParent.size() + 2 * IdBytes(format)) {
-    const std::optional<Id> parent = TakeIdLine(window.From(offset), kParent, format, offset);
+  while (TextAt(bytes, offset).starts_with(kParent) &&
+         TextAt(bytes, offset).size() > kParent.size() + 2 * IdBytes(format)) {
+    const std::optional<Id> parent = TakeIdLine(TextAt(bytes, offset), kParent, format, offset);
     if (!parent) return false;
     visit({*parent, Type::kCommit});
   }
   return true;
 }
 
-bool VisitTag(TextWindow &window, ObjectFormat format, const LinkVisitor &visit) {
+bool VisitTag(HeldBytes &bytes, ObjectFormat format, const LinkVisitor &visit) {
   uint64_t offset = 0;
-  const std::optional<Id> target = TakeIdLine(window.From(0), "object ", format, offset);
+  const std::optional<Id> target = TakeIdLine(TextAt(bytes, 0), "object ", format, offset);
   // git refuses a tag of any type if less than this follows the "object" line.
-  if (!target || window.From(offset).size() < Text("type blob\ntag x\n").size()) return false;
+  if (!target || TextAt(bytes, offset).size() < Text("type blob\ntag x\n").size()) return false;
   for (const Type type : {Type::kCommit, Type::kTree, Type::kBlob, Type::kTag}) {
-    const std::string start = "type " + std::string(kTypeNames[TypeIndex(type)]) + "\ntag ";
-    if (!window.From(offset).starts_with(start)) continue;
+    const std::string start = "type " + NameOf(type) + "\ntag ";
+    if (!TextAt(bytes, offset).starts_with(start)) continue;
     visit({*target, type});
-    // The name may be empty, or longer than the window, but it must end.
-    for (Text rest; !(rest = window.From(offset + start.size())).empty(); offset += rest.size()) {
+    // The name may be empty, or longer than what is in view, but it must end.
+    for (Text rest; !(rest = TextAt(bytes, offset + start.size())).empty(); offset += rest.size()) {
       if (rest.find('\n') != rest.npos) return true;
     }
     break;
@@ -105,8 +78,7 @@ struct TreeEntry {
   void Visit(const LinkVisitor &visit) const {
     const uint32_t kind = mode >> 12 & 017;
     if (kind != 004 && kind != 010 && kind != 012) return;
-    visit({Id::From({reinterpret_cast<const uint8_t *>(id.data()), id.size()}),
-           kind == 004 ? Type::kTree : Type::kBlob, name});
+    visit({Id::From(BytesOf(id)), kind == 004 ? Type::kTree : Type::kBlob, name});
   }
 };
 
@@ -118,7 +90,7 @@ size_t SkipEqual(Text a, Text b, size_t same) {
 }
 
 size_t CommonPrefix(Text a, Text b) {
-  // Changed entries come in runs, so most prefixes are very short.
+  // Changed entries come in clusters, so most prefixes are very short.
   constexpr size_t kShort = 64;
   size_t same = SkipEqual<8>(a.substr(0, kShort), b, 0);
   if (same == kShort) same = SkipEqual<8>(a, b, SkipEqual<256>(a, b, same));
@@ -130,8 +102,7 @@ size_t CommonPrefix(Text a, Text b) {
 class KnownEntries {
  public:
   KnownEntries(const KnownTree &known, ObjectFormat format)
-      : text_(reinterpret_cast<const char *>(known.object->content.data()),
-              known.object->content.size()),
+      : text_(known.object->content.text()),
         format_(format),
         next_(known.parse->outline.begin()),
         end_(known.parse->outline.end() - 1) {}
@@ -166,10 +137,10 @@ class KnownEntries {
 bool ForEachLink(const Session &session, const Object &object, ObjectFormat format,
                  const LinkVisitor &visit, Outline *outline, const KnownTree &known,
                  Changes *changes) {
-  TextWindow window(session, object.content);
-  if (object.type == Type::kCommit) return VisitCommit(window, format, visit);
-  if (object.type != Type::kTree)
-    return object.type != Type::kTag || VisitTag(window, format, visit);
+  HeldBytes bytes(session, object.content);
+  if (object.type == Type::kCommit) return VisitCommit(bytes, format, visit);
+  if (object.type == Type::kTag) return VisitTag(bytes, format, visit);
+  if (object.type == Type::kBlob) return true;
 
   // Only a tree in memory gets an outline, since only then are its offsets sure to fit 32 bits.
   if (!object.content.data()) outline = nullptr;
@@ -179,10 +150,10 @@ bool ForEachLink(const Session &session, const Object &object, ObjectFormat form
     outline->reserve(known.parse->outline.size() + 1);
   }
   for (uint64_t offset = 0;;) {
-    if (repeats) offset += repeats->Skip(window.From(offset), offset, *outline);
+    if (repeats) offset += repeats->Skip(TextAt(bytes, offset), offset, *outline);
     if (outline) outline->push_back(offset);
     if (offset == object.content.size()) return true;
-    const std::optional<TreeEntry> entry = TreeEntry::Parse(window.From(offset), format);
+    const std::optional<TreeEntry> entry = TreeEntry::Parse(TextAt(bytes, offset), format);
     if (!entry) break;
     entry->Visit(visit);
     if (changes && outline) changes->push_back(outline->size() - 1);

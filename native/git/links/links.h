@@ -8,14 +8,14 @@ namespace git {
 struct Link {
   Id id;
   Type type;
-  std::string_view name = {};  // of a tree's entry; valid only during the call
+  Text name = {};  // of a tree's entry; valid only during the call
 };
 
 using LinkVisitor = std::function<void(const Link &)>;
 
 // Where each entry of a tree starts, and then where the last one ends. Empty if that is not known.
 using Outline = std::vector<uint32_t>;
-using Changes = std::vector<uint32_t>;
+using Changes = std::vector<uint32_t>;  // positions in an outline
 
 // The result of parsing a tree, which is kept to speed up the parsing of its next version.
 struct Parse {
@@ -31,8 +31,8 @@ struct KnownTree {
 
 // Visits an object's links in order, except those to submodules. False if git could not parse them.
 //
-// A tree mostly repeats its previous version. Runs of entries that are the same as in `known` are
-// compared instead of parsed, and are not visited. `outline` lets this tree be the known one next.
+// A tree mostly repeats its previous version. Entries that are the same as in `known` are compared
+// instead of parsed, and are not visited. `outline` lets this tree be the known one next.
 // `changes` gets the position in the outline of each entry that was parsed.
 bool ForEachLink(const Session &session, const Object &object, ObjectFormat format,
                  const LinkVisitor &visit, Outline *outline = nullptr, const KnownTree &known = {},

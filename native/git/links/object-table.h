@@ -5,6 +5,7 @@
 #pragma once
 
 #include <deque>
+#include <random>
 #include <set>
 #include <unordered_set>
 
@@ -64,34 +65,83 @@ using RecordSet = std::unordered_set<const Record *>;
 class ObjectTable {
  public:
   // Starts a task. The container lives as long as the table.
-  const Container &AddContainer(Container container);
-
-  void AddSound(const Id &id, Type type, Place place);
-  void AddUnsound(const Id &id);
-
-  const Record *Find(const Id &id) const;
-  bool Holds(const Id &id) const;  // a sound copy
-  void ForEach(const std::function<void(const Record &)> &visit) const;
-  bool has_unparsed_links() const { return !unparsed_.empty(); }
-  // Whether git may be unable to parse the object there. All of a folder's loose objects share a
-  // place.
-  bool MayBeUnparsed(Place place) const { return unparsed_.contains(place); }
-  // The container whose links named too many absent ids to note, if one did.
-  const Container *overfilled_by() const { return overfilled_by_; }
-  // The number of commits, trees and tags, and the work of reading them, in Progress's unit.
-  uint64_t linking_objects() const { return linking_objects_; }
-  uint64_t linking_work() const {
-    return linking_bytes_ + linking_objects_ * Progress::kWorkPerObject;
+  const Container &AddContainer(Container container) {
+    survey_.reset();
+    return containers_.emplace_back(std::move(container));
   }
 
+  // Notes one copy of an object, unless the table has a better one.
+  void Add(const Record &copy) {
+    const auto [index, hash] = HashOf(copy.id);
+    Shard &shard = shards_[index];
+    const std::lock_guard lock(shard.mutex);
+    Record &record = shard.FindOrAdd(copy.id, hash);
+    if (copy.state < record.state) return;
+    shard.stored += record.state == Record::State::kAbsent;
+    record.state = copy.state;
+    // Of two containers the later is kept, since `git gc` may have removed the other. Within one
+    // the first copy is kept, since a later one may be a delta on it.
+    if (!copy.place.container || copy.place.container == record.place.container) return;
+    record.type = copy.type;
+    record.place = copy.place;
+  }
+
+  const Record *Find(const Id &id) const {
+    const auto [index, hash] = HashOf(id);
+    const Shard &shard = shards_[index];
+    const auto has_id = [&](const Record &record) { return record.id == id; };
+    const uint32_t number = shard.slots[shard.Probe(hash, has_id)].number;
+    return number == 0 ? nullptr : &shard.records[number - 1];
+  }
+
+  // Whether it has a sound copy.
+  bool Holds(const Id &id) const {
+    const Record *const record = Find(id);
+    return record && record->state == Record::State::kSound;
+  }
+
+  void ForEach(auto visit) const {
+    for (const Shard &shard : shards_) std::ranges::for_each(shard.records, visit);
+  }
+
+  // Where git may be unable to parse an object. All of a folder's loose objects share a place.
+  std::set<Place> unparsed;
+  // The container whose links named too many absent ids to note, if one did.
+  std::atomic<const Container *> overfilled_by = nullptr;
+  // The number of commits, trees and tags, and the work of reading them, in Progress's unit.
+  std::atomic<uint64_t> linking_objects = 0, linking_work = 0;
+
   // The loose ends (see Record::IsLooseEnd). They are cached, since many forks may share a store.
-  const std::vector<const Record *> &LooseEnds() const;
+  const std::vector<const Record *> &LooseEnds() const {
+    const std::lock_guard lock(mutex_);
+    return Surveyed().loose_ends;
+  }
+
   // An object is complete if it is sound, and neither it nor any below it links to a loose end.
   // False if that is not known.
-  bool IsComplete(const Id &id) const;
+  bool IsComplete(const Id &id) const {
+    const Record *const record = Find(id);
+    if (!record || record->state != Record::State::kSound) return false;
+    if (record->type == Type::kBlob) return true;
+    const std::lock_guard lock(mutex_);
+    const Survey &survey = Surveyed();
+    return (survey.trees_are_complete &&
+            (record->type == Type::kTree || survey.loose_ends.empty())) ||
+           survey.complete.contains(record);
+  }
+
   // Marks those of `records` that this store holds as complete, after a walk has shown them to be.
-  void LearnComplete(const RecordSet &records) const;
-  bool has_shortcuts() const;
+  void LearnComplete(const RecordSet &records) const {
+    const std::lock_guard lock(mutex_);
+    for (const Record *other : records) {
+      if (Holds(other->id)) Surveyed().complete.insert(Find(other->id));
+    }
+  }
+
+  bool has_shortcuts() const {
+    const std::lock_guard lock(mutex_);
+    return !Surveyed().complete.empty();
+  }
 
  private:
   friend class LinkWriter;
@@ -104,10 +154,28 @@ class ObjectTable {
       uint32_t number;  // a record's position plus one, or 0
     };
 
-    // The first slot that a hash may be in.
-    Slot &Home(uint32_t hash) { return slots[hash & (slots.size() - 1)]; }
-    size_t PositionOf(const Id &id, uint32_t hash) const;  // of its slot, or of a free one
-    Record &FindOrAdd(const Id &id, uint32_t hash);
+    // Linear probing: the first slot for this hash that is free, or whose record `is_wanted`.
+    size_t Probe(uint32_t hash, auto is_wanted) const {
+      for (size_t position = hash;; position++) {
+        const Slot &slot = slots[position &= slots.size() - 1];
+        if (slot.number == 0) return position;
+        if (slot.hash == hash && is_wanted(records[slot.number - 1])) return position;
+      }
+    }
+
+    Record &FindOrAdd(const Id &id, uint32_t hash) {
+      if (4 * records.size() >= 3 * slots.size()) {
+        for (const Slot slot : std::exchange(slots, std::vector<Slot>(2 * slots.size()))) {
+          if (slot.number != 0) slots[Probe(slot.hash, [](auto &) { return false; })] = slot;
+        }
+      }
+      Slot &slot = slots[Probe(hash, [&](const Record &record) { return record.id == id; })];
+      if (slot.number == 0) {
+        records.push_back({id});
+        slot = {hash, static_cast<uint32_t>(records.size())};
+      }
+      return records[slot.number - 1];
+    }
 
     std::mutex mutex;
     std::deque<Record> records;
@@ -125,73 +193,40 @@ class ObjectTable {
     RecordSet complete = {};
   };
 
-  Survey &Surveyed() const;  // with survey_mutex_ held
-  static Hash HashOf(const Id &id);
-  void Update(const Id &id, Record::State state, auto change);
+  // Call it with `mutex_` held.
+  Survey &Surveyed() const {
+    if (survey_) return *survey_;
+    Survey survey{{}, unparsed.empty()};
+    ForEach([&survey](const Record &record) {
+      if (!record.IsLooseEnd()) return;
+      survey.loose_ends.push_back(&record);
+      survey.trees_are_complete &= !record.MayBeInTree();
+    });
+    return survey_.emplace(std::move(survey));
+  }
+
+  // A link may name any id at all, so a secret key keeps a crafted tree from crowding one slot.
+  static Hash HashOf(const Id &id) {
+    static const auto key = [] {
+      std::random_device random;
+      std::array<uint64_t, 4> words;
+      for (uint64_t &word : words) word = uint64_t{random()} << 32 | random() | 1;
+      return words;
+    }();
+    uint64_t hash = 0;
+    for (size_t i = 0; i < key.size(); i++) {
+      uint64_t word;
+      std::memcpy(&word, &id.bytes[8 * i], 8);
+      const auto product = static_cast<unsigned __int128>(hash ^ word) * key[i];
+      hash = static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
+    }
+    return {static_cast<uint32_t>((hash >> 32) % kShards), static_cast<uint32_t>(hash)};
+  }
 
   std::array<Shard, kShards> shards_;
   std::deque<Container> containers_;
-  std::set<Place> unparsed_;  // added to under survey_mutex_
-  std::atomic<const Container *> overfilled_by_ = nullptr;
-  std::atomic<uint64_t> linking_objects_ = 0, linking_bytes_ = 0;
-  mutable std::mutex survey_mutex_;
+  mutable std::mutex mutex_;  // for the survey, and for adding to `unparsed`
   mutable std::optional<Survey> survey_;
-};
-
-// Where the check of one container notes its objects. Without a table it notes nothing.
-struct Ledger {
-  // A further check of each commit, tree and tag, which says whether the object passes. A tree
-  // whose base has passed comes with `changes`: the positions in its outline of the entries that
-  // are new.
-  using Triage = std::function<bool(const Object &, const Outline &, const Changes *changes)>;
-
-  ObjectTable *table = nullptr;
-  const Container *container = nullptr;
-  Triage triage;  // or none
-
-  Ledger() = default;
-  Ledger(ObjectTable *to, Container from)
-      : table(to), container(to ? &to->AddContainer(std::move(from)) : nullptr) {}
-
-  void Sound(const Id &id, Type type, uint64_t offset = 0) const {
-    if (table) table->AddSound(id, type, {container, offset});
-  }
-  void Unsound(const Id &id) const {
-    if (table && container->is_visible) table->AddUnsound(id);
-  }
-};
-
-// Notes the links of one thread's objects in a ledger. That misses the cache twice for each link,
-// so links are noted in batches, whose misses overlap.
-//
-// It may see an object twice, and in a pack with no index it may see bytes inside a blob that only
-// look like an object (scan.cc).
-class LinkWriter {
- public:
-  LinkWriter(Worker &worker, const Ledger &ledger) : worker_(worker), ledger_(ledger) {}
-
-  bool Reads(Type type) const {
-    return type != Type::kBlob && ledger_.table && ledger_.container->is_visible;
-  }
-  // `offset` is 0 for a loose object.
-  void Note(const Object &object, uint64_t offset, Parse &parse, const KnownTree &base);
-  // Hands over what it has gathered. This does not throw.
-  void Flush();
-
- private:
-  struct Pending {
-    Id id;
-    uint32_t hash, seen_in;
-    Type type;
-  };
-
-  void Flush(size_t shard);
-
-  Worker &worker_;
-  const Ledger &ledger_;
-  std::array<std::vector<Pending>, ObjectTable::kShards> pending_;
-  Changes changes_;
-  uint64_t objects_ = 0, bytes_ = 0;
 };
 
 }  // namespace git

@@ -7,7 +7,7 @@
 namespace git {
 
 ObjectHeader::ObjectHeader(Type type, uint64_t size) {
-  const std::string_view name = kTypeNames[TypeIndex(type)];
+  const Text name = kTypeNames[TypeIndex(type)];
   char *next = std::copy(name.begin(), name.end(), text_);
   *next++ = ' ';
   length_ = std::to_chars(next, text_ + kMaxBytes, size).ptr - text_ + 1;

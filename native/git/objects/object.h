@@ -6,7 +6,6 @@
 #include <cstring>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "git/bytes.h"
 
@@ -21,9 +20,10 @@ enum class Type : uint8_t { kCommit = 1, kTree, kBlob, kTag, kOffsetDelta = 6, k
 
 constexpr bool IsDelta(Type type) { return type >= Type::kOffsetDelta; }
 
-inline constexpr std::string_view kTypeNames[] = {"commit", "tree", "blob", "tag"};
+inline constexpr Text kTypeNames[] = {"commit", "tree", "blob", "tag"};
 
 constexpr size_t TypeIndex(Type type) { return static_cast<size_t>(type) - 1; }
+inline std::string NameOf(Type type) { return std::string(kTypeNames[TypeIndex(type)]); }
 
 // An object's id or a file's checksum. A SHA-1 is padded with zeros.
 struct Id {
@@ -36,7 +36,7 @@ struct Id {
   }
 
   // Takes either case. Nothing unless it is all hex digits, and of an id's length.
-  static std::optional<Id> FromHex(std::string_view hex) {
+  static std::optional<Id> FromHex(Text hex) {
     static constexpr auto kValues = [] {
       std::array<int8_t, 256> values{};
       values.fill(-1);
@@ -79,7 +79,7 @@ class ObjectHeader {
 
   ObjectHeader(Type type, uint64_t size);
 
-  Bytes bytes() const { return {reinterpret_cast<const uint8_t *>(text_), length_}; }
+  Bytes bytes() const { return BytesOf({text_, length_}); }
 
  private:
   char text_[kMaxBytes]{};

@@ -20,28 +20,6 @@ struct Object {
 
 using SharedObject = std::shared_ptr<const Object>;
 
-// The stream that starts at an offset of a file. A worker reads one at a time.
-class ZlibStream {
- public:
-  ZlibStream(Worker &worker, Window &window, uint64_t offset, uint64_t limit);
-
-  // The next inflated bytes, or none at the end. Fewer than `most` only at the end.
-  Bytes Next(size_t most = kPieceBytes);
-  // Like Next(), but returns nothing instead of throwing, which is slow when most guesses fail.
-  std::optional<Bytes> TryNext(size_t most);
-  // Hands `first` and then the rest of the stream to `sink`. Throws unless that is `size` bytes.
-  void Drain(Bytes first, uint64_t size, const Sink &sink);
-  // How far the file has been read.
-  uint64_t offset() const { return offset_; }
-
- private:
-  Worker &worker_;
-  Window &window_;
-  uint64_t offset_;
-  const uint64_t limit_;
-  int status_ = 0;  // zlib's last return code
-};
-
 // A producer of one object's bytes. Fill() and Stream() give exactly size() bytes, or throw.
 class Source {
  public:
@@ -79,16 +57,45 @@ class Source {
 // Bytes that are held already, in memory or in the scratch file.
 class HeldBytes final : public Source {
  public:
-  HeldBytes(Worker &worker, const Content &content) : worker_(worker), content_(content) {}
+  HeldBytes(const Session &session, const Content &content)
+      : session_(session), content_(content) {}
 
   uint64_t size() const override { return content_.size(); }
-  void Stream(const Sink &sink) override;
+
+  // The bytes from `offset` on, until the next call: at least `wanted`, or all that there are.
+  Bytes From(uint64_t offset, uint64_t wanted) {
+    session_.ThrowIfCancelled();
+    const uint64_t rest = size() - offset;
+    if (content_.data()) return {content_.data() + offset, rest};
+    if (offset < start_ || offset + std::min(rest, wanted) > start_ + buffer_.size()) {
+      buffer_.resize(std::min(rest, 2 * wanted));
+      content_.Read(start_ = offset, buffer_);
+    }
+    return Bytes(buffer_).subspan(offset - start_);
+  }
+
+  Bytes PieceAt(uint64_t offset) {
+    return From(offset, kPieceBytes).first(std::min<uint64_t>(size() - offset, kPieceBytes));
+  }
+
+  void Stream(const Sink &sink) override {
+    for (uint64_t offset = 0; offset < size(); offset += kPieceBytes) sink(PieceAt(offset));
+  }
 
  private:
-  Worker &worker_;
+  const Session &session_;
   const Content &content_;
+  std::vector<uint8_t> buffer_;
+  uint64_t start_ = 0;
 };
 
-bool AreEqual(Worker &worker, const Object &a, const Object &b);
+inline bool AreEqual(const Session &session, const Object &a, const Object &b) {
+  HeldBytes first(session, a.content), second(session, b.content);
+  bool equal = a.type == b.type && first.size() == second.size();
+  for (uint64_t offset = 0; equal && offset < first.size(); offset += kPieceBytes) {
+    equal = TextOf(first.PieceAt(offset)) == TextOf(second.PieceAt(offset));
+  }
+  return equal;
+}
 
 }  // namespace git

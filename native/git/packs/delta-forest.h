@@ -8,7 +8,52 @@ namespace git {
 class DeltaForest {
  public:
   // Fails the offset deltas whose base is not an entry.
-  explicit DeltaForest(Pack &pack);
+  explicit DeltaForest(Pack &pack) : entries_(pack.entries), nodes_(pack.entries.size()) {
+    std::vector<uint64_t> offsets;
+    offsets.reserve(nodes_.size());
+    for (const Entry &entry : pack.entries) {
+      const auto position = static_cast<uint32_t>(offsets.size());
+      if (entry.type == Type::kRefDelta && !entry.IsOver()) refs_.push_back({entry.id, position});
+      offsets.push_back(entry.offset);
+    }
+
+    // Finding the bases misses the cache at every step, so all threads do it. Each base's position
+    // is parked in the entry's `next_sibling`, until the loop below links the siblings.
+    pack.session.ForEachStretch(
+        nodes_.size(), Pack::kEntriesPerStretch, [&](size_t from, size_t to) {
+          for (size_t position = from; position < to; position++) {
+            Entry &entry = pack.entries[position];
+            if (entry.type != Type::kOffsetDelta || entry.IsOver()) continue;
+            const uint64_t *base =
+                std::lower_bound(&offsets[0], &offsets[position], entry.base_offset);
+            if (*base == entry.base_offset) {
+              nodes_[position].next_sibling = base - &offsets[0];
+            } else {
+              pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
+                                                    std::to_string(entry.base_offset)});
+            }
+          }
+        });
+
+    // A base comes before its offset deltas, so going backwards finishes each tree's size in time.
+    std::vector<uint32_t> tree_size(nodes_.size(), 1);
+    for (auto position = static_cast<uint32_t>(nodes_.size()); position-- > 0;) {
+      pack.session.ThrowIfCancelled();
+      const uint32_t base = nodes_[position].next_sibling;
+      if (base == kNone) continue;
+      tree_size[base] += tree_size[position];
+      uint32_t &first = nodes_[base].first_child;
+      const bool largest = first == kNone || tree_size[position] >= tree_size[first];
+      uint32_t &link = largest ? first : nodes_[first].next_sibling;
+      nodes_[position].next_sibling = link;
+      link = position;
+    }
+    std::sort(refs_.begin(), refs_.end(), [&pack](const Ref &a, const Ref &b) {
+      pack.session.ThrowIfCancelled();
+      return a.base == b.base ? a.entry < b.entry : a.base < b.base;
+    });
+    taken_ = std::vector<std::atomic<bool>>(refs_.size());
+  }
 
   bool HasOffsetDeltas(uint32_t entry) const { return nodes_[entry].first_child != kNone; }
   bool HasRefDeltas(const Id &id) const { return FindRefs(id) != refs_.size(); }
@@ -26,10 +71,13 @@ class DeltaForest {
   // Prefetches the bytes of an entry's deltas, and the Entry of each delta on those. They lie all
   // over memory, and the address of a delta's bytes is known only once its Entry is loaded.
   void PrefetchBelow(uint32_t entry) const {
+    constexpr uint64_t kLine = 64;
     ForEachOffsetDelta(entry, [this](uint32_t child) {
-      entries_[child].PrefetchKept();
+      const Entry &delta = entries_[child];
+      const uint64_t bytes = delta.kept ? std::min<uint64_t>(delta.size, 4 * kLine) : 0;
+      for (uint64_t at = 0; at < bytes; at += kLine) Prefetch(delta.kept + at);
       ForEachOffsetDelta(child, [this](uint32_t grandchild) {
-        entries_[grandchild].Prefetch();
+        Prefetch(&entries_[grandchild]);
         Prefetch(&nodes_[grandchild]);
       });
     });
@@ -55,7 +103,10 @@ class DeltaForest {
     uint32_t entry;
   };
 
-  size_t FindRefs(const Id &id) const;
+  size_t FindRefs(const Id &id) const {
+    const auto found = std::ranges::lower_bound(refs_, id, std::less<>{}, &Ref::base);
+    return found != refs_.end() && found->base == id ? found - refs_.begin() : refs_.size();
+  }
 
   const std::deque<Entry> &entries_;
   std::vector<Node> nodes_;

@@ -5,8 +5,8 @@
 // on from there. The true chain is then joined up in order. Where it arrives exactly at a guessed
 // start, everything read from that start is right and is adopted; where it does not, the guess is
 // thrown away and the chain reads the segment itself. So a guess can cost time, but never truth.
-#include <utility>
-
+#include "git/packs/entry-reader.h"
+#include "git/packs/guess.h"
 #include "git/packs/passes.h"
 
 namespace git {
@@ -29,29 +29,16 @@ struct Segment {
 
 class Scanner {
  public:
-  Scanner(Pack &pack, uint64_t from, uint64_t to, bool is_arriving)
-      : pack_(pack),
-        from_(from),
-        to_(to),
-        is_arriving_(is_arriving),
-        segment_bytes_(
-            std::clamp<uint64_t>((to - from) / (kSegmentsPerThread * pack.session.settings.threads),
-                                 is_arriving ? kShortestInStretch : 64 * kKiB, 64 * kMiB)),
-        segment_count_((to - from + segment_bytes_ - 1) / segment_bytes_),
-        chain_(from),
-        allowance_(64 * kMiB + 4 * pack.file.size()),
-        finished_(segment_count_) {}
+  Scanner(Pack &pack, uint64_t from, uint64_t to) : pack_(pack), from_(from), to_(to) {}
 
-  // One of the threads first does `side_job`.
-  void Run(const std::function<void(Worker &)> &side_job) {
-    std::atomic_flag side_job_taken;
-    pack_.session.Run(segment_count_, [&](Worker &worker) {
-      if (!side_job_taken.test_and_set()) side_job(worker);
+  void Scan() {
+    pack_.session.Run(segment_count_, [this](Worker &worker) {
+      // Of an arriving pack, only the bytes before this stretch are sure to precede the trailer.
+      const auto is_all_taken = [this] { return next_to_take_ >= segment_count_; };
+      if (worker.is_first) pack_.trailer.Advance(worker, is_arriving_ ? from_ : to_, is_all_taken);
       Work(worker);
     });
   }
-
-  bool IsAllTaken() const { return next_to_take_ >= segment_count_; }
 
  private:
   uint64_t SegmentStart(size_t index) const {
@@ -71,7 +58,7 @@ class Scanner {
       for (; next_to_join_ < segment_count_ && finished_[next_to_join_]; next_to_join_++) {
         segment = std::move(finished_[next_to_join_]);
         lock.unlock();
-        reader.intake().FinishAfter(
+        reader.intake.FinishAfter(
             [&] { Join(worker, reader, SegmentStart(next_to_join_ + 1), *segment); });
         lock.lock();
       }
@@ -85,12 +72,12 @@ class Scanner {
     std::swap(worker.counts, segment.counts);
     for (uint64_t from = SegmentStart(index); segment.entries.empty() && chain_ <= from;) {
       const std::optional<uint64_t> start =
-          GuessEntryStart(worker, reader.window(), pack_.format, from, end, allowance);
+          GuessEntryStart(worker, reader.window, pack_.format, from, end, allowance);
       worker.Lap(kReading);
       if (!start) break;
-      const uint64_t effort = worker.inflater.effort();
-      reader.intake().FinishAfter([&] { ReadOn(reader, *start, index, segment); });
-      allowance -= kEffortOfAFault + worker.inflater.effort() - effort;
+      const uint64_t effort = worker.inflater.effort;
+      reader.intake.FinishAfter([&] { ReadOn(reader, *start, index, segment); });
+      allowance -= kEffortOfAFault + worker.inflater.effort - effort;
       from = *start + 1;
     }
     std::swap(worker.counts, segment.counts);
@@ -99,8 +86,7 @@ class Scanner {
   void ReadOn(EntryReader &reader, uint64_t offset, size_t index, Segment &segment) {
     try {
       while (offset < SegmentStart(index + 1)) {
-        Entry &entry = segment.entries.emplace_back();
-        entry.offset = offset;
+        Entry &entry = segment.entries.emplace_back(Entry{offset});
         // A false start must not run on through the whole file.
         segment.expanded_bytes += reader.Read(entry, SegmentStart(index + 2));
         offset = entry.end;
@@ -128,25 +114,23 @@ class Scanner {
   }
 
   void ReadNext(Worker &worker, EntryReader &reader) {
-    Entry &entry = pack_.entries.emplace_back();
-    entry.offset = chain_;
-    const uint64_t effort = worker.inflater.effort();
+    Entry &entry = pack_.entries.emplace_back(Entry{chain_});
+    const uint64_t effort = worker.inflater.effort;
     try {
       pack_.Expand(reader.Read(entry, pack_.end));
     } catch (const Fault &fault) {
       if (is_arriving_) throw;
       if (pack_.entries.size() - 1 == pack_.declared_count && !damaged_) {
-        pack_.findings.Add({Kind::kCorrupt,
-                            std::to_string(pack_.end - entry.offset) +
-                                " stray bytes follow the pack's objects and checksum",
-                            pack_.file.path(), entry.offset + IdBytes(pack_.format)});
+        const std::string count = std::to_string(pack_.end - entry.offset);
+        pack_.Report(Kind::kCorrupt, count + " stray bytes follow the pack's objects and checksum",
+                     entry.offset + IdBytes(pack_.format));
         pack_.entries.pop_back();
         chain_ = pack_.end;
         return;
       }
       damaged_ = true;
       pack_.Fail(entry, fault);
-      allowance_ -= kEffortOfAFault + worker.inflater.effort() - effort;
+      allowance_ -= kEffortOfAFault + worker.inflater.effort - effort;
       entry.end = Resume(worker, reader, entry, fault.kind);
     }
     chain_ = entry.end;
@@ -157,45 +141,36 @@ class Scanner {
     // Only damage starts a search for the next entry. An object past a limit is refused at once.
     if (kind == Kind::kCorrupt) {
       const std::optional<uint64_t> next = GuessEntryStart(
-          worker, reader.window(), pack_.format,
+          worker, reader.window, pack_.format,
           failed.offset + std::max<size_t>(failed.header_bytes, 1), pack_.end, allowance_);
       if (next || allowance_ > 0) return next.value_or(pack_.end);
     }
-    pack_.findings.Add({Kind::kUnchecked, "the objects after this one were not checked",
-                        pack_.file.path(), failed.offset});
+    pack_.Report(Kind::kUnchecked, "the objects after this one were not checked", failed.offset);
     return pack_.end;
   }
 
   Pack &pack_;
   const uint64_t from_, to_;
-  const bool is_arriving_;
-  const uint64_t segment_bytes_;
-  const size_t segment_count_;
+  const bool is_arriving_ = pack_.end == kOpenEnd;
+  const uint64_t segment_bytes_ =
+      std::clamp<uint64_t>((to_ - from_) / (kSegmentsPerThread * pack_.session.settings.threads),
+                           is_arriving_ ? kShortestInStretch : 64 * kKiB, 64 * kMiB);
+  const size_t segment_count_ = (to_ - from_ + segment_bytes_ - 1) / segment_bytes_;
   std::atomic<size_t> next_to_take_ = 0;
 
   // Only the thread that is joining changes these.
-  std::atomic<uint64_t> chain_;  // where the next true entry starts
-  int64_t allowance_;            // the work that searching on after damage may still take
+  std::atomic<uint64_t> chain_ = from_;                    // where the next true entry starts
+  int64_t allowance_ = 64 * kMiB + 4 * pack_.file.size();  // the work left to search after damage
   bool damaged_ = false;
 
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Segment>> finished_;
+  std::vector<std::unique_ptr<Segment>> finished_{segment_count_};
   size_t next_to_join_ = 0;
   bool joining_ = false;
 };
 
 }  // namespace
 
-void ScanEntries(Pack &pack) {
-  Scanner scanner(pack, pack.first, pack.end, /*is_arriving=*/false);
-  scanner.Run([&](Worker &worker) {
-    pack.unfinished_trailer->Advance(worker, [&] { return scanner.IsAllTaken(); });
-  });
-}
-
-void ScanStretch(Pack &pack, uint64_t from, uint64_t to,
-                 const std::function<void(Worker &)> &side_job) {
-  Scanner(pack, from, to, /*is_arriving=*/true).Run(side_job);
-}
+void ScanEntries(Pack &pack, uint64_t from, uint64_t to) { Scanner(pack, from, to).Scan(); }
 
 }  // namespace git

@@ -1,5 +1,7 @@
+// The second pass over a pack, which builds and hashes the objects under each whole one.
 #include "git/packs/passes.h"
 
+#include "git/hashing/intake.h"
 #include "git/objects/delta.h"
 #include "git/packs/delta-forest.h"
 #include "git/packs/stride.h"
@@ -17,20 +19,30 @@ struct Task {
 class Resolver {
  public:
   Resolver(Pack &pack, DeltaForest &forest, TaskPool<Task> &pool, Worker &worker)
-      : pack_(pack),
-        forest_(forest),
-        worker_(worker),
-        window_(pack.file, kKiB),
-        stack_(pool),
-        intake_(worker, pack.format, pack.ledger) {}
+      : pack_(pack), forest_(forest), worker_(worker), stack_(pool) {}
 
-  Intake &intake() { return intake_; }
+  // Resolves the trees under the entries of each batch that it can take, and then helps the others.
+  void Work(const Stride &batches, size_t batch_size, std::atomic<uint32_t> &next_turn) {
+    intake_.FinishAfter([&] {
+      for (uint32_t turn; (turn = next_turn++) < batches.count();) {
+        const size_t from = batches[turn] * batch_size;
+        ResolveRoots(from, std::min(from + batch_size, pack_.entries.size()));
+      }
+      do {
+        worker_.SkipLap();
+        // Hashing an object reveals its id, which may push the ref deltas that name it.
+        for (EmptyStack(); !intake_.queue().empty(); EmptyStack()) intake_.queue().HashPieces();
+      } while (stack_.Refill());
+      worker_.SkipLap();
+    });
+  }
 
+ private:
   void ResolveRoots(size_t from, size_t to) {
     for (auto position = static_cast<uint32_t>(to); position-- > from;) {
       const Entry &entry = pack_.entries[position];
       if (IsDelta(entry.type) || entry.state == Entry::State::kFailed) continue;
-      if (entry.state != Entry::State::kHashed || forest_.HasOffsetDeltas(position) ||
+      if (!entry.IsHashed() || forest_.HasOffsetDeltas(position) ||
           forest_.HasRefDeltas(entry.id)) {
         stack_.Push({position, nullptr});
       }
@@ -38,17 +50,6 @@ class Resolver {
     EmptyStack();
   }
 
-  // Finishes this thread's own work, and then helps the others.
-  void Finish() {
-    do {
-      worker_.SkipLap();
-      // Hashing an object reveals its id, which may push the ref deltas that name it.
-      for (EmptyStack(); !intake_.queue().empty(); EmptyStack()) intake_.queue().HashPieces();
-    } while (stack_.Refill());
-    worker_.SkipLap();
-  }
-
- private:
   void EmptyStack() {
     while (!stack_.empty()) {
       pack_.session.ThrowIfCancelled();
@@ -70,7 +71,7 @@ class Resolver {
       DeltaResult result(worker_, delta, task.base->content);
       if (entry.state == Entry::State::kListed) pack_.Expand(result.size());
       Hash(task, result, task.base->type);
-    } else if (entry.state != Entry::State::kHashed) {
+    } else if (!entry.IsHashed()) {
       Hash(task, data, entry.type);
     } else {
       const SharedBase object = intake_.Hold(data, entry.type, entry.offset, 0);
@@ -107,9 +108,9 @@ class Resolver {
   Pack &pack_;
   DeltaForest &forest_;
   Worker &worker_;
-  Window window_;
+  Window window_{pack_.file, kKiB};
   TaskPool<Task>::Stack stack_;
-  Intake intake_;
+  Intake intake_{worker_, pack_.format, pack_.ledger};
 };
 
 }  // namespace
@@ -127,17 +128,10 @@ void ResolveEntries(Pack &pack) {
   const Stride batches(static_cast<uint32_t>((count + batch - 1) / batch));
   std::atomic<uint32_t> next = 0;
   const uint64_t work = pack.file.size() + pack.expanded_bytes + count * Progress::kWorkPerObject;
-  std::atomic_flag trailer_taken;
   pack.session.Run(1 + work / kWorkPerThread, [&](Worker &worker) {
     Resolver resolver(pack, forest, pool, worker);
-    if (!trailer_taken.test_and_set()) pack.FinishTrailer(worker);
-    resolver.intake().FinishAfter([&] {
-      for (uint32_t turn; (turn = next++) < batches.count();) {
-        const size_t from = batches[turn] * batch;
-        resolver.ResolveRoots(from, std::min(from + batch, count));
-      }
-      resolver.Finish();
-    });
+    if (worker.is_first) pack.FinishTrailer(worker);
+    resolver.Work(batches, batch, next);
   });
 }
 

@@ -2,7 +2,12 @@
 // file, so that its bytes outlive this process (native/launcher/index-pack.c). Not for Windows.
 #pragma once
 
-#include <mutex>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <system_error>
 
 #include "git/session.h"
 
@@ -10,23 +15,67 @@ namespace git {
 
 class Arrival {
  public:
-  // `bell` is a descriptor that gets a byte when the file has grown, and ends when it grows no
-  // more.
-  Arrival(const Session &session, const std::string &path, int bell);
-  ~Arrival();
+  // `bell` is a descriptor that gets a byte each time the file grows, and ends with the growth.
+  Arrival(const Session &session, const std::string &path, int bell)
+      : session_(session),
+        file_(path, File::Mode::kRead),
+        bell_(bell),
+        descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC)) {
+    if (descriptor_ < 0) Fail("open the pack");
+    file_.await = [this](uint64_t size) { Await(size); };
+  }
+
+  ~Arrival() { close(descriptor_); }
 
   const File &file() const { return file_; }
 
   // Waits until the file has `size` bytes, and throws if it never will.
-  void Await(uint64_t size);
+  void Await(uint64_t size) {
+    for (; file_.size() < size; Linger(size)) {
+      session_.ThrowIfCancelled();
+      if (is_over_ && file_.size() < size) {
+        throw FileFault{Kind::kCorrupt, "the input ends before the pack does", file_.path()};
+      }
+    }
+  }
+
   // Like Await(), but returns after 10 ms at most, even if the file is still shorter.
-  void Linger(uint64_t size);
+  void Linger(uint64_t size) {
+    using namespace std::chrono;
+    const auto deadline = steady_clock::now() + milliseconds(10);
+    const std::lock_guard lock(mutex_);
+    for (int wait = 0; wait >= 0 && !is_over_ && file_.size() < size;) {
+      pollfd bell{bell_, POLLIN, 0};
+      char rings[4 * kKiB];
+      const bool has_ended = poll(&bell, 1, wait) > 0 && read(bell_, rings, sizeof rings) == 0;
+      struct stat status;
+      if (fstat(descriptor_, &status) != 0) Fail("read the pack");
+      file_.SetSize(status.st_size);
+      is_over_ = has_ended;
+      wait = floor<milliseconds>(deadline - steady_clock::now()).count();
+    }
+  }
 
   // These are for when the launcher has cut the file off at the pack's end, and left it to us.
   void TakeOver(uint64_t size) { file_.SetSize(size); }
-  void Write(uint64_t offset, Bytes bytes);
+
+  void Write(uint64_t offset, Bytes bytes) {
+    while (!bytes.empty()) {
+      const ssize_t count = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+      if (count < 0 && errno == EINTR) continue;
+      if (count <= 0) Fail("write the pack");
+      bytes = bytes.subspan(count);
+      offset += count;
+    }
+    file_.SetSize(std::max(offset, file_.size()));
+  }
 
  private:
+  [[noreturn]] void Fail(const char *action) const {
+    const std::string cause = std::generic_category().message(errno);
+    throw FileFault{Kind::kUnchecked, std::string("cannot ") + action + ": " + cause, file_.path()};
+  }
+
   const Session &session_;
   File file_;
   const int bell_, descriptor_;

@@ -5,8 +5,6 @@
 namespace git {
 namespace {
 
-using Text = std::string_view;
-
 // Each of these takes something from the front of `text`, if it is there.
 bool Take(Text &text, Text word) {
   if (!text.starts_with(word)) return false;
@@ -14,7 +12,7 @@ bool Take(Text &text, Text word) {
   return true;
 }
 
-bool TakeRun(Text &text, size_t least, size_t most, auto belongs) {
+bool TakeWhile(Text &text, size_t least, size_t most, auto belongs) {
   const size_t length = std::ranges::find_if_not(text, belongs) - text.begin();
   text.remove_prefix(length);
   return length >= least && length <= most;
@@ -24,17 +22,17 @@ bool TakeRun(Text &text, size_t least, size_t most, auto belongs) {
 bool TakePerson(Text &text) {
   constexpr auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   constexpr auto is_free = [](char c) { return c != '<' && c != '>' && c != '\n'; };
-  if (!TakeRun(text, 2, SIZE_MAX, is_free) || *(text.data() - 1) != ' ') return false;
-  return Take(text, "<") && TakeRun(text, 0, SIZE_MAX, is_free) && Take(text, "> ") &&
-         (Take(text, "0") || TakeRun(text, 1, 10, is_digit)) &&
-         (Take(text, " +") || Take(text, " -")) && TakeRun(text, 4, 4, is_digit) &&
+  if (!TakeWhile(text, 2, SIZE_MAX, is_free) || *(text.data() - 1) != ' ') return false;
+  return Take(text, "<") && TakeWhile(text, 0, SIZE_MAX, is_free) && Take(text, "> ") &&
+         (Take(text, "0") || TakeWhile(text, 1, 10, is_digit)) &&
+         (Take(text, " +") || Take(text, " -")) && TakeWhile(text, 4, 4, is_digit) &&
          Take(text, "\n");
 }
 
 bool IsPlainCommit(Text text, ObjectFormat format) {
   const auto take_id = [&] {
     constexpr auto is_hex = [](char c) { return (c >= '0' && c <= '9') | (c >= 'a' && c <= 'f'); };
-    return TakeRun(text, 2 * IdBytes(format), 2 * IdBytes(format), is_hex) && Take(text, "\n");
+    return TakeWhile(text, 2 * IdBytes(format), 2 * IdBytes(format), is_hex) && Take(text, "\n");
   };
   const auto take_line = [&] {
     const size_t end = text.find('\n');
@@ -79,12 +77,12 @@ struct SortKey {
 // The entries of a tree that could be parsed, by their starts in its outline.
 class OutlinedTree {
  public:
-  using Start = std::vector<uint32_t>::const_iterator;
+  using Start = const uint32_t *;
 
   OutlinedTree(const Object &tree, const Outline &outline, ObjectFormat format)
-      : text_(TextOf(tree.content)),
-        first_(outline.begin()),
-        end_(outline.end() - 1),
+      : text_(tree.content.text()),
+        first_(&outline.front()),
+        end_(&outline.back()),
         id_bytes_(IdBytes(format)) {}
 
   Text Whole(Start start) const { return text_.substr(*start, start[1] - *start); }
@@ -120,16 +118,9 @@ class OutlinedTree {
   // Whether a file and a folder share this name. It assumes order, which IsPlain() checks too.
   bool HasTwin(const SortKey &key) const {
     const SortKey twin{key.name, !key.is_folder};
-    Start low = first_;
-    for (Start high = end_; low < high;) {
-      const Start middle = low + (high - low) / 2;
-      if (Key(middle) < twin) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low != end_ && !(twin < Key(low));
+    const auto is_before = [&](const uint32_t &start) { return Key(&start) < twin; };
+    const Start found = std::partition_point(first_, end_, is_before);
+    return found != end_ && !(twin < Key(found));
   }
 
   const Text text_;
@@ -146,40 +137,28 @@ Id IdOf(const Settings &settings, ObjectFormat format, Type type, Text text) {
   return hasher.Finish().id;
 }
 
-void Doubts::Add(auto &set, size_t size, auto... parts) {
-  constexpr uint64_t kBookkeeping = 96;
-  const std::lock_guard lock(mutex_);
-  if (bytes_ + size > kMostBytes) is_complete = false;
-  if (is_complete && set.emplace(parts...).second) bytes_ += size + kBookkeeping;
-}
-
-void Doubts::AddObject(Type type, Text text) { Add(objects, text.size(), type, text); }
-void Doubts::AddEntry(Text text) { Add(entries, text.size(), text); }
-
-void Doubts::GiveUp() {
-  const std::lock_guard lock(mutex_);
-  is_complete = false;
-}
-
 bool SpellingTriage::operator()(const Object &object, const Outline &outline,
                                 const Changes *changes) const {
   if (object.type == Type::kTree && !reads_trees) return false;
-  if (!object.content.data()) return doubts.GiveUp(), false;
-  const Text text = TextOf(object.content);
+  if (!object.content.data()) return doubts.is_complete = false;
+  const Text text = object.content.text();
   bool is_plain = object.type == Type::kCommit ? IsPlainCommit(text, format) : !outline.empty();
   std::vector<Text> unusual;
   if (!outline.empty()) {
     // Entries kept from a base that passed are still in order, so only the changes are checked.
     const OutlinedTree entries(object, outline, format);
     for (size_t i = 0; is_plain && i < (changes ? changes->size() : outline.size() - 1); i++) {
-      const auto start = outline.begin() + (changes ? (*changes)[i] : i);
+      const auto start = &outline[changes ? (*changes)[i] : i];
       if (!IsPlainName(entries.Key(start).name)) unusual.push_back(entries.Whole(start));
       is_plain = entries.IsPlain(start);
     }
   }
-  if (!is_plain) return doubts.AddObject(object.type, text), false;
-  for (const Text entry : unusual) doubts.AddEntry(entry);
-  return true;
+  if (is_plain) {
+    for (const Text entry : unusual) doubts.Add(doubts.entries, entry.size(), entry);
+  } else {
+    doubts.Add(doubts.objects, text.size(), object.type, text);
+  }
+  return is_plain;
 }
 
 }  // namespace git

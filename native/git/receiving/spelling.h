@@ -11,16 +11,11 @@
 
 namespace git {
 
-inline std::string_view TextOf(const Content &content) {
-  return {reinterpret_cast<const char *>(content.data()), static_cast<size_t>(content.size())};
-}
-
-inline Bytes BytesOf(std::string_view text) {
-  return {reinterpret_cast<const uint8_t *>(text.data()), text.size()};
-}
+// Gives up on a pack, which the real git then takes.
+[[noreturn]] inline void Doubt(const std::string &reason) { throw Fault{Kind::kUnchecked, reason}; }
 
 // The id of an object that has not been through the hash queue yet.
-Id IdOf(const Settings &settings, ObjectFormat format, Type type, std::string_view text);
+Id IdOf(const Settings &settings, ObjectFormat format, Type type, Text text);
 
 // The objects and tree entries that the triage sets aside for git to judge. Any thread may add.
 struct Doubts {
@@ -31,20 +26,22 @@ struct Doubts {
   std::set<std::pair<Type, std::string>> objects;
   // The entries of the other trees whose names are not plain, each once however many trees have it.
   std::set<std::string> entries;
-  bool is_complete = true;  // unless they were too many or too large to hold
+  std::atomic<bool> is_complete = true;  // unless they were too many or too large to hold
 
-  void AddObject(Type type, std::string_view text);
-  void AddEntry(std::string_view text);
-  void GiveUp();
+  // Adds the item that `parts` make, whose text has this `size`, to `objects` or `entries`.
+  void Add(auto &set, uint64_t size, auto... parts) {
+    constexpr uint64_t kBookkeeping = 96;
+    const std::lock_guard lock(mutex_);
+    if (bytes_ + size > kMostBytes) is_complete = false;
+    if (is_complete && set.emplace(parts...).second) bytes_ += size + kBookkeeping;
+  }
 
  private:
-  void Add(auto &set, size_t size, auto... parts);
-
   std::mutex mutex_;
   uint64_t bytes_ = 0;
 };
 
-// A Ledger::Triage, which passes what is plain.
+// A Ledger's triage, which passes what is plain.
 struct SpellingTriage {
   bool operator()(const Object &object, const Outline &outline, const Changes *changes) const;
 

@@ -7,17 +7,17 @@ namespace git {
 void CheckLoose(Session &session, const LooseFiles &files, Findings &findings) {
   session.StartTask(Phase::kLoose, files.ids.size() * Progress::kWorkPerObject);
   const Ledger ledger(files.table, {files.directory, files.format, true, files.is_visible});
-  const auto report = [&](const std::string &name, const Fault &fault) {
+  const auto report = [&](const std::string &name, const Finding &fault) {
     const Id id = Id::FromHex(name).value();
     if (fault.kind == Kind::kCorrupt || fault.kind == Kind::kUnchecked) ledger.Unsound(id);
     findings.Add({fault.kind, fault.message, LoosePath(files.directory, name), std::nullopt,
                   id.Hex(files.format), fault.limit});
   };
   const auto finish = [&](const std::string &name, const Digest &digest) {
-    if (const char *attack = digest.DescribeAttack()) report(name, {Kind::kCollision, attack});
+    if (const char *attack = digest.DescribeAttack()) report(name, Fault{Kind::kCollision, attack});
     if (digest.id == Id::FromHex(name)) return ledger.Sound(digest.id, digest.type);
-    report(name, {Kind::kCorrupt, "the object hashes to " + digest.id.Hex(files.format) +
-                                      ", not to the id that its file is named for"});
+    report(name, Fault{Kind::kCorrupt, "the object hashes to " + digest.id.Hex(files.format) +
+                                           ", not to the id that its file is named for"});
   };
   std::atomic<size_t> next = 0;
   session.Run(files.ids.size(), [&](Worker &worker) {
@@ -32,10 +32,8 @@ void CheckLoose(Session &session, const LooseFiles &files, Findings &findings) {
           intake.Add(object, object.type(), 0, nullptr, /*is_base=*/false,
                      [&](const Digest &digest, auto &) { finish(name, digest); });
           worker.counts.inflations++;
-        } catch (const Fault &fault) {
+        } catch (const Finding &fault) {
           report(name, fault);
-        } catch (const FileFault &fault) {
-          report(name, {fault.kind, fault.message, fault.limit});
         }
       }
     });

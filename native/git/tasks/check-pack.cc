@@ -1,7 +1,5 @@
 #include "git/tasks/tasks.h"
 
-#include <utility>
-
 #include "git/indexes/index-check.h"
 #include "git/packs/passes.h"
 
@@ -20,43 +18,37 @@ bool ProvesToBeSha256(Pack &pack, Assumptions &assumed) {
   constexpr ObjectFormat kSha256 = ObjectFormat::kSha256;
   if (std::exchange(assumed.format_is_certain, true)) return false;
   pack.session.Run(1, [&](Worker &worker) {
-    pack.FinishTrailer(worker);
-    if (pack.trailer.matches || pack.file.size() < pack.first + IdBytes(kSha256)) return;
-    TrailerCheck other(pack.session.settings, pack.file, pack.start, kSha256);
-    if (other.Finish(worker, pack.findings).matches) assumed = {kSha256, true};
+    const uint64_t size = pack.file.size(), id_bytes = IdBytes(kSha256);
+    if (pack.FinishTrailer(worker) || size < pack.first + id_bytes) return;
+    Trailer other(pack.session.settings, pack.file, pack.start, kSha256);
+    if (other.Finish(worker, size - id_bytes, pack.findings)) assumed = {kSha256, true};
   });
   return assumed.format == kSha256;
 }
 
 void ReportEntries(Pack &pack) {
-  const std::string &path = pack.file.path();
   const bool all_found = !pack.findings.Has(Kind::kCorrupt) && !pack.findings.Has(Kind::kUnchecked);
   for (const Entry &entry : pack.entries) {
     pack.session.ThrowIfCancelled();
-    if (entry.state != Entry::State::kHashed && entry.state != Entry::State::kFailed) {
-      const std::string message =
-          entry.type == Type::kOffsetDelta
-              ? "not checked, because the delta's base at offset " +
-                    std::to_string(entry.base_offset) + " could not be built"
-              : "not checked, because the delta's base " + entry.id.Hex(pack.format) +
-                    " is not among the pack's sound objects" +
-                    (all_found ? "; \"git index-pack --fix-thin\" completes a thin pack" : "");
-      pack.findings.Add({Kind::kUnchecked, message, path, entry.offset});
-    }
+    if (entry.IsOver()) continue;
+    const std::string base =
+        entry.type == Type::kOffsetDelta
+            ? "at offset " + std::to_string(entry.base_offset) + " could not be built"
+            : entry.id.Hex(pack.format) + " is not among the pack's sound objects" +
+                  (all_found ? "; \"git index-pack --fix-thin\" completes a thin pack" : "");
+    pack.Report(Kind::kUnchecked, "not checked, because the delta's base " + base, entry.offset);
   }
   if (all_found && pack.entries.size() != pack.declared_count) {
-    pack.findings.Add({Kind::kCorrupt,
-                       "the pack declares " + std::to_string(pack.declared_count) +
-                           " objects, but holds " + std::to_string(pack.entries.size()),
-                       path, pack.start + 8});
+    const std::string message = "the pack declares " + std::to_string(pack.declared_count) +
+                                " objects, but holds " + std::to_string(pack.entries.size());
+    pack.Report(Kind::kCorrupt, message, pack.start + 8);
   }
   // The last bytes of a pack that was cut short are no checksum, and the cut is reported already.
   const Entry *const last = pack.entries.empty() ? nullptr : &pack.entries.back();
-  if (last && last->offset >= pack.end && last->state == Entry::State::kFailed &&
-      pack.findings.Has(Kind::kCorrupt)) {
-    return;
-  }
-  pack.trailer.Report(pack.findings, pack.file, pack.format, "pack");
+  const bool is_cut_short = last && last->offset >= pack.end &&
+                            last->state == Entry::State::kFailed &&
+                            pack.findings.Has(Kind::kCorrupt);
+  if (!is_cut_short) pack.trailer.Report(pack.findings, "pack");
 }
 
 // Checks the pack once. Returns false if it has corrected `assumed`, and must be called again.
@@ -79,7 +71,7 @@ bool Attempt(Pack &pack, const File *index_file, const NewIndex &new_index, Assu
   if (listed) {
     ReadListedEntries(pack);
   } else {
-    ScanEntries(pack);
+    ScanEntries(pack, pack.first, pack.end);
   }
   // A SHA-256 pack read as SHA-1 nearly always has faults by now, so test before the second pass.
   if (!findings.empty() && ProvesToBeSha256(pack, assumed)) return false;
@@ -127,7 +119,8 @@ ObjectFormat CheckPack(Session &session, const PackFiles &files, const NewIndex 
     const File file(files.path, File::Mode::kRead);
     for (const Counts counts_before = session.counts;; session.counts = counts_before) {
       findings.ClearAllButAttacks();
-      Pack pack(session, file, files.start, assumed.format, findings);
+      Pack pack{session, file, files.start, assumed.format, findings};
+      pack.ReadHeader();
       pack.is_served = files.in_repository && index_file;
       const bool is_visible = !files.in_repository || !files.index_path.empty();
       findings.pack_is_lost = pack.is_served && !GitWouldOpen(pack, *index_file);

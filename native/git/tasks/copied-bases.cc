@@ -1,7 +1,5 @@
 #include "git/tasks/tasks.h"
 
-#include <set>
-
 namespace git {
 namespace {
 
@@ -18,7 +16,7 @@ std::map<uint64_t, Id> LikelyCopies(Session &session, const PackFiles &files, Ob
     session.ThrowIfCancelled();
     const IndexRecord record = index.At(position);
     Entry entry{record.offset.value_or(pack.size())};
-    ReadHeader(window, entry, pack.size(), format);
+    entry.ReadHeader(window, pack.size(), format);
     if (IsDelta(entry.type)) last_delta = std::max(last_delta, entry.offset);
     if (entry.type == Type::kRefDelta) bases.insert(entry.id);
     if (offsets.contains(entry.offset)) copies.emplace(entry.offset, record.id);
@@ -32,7 +30,7 @@ std::map<uint64_t, Id> LikelyCopies(Session &session, const PackFiles &files, Ob
 }  // namespace
 
 std::vector<uint64_t> FindCopiedBases(Session &session, const PackFiles &files, Holdings &holdings,
-                                      const std::vector<uint64_t> &offsets) {
+                                      const std::set<uint64_t> &offsets) {
   const Container pack{files.path, files.format.value_or(ObjectFormat::kSha1)};
   std::vector<uint64_t> found;
   session.Run(1, [&](Worker &worker) {
@@ -40,15 +38,12 @@ std::vector<uint64_t> FindCopiedBases(Session &session, const PackFiles &files, 
     Lookup lookup = holdings.LookupFor(worker);
     // An object that cannot be read is not proved to be a copy, so it still counts as pushed.
     try {
-      for (const auto &[offset, id] :
-           LikelyCopies(session, files, pack.format, {offsets.begin(), offsets.end()})) {
-        if (holdings.Find(id) &&
-            AreEqual(worker, *lookup.Read(id, {&pack, offset}), *lookup.Read(id))) {
-          found.push_back(offset);
-        }
+      for (const auto &[offset, id] : LikelyCopies(session, files, pack.format, offsets)) {
+        if (!holdings.Find(id)) continue;
+        const SharedObject pushed = lookup.Read(id, {&pack, offset});
+        if (AreEqual(session, *pushed, *lookup.Read(id))) found.push_back(offset);
       }
-    } catch (const Fault &) {
-    } catch (const FileFault &) {
+    } catch (const Finding &) {
     }
   });
   return found;

@@ -1,3 +1,4 @@
+#include "git/packs/guess.h"
 #include "git/packs/stride.h"
 #include "git/tasks/tasks.h"
 
@@ -10,16 +11,14 @@ class Sampler {
   Sampler(Worker &worker, const Container &container, Lookup::Finder find, Sample &sample)
       : worker_(worker),
         container_(container),
-        lookup_(worker, std::move(find), [this](uint64_t bytes) { Spend(bytes); }),
-        sample_(sample),
-        allowance_(256 * kMiB + 128 * sample.wanted_bytes) {}
+        lookup_(worker, std::move(find), std::bind_front(&Sampler::Spend, this)),
+        sample_(sample) {}
 
   void TakeLoose(const std::vector<std::string> &ids) {
     for (size_t i = 0; i < ids.size() && !Done(); i++) {
       try {
-        Add(*lookup_.Read(Id::FromHex(ids[i]).value()));
-      } catch (const Fault &) {
-      } catch (const FileFault &) {
+        Add(*lookup_.Read(Id::FromHex(ids[i]).value(), {&container_}));
+      } catch (const Finding &) {
       }
     }
   }
@@ -37,8 +36,7 @@ class Sampler {
     if (first + IdBytes(container_.format) >= file.size()) return;
     const uint64_t end = file.size() - IdBytes(container_.format);
     const uint64_t stretch_bytes = std::max(2 * kKiB, (end - first) >> 31);
-    const Stride stretches(
-        static_cast<uint32_t>((end - first + stretch_bytes - 1) / stretch_bytes));
+    const Stride stretches((end - first + stretch_bytes - 1) / stretch_bytes);
     Window window(file, kKiB);
     for (uint32_t turn = 0; turn < stretches.count() && !Done(); turn++) {
       const uint64_t from = first + stretches[turn] * stretch_bytes;
@@ -89,12 +87,13 @@ class Sampler {
   const Container &container_;
   Lookup lookup_;
   Sample &sample_;
-  int64_t allowance_;  // the bytes that may still be built or searched, which ends a delta bomb
+  // The bytes that may still be built or searched, which ends a delta bomb.
+  int64_t allowance_ = 256 * kMiB + 128 * sample_.wanted_bytes;
 };
 
 }  // namespace
 
-void SamplePack(Session &session, const PackFiles &files, Sample &sample) {
+void SamplePack(Session &session, const PackFiles &files, Sample &sample) try {
   ObjectFormat format = files.format.value_or(ObjectFormat::kSha1);
   std::optional<File> index_file;
   std::optional<PackIndex> index;
@@ -112,24 +111,18 @@ void SamplePack(Session &session, const PackFiles &files, Sample &sample) {
     const std::optional<uint64_t> offset = index ? index->OffsetOf(id) : std::nullopt;
     return offset ? std::optional(Place{&pack, *offset}) : std::nullopt;
   };
-  try {
-    session.Run(1, [&](Worker &worker) {
-      Sampler sampler(worker, pack, find, sample);
-      if (index) return sampler.TakeByIndex(*index);
-      sampler.TakeByStretches(files.start + Pack::kHeaderBytes);
-    });
-  } catch (const FileFault &) {
-    // An unreadable pack is skipped, and the other files make up the sample.
-  }
+  session.Run(1, [&](Worker &worker) {
+    Sampler sampler(worker, pack, find, sample);
+    if (index) return sampler.TakeByIndex(*index);
+    sampler.TakeByStretches(files.start + Pack::kHeaderBytes);
+  });
+} catch (const FileFault &) {
+  // An unreadable pack is skipped, and the other files make up the sample.
 }
 
 void SampleLoose(Session &session, const LooseFiles &files, Sample &sample) {
   const Container folder{files.directory, files.format, /*is_loose=*/true};
-  session.Run(1, [&](Worker &worker) {
-    Sampler(
-        worker, folder, [&](const Id &) { return Place{&folder}; }, sample)
-        .TakeLoose(files.ids);
-  });
+  session.Run(1, [&](Worker &worker) { Sampler(worker, folder, {}, sample).TakeLoose(files.ids); });
 }
 
 }  // namespace git

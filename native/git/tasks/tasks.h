@@ -37,7 +37,7 @@ void CheckLoose(Session &session, const LooseFiles &files, Findings &findings);
 // A pusher can lay a pack out like a completed one, and an attack gives two objects one id. So an
 // object counts only if the repository holds the same bytes.
 std::vector<uint64_t> FindCopiedBases(Session &session, const PackFiles &files, Holdings &holdings,
-                                      const std::vector<uint64_t> &offsets);
+                                      const std::set<uint64_t> &offsets);
 
 // Some of a repository's objects to tune on, picked without reading the rest. The same files always
 // give the same sample. Whatever is damaged or too large is passed over.

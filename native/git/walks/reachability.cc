@@ -5,8 +5,6 @@
 namespace git {
 namespace {
 
-using State = Record::State;
-
 // The trees that a walk enters.
 enum class Scope { kOfTips, kOnTrails, kNone, kAll };
 
@@ -25,16 +23,14 @@ class Search final : Walk::Guide {
         history_(history),
         needs_(needs),
         findings_(findings),
-        stores_(history.tables, history.is_partial),
-        lookup_(
-            worker, [this](const Id &id) { return PlaceOf(id); },
-            [this](uint64_t bytes) { Spend(bytes); }) {
+        lookup_(worker, std::bind_front(&Search::PlaceOf, this),
+                std::bind_front(&Search::Spend, this)) {
     const auto has_parents = [](const auto &graft) { return !graft.second.empty(); };
     for (const ObjectTable *table : history.tables) {
       const auto is_held = [table](const Id &id) { return table->Holds(id); };
       shortcuts_.push_back({*table, std::ranges::none_of(history.asked, is_held) &&
                                         std::ranges::none_of(history.grafts, has_parents)});
-      allowance_ += kMostRebuilding * table->linking_work();
+      allowance_ += kMostRebuilding * table->linking_work;
     }
   }
 
@@ -74,6 +70,14 @@ class Search final : Walk::Guide {
     return record.IsReadable() ? std::optional(record.place) : std::nullopt;
   }
 
+  // Returns false if git cannot parse the object. One that cannot be read is reported here.
+  bool ReadLinks(const Record &best, const LinkVisitor &visit) try {
+    return ForEachLink(session_, *lookup_.Read(best.id), best.place.container->format, visit);
+  } catch (const Fault &fault) {
+    MeetFault(best, fault);
+    return true;
+  }
+
   void CheckPeeledTips() {
     std::unordered_map<const Record *, const Record *> ends;
     for (const auto &[tip, peeled] : history_.peeled) {
@@ -89,15 +93,10 @@ class Search final : Walk::Guide {
 
   const Record &Peel(const Record &start) {
     const Record *record = &start;
-    try {
-      for (const Record *tag = nullptr;
-           record != tag && record->IsReadable() && record->type == Type::kTag;) {
-        tag = record;
-        ForEachLink(session_, *lookup_.Read(tag->id), tag->place.container->format,
-                    [&](const Link &link) { record = &stores_.Best(link.id); });
-      }
-    } catch (const Fault &fault) {
-      MeetFault(*record, fault);
+    for (const Record *tag = nullptr;
+         record != tag && record->IsReadable() && record->type == Type::kTag;) {
+      tag = record;
+      ReadLinks(*tag, [&](const Link &link) { record = &stores_.Best(link.id); });
     }
     return *record;
   }
@@ -120,20 +119,13 @@ class Search final : Walk::Guide {
 
   // Finds the objects that git cannot parse. They make git die even if no ref needs them.
   void FindUnparsed(const ObjectTable &table) {
-    if (!table.has_unparsed_links()) return;
+    if (table.unparsed.empty()) return;
     table.ForEach([&](const Record &record) {
-      if (record.type == Type::kBlob || !table.MayBeUnparsed(record.place)) return;
+      if (record.type == Type::kBlob || !table.unparsed.contains(record.place)) return;
       const Record &best = stores_.Best(record.id);
-      try {
-        if (&best != &record || !best.IsReadable() ||
-            ForEachLink(session_, *lookup_.Read(best.id), best.place.container->format,
-                        [](const Link &) {}))
-          return;
-        unparsed_.push_back(&best);
-        suspects_.insert(&best);
-      } catch (const Fault &fault) {
-        MeetFault(best, fault);
-      }
+      if (&best != &record || !best.IsReadable() || ReadLinks(best, [](const Link &) {})) return;
+      unparsed_.push_back(&best);
+      suspects_.insert(&best);
     });
   }
 
@@ -248,7 +240,7 @@ class Search final : Walk::Guide {
   const History &history_;
   Needs &needs_;
   Findings &findings_;
-  Stores stores_;
+  Stores stores_{history_};
   Lookup lookup_;
   std::vector<Shortcut> shortcuts_;
   int64_t allowance_ = 4 * kGiB;  // the work that reading objects again may still take
@@ -262,27 +254,24 @@ class Search final : Walk::Guide {
 
 }  // namespace
 
-void FindNeeds(Session &session, const History &history, Needs &needs, Findings &findings) {
+void FindNeeds(Session &session, const History &history, Needs &needs, Findings &findings) try {
   uint64_t objects = 0;
   for (const ObjectTable *table : history.tables) {
-    if (const Container *const container = table->overfilled_by()) {
-      return findings.Add({Kind::kUnchecked,
-                           "the links were not checked, because they name more absent objects than "
-                           "the limit of " +
-                               std::to_string(session.settings.max_objects),
-                           container->path, std::nullopt, "", "maxObjects"});
+    if (const Container *const container = table->overfilled_by) {
+      const std::string message =
+          "the links were not checked, because they name more absent objects than the limit of " +
+          std::to_string(session.settings.max_objects);
+      return findings.Add({Kind::kUnchecked, message, container->path, {}, "", "maxObjects"});
     }
-    objects += table->linking_objects();
+    objects += table->linking_objects;
   }
   session.StartTask(Phase::kRefs, objects);
-  try {
-    session.Run(1, [&](Worker &worker) {
-      worker.sole_activity = kLinks;
-      Search(worker, history, needs, findings).Run();
-    });
-  } catch (const FileFault &fault) {
-    findings.Add(fault);
-  }
+  session.Run(1, [&](Worker &worker) {
+    worker.sole_activity = kLinks;
+    Search(worker, history, needs, findings).Run();
+  });
+} catch (const FileFault &fault) {
+  findings.Add(fault);
 }
 
 }  // namespace git

@@ -25,8 +25,8 @@ struct History {
   // This many of the first tips are refs. A Need names a later tip only if no ref leads to it.
   size_t ref_count = 0;
   std::vector<std::pair<uint32_t, Id>> peeled = {};  // a tip, and where its tags are said to end
-  std::map<Id, std::vector<Id>> grafts =
-      {};                      // parents that replace a commit's own; none if shallow
+  // Parents that replace a commit's own, of which a shallow commit has none.
+  std::map<Id, std::vector<Id>> grafts = {};
   bool is_partial = false;     // promised objects may be absent
   std::vector<Id> asked = {};  // ids to give a Need for, whatever their state
 };

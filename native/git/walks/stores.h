@@ -1,22 +1,18 @@
 // The tables of a repository's own store and of its alternates, seen as one and only read.
 #pragma once
 
-#include <map>
-
-#include "git/links/object-table.h"
+#include "git/walks/reachability.h"
 
 namespace git {
 
 class Stores {
  public:
-  // In a partial clone, promised objects may be absent.
-  Stores(const std::vector<const ObjectTable *> &tables, bool is_partial)
-      : tables_(tables), is_partial_(is_partial) {}
+  explicit Stores(const History &history) : history_(history) {}
 
   // The record of the best copy, and among equals the first. An id always gives the same one.
   const Record &Best(const Id &id) {
     const Record *best = nullptr;
-    for (const ObjectTable *table : tables_) {
+    for (const ObjectTable *table : history_.tables) {
       const Record *const record = table->Find(id);
       if (record && (!best || record->state > best->state)) best = record;
       if (best && best->state == Record::State::kSound) break;
@@ -26,14 +22,14 @@ class Stores {
 
   // Whether any table's record of an id passes the test.
   bool Any(const Id &id, auto test) const {
-    return std::ranges::any_of(tables_, [&](const ObjectTable *table) {
+    return std::ranges::any_of(history_.tables, [&](const ObjectTable *table) {
       const Record *const record = table->Find(id);
       return record && test(*record);
     });
   }
 
   bool IsPromised(const Record &best) const {
-    return is_partial_ && best.state < Record::State::kLost &&
+    return history_.is_partial && best.state < Record::State::kLost &&
            Any(best.id, [](const Record &record) { return record.is_promised; });
   }
 
@@ -42,8 +38,7 @@ class Stores {
   }
 
  private:
-  const std::vector<const ObjectTable *> &tables_;
-  const bool is_partial_;
+  const History &history_;
   std::map<Id, Record> unknown_;  // ids that no table has
 };
 

@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "git/packs/lookup.h"
-#include "git/walks/reachability.h"
 #include "git/walks/stores.h"
 
 namespace git {
@@ -29,17 +28,38 @@ class Walk {
       : session_(session), history_(history), stores_(stores), lookup_(lookup), guide_(guide) {}
 
   // Starts from each of the first `tip_count` tips in turn.
-  void Run(size_t tip_count, bool follows_parents);
+  void Run(size_t tip_count, bool follows_parents) {
+    follows_parents_ = follows_parents;
+    for (; tip_ < tip_count && !guide_.IsDone(); tip_++) {
+      session_.ThrowIfCancelled();
+      commit_.reset();
+      folders_.clear();
+      Follow(history_.tips[tip_].id, history_.tips[tip_].type, std::nullopt);
+      while (!guide_.IsDone() && !(trees_.empty() && commits_and_tags_.empty())) Advance();
+    }
+  }
 
   // For the guide: gives `need` the tip, commit and path by which its object was met.
-  void Locate(Need &need) const;
+  void Locate(Need &need) const {
+    constexpr size_t kLongestPath = 4096;  // a longer one keeps its end
+    need.tip = tip_;
+    need.commit = commit_;
+    if (!path_) return;
+    std::string &text = need.path.emplace(Shortened(path_->name));
+    for (Path path = *path_; path.folder && folders_[*path.folder].parent;) {
+      if (text.size() >= kLongestPath) return void(text.insert(0, ".../"));
+      path = PathOf(*path.folder);
+      text.insert(0, std::string(path.name) + '/');
+    }
+  }
+
   const RecordSet &entered() const { return entered_; }
 
  private:
   // A name in one of `folders_`, or with no folder a commit's own tree.
   struct Path {
     std::optional<size_t> folder;
-    std::string_view name;
+    Text name;
   };
 
   // A tree's place in the present commit. Trees may nest too deep for each to hold a whole path.
@@ -54,10 +74,86 @@ class Walk {
     Parse parse;
   };
 
-  void Follow(const Id &id, std::optional<Type> type, std::optional<Path> path);
-  void Advance();
-  bool VisitCommitOrTag(const Record &record, const Object &object);
-  bool VisitTree(const SharedObject &object, ObjectFormat format, size_t folder);
+  // Truncates a name, since a walk holds many and a hostile one may be of any length.
+  static std::string Shortened(Text name) {
+    constexpr size_t kLongestName = 1024;
+    return std::string(name.substr(0, kLongestName)) + (name.size() > kLongestName ? "..." : "");
+  }
+
+  void Follow(const Id &id, std::optional<Type> type, std::optional<Path> path) {
+    const Record &record = stores_.Best(id);
+    path_ = path;
+    if (!guide_.Meet(*this, record, type) || !entered_.insert(&record).second) return;
+    if (record.type != Type::kTree) return commits_and_tags_.push_back(&record);
+    const auto [parent, name] = path.value_or(Path{});
+    const size_t parent_hash = parent ? folders_[*parent].path_hash : 0;
+    trees_.emplace_back(&record, folders_.size());
+    folders_.push_back({parent, Shortened(name), 31 * parent_hash + std::hash<Text>{}(name)});
+  }
+
+  // Visits the next object. A commit's trees go before its parents, so that each tree is read right
+  // after its newer version.
+  void Advance() {
+    const Record *record;
+    std::optional<size_t> folder;
+    if (trees_.empty()) {
+      record = commits_and_tags_.back();
+      commits_and_tags_.pop_back();
+      folders_.clear();
+      commit_ = record->type == Type::kCommit ? std::optional(record->id) : std::nullopt;
+    } else {
+      std::tie(record, folder) = trees_.back();
+      trees_.pop_back();
+    }
+    session_.progress.work_done.fetch_add(1, std::memory_order_relaxed);
+    try {
+      const SharedObject object = lookup_.Read(record->id);
+      const bool parsed = folder ? VisitTree(object, record->place.container->format, *folder)
+                                 : VisitCommitOrTag(*record, *object);
+      if (parsed) return;
+      path_ = folder ? std::optional(PathOf(*folder)) : std::nullopt;
+      guide_.MeetUnparsed(*this, *record);
+    } catch (const Fault &fault) {
+      guide_.MeetFault(*record, fault);
+    }
+  }
+
+  bool VisitCommitOrTag(const Record &record, const Object &object) {
+    const bool is_commit = record.type == Type::kCommit;
+    const auto graft = history_.grafts.find(record.id);
+    const bool grafted = is_commit && graft != history_.grafts.end();
+    const size_t first_new = commits_and_tags_.size();
+    const auto follow = [&](const Link &link) {
+      if (is_commit && link.type == Type::kCommit && (grafted || !follows_parents_)) return;
+      Follow(link.id, link.type, link.type == Type::kTree ? std::optional(Path{}) : std::nullopt);
+    };
+    const bool parsed = ForEachLink(session_, object, record.place.container->format, follow);
+    if (grafted && follows_parents_) {
+      for (const Id &parent : graft->second) Follow(parent, Type::kCommit, std::nullopt);
+    }
+    // The first parent is visited first, since its trees are the most like this commit's.
+    std::reverse(commits_and_tags_.begin() + first_new, commits_and_tags_.end());
+    return parsed;
+  }
+
+  bool VisitTree(const SharedObject &object, ObjectFormat format, size_t folder) {
+    if (last_tree_bytes_ > session_.settings.CacheBytes() / 4) {
+      last_tree_by_path_.clear();
+      last_tree_bytes_ = 0;
+    }
+    VisitedTree &previous = last_tree_by_path_[folders_[folder].path_hash];
+    Parse parse;
+    const auto follow = [&](const Link &link) {
+      Follow(link.id, link.type, Path{folder, link.name});
+    };
+    const KnownTree known{previous.object.get(), &previous.parse};
+    const bool parsed = ForEachLink(session_, *object, format, follow, &parse.outline, known);
+    last_tree_bytes_ += object->Weight();
+    if (previous.object) last_tree_bytes_ -= previous.object->Weight();
+    previous = {object, std::move(parse)};
+    return parsed;
+  }
+
   Path PathOf(size_t folder) const { return {folders_[folder].parent, folders_[folder].name}; }
 
   Session &session_;

@@ -11,7 +11,7 @@ namespace {
 using git::Type;
 constexpr auto kFormat = git::ObjectFormat::kSha1;
 
-git::Base Screen(git::Session &session, const std::string &text, Type type, const git::Base *base,
+git::Base Triage(git::Session &session, const std::string &text, Type type, const git::Base *base,
                  git::Doubts &doubts) {
   git::Base object{{git::Content(session.storage, text.size()), type}};
   std::ranges::copy(text, object.content.data());
@@ -97,15 +97,15 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const std::string id(40, 'a'), person = " A B <c@d> 1234567890 +0100\n";
     const std::string text = Damaged(input, "tree " + id + "\nparent " + id + "\nauthor" + person +
                                                 "committer" + person + "gpgsig x\n y\n\nWhy\n");
-    check(Screen(session, text, Type::kCommit, nullptr, doubts), text, IsPlainCommit(text));
+    check(Triage(session, text, Type::kCommit, nullptr, doubts), text, IsPlainCommit(text));
     return 0;
   }
   Entries entries;
   const std::string first = Damaged(input, AddEntries(input, entries));
-  const git::Base base = Screen(session, first, Type::kTree, nullptr, doubts);
+  const git::Base base = Triage(session, first, Type::kTree, nullptr, doubts);
   check(base, first, IsPlainTree(first, doubts));
   const std::string second = Damaged(input, AddEntries(input, entries));
-  const git::Base changed = Screen(session, second, Type::kTree, &base, doubts);
+  const git::Base changed = Triage(session, second, Type::kTree, &base, doubts);
   check(changed, second, IsPlainTree(second, doubts));
   return 0;
 }

@@ -6,7 +6,6 @@
 
 #include <fuzzer/FuzzedDataProvider.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <cassert>
 #include <filesystem>
