@@ -46,7 +46,7 @@ export interface HasherBinding {
   finishFiles?(
     context: Context,
     paths: Uint8Array,
-  ): Promise<{ contexts: Uint8Array; endsInStream: boolean }>;
+  ): Promise<{ digests: Buffer; counts: Float64Array; endsInStream: boolean }>;
 }
 
 /** Messages laid end to end. */

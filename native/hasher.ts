@@ -3,7 +3,7 @@ import { allocate, viewOf } from './bytes.ts';
 import { core } from './core.ts';
 import * as structs from './structs.ts';
 
-export type { Counters, Summary } from './structs.ts';
+export type { Counters } from './structs.ts';
 
 export const BLOCK_BYTES = 64;
 
@@ -17,6 +17,14 @@ export interface Modes {
 export interface Outcome {
   readonly digest: Buffer;
   readonly collision: boolean;
+}
+
+/** All that is known of a finished message. */
+export interface Summary extends structs.Counters {
+  /** In hex. The safe hash, in that mode. */
+  readonly sha1: string;
+  readonly collision: boolean;
+  readonly bytes: number;
 }
 
 const binding = (): HasherBinding => core().binding.hasher;
@@ -73,12 +81,6 @@ export class Hasher {
   finish(): Outcome {
     const digest = allocate(DIGEST_BYTES);
     return { digest, collision: binding().finish(this.#context, digest) };
-  }
-
-  /** `finish`, with the counts. */
-  summarize(): structs.Summary {
-    this.finish();
-    return structs.readSummaries(this.#context)[0]!;
   }
 
   /** The outcome if the message ended with `data`. The hasher stays as it is. */

@@ -1,9 +1,8 @@
 /** Many short files in one call, since Node's own calls cost more than such a file's hash. */
 import { statSync } from 'node:fs';
 import { core } from './core.ts';
-import { modeBits, type Modes } from './hasher.ts';
+import { modeBits, type Modes, type Summary } from './hasher.ts';
 import { pathToBytes } from './path-bytes.ts';
-import { readSummaries, type Summary } from './structs.ts';
 
 interface ShortFiles {
   /** One for each path that was reached; undefined if that file is left to the caller. */
@@ -11,6 +10,21 @@ interface ShortFiles {
   /** Whether the last of them is not a regular file. */
   readonly endsInStream: boolean;
 }
+
+/** `counts` has five numbers for each file. The third, its blocks, is 0 if it was not hashed. */
+const summariesOf = (hex: string, counts: Float64Array): ShortFiles['summaries'] =>
+  Array.from({ length: counts.length / 5 }, (_, i) => {
+    const at = 5 * i;
+    if (counts[at + 2] === 0) return undefined;
+    return {
+      sha1: hex.slice(40 * i, 40 * (i + 1)),
+      collision: counts[at] !== 0,
+      bytes: counts[at + 1]!,
+      blocks: counts[at + 2]!,
+      tailEntries: counts[at + 3]!,
+      recompressions: counts[at + 4]!,
+    };
+  });
 
 function isStream(path: string): boolean {
   try {
@@ -36,7 +50,6 @@ export async function hashShortFiles(
   }
   const list = paths.map((path) => (path.includes('\0') ? '\0' : `${path}\0`)).join('');
   const start = hasher.start(kernel, modeBits(modes));
-  const { contexts, endsInStream } = await hasher.finishFiles(start, pathToBytes(list));
-  const all = readSummaries(contexts, start.length);
-  return { summaries: all.map((each) => (each.blocks > 0 ? each : undefined)), endsInStream };
+  const { digests, counts, endsInStream } = await hasher.finishFiles(start, pathToBytes(list));
+  return { summaries: summariesOf(digests.toString('hex'), counts), endsInStream };
 }

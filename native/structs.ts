@@ -4,11 +4,11 @@ import { allocate, copyOf, encode } from './bytes.ts';
 import { core } from './core.ts';
 
 /** Offsets in `sha1scope_ctx`, counted back from its end, since the pointer at its start varies in size. */
-const CONTEXT = { length: -128, counters: -120, attacks: -96, chaining: -88 };
+const CONTEXT = { counters: -120, chaining: -88 };
 /** Offsets in `sha1scope_report`, `sha1scope_partner` and `feed_tally`. */
 const REPORT = { chainingOut: 0, prefixMask: 20 };
 const PARTNER = { dv: 0, block: 4, chainingIn: 68, chainingOut: 88, attack: 108, size: 112 };
-const TALLY = { counters: 0, attacked: 24, lastDigest: 32 };
+const TALLY = { counters: 0, attacked: 24, lastDigest: 32, end: 52 };
 
 const isLittleEndian = (): boolean => !core().binding.bigEndian;
 const viewOf = ({ buffer, byteOffset }: Uint8Array): DataView => new DataView(buffer, byteOffset);
@@ -49,24 +49,6 @@ export function writeChaining(context: Context, hex: string): void {
   }
 }
 
-/** All that is known of a finished message. */
-export type Summary = ReturnType<typeof readSummaries>[number];
-
-/** Reads finished contexts of `size` bytes, laid end to end. */
-export function readSummaries(contexts: Uint8Array, size = contexts.length) {
-  const view = viewOf(contexts);
-  return Array.from({ length: contexts.length / size }, (_, index) => {
-    const end = (index + 1) * size;
-    return {
-      /** The safe hash, in that mode. */
-      sha1: chainingAt(view, end + CONTEXT.chaining),
-      collision: countAt(view, end + CONTEXT.attacks) > 0,
-      bytes: countAt(view, end + CONTEXT.length),
-      ...countersAt(view, end + CONTEXT.counters),
-    };
-  });
-}
-
 const report = new Uint8Array(4096);
 const reportView = viewOf(report);
 
@@ -92,8 +74,5 @@ export const readTally = (tally: Uint8Array) => ({
   ...countersAt(viewOf(tally), TALLY.counters),
   /** How many messages were flagged. */
   attacked: countAt(viewOf(tally), TALLY.attacked),
-  lastDigest: encode(
-    copyOf(tally.subarray(TALLY.lastDigest, TALLY.lastDigest + DIGEST_BYTES)),
-    'hex',
-  ),
+  lastDigest: encode(copyOf(tally), 'hex').slice(2 * TALLY.lastDigest, 2 * TALLY.end),
 });

@@ -55,6 +55,11 @@ function takeFinished(items: object[]): object[] {
   return items.splice(0, end < 0 ? items.length : end);
 }
 
+function summary(hasher: Hasher, bytes: number): Summary {
+  const { digest, collision } = hasher.finish();
+  return { sha1: digest.toString('hex'), collision, bytes, ...hasher.counters };
+}
+
 export class FileHasher {
   readonly #options: FileHasherOptions;
   readonly #one: Kernel;
@@ -119,13 +124,13 @@ export class FileHasher {
       signal?.throwIfAborted();
       const updates = pieces.map(({ file, data }) => ({ hasher: file.hasher, data }));
       Hasher.updateEach((pieces.length > 1 ? this.#many : this.#one).id, updates);
-      for (const { file, reached, error } of pieces) {
+      for (const { file, bytes, last, error } of pieces) {
         if (error) file.task.error = error;
-        else if (!reached) this.#settle(file.task, file.hasher.summarize());
+        else if (last) this.#settle(file.task, summary(file.hasher, bytes));
       }
       yield takeFinished(items);
-      const { file, reached } = pieces.find((piece) => piece.reached) ?? {};
-      if (file && reached) this.#tell(file.input, reached.bytes, reached.size);
+      const going = pieces.find(({ last }) => !last);
+      if (going) this.#tell(going.file.input, going.bytes, going.size);
     }
   }
 

@@ -8,14 +8,17 @@ interface Piece<File> {
   readonly file: File;
   /** The bytes are valid until the next set of pieces is asked for. */
   readonly data: Buffer;
-  /** How far the file has been read, unless this piece is its last. */
-  readonly reached?: { bytes: number; size: number | undefined };
+  /** The offset in the file at which the piece ends. */
+  readonly bytes: number;
+  readonly size?: number | undefined;
+  readonly last: boolean;
   /** Why the file ends here, if it could not be read. */
   readonly error?: unknown;
 }
 
 /** Files are read one at a time once reading takes this many times as long as hashing, since lanes then only add seeks. */
 const SLOW_DISK = 4;
+const NOTHING = { data: Buffer.alloc(0), bytes: 0, last: true };
 
 export async function* readSideBySide<File extends { readonly input: Input }>(
   waiting: File[],
@@ -25,17 +28,17 @@ export async function* readSideBySide<File extends { readonly input: Input }>(
   /** In their given order. */
   const open = new Map<File, OpenInput>();
   const seconds = { reading: 0, hashing: 0 };
-  const failed = (file: File, error: unknown) => ({ file, data: Buffer.alloc(0), error });
+  const failed = (file: File, error: unknown) => ({ file, ...NOTHING, error });
 
   async function readPiece(file: File, input: OpenInput, room: Buffer): Promise<Piece<File>> {
     const piece = await input.read(room).then(
-      (data) => ({ file, data }),
+      (data) => ({ file, data, bytes: input.bytes, size: input.size, last: input.ended }),
       (error: unknown) => failed(file, error),
     );
-    if (piece.data.length > 0 && !input.ended)
-      return { ...piece, reached: { bytes: input.bytes, size: input.size } };
-    input.close();
-    open.delete(file);
+    if (piece.last) {
+      input.close();
+      open.delete(file);
+    }
     return piece;
   }
 

@@ -126,18 +126,29 @@ Napi::Value FinishCopies(const Napi::CallbackInfo &info) {
   return attacked;
 }
 
+// The counts are flat, since an object or a context for each file takes JavaScript longer to read.
+Napi::Value FromShortFiles(Napi::Env env, const ShortFiles &files) {
+  const size_t count = files.contexts.size();
+  Napi::Float64Array counts = Napi::Float64Array::New(env, count * 5);
+  double *to = counts.Data();
+  for (const sha1scope_ctx &c : files.contexts) {
+    for (uint64_t each : {c.attacks, c.length, c.blocks, c.tail_entries, c.recompressions}) {
+      *to++ = static_cast<double>(each);
+    }
+  }
+  Napi::Object result = Napi::Object::New(env);
+  result["digests"] = Napi::Buffer<ShortFiles::Digest>::Copy(env, files.digests.data(), count);
+  result["counts"] = counts;
+  result["endsInStream"] = files.ends_in_stream;
+  return result;
+}
+
 // (context, paths) -> a promise of what HashShortFiles finds on the thread pool
 Napi::Value FinishFiles(const Napi::CallbackInfo &info) {
   const std::span<uint8_t> bytes = Bytes(info[1]);
   const std::string paths(bytes.begin(), bytes.end());
   return PoolJob::Start(info.Env(), [start = *Context(info[0]), paths] {
-    return [files = HashShortFiles(start, paths)](Napi::Env env) {
-      Napi::Object result = Napi::Object::New(env);
-      const auto &[contexts, ends_in_stream] = files;
-      result["contexts"] = Napi::Buffer<sha1scope_ctx>::Copy(env, contexts.data(), contexts.size());
-      result["endsInStream"] = ends_in_stream;
-      return result;
-    };
+    return std::bind(FromShortFiles, std::placeholders::_1, HashShortFiles(start, paths));
   });
 }
 

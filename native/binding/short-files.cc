@@ -49,6 +49,7 @@ class Batch {
     for (; !paths.empty(); paths.remove_prefix(paths.find('\0') + 1))
       paths_.push_back(paths.data());
     files_.contexts.assign(size(), start);
+    files_.digests.resize(size());
     is_stream_.resize(size());
   }
 
@@ -57,7 +58,6 @@ class Batch {
   void Work() {
     const std::unique_ptr<char[]> memory(new char[kMemoryBytes]);
     size_t used = 0;
-    uint8_t digest[SHA1SCOPE_DIGEST_BYTES];  // unread, since a finished context holds it too
     std::vector<sha1scope_piece> pieces;
     const auto hash_pieces = [&] {
       sha1scope_scratch scratch;
@@ -75,7 +75,7 @@ class Batch {
       if (used + size >= kMemoryBytes || (used >= kCachedBytes && pieces.size() >= kEnoughPieces))
         hash_pieces();
       if (!ReadWhole(paths_[i], &memory[used], size)) continue;
-      pieces.push_back({&files_.contexts[i], &memory[used], size, digest});
+      pieces.push_back({&files_.contexts[i], &memory[used], size, files_.digests[i].data()});
       used += size;
     }
     hash_pieces();
@@ -88,6 +88,7 @@ class Batch {
     const size_t reached =
         std::min<size_t>({size_t(stream - is_stream_.begin()) + 1, next_, size()});
     files_.contexts.resize(reached);
+    files_.digests.resize(reached);
     return std::move(files_);
   }
 

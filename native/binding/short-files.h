@@ -1,6 +1,7 @@
 // Reads and hashes many short files in one go. Node's own calls cost more than such a file's hash.
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -9,8 +10,11 @@
 namespace binding {
 
 struct ShortFiles {
-  // One for every path that was reached. A file that was not hashed has taken in no blocks.
+  using Digest = std::array<uint8_t, SHA1SCOPE_DIGEST_BYTES>;
+
+  // One of each for every path that was reached. A file that was not hashed has taken in no blocks.
   std::vector<sha1scope_ctx> contexts;
+  std::vector<Digest> digests;
   // Whether the last path is not a regular file. What follows a pipe must not be read before it is.
   bool ends_in_stream = false;
 };
