@@ -3,6 +3,7 @@
  * days and machines hold the same kernels and can be compared point by point.
  */
 import { type Kernel, compiledKernels } from '../../native/kernels.ts';
+import { splitBy } from '../../solver/bits.ts';
 import { defaultKernelsIn } from '../../solver/dispatch.ts';
 import {
   type Compress,
@@ -24,11 +25,8 @@ const SPARSE_STEPS = [0, 4, 8, 16, 29];
 const FEW_STEPS = [0, 4];
 
 /** Lists of one pair each, by rising budget. */
-export function byPair(kernels: readonly Kernel[]): Kernel[][] {
-  return [...new Set(kernels.map(pairId))].map((pair) =>
-    kernels.filter((kernel) => pairId(kernel) === pair).toSorted((a, b) => a.budget - b.budget),
-  );
-}
+export const byPair = (kernels: readonly Kernel[]): Kernel[][] =>
+  splitBy(kernels, pairId).map((pair) => pair.sort((a, b) => a.budget - b.budget));
 
 function nearDefault(
   pair: readonly Kernel[],

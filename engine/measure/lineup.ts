@@ -97,14 +97,14 @@ export async function lineUp(
     const { isa, budget, groups } = plan;
     const copy = apart ? {} : { copy: at + 1 };
     const recipe: CodeSpec = { compress: beside.compress, isa, budget, groups, ...copy };
-    own.push({ name, plan, recipe, library: apart ? await build(name, [recipe]) : undefined });
+    own.push({ name, plan, recipe, alone: apart ? await build(name, [recipe]) : undefined });
   }
   const compiler = options.compiler && (await workshop.compilerName());
   const together = [...kernels, ...(apart ? [] : own.map(({ recipe }) => recipe))];
   const common = compiler && (await build(`the kernels for ${compiler}`, together));
 
-  const ownPlans = own.flatMap(({ name, plan, recipe, library }): Entrant[] => {
-    if (!apart) library = common;
+  const ownPlans = own.flatMap(({ name, plan, recipe, alone }): Entrant[] => {
+    const library = apart ? alone : common;
     if (!library) return [];
     const { isa, groups } = plan;
     const facts = { ...factsOf(recipe, predictPlan(plan, workload)), name, plan: { isa, groups } };

@@ -4,16 +4,15 @@
  */
 import { randomInt } from 'node:crypto';
 import { Mutex } from 'async-mutex';
+import { shuffled as shuffledBy } from '../../solver/random.ts';
 
 /** The fewest rounds, however little time is given. A median of fewer samples has no useful interval. */
 export const FEWEST_ROUNDS = 8;
 /** The most rounds. More would only swell the saved run. */
 const MOST_ROUNDS = 40;
 
-export function shuffled<Item>(items: readonly Item[]): Item[] {
-  const pool = [...items];
-  return items.flatMap(() => pool.splice(randomInt(pool.length), 1));
-}
+export const shuffled = <Item>(items: readonly Item[]): Item[] =>
+  shuffledBy(items, () => randomInt(2 ** 32));
 
 /** Calls `round` until another would overrun `seconds`, and yields the pace after each call. */
 export async function* rounds(

@@ -13,7 +13,7 @@ import {
   timeTrials,
   type Trial,
 } from '../../native/timing.ts';
-import { range } from '../../solver/bits.ts';
+import { range, sum } from '../../solver/bits.ts';
 import type { Failure } from '../runs/schema.ts';
 import { cut, divide, primer } from './messages.ts';
 import { MIB } from './options.ts';
@@ -240,10 +240,10 @@ export class Sampler {
     const mibASample = this.#parts[0]!.data.length / MIB;
     const stagesCost = this.#shortParts === this.#parts ? CUTS.length : 1;
     const onceEach = (all: readonly Series[], stagedShare: number): number =>
-      all.reduce((sum, { samples, cuts }) => {
+      sum(all, ({ samples, cuts }) => {
         const mib = mibASample * (cuts ? 1 + stagesCost * stagedShare : 1);
-        return sum + mib / median(samples);
-      }, 0);
+        return mib / median(samples);
+      });
     const roundSeconds = (seconds * (1 - this.waiting)) / PLANNED_ROUNDS;
     const visitsIn = (seconds: number, all: readonly Series[]): number => {
       const fitting = Math.floor(seconds / onceEach(all, 1 / STAGED_VISITS.every));

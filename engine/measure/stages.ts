@@ -2,6 +2,7 @@
  * Splits a block's time into stages. They overlap in the CPU, so none can be timed alone. Instead the kernel is
  * cut off after each stage, and a stage's cost is the difference between the times of two neighbouring cuts.
  */
+import { splitBy } from '../../solver/bits.ts';
 import { pairId, parseKernelId } from '../../solver/kernel-id.ts';
 import type { Point, Stages, WorkloadSummary } from '../runs/schema.ts';
 import { MIB } from './options.ts';
@@ -44,14 +45,12 @@ export function splitStages(
 
 /** Gives each shipped kernel the slopes of its pair's stages around it. Budgets must be rising. */
 export function withNextGroups(points: readonly Point[]): Point[] {
-  const pairOf = ({ kernel }: Point): string => pairId(parseKernelId(kernel)!);
   const staged = points.filter(({ stages, plan }) => stages && !plan);
-  const pairs = staged.map(pairOf);
+  const curves = splitBy(staged, ({ kernel }) => pairId(parseKernelId(kernel)!));
   return points.map((point) => {
-    const pair = pairOf(point);
-    const curve = staged.filter((_, at) => pairs[at] === pair);
+    const curve: Point[] = curves.find((each) => each.includes(point)) ?? [];
+    if (curve.length < 3) return point;
     const at = curve.indexOf(point);
-    if (at < 0 || curve.length < 3) return point;
     const near = curve.filter(
       ({ budget }, other) =>
         Math.abs(other - at) <= 1 || Math.abs(budget - point.budget) <= NEAR_GROUPS,
