@@ -140,7 +140,9 @@ test('an id is not corrected to what the damaged index of a lost pack lists', as
 test('an id with a wrong digit in each half is corrected', async () => {
   const folder = server();
   const id = idOf(folder, 'main~2');
-  const wrong = [...id].map((digit, at) => (at % 20 === 5 ? (digit === '0' ? '1' : '0') : digit));
+  const wrong = id
+    .split('')
+    .map((digit, at) => (at % 20 === 5 ? (digit === '0' ? '1' : '0') : digit));
   write(join(folder, 'refs/heads/topic'), `${wrong.join('')}\n`);
   await mend(folder);
   expect(idOf(folder, 'topic')).toBe(id);
