@@ -14,7 +14,7 @@ import { EXIT, raiseExitCode } from './exit-code.ts';
 import { printable, printError, printJson } from './output.ts';
 import { withProgress } from './progress.ts';
 
-export interface Flags {
+export interface CommonFlags {
   quick?: true;
   seconds?: number;
   name?: string;
@@ -48,19 +48,20 @@ export function atMost(most: number, flag: string, values: string[] = []): strin
   throw new UserError(`${flag} takes up to ${most} files; time the others in another run`);
 }
 
-export function commonOptions({ quick, seconds, name, rival }: Flags): BenchOptions {
-  const rivals = atMost(MOST_RIVALS, '--rival', rival);
-  return { effort: quick ? 'quick' : 'thorough', seconds, name, rivals };
-}
-
-type Context<Result extends Run> = JobContext<MeasureProgress<Result>>;
+type Measure<Result extends Run> = (
+  common: BenchOptions,
+  context: JobContext<MeasureProgress<Result>>,
+) => SavedRun<Result> | Promise<SavedRun<Result>>;
 
 /** Measures, and then prints and saves the run. After Ctrl-C, the run holds what was timed until then. */
 export async function measureAndReport<Result extends Run>(
-  flags: Flags,
-  measure: (context: Context<Result>) => SavedRun<Result> | Promise<SavedRun<Result>>,
+  flags: CommonFlags,
+  measure: Measure<Result>,
   format: (run: Result) => string,
 ): Promise<void> {
+  const { quick, seconds, name } = flags;
+  const rivals = atMost(MOST_RIVALS, '--rival', flags.rival);
+  const common = { effort: quick ? 'quick' : 'thorough', seconds, name, rivals } as const;
   if (flags.output !== undefined) checkDestination(flags.output);
   const { id, run, notice } = await withProgress(async (line, signal) => {
     const progress = ({ step, stepSeconds, fraction, secondsLeft }: MeasureProgress<Result>) => {
@@ -68,7 +69,7 @@ export async function measureAndReport<Result extends Run>(
       else line.update({ label: 'Measuring', fraction, secondsLeft });
     };
     try {
-      return await measure({ signal, progress });
+      return await measure(common, { signal, progress });
     } catch (error) {
       throw signal.aborted ? new UserError('cancelled before anything was timed') : error;
     }

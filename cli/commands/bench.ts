@@ -3,7 +3,7 @@ import { BENCH_SECONDS } from '../../engine/measure/bench.ts';
 import { measureJobs } from '../../engine/measure/jobs.ts';
 import { benchCsv, benchMarkdown, benchNotes, benchTables } from '../../engine/runs/bench-table.ts';
 import type { BenchRun } from '../../engine/runs/schema.ts';
-import { addFlags, commonOptions, type Flags, measureAndReport } from '../measurement.ts';
+import { addFlags, type CommonFlags, measureAndReport } from '../measurement.ts';
 import { examples, printable } from '../output.ts';
 import { formatTable } from '../table.ts';
 
@@ -32,11 +32,7 @@ export function define(command: Command): void {
         'sha1scope bench --rival libcrypto.so.3 --format markdown > bench.md',
       ),
     )
-    .action((flags: Flags & { format: keyof typeof FORMATS }) =>
-      measureAndReport<BenchRun>(
-        flags,
-        (context) => measureJobs['measure.bench'].run(commonOptions(flags), context),
-        FORMATS[flags.format],
-      ),
+    .action((flags: CommonFlags & { format: keyof typeof FORMATS }) =>
+      measureAndReport(flags, measureJobs['measure.bench'].run, FORMATS[flags.format]),
     );
 }

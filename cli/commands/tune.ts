@@ -13,13 +13,13 @@ import { loadRun } from '../../engine/runs/store.ts';
 import { serializeRun } from '../../engine/runs/write.ts';
 import { COMPRESSIONS, ISAS, type Language, LANGUAGES } from '../../solver/kernel-id.ts';
 import { wholeNumber } from '../arguments.ts';
-import * as measurement from '../measurement.ts';
+import { addFlags, atMost, type CommonFlags, measureAndReport } from '../measurement.ts';
 import { examples, printJson } from '../output.ts';
 
 /** The options that a flag of the same name gives as they are. */
 type SameNamed = Pick<SweepOptions, 'isa' | 'compress' | 'also' | 'many' | 'stages'>;
 
-interface Flags extends measurement.Flags, SameNamed {
+interface Flags extends CommonFlags, SameNamed {
   kernel?: string[];
   workload?: string;
   crowded?: true;
@@ -42,16 +42,13 @@ async function planChoice(path: string): Promise<PlanChoice> {
   return { name, file: basename(path), plan: await readPlan(path) };
 }
 
-async function optionsOf(flags: Flags): Promise<SweepOptions> {
+async function optionsOf(flags: Flags): Promise<Omit<SweepOptions, 'effort'>> {
   const { isa, compress, kernel: kernels, also, many, stages, lang = 'c', cc, cflags } = flags;
-  const common = measurement.commonOptions(flags);
-  const plans = await Promise.all(
-    measurement.atMost(MOST_PLANS, '--plan', flags.plan).map(planChoice),
-  );
+  const plans = await Promise.all(atMost(MOST_PLANS, '--plan', flags.plan).map(planChoice));
   const builtIn = lang === 'c' && (cc ?? cflags) === undefined;
   const compiler = builtIn ? undefined : { lang, command: cc, flags: cflags };
-  const lineup = { isa, compress, kernels, also, plans };
-  return { ...common, ...lineup, workload: workloadOf(flags), many, stages, compiler };
+  const workload = workloadOf(flags);
+  return { workload, many, stages, isa, compress, kernels, also, plans, compiler };
 }
 
 /** The only flags that go with --simulated. It prints a shipped run, so flags that shape a sweep would have no effect. */
@@ -90,7 +87,7 @@ export function define(command: Command): void {
     )
     .option('--cc <COMMAND>', 'time the kernels as this compiler builds them')
     .option('--cflags <FLAGS>', 'with these flags');
-  measurement.addFlags(command, SWEEP_SECONDS.quick);
+  addFlags(command, SWEEP_SECONDS.quick);
   const others = command.options.map((option) => option.attributeName());
   command
     .addOption(
@@ -115,9 +112,9 @@ export function define(command: Command): void {
     .action(async (flags: Flags) => {
       if (flags.simulated) return showSimulated(flags.simulated, flags);
       const options = await optionsOf(flags);
-      await measurement.measureAndReport<TuneRun>(
+      await measureAndReport<TuneRun>(
         flags,
-        (context) => measureJobs['measure.tune'].run(options, context),
+        (common, context) => measureJobs['measure.tune'].run({ ...common, ...options }, context),
         (run) => (flags.format ? writeReport(run, flags.format) : writeSweep(run)),
       );
     });

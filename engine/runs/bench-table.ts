@@ -62,12 +62,12 @@ export function benchCsv(run: BenchRun): string {
   });
   const figures = ['size', 'mibPerSec', 'low', 'high', 'ofPlain'];
   const traits = ['callOverhead', 'available', 'resistsLengthExtension', 'many'];
-  const asOnScreen = (value: number, { column }: { column?: string | number }): string =>
+  const asInTable = (value: number, { column }: { column?: string | number }): string =>
     column === 'ofPlain' ? value.toFixed(3) : figure(value);
   return stringify(records, {
     header: true,
     columns: ['name', ...figures, ...traits, ...Object.keys(source), 'detects'],
-    cast: { boolean: String, number: asOnScreen },
+    cast: { boolean: String, number: asInTable },
     escape_formulas: true,
   });
 }

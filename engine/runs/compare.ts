@@ -2,20 +2,9 @@
 import { type Isa, ISAS, kernelId, pairId } from '../../solver/kernel-id.ts';
 import { median } from '../measure/statistics.ts';
 import * as meaning from './meaning/index.ts';
-import { resultOf, shippedPoints, specOf } from './meaning/index.ts';
+import { shippedPoints, specOf } from './meaning/points.ts';
+import { resultOf } from './meaning/summary.ts';
 import type { Point, Run } from './schema.ts';
-
-export interface FleetChoice {
-  readonly isa: Isa;
-  /** Runs of one message and of many each have their own choices. */
-  readonly many: boolean;
-  readonly kernel: string;
-  readonly worstLoss: number;
-  /** For each run, the speed lost against its best kernel of this ISA. Null if the run took no part in the choice. */
-  readonly losses: readonly (number | null)[];
-  /** The worst loss against each run's best kernel of any ISA, for choosing between ISAs. */
-  readonly worstLossOverall: number;
-}
 
 /** One run against another, each with its recommended kernel and as a share of plain SHA-1. */
 export interface Difference {
@@ -69,8 +58,12 @@ function chooseAmong(candidates: { kernel: string }[], voters: Run[], isa?: Isa)
   return meaning.choose(losses, ({ loss }) => loss, usual, meaning.tieOf(...voters));
 }
 
-/** Only a kernel that every voter has timed can be chosen: nothing is interpolated. */
-function chooseForIsa(runs: readonly Run[], voters: Run[], isa: Isa): FleetChoice | undefined {
+/**
+ * The voters' kernel for one ISA. Only one that they all have timed can be chosen: nothing is interpolated.
+ * `losses` has, for each of `runs`, the speed lost against its best kernel of this ISA, or null if it did not vote.
+ * `worstLossOverall` is against each voter's best kernel of any ISA, for choosing between ISAs.
+ */
+function chooseForIsa(runs: readonly Run[], voters: Run[], isa: Isa) {
   const isCommon = ({ kernel }: Point) =>
     voters.every((run) => meaning.pointOf(run, specOf(kernel)));
   const choice = chooseAmong(curveOf(voters[0]!, isa).filter(isCommon), voters, isa);

@@ -1,10 +1,5 @@
 /** Numbers and names as the app shows them. The language is fixed, like the rest of its text. */
-import {
-  figure,
-  formatCount,
-  formatNumber,
-  formatPercent,
-} from '../../engine/runs/meaning/figures.ts';
+import { formatCount, formatNumber } from '../../engine/runs/meaning/figures.ts';
 
 export * from '../../engine/runs/meaning/figures.ts';
 
@@ -15,12 +10,13 @@ export function formatSpeed(mibPerSec: number): string {
   return `${formatNumber(mibPerSec)} MiB/s`;
 }
 
-/** For a CSV file: the number that `formatNumber` shows. */
-export const shownNumber = (value: number | undefined) => value && Number(figure(value));
-
-/** For a CSV file: the fraction that `formatPercent` shows. */
-export const shownShare = (fraction: number | undefined, decimals = 1) =>
-  fraction && Number((parseFloat(formatPercent(fraction, decimals)) / 100).toFixed(decimals + 2));
+/** For a CSV file: a value rounded as `format` shows it, with no unit. A percentage stays a fraction. */
+export function asShown(
+  value: number | undefined,
+  format: (value: number) => string = formatNumber,
+) {
+  return value && parseFloat(format(value).replaceAll(',', '').replace('%', 'e-2'));
+}
 
 /** 1,552–1,574 */
 export function formatRange(range: readonly number[]): string {

@@ -4,25 +4,24 @@ import { existsIn, kernelId, LANGUAGE_NAMES, pairId } from '../../solver/index.t
 import type { KernelSpec, Plan } from '../../solver/index.ts';
 import { attempt, call } from '../api/index.ts';
 import { Dialog, DialogButton, Notice, notify, plural, Segmented } from '../kit/index.ts';
+import { simulatedOn } from '../measurement/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { useShown } from './shown.ts';
 
-interface Props {
-  spec: KernelSpec;
-  /** The user's own plan, to export in place of the shipped one. */
-  plan?: Plan;
-  /** The CPU whose simulation gave the kernel its figure, for the export's README to say so. */
-  simulatedOn?: string | undefined;
-}
+/** `plan` is the user's own, to export in place of the shipped one. */
+type Props = { spec: KernelSpec; plan?: Plan };
 
-function ExportDialog({ spec, onClose, ...choice }: Props & { onClose: () => void }): ReactElement {
-  const [lang, setLang] = useState(useShown().run?.lang ?? 'c');
+function ExportDialog({ spec, plan, onClose }: Props & { onClose: () => void }): ReactElement {
+  const { run } = useShown();
+  const [lang, setLang] = useState(run?.lang ?? 'c');
   const kernel = kernelId(spec);
-  const what = choice.plan ? 'your plan' : kernel;
+  const what = plan ? 'your plan' : kernel;
   const write = async (): Promise<void> => {
     onClose();
     const [directory] = await pickPaths({ title: `Export ${what} to a folder`, kind: 'folder' });
     if (directory === undefined) return;
+    // The export's README says so if the kernel was chosen from a simulation.
+    const choice = plan ? { plan } : { simulatedOn: simulatedOn(run, spec) };
     const { files } = await call('export.write', { ...choice, kernel, lang, directory });
     notify(`Wrote ${plural(files.length, 'file')} to ${directory}. Start with its README.md.`);
   };

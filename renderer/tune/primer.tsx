@@ -81,7 +81,7 @@ export function TimeSketch({ title, why }: { title: string; why: string }): Reac
     <Panel title={title} className="chart">
       <p className="chart-caption">{why} This is a sketch of what to expect.</p>
       <div className="chart-plot" aria-hidden>
-        <svg className="cover chart-overlay tune-sketch">
+        <svg className="cover small" fill="var(--ink)">
           <svg viewBox="0 0 100 100" preserveAspectRatio="none" opacity={0.6}>
             <path d="M0 0H6C16 44 34 58 55 58S85 53 100 48V80H0z" fill={stageColour('tail')} />
             <path d="M0 80 100 49V80z" fill={stageColour('prefix')} />

@@ -1,7 +1,9 @@
+import { formatPercent } from '../kit/index.ts';
 import { tieRule } from '../measurement/index.ts';
 
 /** The one name of the share of blocks in which a DV survives the prefix. */
 export const SURVIVAL = 'Survival (tail entry)';
+export const formatSurvival = (rate: number): string => formatPercent(rate, 2);
 
 export const TERMS = {
   messages:

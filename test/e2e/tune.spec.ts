@@ -122,7 +122,7 @@ test('many messages get a curve for each width, and a default kernel of their ow
   const kernel = await selected();
   expect(widthOf(kernel)).toBe(4);
   await inspector.getByRole('button', { name: 'Use this kernel' }).click();
-  await expect(app.page.getByRole('contentinfo')).toContainText(`Many${kernel}`);
+  await expect(app.page.getByRole('contentinfo')).toContainText(`Many ${kernel}`);
   const marked = ({ kernels }, mark) => kernels.find((each) => each[mark]).id;
   const after = JSON.parse(app.cli('kernels', '--json'));
   expect(marked(after, 'defaultMany')).toBe(kernel);

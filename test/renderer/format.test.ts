@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
 import {
+  asShown,
   baseName,
   byName,
   fileNameOf,
   formatBytes,
   formatChange,
   formatDuration,
-  shownNumber,
-  shownShare,
+  formatNanoseconds,
+  formatPercent,
 } from '../../renderer/kit/format.ts';
 
 test('a size takes the largest unit that it fills', () => {
@@ -38,8 +39,10 @@ test('a file is named after any text, with nothing that a file system refuses', 
 });
 
 test('a saved figure is rounded as the screen rounds it', () => {
-  expect([1532.6, 91.74, undefined].map(shownNumber)).toEqual([1533, 91.7, undefined]);
-  expect([shownShare(0.124849, 2), shownShare(3.2094)]).toEqual([0.1248, 3.209]);
+  expect([1532.6, 91.74, undefined].map((each) => asShown(each))).toEqual([1533, 91.7, undefined]);
+  expect(asShown(0.124849, (share) => formatPercent(share, 2))).toBe(0.1248);
+  expect(asShown(3.2094, formatPercent)).toBe(3.209);
+  expect(asShown(1234.5678, formatNanoseconds)).toBe(1235);
 });
 
 test('a change that rounds to zero has no sign', () => {

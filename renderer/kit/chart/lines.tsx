@@ -1,6 +1,7 @@
 /** A chart of named lines. Its names, its tooltip and its CSV file all come from the same series. */
 import type { ReactElement } from 'react';
 import { type DotItemDotProps, Line } from 'recharts';
+import { asShown } from '../format.ts';
 import { Chart, type ChartProps, type Tooltip } from './chart.tsx';
 import { Mark, type SeriesStyle, Swatch } from './series.tsx';
 
@@ -35,13 +36,10 @@ export function LinesChart({ series, markSize = 3, children, ...props }: Props):
     const value = drawn(values.map((each) => at(each)).findLast((each) => each !== undefined));
     return value === undefined ? [] : { label, style, value };
   });
-  // The CSV file holds each value as the tooltip rounds it, and a percentage as a fraction.
-  const saved = (value: number | undefined) =>
-    value && Number(format(value).replaceAll(',', '').replace('%', 'e-2'));
   const columns = [...series, ...(props.levels ?? []).map((it) => ({ ...it, at: () => it.value }))];
   const csv = () => [
     [name, ...columns.map(({ label }) => label)],
-    ...values.map((each) => [each, ...columns.map(({ at }) => saved(at(each)))]),
+    ...values.map((each) => [each, ...columns.map(({ at }) => asShown(at(each), format))]),
   ];
   const tooltip = (row: Row): Tooltip => ({
     title: title(row.at),

@@ -1,6 +1,6 @@
 /** A timed point, for a tooltip and for a CSV file. */
 import type { Point, Run, Throughput } from '../../../engine/runs/schema.ts';
-import { formatPercent, formatSpeed, shownNumber, shownShare } from '../../kit/format.ts';
+import { asShown, formatPercent, formatSpeed } from '../../kit/format.ts';
 import type { CsvRows, LineName, SeriesStyle, Tooltip } from '../../kit/index.ts';
 import {
   intervalText,
@@ -9,7 +9,7 @@ import {
   rivalLabel,
   rivalStyle,
 } from '../../measurement/index.ts';
-import { SURVIVAL } from '../terms.ts';
+import { formatSurvival, SURVIVAL } from '../terms.ts';
 
 export const pointTooltip = (point: Point, run: Run): Tooltip => ({
   title: point.name ?? <code>{point.kernel}</code>,
@@ -18,8 +18,8 @@ export const pointTooltip = (point: Point, run: Run): Tooltip => ({
     ['95% interval', !run.machine.simulated && intervalText(point)],
     ['Built-in build', point.shipped && formatSpeed(point.shipped.mibPerSec)],
     ['Of plain SHA-1', formatPercent(point.mibPerSec / run.plain.mibPerSec)],
-    [`${SURVIVAL}, predicted`, formatPercent(point.tailEntryPredicted, 2)],
-    [`${SURVIVAL}, counted`, formatPercent(point.tailEntryCounted, 2)],
+    [`${SURVIVAL}, predicted`, formatSurvival(point.tailEntryPredicted)],
+    [`${SURVIVAL}, counted`, formatSurvival(point.tailEntryCounted)],
   ],
 });
 
@@ -27,7 +27,7 @@ export const pointTooltip = (point: Point, run: Run): Tooltip => ({
 export function pointRows(points: Point[], run: Run): CsvRows {
   const header = ['kernel', 'isa', 'budget', 'mib_per_sec', 'interval_low', 'interval_high'];
   const speeds = ({ mibPerSec, interval }: Throughput) =>
-    [mibPerSec, interval?.[0], interval?.[1], run.plain.mibPerSec].map(shownNumber);
+    [mibPerSec, interval?.[0], interval?.[1], run.plain.mibPerSec].map((each) => asShown(each));
   return [
     [...header, 'plain_mib_per_sec', 'tail_entry_predicted', 'tail_entry_counted', 'on_plateau'],
     ...points.map((point) => [
@@ -35,8 +35,8 @@ export function pointRows(points: Point[], run: Run): CsvRows {
       point.isa,
       point.budget,
       ...speeds(point),
-      shownShare(point.tailEntryPredicted, 2),
-      shownShare(point.tailEntryCounted, 2),
+      asShown(point.tailEntryPredicted, formatSurvival),
+      asShown(point.tailEntryCounted, formatSurvival),
       point.plan ? undefined : run.recommended?.plateau.includes(point.kernel),
     ]),
     ...points.flatMap(({ kernel, isa, budget, shipped }) =>

@@ -14,7 +14,7 @@ import { ISA_NAMES, OWN_PLAN_STYLE, pairStyle } from '../../measurement/names.ts
 import { budgetsOf } from '../kernels.ts';
 import { useSettings } from '../settings.ts';
 import { useShown } from '../shown.ts';
-import { SURVIVAL } from '../terms.ts';
+import { formatSurvival, SURVIVAL } from '../terms.ts';
 import { useWhatIf } from '../what-if/curves.ts';
 import { BudgetMarker, useDraftOnChart } from './markers.tsx';
 import { LEAST_RATE, overBudgets, rateAxis } from './scales.ts';
@@ -71,7 +71,7 @@ export function SurvivalChart(): ReactElement {
       levels={[{ label: `Floor ${formatPercent(floor)}`, style: FLOOR_STYLE, value: floor }]}
       plot={plot}
       x={{ ...x, values, name: 'budget', title: (budget) => `Budget ${budget}` }}
-      y={{ ...y, width: 54, least: LEAST_RATE, format: (rate) => formatPercent(rate, 2) }}
+      y={{ ...y, width: 54, least: LEAST_RATE, format: formatSurvival }}
       markSize={2.25}
       overlay={
         <>

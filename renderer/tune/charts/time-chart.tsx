@@ -10,7 +10,7 @@ import {
   totalTime,
 } from '../../../engine/runs/meaning/stages.ts';
 import { pairId } from '../../../solver/index.ts';
-import { Chart, formatNanoseconds, type Tooltip, useCanvas } from '../../kit/index.ts';
+import { asShown, Chart, formatNanoseconds, type Tooltip, useCanvas } from '../../kit/index.ts';
 import { aboutRun, bestOf, pairName, plateauRanges, pointsOf } from '../../measurement/index.ts';
 import { canRun } from '../kernels.ts';
 import { TimeSketch } from '../primer.tsx';
@@ -23,8 +23,6 @@ const TITLE = 'Where a block’s time goes';
 const STILL = { activeDot: false, isAnimationActive: false };
 /** The stack's layers, from the bottom. The tail is on top, since at low budgets it is taller than the chart. */
 const LAYERS = ['compress', 'recompress', 'prefix', 'tail'] as const;
-
-const shownTime = (time = 0): number => parseFloat(formatNanoseconds(time).replaceAll(',', ''));
 
 /** Compression is most of the time and hardly varies, so the axis shows only the top of it. */
 function timeAxis(points: Split[]) {
@@ -93,12 +91,9 @@ export function TimeChart(): ReactElement {
   const totals = new Map(points.map((point) => [point.budget, totalTime(point)]));
   const csv = () => [
     ['kernel', 'budget', ...STAGES.map((stage) => `${stage}_ns`), 'noise_ns'],
-    ...points.map(({ kernel, budget, stages, stageNoise }) => {
-      return [
-        kernel,
-        budget,
-        ...[...STAGES.map((stage) => stages[stage]), stageNoise].map(shownTime),
-      ];
+    ...points.map(({ kernel, budget, stages, stageNoise = 0 }) => {
+      const times = [...STAGES.map((stage) => stages[stage]), stageNoise];
+      return [kernel, budget, ...times.map((time) => asShown(time, formatNanoseconds))];
     }),
   ];
   return (

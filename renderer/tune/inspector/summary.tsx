@@ -3,14 +3,14 @@ import type { ReactElement } from 'react';
 import { kernelId, pairId } from '../../../solver/index.ts';
 import { formatNumber, formatPercent, formatRange } from '../../kit/format.ts';
 import { Badge, Button, GLOSSARY, Stat, Stats, Term } from '../../kit/index.ts';
-import { SIMULATED_BADGE, simulatedOn, specOf } from '../../measurement/index.ts';
+import { SIMULATED_BADGE, specOf } from '../../measurement/index.ts';
 import { activateKernel, useMachine } from '../../shell/index.ts';
 import { ExportButton } from '../export-dialog.tsx';
 import { canRun } from '../kernels.ts';
 import { select } from '../settings.ts';
 import { useSelected } from '../shown.ts';
 import { measure } from '../sweep.ts';
-import { SURVIVAL, TERMS } from '../terms.ts';
+import { formatSurvival, SURVIVAL, TERMS } from '../terms.ts';
 
 const UNKNOWN = <span className="muted">–</span>;
 
@@ -49,7 +49,7 @@ function Actions(): ReactElement {
           {active === id ? 'In use' : 'Use this kernel'}
         </Button>
       )}
-      <ExportButton spec={spec} simulatedOn={simulatedOn(run, spec)} />
+      <ExportButton spec={spec} />
       {best && best !== id && !measuring && (
         <Button variant="quiet" onClick={() => select(specOf(best))}>
           Select the best
@@ -97,12 +97,12 @@ export function Summary(): ReactElement {
         />
         <Stat
           label={<Term meaning={survival}>{SURVIVAL}</Term>}
-          value={formatPercent(model.shipped(spec).tailEntry, 2)}
+          value={formatSurvival(model.shipped(spec).tailEntry)}
           unit={run && !model.basis && 'if random'}
         />
         <Stat
           label={<Term meaning={TERMS.counted}>Counted</Term>}
-          value={point ? formatPercent(point.tailEntryCounted, 2) : UNKNOWN}
+          value={point ? formatSurvival(point.tailEntryCounted) : UNKNOWN}
         />
         {point?.shipped && <Stat label="Built-in" value={formatNumber(point.shipped.mibPerSec)} />}
       </Stats>

@@ -19,7 +19,7 @@ const nameOf = (stage: Stage): ReactElement => (
   <>
     <StageName stage={stage} />
     {stage === 'prefix' && (
-      <Button variant="link" onClick={() => useSettings.setState({ tab: 'plan' })}>
+      <Button variant="quiet" onClick={() => useSettings.setState({ tab: 'plan' })}>
         its code
       </Button>
     )}
@@ -70,6 +70,7 @@ export function Time(): ReactElement {
       </div>
       <Table<Stage>
         label={`Stages of ${point.kernel}`}
+        className="tune-stages"
         rows={STAGES}
         columns={[
           { header: 'Stage', cell: nameOf },

@@ -8,9 +8,9 @@ import {
   withGroup,
   withoutGroup,
 } from '../../../solver/index.ts';
-import { formatPercent, IconButton, numeric, plural, Table, Term } from '../../kit/index.ts';
+import { IconButton, numeric, plural, Table, Term } from '../../kit/index.ts';
 import type { Model } from '../model.ts';
-import { SURVIVAL, TERMS } from '../terms.ts';
+import { formatSurvival, SURVIVAL, TERMS } from '../terms.ts';
 import { type Draft, setDraft } from './store.ts';
 
 const MOST_OFFERED = 8;
@@ -37,7 +37,7 @@ const CONDITIONS = {
 function SurvivalWithout({ draft: { plan }, model, index }: Props & { index: number }): string {
   const [text, setText] = useState('…');
   useEffect(() => {
-    const predict = () => setText(formatPercent(model.survivalOf(withoutGroup(plan, index)), 2));
+    const predict = () => setText(formatSurvival(model.survivalOf(withoutGroup(plan, index))));
     const timer = setTimeout(predict, index * PAUSE_MS);
     return () => {
       clearTimeout(timer);
@@ -96,7 +96,7 @@ export const GroupsToAdd = memo(function GroupsToAdd({ draft, model }: Props): R
           <span title={`${plural(dvs.length, 'DV')}: ${dvs.join(' ')}`}>{dvs.length}</span>
         )),
         numeric(<Term meaning={`${SURVIVAL} if this group were added.`}>With it</Term>, (offer) =>
-          formatPercent(offer.survival, 2),
+          formatSurvival(offer.survival),
         ),
         numeric(<span className="visually-hidden">Add</span>, (offer) => {
           const label = `Add the group ranked ${offers.indexOf(offer) + 1}`;

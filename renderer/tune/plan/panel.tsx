@@ -4,7 +4,7 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
 import { kernelId, shippedPlan } from '../../../solver/index.ts';
 import { sentence, useQuery } from '../../api/index.ts';
-import { formatPercent, formatSpeed, plural } from '../../kit/format.ts';
+import { formatSpeed, plural } from '../../kit/format.ts';
 import { Badge, Button, GLOSSARY, IconButton, Segmented, Swatch, Term } from '../../kit/index.ts';
 import { comparedWith, ownPoints, ratioOf, recommendedPoint } from '../../measurement/index.ts';
 import { OWN_PLAN_STYLE, pairName } from '../../measurement/names.ts';
@@ -12,7 +12,7 @@ import { canRun } from '../kernels.ts';
 import { useSettings } from '../settings.ts';
 import { useSelected, useShown } from '../shown.ts';
 import { measure } from '../sweep.ts';
-import { SURVIVAL, TERMS } from '../terms.ts';
+import { formatSurvival, SURVIVAL, TERMS } from '../terms.ts';
 import { FileButtons } from './files.tsx';
 import { GroupsToAdd, GroupsToRemove } from './group-lists.tsx';
 import * as plans from './store.ts';
@@ -100,7 +100,7 @@ export function PlanPanel(): ReactElement {
         <output aria-label="Your plan">
           <strong>{plural(plan.groups.length, 'group')}</strong>,{' '}
           <Term meaning={GLOSSARY.tailEntry}>{SURVIVAL.toLowerCase()}</Term>{' '}
-          <strong>{formatPercent(survival, 2)}</strong>
+          <strong>{formatSurvival(survival)}</strong>
           <small className="column">
             From {origin}
             {plan.isa && !origin.includes('@') && `, for ${pairName({ compress, isa: plan.isa })}`}

@@ -19,7 +19,7 @@ import { budgetsOf, canRun, pairFor } from '../kernels.ts';
 import { editPlan } from '../plan/store.ts';
 import { type Settings, useSettings } from '../settings.ts';
 import { useSelected } from '../shown.ts';
-import { SURVIVAL, TERMS } from '../terms.ts';
+import { formatSurvival, SURVIVAL, TERMS } from '../terms.ts';
 import { useSolver, useWhatIf } from './curves.ts';
 
 /** Survival within this factor of the floor counts as near it. Curves are compared by the budget at which they get there. */
@@ -101,7 +101,7 @@ export function WhatIfPanel(): ReactElement {
           },
           numeric(
             <Term meaning={`${SURVIVAL}. ${GLOSSARY.tailEntry}`}>Survival</Term>,
-            ({ rate }) => (rate === undefined ? '…' : formatPercent(rate, 2)),
+            ({ rate }) => (rate === undefined ? '…' : formatSurvival(rate)),
           ),
           numeric(<Term meaning={TERMS.change}>Change</Term>, ({ gain }) => gain),
           numeric(
