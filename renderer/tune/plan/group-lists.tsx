@@ -14,8 +14,7 @@ import { formatSurvival, SURVIVAL, TERMS } from '../terms.ts';
 import { type Draft, setDraft } from './store.ts';
 
 const MOST_OFFERED = 8;
-/** The time between two predictions of a long list, in which a frame can be drawn. */
-const PAUSE_MS = 6;
+const NONE: string[] = [];
 
 type Group = OwnPlan['groups'][number];
 type Props = { draft: Draft; model: Model };
@@ -33,21 +32,21 @@ const CONDITIONS = {
   },
 };
 
-/** The survival without one group. Each takes milliseconds to predict, so they fill in one by one. */
-function SurvivalWithout({ draft: { plan }, model, index }: Props & { index: number }): string {
-  const [text, setText] = useState('…');
+/** The survival without each group. One takes milliseconds to predict, so they fill in between frames. */
+function useSurvivalsWithout(plan: OwnPlan, model: Model): string[] {
+  const [found, setFound] = useState({ plan, model, rates: NONE });
+  const rates = found.plan === plan && found.model === model ? found.rates : NONE;
   useEffect(() => {
-    const predict = () => setText(formatSurvival(model.survivalOf(withoutGroup(plan, index))));
-    const timer = setTimeout(predict, index * PAUSE_MS);
-    return () => {
-      clearTimeout(timer);
-      setText('…');
-    };
-  }, [plan, model, index]);
-  return text;
+    if (rates.length === plan.groups.length) return;
+    const next = (): string => formatSurvival(model.survivalOf(withoutGroup(plan, rates.length)));
+    const timer = setTimeout(() => setFound({ plan, model, rates: [...rates, next()] }));
+    return () => clearTimeout(timer);
+  }, [plan, model, rates]);
+  return rates;
 }
 
 export const GroupsToRemove = memo(function GroupsToRemove({ draft, model }: Props): ReactElement {
+  const without = useSurvivalsWithout(draft.plan, model);
   const remove = (index: number) => setDraft({ ...draft, plan: withoutGroup(draft.plan, index) });
   return (
     <Table<{ group: Group; index: number }>
@@ -59,7 +58,7 @@ export const GroupsToRemove = memo(function GroupsToRemove({ draft, model }: Pro
         CONDITIONS,
         numeric(
           <Term meaning={`${SURVIVAL} if this group were removed.`}>Without it</Term>,
-          ({ index }) => <SurvivalWithout draft={draft} model={model} index={index} />,
+          ({ index }) => without[index] ?? '…',
         ),
         numeric(<span className="visually-hidden">Remove</span>, ({ index }) => (
           <IconButton
