@@ -4,7 +4,6 @@ package sha1dc
 
 import (
 	"math/bits"
-	"runtime"
 	"slices"
 )
 
@@ -65,10 +64,10 @@ const (
 	atOutput  = 44 // the chaining output
 )
 
-// at finds a word of the slot. SHA-NI holds the first word of a vector in its highest lane, so on
-// amd64 all words are in reverse.
+// at finds a word of the slot. SHA-NI holds the first word of a vector in its highest lane, so for
+// it all words are in reverse.
 func (s *slot) at(i int) *uint32 {
-	if runtime.GOARCH == "amd64" {
+	if mirrored {
 		i = len(s.words) - 1 - i
 	}
 	return &s.words[i]

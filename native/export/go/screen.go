@@ -2,6 +2,10 @@
 
 package sha1dc
 
+import "runtime"
+
+const mirrored = runtime.GOARCH == "amd64"
+
 // screen is recompression on the SHA instructions, for a DV whose pivot is the middle. It is false
 // only if the block is no attack by that DV.
 //
