@@ -22,7 +22,7 @@ async function readSettings(call: Call): Promise<Partial<Record<string, number>>
   return Object.fromEntries(pairs.map(([, name, value]) => [name!, Number(value)]));
 }
 
-/** Reads the commits whose parents git does not look for. `usual` is the repository's own file, which a fetch or a push may replace with another. */
+/** Reads the commits whose parents git does not look for. A fetch or a push may name another file than the `usual` one. */
 function readShallow({ globals, env }: Call, usual: string, format: ObjectFormat): string[] {
   const given = globals.findLast((_, at) => globals[at - 1] === '--shallow-file');
   const path = given ?? env.GIT_SHALLOW_FILE ?? usual;
@@ -32,7 +32,7 @@ function readShallow({ globals, env }: Call, usual: string, format: ObjectFormat
   return ids;
 }
 
-/** `objects` is the store that gets the pack, which is the quarantine if there is one. 0 `threads` means one for each core. */
+/** `objects` is the store that gets the pack, which may be a quarantine. `threads` is 0 for one on each core. */
 export async function findDestination(call: Call, flags: Flags) {
   const paths = ['objects', 'info/grafts', 'shallow'].flatMap((name) => ['--git-path', name]);
   const [{ output: facts, errors }, settings] = await Promise.all([

@@ -1,13 +1,6 @@
 /** Moves a pack's finished files to their final names. An existing file is never replaced. */
-import { chmod, existsSync, link, open, rename, stat } from '../file-system.ts';
+import { existsSync, link, open, rename, stat } from '../file-system.ts';
 import { Doubt, tell } from './launcher.ts';
-
-export interface Finished {
-  readonly extension: string;
-  readonly path: string;
-  /** The mode that git would give it. */
-  readonly mode: number;
-}
 
 async function areEqual(first: string, second: string): Promise<boolean> {
   if ((await stat(first)).size !== (await stat(second)).size) return false;
@@ -37,18 +30,17 @@ async function place(from: string, to: string): Promise<boolean> {
   return true;
 }
 
-/** `stem` is the final path up to the extension. Returns whether the `.keep` is this call's own. */
-export async function install(stem: string, files: Finished[]): Promise<boolean> {
-  for (const { extension, path } of files) {
+/** `stem` is the final path up to the extension, by which `files` are keyed. Returns whether the `.keep` is this call's own. */
+export async function install(stem: string, files: Map<string, string>): Promise<boolean> {
+  for (const [extension, path] of files) {
     const [to, mayDiffer] = [`${stem}.${extension}`, ['keep', 'promisor'].includes(extension)];
     if (!mayDiffer && existsSync(to) && !(await areEqual(path, to))) {
       throw new Doubt(`${to} exists, with other contents`);
     }
   }
   let keeps = false;
-  for (const { extension, path, mode } of files) {
+  for (const [extension, path] of files) {
     const to = `${stem}.${extension}`;
-    await chmod(path, mode);
     if (extension !== 'keep') {
       await place(path, to);
     } else if (!existsSync(to)) {

@@ -46,4 +46,5 @@ export function say(words: string | Buffer): void {
   }
 }
 
+/** Starts the heartbeat, without which the launcher would take a long task for a stall. */
 export const keepAlive = () => setInterval(tell, HEARTBEAT_MILLISECONDS, 'alive');

@@ -7,9 +7,8 @@
  * rehearsal also runs when its pack is empty, and we need to know none of git's rules or defaults.
  */
 import { join } from 'node:path';
-import { mkdir, open, readdirSync, rm, statSync, symlink, writeFile } from '../file-system.ts';
+import { chmod, mkdir, open, readdirSync, rm, stat, symlink, writeFile } from '../file-system.ts';
 import type { Flags } from './flags.ts';
-import type { Finished } from './install.ts';
 import { Doubt } from './launcher.ts';
 import { type Call, run } from './real-git.ts';
 
@@ -24,7 +23,8 @@ const idsIn = (words: string): string[] => words.match(/\b([\da-f]{40}|[\da-f]{6
 /** Makes the store in `folder`, with a link to our `pack`. The reader is to write the files whose paths this returns. */
 export async function prepareRehearsal(call: Call, flags: Flags, folder: string, pack: string) {
   const [packs, doubts] = [join(folder, 'pack'), join(folder, 'doubts')];
-  const ours = { pack, idx: join(packs, 'ours.idx'), rev: join(packs, 'ours.rev') };
+  const [index, reverse] = [join(packs, 'ours.idx'), join(packs, 'ours.rev')];
+  const ours: Record<string, string> = { pack, idx: index, rev: reverse };
   await mkdir(folder);
   await mkdir(packs);
   await symlink(pack, join(packs, 'ours.pack'));
@@ -41,18 +41,21 @@ export async function prepareRehearsal(call: Call, flags: Flags, folder: string,
     return run({ ...call, env }, args, input.fd).finally(() => input.close());
   }
 
-  /** The files to install, after the pattern of git's pack `name`. Its `.keep` and `.promisor` are taken as they are. */
-  function filesLike(name: string): Finished[] {
+  /** Lists the files to install, and gives them the modes of git's pack `name`. Its `.keep` and `.promisor` are taken as they are. */
+  async function filesLike(name: string): Promise<Map<string, string>> {
     const left = readdirSync(packs).filter((file) => file.includes(name));
     const known = EXTENSIONS.filter((extension) => left.includes(`pack-${name}.${extension}`));
     if (known.length < left.length || !known.includes('pack') || !known.includes('idx')) {
       throw new Doubt('git leaves other files than we would');
     }
-    const made = new Map(Object.entries(ours));
-    return known.map((extension) => {
+    const files = new Map<string, string>();
+    for (const extension of known) {
       const model = join(packs, `pack-${name}.${extension}`);
-      return { extension, path: made.get(extension) ?? model, mode: statSync(model).mode };
-    });
+      const path = ours[extension] ?? model;
+      await chmod(path, (await stat(model)).mode);
+      files.set(extension, path);
+    }
+    return files;
   }
 
   /**
@@ -73,8 +76,8 @@ export async function prepareRehearsal(call: Call, flags: Flags, folder: string,
     if (!name || !isAccepted || lines.some((line) => idsIn(line).length === 0)) {
       throw new Doubt(`git has something to say: ${lines.at(-1) ?? output.split('\n')[0]}`);
     }
-    return { files: filesLike(name), warnings: Buffer.from(errors, 'latin1') };
+    return { files: await filesLike(name), warnings: Buffer.from(errors, 'latin1') };
   }
 
-  return { doubts, index: ours.idx, reverse: ours.rev, hold };
+  return { doubts, index, reverse, hold };
 }

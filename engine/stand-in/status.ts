@@ -14,7 +14,7 @@ function emptyBundle(): Buffer {
   return Buffer.concat([Buffer.from('# v2 git bundle\n\n'), header, checksum]);
 }
 
-/** Also names the git that does the rest of the work. `reason` says why we are not active, with the remedy. */
+/** `git` and `version` describe the git that does the rest of the work. `reason` says why we are not active, with the remedy. */
 export async function standInStatus() {
   const { program } = findGit();
   const cwd = await mkdtemp(join(tmpdirForPrograms(), 'sha1scope-'));
