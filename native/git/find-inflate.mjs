@@ -3,78 +3,60 @@
 // SHA1SCOPE_INFLATE=zlib builds without libdeflate, and =static takes it only as an archive, so that
 // a packaged app does not need it to be installed.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 
 const { arch, env, platform } = process;
-const TRIPLET = `${arch}-windows-static`;
 
-/** Keeps a static library's symbols apart from those of the same name in Node. */
-const HIDE = '-Wl,--exclude-libs,ALL';
+/** The first of these paths that exists, as gyp reads it. @param {string[]} paths */
+function firstOf(...paths) {
+  const found = paths.find((path) => existsSync(path));
+  return found ? [`"${found.replaceAll('\\', '/')}"`] : [];
+}
 
-/**
- * The first of these ways to link that gives the source what it calls.
- * @type {(input: string, ways: string[][]) => string[]}
- */
-function findForCompiler(input, ways) {
-  const folder = mkdtempSync(join(tmpdir(), 'sha1scope-probe-'));
+/** The first of these ways to link that gives the source what it calls. @type {(input: string, ways: string[][]) => string[]} */
+function firstThatLinks(input, ways) {
   const [compiler = 'cc', ...flags] = (env.CC || 'cc').split(' ');
-  const probe = [...flags, '-shared', '-fPIC', '-o', join(folder, 'probe'), '-xc', '-'];
-  const found = ways.find((way) => spawnSync(compiler, [...probe, ...way], { input }).status === 0);
-  rmSync(folder, { recursive: true });
-  return found ?? [];
+  const probe = [...flags, '-shared', '-fPIC', '-o', '/dev/null', '-xc', '-'];
+  return ways.find((way) => spawnSync(compiler, [...probe, ...way], { input }).status === 0) ?? [];
 }
 
-/** The first of these paths that exists, as gyp reads it. @type {(paths: string[]) => string[]} */
-const firstOf = (paths) =>
-  paths
-    .filter((path) => existsSync(path))
-    .slice(0, 1)
-    .map((path) => `"${path.replaceAll('\\', '/')}"`);
-
-/** @typedef {{ zlib(): string[], libdeflate(): string[], headers?: string[], remedy?: string }} Source */
-
-/** @type {Source} */
-const system = {
-  zlib: () =>
-    findForCompiler('#include <zlib.h>\nvoid *probe = inflate;', [['-l:libz.a', HIDE], ['-lz']]),
+function fromSystem() {
+  // This keeps a static library's symbols apart from those of the same name in Node.
+  const hide = '-Wl,--exclude-libs,ALL';
+  const source = '#include <zlib.h>\nvoid *probe = inflate;';
+  const zlib = firstThatLinks(source, [['-l:libz.a', hide], ['-lz']]);
   // Without the development package there is only the shared library, under its versioned name.
-  libdeflate: () =>
-    findForCompiler('int libdeflate_crc32(), (*probe)() = libdeflate_crc32;', [
-      ['-l:libdeflate.a', HIDE],
-      ...(env.SHA1SCOPE_INFLATE === 'static' ? [] : [['-l:libdeflate.so.0']]),
-    ]),
-  remedy: 'install its headers (zlib1g-dev or zlib-devel)',
-};
-
-const BREW = env.HOMEBREW_PREFIX || (arch === 'arm64' ? '/opt/homebrew' : '/usr/local');
-
-/** Every Mac has zlib. Apple's linker takes an archive only by its path. @type {Source} */
-const homebrew = {
-  zlib: () => ['-lz'],
-  libdeflate: () => firstOf([`${BREW}/opt/libdeflate/lib/libdeflate.a`]),
-};
-
-const VCPKG = `${env.VCPKG_ROOT || 'C:/vcpkg'}/installed/${TRIPLET}`;
-
-/** zlib 1.3.2 renamed its library. @type {Source} */
-const vcpkg = {
-  headers: firstOf([`${VCPKG}/include`]),
-  zlib: () => firstOf([`${VCPKG}/lib/zs.lib`, `${VCPKG}/lib/zlib.lib`]),
-  libdeflate: () => firstOf([`${VCPKG}/lib/deflatestatic.lib`]),
-  remedy: `run "vcpkg install zlib libdeflate --triplet ${TRIPLET}", and set VCPKG_ROOT`,
-};
-
-const source = platform === 'win32' ? vcpkg : platform === 'darwin' ? homebrew : system;
-if (process.argv.includes('--headers')) {
-  console.log(source.headers?.join(' ') ?? '');
-} else {
-  const zlib = source.zlib();
-  if (zlib.length === 0) {
-    console.error(`sha1scope: cannot link zlib; ${source.remedy}`);
-    process.exit(1);
-  }
-  const libdeflate = env.SHA1SCOPE_INFLATE === 'zlib' ? [] : source.libdeflate();
-  console.log([...new Set([...zlib, ...libdeflate])].join(' '));
+  const libdeflate = firstThatLinks('int libdeflate_crc32(), (*probe)() = libdeflate_crc32;', [
+    ['-l:libdeflate.a', hide],
+    ...(env.SHA1SCOPE_INFLATE === 'static' ? [] : [['-l:libdeflate.so.0']]),
+  ]);
+  return { zlib, libdeflate, remedy: 'install its headers (zlib1g-dev or zlib-devel)' };
 }
+
+/** Every Mac has zlib. Apple's linker takes an archive only by its path. */
+function fromHomebrew() {
+  const prefix = env.HOMEBREW_PREFIX || (arch === 'arm64' ? '/opt/homebrew' : '/usr/local');
+  return { zlib: ['-lz'], libdeflate: firstOf(`${prefix}/opt/libdeflate/lib/libdeflate.a`) };
+}
+
+function fromVcpkg() {
+  const triplet = `${arch}-windows-static`;
+  const folder = `${env.VCPKG_ROOT || 'C:/vcpkg'}/installed/${triplet}`;
+  return {
+    headers: firstOf(`${folder}/include`),
+    // zlib 1.3.2 renamed its library.
+    zlib: firstOf(`${folder}/lib/zs.lib`, `${folder}/lib/zlib.lib`),
+    libdeflate: firstOf(`${folder}/lib/deflatestatic.lib`),
+    remedy: `run "vcpkg install zlib libdeflate --triplet ${triplet}", and set VCPKG_ROOT`,
+  };
+}
+
+/** @type {Record<string, () => { zlib: string[], libdeflate: string[], headers?: string[], remedy?: string }>} */
+const SOURCES = { win32: fromVcpkg, darwin: fromHomebrew };
+const { zlib, libdeflate, headers = [], remedy } = (SOURCES[platform] ?? fromSystem)();
+if (zlib.length === 0) {
+  console.error(`sha1scope: cannot link zlib; ${remedy}`);
+  process.exit(1);
+}
+const libraries = new Set([...zlib, ...(env.SHA1SCOPE_INFLATE === 'zlib' ? [] : libdeflate)]);
+console.log((process.argv.includes('--headers') ? headers : [...libraries]).join(' '));
