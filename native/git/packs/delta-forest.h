@@ -19,21 +19,20 @@ class DeltaForest {
 
     // Finding the bases misses the cache at every step, so all threads do it. Each base's position
     // is parked in the entry's `next_sibling`, until the loop below links the siblings.
-    pack.session.ForEachStretch(
-        nodes_.size(), Pack::kEntriesPerStretch, [&](size_t from, size_t to) {
-          for (size_t position = from; position < to; position++) {
-            Entry &entry = pack.entries[position];
-            if (entry.type != Type::kOffsetDelta || entry.IsOver()) continue;
-            const uint64_t *base =
-                std::lower_bound(&offsets[0], &offsets[position], entry.base_offset);
-            if (*base == entry.base_offset) {
-              nodes_[position].next_sibling = base - &offsets[0];
-            } else {
-              pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
-                                                    std::to_string(entry.base_offset)});
-            }
-          }
-        });
+    const auto find_bases = [&](size_t from, size_t to) {
+      for (size_t position = from; position < to; position++) {
+        Entry &entry = pack.entries[position];
+        if (entry.type != Type::kOffsetDelta || entry.IsOver()) continue;
+        const uint64_t *base = std::lower_bound(&offsets[0], &offsets[position], entry.base_offset);
+        if (*base == entry.base_offset) {
+          nodes_[position].next_sibling = base - &offsets[0];
+        } else {
+          pack.Fail(entry, {Kind::kCorrupt, "no object starts at the delta's base offset, " +
+                                                std::to_string(entry.base_offset)});
+        }
+      }
+    };
+    pack.session.ForEachStretch(nodes_.size(), Pack::kEntriesPerStretch, find_bases);
 
     // A base comes before its offset deltas, so going backwards finishes each tree's size in time.
     std::vector<uint32_t> tree_size(nodes_.size(), 1);
