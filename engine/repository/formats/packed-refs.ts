@@ -51,12 +51,13 @@ export function parsePackedRefs(
     const raw = text.slice(at + digits + 1, end);
     if (!isPlain && !(raw.startsWith('refs/') && isRefName(raw))) return 'packed-name';
     const name = isPlain ? raw : pathFromLatin1(raw);
-    while (nextLoose < loose.length && loose[nextLoose]!.name <= name)
-      rows.push(loose[nextLoose++]!);
-    if (nextLoose === 0 || loose[nextLoose - 1]!.name !== name) rows.push(offset);
     // git orders names by their bytes, and a list by their characters.
     const isInOrder = raw > previous;
     isSorted &&= name === raw && previousName === previous ? isInOrder : name > previousName;
+    while (nextLoose < loose.length && loose[nextLoose]!.name <= name)
+      rows.push(loose[nextLoose++]!);
+    const isOverridden = isSorted && nextLoose > 0 && loose[nextLoose - 1]!.name === name;
+    if (!isOverridden) rows.push(offset);
     previous = raw;
     previousName = name;
     mayPeel = true;

@@ -46,7 +46,7 @@ measured('a staging index of a million paths takes under 350 MB', () => {
 for (const [what, names, most] of [
   ['one commit', ['main'], 250],
   ['two commits by turns', ['main', 'main~'], 320],
-]) {
+] as const) {
   measured(`a million packed refs that name ${what} take under ${most} MB`, () => {
     const folder = copyOf(original());
     const ids = git(folder, 'rev-parse', ...names).split('\n');

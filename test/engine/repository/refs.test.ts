@@ -219,6 +219,33 @@ describe('packed-refs', () => {
     ]);
   });
 
+  test('gives way to loose refs, in whatever order its lines are', () => {
+    const names = ['a', 'a-', 'b', 'c', '\ufb01', '\u{1f600}'].map((name) => `refs/tags/${name}`);
+    const idOf = (name, digit) => digit + String(names.indexOf(name)).repeat(39);
+    const peeledOf = (name) => (names.indexOf(name) % 2 ? idOf(name, 'b') : undefined);
+    const linesOf = (name) =>
+      `${idOf(name, 'a')} ${name}\n${peeledOf(name) ? `^${peeledOf(name)}\n` : ''}`;
+    const property = (packedNames, looseNames) => {
+      const text = packedNames.map(linesOf);
+      const loose = looseNames.map((name) => ({ name, id: idOf(name, 'c') }));
+      const { refs } = parsePackedRefs(asFile(Buffer.from(text.join(''))), 'file', 'sha1', loose);
+      const expected = names
+        .toSorted()
+        .filter((name) => [...packedNames, ...looseNames].includes(name))
+        .map((name) =>
+          looseNames.includes(name)
+            ? [name, idOf(name, 'c'), undefined]
+            : [name, idOf(name, 'a'), peeledOf(name)],
+        );
+      expect([...refs].map(({ name, id, peeled }) => [name, id, peeled])).toEqual(expected);
+    };
+    const packedNames = fc.oneof(fc.subarray(names), fc.shuffledSubarray(names));
+    fc.assert(fc.property(packedNames, fc.subarray(names.toSorted()), property), {
+      seed: 1,
+      numRuns: 500,
+    });
+  });
+
   testWithGit('gives up the refs on its sound lines', () => {
     const { folder, file, sound } = packed();
     const listed = git(folder, 'for-each-ref', '--format=%(refname) %(objectname)').split('\n');
