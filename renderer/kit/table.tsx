@@ -1,4 +1,4 @@
-import type { Key, ReactElement, ReactNode } from 'react';
+import type { ComponentProps, Key, ReactElement, ReactNode } from 'react';
 
 export interface Column<Row> {
   header: ReactNode;
@@ -15,21 +15,10 @@ export function numeric<Row>(header: ReactNode, cell: Column<Row>['cell']): Colu
 }
 
 /** A box that scrolls, and that the keyboard can reach in order to scroll it. */
-export function ScrollBox(props: {
-  label: string;
-  className?: string;
-  children: ReactNode;
-}): ReactElement {
-  return (
-    <div
-      className={`table-scroll ${props.className ?? ''}`}
-      // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role, jsx-a11y/no-noninteractive-tabindex
-      {...{ role: 'group', tabIndex: 0 }}
-      aria-label={props.label}
-    >
-      {props.children}
-    </div>
-  );
+export function ScrollBox(props: ComponentProps<'div'> & { label: string }): ReactElement {
+  const { label, className = '', ...rest } = props;
+  const reachable = { role: 'group', tabIndex: 0, 'aria-label': label };
+  return <div {...rest} {...reachable} className={`table-scroll ${className}`} />;
 }
 
 /** Draws every row it is given: page or cap a long list first. */

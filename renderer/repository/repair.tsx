@@ -4,7 +4,7 @@ import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import type { Entry } from '../../engine/repository/repair/repair.ts';
 import { createTask, sentence, useQuery } from '../api/index.ts';
-import { Button, Checkbox, Dialog, Notice, plural } from '../kit/index.ts';
+import { Button, Checkbox, Dialog, Notice, plural, ScrollBox } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { verifyAgain } from './state.ts';
 
@@ -101,8 +101,7 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
           After {plural(result.steps.length, 'step')}, the verdict is “{result.report.verdict}”.
         </Notice>
       )}
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It scrolls. */}
-      <div className="repository-steps stack" tabIndex={0} aria-live="polite">
+      <ScrollBox label="Steps" className="repository-steps stack" aria-live="polite">
         {(isRunning || dryRun.loading) && (
           <p className="muted">{isRunning ? 'Repairing…' : 'Looking…'}</p>
         )}
@@ -111,7 +110,7 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
         {isIdle && shown?.steps.length === 0 && shown.left.length === 0 && (
           <p>A repair can do nothing about these problems.</p>
         )}
-      </div>
+      </ScrollBox>
     </Dialog>
   );
 }

@@ -3,17 +3,13 @@ import { Term } from '../../kit/index.ts';
 import { agree, type LabFile, type Scene } from '../scene.ts';
 import { Letter, Sameness } from './parts.tsx';
 
-interface Digest {
-  readonly name: string;
-  readonly meaning: string;
-  readonly of: (file: LabFile) => string;
-}
-
-const SHA1: Digest = {
+const SHA1 = {
   name: 'SHA-1',
   meaning: 'The ordinary 160-bit digest, as sha1sum prints it.',
-  of: (file) => file.traces.file.digest,
+  of: (file: LabFile): string => file.traces.file.digest,
 };
+type Digest = typeof SHA1;
+
 const BLOB_ID: Digest = {
   name: 'git blob id',
   meaning: 'The SHA-1 of “blob”, the size and a zero byte, followed by the file.',
