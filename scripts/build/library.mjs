@@ -2,7 +2,7 @@
 // of loading an entry. They all share that one copy, so there is one `CollisionError` and one core.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { digestOf, filesIn, write } from './files.mjs';
 
 /** @import { OutputOptions, Plugin } from 'rolldown' */
@@ -47,7 +47,7 @@ async function bundle(kind, main, nativeId, output) {
   const entries = {
     name: 'entries',
     resolveId: (id, importer) => twinOf(kind, id, importer),
-    transform: (code, id) => (id === resolve(main) ? code + crypto : null),
+    transform: (code, id) => (relative(main, id) === '' ? code + crypto : null),
   };
   await build({
     input: main,
