@@ -6,7 +6,7 @@ import { type Git, gitWith } from './git.ts';
 
 export interface Clone {
   readonly git: Git;
-  /** Its tips, and the commits that they lead to. */
+  /** Its tips and its commits, whether or not a ref leads to them. */
   readonly history: () => Promise<string[]>;
   /** Each ref's id, or the name of the ref that it points to. */
   readonly refs: Map<string, string>;
@@ -33,9 +33,12 @@ export async function readClones(path: string, signal?: AbortSignal): Promise<Cl
     const refs = new Map(await pairs('for-each-ref', `--format=%(refname) ${value}`));
     refs.set('HEAD', (await git(['symbolic-ref', 'HEAD'])).lines[0] ?? '');
     const tips = [...refs.values()].filter(isId);
+    const all = ['--batch-all-objects', '--unordered', '--batch-check=%(objecttype) %(objectname)'];
     let ids: string[] | undefined;
     const history = async (): Promise<string[]> =>
-      (ids ??= tips.concat((await git(['rev-list', '--ignore-missing', '--stdin'], tips)).lines));
+      (ids ??= tips.concat(
+        (await pairs('cat-file', ...all)).flatMap(([type, id]) => (type === 'commit' ? id : [])),
+      ));
     const remotes = await pairs('config', '--get-regexp', String.raw`^remote\..*\.url$`);
     for (const remote of remotes) remote[0] = remote[0].slice('remote.'.length, -'.url'.length);
     clones.push({ git, history, refs, remotes, isBare: bare.lines[0] === 'true' });

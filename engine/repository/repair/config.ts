@@ -16,11 +16,14 @@ export function formatOf({ path, format }: Repository): RepositoryFormat {
   const filesIn = (name: string): string[] =>
     namesIfThere(join(path, name)).map((each) => join(path, name, each));
   const [tables, branches] = [filesIn('reftable'), filesIn('refs/heads')];
-  const isSha256 = [...tables, ...branches.slice(0, 9), packed]
-    .map((file) =>
-      orElse('', () => withFile(file, (bytes) => bytes.read(0, 200).toString('latin1'))),
-    )
-    .some((start) => /^[\da-f]{64}( refs\/|\n)|^REFT[^]{20}s256/m.test(start));
+  const startOf = (file: string): string =>
+    orElse('', () => withFile(file, (bytes) => bytes.read(0, 500).toString('latin1')));
+  const [, stated] = /^\tobjectformat = (.{6})$/m.exec(startOf(join(path, 'config'))) ?? [];
+  const isSha256 =
+    (!format && resembles(stated ?? '?', 'sha256')) ||
+    [...tables, ...branches.slice(0, 9), packed].some((file) =>
+      /^[\da-f]{64}( refs\/|\n)|^REFT[^]{20}s256/m.test(startOf(file)),
+    );
   const reftable =
     known.reftable || (tables.length > 0 && branches.length === 0 && !statIfThere(packed));
   return { ...known, objects: isSha256 ? 'sha256' : known.objects, reftable };

@@ -13,8 +13,31 @@ import type { Site } from './site.ts';
 /** The ref's `value` and its `candidates`, each an id or another ref's name. `value` is undefined if they conflict. */
 type Evidence = { value: string | undefined; candidates: string[] };
 
-export const logOf = ({ reflogs }: RefStorage, name: string): Reflog | undefined =>
-  reflogs.find((log) => log.name === name);
+/** Remembers a function's result for each argument, since thousands of refs may be damaged at once. */
+function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key)!;
+}
+
+const logsOf = remembered(({ reflogs }: RefStorage) => new Map(reflogs.map((at) => [at.name, at])));
+
+export const logOf = (storage: RefStorage, name: string): Reflog | undefined =>
+  logsOf(storage).get(name);
+
+/** The id of each object of the clones. */
+export const idsInClones = remembered(async ({ sources }: Site) => {
+  const args = ['cat-file', '--batch-all-objects', '--batch-check=%(objectname)'];
+  return (await Promise.all(sources.map((git) => git(args)))).flatMap(({ lines }) => lines);
+});
+
+const packedRefsOf = remembered(({ main, format }: Site) => {
+  const file = join(main.refsFolder, 'packed-refs');
+  return withFileIfThere(file, (bytes) => parsePackedRefs(bytes, file, format.objects).refs) ?? [];
+});
+
+const strayCommitsOf = remembered(async (site: Site) =>
+  [...(await strays(site, site.named))].flatMap(([id, type]) => (type === 'commit' ? id : [])),
+);
 
 export const isBranch = ({ name }: { name: string }): boolean => name.startsWith('refs/heads/');
 
@@ -31,10 +54,10 @@ const only = (refs: readonly StoredRef[]): string | undefined =>
   refs.length === 1 ? refs[0]!.name : undefined;
 
 /** The one ref that a symbolic ref's damaged text still resembles. */
-const speltTarget = (text: string, refs: readonly StoredRef[]): string | undefined =>
-  only(
-    refs.filter(({ name }) => /^.{5}.*\/.*\/./s.test(text) && resembles(text, `ref: ${name}\n`)),
-  );
+const speltTarget = (text: string, refs: Iterable<StoredRef>): string | undefined =>
+  /^.{5}.*\/.*\/./s.test(text)
+    ? only([...refs].filter(({ name }) => resembles(text, `ref: ${name}\n`)))
+    : undefined;
 
 /** The one of these commits that descends from all the others. */
 export async function newestOf(site: Site, ids: string[]): Promise<string | undefined> {
@@ -49,10 +72,8 @@ export async function newestOf(site: Site, ids: string[]): Promise<string | unde
 
 /** Whether a stored commit to which no ref leads descends from this one, which a branch has then probably left. */
 async function hasMovedOn(site: Site, id: string): Promise<boolean> {
-  const commits = [...(await strays(site, site.named))].filter(([, type]) => type === 'commit');
-  const revisions = [...commits.map(([commit]) => commit), `^${id}`];
   const args = ['rev-list', '--ignore-missing', '--ancestry-path', '--stdin'];
-  const { ok, lines } = await site.objects(args, revisions);
+  const { ok, lines } = await site.objects(args, [...(await strayCommitsOf(site)), `^${id}`]);
   return !ok || lines.length > 0;
 }
 
@@ -64,18 +85,15 @@ export async function evidenceFor(
 ): Promise<Evidence> {
   const log = logOf(worktree, name);
   const [last] = present([log?.last?.to]);
-  const meant = text && site.nearest(text, present([last]).concat(await site.inClones()));
+  const meant = text && site.nearest(text, present([last]).concat(await idsInClones(site)));
   if (meant) return { value: meant, candidates: [] };
   if (name === 'HEAD') return evidenceForHead(site, worktree, text, last);
   const witnesses = isPerWorktree(name) ? [] : site.witnesses;
   const theirs = present(witnesses.map(({ refs, own }) => refs.get(name) ?? own.get(name)));
-  const spelt = speltTarget(text, [...worktree.refs]);
+  const spelt = speltTarget(text, worktree.refs);
   if (spelt) return { value: spelt, candidates: [] };
 
-  const file = join(worktree.refsFolder, 'packed-refs');
-  const packed = withFileIfThere(file, (bytes) =>
-    findRef(parsePackedRefs(bytes, file, site.format.objects).refs, name),
-  )?.id;
+  const packed = worktree.prefix ? undefined : findRef(packedRefsOf(site), name)?.id;
   // An id from earlier in the reflog is outdated whatever its ancestry, as after a forced push, so it is no candidate.
   const candidates = present([last, ...[...theirs, packed].filter((id) => id && !log?.has(id))]);
   const known = candidates.filter((id) => id === last || id === packed || site.stored.has(id));

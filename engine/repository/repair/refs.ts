@@ -29,8 +29,9 @@ function troublesOf(site: Site): Map<string, Trouble> {
   const mistyped = site
     .of('link')
     .filter(({ need }) => need.reason === 'mistyped' && need.wantedAs === 'commit');
+  const lostFolder = lostFolderOf(site);
   for (const { name, id } of [...site.main.refs].filter(isBranch)) {
-    const others = lostFolderOf(site)
+    const others = lostFolder
       ? [logOf(site.main, name)?.last?.to, ...site.witnesses.map(({ refs }) => refs.get(name))]
       : [];
     if (others.some((other) => other && other !== id)) troubles.set(name, 'uncovered');

@@ -66,15 +66,14 @@ export class Site {
   /** git on the repository's objects alone, which works whatever else is damaged. */
   readonly objects: Git;
   /** A git for each clone that shares the repository's history, and the clones' evidence about its refs. */
-  readonly sources: Git[] = [];
-  readonly witnesses: Witness[] = [];
+  sources: Git[] = [];
+  witnesses: Witness[] = [];
   readonly repository: Repository;
   readonly faults: readonly Fault[];
   /** The packs with no index that hold a needed object, or that are its own and may hold what its faults hide. */
   readonly unindexed: string[];
   readonly context: Context;
   #stored: Set<string> | undefined;
-  #inClones: string[] | undefined;
 
   constructor(repository: Repository, format: RepositoryFormat, survey: Survey, context: Context) {
     [this.repository, this.format, this.context] = [repository, format, context];
@@ -172,13 +171,6 @@ export class Site {
   get stored(): Set<string> {
     const listed = (store: string): string[] => idsIn(store, this.format.objects, isSoundIndex);
     return (this.#stored ??= new Set(this.repository.stores.flatMap(listed)));
-  }
-
-  /** The id of each object of the clones. */
-  async inClones(): Promise<string[]> {
-    const args = ['cat-file', '--batch-all-objects', '--batch-check=%(objectname)'];
-    const list = async (git: Git): Promise<string[]> => (await git(args)).lines;
-    return (this.#inClones ??= (await Promise.all(this.sources.map(list))).flat());
   }
 
   /** The one known id that starts with this damaged text or shares two of its quarters, and so is the one that was meant. */

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { pathFromLatin1, pathToLatin1 } from '../../paths.ts';
 import { ID_BYTES, isId, isNullId } from '../formats/bytes.ts';
 import { isRefName, type Root } from '../formats/ref.ts';
+import { idsInClones } from './evidence.ts';
 import { hold, notingLoss } from './hold.ts';
 import { bring } from './objects.ts';
 import { mendStack } from './reftable.ts';
@@ -23,7 +24,7 @@ export async function* mendIds(site: Site): AsyncGenerator<Task> {
   for (const { need, root } of site.missing) {
     if (root?.id !== need.oid || root.source === 'staging-index') continue;
     const { id, file, source } = root;
-    const theirs = await site.inClones();
+    const theirs = await idsInClones(site);
     const right = site.meantBy(
       id,
       source === 'reflog' ? [...theirs, id.replace(/./g, '0')] : theirs,

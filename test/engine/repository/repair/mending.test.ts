@@ -13,6 +13,7 @@ import { expect } from 'vitest';
 import { repair } from '../../../../engine/repository/repair/repair.ts';
 import { scratch, write } from '../../../tools.ts';
 import {
+  copyOf,
   flipped,
   git,
   gitIsAtLeast,
@@ -121,6 +122,19 @@ test('a server that lost both its refs and the index of its pack gets them back 
   rmSync(join(folder, 'packed-refs'));
   await repair([folder], { from, takeRefs: true });
   expect(refsOf(folder)).toBe(refs);
+});
+
+test('a repository with no commit left to match by takes the clone that is given for it alone', async () => {
+  const top = scratch();
+  const [refs, from] = [refsOf(server()), [server()]];
+  const folders = ['a.git', 'b.git'].map((name) => copyOf(server(), join(top, name)));
+  for (const folder of folders) {
+    for (const name of ['objects', 'packed-refs']) rmSync(join(folder, name), { recursive: true });
+  }
+  await repair([top], { all: true, from, takeRefs: true });
+  expect(folders.map(refsOf)).toEqual(['', '']);
+  await mend(folders[0], { from, takeRefs: true });
+  expect(refsOf(folders[0])).toBe(refs);
 });
 
 test('an id is not corrected to what the damaged index of a lost pack lists', async () => {
