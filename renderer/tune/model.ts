@@ -17,10 +17,13 @@ function cached<Input, Result>(keyOf: (input: Input) => string, solve: (input: I
 
 function createModel(basis: solver.Basis | undefined) {
   const size = basis && `${basis.many ? 'about ' : ''}${formatBytes(basis.messageBytes)}`;
+  let floor: number | undefined;
   return {
     basis,
     name: basis ? `random messages of ${size}` : 'random blocks',
-    floor: solver.predictFloor(basis).tailEntry,
+    get floor(): number {
+      return (floor ??= solver.predictFloor(basis).tailEntry);
+    },
     shipped: cached(
       ({ isa, budget }: Omit<solver.KernelSpec, 'compress'>) => `${isa}@${budget}`,
       ({ isa, budget }) => solver.predictShipped(isa, budget, basis),

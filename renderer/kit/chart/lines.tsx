@@ -13,7 +13,7 @@ export interface Series {
 
 type Row = { at: number };
 
-interface Props extends Omit<ChartProps<Row>, 'csv'> {
+interface Props extends Omit<ChartProps<Row>, 'csv' | 'tooltip'> {
   series: Series[];
   /** `name` heads the first column of the CSV file, and `title` the tooltip. */
   x: ChartProps<Row>['x'] & { values: number[]; name: string; title: (x: number) => string };
@@ -50,9 +50,13 @@ export function LinesChart({ series, markSize = 3, children, ...props }: Props):
   });
   return (
     <Chart
-      {...{ names, csv, tooltip, ...props, y }}
+      {...props}
+      names={props.names ?? names}
+      csv={csv}
+      tooltip={tooltip}
       plot={{ ...props.plot, data: values.map((at) => ({ at })) }}
       x={{ type: 'number', domain: ['dataMin', 'dataMax'], ...x, dataKey: 'at' }}
+      y={y}
     >
       {series.map(({ style, at }, index) => (
         <Line

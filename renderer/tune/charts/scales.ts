@@ -20,8 +20,10 @@ function linearAxis(label: string, from: number, to: number, step: number) {
 /** From about `least` to just above `most`. Its ends lie on quarters of a step. */
 export function valueAxis(label: string, least: number, most: number, mostTicks: number) {
   const step = roundStep(most - least, mostTicks);
-  const [from, to] = [least, most + (most - least) / 40].map((end) => (4 * end) / step);
-  return linearAxis(label, (Math.floor(from!) * step) / 4, (Math.ceil(to!) * step) / 4, step);
+  const quarter = step / 4;
+  const from = Math.floor(least / quarter) * quarter;
+  const to = Math.ceil((most + (most - least) / 40) / quarter) * quarter;
+  return linearAxis(label, from, to, step);
 }
 
 export function speedAxis(speeds: number[], least = 0) {
