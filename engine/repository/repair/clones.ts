@@ -16,7 +16,10 @@ export interface Clone {
 }
 
 /** A clone's evidence about a repository: the `refs` that it fetched from there, its `own` refs, and the remote's HEAD. */
-export type Witness = Record<'refs' | 'own', Map<string, string>> & { head: string | undefined };
+export interface Witness extends Pick<Clone, 'refs' | 'isBare'> {
+  readonly own: Map<string, string>;
+  readonly head: string | undefined;
+}
 
 const isId = (value: string): boolean => /^[\da-f]+$/.test(value);
 
@@ -60,7 +63,7 @@ export function witnessOf(clone: Clone, home: string, others: readonly string[])
   const score = best(home);
   if (others.some((other) => best(other) > score)) return [];
   const own = new Map([...clone.refs].filter(([, value]) => isId(value)));
-  if (clone.isBare) return [{ refs: own, own, head: clone.refs.get('HEAD') }];
+  if (clone.isBare) return [{ refs: own, own, head: clone.refs.get('HEAD'), isBare: true }];
 
   const remotes = clone.remotes.flatMap(([name, url]) =>
     likeness(url, home) === score ? name : [],
@@ -70,5 +73,5 @@ export function witnessOf(clone: Clone, home: string, others: readonly string[])
     name.startsWith(prefix) ? `refs/heads/${name.slice(prefix.length)}` : name;
   const got = [...own].filter(([name]) => name.startsWith(prefix) || name.startsWith('refs/tags/'));
   const refs = new Map(got.map(([name, id]) => [renamed(name), id]));
-  return [{ refs, own, head: renamed(clone.refs.get(`${prefix}HEAD`)) }];
+  return [{ refs, own, head: renamed(clone.refs.get(`${prefix}HEAD`)), isBare: false }];
 }

@@ -38,11 +38,15 @@ async function differences(site: Site, mayBeLost: boolean) {
   for (const { ref, id, now } of site.of('stray-reflog')) if (id && now) behind.set(ref, id);
   // A clone that has a branch which this repository tracks may be the upstream, and so is weak evidence.
   const tracked = new Set(refs.map(({ name }) => /^refs\/remotes\/[^/]*\/(.*)/s.exec(name)?.[1]));
+  const inBare = (name: string): boolean =>
+    site.witnesses.some((at) => at.isBare && at.refs.has(name));
   for (const [name, id] of site.witnesses.flatMap((witness) => [...witness.refs])) {
     const now = findRef(refs, name);
     const isTracked = isBranch({ name }) && tracked.has(name.slice('refs/heads/'.length));
     if (now?.id === id || (isTracked && (now || !mayBeLost))) continue;
-    if (!site.stored.has(id) && !(takeRefs && !now && isBranch({ name }))) continue;
+    // A working clone's tag whose object is not here may be its own, and was perhaps never pushed.
+    const isFromHere = isBranch({ name }) || inBare(name);
+    if (!site.stored.has(id) && !(takeRefs && !now && isFromHere)) continue;
     const isWanted = mayBeLost || (takeRefs && !all) || findRef(refs, 'HEAD')?.target === name;
     if (!now && isWanted && isRefName(name))
       offered.set(name, (offered.get(name) ?? new Set<string>()).add(id));
