@@ -7,6 +7,25 @@ import { scratch, sha1scope } from '../tools.ts';
 
 const json = (...args) => JSON.parse(sha1scope(['plan', ...args, '--json']).stdout);
 
+test('the plan command prints the plan, also for a budget past the full one', () => {
+  for (const budget of [20, 999]) {
+    const { stdout } = sha1scope(['plan', '--isa', 'neon', '--budget', `${budget}`, '--json']);
+    expect(JSON.parse(stdout)).toMatchObject({
+      isa: 'neon',
+      ...shippedPlan('neon', budget),
+      lanes: 4,
+      budget,
+    });
+  }
+  expect(sha1scope(['plan', '--isa', 'scalar', '--budget', '70']).stdout).toContain(
+    '19.53% of random blocks',
+  );
+  expect(sha1scope(['plan', '--isa', 'sse2', '--budget', '-1'])).toMatchObject({
+    status: 1,
+    stdout: '',
+  });
+});
+
 test('without a budget it lists them all, with the simulated speeds of ARM kernels', async () => {
   const { budgets } = json('--isa', 'neon');
   expect(budgets).toMatchObject(shippedCurve('neon'));

@@ -18,7 +18,6 @@ import { inOrder } from '../../solver/packing.ts';
 import { prefixAfter, stepBetween } from '../../solver/plan-file.ts';
 import { PLAN_SETS } from '../../solver/shipped.ts';
 import { entersTail } from '../native/core/fixtures.ts';
-import { sha1scope } from '../tools.ts';
 
 const BY_TEXT = new Map(TESTS.map((candidate) => [formatCondition(candidate), candidate]));
 
@@ -128,22 +127,3 @@ test.each(KERNEL_PAIRS)(
     }
   },
 );
-
-test('the plan command prints the plan, also for a budget past the full one', () => {
-  for (const budget of [20, 999]) {
-    const { stdout } = sha1scope(['plan', '--isa', 'neon', '--budget', `${budget}`, '--json']);
-    expect(JSON.parse(stdout)).toMatchObject({
-      isa: 'neon',
-      ...shippedPlan('neon', budget),
-      lanes: 4,
-      budget,
-    });
-  }
-  expect(sha1scope(['plan', '--isa', 'scalar', '--budget', '70']).stdout).toContain(
-    '19.53% of random blocks',
-  );
-  expect(sha1scope(['plan', '--isa', 'sse2', '--budget', '-1'])).toMatchObject({
-    status: 1,
-    stdout: '',
-  });
-});
