@@ -1,5 +1,6 @@
 /** Mends a config that git refuses, or that does not state the repository's format. */
 import { join } from 'node:path';
+import { quoted } from '../../shell-words.ts';
 import { type ConfigEntry, parseConfig } from '../formats/config.ts';
 import { EXTENSIONS, isSoundSetting } from '../formats/settings.ts';
 import { orElse, statIfThere, withFile } from '../snapshot/files.ts';
@@ -28,6 +29,8 @@ export function formatOf({ path, format }: Repository): RepositoryFormat {
     known.reftable || (tables.length > 0 && branches.length === 0 && !statIfThere(packed));
   return { ...known, objects: isSha256 ? 'sha256' : known.objects, reftable };
 }
+
+const VERSION = 'core.repositoryformatversion';
 
 /** A damaged line end after a value that git wrote, which would join the next setting or heading to it. */
 const DAMAGED_LINE_END = /(?<= = (true|false|sha256|reftable|\d))[^\n](?=\[\w+\]\n|\t\w+ = )/g;
@@ -71,11 +74,13 @@ export function* mendConfig(site: Site): Generator<Task> {
   if (objects === 'sha256') facts.set('extensions.objectformat', objects);
   if (reftable && site.format.refsFolder === site.home)
     facts.set('extensions.refstorage', 'reftable');
+  const version = site.of('config').find(({ flaw }) => /-version/.test(flaw[0]))?.flaw[1];
   // Version 2 may be that of a newer git. Any other that git refuses is damage.
-  const hasWrongVersion = site
-    .of('config')
-    .some(({ flaw }) => /-version/.test(flaw[0]) && flaw[1] !== '2');
-  if (facts.size > 0 || hasWrongVersion) facts.set('core.repositoryformatversion', '1');
+  if (version === '2') {
+    const message = `${own} states version 2, which is damage unless a newer git wrote it`;
+    return yield { message, command: `git config --file ${quoted(own)} ${VERSION} 1` };
+  }
+  if (facts.size > 0 || version !== undefined) facts.set(VERSION, '1');
   const files = site.of('config', 'unstated-format').map(({ file }) => file);
   for (const file of new Set(site.isMisread ? [own, ...files] : files)) {
     yield* site.rewriting(file, `keep the sound lines of ${file}`, (text) =>

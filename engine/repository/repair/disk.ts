@@ -3,7 +3,16 @@ import { randomUUID } from 'node:crypto';
 import { dirname, join, relative } from 'node:path';
 import { UserError } from '../../errors.ts';
 import * as fs from '../../file-system.ts';
-import { isIn, lstatIfThere, namesIn, orElse, readBytes, statIfThere } from '../snapshot/files.ts';
+import { pathToBytes } from '../../paths.ts';
+import {
+  isIn,
+  lstatIfThere,
+  namesIn,
+  orElse,
+  readBytes,
+  readText,
+  statIfThere,
+} from '../snapshot/files.ts';
 
 /** The prefix of temporary folders. `git gc` removes such a leftover from `objects`, and so does the next repair. */
 const TEMPORARY = 'tmp_repair_';
@@ -15,9 +24,13 @@ export function temporaryFolder(parent: string): string {
   return folder;
 }
 
-export function sweep(folder: string): void {
-  for (const name of orElse([], () => namesIn(folder))) {
-    if (name.startsWith(TEMPORARY)) fs.rmSync(join(folder, name), { recursive: true, force: true });
+/** Removes a repair's temporary folders, and any lock that it held when it was killed. */
+export function sweep(parent: string): void {
+  for (const name of orElse([], () => namesIn(parent)).filter((at) => at.startsWith(TEMPORARY))) {
+    const lock = `${orElse('', () => readText(join(parent, name, 'replaces')))}.lock`;
+    const content = contentOf(join(parent, name, 'new'));
+    if (content && contentOf(lock)?.equals(content)) fs.rmSync(lock);
+    fs.rmSync(join(parent, name), { recursive: true, force: true });
   }
 }
 
@@ -92,8 +105,7 @@ export class Disk {
       orElse(undefined, () => fs.chownSync(from, process.getuid?.() ? -1 : like.uid, like.gid));
     fs.chmodSync(from, like?.mode ?? fs.statSync(dirname(file)).mode & mode);
     sync(from);
-    // A lock with exactly this content was left by a repair that was killed here, so it is reused.
-    if (via !== from && !readBytes(via)?.equals(fs.readFileSync(from))) {
+    if (via !== from) {
       if (lstatIfThere(via)) throw new UserError(`${via} exists; if no git is running, remove it`);
       duplicate(from, via);
     }
@@ -111,6 +123,7 @@ export class Disk {
   /** Compare-and-swap under git's own lock. `seen` is what the file held when this was decided. */
   replace(file: string, seen: Buffer | undefined, content: string | Buffer): void {
     const temporary = join(temporaryFolder(this.#home), 'new');
+    fs.writeFileSync(join(dirname(temporary), 'replaces'), pathToBytes(file));
     fs.writeFileSync(temporary, content);
     this.place(temporary, file, 0o666, `${file}.lock`, () => {
       const now = contentOf(file);

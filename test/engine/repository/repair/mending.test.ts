@@ -1,4 +1,5 @@
 /** Damage that the random histories seldom have. */
+import { execSync } from 'node:child_process';
 import {
   appendFileSync,
   chmodSync,
@@ -275,6 +276,25 @@ test('a flipped bit in the lines of a config that state its format is mended', a
     await mend(folder);
     expect(idOf(folder, 'HEAD')).toBe(id);
   }
+});
+
+test("a newer git's version is left alone, and the advice sets it back", async () => {
+  const folder = working();
+  git(folder, 'config', 'core.repositoryFormatVersion', '2');
+  const before = contentsOf(folder);
+  const { left } = await repair([folder]);
+  expect(contentsOf(folder)).toEqual(before);
+  execSync(left[0].command, { cwd: folder, stdio: 'ignore' });
+  await mend(folder);
+});
+
+test("another program's lock stops a repair, and is left", async () => {
+  const folder = working();
+  const file = join(folder, '.git/refs/heads/main');
+  write(file, '');
+  write(`${file}.lock`, 'theirs');
+  expect((await repair([folder])).left[0].message).toContain('main.lock exists');
+  expect(readFileSync(`${file}.lock`, 'utf8')).toBe('theirs');
 });
 
 test('a shallow clone and a partial one stay so', async () => {

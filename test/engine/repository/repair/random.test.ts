@@ -1,4 +1,5 @@
 /** Repairs of seeded damage, stopped and repeated, with the git on PATH as the judge. */
+import { execSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { repair } from '../../../../engine/repository/repair/repair.ts';
@@ -75,7 +76,14 @@ async function play(first, number, isExhaustive) {
 
   async function finish() {
     if (isDone) return;
-    const { result } = await run('current', { takeRefs: true });
+    let { result } = await run('current', { takeRefs: true });
+    // A flipped bit can make a format's version that of a newer git, which only the user can rule out.
+    const advice = result.left.find(({ message }) => message.includes('states version 2'));
+    if (advice) {
+      execSync(advice.command, { env: GIT_ENVIRONMENT });
+      before = observe(world);
+      ({ result } = await run('current', { takeRefs: true }));
+    }
     if (result.report.verdict === 'verified') return;
     const [{ message, file }] = result.report.problems;
     faults.push(
