@@ -1,4 +1,5 @@
 // The build, in steps that each do nothing when they are up to date.
+import { rmSync } from 'node:fs';
 import { bundleCommandLine } from './command-line.mjs';
 import { digestOf, filesIn, whenChanged } from './files.mjs';
 import { buildLesson } from './lesson.mjs';
@@ -23,6 +24,8 @@ const STEPS = {
     run('npm', args, { shell: process.platform === 'win32' });
   }),
   typescript: step('dist', FOR_NODE, async () => {
+    // tsc keeps the output of deleted sources, which would then be packed.
+    for (const path of FOR_NODE) rmSync(`dist/${path}`, { recursive: true, force: true });
     runPackage('typescript', []);
     await bundleCommandLine();
     await bundleLibrary();
