@@ -109,7 +109,7 @@ export type Observation =
   | { type: 'reflog-lines'; file: string; count: number }
   | { type: 'gitmodules'; file: string; flaw: Flaw };
 
-/** A fault that is a file's flaw, before that is known. */
+/** A fault of a malformed file without its `flaw`, which the parser's exception supplies. */
 type Flawed =
   | { type: 'config' | 'reftable' | 'reftable-list' | 'staging-index'; file: string }
   | Omit<Fault<'derived'>, 'flaw'>;

@@ -51,7 +51,7 @@ export function parsePackedRefs(
     const raw = text.slice(at + digits + 1, end);
     if (!isPlain && !(raw.startsWith('refs/') && isRefName(raw))) return 'packed-name';
     const name = isPlain ? raw : pathFromLatin1(raw);
-    // git orders names by their bytes, and a list by their characters.
+    // git sorts names as bytes, but `findRef` needs them sorted as text. For ASCII names, one comparison does for both.
     const isInOrder = raw > previous;
     isSorted &&= name === raw && previousName === previous ? isInOrder : name > previousName;
     while (nextLoose < loose.length && loose[nextLoose]!.name <= name)
