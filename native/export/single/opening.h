@@ -3,7 +3,7 @@
  *
  * Compile it as C99 with GNU extensions, or as C11, and with -O2 for speed. It needs no -m flag:
  * each function names its own instruction sets, and the CPU is asked at run time. It allocates
- * nothing. A call uses up to 24 KiB of stack when optimized.
+ * nothing. A call uses up to 36 KiB of stack when optimized.
  *
  *
  * THE METHOD
