@@ -157,7 +157,9 @@ class Reception {
     });
     // The bases are scanned like other entries, so one that hashes to a wrong id resolves no delta.
     pack_.declared_count += bases = static_cast<uint32_t>(places.size());
+    pack_.is_confirmed = false;  // A base's bytes may look like entries too.
     ScanEntries(pack_, old_end, pack_.end);
+    pack_.ConfirmEntries();
     hashed_before_deltas_ += bases;
 
     arrival.Write(0, PackHeader(delivery.version, pack_.declared_count));

@@ -22,10 +22,15 @@ const base = seededBytes(3000, 1);
 const pack = (...entries) => packBytes(entries).bytes;
 const SOUND = pack({ data: base }, { base: 0, data: appending(base, 'tail') });
 const THIN = pack({ baseId: blobId(base), data: appending(base, 'tail') });
-const TREE = pack({
+const treeOfBase = {
   type: 2,
   data: Buffer.concat([Buffer.from('100644 a\0'), Buffer.from(blobId(base), 'hex')]),
-});
+};
+const TREE = pack(treeOfBase);
+// A blob of many segments, each with bytes that look like an entry for `base`.
+const holder = Buffer.concat(
+  Array.from({ length: 100 }, (_, seed) => [seededBytes(40_000, seed + 2), SOUND]).flat(),
+);
 const PADDED = sealed(
   Buffer.concat([packHeader(1), Buffer.from(`b1${'80'.repeat(8)}00`, 'hex'), deflateSync('a')]),
 );
@@ -38,6 +43,7 @@ const LARGE = pack(
 );
 
 const withBase = (folder) => gitBytes(folder, ['hash-object', '-w', '--stdin'], base);
+const withHolder = (folder) => gitBytes(folder, ['hash-object', '-w', '--stdin'], holder);
 const withPack = (folder) => gitBytes(folder, ['index-pack', '--stdin', '--keep=old'], SOUND);
 const withImpostor = (folder) =>
   write(
@@ -69,6 +75,13 @@ const CASES = [
     pack(promising()),
     '--promisor',
     { prepare: withTree },
+  ],
+  [
+    "a link to bytes inside a thin pack's base",
+    'git',
+    pack({ baseId: blobId(holder), data: appending(holder, 'tail') }, treeOfBase),
+    '--strict --fix-thin --threads=4',
+    { prepare: withHolder },
   ],
   ['a thin pack unasked', 'git', THIN, '', { prepare: withBase }],
   ['a base that is missing', 'git', THIN, '--fix-thin'],
