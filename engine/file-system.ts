@@ -53,6 +53,7 @@ export const readFileSync = takingPath(fs.readFileSync);
 export const rmSync = takingPath(fs.rmSync);
 export const statfsSync = takingPath(fs.statfsSync);
 export const statSync = takingPath(fs.statSync);
+export const unlinkSync = takingPath(fs.unlinkSync);
 export const writeFileSync = takingPath(fs.writeFileSync);
 
 export const link = promised('link', takingTwo);

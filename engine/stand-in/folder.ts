@@ -26,7 +26,14 @@ const unfit = (folder: string, why: string): UserError =>
 const isTrusted = ({ uid }: fs.Stats): boolean => uid === 0 || uid === process.geteuid?.();
 const isVisible = (name: string): boolean => !name.startsWith('.');
 const holdsGit = (execPath: string): boolean => fs.existsSync(join(execPath, 'git'));
-const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true });
+
+function remove(path: string): void {
+  try {
+    fs.unlinkSync(path); // The `rmSync` of Node 24.13 leaves a dangling link in place.
+  } catch {
+    fs.rmSync(path, { recursive: true, force: true });
+  }
+}
 
 /**
  * Makes a folder if it is missing, and takes the `forbidden` bits from its mode. git puts an exec

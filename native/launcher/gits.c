@@ -32,7 +32,8 @@ const char *own_folder(void) {
 }
 
 bool is_ours(const char *folder) {
-  return link_target(text("%s" NODE, folder)) || link_target(text("%s" REAL, folder));
+  struct stat status;  // In a copy of our folder, the links may have become files.
+  return !lstat(text("%s" NODE, folder), &status) || !lstat(text("%s" REAL, folder), &status);
 }
 
 static char *copy_of_path(void) {

@@ -45,10 +45,20 @@ test('several processes make the folders at once, and nobody else can write to t
   fs.rmSync(join(folder, 'git-upload-pack'));
   for (const name of ['ls', 'git-upload-pack/x']) write(join(folder, name), 'foreign');
   write(join(shim, 'ssh'), 'foreign');
+  fs.symlinkSync('.real/git-gone--lib', join(folder, 'git-gone--lib'));
   await making('shim');
   expect([modes(), fs.readdirSync(folder).sort()]).toEqual([Array(5).fill(0o755), names]);
   expect(fs.readlinkSync(join(folder, 'git-upload-pack'))).toBe('git');
   expect(fs.readdirSync(shim).filter((name) => name[0] !== '.')).toEqual(['git']);
+});
+
+test('a copy of the shim whose links have become files runs the real git', async () => {
+  const copy = scratch();
+  fs.copyFileSync(join(folderWith(), 'git'), join(copy, 'git'));
+  write(join(copy, '.node'), 'a copy of Node');
+  const env = { ...PLAIN, PATH: [copy, PLAIN.PATH].join(delimiter) };
+  const { stdout } = await run(join(copy, 'git'), ['version'], { env, timeout: 10_000 });
+  expect(stdout).toMatch(/^git version/);
 });
 
 async function expectRefusal(options, cause) {
