@@ -1,7 +1,7 @@
 /** Real clones, fetches and pushes, set up as docs/git.md says. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -184,6 +184,11 @@ test('only a shallow commit may lack its parents', async () => {
 
 test('two pushes of the same pack at once both succeed', async () => {
   const [server, us] = [bare(SERVER), throughUs()];
+  // Today's git itself refuses a pack while another push has a `.keep` on it, so the second waits once it is indexed.
+  const firstIsIn = 'test -f refs/heads/one && ! ls objects/pack | grep -q keep';
+  const waits = `grep -q one || for _ in $(seq 600); do ${firstIsIn} && break; sleep 0.1; done`;
+  mkdirSync(join(server, 'hooks'));
+  program(join(server, 'hooks'), 'pre-receive', waits);
   await Promise.all(
     ['one', 'two'].map((name) => must(us.env, sources.sha1(), 'push', server, `main:${name}`)),
   );
