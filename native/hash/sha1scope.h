@@ -6,7 +6,7 @@
  * passes both is settled by *recompression*.
  *
  * Nothing here allocates, locks or keeps state outside a context, so any number of threads may
- * hash at once. A call uses up to 24 KiB of stack. */
+ * hash at once. An optimized call uses up to 36 KiB of stack. */
 #ifndef SHA1SCOPE_H
 #define SHA1SCOPE_H
 
