@@ -47,11 +47,16 @@ class Task {
     if (thread_.joinable()) thread_.join();
   }
 
-  void Do(const auto &work) try { work(*session_); } catch (const git::Cancelled &) {
-  } catch (const std::bad_alloc &) {
-    error_ = kOutOfMemory;
-  } catch (const std::exception &error) {
-    error_ = error.what();
+  void Do(const auto &work) {
+    try {
+      work(*session_);
+    } catch (const git::Cancelled &) {
+      // The result says what was done until then.
+    } catch (const std::bad_alloc &) {
+      error_ = kOutOfMemory;
+    } catch (const std::exception &error) {
+      error_ = error.what();
+    }
   }
 
   static void Settle(Napi::Env env, Napi::Function, Task *self, void *) try {

@@ -140,7 +140,10 @@ Id IdOf(const Settings &settings, ObjectFormat format, Type type, Text text) {
 bool SpellingTriage::operator()(const Object &object, const Outline &outline,
                                 const Changes *changes) const {
   if (object.type == Type::kTree && !reads_trees) return false;
-  if (!object.content.data()) return doubts.is_complete = false;
+  if (!object.content.data()) {
+    doubts.is_complete = false;
+    return false;
+  }
   const Text text = object.content.text();
   bool is_plain = object.type == Type::kCommit ? IsPlainCommit(text, format) : !outline.empty();
   std::vector<Text> unusual;
