@@ -8,8 +8,10 @@ import { EXIT, raiseExitCode } from './exit-code.ts';
 import { printError } from './output.ts';
 import { guardStandardStreams } from './standard-streams.ts';
 
+type Definition = { define: (command: Command) => void; EXAMPLES: string[] };
+
 /** Only the command that runs is loaded, which keeps start-up short. */
-const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
+const COMMANDS: Record<string, () => Promise<Definition>> = {
   kernels: () => import('./commands/kernels.ts'),
   plan: () => import('./commands/plan.ts'),
   tune: () => import('./commands/tune.ts'),
@@ -49,7 +51,11 @@ async function main(): Promise<void> {
       outputError: (text) => printError(`${text.replace(/^error: /, '').trim()}; see "${help}"`),
     });
   for (const [name, load] of wanted.length > 0 ? wanted : Object.entries(COMMANDS)) {
-    (await load()).define(program.command(name).version(version, '--version'));
+    const { define, EXAMPLES } = await load();
+    const command = program.command(name).version(version, '--version');
+    define(command);
+    const heading = EXAMPLES.length > 1 ? '\nExamples:' : '\nExample:';
+    command.addHelpText('after', [heading, ...EXAMPLES].join('\n  '));
   }
   await program.parseAsync(commandArguments(), { from: 'user' });
 }

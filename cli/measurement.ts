@@ -7,8 +7,7 @@ import { type BenchOptions, type MeasureProgress, MOST_RIVALS } from '../engine/
 import { checkDestination, writeOutput } from '../engine/output-file.ts';
 import { tmpdir } from '../engine/paths.ts';
 import { type Run, runName } from '../engine/runs/schema.ts';
-import { runPath, type SavedRun } from '../engine/runs/store.ts';
-import { serializeRun } from '../engine/runs/write.ts';
+import { runPath, type SavedRun, serializeRun } from '../engine/runs/store.ts';
 import { wholeNumber } from './arguments.ts';
 import { EXIT, raiseExitCode } from './exit-code.ts';
 import { printable, printError, printJson } from './output.ts';

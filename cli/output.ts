@@ -14,9 +14,3 @@ export function printError(message: string): void {
 export function printJson(document: unknown): void {
   process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
 }
-
-/** The help text that ends a command's `--help`. */
-export function examples(...commandLines: string[]): string {
-  const heading = commandLines.length > 1 ? 'Examples' : 'Example';
-  return `\n${heading}:\n${commandLines.map((line) => `  ${line}`).join('\n')}`;
-}

@@ -22,3 +22,10 @@ export function describeError(error: unknown): string {
   // Deno has no such map.
   return util.getSystemErrorMap?.().get(errno)?.[1] ?? error.message.replaceAll(/\s*\n\s*/g, ' ');
 }
+
+/** A handler for `catch`, which throws the failure as "cannot ACTION: CAUSE; REMEDY". */
+export function cannot(action: string, remedy?: string): (error: unknown) => never {
+  return (error) => {
+    throw new UserError(`cannot ${action}: ${describeError(error)}${remedy ? `; ${remedy}` : ''}`);
+  };
+}

@@ -14,15 +14,7 @@ export type { HashInput } from './library/arguments.ts';
 export type { CoreInUse } from './library/core.ts';
 export type { Hash } from './library/create-hash.ts';
 export type { HashOptions } from './library/hashers.ts';
-export type {
-  Notice,
-  Problem,
-  ServerProgress,
-  ServerReport,
-  SharedDamage,
-  Verdict,
-  VerifyAllOptions,
-  VerifyOptions,
-  VerifyProgress,
-  VerifyReport,
-} from './repository/verify.ts';
+export type { VerifyProgress } from './repository/check/progress.ts';
+export type { ServerReport, SharedDamage } from './repository/report/server.ts';
+export type { Notice, Problem, Verdict, VerifyReport } from './repository/report/shape.ts';
+export type { ServerProgress, VerifyAllOptions, VerifyOptions } from './repository/verify.ts';

@@ -1,7 +1,10 @@
-import { type Kernel, compiledKernels } from '../native/kernels.ts';
+import type { Kernel } from '../native/binding.ts';
+import { core } from '../native/core.ts';
 import { pairId, parseKernelId } from '../solver/kernel-id.ts';
 import { UserError } from './errors.ts';
 import { readSetting, writeSetting } from './settings.ts';
+
+export type { Kernel };
 
 const REMEDY = '"sha1scope kernels" lists what can run here';
 
@@ -9,6 +12,11 @@ const REMEDY = '"sha1scope kernels" lists what can run here';
 export type Use = 'one' | 'many';
 
 const SETTINGS = { one: 'kernel', many: 'kernel-many' } as const;
+
+let listed: readonly Kernel[] | undefined;
+
+/** Every kernel of the core that runs. */
+export const compiledKernels = (): readonly Kernel[] => (listed ??= core().binding.listKernels());
 
 /** The kernel that dispatch picks on this CPU. */
 export function builtInKernel(use: Use = 'one'): Kernel {

@@ -1,6 +1,6 @@
 /** Writing to a file that the user names. */
 import { dirname } from 'node:path';
-import { describeError, UserError } from './errors.ts';
+import { cannot } from './errors.ts';
 import { accessSync, constants, realpathSync, statSync } from './file-system.ts';
 import { replaceFile } from './replace-file.ts';
 
@@ -8,7 +8,7 @@ function explained<Result>(path: string, step: () => Result): Result {
   try {
     return step();
   } catch (error) {
-    throw new UserError(`cannot write ${path}: ${describeError(error)}; name another file`);
+    return cannot(`write ${path}`, 'name another file')(error);
   }
 }
 

@@ -1,22 +1,14 @@
 import { dirname, join } from 'node:path';
 import { errorCode } from './errors.ts';
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from './file-system.ts';
+import * as fs from './file-system.ts';
 
 /** Makes a folder and those above it, with exactly `mode` if one is given. Node's `recursive` spins for ever under /proc. */
 export function makeFolder(path: string, mode?: number): void {
-  if (existsSync(path) || path === dirname(path)) return;
+  if (fs.existsSync(path) || path === dirname(path)) return;
   makeFolder(dirname(path), mode);
   try {
-    mkdirSync(path, mode);
-    if (mode) chmodSync(path, mode);
+    fs.mkdirSync(path, mode);
+    if (mode) fs.chmodSync(path, mode);
   } catch (error) {
     if (errorCode(error) !== 'EEXIST') throw error;
   }
@@ -30,10 +22,10 @@ export function replaceFile(path: string, content: string): void {
   makeFolder(dirname(path));
   const temporary = `${path}.${crypto.randomUUID()}.tmp`;
   try {
-    writeFileSync(temporary, content, { flag: 'wx', flush: true });
-    renameSync(temporary, path);
+    fs.writeFileSync(temporary, content, { flag: 'wx', flush: true });
+    fs.renameSync(temporary, path);
   } catch (error) {
-    if (existsSync(temporary)) rmSync(temporary);
+    if (fs.existsSync(temporary)) fs.rmSync(temporary);
     throw error;
   }
 }
@@ -41,9 +33,9 @@ export function replaceFile(path: string, content: string): void {
 /** Removes the temporary files of processes that were killed while they replaced these. */
 export function removeLeftovers(paths: readonly string[]): void {
   for (const folder of new Set(paths.map((path) => dirname(path)))) {
-    for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
       const replaced = /^(.+)\.[\da-f-]{36}\.tmp$/.exec(name)?.[1];
-      if (replaced && paths.includes(join(folder, replaced))) rmSync(join(folder, name));
+      if (replaced && paths.includes(join(folder, replaced))) fs.rmSync(join(folder, name));
     }
   }
 }

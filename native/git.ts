@@ -115,7 +115,7 @@ export interface Finding {
   readonly file: string;
   readonly offset?: number;
   readonly oid?: string;
-  /** The setting that was too low. */
+  /** The option, such as `maxDeltaSize`, that was too low for this to be checked. */
   readonly limit?: string;
 }
 

@@ -4,7 +4,7 @@ import { measureJobs } from '../../engine/measure/jobs.ts';
 import { benchCsv, benchMarkdown, benchNotes, benchTables } from '../../engine/runs/bench-table.ts';
 import type { BenchRun } from '../../engine/runs/schema.ts';
 import { addFlags, type CommonFlags, measureAndReport } from '../measurement.ts';
-import { examples, printable } from '../output.ts';
+import { printable } from '../output.ts';
 import { formatTable } from '../table.ts';
 
 function benchText(run: BenchRun): string {
@@ -16,6 +16,11 @@ function benchText(run: BenchRun): string {
 
 const FORMATS = { text: benchText, markdown: benchMarkdown, csv: benchCsv };
 
+export const EXAMPLES = [
+  'sha1scope bench --quick',
+  'sha1scope bench --rival libcrypto.so.3 --format markdown > bench.md',
+];
+
 export function define(command: Command): void {
   addFlags(command, BENCH_SECONDS.quick)
     .description('time the best kernels, plain SHA-1, SHA-2 and SHA-3 by message size')
@@ -24,13 +29,6 @@ export function define(command: Command): void {
         .choices(Object.keys(FORMATS))
         .default('text')
         .conflicts('json'),
-    )
-    .addHelpText(
-      'after',
-      examples(
-        'sha1scope bench --quick',
-        'sha1scope bench --rival libcrypto.so.3 --format markdown > bench.md',
-      ),
     )
     .action((flags: CommonFlags & { format: keyof typeof FORMATS }) =>
       measureAndReport(flags, measureJobs['measure.bench'].run, FORMATS[flags.format]),

@@ -3,7 +3,7 @@ import { compareRuns, type Comparison, type Difference } from '../../engine/runs
 import * as meaning from '../../engine/runs/meaning/index.ts';
 import { readRun } from '../../engine/runs/read.ts';
 import type { Run } from '../../engine/runs/schema.ts';
-import { examples, printable, printError, printJson } from '../output.ts';
+import { printable, printError, printJson } from '../output.ts';
 import { formatTable } from '../table.ts';
 
 const VERDICTS = {
@@ -60,12 +60,13 @@ function format({ runs, advice, best, differences }: Comparison, files: readonly
   return [overview, ...choices, ...rule].join('\n');
 }
 
+export const EXAMPLES = ['sha1scope compare old-server.json new-server.json'];
+
 export function define(command: Command): void {
   command
     .description('choose one kernel for many machines, by its worst loss on any of them')
     .argument('<RUN...>', 'files written by "tune -o"')
     .option('--json', 'print the comparison as JSON')
-    .addHelpText('after', examples('sha1scope compare old-server.json new-server.json'))
     .action(async (files: string[], flags: { json?: true }) => {
       const runs: Run[] = [];
       for (const file of files) runs.push(await readRun(file));

@@ -3,7 +3,7 @@ import { exportLibrary, type ExportOptions } from '../../engine/export/export.ts
 import { readPlan } from '../../engine/plan.ts';
 import { type Language, LANGUAGES } from '../../solver/kernel-id.ts';
 import { interruptible } from '../interrupt.ts';
-import { examples, printable, printJson } from '../output.ts';
+import { printable, printJson } from '../output.ts';
 
 interface Flags extends Pick<ExportOptions, 'module' | 'kernel' | 'single' | 'minimal' | 'prefix'> {
   lang: Language;
@@ -31,6 +31,13 @@ function summary({ kernels, unused, files }: ReturnType<typeof exportLibrary>, f
   ];
 }
 
+export const EXAMPLES = [
+  'sha1scope export -o fast-sha1 && make -C fast-sha1 check',
+  'sha1scope export --lang go -o sha1dc',
+  'sha1scope export --single --minimal -o sha1dc-fast',
+  'sha1scope export --single --kernel shani+bitslice --kernel armv8+neon -o vendor',
+];
+
 export function define(command: Command): void {
   command
     .description('write kernels as a C library, a Go module or a Rust crate')
@@ -43,15 +50,6 @@ export function define(command: Command): void {
     .option('--module <PATH>', "the Go module's path (default: sha1dc)")
     .requiredOption('-o, --output <DIR>', 'the folder to write to')
     .option('--json', 'print the kernels and the files as JSON')
-    .addHelpText(
-      'after',
-      examples(
-        'sha1scope export -o fast-sha1 && make -C fast-sha1 check',
-        'sha1scope export --lang go -o sha1dc',
-        'sha1scope export --single --minimal -o sha1dc-fast',
-        'sha1scope export --single --kernel shani+bitslice --kernel armv8+neon -o vendor',
-      ),
-    )
     .action(async (flags: Flags) => {
       const plan = await Promise.all((flags.plan ?? []).map((path) => readPlan(path)));
       // An export is quick, so a signal is held off until all the files are written.

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { launchGit } from '../../engine/stand-in/launch.ts';
-import { examples, printError } from '../output.ts';
+import { printError } from '../output.ts';
 
 const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'] as const;
 
@@ -26,6 +26,11 @@ Environment:
   SHA1SCOPE_GIT_MIN_OBJECTS  take just the packs with this many objects, whatever their work; 0 takes all
   SHA1SCOPE_GIT_LOG          a file that gets a line of JSON for each pack, with who indexed it`;
 
+export const EXAMPLES = [
+  'sha1scope git clone https://example.com/large.git',
+  'sha1scope git --exec-path',
+];
+
 /** Defines the command only for "sha1scope help git" and the list of commands. main.ts calls `run` directly. */
 export function define(command: Command): void {
   command
@@ -37,9 +42,5 @@ export function define(command: Command): void {
     .helpOption(false)
     .argument('[arguments...]', "git's arguments")
     .addHelpText('after', ENVIRONMENT)
-    .addHelpText(
-      'after',
-      examples('sha1scope git clone https://example.com/large.git', 'sha1scope git --exec-path'),
-    )
     .action(run);
 }

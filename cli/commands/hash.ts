@@ -3,7 +3,6 @@ import { FileHasher, type FileHasherOptions } from '../../engine/checksums/file-
 import { checkLists, type CheckOptions } from '../hash/check-lists.ts';
 import { printDigests, type PrintOptions } from '../hash/print-digests.ts';
 import { Report } from '../hash/report.ts';
-import { examples } from '../output.ts';
 
 interface Options extends FileHasherOptions, PrintOptions, CheckOptions {
   readonly check?: boolean;
@@ -47,6 +46,8 @@ async function run(operands: string[], options: Options, command: Command): Prom
   report.end();
 }
 
+export const EXAMPLES = ['sha1scope hash -r release > SHA1SUMS', 'sha1scope hash -c SHA1SUMS'];
+
 export function define(command: Command): void {
   command
     .summary('print or check SHA-1 checksums as sha1sum does, and detect collision attacks')
@@ -72,10 +73,6 @@ export function define(command: Command): void {
     .option('--status', 'print no verdicts; the exit code tells')
     .option('--strict', 'fail on a line that is not a checksum line')
     .option('-w, --warn', 'name each line that is not a checksum line')
-    .addHelpText(
-      'after',
-      examples('sha1scope hash -r release > SHA1SUMS', 'sha1scope hash -c SHA1SUMS'),
-    )
     .action(run);
   for (const [flag, others] of Object.entries(CANCELS)) {
     command.on(`option:${flag}`, () => {

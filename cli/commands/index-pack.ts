@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { indexPack, type IndexPackOptions } from '../../engine/repository/index-pack.ts';
-import { examples, printable } from '../output.ts';
+import { printable } from '../output.ts';
 import { addReaderOptions } from '../repository/options.ts';
 import { type Flags, runAndReport } from '../repository/report.ts';
 
@@ -32,6 +32,8 @@ function refuseFlagsOfGit(command: Command): void {
   }
 }
 
+export const EXAMPLES = ['sha1scope index-pack incoming.pack -o incoming.idx'];
+
 export function define(command: Command): void {
   refuseFlagsOfGit(command);
   const format = new Option('--object-format <name>', "default: that of the pack's checksum");
@@ -47,7 +49,6 @@ export function define(command: Command): void {
     .option('--no-rev-index', 'write no reverse index, which is the default')
     .addOption(format.choices(['sha1', 'sha256']))
     .option('-v, --verbose', 'report progress on standard error, even if that is no terminal')
-    .addHelpText('after', examples('sha1scope index-pack incoming.pack -o incoming.idx'))
     .action(async (pack: string, flags: Flags & IndexPackOptions & { output?: string }) => {
       const { output = `${pack.replace(/\.pack$/, '')}.idx` } = flags;
       const { verdict } = await runAndReport(flags, (options) => indexPack(pack, output, options));

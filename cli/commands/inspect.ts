@@ -7,7 +7,6 @@ import { blockCount } from '../../engine/lab/message.ts';
 import { withContent } from '../../engine/lab/source.ts';
 import { wholeNumber } from '../arguments.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
-import { examples } from '../output.ts';
 import { JsonArray, StreamedOutput } from '../streamed-output.ts';
 
 interface Options {
@@ -96,6 +95,8 @@ async function printBlocks(content: Content, kernel: string, options: Options): 
   }
 }
 
+export const EXAMPLES = ['sha1scope inspect shattered-1.pdf --from 3 --count 2'];
+
 export function define(command: Command): void {
   command
     .summary('show what detection makes of each block of a file')
@@ -114,7 +115,6 @@ export function define(command: Command): void {
     .option('--safe-hash', 'follow the chaining values of the safe hash')
     .option('--reduced-round', 'also detect attacks on reduced-round SHA-1')
     .option('--json', 'print one JSON document')
-    .addHelpText('after', examples('sha1scope inspect shattered-1.pdf --from 3 --count 2'))
     .action((path: string, options: Options) => {
       const kernel = resolveKernel(options.kernel).id;
       const source = { origin: { path }, flips: [] };

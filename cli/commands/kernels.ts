@@ -4,7 +4,7 @@ import { chooseKernel, type Use } from '../../engine/kernels.ts';
 import { byPair } from '../../engine/measure/candidates.ts';
 import { type KernelList, listKernels } from '../../engine/measure/machine.ts';
 import { pairId } from '../../solver/kernel-id.ts';
-import { examples, printJson } from '../output.ts';
+import { printJson } from '../output.ts';
 import { formatBudgets, formatTable } from '../table.ts';
 
 function format(list: KernelList): string {
@@ -29,6 +29,12 @@ function format(list: KernelList): string {
   ].join('\n');
 }
 
+export const EXAMPLES = [
+  'sha1scope kernels',
+  'sha1scope kernels --use portable+scalar',
+  'sha1scope kernels --use avx2x8+bitslice --many',
+];
+
 export function define(command: Command): void {
   command
     .description("list the compiled kernels, or choose this machine's default")
@@ -36,14 +42,6 @@ export function define(command: Command): void {
     .option('--many', 'with --use or --reset: the default for many messages, as when verifying')
     .addOption(new Option('--reset', 'go back to the built-in defaults').conflicts('use'))
     .option('--json', 'print every kernel as JSON')
-    .addHelpText(
-      'after',
-      examples(
-        'sha1scope kernels',
-        'sha1scope kernels --use portable+scalar',
-        'sha1scope kernels --use avx2x8+bitslice --many',
-      ),
-    )
     .action((flags: { use?: string; many?: true; reset?: true; json?: true }) => {
       const choice = flags.reset ? null : flags.use;
       const unflagged: Use[] = flags.reset ? ['one', 'many'] : ['one'];

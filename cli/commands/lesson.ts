@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
-import { describeError, UserError } from '../../engine/errors.ts';
+import { cannot } from '../../engine/errors.ts';
 import { writeFile } from '../../engine/file-system.ts';
 import { lessonPage } from '../../engine/lab/lesson.ts';
-import { examples, printable } from '../output.ts';
+import { printable } from '../output.ts';
+
+export const EXAMPLES = ['sha1scope lesson -o lesson.html'];
 
 export function define(command: Command): void {
   command
@@ -13,12 +15,9 @@ export function define(command: Command): void {
     )
     .requiredOption('-o, --output <file>', 'the page to write')
     .option('--json', 'print one JSON document')
-    .addHelpText('after', examples('sha1scope lesson -o lesson.html'))
     .action(async ({ output, json }: { output: string; json?: boolean }) => {
       const page = await lessonPage();
-      await writeFile(output, page).catch((error: unknown) => {
-        throw new UserError(`cannot write ${output}: ${describeError(error)}; give another -o`);
-      });
+      await writeFile(output, page).catch(cannot(`write ${output}`, 'give another -o'));
       const report = json
         ? JSON.stringify({ path: output, bytes: Buffer.byteLength(page) })
         : `Wrote ${printable(output)}. Open it in a browser.`;

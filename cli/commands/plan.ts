@@ -8,7 +8,7 @@ import { formatPercent, shareCurve } from '../../engine/runs/meaning/index.ts';
 import * as solver from '../../solver/index.ts';
 import type { Condition, Isa, IsaPlan, PlanDocument } from '../../solver/index.ts';
 import { wholeNumber } from '../arguments.ts';
-import { examples, printable, printJson } from '../output.ts';
+import { printable, printJson } from '../output.ts';
 import { formatTable } from '../table.ts';
 
 function format(plan: PlanDocument): string {
@@ -74,6 +74,12 @@ function show(plan: IsaPlan, { output, json }: Flags, describe: typeof format): 
   else process.stdout.write(describe(solver.planDocument(plan)));
 }
 
+export const EXAMPLES = [
+  'sha1scope plan --isa neon',
+  'sha1scope plan --isa sse2 --budget 26 -o mine.json',
+  'sha1scope plan mine.json',
+];
+
 export function define(command: Command): void {
   command
     .description("show a budget's prefix and tail, list an ISA's budgets, or score a plan file")
@@ -85,14 +91,6 @@ export function define(command: Command): void {
       'write it as a file to edit, for "tune --plan" and "export --plan"',
     )
     .option('--json', 'print the plan or the list as JSON')
-    .addHelpText(
-      'after',
-      examples(
-        'sha1scope plan --isa neon',
-        'sha1scope plan --isa sse2 --budget 26 -o mine.json',
-        'sha1scope plan mine.json',
-      ),
-    )
     .action(async (file: string | undefined, flags: Flags) => {
       const { isa, budget, output, json = false } = flags;
       if (file !== undefined) {

@@ -1,10 +1,15 @@
 import type { Command } from 'commander';
 import { repair, type RepairOptions } from '../../engine/repository/repair/repair.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
-import { examples, printJson } from '../output.ts';
+import { printJson } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { detailLines, reportLines } from '../repository/lines.ts';
 import { EXIT_CODES, print, updateOf } from '../repository/report.ts';
+
+export const EXAMPLES = [
+  'sha1scope repair /srv/git/app.git --from ~/src/app --dry-run',
+  'sha1scope repair --all /srv/git --from ~/src/app --from ~/src/site',
+];
 
 export function define(command: Command): void {
   command
@@ -28,13 +33,6 @@ export function define(command: Command): void {
     )
     .option('--take-refs', 'make the refs that a clone has and the repository has lost')
     .option('--json', 'print the steps, what is left and the last report as JSON')
-    .addHelpText(
-      'after',
-      examples(
-        'sha1scope repair /srv/git/app.git --from ~/src/app --dry-run',
-        'sha1scope repair --all /srv/git --from ~/src/app --from ~/src/site',
-      ),
-    )
     .action(async (paths: string[], flags: RepairOptions & { json?: boolean }) => {
       const isMany = flags.all || paths.length > 1;
       const where = (repository: string): string => (isMany ? `in ${repository}, ` : '');

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { wholeNumber } from '../arguments.ts';
 import { interruptible } from '../interrupt.ts';
-import { examples } from '../output.ts';
 
 /** Whether a browser can be opened. Without a display, the opener would start a text browser in this terminal, or nothing. */
 function hasDesktop(): boolean {
@@ -29,17 +28,15 @@ async function serve(options: { port: number; open: boolean }): Promise<void> {
   }
 }
 
+export const EXAMPLES = [
+  'sha1scope serve',
+  'ssh -t -L 7411:127.0.0.1:7411 HOST sha1scope serve --port 7411 --no-open',
+];
+
 export function define(command: Command): void {
   command
     .description('serve the app to a browser, on loopback only')
     .option('--port <n>', 'the port to listen on; 0 picks a free one', wholeNumber(0, 65535), 0)
     .option('--no-open', 'only print the URL')
-    .addHelpText(
-      'after',
-      examples(
-        'sha1scope serve',
-        'ssh -t -L 7411:127.0.0.1:7411 HOST sha1scope serve --port 7411 --no-open',
-      ),
-    )
     .action(serve);
 }

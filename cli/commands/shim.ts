@@ -4,7 +4,7 @@ import { findGit } from '../../engine/stand-in/installed-git.ts';
 import { standInStatus } from '../../engine/stand-in/status.ts';
 import { pathToBytes } from '../../engine/paths.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
-import { examples, printable, printJson } from '../output.ts';
+import { printable, printJson } from '../output.ts';
 
 async function printStatus(json: boolean): Promise<void> {
   const status = await standInStatus();
@@ -26,6 +26,8 @@ function printFolder(json: boolean): void {
   }
 }
 
+export const EXAMPLES = ['export PATH="$(sha1scope shim):$PATH"', 'sha1scope shim --status'];
+
 export function define(command: Command): void {
   command
     .summary('make a folder for the PATH that speeds up plain git')
@@ -36,10 +38,6 @@ export function define(command: Command): void {
     )
     .option('--status', 'try a small pack, and exit 0 only if this git goes through sha1scope')
     .option('--json', 'print one JSON document')
-    .addHelpText(
-      'after',
-      examples('export PATH="$(sha1scope shim):$PATH"', 'sha1scope shim --status'),
-    )
     .action(({ status, json = false }: { status?: boolean; json?: boolean }) =>
       status ? printStatus(json) : printFolder(json),
     );

@@ -9,12 +9,11 @@ import { readPlan } from '../../engine/plan.ts';
 import { REPORT_FORMATS, writeReport, writeSweep } from '../../engine/runs/report.ts';
 import { runName, type TuneRun } from '../../engine/runs/schema.ts';
 import { SIMULATED_CORES, type SimulatedCore, simulatedId } from '../../engine/runs/simulated.ts';
-import { loadRun } from '../../engine/runs/store.ts';
-import { serializeRun } from '../../engine/runs/write.ts';
+import { loadRun, serializeRun } from '../../engine/runs/store.ts';
 import { COMPRESSIONS, ISAS, type Language, LANGUAGES } from '../../solver/kernel-id.ts';
 import { wholeNumber } from '../arguments.ts';
 import { addFlags, atMost, type CommonFlags, measureAndReport } from '../measurement.ts';
-import { examples, printJson } from '../output.ts';
+import { printJson } from '../output.ts';
 
 /** The options that a flag of the same name gives as they are. */
 type SameNamed = Pick<SweepOptions, 'isa' | 'compress' | 'also' | 'many' | 'stages'>;
@@ -61,6 +60,13 @@ async function showSimulated(core: SimulatedCore, flags: Flags): Promise<void> {
   else process.stdout.write(writeReport(run, flags.format ?? 'text'));
 }
 
+export const EXAMPLES = [
+  'sha1scope tune --quick',
+  'sha1scope tune --quick --lang go',
+  'sha1scope tune --workload . -o this-server.json',
+  'sha1scope tune --quick --stages --plan mine.json --rival libcrypto.so.3 --format text',
+];
+
 export function define(command: Command): void {
   command
     .description('time the kernels on this CPU and recommend one')
@@ -99,15 +105,6 @@ export function define(command: Command): void {
       new Option('--simulated <CORE>', 'time nothing, and give the shipped run of this ARM core')
         .choices(SIMULATED_CORES)
         .conflicts(others.filter((name) => !FLAGS_OF_SIMULATED.includes(name))),
-    )
-    .addHelpText(
-      'after',
-      examples(
-        'sha1scope tune --quick',
-        'sha1scope tune --quick --lang go',
-        'sha1scope tune --workload . -o this-server.json',
-        'sha1scope tune --quick --stages --plan mine.json --rival libcrypto.so.3 --format text',
-      ),
     )
     .action(async (flags: Flags) => {
       if (flags.simulated) return showSimulated(flags.simulated, flags);

@@ -1,9 +1,14 @@
 import type { Command } from 'commander';
 import { UserError } from '../../engine/errors.ts';
 import { verify, verifyAll, verifyHere } from '../../engine/repository/verify.ts';
-import { examples } from '../output.ts';
 import { addReaderOptions } from '../repository/options.ts';
 import { type Flags, runAndReport } from '../repository/report.ts';
+
+export const EXAMPLES = [
+  'sha1scope verify ~/src/linux',
+  'sha1scope verify backup.bundle --contents --json',
+  'sha1scope verify --all /srv/git --exclude tmp --quiet --metrics git.prom',
+];
 
 export function define(command: Command): void {
   addReaderOptions(command)
@@ -26,14 +31,6 @@ export function define(command: Command): void {
     .option('-q, --quiet', 'print only what is not verified')
     .option('--repair-script <file>', 'write a script to be run as "sh FILE CLONE"')
     .option('--metrics <file>', "write the verdicts in Prometheus's text format")
-    .addHelpText(
-      'after',
-      examples(
-        'sha1scope verify ~/src/linux',
-        'sha1scope verify backup.bundle --contents --json',
-        'sha1scope verify --all /srv/git --exclude tmp --quiet --metrics git.prom',
-      ),
-    )
     .action(async (paths: string[], flags: Flags & { all?: boolean; exclude?: string[] }) => {
       const [path] = paths;
       if (flags.all && path === undefined) {

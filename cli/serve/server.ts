@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import sirv from 'sirv';
 import { PAGE_FOLDER, PAGE_HEADERS } from '../../engine/api/page.ts';
 import { Supervisor } from '../../engine/api/supervisor.ts';
-import { describeError, UserError } from '../../engine/errors.ts';
+import { cannot, describeError, UserError } from '../../engine/errors.ts';
 import { forkHost } from './engine.ts';
 import { admit, Refusal } from './guard.ts';
 import { Sessions } from './sessions.ts';
@@ -30,10 +30,8 @@ export async function startServer(port: number): Promise<{ url: string; stop(): 
     throw new UserError('the app\'s pages are not built; run "npm run build"');
   }
   const server = createServer().listen(port, LOOPBACK);
-  await once(server, 'listening').catch((error: unknown) => {
-    const reason = describeError(error);
-    throw new UserError(`cannot listen on port ${port}: ${reason}; "--port 0" picks a free one`);
-  });
+  const refused = cannot(`listen on port ${port}`, '"--port 0" picks a free one');
+  await once(server, 'listening').catch(refused);
   const token = randomBytes(24).toString('hex');
   const engine = new Supervisor(forkHost);
   const sessions = new Sessions();

@@ -5,9 +5,8 @@
  */
 import { setImmediate } from 'node:timers/promises';
 import { Hasher, type Modes, type Summary } from '../../native/hasher.ts';
-import type { Kernel } from '../../native/kernels.ts';
 import { hashShortFiles } from '../../native/short-files.ts';
-import { resolveKernel } from '../kernels.ts';
+import { type Kernel, resolveKernel } from '../kernels.ts';
 import { type Input, STDIN } from './input.ts';
 import { readSideBySide } from './side-by-side.ts';
 

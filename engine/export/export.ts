@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LANGUAGES } from '../../solver/index.ts';
-import { describeError, errorCode, UserError } from '../errors.ts';
+import { cannot, errorCode, UserError } from '../errors.ts';
 import { soundPlan } from '../plan.ts';
 import { markdownText } from '../text-table.ts';
 import { chooseKernels, neverRun, oneForEachArchitecture, withFallbacks } from './kernel-choice.ts';
@@ -57,9 +57,7 @@ export function exportLibrary(options: ExportOptions) {
     writeFolder(directory, files);
   } catch (error) {
     if (!errorCode(error)) throw error;
-    throw new UserError(
-      `cannot export to ${directory}: ${describeError(error)}; choose another folder`,
-    );
+    cannot(`export to ${directory}`, 'choose another folder')(error);
   }
   const kernels = chosen.map(({ id }) => id);
   const unused = neverRun(chosen).map(({ id }) => id);

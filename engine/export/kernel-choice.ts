@@ -1,6 +1,5 @@
 /** Which kernels go into an export. Those asked for need not run on this machine. */
 import { core } from '../../native/core.ts';
-import { compiledKernels } from '../../native/kernels.ts';
 import { bestFirst, defaultKernelsIn, shadowedAmong } from '../../solver/dispatch.ts';
 import { type Code, codeOf } from '../../solver/emit/code.ts';
 import {
@@ -14,7 +13,7 @@ import {
 import type { IsaPlan } from '../../solver/own-plan.ts';
 import { compiledBudgets, KERNEL_PAIRS } from '../../solver/shipped.ts';
 import { UserError } from '../errors.ts';
-import { builtInKernel, resolveKernel } from '../kernels.ts';
+import { builtInKernel, compiledKernels, resolveKernel } from '../kernels.ts';
 
 const defaultsIn = (lang: Language): Code[] => defaultKernelsIn(lang).map(codeOf);
 

@@ -3,7 +3,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { basename } from 'node:path';
 import { packageFile } from '../../native/package-root.ts';
 import { READ_WITHOUT_WAITING } from '../checksums/input.ts';
-import { describeError, UserError } from '../errors.ts';
+import { cannot, UserError } from '../errors.ts';
 import { type BigIntStats, type FileHandle, open } from '../file-system.ts';
 import { changedError, type Content, type ExampleFile, type Work } from './content.ts';
 
@@ -26,9 +26,7 @@ async function readFully(file: FileHandle, buffer: Uint8Array, position: number)
 
 export async function withFile<Result>(path: string, work: Work<Result>): Promise<Result> {
   const name = basename(path);
-  const unreadable = (error: unknown): never => {
-    throw new UserError(`cannot read ${path}: ${describeError(error)}`);
-  };
+  const unreadable = cannot(`read ${path}`);
   const file = await open(path, READ_WITHOUT_WAITING).catch(unreadable);
   try {
     const status = await file.stat({ bigint: true });

@@ -1,7 +1,6 @@
 /** Throughput by message size: each pair's best kernel, against plain SHA-1 and its successors. */
-import { compiledKernels } from '../../native/kernels.ts';
 import type { JobContext } from '../api/job.ts';
-import { findKernel } from '../kernels.ts';
+import { compiledKernels, findKernel } from '../kernels.ts';
 import { benchCommand } from '../runs/command.ts';
 import { bestOf, pairsOf } from '../runs/meaning/index.ts';
 import type { BenchRun, Row, Subject, TuneRun } from '../runs/schema.ts';

@@ -2,7 +2,6 @@
  * Which kernels a sweep times. The choice never depends on a measurement, so runs from different
  * days and machines hold the same kernels and can be compared point by point.
  */
-import { type Kernel, compiledKernels } from '../../native/kernels.ts';
 import { splitBy } from '../../solver/bits.ts';
 import { defaultKernelsIn } from '../../solver/dispatch.ts';
 import {
@@ -14,7 +13,7 @@ import {
   pairId,
 } from '../../solver/index.ts';
 import { UserError } from '../errors.ts';
-import { builtInKernel, findKernel } from '../kernels.ts';
+import { builtInKernel, compiledKernels, findKernel, type Kernel } from '../kernels.ts';
 import { languageOf, type SweepOptions } from './options.ts';
 
 /** The distances from a pair's default budget that a quick sweep times: dense near it, and sparser further away. */

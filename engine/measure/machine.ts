@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { core } from '../../native/core.ts';
-import { compiledKernels } from '../../native/kernels.ts';
 import { manifest } from '../../native/package-root.ts';
-import { builtInKernel, resolveKernel } from '../kernels.ts';
+import { builtInKernel, compiledKernels, resolveKernel } from '../kernels.ts';
 import type { Machine } from '../runs/schema.ts';
 
 export const productVersion = (): string => manifest().version;

@@ -1,4 +1,5 @@
 /** One kernel for a whole fleet, and whether two runs really differ. */
+import { splitBy } from '../../solver/bits.ts';
 import { type Isa, ISAS, kernelId, pairId } from '../../solver/kernel-id.ts';
 import { median } from '../measure/statistics.ts';
 import * as meaning from './meaning/index.ts';
@@ -22,10 +23,7 @@ export type Advice = Comparison['advice'][number];
 
 const isMany = (run: Run): boolean => run.workload.many ?? false;
 
-function byArchitecture(runs: readonly Run[]): Run[][] {
-  const names = new Set(runs.map(({ machine }) => machine.architecture));
-  return [...names].map((name) => runs.filter(({ machine }) => machine.architecture === name));
-}
+const byArchitecture = (runs: readonly Run[]) => splitBy(runs, (run) => run.machine.architecture);
 
 /** A run's shipped kernels: those of one ISA, or all. */
 const curveOf = (run: Run, isa?: Isa) =>

@@ -7,9 +7,8 @@ import { readRun } from './read.ts';
 import { REPORT_FORMATS, writeReport } from './report.ts';
 import { type Machine, type Run, runName } from './schema.ts';
 import { SIMULATED_IDS } from './simulated.ts';
-import { deleteRun, importRun, listRuns, loadRun, renameRun } from './store.ts';
+import { deleteRun, importRun, listRuns, loadRun, renameRun, serializeRun } from './store.ts';
 import { watchData } from './watch.ts';
-import { serializeRun } from './write.ts';
 
 const byId = z.object({ id: z.string() });
 

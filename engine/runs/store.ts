@@ -11,7 +11,6 @@ import { dataFolder, dataFolderProblem } from '../settings.ts';
 import { readRun } from './read.ts';
 import type { Run } from './schema.ts';
 import { SIMULATED_IDS, simulatedPath } from './simulated.ts';
-import { serializeRun } from './write.ts';
 
 export interface SavedRun<Kind extends Run = Run> {
   readonly id: string;
@@ -39,6 +38,12 @@ function runId({ createdAt, kind, machine, points }: Run): string {
   const figures = JSON.stringify([machine.cpu, points.map((at) => [at.mibPerSec, at.samples])]);
   const time = createdAt.slice(0, 19).replaceAll(':', '');
   return `${time}-${kind}-${hash('sha256', figures).slice(0, 12)}`;
+}
+
+/** A run as indented JSON, with each list of numbers on one line. */
+export function serializeRun(run: Run): string {
+  const fold = (list: string): string => list.replaceAll(/\s/g, '');
+  return `${JSON.stringify(run, null, 2).replaceAll(/\[\n[\d\s.,e+-]+\]/g, fold)}\n`;
 }
 
 function write<Kind extends Run>(id: string, run: Kind): SavedRun<Kind> {

@@ -1,7 +1,7 @@
 /** Tells what a dropped path is from its first bytes, so that the app can pick a view for it. */
 import { join } from 'node:path';
-import { existsSync, open, stat } from '../file-system.ts';
-import { orElse } from '../repository/snapshot/files.ts';
+import { existsSync, stat } from '../file-system.ts';
+import { orElse, withFile } from '../repository/snapshot/files.ts';
 import { isGitFolder } from '../repository/snapshot/locate.ts';
 import { findTargets } from '../repository/snapshot/search.ts';
 
@@ -11,26 +11,19 @@ const HEAD_BYTES = 512;
 const GIT_FILE = /^(PACK\0\0\0|# v\d git bundle\n|gitdir: )/;
 const RUN_FILE = /"format"\s*:\s*"sha1scope-run"/;
 
-const isRepository = async (folder: string): Promise<boolean> =>
+const isRepository = (folder: string): boolean =>
   existsSync(join(folder, '.git')) || orElse(false, () => isGitFolder(folder));
 
-async function readHead(path: string): Promise<string> {
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES));
-    return buffer.toString('latin1', 0, bytesRead);
-  } finally {
-    await file.close();
-  }
-}
+const readHead = (path: string): string =>
+  withFile(path, (file) => file.read(0, HEAD_BYTES).toString('latin1'));
 
 /** What cannot be read counts as a file: the view that gets it then says what is wrong. */
 export async function classifyPath(path: string): Promise<PathKind> {
   const status = await stat(path).catch(() => undefined);
-  if (status?.isDirectory()) return (await isRepository(path)) ? 'repository' : 'folder';
+  if (status?.isDirectory()) return isRepository(path) ? 'repository' : 'folder';
   // A pipe or a device is never opened, since reading one may block or consume it.
   if (!status?.isFile()) return 'file';
-  const head = await readHead(path).catch(() => '');
+  const head = orElse('', () => readHead(path));
   if (GIT_FILE.test(head) || /\.(pack|bundle)$/.test(path)) return 'repository';
   // Without its zero bytes, ASCII in UTF-16 reads like UTF-8.
   return RUN_FILE.test(head.replaceAll('\0', '')) ? 'run' : 'file';

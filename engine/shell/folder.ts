@@ -1,6 +1,6 @@
 /** Folder listings for the path picker of `serve`, where the files are on the server. */
 import { dirname, join } from 'node:path';
-import { describeError, UserError } from '../errors.ts';
+import { cannot } from '../errors.ts';
 import { readEntries, stat } from '../file-system.ts';
 import { homedir, resolve } from '../paths.ts';
 
@@ -15,9 +15,7 @@ function resolveTyped(path: string): string {
 /** A folder's first entries, with folders first. `omitted` counts the rest, whose paths can still be typed. */
 export async function listFolder(typed: string) {
   const path = resolveTyped(typed);
-  const found = await readEntries(path).catch((error: unknown) => {
-    throw new UserError(`cannot list ${path}: ${describeError(error)}`);
-  });
+  const found = await readEntries(path).catch(cannot(`list ${path}`));
   const listed = found.sort((a, b) => byName(a.name, b.name)).slice(0, MAX_ENTRIES);
   const described = listed.map(async (entry) => {
     const inside = join(path, entry.name);

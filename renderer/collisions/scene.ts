@@ -5,7 +5,7 @@ import type { BlockFacts, Candidate } from '../../engine/lab/inspect.ts';
 import type { Framing } from '../../engine/lab/message.ts';
 import type { Scan } from '../../engine/lab/scan.ts';
 import type { Trace } from '../../engine/lab/trace.ts';
-import { plural } from '../kit/format.ts';
+import { counted } from '../kit/format.ts';
 import type { StepId } from './story.ts';
 
 const BLOCK_BYTES = 64;
@@ -123,7 +123,7 @@ export function differingBits(a: string, b: string): number {
   return (BigInt(`0x${a}`) ^ BigInt(`0x${b}`)).toString(2).replaceAll('0', '').length;
 }
 
-export const apart = (bits: number): string => (bits ? `${plural(bits, 'bit')} apart` : 'equal');
+export const apart = (bits: number): string => (bits ? `${counted(bits, 'bit')} apart` : 'equal');
 
 /** "block 4", "blocks 3 and 4", "blocks 0 to 9" */
 export function nameBlocks(blocks: readonly number[]): string {

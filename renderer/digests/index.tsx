@@ -3,7 +3,7 @@ import { Download, FileDigit, Files, FolderOpen, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { DigestList } from '../../engine/checksums/digest-list.ts';
 import { createTask, isCopy, useQuery } from '../api/index.ts';
-import { baseName, formatBytes, formatCount, plural } from '../kit/format.ts';
+import { baseName, counted, formatBytes, formatCount } from '../kit/format.ts';
 import { Button, EmptyState, Notice, ProgressBar, View } from '../kit/index.ts';
 import { latin1Bytes, saveCsv, saveText } from '../kit/save.ts';
 import { openRepositories } from '../repository/index.tsx';
@@ -14,7 +14,7 @@ import './digests.css';
 
 const listing = createTask('lab.digests', {
   label: 'Hashing',
-  describe: ({ files, fraction }) => ({ fraction, detail: `${plural(files, 'file')} done` }),
+  describe: ({ files, fraction }) => ({ fraction, detail: `${counted(files, 'file')} done` }),
 });
 
 export async function listDigests(paths: string[]): Promise<void> {
@@ -91,8 +91,8 @@ function Summary({ list: { folder, rows, absent, stopped } }: { list: DigestList
   return (
     <Notice tone={attacks > 0 ? 'bad' : complete ? 'good' : 'warning'}>
       <output aria-label="Summary">
-        <strong>{attacks > 0 ? `Collision attack in ${plural(attacks, 'file')}.` : clean}</strong>{' '}
-        Hashed {plural(hashed.length, 'file')}, {formatBytes(bytes)}.{' '}
+        <strong>{attacks > 0 ? `Collision attack in ${counted(attacks, 'file')}.` : clean}</strong>{' '}
+        Hashed {counted(hashed.length, 'file')}, {formatBytes(bytes)}.{' '}
         {left > 0 && `${formatCount(left)} skipped or unreadable. `}
         {absent.length > 0 && `Left out, as not found: ${absent.join(', ')}. `}
         {stopped && STOPPED[stopped]}
@@ -121,7 +121,7 @@ function GitFiles({ paths, list }: { paths: string[]; list: DigestList }): React
   return (
     <Notice tone="warning" action={<Button onClick={verify}>Verify objects</Button>}>
       The git objects in{' '}
-      {plural(git.size, 'repository, pack or bundle', 'repositories, packs or bundles')} were not
+      {counted(git.size, 'repository, pack or bundle', 'repositories, packs or bundles')} were not
       checked: only the files were hashed.
     </Notice>
   );

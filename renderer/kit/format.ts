@@ -1,7 +1,8 @@
 /** Numbers and names as the app shows them. The language is fixed, like the rest of its text. */
-import { formatCount, formatNumber } from '../../engine/runs/meaning/figures.ts';
+import { formatNumber } from '../../engine/runs/meaning/figures.ts';
 
 export * from '../../engine/runs/meaning/figures.ts';
+export { counted } from '../../engine/text.ts';
 
 const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -41,11 +42,6 @@ export function formatTimeLeft(seconds: number): string {
 /** 3 Mar 2026, 14:05, in local time. */
 export function formatDate(iso: string): string {
   return DATE.format(new Date(iso));
-}
-
-/** "1 object", "2,048 objects" */
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
 /** Any text as part of a file's name that every system takes: AMD-EPYC, from "AMD EPYC". */

@@ -1,7 +1,7 @@
 import { Tooltip } from 'radix-ui';
 import { type MouseEvent, type ReactElement, type ReactNode, useState } from 'react';
 
-/** The terms that several views use. A term that only one view uses is defined in that view. */
+/** The terms that several views use, among them each stage under its id. A term that only one view uses is defined there. */
 export const GLOSSARY = {
   dv: 'A disturbance vector: a pattern of message differences that a practical SHA-1 attack can be built on. Detection watches for the 32 best known.',
   prefix:
@@ -11,12 +11,12 @@ export const GLOSSARY = {
     'The share of blocks in which some DV survives the prefix, so that the tail must run. It has a floor, which the whole filter leaves too: 4.7% of random blocks.',
   budget:
     'How many groups of conditions the prefix may test. More groups cost time on every block, and send fewer blocks to the tail.',
-  recompression:
+  recompress:
     'For a DV that survives the whole filter, SHA-1 is run on the block that an attacker’s other message would hold. Only an equal output is an attack.',
   kernel:
     'One compiled build of the hash: a compression function, an instruction set for the filter, and a budget. Every kernel gives the same digests and verdicts.',
   isa: 'The instruction set that the filter uses. It sets how many conditions one group can test: 1 for scalar, 4 for SSE2 and NEON, 8 for AVX2, and 14 for bitslice, which packs them into integer registers.',
-  compression:
+  compress:
     'What runs SHA-1’s 80 steps: portable C, or the CPU’s own SHA instructions (SHA-NI on x86, the ARMv8 extension on Arm).',
   width:
     'How many messages a kernel hashes at once: one in each vector lane, or two interleaved on the SHA instructions.',

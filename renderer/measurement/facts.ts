@@ -16,9 +16,10 @@ export function marked(label: string, run: Run): string {
 }
 
 /** For the status bar. */
-export function describeProgress(progress: MeasureProgress<Run>) {
+export function describeProgress(progress: Partial<MeasureProgress<Run>>) {
   const { fraction, secondsLeft, step, stepSeconds } = progress;
-  return { fraction, detail: step ? `${step}, ${stepSeconds} s` : formatTimeLeft(secondsLeft) };
+  const left = secondsLeft === undefined ? undefined : formatTimeLeft(secondsLeft);
+  return { fraction, detail: step ? `${step}, ${stepSeconds} s` : left };
 }
 
 /** Tells every view of a run that has just been measured, and the user if it could not be saved. */

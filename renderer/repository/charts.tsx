@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { VerifyReport } from '../../engine/repository/verify.ts';
-import { formatBytes, formatCount, formatDuration, formatPercent, plural } from '../kit/format.ts';
+import { counted, formatBytes, formatCount, formatDuration, formatPercent } from '../kit/format.ts';
 import { Term } from '../kit/index.ts';
 import { Histogram, TimeBars } from './bars.tsx';
 import { Funnel } from './funnel.tsx';
@@ -16,7 +16,7 @@ export function Charts({ report }: { report: VerifyReport }): ReactElement {
     const note = `${formatPercent(seconds / total, 0)}, ${formatDuration(seconds)}`;
     return { name: activity.replace(/./, (letter) => letter.toUpperCase()), seconds, note };
   });
-  const byType = Object.entries(types).map(([type, count]) => plural(count, type));
+  const byType = Object.entries(types).map(([type, count]) => counted(count, type));
   const deltas = 1 - (byDepth[0] ?? 0) / report.objects;
   return (
     <div className="repository-charts">

@@ -13,7 +13,7 @@ export function Funnel({ report }: { report: VerifyReport }): ReactElement {
   const stages: Stage[] = [
     { name: 'Blocks of 64 bytes', count: blocks },
     { name: <Term meaning={GLOSSARY.tailEntry}>Survival (tail entry)</Term>, count: tailEntries },
-    { name: <Term meaning={GLOSSARY.recompression}>Recompressions</Term>, count: recompressions },
+    { name: <Term meaning={GLOSSARY.recompress}>Recompressions</Term>, count: recompressions },
     { name: <Term meaning={TERMS.attack}>Attacks</Term>, count: attacks },
   ];
   const columns: Column<Stage>[] = [

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Race } from '../../engine/measure/repository/race.ts';
-import { baseName, formatDuration, Notice, plural } from '../kit/index.ts';
+import { baseName, counted, formatDuration, Notice } from '../kit/index.ts';
 import { TimeBars } from './bars.tsx';
 import { race } from './state.ts';
 
@@ -35,8 +35,8 @@ export function RaceChart({ path }: { path: string }): ReactElement | null {
   }));
   const turns = Math.min(...racers.map(({ samples }) => samples.length));
   const unfinished = status === 'running' ? ', still measuring' : ', stopped early';
-  const method = `${turns === 1 ? 'One turn' : `The median of ${turns} turns`} each, on ${plural(threads, 'thread')}${status === 'done' ? '' : unfinished}`;
-  const subject = `${baseName(pack)}, ${plural(objects, 'object')}`;
+  const method = `${turns === 1 ? 'One turn' : `The median of ${turns} turns`} each, on ${counted(threads, 'thread')}${status === 'done' ? '' : unfinished}`;
+  const subject = `${baseName(pack)}, ${counted(objects, 'object')}`;
   return (
     <TimeBars
       title="Indexing race"

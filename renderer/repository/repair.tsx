@@ -4,7 +4,7 @@ import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import type { Entry } from '../../engine/repository/repair/repair.ts';
 import { createTask, sentence, useQuery } from '../api/index.ts';
-import { Button, Checkbox, Dialog, Notice, plural, ScrollBox } from '../kit/index.ts';
+import { Button, Checkbox, counted, Dialog, Notice, ScrollBox } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { verifyAgain } from './state.ts';
 
@@ -98,7 +98,7 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
       {failure && <Notice tone="bad">{failure}</Notice>}
       {result && (
         <Notice tone={isMended ? 'good' : 'warning'}>
-          After {plural(result.steps.length, 'step')}, the verdict is “{result.report.verdict}”.
+          After {counted(result.steps.length, 'step')}, the verdict is “{result.report.verdict}”.
         </Notice>
       )}
       <ScrollBox label="Steps" className="repository-steps stack" aria-live="polite">

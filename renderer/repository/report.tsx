@@ -2,7 +2,7 @@ import { Flag, SlidersHorizontal } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import type { VerifyReport } from '../../engine/repository/verify.ts';
 import { asDropped } from '../api/index.ts';
-import { formatBytes, formatCount, formatDuration, formatNumber, plural } from '../kit/format.ts';
+import { counted, formatBytes, formatCount, formatDuration, formatNumber } from '../kit/format.ts';
 import { Button, Notice, Panel, Stat, Stats, Term } from '../kit/index.ts';
 import { tuneOn } from '../tune/sweep.ts';
 import { Charts } from './charts.tsx';
@@ -22,11 +22,11 @@ function Figures({ report }: { report: VerifyReport }): ReactElement {
         <Stat label="Objects" value={formatCount(objects)} />
         <Stat
           label="Stored in"
-          value={plural(report.packs, 'pack')}
+          value={counted(report.packs, 'pack')}
           unit={report.looseObjects > 0 && `and ${formatCount(report.looseObjects)} loose`}
         />
         <Stat label={<Term meaning={TERMS.hashed}>Hashed</Term>} value={formatBytes(bytesHashed)} />
-        <Stat label="Time" value={formatDuration(seconds)} unit={plural(threads, 'thread')} />
+        <Stat label="Time" value={formatDuration(seconds)} unit={counted(threads, 'thread')} />
         <Stat label="Speed" value={formatNumber(bytesHashed / 2 ** 20 / seconds)} unit="MiB/s" />
         <Stat label="Hashed with" value={sha1 ? report.kernel : 'SHA-256'} />
       </Stats>

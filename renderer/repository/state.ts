@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { create } from 'zustand';
 import { attempt, call, createTask, isCopy, type JobResult, remembered } from '../api/index.ts';
-import { formatTimeLeft } from '../kit/index.ts';
+import { describeProgress } from '../measurement/index.ts';
 
 export const useOptions = remembered('repository', {
   contents: z.boolean().catch(false),
@@ -11,11 +11,6 @@ export const useOptions = remembered('repository', {
     .refine((path) => !isCopy(path))
     .optional()
     .catch(undefined),
-});
-
-const describe = ({ fraction, secondsLeft }: { fraction: number; secondsLeft?: number }) => ({
-  fraction,
-  detail: secondsLeft === undefined ? undefined : formatTimeLeft(secondsLeft),
 });
 
 export const race = createTask('repository.race', {
@@ -28,7 +23,7 @@ export const useOpened = create<{ path?: string | undefined }>(() => ({}));
 
 export const verification = createTask('repository.verify', {
   label: 'Verifying',
-  describe,
+  describe: describeProgress,
   onStart: ({ path }) => {
     useOptions.setState({ path });
     survey.reset();
@@ -39,7 +34,7 @@ export const verification = createTask('repository.verify', {
 /** The task that verifies many repositories at once. */
 export const survey = createTask('repository.verifyAll', {
   label: 'Verifying',
-  describe,
+  describe: describeProgress,
   onStart: ({ folders = [], paths = [] }) => {
     useOptions.setState({ path: folders.length + paths.length === 1 ? folders[0] : undefined });
     useOpened.setState({ path: undefined });

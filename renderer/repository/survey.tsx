@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { ServerReport, VerifyReport } from '../../engine/repository/verify.ts';
 import { asDropped } from '../api/index.ts';
-import { byName, formatBytes, formatCount, formatDuration, plural } from '../kit/format.ts';
+import { byName, counted, formatBytes, formatCount, formatDuration } from '../kit/format.ts';
 import { Button, type Column, Panel, Table } from '../kit/index.ts';
 import { RepairButton } from './repair.tsx';
 import { Report } from './report.tsx';
@@ -88,7 +88,7 @@ export function Survey({ result }: { result: ServerReport }): ReactElement {
           {row.name}
         </Button>
         {row.sharedWith > 0 && (
-          <small> shares its damage with {plural(row.sharedWith, 'other')}</small>
+          <small> shares its damage with {counted(row.sharedWith, 'other')}</small>
         )}
       </>
     )),

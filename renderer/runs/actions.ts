@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { attempt, call, type JobResult, remembered } from '../api/index.ts';
 import { showBenchmark } from '../benchmark/state.ts';
-import { fileNameOf, notify, plural, saveText } from '../kit/index.ts';
+import { counted, fileNameOf, notify, saveText } from '../kit/index.ts';
 import { pickPaths, refreshRuns } from '../shell/index.ts';
 import { showRun } from '../tune/shown.ts';
 
@@ -22,9 +22,9 @@ export function select(runs: { id: string }[], on: boolean): void {
 }
 
 const OUTCOMES: Record<JobResult<'runs.import'>['outcome'], (count: number) => string> = {
-  added: (count) => `Imported ${plural(count, 'run')}.`,
-  repaired: (count) => `Replaced ${plural(count, 'damaged run')} with a sound copy.`,
-  present: (count) => `${plural(count, 'run was', 'runs were')} here already.`,
+  added: (count) => `Imported ${counted(count, 'run')}.`,
+  repaired: (count) => `Replaced ${counted(count, 'damaged run')} with a sound copy.`,
+  present: (count) => `${counted(count, 'run was', 'runs were')} here already.`,
 };
 
 /** Imports runs and selects them, since the user imports a run in order to compare it. */

@@ -1,7 +1,7 @@
 import { History, Upload } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { sentence, useQuery } from '../api/index.ts';
-import { Button, EmptyState, Notice, Panel, plural, View } from '../kit/index.ts';
+import { Button, counted, EmptyState, Notice, Panel, View } from '../kit/index.ts';
 import { chooseRunsToImport, type ListedRun, useOptions } from './actions.ts';
 import { OverlayChart } from './overlay-chart.tsx';
 import { RunList, ShippedRuns } from './run-list.tsx';
@@ -17,7 +17,7 @@ const nameOf = ({ name, simulated }: Pick<ListedRun, 'name' | 'simulated'>): str
 function Comparison({ runs }: { runs: ListedRun[] }): ReactElement {
   const { data, error, loading } = useQuery('runs.compare', { ids: runs.map((run) => run.id) });
   if (error) return <Notice tone="bad">{error}</Notice>;
-  if (loading || !data) return <Notice>Reading {plural(runs.length, 'run')}…</Notice>;
+  if (loading || !data) return <Notice>Reading {counted(runs.length, 'run')}…</Notice>;
   const compared = { ...data, labels: data.runs.map((run, at) => `${at + 1}. ${nameOf(run)}`) };
   const warnings = data.warnings.map((warning) => <div key={warning}>{warning}</div>);
   return (
@@ -63,7 +63,7 @@ export function RunsView(): ReactElement {
         </EmptyState>
       )}
       {runs.length > 0 && (
-        <Panel title={plural(runs.length, 'saved run')} actions={importButton}>
+        <Panel title={counted(runs.length, 'saved run')} actions={importButton}>
           <RunList runs={runs} selected={selected} />
           {selected.length < 2 && (
             <p className="muted small">

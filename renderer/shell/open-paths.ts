@@ -2,7 +2,7 @@
 import { call } from '../api/call.ts';
 import { openFiles } from '../collisions/index.tsx';
 import { listDigests } from '../digests/index.tsx';
-import { plural } from '../kit/format.ts';
+import { counted } from '../kit/format.ts';
 import { dismissWarnings, notify } from '../kit/toasts.tsx';
 import { verifyFound } from '../repository/index.tsx';
 import { importRuns } from '../runs/index.tsx';
@@ -35,7 +35,7 @@ export async function openPaths(given: string[]): Promise<void> {
   if (verifiable.length > 0) {
     const left = paths.length - verifiable.length;
     if (left > 0)
-      notify(`Left out, as not git's: ${plural(left, 'item')}. Digests hashes any file.`);
+      notify(`Left out, as not git's: ${counted(left, 'item')}. Digests hashes any file.`);
     showView('repository');
     return verifyFound(verifiable);
   }

@@ -5,7 +5,7 @@ import { create } from 'zustand';
 import type { PickOptions } from '../../engine/api/desktop.ts';
 import { call, errorText, useQuery } from '../api/index.ts';
 import { desktop } from '../api/transport.ts';
-import { Button, Checkbox, Dialog, Notice, plural, TextInput } from '../kit/index.ts';
+import { Button, Checkbox, counted, Dialog, Notice, TextInput } from '../kit/index.ts';
 import { dismissWarnings, notify } from '../kit/toasts.tsx';
 
 type Question = PickOptions & { answer: (paths: string[]) => void };
@@ -76,7 +76,7 @@ function ServerPicker({ title, kind, answer }: Question): ReactElement {
       title={title}
       onClose={() => answer([])}
       onSubmit={() => void submit().catch((error: unknown) => setProblem(errorText(error)))}
-      submit={ticked.length > 0 && !typed ? `Choose ${plural(ticked.length, 'file')}` : 'Choose'}
+      submit={ticked.length > 0 && !typed ? `Choose ${counted(ticked.length, 'file')}` : 'Choose'}
     >
       <TextInput label="Path on the server" value={typed ?? here} onChange={setTyped} />
       {(problem ?? listing.error) && <Notice tone="bad">{problem ?? listing.error}</Notice>}

@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { existsIn, kernelId, LANGUAGE_NAMES, pairId } from '../../solver/index.ts';
 import type { KernelSpec, Plan } from '../../solver/index.ts';
 import { attempt, call } from '../api/index.ts';
-import { Dialog, DialogButton, Notice, notify, plural, Segmented } from '../kit/index.ts';
+import { counted, Dialog, DialogButton, Notice, notify, Segmented } from '../kit/index.ts';
 import { simulatedOn } from '../measurement/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { useShown } from './shown.ts';
@@ -23,7 +23,7 @@ function ExportDialog({ spec, plan, onClose }: Props & { onClose: () => void }):
     // The export's README says so if the kernel was chosen from a simulation.
     const choice = plan ? { plan } : { simulatedOn: simulatedOn(run, spec) };
     const { files } = await call('export.write', { ...choice, kernel, lang, directory });
-    notify(`Wrote ${plural(files.length, 'file')} to ${directory}. Start with its README.md.`);
+    notify(`Wrote ${counted(files.length, 'file')} to ${directory}. Start with its README.md.`);
   };
   return (
     <Dialog

@@ -2,7 +2,7 @@
 import type { ReactElement } from 'react';
 import { describePlateau, recommendedPoint } from '../../engine/runs/meaning/index.ts';
 import type { Run } from '../../engine/runs/schema.ts';
-import { formatSpeed, GLOSSARY, Headline, Notice, plural, Term } from '../kit/index.ts';
+import { counted, formatSpeed, GLOSSARY, Headline, Notice, Term } from '../kit/index.ts';
 import {
   claimsOf,
   describeProgress,
@@ -46,7 +46,7 @@ function Invitation(): ReactElement {
 
 function describeSamples({ points }: Run): string {
   const samples = points.reduce((sum, point) => sum + point.samples.length, 0);
-  return `${plural(samples, 'sample')} of ${plural(points.length, 'kernel')}`;
+  return `${counted(samples, 'sample')} of ${counted(points.length, 'kernel')}`;
 }
 
 function Measuring(): ReactElement {

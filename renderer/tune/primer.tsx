@@ -2,19 +2,19 @@
 import { Play } from 'lucide-react';
 import type { CSSProperties, ReactElement } from 'react';
 import { useQuery } from '../api/index.ts';
-import { formatDuration, formatPercent, plural } from '../kit/format.ts';
+import { counted, formatDuration, formatPercent } from '../kit/format.ts';
 import { Button, GLOSSARY, Panel, Term } from '../kit/index.ts';
 import { type Stage, STAGE_NAMES, STAGES } from '../measurement/index.ts';
 import { useSettings } from './settings.ts';
 import { useSelected, useShown } from './shown.ts';
-import { STAGE_MEANINGS, stageColour } from './stages.tsx';
+import { stageColour } from './stages.tsx';
 import { measure } from './sweep.ts';
 
 /** The stages side by side, each as tall as the share of blocks that it sees. */
 function Stages(): ReactElement {
   const { spec, model } = useSelected();
   const entering = model.shipped(spec).tailEntry;
-  const [groups, cleared] = [plural(spec.budget, 'group'), formatPercent(1 - entering)];
+  const [groups, cleared] = [counted(spec.budget, 'group'), formatPercent(1 - entering)];
   const steps: Record<Stage, [share: number, job: string]> = {
     compress: [1, 'SHA-1 itself hashes a block of 64 bytes.'],
     prefix: [1, `Quick bit tests, in ${groups}, clear ${cleared} of blocks.`],
@@ -33,7 +33,7 @@ function Stages(): ReactElement {
               </span>
             </div>
             <strong>
-              <Term meaning={STAGE_MEANINGS[key]}>{STAGE_NAMES[key]}</Term>
+              <Term meaning={GLOSSARY[key]}>{STAGE_NAMES[key]}</Term>
             </strong>
             <p className="muted small">{job}</p>
           </li>

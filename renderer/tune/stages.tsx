@@ -4,16 +4,9 @@ import { type Stage, STAGE_NAMES } from '../measurement/index.ts';
 
 export const stageColour = (stage: Stage): string => `var(--stage-${stage})`;
 
-export const STAGE_MEANINGS: Record<Stage, string> = {
-  compress: GLOSSARY.compression,
-  prefix: GLOSSARY.prefix,
-  tail: GLOSSARY.tail,
-  recompress: GLOSSARY.recompression,
-};
-
 /** `plain` is for where the stage's meaning is written out beside its name. */
 export function StageName({ stage, plain }: { stage: Stage; plain?: boolean }): ReactElement {
   const name = STAGE_NAMES[stage];
-  const label = plain ? name : <Term meaning={STAGE_MEANINGS[stage]}>{name}</Term>;
+  const label = plain ? name : <Term meaning={GLOSSARY[stage]}>{name}</Term>;
   return <Swatch series={{ colour: stageColour(stage), area: true }} label={label} />;
 }

@@ -74,7 +74,7 @@ function PairControls(): ReactElement {
         onChange={chooseFamily}
       />
       <Select
-        label={<Term meaning={GLOSSARY.compression}>Compression</Term>}
+        label={<Term meaning={GLOSSARY.compress}>Compression</Term>}
         choices={choicesOf(relatives.map(nameOf))}
         value={nameOf(pair)}
         onChange={(name) => selectAmong(relatives.filter((each) => nameOf(each) === name))}

@@ -8,7 +8,7 @@ const BUNDLED_PACKAGES = ['async-mutex', 'commander', 'tslib', 'zod'];
 
 /** Small modules that most commands use, which would otherwise be a file each. */
 const COMMON =
-  /[\\/](cli[\\/](arguments|interrupt|output|progress)|engine[\\/](settings|text)|kernel-id)\.ts$/;
+  /[\\/](cli[\\/](arguments|interrupt|output|progress)|engine[\\/](settings|text)|bits|kernel-id)\.ts$/;
 
 /** @type {(code: string, id: string) => string} */
 function transform(code, id) {

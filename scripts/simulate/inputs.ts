@@ -3,8 +3,9 @@ import { hash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomMessages } from '../../engine/measure/workload.ts';
+import { specOf } from '../../engine/runs/meaning/index.ts';
 import { DEFAULT_PREFERENCES, emitLibrary } from '../../solver/emit/library.ts';
-import { kernelId, type KernelSpec, parseKernelId } from '../../solver/kernel-id.ts';
+import { kernelId } from '../../solver/kernel-id.ts';
 import { layOut, outputOf } from './targets.ts';
 
 export const DIGEST_FILE = 'assets/simulated/inputs.sha256';
@@ -35,8 +36,6 @@ export function workloadFor(use: 'one' | 'many') {
   const data = messages.data.subarray(0, summary.bytes);
   return { summary, messages: { data, lengths: messages.lengths.subarray(0, summary.messages) } };
 }
-
-export const specOf = (id: string) => parseKernelId(id) as KernelSpec;
 
 /** The C of these kernels, and of the defaults, which dispatch needs. */
 export function emit(ids = [...KERNELS.one, ...KERNELS.many]): Map<string, string> {

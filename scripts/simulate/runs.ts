@@ -2,14 +2,14 @@
 import { writeFileSync } from 'node:fs';
 import { productVersion } from '../../engine/measure/machine.ts';
 import { MIB } from '../../engine/measure/options.ts';
-import { fastest, TIE } from '../../engine/runs/meaning/index.ts';
+import { fastest, specOf, TIE } from '../../engine/runs/meaning/index.ts';
 import { rounded, summarize } from '../../engine/measure/statistics.ts';
 import { RUN_FORMAT, RUN_VERSION, type TuneRun } from '../../engine/runs/schema.ts';
 import { simulatedId, simulatedPath } from '../../engine/runs/simulated.ts';
-import { serializeRun } from '../../engine/runs/write.ts';
+import { serializeRun } from '../../engine/runs/store.ts';
 import { predictShipped } from '../../solver/index.ts';
 import { cyclesOf, SCHEDULER } from './cycles.ts';
-import { DIGEST_FILE, digestOfInputs, emit, KERNELS, specOf, workloadFor } from './inputs.ts';
+import { DIGEST_FILE, digestOfInputs, emit, KERNELS, workloadFor } from './inputs.ts';
 import { ARM64, outputOf } from './targets.ts';
 import { type Tracer, tracer } from './trace.ts';
 

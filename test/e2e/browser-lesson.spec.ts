@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { REFERENCE } from '../../scripts/build/reference.mjs';
+import { REFERENCE } from '../reference.ts';
 import { downloaded, launchChromium, ROOT } from './launch.ts';
 import { scratch } from './scratch.ts';
 

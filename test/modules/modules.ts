@@ -4,11 +4,11 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { moduleFiles } from '../../engine/export/module-files.ts';
-import { REFERENCE } from '../../scripts/build/reference.mjs';
 import { defaultKernelsIn } from '../../solver/dispatch.ts';
 import { codeOf } from '../../solver/emit/code.ts';
 import { compiledBudgets, shippedPlan, withoutGroup } from '../../solver/index.ts';
 import { CC } from '../native/core/builds.ts';
+import { REFERENCE } from '../reference.ts';
 import { collisionFile, scratch, sha1scope, write } from '../tools.ts';
 
 export const OFFLINE = { GOPROXY: 'off', GOTOOLCHAIN: 'local', CARGO_NET_OFFLINE: 'true' };

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { REFERENCE } from '../../scripts/build/reference.mjs';
 import { CC } from '../native/core/builds.ts';
+import { REFERENCE } from '../reference.ts';
 import { ROOT, testWith } from '../tools.ts';
 import { expectCaught, exported, exportedExtremes, passes } from './modules.ts';
 

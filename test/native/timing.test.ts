@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { compiledKernels } from '../../engine/kernels.ts';
 import { countBlocks, cut, cutRagged, randomData } from '../../engine/measure/messages.ts';
-import { compiledKernels } from '../../native/kernels.ts';
 import { timeTrials } from '../../native/timing.ts';
 
 const kernel = 'portable+scalar';

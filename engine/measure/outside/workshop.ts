@@ -4,7 +4,7 @@ import { needLibraries } from '../../../native/timing.ts';
 import { codeOf, type CodeSpec } from '../../../solver/emit/code.ts';
 import type { Language } from '../../../solver/index.ts';
 import type { JobContext } from '../../api/job.ts';
-import { describeError, UserError } from '../../errors.ts';
+import { cannot } from '../../errors.ts';
 import { mkdtemp, rm } from '../../file-system.ts';
 import { tmpdirForPrograms } from '../../paths.ts';
 import type { CompilerChoice, MeasureProgress } from '../options.ts';
@@ -42,10 +42,8 @@ export async function inWorkshop<Result>(
     };
     const compiler = await findCompiler(wanted, wanted === lang ? choice : {}, { signal, onWait });
     const parent = tmpdirForPrograms();
-    folder ??= await mkdtemp(join(parent, 'sha1scope-build-')).catch((error: unknown) => {
-      const cause = describeError(error);
-      throw new UserError(`cannot compile in ${parent}: ${cause}; set TMPDIR to another folder`);
-    });
+    const unwritable = cannot(`compile in ${parent}`, 'set TMPDIR to another folder');
+    folder ??= await mkdtemp(join(parent, 'sha1scope-build-')).catch(unwritable);
     return (builders[wanted] = { ...compiler, signal, onWait, folder, coreObjects: new Map() });
   };
 

@@ -1,4 +1,5 @@
 /** Puts what was found for one path into a report. */
+import { sum } from '../../../solver/bits.ts';
 import type { Survey } from '../check/repository.ts';
 import type { Verification } from '../check/verification.ts';
 import { type Fault, isDamage } from '../faults.ts';
@@ -12,8 +13,6 @@ import { summarize } from './summary.ts';
 
 const VERDICTS = { collision: 'collision', corrupt: 'corrupt', unchecked: 'incomplete' } as const;
 const MOST_NOTICES_OF_REFS = 100;
-
-const total = (counts: readonly number[]): number => counts.reduce((sum, count) => sum + count, 0);
 
 type Worded = readonly [fault: Fault, problem: Problem];
 
@@ -73,17 +72,17 @@ export function reportOf(survey: Survey, verification: Verification): VerifyRepo
     objectFormat,
     objects,
     bytesHashed,
-    seconds: isForOne ? meter.seconds : total(accounts.map(({ seconds }) => seconds)),
+    seconds: isForOne ? meter.seconds : sum(accounts, ({ seconds }) => seconds),
     problems,
-    unlistedProblems: total([links, ...checks].map((each) => each?.unlisted ?? 0)),
+    unlistedProblems: sum([links, ...checks], (each) => each?.unlisted ?? 0),
     notices: noticesOf(survey, [objectFormat, ...formats].includes('sha256')),
     cancelled: signal.aborted,
     kind: 'kind' in target ? target.kind : 'repository',
     path,
     ...('quarantine' in target && target.quarantine && { quarantine: target.quarantine }),
-    refs: holders.length > 0 ? total(holders.map(({ refs }) => refs)) : null,
-    packs: total(checks.map(({ listing }) => listing.packs.length)),
-    looseObjects: total(loose.map(({ ids }) => ids.length)),
+    refs: holders.length > 0 ? sum(holders, ({ refs }) => refs) : null,
+    packs: sum(checks, ({ listing }) => listing.packs.length),
+    looseObjects: sum(loose, ({ ids }) => ids.length),
     kernel: settings.kernel,
     contents: settings.contents,
     threads: settings.threads,

@@ -1,4 +1,5 @@
 /** The report of a verification of many repositories. */
+import { splitBy } from '../../../solver/bits.ts';
 import { counted } from '../../text.ts';
 import type { Survey } from '../check/repository.ts';
 import { keyOf } from '../faults.ts';
@@ -84,15 +85,10 @@ function summarize(reports: readonly VerifyReport[]): string {
 export function serverReportOf(members: Member[], seconds: number): ServerReport {
   // A pool comes before its forks, whichever of them ended first.
   members.sort((a, b) => a.depth - b.depth || (a.report.path < b.report.path ? -1 : 1));
-  const families = new Map<string, Member[]>();
-  for (const member of members) {
-    if (member.pool === undefined || member.problems.size === 0) continue;
-    if (!families.has(member.pool)) families.set(member.pool, []);
-    families.get(member.pool)?.push(member);
-  }
-  const sharedDamage = [...families.keys()]
-    .sort()
-    .flatMap((store) => shareIn(store, families.get(store) ?? []));
+  const damaged = members.filter(({ pool, problems }) => pool !== undefined && problems.size > 0);
+  const sharedDamage = splitBy(damaged, ({ pool }) => pool)
+    .flatMap((family) => shareIn(family[0].pool!, family))
+    .sort((a, b) => (a.store < b.store ? -1 : 1));
   const repositories = members.map(({ report }) => report);
   repositories.sort((a, b) => byGravity(a.verdict, b.verdict) || (a.path < b.path ? -1 : 1));
   const [verdict, summary] = [repositories[0]?.verdict ?? 'incomplete', summarize(repositories)];

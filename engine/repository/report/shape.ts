@@ -1,20 +1,14 @@
 /** What a verification returns. This file is pure, so that the app can use it too. */
-import type { Inflater, ObjectFormat, ReaderStatistics } from '../../../native/git.ts';
+import type { Finding, Inflater, ObjectFormat, ReaderStatistics } from '../../../native/git.ts';
 import type { Cause } from './causes.ts';
 
-export interface Problem {
+export interface Problem extends Omit<Finding, 'kind'> {
   /** `unchecked` is for what could not be read, and so may well be sound. */
   readonly kind: 'collision' | 'corrupt' | 'unchecked';
-  readonly message: string;
-  readonly file: string;
-  readonly offset?: number;
-  readonly oid?: string;
   /** A ref that needs the object, the commit in which it does, and the path that it has there. */
   readonly ref?: string;
   readonly commit?: string;
   readonly path?: string;
-  /** The option, such as `maxDeltaSize`, that was too low for this to be checked. */
-  readonly limit?: string;
   readonly cause?: Cause;
   /** For a derived file: git's arguments that make it again, once it is moved aside. */
   readonly rebuild?: readonly string[];

@@ -1,5 +1,5 @@
 /** What the steps say of whole files. */
-import { formatCount, plural } from '../../kit/format.ts';
+import { counted, formatCount } from '../../kit/format.ts';
 import {
   agree,
   attackedBlocks,
@@ -38,9 +38,9 @@ export const blocks: Narrator = (scene) => {
   const [shared, total] = [Math.min(...counts), blockTotal(scene)];
   const header = scene.framing === 'blob' && 'Here git’s header comes first.';
   if (counts.length === 1)
-    return [`A file of ${plural(total, 'block')}`, BACKGROUND.blocks, header];
+    return [`A file of ${counted(total, 'block')}`, BACKGROUND.blocks, header];
   if (identical(scene))
-    return [`The same ${plural(total, 'block')} twice`, BACKGROUND.blocks, header];
+    return [`The same ${counted(total, 'block')} twice`, BACKGROUND.blocks, header];
   const longer = scene.opened.files[counts.indexOf(total)]?.letter;
   const count = `${more ? 'over ' : ''}${differing.length} ${differing.length === 1 ? 'differs' : 'differ'}`;
   return [
@@ -49,7 +49,7 @@ export const blocks: Narrator = (scene) => {
       : `The files differ in ${nameBlocks(differing)}`,
     BACKGROUND.blocks,
     header,
-    `Of the ${plural(shared, 'block')} that both files have, ${count}.`,
+    `Of the ${counted(shared, 'block')} that both files have, ${count}.`,
     total > shared &&
       `File ${longer} has ${formatCount(total - shared)} more, ${formatCount(total)} in all.`,
   ];

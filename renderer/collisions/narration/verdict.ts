@@ -1,4 +1,4 @@
-import { plural } from '../../kit/format.ts';
+import { counted } from '../../kit/format.ts';
 import type { Tone } from '../../kit/index.ts';
 import { collides, digestName, identical, nameBlocks, type Scene, traces } from '../scene.ts';
 
@@ -29,6 +29,6 @@ export function verdictOf(scene: Scene): readonly [Tone, headline: string, detai
   }
   const twins = same ? 'The files are identical. ' : '';
   if (found) return ['bad', 'Attack', twins + found];
-  const checked = plural(traces(scene)[0]?.blocks ?? 0, 'block');
+  const checked = counted(traces(scene)[0]?.blocks ?? 0, 'block');
   return ['good', 'No attack', `${twins}Checked ${checked}.`];
 }

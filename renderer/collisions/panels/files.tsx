@@ -1,6 +1,6 @@
 import { FilePlus, OctagonX } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { Badge, Button, formatCount, GLOSSARY, Panel, plural, Term } from '../../kit/index.ts';
+import { Badge, Button, counted, formatCount, GLOSSARY, Panel, Term } from '../../kit/index.ts';
 import { chooseSecondFile } from '../actions.ts';
 import type { LabFile, Scene } from '../scene.ts';
 import { FileName } from './parts.tsx';
@@ -21,16 +21,16 @@ function FileCard({ file, scene }: { file: LabFile; scene: Scene }): ReactElemen
       <Picture file={file} />
       <div className="column">
         <FileName file={file} />
-        <p className="muted">{plural(file.size, 'byte')}</p>
+        <p className="muted">{counted(file.size, 'byte')}</p>
         <p className="muted" hidden={scene.step !== 'overview'}>
-          {plural(blocks, 'block')}, {formatCount(tailEntries)} reached the{' '}
+          {counted(blocks, 'block')}, {formatCount(tailEntries)} reached the{' '}
           <Term meaning={GLOSSARY.tail}>tail</Term>,{' '}
-          <Term meaning={GLOSSARY.recompression}>{plural(recompressions, 'recompression')}</Term>
+          <Term meaning={GLOSSARY.recompress}>{counted(recompressions, 'recompression')}</Term>
         </p>
         <p>
           {attacks > 0 ? (
             <Badge tone="bad" icon={OctagonX}>
-              {plural(attacks, 'attacked block')}
+              {counted(attacks, 'attacked block')}
             </Badge>
           ) : (
             <Badge tone="good">no attack</Badge>

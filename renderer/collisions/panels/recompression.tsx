@@ -1,6 +1,6 @@
 /** Two recompressions side by side, drawn outwards from the middle step. */
 import type { ReactElement } from 'react';
-import { plural } from '../../kit/index.ts';
+import { counted } from '../../kit/index.ts';
 import { FULL_REACH, type Attempt, attemptsOf } from '../facts.ts';
 import { apart, type Scene } from '../scene.ts';
 import { move } from '../store.ts';
@@ -49,7 +49,7 @@ export function RecompressionPanel({ scene }: { scene: Scene }): ReactElement {
     label: 'Steps run from the middle',
     max: FULL_REACH,
     value: reach,
-    valueText: reach === FULL_REACH ? 'All steps run' : `${plural(reach, 'step')} out`,
+    valueText: reach === FULL_REACH ? 'All steps run' : `${counted(reach, 'step')} out`,
     onChange: (steps: number) => move(() => ({ reach: steps })),
   };
   return (

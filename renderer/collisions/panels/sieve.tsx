@@ -11,7 +11,7 @@ import { BlockPanel } from './subject.tsx';
 const STAGES = [
   { name: 'Prefix', meaning: GLOSSARY.prefix },
   { name: 'Tail', meaning: GLOSSARY.tail },
-  { name: 'Recompression', meaning: GLOSSARY.recompression },
+  { name: 'Recompression', meaning: GLOSSARY.recompress },
 ];
 
 /** What became of a DV, indexed by the number of stages that it passed. */

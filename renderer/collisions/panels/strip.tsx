@@ -1,6 +1,6 @@
 import { CircleDot, Dot, EqualNot, OctagonX, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { Button, Form, formatCount, Panel, plural, Stepper, TextInput } from '../../kit/index.ts';
+import { Button, counted, Form, formatCount, Panel, Stepper, TextInput } from '../../kit/index.ts';
 import { type Role, roleOf } from '../facts.ts';
 import { attackedBlocks, blocksAt, blockTotal, PAGE_BLOCKS, pageIndices } from '../scene.ts';
 import type { Scene } from '../scene.ts';
@@ -121,7 +121,7 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
   const paged = total > PAGE_BLOCKS;
   const range = `Blocks ${formatCount(from)} to ${formatCount(from + indices.length - 1)} of ${formatCount(total)}`;
   return (
-    <Panel title={paged ? range : plural(total, 'block')} actions={paged && <Pager />}>
+    <Panel title={paged ? range : counted(total, 'block')} actions={paged && <Pager />}>
       <div className="collisions-strip" ref={strip}>
         <div aria-hidden>
           <small />

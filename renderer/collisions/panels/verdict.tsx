@@ -1,6 +1,6 @@
 import { RotateCcw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Button, Notice, plural } from '../../kit/index.ts';
+import { Button, counted, Notice } from '../../kit/index.ts';
 import { resetFlips } from '../actions.ts';
 import { verdictOf } from '../narration/verdict.ts';
 import { flipCount, type Scene } from '../scene.ts';
@@ -10,7 +10,7 @@ export function VerdictPanel({ scene }: { scene: Scene }): ReactElement {
   const flips = flipCount(scene.opened);
   const reset = flips > 0 && (
     <Button icon={RotateCcw} onClick={resetFlips}>
-      Reset {plural(flips, 'flip')} <kbd aria-hidden>R</kbd>
+      Reset {counted(flips, 'flip')} <kbd aria-hidden>R</kbd>
     </Button>
   );
   return (

@@ -2,10 +2,10 @@
 import type { ReactElement } from 'react';
 import { shippedCurve, widthOf } from '../../../solver/index.ts';
 import {
+  counted,
   formatPercent,
   LinesChart,
   Mark,
-  plural,
   type Series,
   useCanvas,
 } from '../../kit/index.ts';
@@ -44,9 +44,9 @@ export function SurvivalChart(): ReactElement {
   const series: Series[] = [
     { label: whatIf ? 'Shipped' : 'Predicted', style: { colour }, at: predicted },
   ];
-  const counted = !whatIf && run && pointsOf(run, pair).length > 0;
+  const isCounted = !whatIf && run && pointsOf(run, pair).length > 0;
   if (whatIf) series.push(...curves);
-  if (counted) {
+  if (isCounted) {
     series.push({
       label: run.machine.simulated ? 'Simulated' : 'Counted',
       style: { colour, shape, dash: 'none' },
@@ -60,13 +60,13 @@ export function SurvivalChart(): ReactElement {
   const { floor } = model;
   const { x, plot } = overBudgets(pair, 0, all.length - 1);
   const y = rateAxis('Share of blocks', [floor, ...rates]);
-  const note = whatIf ? ` What-if for ${plural(wanted.lanes, 'lane')}, model only.` : '';
+  const note = whatIf ? ` What-if for ${counted(wanted.lanes, 'lane')}, model only.` : '';
   return (
     <LinesChart
       title={`${SURVIVAL} by budget`}
       fileName={`survival-${pair.isa}`}
       caption={`${ISA_NAMES[pair.isa]}, predicted for ${model.name}.${note}`}
-      about={counted ? aboutRun(run) : { Source: 'model only' }}
+      about={isCounted ? aboutRun(run) : { Source: 'model only' }}
       series={series}
       levels={[{ label: `Floor ${formatPercent(floor)}`, style: FLOOR_STYLE, value: floor }]}
       plot={plot}

@@ -2,7 +2,7 @@
 import { type CSSProperties, type ReactElement, useDeferredValue, useMemo } from 'react';
 import { create } from 'zustand';
 import { type KernelSpec, shippedPlan, widthOf } from '../../../solver/index.ts';
-import { GLOSSARY, plural, Term } from '../../kit/index.ts';
+import { counted, GLOSSARY, Term } from '../../kit/index.ts';
 import { select, useSettings } from '../settings.ts';
 import { useSelection } from '../shown.ts';
 import { TERMS } from '../terms.ts';
@@ -26,9 +26,9 @@ export function PlanBrowser(): ReactElement {
   return (
     <>
       <p className="muted small">
-        <Term meaning={TERMS.group}>{plural(plan.groups.length, 'group')}</Term> of{' '}
-        {plural(plan.lanes, 'lane')} test {plural(lanes.length - empty, 'condition')}, with{' '}
-        {plural(empty, 'lane')} empty. The <Term meaning={GLOSSARY.tail}>tail</Term> has{' '}
+        <Term meaning={TERMS.group}>{counted(plan.groups.length, 'group')}</Term> of{' '}
+        {counted(plan.lanes, 'lane')} test {counted(lanes.length - empty, 'condition')}, with{' '}
+        {counted(empty, 'lane')} empty. The <Term meaning={GLOSSARY.tail}>tail</Term> has{' '}
         {plan.tail.length} more. A stronger colour rules out more DVs. Point at a group to find its
         code.
       </p>

@@ -2,7 +2,7 @@
 import { Timer } from 'lucide-react';
 import { memo, type ReactElement, useDeferredValue } from 'react';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
-import { EmptyState, formatNumber, LinesChart, plural } from '../../kit/index.ts';
+import { counted, EmptyState, formatNumber, LinesChart } from '../../kit/index.ts';
 import { aboutRun, pairStyle, PLAIN_STYLE, pointOf, specOf } from '../../measurement/index.ts';
 import { countAxis, fitsAbove, speedAxis } from '../charts/scales.ts';
 import { canRun } from '../kernels.ts';
@@ -25,7 +25,7 @@ const SamplesChart = memo(function SamplesChart({ point, run }: { point: Point; 
     <LinesChart
       title="Samples in run order"
       fileName={`samples-${kernel}`}
-      caption={plural(samples.length, 'sample')}
+      caption={counted(samples.length, 'sample')}
       about={{ Kernel: kernel, ...aboutRun(run) }}
       series={[{ label: 'MiB/s', style, at: (sample) => samples[sample - 1] }]}
       levels={levels}

@@ -13,7 +13,7 @@ import {
 } from '../../measurement/index.ts';
 import { useSettings } from '../settings.ts';
 import { useSelected } from '../shown.ts';
-import { STAGE_MEANINGS, stageColour, StageName } from '../stages.tsx';
+import { stageColour, StageName } from '../stages.tsx';
 
 const nameOf = (stage: Stage): ReactElement => (
   <>
@@ -46,7 +46,7 @@ function NoStages(): ReactElement {
             <dt>
               <StageName stage={stage} plain />
             </dt>
-            <dd className="muted small">{STAGE_MEANINGS[stage]}</dd>
+            <dd className="muted small">{GLOSSARY[stage]}</dd>
           </div>
         ))}
       </dl>

@@ -8,7 +8,7 @@ import {
   withGroup,
   withoutGroup,
 } from '../../../solver/index.ts';
-import { IconButton, numeric, plural, Table, Term } from '../../kit/index.ts';
+import { counted, IconButton, numeric, Table, Term } from '../../kit/index.ts';
 import type { Model } from '../model.ts';
 import { formatSurvival, SURVIVAL, TERMS } from '../terms.ts';
 import { type Draft, setDraft } from './store.ts';
@@ -92,7 +92,7 @@ export const GroupsToAdd = memo(function GroupsToAdd({ draft, model }: Props): R
       columns={[
         CONDITIONS,
         numeric('DVs', ({ dvs }) => (
-          <span title={`${plural(dvs.length, 'DV')}: ${dvs.join(' ')}`}>{dvs.length}</span>
+          <span title={`${counted(dvs.length, 'DV')}: ${dvs.join(' ')}`}>{dvs.length}</span>
         )),
         numeric(<Term meaning={`${SURVIVAL} if this group were added.`}>With it</Term>, (offer) =>
           formatSurvival(offer.survival),

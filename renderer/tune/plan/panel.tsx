@@ -4,7 +4,7 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
 import { kernelId, shippedPlan } from '../../../solver/index.ts';
 import { sentence, useQuery } from '../../api/index.ts';
-import { formatSpeed, plural } from '../../kit/format.ts';
+import { counted, formatSpeed } from '../../kit/format.ts';
 import { Badge, Button, GLOSSARY, IconButton, Segmented, Swatch, Term } from '../../kit/index.ts';
 import { comparedWith, ownPoints, ratioOf, recommendedPoint } from '../../measurement/index.ts';
 import { OWN_PLAN_STYLE, pairName } from '../../measurement/names.ts';
@@ -28,7 +28,7 @@ function MeasureButton({ compress, plan }: plans.Draft): ReactElement {
         <Badge>
           <Term meaning={TERMS.modelOnly}>model only</Term>
         </Badge>{' '}
-        {isa ? 'This CPU cannot run it.' : `No ISA has ${plural(plan.lanes, 'lane')}.`}
+        {isa ? 'This CPU cannot run it.' : `No ISA has ${counted(plan.lanes, 'lane')}.`}
       </small>
     );
   }
@@ -98,7 +98,7 @@ export function PlanPanel(): ReactElement {
     <>
       <div className="tune-plan-head wrap">
         <output aria-label="Your plan">
-          <strong>{plural(plan.groups.length, 'group')}</strong>,{' '}
+          <strong>{counted(plan.groups.length, 'group')}</strong>,{' '}
           <Term meaning={GLOSSARY.tailEntry}>{SURVIVAL.toLowerCase()}</Term>{' '}
           <strong>{formatSurvival(survival)}</strong>
           <small className="column">

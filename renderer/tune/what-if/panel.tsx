@@ -2,7 +2,7 @@ import { Pencil } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { type Compress, isasWithLanes, MAX_LANES, type Plan } from '../../../solver/index.ts';
 import { useRunningTask } from '../../api/index.ts';
-import { formatChange, formatPercent, plural } from '../../kit/format.ts';
+import { counted, formatChange, formatPercent } from '../../kit/format.ts';
 import {
   Badge,
   Button,
@@ -34,7 +34,7 @@ function adopt(plan: Plan, wanted: Compress): void {
   const pairs = isasWithLanes(plan.lanes).map((isa) => pairFor(isa, wanted));
   const { isa, compress = wanted } = pairs.find(canRun) ?? pairs[0] ?? {};
   editPlan({
-    origin: `the what-if for ${plural(plan.lanes, 'lane')}`,
+    origin: `the what-if for ${counted(plan.lanes, 'lane')}`,
     compress,
     plan: { ...plan, isa },
   });

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FileHasher } from '../../../engine/checksums/file-hasher.ts';
+import { compiledKernels } from '../../../engine/kernels.ts';
 import { Hasher } from '../../../native/hasher.ts';
-import { compiledKernels } from '../../../native/kernels.ts';
 import { scratch, testWith, write } from '../../tools.ts';
 import { KNOWN_COLLISIONS, openssl, seededBytes } from '../known-answers.ts';
 

@@ -4,8 +4,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { exportLibrary } from '../../../engine/export/export.ts';
-import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { CHOSEN_BUILDS } from '../../native/core/builds.ts';
+import { REFERENCE } from '../../reference.ts';
 import { collisionFile, scratch, testWith } from '../../tools.ts';
 import { ABC, runUser, SLOW, symbolsOf } from './programs.ts';
 

@@ -6,7 +6,6 @@ import { expect, test } from 'vitest';
 import { exportLibrary } from '../../../engine/export/export.ts';
 import { moduleFiles } from '../../../engine/export/module-files.ts';
 import { Hasher } from '../../../native/hasher.ts';
-import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { onlyFor } from '../../../solver/conditions.ts';
 import { Coverage } from '../../../solver/coverage.ts';
 import { defaultKernelsIn } from '../../../solver/dispatch.ts';
@@ -16,6 +15,7 @@ import { testsOf } from '../../../solver/packing.ts';
 import { tailOf } from '../../../solver/plan.ts';
 import { scheduleOf } from '../../../solver/schedule.ts';
 import { askReference, CC } from '../../native/core/builds.ts';
+import { REFERENCE } from '../../reference.ts';
 import { scratch, sha1scope, testWith } from '../../tools.ts';
 
 const bytes = (hex) => Buffer.from(hex, 'hex');

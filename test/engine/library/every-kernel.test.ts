@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CollisionError, createHash, hash, hashMany } from '../../../engine/index.ts';
-import { compiledKernels } from '../../../native/kernels.ts';
+import { compiledKernels } from '../../../engine/kernels.ts';
 import { KNOWN_COLLISIONS, openssl, seededBytes } from '../known-answers.ts';
 
 const RUNNABLE = compiledKernels()

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
+import { compiledKernels } from '../../../engine/kernels.ts';
 import { bench } from '../../../engine/measure/bench.ts';
 import { benchCsv, benchMarkdown } from '../../../engine/runs/bench-table.ts';
 import { fastest } from '../../../engine/runs/meaning/index.ts';
 import { contestants } from '../../../engine/measure/subjects.ts';
 import { readRun } from '../../../engine/runs/read.ts';
 import { runSchema } from '../../../engine/runs/schema.ts';
-import { compiledKernels } from '../../../native/kernels.ts';
-import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { pairId } from '../../../solver/kernel-id.ts';
+import { REFERENCE } from '../../reference.ts';
 import { testWith } from '../../tools.ts';
 import { fixture } from '../runs/made-up-run.ts';
 import { rivalThat } from './rival.ts';

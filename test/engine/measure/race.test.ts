@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { resolveKernel } from '../../../engine/kernels.ts';
+import { compiledKernels, resolveKernel } from '../../../engine/kernels.ts';
 import { race } from '../../../engine/measure/repository/race.ts';
-import { compiledKernels } from '../../../native/kernels.ts';
 import { scratch } from '../../tools.ts';
 import { makeRepository, objectIds, repack, testWithGitOnUnix } from '../repository/git.ts';
 import { writePack } from '../repository/pack-writer.ts';

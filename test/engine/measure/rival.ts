@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { REFERENCE } from '../../../scripts/build/reference.mjs';
+import { REFERENCE } from '../../reference.ts';
 import { ROOT, scratch } from '../../tools.ts';
 
 export const folder = scratch();

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { byShortestNames, installedRivals } from '../../../engine/measure/outside/rivals.ts';
 import { inWorkshop } from '../../../engine/measure/outside/workshop.ts';
 import { runSchema } from '../../../engine/runs/schema.ts';
-import { REFERENCE } from '../../../scripts/build/reference.mjs';
+import { REFERENCE } from '../../reference.ts';
 import { scratch, sha1scope, testWith, write } from '../../tools.ts';
 import { cc, folder, rivalThat } from './rival.ts';
 

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { builtInKernel, findKernel } from '../../../engine/kernels.ts';
+import { builtInKernel, compiledKernels, findKernel } from '../../../engine/kernels.ts';
 import { byPair, candidates } from '../../../engine/measure/candidates.ts';
 import { MIB, sweepOptions } from '../../../engine/measure/options.ts';
 import { FEWEST_ROUNDS } from '../../../engine/measure/rounds.ts';
 import { sweep } from '../../../engine/measure/sweep.ts';
 import { runSchema } from '../../../engine/runs/schema.ts';
-import { compiledKernels } from '../../../native/kernels.ts';
 import '../../tools.ts';
 
 const supported = compiledKernels().filter((kernel) => kernel.supported && kernel.width === 1);

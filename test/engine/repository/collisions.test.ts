@@ -1,8 +1,8 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { compiledKernels } from '../../../engine/kernels.ts';
 import { verify } from '../../../engine/repository/verify.ts';
-import { compiledKernels } from '../../../native/kernels.ts';
 import { collisionFile, scratch } from '../../tools.ts';
 import { flipped, git, gitAccepts, testWithGit } from './git.ts';
 import { bomb, ENDLESS, MIB, NO_LIMIT, SLOW_TO_READ, zeros } from './bombs.ts';

@@ -3,9 +3,9 @@ import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { WASM_CC, WASM_FLAGS } from '../../../scripts/build/wasm-compiler.mjs';
 import { emitLibrary, kernelsToBuild } from '../../../solver/emit/library.ts';
+import { REFERENCE } from '../../reference.ts';
 import { ROOT, scratch, write } from '../../tools.ts';
 
 export const CORE = join(ROOT, 'native/hash');

@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
 import { beforeAll, describe, expect } from 'vitest';
-import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { countBits, range } from '../../../solver/bits.ts';
 import {
   DVS,
@@ -13,6 +12,7 @@ import {
 } from '../../../solver/index.ts';
 import { maskOf } from '../../../solver/conditions.ts';
 import { KNOWN_COLLISIONS, openssl, seededBytes } from '../../engine/known-answers.ts';
+import { REFERENCE } from '../../reference.ts';
 import { installed, testWith } from '../../tools.ts';
 import { askReference, buildCore, CHOSEN_BUILDS, fixtureFile, linkHarness } from './builds.ts';
 import { BLOCK_SETS, blocksOf, entersTail, mixedBlocks, plants } from './fixtures.ts';

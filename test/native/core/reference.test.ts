@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { REFERENCE } from '../../../scripts/build/reference.mjs';
 import { DVS } from '../../../solver/index.ts';
 import { maskOf } from '../../../solver/conditions.ts';
+import { REFERENCE } from '../../reference.ts';
 import { testWith } from '../../tools.ts';
 import { askReference, CC } from './builds.ts';
 import { BLOCK_SETS, blocksOf, publishedStep } from './fixtures.ts';

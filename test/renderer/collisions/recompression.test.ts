@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { compiledKernels } from '../../../engine/kernels.ts';
 import { Hasher } from '../../../native/hasher.ts';
-import { compiledKernels } from '../../../native/kernels.ts';
 import { checkConditions } from '../../../renderer/collisions/conditions.ts';
 import { lastLocalCollision, recompress } from '../../../solver/recompression.ts';
 import { range, rotateLeft } from '../../../solver/bits.ts';

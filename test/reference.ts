@@ -1,4 +1,4 @@
-// Finds the reference C library, the oracle of tests and benchmarks. It is compiled where it is
+// Finds the reference C library, the oracle of the tests. It is compiled where it is
 // installed, and never copied.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
