@@ -1,11 +1,8 @@
 /** What a core provides. The addon in binding/ and the module in wasm/ both have this shape. */
-import type { Compress, Isa } from '../solver/kernel-id.ts';
+import type { KernelSpec } from '../solver/kernel-id.ts';
 
-export interface Kernel {
+export interface Kernel extends KernelSpec {
   readonly id: string;
-  readonly compress: Compress;
-  readonly isa: Isa;
-  readonly budget: number;
   /** How many messages it hashes at once. */
   readonly width: number;
   /** Whether this CPU can run it. */

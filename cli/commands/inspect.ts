@@ -5,16 +5,14 @@ import type { Content } from '../../engine/lab/content.ts';
 import { type BlockFacts, type Candidate, inspectBlocks } from '../../engine/lab/inspect.ts';
 import { blockCount } from '../../engine/lab/message.ts';
 import { withContent } from '../../engine/lab/source.ts';
+import type { HashOptions } from '../../engine/library/hashers.ts';
 import { wholeNumber } from '../arguments.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
 import { JsonArray, StreamedOutput } from '../streamed-output.ts';
 
-interface Options {
-  readonly kernel?: string;
+interface Options extends HashOptions {
   readonly from: number;
   readonly count?: number;
-  readonly safeHash?: boolean;
-  readonly reducedRound?: boolean;
   readonly json?: boolean;
 }
 
