@@ -29,3 +29,12 @@ export function cannot(action: string, remedy?: string): (error: unknown) => nev
     throw new UserError(`cannot ${action}: ${describeError(error)}${remedy ? `; ${remedy}` : ''}`);
   };
 }
+
+/** The result of `attempt`, or `other` if it throws. For failures that are reported elsewhere, or do not matter. */
+export function orElse<Result, Other>(other: Other, attempt: () => Result): Result | Other {
+  try {
+    return attempt();
+  } catch {
+    return other;
+  }
+}

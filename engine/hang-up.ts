@@ -1,5 +1,6 @@
 /** How this process survives a closed terminal (SIGHUP) under `nohup`. */
 import { closeSync, fstatSync, readFileSync, statSync } from 'node:fs';
+import { orElse } from './errors.ts';
 
 /**
  * For a process that outlives SIGHUP. Node restores its terminal's modes as it exits, and aborts if
@@ -11,13 +12,10 @@ export function releaseTerminalAtExit(): void {
   });
 }
 
+/** Only Linux tells. SIGHUP is the lowest bit of the mask. */
 function parentIgnoresHangUp(): boolean {
-  try {
-    // SIGHUP is the lowest bit of the mask.
-    return /^SigIgn:.*[13579bdf]$/m.test(readFileSync(`/proc/${process.ppid}/status`, 'latin1'));
-  } catch {
-    return false; // Only Linux tells.
-  }
+  const status = orElse('', () => readFileSync(`/proc/${process.ppid}/status`, 'latin1'));
+  return /^SigIgn:.*[13579bdf]$/m.test(status);
 }
 
 /**

@@ -5,6 +5,7 @@
 import { homedir as lossyHomedir, tmpdir as lossyTmpdir } from 'node:os';
 import { isAbsolute, resolve as lossyResolve } from 'node:path';
 import { hasEscapes, mayHaveLostBytes, pathFromBytes, pathToBytes } from '../native/path-bytes.ts';
+import { orElse } from './errors.ts';
 import { readFileSync, realpathSync } from './file-system.ts';
 
 export { pathFromBytes, pathFromLatin1, pathToBytes, pathToLatin1 } from '../native/path-bytes.ts';
@@ -12,14 +13,10 @@ export { pathFromBytes, pathFromLatin1, pathToBytes, pathToLatin1 } from '../nat
 /** A path as Node or Electron would have decoded it. */
 export const lossy = (path: string): string => pathToBytes(path).toString();
 
+/** Only Linux has these lists, and macOS and Windows allow no names that would need them. */
 function originals(list: 'cmdline' | 'environ'): string[] {
-  try {
-    return pathFromBytes(readFileSync(`/proc/self/${list}`))
-      .split('\0')
-      .slice(0, -1);
-  } catch {
-    return []; // Only Linux has these lists, and macOS and Windows allow no such names.
-  }
+  const text = orElse('', () => pathFromBytes(readFileSync(`/proc/self/${list}`)));
+  return text.split('\0').slice(0, -1);
 }
 
 /** `process.argv`, from its third word on. */

@@ -4,7 +4,7 @@
  * module: keep its imports light.
  */
 import { join } from 'node:path';
-import { describeError } from './errors.ts';
+import { describeError, orElse } from './errors.ts';
 import { existsSync, readFileSync } from './file-system.ts';
 import { environment, homedir, resolve } from './paths.ts';
 import { replaceFile } from './replace-file.ts';
@@ -38,14 +38,12 @@ export function settingPath(name: SettingName): string {
 
 /** Undefined if it is unset or unreadable. The caller checks its shape. */
 export function readSetting(name: SettingName): unknown {
-  try {
+  return orElse(undefined, (): unknown => {
     const path = settingPath(name);
     if (unsaved.has(path)) return unsaved.get(path);
     // Most are unset, and an exception is slow enough to show in the start-up.
     return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8').trim()) : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /** Never throws. If the value could only be kept in memory, returns a notice that says why. */

@@ -1,6 +1,6 @@
 /** The files under a folder, in an order that does not depend on the file system. */
 import { sep } from 'node:path';
-import { describeError, errorCode } from '../errors.ts';
+import { describeError, errorCode, orElse } from '../errors.ts';
 import { type Entry, readEntriesSync, statSync } from '../file-system.ts';
 import { pathToLatin1 } from '../paths.ts';
 import type { Input } from './input.ts';
@@ -16,13 +16,8 @@ const BROKEN_LINK = new Set<unknown>(['ENOENT', 'ENOTDIR', 'ELOOP']);
 
 const file = (path: string): Found => ({ kind: 'file', path, input: path });
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false; // Opening it will report why.
-  }
-}
+/** A path that cannot be examined counts as a file, and opening it then reports why. */
+const isFolder = (path: string): boolean => orElse(false, () => statSync(path).isDirectory());
 
 /** A link to a file counts as that file. One to a folder is not followed, so no walk can loop. */
 function classify(path: string, entry: Entry): Pending {

@@ -9,12 +9,6 @@ import { type Run, RUN_FORMAT, RUN_VERSION, runSchema } from './schema.ts';
 
 const envelope = z.object({ format: z.literal(RUN_FORMAT), version: z.int().positive() });
 
-/**
- * Entry N turns version N + 1 into the next. A change that old files would fail adds one to
- * RUN_VERSION, one entry here, and a file of the new version to the tests' fixtures.
- */
-const UPGRADERS: readonly ((older: unknown) => unknown)[] = [];
-
 function refusal(label: string): Refusal {
   return (cause, remedy = '"sha1scope tune -o FILE" makes one') =>
     new UserError(`cannot use ${label} as a run: ${cause}; ${remedy}`);
@@ -53,8 +47,7 @@ export function parseRun(bytes: Uint8Array, label: string): Run {
     const cause = `its format version, ${version}, is newer than the ${RUN_VERSION} that this release reads`;
     throw unusable(cause, 'upgrade sha1scope');
   }
-  const upgrades = UPGRADERS.slice(version - 1);
-  const parsed = runSchema.safeParse(upgrades.reduce((older, step) => step(older), document));
+  const parsed = runSchema.safeParse(document);
   if (parsed.success) return withFoundedClaims(withLaterFields(parsed.data));
   const { path, message } = parsed.error.issues[0]!;
   const cause = `it is damaged at ${z.core.toDotPath(path)} (${message})`;

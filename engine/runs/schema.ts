@@ -5,6 +5,7 @@ import { MOST_GROUPS } from '../../solver/plan-check.ts';
 import { listOf } from '../json.ts';
 
 export const RUN_FORMAT = 'sha1scope-run';
+/** A change that old files would fail adds one to this, an upgrade to read.ts, and a file to the tests' fixtures. */
 export const RUN_VERSION = 1;
 const MOST_TEXT = 500;
 

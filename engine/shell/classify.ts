@@ -1,7 +1,8 @@
 /** Tells what a dropped path is from its first bytes, so that the app can pick a view for it. */
 import { join } from 'node:path';
+import { orElse } from '../errors.ts';
 import { existsSync, stat } from '../file-system.ts';
-import { orElse, withFile } from '../repository/snapshot/files.ts';
+import { withFile } from '../repository/snapshot/files.ts';
 import { isGitFolder } from '../repository/snapshot/locate.ts';
 import { findTargets } from '../repository/snapshot/search.ts';
 

@@ -1,7 +1,7 @@
 /** The user's own git, behind whatever of ours is on the PATH or in GIT_EXEC_PATH. */
 import { spawnSync } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
-import { UserError } from '../errors.ts';
+import { orElse, UserError } from '../errors.ts';
 import { existsSync, readlinkSync, realpathSync } from '../file-system.ts';
 import { resolve } from '../paths.ts';
 
@@ -16,13 +16,8 @@ export interface InstalledGit {
   readonly execPath: string;
 }
 
-export function linkTarget(path: string): string | undefined {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return undefined;
-  }
-}
+export const linkTarget = (path: string): string | undefined =>
+  orElse(undefined, () => readlinkSync(path));
 
 export const isOurs = (folder: string): boolean =>
   [REAL, NODE].some((name) => linkTarget(join(folder, name)));

@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import { hasEscapes } from '../../native/path-bytes.ts';
-import { describeError } from '../errors.ts';
+import { describeError, orElse } from '../errors.ts';
 import { existsSync, fstatSync, readdirSync } from '../file-system.ts';
 import { outlivesHangUp } from '../hang-up.ts';
 import { environment, resolve } from '../paths.ts';
@@ -14,13 +14,10 @@ const NOHUP = '/usr/bin/nohup';
 
 /** For `stdio`: each descriptor that this process inherited, in its place, as for /dev/fd/3. */
 function inheritedDescriptors(): (number | 'ignore')[] {
-  const open = readdirSync('/dev/fd').flatMap((name) => {
-    try {
-      return [{ fd: Number(name), status: fstatSync(Number(name)) }];
-    } catch {
-      return []; // It was the listing's own.
-    }
-  });
+  // The listing's own descriptor is closed again by now, and is left out.
+  const open = readdirSync('/dev/fd').flatMap((name) =>
+    orElse([], () => ({ fd: Number(name), status: fstatSync(Number(name)) })),
+  );
   // Node's own descriptors have no type of file, or are pipes of which it holds both ends.
   const stdio: number[] = [];
   for (const { fd, status } of open) {

@@ -1,8 +1,7 @@
 /** A repository's real objects as a workload to tune on. */
 import { createGitReader, type ObjectSample } from '../../../native/git.ts';
-import { UserError } from '../../errors.ts';
+import { orElse, UserError } from '../../errors.ts';
 import { listFiles } from '../../repository/snapshot/graph.ts';
-import { orElse } from '../../repository/snapshot/files.ts';
 import { weightOf } from '../../repository/snapshot/listing.ts';
 import { locate, tryLocate } from '../../repository/snapshot/locate.ts';
 import { readerSettings } from '../../repository/options.ts';

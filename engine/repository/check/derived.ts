@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { absentFrom, type ObjectFormat } from '../../../native/git.ts';
-import { errorCode } from '../../errors.ts';
+import { errorCode, orElse } from '../../errors.ts';
 import { withCommas } from '../../text.ts';
 import { type Derived, type Fault, Notes } from '../faults.ts';
 import { type Bytes, bodyOf, trailerOf } from '../formats/bytes.ts';
@@ -93,7 +93,7 @@ const checkMultiPackIndex = (path: string, where: Surroundings): Checksum =>
     const pathOf = (name: string): string => join(where.path, 'pack', name);
     for (const name of names.flatMap((index) => [index.replace(/\.idx$/, '.pack'), index]))
       check(files.statIfThere(pathOf(name)), 'lost-pack', name);
-    const read = (name: string) => files.orElse(undefined, () => files.readBytes(pathOf(name)));
+    const read = (name: string) => orElse(undefined, () => files.readBytes(pathOf(name)));
     const indexes = names.map((name) => read(name) ?? Buffer.alloc(0));
     for (const number of formats.disagreeing(chunk, indexes, where.format)) {
       // A damaged pack index is reported by itself, and the multi-pack index may then be the one that is right.

@@ -4,8 +4,9 @@
  * object's own bytes, the snapshot is taken again, and only the faults that persist are reported.
  */
 import { setTimeout } from 'node:timers/promises';
+import { orElse } from '../../errors.ts';
 import { type Fault, keyOf, Notes, type Observation, stoppedAt } from '../faults.ts';
-import { isIn, orElse } from '../snapshot/files.ts';
+import { isIn } from '../snapshot/files.ts';
 import { Graph } from '../snapshot/graph.ts';
 import type { Store } from '../snapshot/listing.ts';
 import { mayBeChanging } from '../snapshot/worktrees.ts';

@@ -2,9 +2,10 @@
 import { basename, dirname, join } from 'node:path';
 import { type Checked, createObjectTable, type GitReader } from '../../../native/git.ts';
 import type { ObjectFormat, ObjectTable } from '../../../native/git.ts';
+import { orElse } from '../../errors.ts';
 import { statSync } from '../../file-system.ts';
 import { type Fault, Notes, stoppedAt } from '../faults.ts';
-import { namesIn, orElse } from '../snapshot/files.ts';
+import { namesIn } from '../snapshot/files.ts';
 import { Listing, listStore, weightOf } from '../snapshot/listing.ts';
 import type { Files, SizedPack, Store } from '../snapshot/listing.ts';
 import { checkDerived } from './derived.ts';

@@ -5,13 +5,15 @@
  * and then perhaps an index of those blocks. git finds a ref through the index, and within a block
  * through its restart points, and no checksum covers either. So both are compared with the records.
  */
-import { crc32, inflateSync } from 'node:zlib';
+import { crc32 } from 'node:zlib';
 import type { ObjectFormat } from '../../../native/git.ts';
+import { orElse } from '../../errors.ts';
 import { pathFromLatin1 } from '../../paths.ts';
 import { Cursor, ID_BYTES } from './bytes.ts';
 import { check, Malformed } from './flaw.ts';
 import type { StoredRef } from './ref.ts';
 import type { Change } from './reflog.ts';
+import { inflated } from './zlib.ts';
 
 /** Collects the records as they are read, so that those before a fault are not lost. */
 export interface Records {
@@ -37,17 +39,6 @@ type Block = { readonly start: number; readonly lastKey: string };
 type ReadBlock = Block & { readonly next: number };
 
 const FOOTER_FIELDS_BYTES = 44;
-
-function inflated(stream: Buffer, size: number): { data: Buffer; used: number } {
-  try {
-    const result: unknown = inflateSync(stream, { info: true, maxOutputLength: size });
-    const { buffer, engine } = result as { buffer: Buffer; engine: { bytesWritten: number } };
-    if (buffer.length === size) return { data: buffer, used: engine.bytesWritten };
-  } catch {
-    // zlib's own error adds nothing to the flaw below.
-  }
-  throw new Malformed('log-block');
-}
 
 function typeAt({ bytes, headerBytes, end }: Table, start: number): string | undefined {
   const at = start || headerBytes;
@@ -92,8 +83,10 @@ function readBlock(table: Table, start: number, after = '', indexed: Block[] = [
   let body = bytes.subarray(start + head, start + length);
   let next = start + length;
   if (type === 'g') {
-    const { data, used } = inflated(bytes.subarray(start + head, table.end), length - head);
-    [body, next] = [data, start + head + used];
+    const [stream, size] = [bytes.subarray(start + head, table.end), length - head];
+    const block = orElse(undefined, () => inflated(stream, size));
+    check(block?.data.length === size, 'log-block');
+    [body, next] = [block.data, start + head + block.used];
     table.keyBytesLeft += 16 * length;
   } else {
     check(next <= table.end, 'block-header');

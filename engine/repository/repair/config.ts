@@ -1,13 +1,13 @@
 /** Mends a config that git refuses, or that does not state the repository's format. */
 import { join } from 'node:path';
+import { orElse } from '../../errors.ts';
 import { quoted } from '../../shell-words.ts';
 import { type ConfigEntry, parseConfig } from '../formats/config.ts';
 import { EXTENSIONS, isSoundSetting } from '../formats/settings.ts';
-import { orElse, statIfThere, withFile } from '../snapshot/files.ts';
+import { namesIfThere, statIfThere, withFile } from '../snapshot/files.ts';
 import { guessFormat, type RepositoryFormat } from '../snapshot/format.ts';
 import type { Repository } from '../snapshot/graph.ts';
 import { resembles } from './evidence.ts';
-import { namesIfThere } from './listed.ts';
 import type { Site, Task } from './site.ts';
 
 /** The repository's real format. The files of refs are consulted too, as `objects` or `HEAD` may also be damaged. */

@@ -1,14 +1,13 @@
 /** The writes of a repair. Each is one rename of a whole, synced file, and the old file is kept. */
 import { randomUUID } from 'node:crypto';
 import { dirname, join, relative } from 'node:path';
-import { UserError } from '../../errors.ts';
+import { orElse, UserError } from '../../errors.ts';
 import * as fs from '../../file-system.ts';
 import { pathToBytes } from '../../paths.ts';
 import {
   isIn,
   lstatIfThere,
-  namesIn,
-  orElse,
+  namesIfThere,
   readBytes,
   readText,
   statIfThere,
@@ -26,8 +25,8 @@ export function temporaryFolder(parent: string): string {
 
 /** Removes a repair's temporary folders, and any lock that it held when it was killed. */
 export function sweep(parent: string): void {
-  for (const name of orElse([], () => namesIn(parent)).filter((at) => at.startsWith(TEMPORARY))) {
-    const lock = `${orElse('', () => readText(join(parent, name, 'replaces')))}.lock`;
+  for (const name of namesIfThere(parent).filter((at) => at.startsWith(TEMPORARY))) {
+    const lock = `${readText(join(parent, name, 'replaces'))}.lock`;
     const content = contentOf(join(parent, name, 'new'));
     if (content && contentOf(lock)?.equals(content)) fs.rmSync(lock);
     fs.rmSync(join(parent, name), { recursive: true, force: true });

@@ -1,8 +1,9 @@
 /** The entries of a pack that may be damaged, by what its index says of them. See gitformat-pack(5). */
-import { crc32, inflateSync } from 'node:zlib';
+import { crc32 } from 'node:zlib';
 import type { ObjectFormat } from '../../../native/git.ts';
+import { orElse } from '../../errors.ts';
 import { type Bytes, Cursor, ID_BYTES, PIECE_BYTES } from '../formats/bytes.ts';
-import { orElse } from '../snapshot/files.ts';
+import { inflated } from '../formats/zlib.ts';
 import { FAN_OUT_BYTES, isSoundIndex } from './listed.ts';
 
 const [OFFSET_DELTA, ID_DELTA] = [6, 7];
@@ -28,10 +29,6 @@ function readerOf(file: Bytes): (offset: number, length: number) => Buffer {
     return piece.subarray(offset - start, offset - start + length);
   };
 }
-
-const lengthOfStream = (bytes: Buffer): number =>
-  (inflateSync(bytes, { info: true }) as unknown as { engine: { bytesWritten: number } }).engine
-    .bytesWritten;
 
 /** The entries whose CRC matches, in the pack's order. It is empty unless the index is sound and of version 2. */
 export function soundEntries(
@@ -65,7 +62,7 @@ export function soundEntries(
             ? ids[numbers.get(offset - cursor.varint())!]
             : undefined;
       // The pack's trailer may be cut off, so the last entry's end is found by inflating it.
-      const length = next ? bytes.length : cursor.at + lengthOfStream(bytes.subarray(cursor.at));
+      const length = next ? bytes.length : cursor.at + inflated(bytes.subarray(cursor.at)).used;
       if (crc32(next ? bytes : bytes.subarray(0, length)) !== index.readUInt32BE(cell(0, n)))
         return;
       entries.push({ id: ids[n]!, offset, base, header, data: cursor.at, length });

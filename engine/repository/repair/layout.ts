@@ -23,11 +23,10 @@ export function* mendLayout(site: Site): Generator<Task> {
   // With reftables the `refs` folder holds no ref, so it can simply be made again.
   const refs = site.format.reftable ? site.of('refs-folder') : [];
   for (const { file } of [...site.of('objects-folder'), ...refs]) yield making(file);
-  for (const { file } of site.of('commondir')) {
-    yield* site.rewriting(file, `write ${file}`, () => '../..\n');
-  }
-  for (const { file } of site.of('head-file').filter(({ holdsRef }) => !holdsRef)) {
-    yield* site.rewriting(file, `write ${file}`, () => 'ref: refs/heads/.invalid\n');
+  const marks = site.of('head-file').filter(({ holdsRef }) => !holdsRef);
+  for (const { type, file } of [...site.of('commondir'), ...marks]) {
+    const text = type === 'commondir' ? '../..\n' : 'ref: refs/heads/.invalid\n';
+    yield* site.rewriting(file, `write ${file}`, () => text);
   }
   for (const { file } of site.of('misspelt-alternate')) {
     const plain = byLine((line) => line.replaceAll(/^\ufeff|\r$/g, ''));

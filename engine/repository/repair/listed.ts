@@ -2,12 +2,11 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { ObjectFormat } from '../../../native/git.ts';
+import { orElse } from '../../errors.ts';
 import { ID_BYTES, isId } from '../formats/bytes.ts';
-import { namesIn, orElse, readBytes } from '../snapshot/files.ts';
+import { namesIfThere, readBytes } from '../snapshot/files.ts';
 
 export const FAN_OUT_BYTES = 1024;
-
-export const namesIfThere = (folder: string): string[] => orElse([], () => namesIn(folder));
 
 /** The path, less its ending, of each pack index in a store. */
 export const stemsIn = (store: string): string[] =>

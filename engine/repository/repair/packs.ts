@@ -1,11 +1,11 @@
 /** Damaged and lost packs, and their indexes. */
 import { basename, dirname, join } from 'node:path';
 import type { Fault } from '../faults.ts';
-import { namesIn, OpenFile, readBytes, statIfThere } from '../snapshot/files.ts';
+import { namesIfThere, namesIn, OpenFile, readBytes, statIfThere } from '../snapshot/files.ts';
 import { ATTIC, temporaryFolder } from './disk.ts';
 import { copiesOf, soundEntries, unbuilt } from './entries.ts';
 import { idsOf, lacking } from './git.ts';
-import { idsIn, idsListedIn, indexAt, namesIfThere, stemsIn } from './listed.ts';
+import { idsIn, idsListedIn, indexAt, stemsIn } from './listed.ts';
 import { indexed, NewPack } from './new-pack.ts';
 import { oidsOf, type Site, type Task } from './site.ts';
 

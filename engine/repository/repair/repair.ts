@@ -21,7 +21,7 @@ import { compareRefs } from './names.ts';
 import { mendLoose, mendMissing } from './objects.ts';
 import { mendLostPacks, mendPacks } from './packs.ts';
 import { mendRefs } from './refs.ts';
-import { type Context, type Entry, type RepairOptions, Site, type Stage } from './site.ts';
+import { type Context, type Entry, type RepairOptions, Site } from './site.ts';
 import { mendIndexes } from './staging.ts';
 import { mendIds, mendStorage } from './storage.ts';
 
@@ -29,7 +29,8 @@ export type { Entry, RepairOptions };
 export type RepairResult = { steps: Entry[]; left: Entry[]; report: VerifyReport | ServerReport };
 type Work = Omit<RepairResult, 'report'>;
 
-function stagesFor(site: Site, isPool: boolean): Stage[] {
+/** Each stage yields the tasks for one kind of damage. */
+function stagesFor(site: Site, isPool: boolean) {
   const objects = [mendPacks, mendLoose, mendLostPacks, mendMissing];
   if (isPool) return objects;
   // Nothing else can be judged in a repository whose config git refuses.

@@ -25,8 +25,6 @@ export interface Task {
   readonly id?: string | undefined;
 }
 
-export type Stage = (site: Site) => Iterable<Task> | AsyncIterable<Task>;
-
 /** A step that was done, or something that is left to the user together with the command that would do it. */
 export type Entry = { repository: string; message: string; command?: string | undefined };
 

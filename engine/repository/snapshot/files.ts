@@ -4,7 +4,7 @@
  */
 import { isAbsolute, join, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { errorCode } from '../../errors.ts';
+import { errorCode, orElse } from '../../errors.ts';
 import * as fs from '../../file-system.ts';
 import { pathFromBytes } from '../../paths.ts';
 import type { Notes } from '../faults.ts';
@@ -34,15 +34,6 @@ export function ifThere<Result>(attempt: () => Result): Result | undefined {
   }
 }
 
-/** The result of `attempt`, or `other` if it throws. For failures that are reported elsewhere, or do not matter. */
-export function orElse<Result, Other>(other: Other, attempt: () => Result): Result | Other {
-  try {
-    return attempt();
-  } catch {
-    return other;
-  }
-}
-
 export const statIfThere = (path: string): fs.Stats | undefined =>
   ifThere(() => fs.statSync(path, { throwIfNoEntry: false }));
 
@@ -64,6 +55,8 @@ export function namesIn(folder: string): string[] {
     return [];
   }
 }
+
+export const namesIfThere = (folder: string): string[] => orElse([], () => namesIn(folder));
 
 /** A regular file, which stays the same one if git replaces or deletes it meanwhile. */
 export class OpenFile implements Bytes {

@@ -1,6 +1,7 @@
 /** How a repository is to be read, by its config and by what its own files show. */
 import { basename, dirname, join } from 'node:path';
 import type { ObjectFormat } from '../../../native/git.ts';
+import { orElse } from '../../errors.ts';
 import { existsSync } from '../../file-system.ts';
 import { Notes } from '../faults.ts';
 import { trailerOf } from '../formats/bytes.ts';
@@ -8,7 +9,7 @@ import type { ConfigEntry } from '../formats/config.ts';
 import { findRef } from '../formats/ref.ts';
 import { isTrue, parseExtensions, type RepositoryFormat } from '../formats/settings.ts';
 import { readConfig, withIncludes } from './config.ts';
-import { firstBytes, namesIn, orElse, pathIn, realFolder, relativeTo, withFile } from './files.ts';
+import { firstBytes, namesIn, pathIn, realFolder, relativeTo, withFile } from './files.ts';
 import { readLooseRef, readStack } from './refs.ts';
 
 export type { RepositoryFormat };

@@ -1,10 +1,11 @@
 /** Sorts the files of one objects folder into objects, derived files and litter. */
 import { join } from 'node:path';
 import type { Holdings, LooseFiles, ObjectFormat, PackFiles } from '../../../native/git.ts';
+import { orElse } from '../../errors.ts';
 import { readdirSync, statSync } from '../../file-system.ts';
 import { Notes } from '../faults.ts';
 import { isId } from '../formats/bytes.ts';
-import { firstBytes, isSameFile, namesIn, noteOldLock, orElse, pauseIfDue } from './files.ts';
+import { firstBytes, isSameFile, namesIn, noteOldLock, pauseIfDue } from './files.ts';
 
 /** A place that holds objects: a folder of them, or a `pack` or bundle by itself. */
 export interface Store {

@@ -1,12 +1,12 @@
 /** What a path that the user gives stands for. See gitrepository-layout(5). */
 import { basename, delimiter, dirname, join } from 'node:path';
 import type { PackFiles } from '../../../native/git.ts';
-import { describeError, UserError } from '../../errors.ts';
+import { describeError, orElse, UserError } from '../../errors.ts';
 import { realpathSync, statSync } from '../../file-system.ts';
 import { environment, resolve } from '../../paths.ts';
 import type { Fault } from '../faults.ts';
 import { parseAlternates } from '../formats/alternates.ts';
-import { firstBytes, namesIn, orElse, readText, relativeTo, statIfThere } from './files.ts';
+import { firstBytes, namesIfThere, readText, relativeTo, statIfThere } from './files.ts';
 
 export interface RepositoryLocation {
   readonly kind: 'repository';
@@ -31,10 +31,10 @@ const firstLine = (text: string): string => text.split(/\r?\n/, 1)[0] ?? '';
 
 /** Whether a folder called `objects` is one of git's, and not some project's source. */
 function isObjectStore(folder: string): boolean {
-  const list = (path: string): string[] => orElse([], () => namesIn(path));
-  const names = list(folder);
+  const names = namesIfThere(folder);
   if (names.includes('info') && names.includes('pack')) return true;
-  const holdsId = (name: string): boolean => /[\da-f]{38}/.test(list(join(folder, name)).join());
+  const holdsId = (name: string): boolean =>
+    /[\da-f]{38}/.test(namesIfThere(join(folder, name)).join());
   return names.some((name) => /^(pack|[\da-f]{2})$/.test(name) && holdsId(name));
 }
 

@@ -1,12 +1,12 @@
 /** Finds every repository below some folders. */
 import { basename, dirname, join, relative } from 'node:path';
-import { describeError, errorCode } from '../../errors.ts';
+import { describeError, errorCode, orElse } from '../../errors.ts';
 import { type Entry, readEntriesSync, realpathSync } from '../../file-system.ts';
 import { resolve } from '../../paths.ts';
 import { slashed } from '../../shell-words.ts';
 import type { Fault } from '../faults.ts';
 import { matchesGlob } from '../formats/glob.ts';
-import { isIn, orElse, pauseIfDue, statIfThere } from './files.ts';
+import { isIn, pauseIfDue, statIfThere } from './files.ts';
 import { atGitFolder, followGitFolder, isGitFolder, locate, type Target } from './locate.ts';
 
 export interface Places {
