@@ -27,7 +27,7 @@ typedef struct {
 TARGET INLINE VECTOR ISA(broadcast)(const uint32_t *word) {
   VECTOR words = (VECTOR){0} + *word;
 #ifdef SHA1SCOPE_X64
-  if (LANES > 4) __asm__ volatile("vpbroadcastd %1, %0" : "=v"(words) : "m"(*word));
+  if (sizeof words > 16) __asm__ volatile("vpbroadcastd %1, %0" : "=v"(words) : "m"(*word));
 #endif
   return words;
 }

@@ -22,7 +22,7 @@ function coreWithoutAvx512() {
   cpSync(join(HERE, 'lanes-generic.h'), join(copy, 'x86/lanes-avx512.h'));
   edit(join(copy, 'compiler.h'), /#define TARGET_AVX512 .*/, '#define TARGET_AVX512 TARGET_AVX2');
   edit(join(copy, 'x86/screens-x86.c'), /(#define AVX512VL_ROL).*/, '$1 C_ROL');
-  edit(join(copy, 'templates/compress-lanes.h'), /LANES > 4/, 'LANES == 8');
+  edit(join(copy, 'templates/compress-lanes.h'), /sizeof words > 16/, 'sizeof words == 32');
   edit(join(copy, 'cpu.c'), /\|= SHA1SCOPE_CPU_AVX2/, '$& | SHA1SCOPE_CPU_AVX512');
   return copy;
 }
