@@ -81,7 +81,10 @@ async function* rebuilding(
   const [values, old] = [valuesIn(found), valuesIn(before)];
   // git may read on past damage at which our parser stops.
   const { lines } = await git(['for-each-ref', '--format=%(refname) %(objectname) %(symref)']);
+  const listed = new Set(lines);
   for (const [name = '', id = '', target] of lines.map((line) => line.split(' '))) {
+    // A table that is out of order makes git list an outdated value too, beside the one that we read.
+    if (listed.has(`${name} ${values.get(name)} `)) continue;
     if (!worktree.prefix || values.has(name)) values.set(name, target || id);
   }
   const ids = [...values.values()].filter((value) => isId(value, format));

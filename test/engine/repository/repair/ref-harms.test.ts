@@ -29,7 +29,7 @@ import {
   working,
 } from './fixtures.ts';
 import { stopping } from './stops.ts';
-import { putBack } from './world.ts';
+import { filesIn, putBack } from './world.ts';
 
 vi.mock('../../../../engine/file-system.ts', async (real) =>
   (await import('./stops.ts')).stoppable(await real()),
@@ -256,3 +256,17 @@ for (const [name, ref, skip, isCurrent] of [
     ]);
   });
 }
+
+test('a branch does not go back to the old value that refs out of order make git list', async () => {
+  const folder = working();
+  const isReftable = gitIsAtLeast(2, 48);
+  if (isReftable) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+  for (let at = 0; at < 30; at++) git(folder, 'tag', `tag-${at}`);
+  git(folder, 'branch', 'first');
+  git(folder, 'pack-refs', '--all');
+  const [file] = filesIn(join(folder, '.git')).filter((each) => /(\.ref|packed-refs)$/.test(each));
+  const newer = commit(folder, 'newer');
+  change(file, (bytes) => flipped(bytes, bytes.indexOf('first'), 0x10));
+  await repair([folder], { takeRefs: true });
+  expect(git(folder, 'show-ref', 'main')).toBe(`${newer} refs/heads/main`);
+});
