@@ -67,21 +67,6 @@ class DeltaForest {
     }
   }
 
-  // Prefetches the bytes of an entry's deltas, and the Entry of each delta on those. They lie all
-  // over memory, and the address of a delta's bytes is known only once its Entry is loaded.
-  void PrefetchBelow(uint32_t entry) const {
-    constexpr uint64_t kLine = 64;
-    ForEachOffsetDelta(entry, [this](uint32_t child) {
-      const Entry &delta = entries_[child];
-      const uint64_t bytes = delta.kept ? std::min<uint64_t>(delta.size, 4 * kLine) : 0;
-      for (uint64_t at = 0; at < bytes; at += kLine) Prefetch(delta.kept + at);
-      ForEachOffsetDelta(child, [this](uint32_t grandchild) {
-        Prefetch(&entries_[grandchild]);
-        Prefetch(&nodes_[grandchild]);
-      });
-    });
-  }
-
   void TakeRefDeltas(const Id &id, auto visit) {
     // Only the first object with an id gets its ref deltas. Otherwise a chain of duplicates would
     // take exponential time, and a delta that reproduces its base would loop for ever.

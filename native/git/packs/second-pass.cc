@@ -64,7 +64,6 @@ class Resolver {
 
   void Build(const Task &task) {
     Entry &entry = pack_.entries[task.entry];
-    forest_.PrefetchBelow(task.entry);
     EntryData data(worker_, window_, entry, pack_.end);
     if (task.base) {
       const Content delta = data.Materialize(worker_);
