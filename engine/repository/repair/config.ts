@@ -32,6 +32,11 @@ export function formatOf({ path, format }: Repository): RepositoryFormat {
 
 const VERSION = 'core.repositoryformatversion';
 
+/** The known extensions. Short names are skipped, as they match too easily. */
+const NAMES = EXTENSIONS.join().match(/[a-z]{10,}/g) ?? [];
+/** Lines that git writes, and whose loss would change how it treats the repository. */
+const USUAL_LINES = ['[core]\n', '[extensions]\n', ...NAMES.map((name) => `\t${name} = true\n`)];
+
 /** A damaged line end after a value that git wrote, which would join the next setting or heading to it. */
 const DAMAGED_LINE_END = /(?<= = (true|false|sha256|reftable|\d))[^\n](?=\[\w+\]\n|\t\w+ = )/g;
 
@@ -39,10 +44,8 @@ const DAMAGED_LINE_END = /(?<= = (true|false|sha256|reftable|\d))[^\n](?=\[\w+\]
 function respelt(line: string, entry: ConfigEntry | undefined): string {
   const key = /^extensions\.([\w-]+)$/.exec(entry?.name ?? '')?.[1];
   if (!key || EXTENSIONS.some((known) => known.test(key))) return line;
-  // Short names are skipped, as they match too easily.
-  const names = EXTENSIONS.join().match(/[a-z]{10,}/g) ?? [];
   const spellings = [key, key.slice(1), key.slice(0, -1)].filter(Boolean);
-  const meant = names.find((name) => spellings.some((each) => resembles(each, name)));
+  const meant = NAMES.find((name) => spellings.some((each) => resembles(each, name)));
   return meant ? line.replace(RegExp(key, 'i'), meant) : line;
 }
 
@@ -57,7 +60,11 @@ function mended(text: string, facts: Map<string, string>): string {
   let kept = '';
   for (const spelt of text.replaceAll(DAMAGED_LINE_END, '\n').split(/(?<=(?<!\\)\n)/)) {
     const line = respelt(spelt, entriesOf(kept + spelt)?.at(-1));
+    const usual = USUAL_LINES.find(
+      (at) => at.length === line.length && resembles(line.toLowerCase(), at),
+    );
     if (!line.includes('\0') && entriesOf(kept + line)?.every(isSound)) kept += line;
+    else if (usual) kept += usual;
     // The settings under a damaged heading must not pass to the section before it.
     else if (/^\s*\[/.test(line) || kept === '' || (/[[\]]/.test(line) && !line.includes('=')))
       kept += `${/^\s*\[[a-z]+\]/.exec(line)?.[0] ?? '[damaged]'}\n`;

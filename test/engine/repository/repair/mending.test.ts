@@ -278,6 +278,18 @@ test('a flipped bit in the lines of a config that state its format is mended', a
   }
 });
 
+test('a flipped bit in a config does not switch off the protection of its objects', async () => {
+  const folder = server();
+  git(folder, 'config', 'extensions.preciousObjects', 'true');
+  const file = join(folder, 'config');
+  const sound = readFileSync(file);
+  for (const part of [' = true\n', '[extensions]']) {
+    write(file, flipped(sound, sound.lastIndexOf(part), 0x20));
+    await mend(folder);
+    expect(git(folder, 'config', 'extensions.preciousObjects')).toBe('true');
+  }
+});
+
 test("a newer git's version is left alone, and the advice sets it back", async () => {
   const folder = working();
   git(folder, 'config', 'core.repositoryFormatVersion', '2');
