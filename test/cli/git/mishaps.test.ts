@@ -219,11 +219,12 @@ testWith('git', 'prlimit')('under any limit that plain git passes, so do we', ()
   const passed = limits.filter((limit) => {
     const { status, stdout, stderr } = attempt(limit, realGit());
     if (status !== 0) return false;
-    expect(attempt(limit, join(env.GIT_EXEC_PATH, 'git')), limit).toMatchObject({
-      status,
-      stdout,
-      stderr,
-    });
+    const ours = attempt(limit, join(env.GIT_EXEC_PATH, 'git'));
+    // Plain git may have passed by chance, if one of its threads ended before the next was started.
+    const failsAlike = () => attempt(limit, realGit()).stderr === ours.stderr;
+    if (ours.status !== 0 && ours.stderr && Array.from({ length: 20 }).some(failsAlike))
+      return false;
+    expect(ours, limit).toMatchObject({ status, stdout, stderr });
     return true;
   });
   expect(passed.length).toBeGreaterThan(limits.length / 2);
