@@ -1,4 +1,5 @@
 /** Decides whether a repository may be touched, and which clones it may draw on. */
+import { sum } from '../../../solver/bits.ts';
 import { statSync } from '../../file-system.ts';
 import { statIfThere } from '../snapshot/files.ts';
 import { type Clone, witnessOf } from './clones.ts';
@@ -56,7 +57,7 @@ export async function admit(site: Site, homes: readonly string[]): Promise<Task 
   // A killed repair's temporary files may be what fills the disk, so they are removed before the room is checked.
   if (!dryRun) site.folders.forEach(sweep);
   const packs = damagedPacks(site);
-  const bytes = packs.reduce((sum, pack) => sum + (statIfThere(pack)?.size ?? 0), 0);
+  const bytes = sum(packs, (pack) => statIfThere(pack)?.size ?? 0);
   const lack = site.faults.length > 0 && lackOfRoom(packs.find(statIfThere) ?? site.home, bytes);
   return lack ? { message: `refused, as ${lack}` } : undefined;
 }

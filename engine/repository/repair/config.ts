@@ -12,8 +12,8 @@ import type { Site, Task } from './site.ts';
 
 /** The repository's real format. The files of refs are consulted too, as `objects` or `HEAD` may also be damaged. */
 export function formatOf({ path, format }: Repository): RepositoryFormat {
-  const guess = { ...guessFormat(path), refsFolder: path, partial: false, precious: false };
-  const [known, packed] = [format ?? guess, join(path, 'packed-refs')];
+  const guess = () => ({ ...guessFormat(path), refsFolder: path, partial: false, precious: false });
+  const [known, packed] = [format ?? guess(), join(path, 'packed-refs')];
   const filesIn = (name: string): string[] =>
     namesIfThere(join(path, name)).map((each) => join(path, name, each));
   const [tables, branches] = [filesIn('reftable'), filesIn('refs/heads')];

@@ -93,6 +93,7 @@ async function run(paths: readonly string[], context: Context): Promise<RepairRe
       survey.graph.repositories.map((repository) => ({ survey, repository })),
     );
     found.sort((a, b) => a.repository.stores.length - b.repository.stores.length);
+    const allHomes = [...homes];
     work.left = [];
     for (const { survey, repository } of found) {
       current = repository.path;
@@ -101,7 +102,7 @@ async function run(paths: readonly string[], context: Context): Promise<RepairRe
       const site = new Site(repository, formatOf(repository), survey, context);
       const isPool = pools.includes(current);
       if (site.faults.length + context.clones.length === 0) continue;
-      const refusal = await admit(site, [...homes]);
+      const refusal = await admit(site, allHomes);
       if (refusal && !isPool && site.faults.length > 0)
         work.left.push({ repository: current, ...refusal });
       if (refusal) continue;
