@@ -1,8 +1,13 @@
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { measureJobs } from '../../engine/measure/jobs.ts';
-import { MESSAGE_BYTES, MOST_PLANS } from '../../engine/measure/options.ts';
-import type { PlanChoice, SweepOptions, WorkloadChoice } from '../../engine/measure/options.ts';
+import {
+  MESSAGE_BYTES,
+  MOST_PLANS,
+  type PlanChoice,
+  type SweepOptions,
+  type WorkloadChoice,
+} from '../../engine/measure/options.ts';
 import { SWEEP_SECONDS } from '../../engine/measure/sweep.ts';
 import { writeOutput } from '../../engine/output-file.ts';
 import { readPlan } from '../../engine/plan.ts';

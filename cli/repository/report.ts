@@ -2,8 +2,13 @@
 import { sep } from 'node:path';
 import { checkDestination, writeOutput } from '../../engine/output-file.ts';
 import { metricsOf } from '../../engine/repository/report/metrics.ts';
-import type { ServerReport, VerifyOptions, VerifyReport } from '../../engine/repository/verify.ts';
-import type { ServerProgress, VerifyProgress } from '../../engine/repository/verify.ts';
+import type {
+  ServerProgress,
+  ServerReport,
+  VerifyOptions,
+  VerifyProgress,
+  VerifyReport,
+} from '../../engine/repository/verify.ts';
 import { EXIT, raiseExitCode } from '../exit-code.ts';
 import { printable, printError, printJson } from '../output.ts';
 import { type ProgressUpdate, withProgress } from '../progress.ts';

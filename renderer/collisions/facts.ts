@@ -1,7 +1,12 @@
 /** Facts about the chosen block. The narration and the panels both read them here, so that they agree. */
 import type { Candidate } from '../../engine/lab/inspect.ts';
-import type { Move, Recompression } from '../../solver/recompression.ts';
-import { hexOf, lastLocalCollision, recompress } from '../../solver/recompression.ts';
+import {
+  hexOf,
+  lastLocalCollision,
+  type Move,
+  recompress,
+  type Recompression,
+} from '../../solver/recompression.ts';
 import { dvNamed } from '../../solver/vectors.ts';
 import { witnessBlock } from '../../solver/witness.ts';
 import { type Checked, checkConditions } from './conditions.ts';

@@ -5,8 +5,18 @@
 import { create } from 'zustand';
 import type { BlockFacts } from '../../engine/lab/inspect.ts';
 import { call, createTask, errorText, type JobResult } from '../api/index.ts';
-import type { LabFile, Opened, Place, Request, Scene } from './scene.ts';
-import { attackIn, blockTotal, chosenFile, flipCount, PAGE_BLOCKS } from './scene.ts';
+import {
+  attackIn,
+  blockTotal,
+  chosenFile,
+  flipCount,
+  type LabFile,
+  type Opened,
+  PAGE_BLOCKS,
+  type Place,
+  type Request,
+  type Scene,
+} from './scene.ts';
 
 export const useLab = create<{
   scene?: Scene;

@@ -1,7 +1,13 @@
 /** Native form controls in the app's style. Each has a visible label, which is also its accessible name. */
 import { ChevronLeft, ChevronRight, type LucideIcon, Play, Square } from 'lucide-react';
-import { type CSSProperties, useId } from 'react';
-import type { ComponentProps, ReactElement, ReactNode, SyntheticEvent } from 'react';
+import {
+  type ComponentProps,
+  type CSSProperties,
+  type ReactElement,
+  type ReactNode,
+  type SyntheticEvent,
+  useId,
+} from 'react';
 
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: 'primary' | 'quiet' | 'link' | 'danger';

@@ -1,7 +1,13 @@
 import { FolderOutput } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { existsIn, kernelId, LANGUAGE_NAMES, pairId } from '../../solver/index.ts';
-import type { KernelSpec, Plan } from '../../solver/index.ts';
+import {
+  existsIn,
+  kernelId,
+  type KernelSpec,
+  LANGUAGE_NAMES,
+  pairId,
+  type Plan,
+} from '../../solver/index.ts';
 import { attempt, call } from '../api/index.ts';
 import { counted, Dialog, DialogButton, Notice, notify, Segmented } from '../kit/index.ts';
 import { simulatedOn } from '../measurement/index.ts';

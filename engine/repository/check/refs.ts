@@ -3,8 +3,16 @@ import { join } from 'node:path';
 import type { Fault, Notes } from '../faults.ts';
 import { isId, isNullId } from '../formats/bytes.ts';
 import type { Flaw } from '../formats/flaw.ts';
-import { findRef, isPerWorktree, isRefName, isTopLevelRef, lazyList } from '../formats/ref.ts';
-import type { List, Root, StoredRef } from '../formats/ref.ts';
+import {
+  findRef,
+  isPerWorktree,
+  isRefName,
+  isTopLevelRef,
+  lazyList,
+  type List,
+  type Root,
+  type StoredRef,
+} from '../formats/ref.ts';
 import type { RepositoryFormat } from '../snapshot/format.ts';
 import { readLooseRef } from '../snapshot/refs.ts';
 import type { Worktree } from '../snapshot/worktrees.ts';

@@ -1,13 +1,24 @@
 /** Hashes what one store holds, once, for all the repositories that use it. */
 import { basename, dirname, join } from 'node:path';
-import { type Checked, createObjectTable, type GitReader } from '../../../native/git.ts';
-import type { ObjectFormat, ObjectTable } from '../../../native/git.ts';
+import {
+  type Checked,
+  createObjectTable,
+  type GitReader,
+  type ObjectFormat,
+  type ObjectTable,
+} from '../../../native/git.ts';
 import { orElse } from '../../errors.ts';
 import { statSync } from '../../file-system.ts';
 import { type Fault, Notes, stoppedAt } from '../faults.ts';
 import { namesIn } from '../snapshot/files.ts';
-import { Listing, listStore, weightOf } from '../snapshot/listing.ts';
-import type { Files, SizedPack, Store } from '../snapshot/listing.ts';
+import {
+  type Files,
+  Listing,
+  listStore,
+  type SizedPack,
+  type Store,
+  weightOf,
+} from '../snapshot/listing.ts';
 import { checkDerived } from './derived.ts';
 import { withoutCopiedBases } from './thin-push.ts';
 import { Account, type Verification } from './verification.ts';

@@ -1,7 +1,12 @@
 /** The shared state of one verification, and the scheduling of its threads. */
 import { Semaphore } from 'async-mutex';
-import { createGitReader, type GitReader, type NewIndex } from '../../../native/git.ts';
-import type { ReaderSettings, ReaderStatistics } from '../../../native/git.ts';
+import {
+  createGitReader,
+  type GitReader,
+  type NewIndex,
+  type ReaderSettings,
+  type ReaderStatistics,
+} from '../../../native/git.ts';
 import { readerSettings, type VerifyOptions } from '../options.ts';
 import { ProgressMeter } from './progress.ts';
 

@@ -5,8 +5,14 @@ import type { Survey } from '../check/repository.ts';
 import { keyOf } from '../faults.ts';
 import { problemsOf } from './report.ts';
 import { repairScript } from './script.ts';
-import type { Problem, Verdict, VerifyReport } from './shape.ts';
-import { byGravity, tally, verdictsOf } from './shape.ts';
+import {
+  byGravity,
+  type Problem,
+  tally,
+  type Verdict,
+  verdictsOf,
+  type VerifyReport,
+} from './shape.ts';
 
 /** Problems that several repositories have because they share one store. */
 export interface SharedDamage {

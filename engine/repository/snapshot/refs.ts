@@ -6,8 +6,14 @@ import { pathFromLatin1 } from '../../paths.ts';
 import type { Notes } from '../faults.ts';
 import { check } from '../formats/flaw.ts';
 import { parsePackedRefs } from '../formats/packed-refs.ts';
-import type { List, StoredRef } from '../formats/ref.ts';
-import { isRefName, isTopLevelRef, merged, parseLooseRef } from '../formats/ref.ts';
+import {
+  isRefName,
+  isTopLevelRef,
+  type List,
+  merged,
+  parseLooseRef,
+  type StoredRef,
+} from '../formats/ref.ts';
 import { parseReflog, Reflog } from '../formats/reflog.ts';
 import { parseReftable, type Records } from '../formats/reftable.ts';
 import {

@@ -1,6 +1,11 @@
 /** Looks up a run's points by pair and by kernel. The points of a user's own plans are kept apart. */
-import { kernelId, pairId, parseKernelId } from '../../../solver/kernel-id.ts';
-import type { KernelPair, KernelSpec } from '../../../solver/kernel-id.ts';
+import {
+  kernelId,
+  type KernelPair,
+  type KernelSpec,
+  pairId,
+  parseKernelId,
+} from '../../../solver/kernel-id.ts';
 import type { Point, Run, Throughput } from '../schema.ts';
 
 /** Parses a kernel id that is known to have a budget, as all do in a run and in the engine's list. */

@@ -2,8 +2,14 @@ import { CircleDot, Dot, EqualNot, OctagonX, TriangleAlert } from 'lucide-react'
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { Button, counted, Form, formatCount, Panel, Stepper, TextInput } from '../../kit/index.ts';
 import { type Role, roleOf } from '../facts.ts';
-import { attackedBlocks, blocksAt, blockTotal, PAGE_BLOCKS, pageIndices } from '../scene.ts';
-import type { Scene } from '../scene.ts';
+import {
+  attackedBlocks,
+  blocksAt,
+  blockTotal,
+  PAGE_BLOCKS,
+  pageIndices,
+  type Scene,
+} from '../scene.ts';
 import { move, skipBlocks } from '../store.ts';
 import { Letter } from './parts.tsx';
 

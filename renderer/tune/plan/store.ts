@@ -1,8 +1,14 @@
 /** The user's own plans: the one being edited, and those that every sweep now times. */
 import { z } from 'zod';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
-import { checkPlan, COMPRESSIONS, kernelId } from '../../../solver/index.ts';
-import type { Compress, IsaPlan, OwnPlan } from '../../../solver/index.ts';
+import {
+  checkPlan,
+  type Compress,
+  COMPRESSIONS,
+  type IsaPlan,
+  kernelId,
+  type OwnPlan,
+} from '../../../solver/index.ts';
 import { remembered } from '../../api/index.ts';
 import { ownPoints, specOf } from '../../measurement/index.ts';
 import { useRuns } from '../runs.ts';
