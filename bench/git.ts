@@ -34,7 +34,9 @@ interface Row {
 }
 
 const folder = fs.mkdtempSync(join(tmpdir(), 'sha1scope-bench-'));
-const [target, work, pack] = [join(folder, 'target'), join(folder, 'work'), join(folder, 'pack')];
+const target = join(folder, 'target');
+const work = join(folder, 'work');
+const pack = join(folder, 'pack');
 
 const git = (...args: string[]): string => execFileSync('git', args, { encoding: 'utf8' });
 const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true });
@@ -135,7 +137,8 @@ export async function measure([path, ...starts]: string[]): Promise<string[][]> 
       return milliseconds;
     };
     const rounds = row.rounds ?? Number(process.env.ROUNDS ?? 3);
-    const [ours, theirs] = [withPath(shimmed), withPath(process.env.PATH)];
+    const ours = withPath(shimmed);
+    const theirs = withPath(process.env.PATH);
     table.push(await run({ name, rounds, ours, other, theirs }));
     if (said.size > 1) throw new Error(`in ${name}, git said other things behind the shim`);
   }

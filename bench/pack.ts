@@ -11,7 +11,8 @@ export async function measure([path]: string[]): Promise<string[][]> {
     const [ours, git] = racers;
     if (!ours || !git) throw new Error('install git, to race it');
     const name = `index-pack, ${threads} threads, ${objects} objects, ${ours.name}`;
-    const [first, second] = [1000 * ours.seconds, 1000 * git.seconds];
+    const first = 1000 * ours.seconds;
+    const second = 1000 * git.seconds;
     rows.push([name, first.toFixed(0), git.name, second.toFixed(0), (first / second).toFixed(2)]);
   }
   return rows;

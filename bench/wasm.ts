@@ -6,7 +6,9 @@ import { cutRagged, MIB, run, timed } from './race.ts';
 
 type Contestant = (messages: Buffer[]) => Uint8Array[];
 
-const [WARM_UP, ROUNDS, DISTINCT_ROUNDS] = [30, 300, 16];
+const WARM_UP = 30;
+const ROUNDS = 300;
+const DISTINCT_ROUNDS = 16;
 
 process.env.SHA1SCOPE_CORE = 'wasm';
 const rival = await createSHA1();

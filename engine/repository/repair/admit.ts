@@ -2,7 +2,7 @@
 import { sum } from '../../../solver/bits.ts';
 import { statSync } from '../../file-system.ts';
 import { statIfThere } from '../snapshot/files.ts';
-import { type Clone, witnessOf } from './clones.ts';
+import { type Clone, testimonyOf } from './clones.ts';
 import { lackOfRoom, sweep } from './disk.ts';
 import { typesIn } from './git.ts';
 import { damagedPacks, unindexedPacks } from './packs.ts';
@@ -52,7 +52,7 @@ export async function admit(site: Site, homes: readonly string[]): Promise<Task 
     }
   }
   site.sources = related.map(({ git }) => git);
-  site.witnesses = related.flatMap((clone) => witnessOf(clone, site.home, homes));
+  site.testimonies = related.flatMap((clone) => testimonyOf(clone, site.home, homes));
 
   // A killed repair's temporary files may be what fills the disk, so they are removed before the room is checked.
   if (!dryRun) site.folders.forEach(sweep);

@@ -16,7 +16,7 @@ export interface Clone {
 }
 
 /** A clone's evidence about a repository: the `refs` that it fetched from there, its `own` refs, and the remote's HEAD. */
-export interface Witness extends Pick<Clone, 'refs' | 'isBare'> {
+export interface Testimony extends Pick<Clone, 'refs' | 'isBare'> {
   readonly own: Map<string, string>;
   readonly head: string | undefined;
 }
@@ -57,7 +57,7 @@ function likeness(...paths: [string, string]): number {
 }
 
 /** A clone's evidence about `home`. There is none if its remote is more like one of the `others`, such as a fork. */
-export function witnessOf(clone: Clone, home: string, others: readonly string[]): Witness[] {
+export function testimonyOf(clone: Clone, home: string, others: readonly string[]): Testimony[] {
   const best = (path: string): number =>
     Math.max(0, ...clone.remotes.map(([, url]) => likeness(url, path)));
   const score = best(home);

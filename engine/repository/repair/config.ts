@@ -13,10 +13,12 @@ import type { Site, Task } from './site.ts';
 /** The repository's real format. The files of refs are consulted too, as `objects` or `HEAD` may also be damaged. */
 export function formatOf({ path, format }: Repository): RepositoryFormat {
   const guess = () => ({ ...guessFormat(path), refsFolder: path, partial: false, precious: false });
-  const [known, packed] = [format ?? guess(), join(path, 'packed-refs')];
+  const known = format ?? guess();
+  const packed = join(path, 'packed-refs');
   const filesIn = (name: string): string[] =>
     namesIfThere(join(path, name)).map((each) => join(path, name, each));
-  const [tables, branches] = [filesIn('reftable'), filesIn('refs/heads')];
+  const tables = filesIn('reftable');
+  const branches = filesIn('refs/heads');
   const startOf = (file: string): string =>
     orElse('', () => withFile(file, (bytes) => bytes.read(0, 500).toString('latin1')));
   const [, stated] = /^\tobjectformat = (.{6})$/m.exec(startOf(join(path, 'config'))) ?? [];
@@ -76,7 +78,8 @@ function mended(text: string, facts: Map<string, string>): string {
 }
 
 export function* mendConfig(site: Site): Generator<Task> {
-  const [{ objects, reftable }, own] = [site.format, join(site.home, 'config')];
+  const { objects, reftable } = site.format;
+  const own = join(site.home, 'config');
   const facts = new Map<string, string>();
   if (objects === 'sha256') facts.set('extensions.objectformat', objects);
   if (reftable && site.format.refsFolder === site.home)

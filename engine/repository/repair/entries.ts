@@ -6,12 +6,14 @@ import { type Bytes, Cursor, ID_BYTES, PIECE_BYTES } from '../formats/bytes.ts';
 import { inflated } from '../formats/zlib.ts';
 import { FAN_OUT_BYTES, isSoundIndex } from './listed.ts';
 
-const [OFFSET_DELTA, ID_DELTA] = [6, 7];
+/** Two of the types that an entry's header can state. */
+const OFFSET_DELTA = 6;
+const ID_DELTA = 7;
 /** The largest entry that is copied directly. git is asked for the object of a larger one. */
 const LARGEST_ENTRY = 2 ** 28;
 
 /** An entry's type and size take `header` bytes. Its stream starts at `data`, and it has `length` in all. */
-export interface Entry {
+export interface PackEntry {
   readonly id: string;
   readonly offset: number;
   readonly base: string | undefined;
@@ -22,10 +24,13 @@ export interface Entry {
 
 /** Reads parts of a file in order, with few calls to the system. */
 function readerOf(file: Bytes): (offset: number, length: number) => Buffer {
-  let [start, piece] = [0, file.read(0, 0)];
+  let start = 0;
+  let piece = file.read(0, 0);
   return (offset, length) => {
-    if (offset + length > start + piece.length)
-      [start, piece] = [offset, file.read(offset, Math.max(length, PIECE_BYTES))];
+    if (offset + length > start + piece.length) {
+      start = offset;
+      piece = file.read(offset, Math.max(length, PIECE_BYTES));
+    }
     return piece.subarray(offset - start, offset - start + length);
   };
 }
@@ -36,7 +41,7 @@ export function soundEntries(
   index: Buffer,
   ids: readonly string[],
   format: ObjectFormat,
-): Entry[] {
+): PackEntry[] {
   const size = ID_BYTES[format];
   if (index[0] !== 0xff || !isSoundIndex(index, format)) return [];
   // After the ids come three tables: the CRCs, the offsets, and the offsets that need 64 bits.
@@ -47,12 +52,15 @@ export function soundEntries(
     return short < 2 ** 31 ? short : Number(index.readBigUInt64BE(cell(2, 2 * (short - 2 ** 31))));
   });
   const numbers = new Map(ids.map((_, n) => [offsets[n]!, n]));
-  const [read, entries] = [readerOf(pack), [] as Entry[]];
+  const read = readerOf(pack);
+  const entries: PackEntry[] = [];
   offsets.sort().forEach((offset, at) => {
-    const [n, next] = [numbers.get(offset)!, offsets[at + 1]];
+    const n = numbers.get(offset)!;
+    const next = offsets[at + 1];
     const bytes = read(offset, Math.min((next ?? pack.size) - offset, LARGEST_ENTRY));
     orElse(undefined, () => {
-      const [cursor, type] = [new Cursor(bytes), (bytes[0]! >> 4) & 7];
+      const cursor = new Cursor(bytes);
+      const type = (bytes[0]! >> 4) & 7;
       cursor.varint();
       const header = cursor.at;
       const base =
@@ -72,13 +80,15 @@ export function soundEntries(
 }
 
 /** Copies the entries, with each offset delta turned into a ref delta so that it can stand anywhere in a new pack. */
-export function* copiesOf(pack: Bytes, entries: readonly Entry[]): Generator<Buffer> {
+export function* copiesOf(pack: Bytes, entries: readonly PackEntry[]): Generator<Buffer> {
   const read = readerOf(pack);
-  let [piece, at] = [Buffer.alloc(0), 0];
+  let piece = Buffer.alloc(0);
+  let at = 0;
   for (const { offset, base = '', header, data, length } of entries) {
     if (at + length + base.length > piece.length) {
       yield piece.subarray(0, at);
-      [piece, at] = [Buffer.allocUnsafe(length + PIECE_BYTES), 0];
+      piece = Buffer.allocUnsafe(length + PIECE_BYTES);
+      at = 0;
     }
     const bytes = read(offset, length);
     bytes.copy(piece, at, 0, header);
@@ -91,7 +101,7 @@ export function* copiesOf(pack: Bytes, entries: readonly Entry[]): Generator<Buf
 
 /** The objects that cannot be built: those that are `absent` and not `given`, and the deltas on them. */
 export function unbuilt(
-  entries: readonly Entry[],
+  entries: readonly PackEntry[],
   absent: readonly string[],
   given: ReadonlySet<string>,
 ): Set<string> {

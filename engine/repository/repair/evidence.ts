@@ -24,7 +24,7 @@ const logsOf = remembered(({ reflogs }: RefStorage) => new Map(reflogs.map((at) 
 export const logOf = (storage: RefStorage, name: string): Reflog | undefined =>
   logsOf(storage).get(name);
 
-/** The id of each object of the clones. */
+/** The id of each object of the clones. git lists bare ids without opening the objects, so a damaged clone gives them too. */
 export const idsInClones = remembered(async ({ sources }: Site) => {
   const args = ['cat-file', '--batch-all-objects', '--batch-check=%(objectname)'];
   return (await Promise.all(sources.map((git) => git(args)))).flatMap(({ lines }) => lines);
@@ -88,8 +88,8 @@ export async function evidenceFor(
   const meant = text && site.nearest(text, present([last]).concat(await idsInClones(site)));
   if (meant) return { value: meant, candidates: [] };
   if (name === 'HEAD') return evidenceForHead(site, worktree, text, last);
-  const witnesses = isPerWorktree(name) ? [] : site.witnesses;
-  const theirs = present(witnesses.map(({ refs, own }) => refs.get(name) ?? own.get(name)));
+  const testimonies = isPerWorktree(name) ? [] : site.testimonies;
+  const theirs = present(testimonies.map(({ refs, own }) => refs.get(name) ?? own.get(name)));
   const spelt = speltTarget(text, worktree.refs);
   if (spelt) return { value: spelt, candidates: [] };
 
@@ -103,16 +103,15 @@ export async function evidenceFor(
     return { value: undefined, candidates };
   if (packed && theirs.length === 0 && (await hasMovedOn(site, packed)))
     return { value: undefined, candidates };
-  const value = await newestOf(site, candidates);
-  return {
-    value: value ?? (site.context.takeRefs ? await newestOf(site, theirs) : undefined),
-    candidates,
-  };
+  let value = await newestOf(site, candidates);
+  if (site.context.takeRefs) value ??= await newestOf(site, theirs);
+  return { value, candidates };
 }
 
 /** HEAD's value: a branch that some evidence names and HEAD's reflog does not contradict, or else that reflog's last id. */
 function evidenceForHead(site: Site, worktree: Worktree, text: string, last?: string): Evidence {
-  const [branches, log] = [[...site.main.refs].filter(isBranch), logOf(worktree, 'HEAD')];
+  const branches = [...site.main.refs].filter(isBranch);
+  const log = logOf(worktree, 'HEAD');
   const movedWithHead = ({ name }: StoredRef): boolean =>
     !!log?.last && log.last.from === logOf(site.main, name)?.last?.from;
   const hints = present([
@@ -122,7 +121,7 @@ function evidenceForHead(site: Site, worktree: Worktree, text: string, last?: st
     only(branches.filter((ref) => ref.id === log?.last?.to && movedWithHead(ref))),
     ...(worktree.prefix
       ? [`refs/heads/${basename(worktree.folder)}`]
-      : [...site.witnesses.map(({ head }) => head), only(branches)]),
+      : [...site.testimonies.map(({ head }) => head), only(branches)]),
   ]);
   const branch = hints
     .map((name) => findRef(branches, name))
@@ -131,8 +130,5 @@ function evidenceForHead(site: Site, worktree: Worktree, text: string, last?: st
   const candidates = branches
     .map(({ name }) => name)
     .sort((a, b) => Number(/\/(main|master)$/.test(b)) - Number(/\/(main|master)$/.test(a)));
-  return {
-    value: branch?.name ?? last ?? unborn,
-    candidates: candidates.slice(0, 9),
-  };
+  return { value: branch?.name ?? last ?? unborn, candidates: candidates.slice(0, 9) };
 }

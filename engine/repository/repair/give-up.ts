@@ -30,10 +30,11 @@ async function areWhole(
 
 /** The task that moves a broken ref back to a complete commit of its reflog. Any other target is only suggested. */
 async function movingBack(site: Site, worktree: Worktree, name: string, id: string): Promise<Task> {
-  const [git, ref] = [site.gitIn(worktree), worktree.prefix + name];
+  const git = site.gitIn(worktree);
+  const ref = worktree.prefix + name;
   const logged = idsOf(logOf(worktree, name)?.roots() ?? []).slice(0, MOST_TRIED);
   const { lines: parents } = await git(['rev-list', '--first-parent', `-${MOST_TRIED}`, id]);
-  const theirs = site.witnesses.flatMap(({ refs }) => refs.get(name) ?? []);
+  const theirs = site.testimonies.flatMap(({ refs }) => refs.get(name) ?? []);
   const earlier = name === 'HEAD' || isBranch({ name }) ? [...logged, ...parents, ...theirs] : [];
   let sound: string | undefined;
   for (const each of earlier) if (!sound && (await areWhole(site, [each]))) sound = each;
@@ -52,7 +53,8 @@ async function dropEntries(
   { name, file }: Reflog,
   gone: Set<string>,
 ): Promise<void> {
-  const [git, at] = [site.gitIn(worktree), site.worktrees.indexOf(worktree)];
+  const git = site.gitIn(worktree);
+  const at = site.worktrees.indexOf(worktree);
   const rootsNow = (): Root[] =>
     logOf(readWorktrees(site.home, site.format, new Notes())[at]!, name)?.roots() ?? [];
   const drop = (entry: string): Promise<void> =>
@@ -72,13 +74,14 @@ async function dropEntries(
     const entry = roots.findLast(({ id }) => gone.has(id))?.name;
     if (!entry) return;
     if (name === STASH && roots.length === 1) return must(git(['update-ref', '-d', name]));
-    if (states.size < states.add(roots.map((root) => root.name + root.id).join()).size)
-      await drop(entry);
-    // In a reftable, git never rewrites the id that the oldest entry starts at, so that entry goes.
-    else
-      return site.format.reftable
-        ? drop(entry.replace(/\d+(?=\}$)/, (age) => `${Number(age) - 1}`))
-        : undefined;
+    const state = roots.map((root) => root.name + root.id).join();
+    if (states.has(state)) {
+      // In a reftable, git never rewrites the id that the oldest entry starts at, so that entry goes.
+      const oldest = entry.replace(/\d+(?=\}$)/, (age) => `${Number(age) - 1}`);
+      return site.format.reftable ? drop(oldest) : undefined;
+    }
+    states.add(state);
+    await drop(entry);
   }
 }
 
@@ -89,7 +92,8 @@ async function* pruning(
   log: Reflog,
   tips: readonly string[],
 ): AsyncGenerator<Task> {
-  const [roots, known] = [log.roots(), tips.map((id) => `^${id}`)];
+  const roots = log.roots();
+  const known = tips.map((id) => `^${id}`);
   const gone = new Set(await sift(idsOf(roots), (ids) => areWhole(site, [...ids, ...known])));
   for (const { id, name } of log.name === STASH ? roots : []) {
     if (!gone.has(id) || !(await areWhole(site, [id, `${id}^@`], '--no-walk'))) continue;

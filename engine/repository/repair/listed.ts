@@ -27,7 +27,8 @@ export function isSoundIndex(index: Buffer, format: ObjectFormat): boolean {
 export function idsListedIn(index: Buffer, format: ObjectFormat): string[] {
   if (index.length < FAN_OUT_BYTES + 8) return [];
   const [header, skip] = index[0] === 0xff ? [8, 0] : [0, 4];
-  const [start, size] = [header + FAN_OUT_BYTES, ID_BYTES[format]];
+  const start = header + FAN_OUT_BYTES;
+  const size = ID_BYTES[format];
   const length = Math.min(index.readUInt32BE(start - 4), (index.length - start) / (skip + size));
   const idAt = (at: number): string => index.toString('hex', at, at + size);
   return Array.from({ length }, (_, n) => idAt(start + skip + n * (skip + size)));

@@ -11,36 +11,35 @@ import { gitCommand, type Site, type Task } from './site.ts';
 const foldersOf = (name: string): string[] =>
   Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index + 1));
 
-/** The ref names in use, to find clashes: git cannot hold both refs/heads/a and refs/heads/a/b. */
-export class Names {
-  readonly #refs = new Set<string>();
-  readonly #folders = new Set<string>();
+/** Takes a name for a new ref, or returns false if it clashes: git cannot hold both refs/heads/a and refs/heads/a/b. */
+export type Claim = (name: string) => boolean;
 
-  constructor(refs: readonly { name: string }[]) {
-    for (const { name } of refs) this.admits(name);
-  }
-
-  /** Whether a new ref can have this name, which is then taken. */
-  admits(name: string): boolean {
-    const folders = foldersOf(name);
-    if (this.#folders.has(`${name}/`) || foldersOf(`${name}/`).some((each) => this.#refs.has(each)))
-      return false;
-    for (const folder of folders) this.#folders.add(folder);
-    return !!this.#refs.add(`${name}/`);
-  }
+export function nameClaimer(existing: Iterable<{ name: string }>): Claim {
+  const refs = new Set<string>();
+  const folders = new Set<string>();
+  const claim: Claim = (name) => {
+    const asFolder = `${name}/`;
+    if (folders.has(asFolder) || foldersOf(asFolder).some((each) => refs.has(each))) return false;
+    for (const folder of foldersOf(name)) folders.add(folder);
+    refs.add(asFolder);
+    return true;
+  };
+  for (const { name } of existing) claim(name);
+  return claim;
 }
 
 /** The ids that the clones offer for names that the repository lacks, and the branches that are behind a clone or a reflog. */
 async function differences(site: Site, mayBeLost: boolean) {
-  const [refs, { takeRefs, all }] = [[...site.main.refs], site.context];
+  const refs = [...site.main.refs];
+  const { takeRefs, all } = site.context;
   const offered = new Map<string, Set<string>>();
   const behind = new Map<string, string>();
   for (const { ref, id, now } of site.of('stray-reflog')) if (id && now) behind.set(ref, id);
   // A clone that has a branch which this repository tracks may be the upstream, and so is weak evidence.
   const tracked = new Set(refs.map(({ name }) => /^refs\/remotes\/[^/]*\/(.*)/s.exec(name)?.[1]));
   const inBare = (name: string): boolean =>
-    site.witnesses.some((at) => at.isBare && at.refs.has(name));
-  for (const [name, id] of site.witnesses.flatMap((witness) => [...witness.refs])) {
+    site.testimonies.some((at) => at.isBare && at.refs.has(name));
+  for (const [name, id] of site.testimonies.flatMap((each) => [...each.refs])) {
     const now = findRef(refs, name);
     const isTracked = isBranch({ name }) && tracked.has(name.slice('refs/heads/'.length));
     if (now?.id === id || (isTracked && (now || !mayBeLost))) continue;
@@ -53,8 +52,8 @@ async function differences(site: Site, mayBeLost: boolean) {
     if (!now?.id || !isBranch(now) || logOf(site.main, name)?.has(id)) continue;
     if ((await newestOf(site, [now.id, id])) === id) behind.set(name, id);
   }
-  const names = new Names(refs);
-  return { offered: [...offered].filter(([name]) => names.admits(name)), behind };
+  const claim = nameClaimer(refs);
+  return { offered: [...offered].filter(([name]) => claim(name)), behind };
 }
 
 /** Makes those of the refs whose objects can be had. */
@@ -66,7 +65,7 @@ async function create(site: Site, values: Map<string, string>): Promise<unknown>
 }
 
 export async function* compareRefs(site: Site): AsyncGenerator<Task> {
-  const [{ home }, { takeRefs }] = [site, site.context];
+  const { home, context } = site;
   const hasNone = site.of('unreferenced').length > 0;
   const { offered, behind } = await differences(site, hasNone || isNoted(home));
   const values = new Map<string, string>();
@@ -80,14 +79,14 @@ export async function* compareRefs(site: Site): AsyncGenerator<Task> {
   const isOnlyNoted = !hasNone && isNoted(home);
   if (hasNone) yield* notingLoss(site);
   if (hasNone || values.size + behind.size > 0)
-    yield* hold(site, site.named.concat(takeRefs ? [...values.values()] : []));
+    yield* hold(site, site.named.concat(context.takeRefs ? [...values.values()] : []));
   for (const [ref, id] of behind) {
     const [{ folder, refs }, name] = site.placeOf(ref);
     const command = gitCommand(folder, 'update-ref', name, id, findRef(refs, name)?.id ?? '');
     yield { message: `${ref} is behind ${id}, which it once held`, command };
   }
   const list = `${counted(values.size, 'ref')} that a clone has: ${[...values.keys()].join(', ')}`;
-  if (values.size > 0 && takeRefs) {
+  if (values.size > 0 && context.takeRefs) {
     yield { message: `make ${list}`, run: () => create(site, values) };
   } else if (values.size > 0) {
     const unless = isOnlyNoted ? `; if they were deleted on purpose, remove ${noteIn(home)}` : '';
@@ -95,7 +94,7 @@ export async function* compareRefs(site: Site): AsyncGenerator<Task> {
   } else if (offered.length === 0 && hasNone) {
     const command = site.again('--from', 'CLONE', '--take-refs');
     yield { message: 'it has no refs, and only a clone can say what they were', command };
-  } else if (offered.length === 0 && isOnlyNoted && site.witnesses.length > 0) {
+  } else if (offered.length === 0 && isOnlyNoted && site.testimonies.length > 0) {
     const run = (): void => rmSync(noteIn(home));
     yield { message: `remove ${noteIn(home)}, as the clones know no other name`, run };
   }

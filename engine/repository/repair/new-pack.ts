@@ -13,7 +13,8 @@ import type { Site } from './site.ts';
 
 /** Indexes a pack, and returns whether it is sound. Throws if a limit was reached, since that proves neither. */
 export async function indexed(site: Site, pack: string, index: string): Promise<boolean> {
-  const [{ signal }, objectFormat] = [site.context, site.format.objects];
+  const { signal } = site.context;
+  const objectFormat = site.format.objects;
   const { verdict, problems } = await indexPack(pack, index, { objectFormat, signal });
   signal?.throwIfAborted();
   const excess = problems.find(({ limit }) => limit);
@@ -30,7 +31,9 @@ export class NewPack {
   readonly #parts: string[] = [];
 
   constructor(site: Site, store = site.store) {
-    [this.#site, this.#store, this.#folder] = [site, store, temporaryFolder(store)];
+    this.#site = site;
+    this.#store = store;
+    this.#folder = temporaryFolder(store);
   }
 
   /** Each object is written twice, in a part and in the new pack. Absurd sizes from a damaged index are ignored. */
@@ -49,7 +52,8 @@ export class NewPack {
       if (there.length > 0) await this.#checkRoom(git, there);
       await sift(there, async (some) => {
         const stem = join(this.#folder, `${this.#parts.length}`);
-        const [pack, index] = [`${stem}.pack`, `${stem}.idx`];
+        const pack = `${stem}.pack`;
+        const index = `${stem}.idx`;
         // pack-objects copies stored bytes unchecked. For a lone object, `--no-reuse-object` makes it try other copies too.
         const how = some.length > 1 ? '--window=0' : '--no-reuse-object';
         const { ok } = await git(['pack-objects', '-q', '--stdout', how], some, pack);
@@ -57,7 +61,8 @@ export class NewPack {
         const got = new Set(idsListedIn(indexAt(stem), this.#site.format.objects));
         if (!some.every((id) => got.has(id))) return false;
         for (const id of some) this.ids.add(id);
-        return this.#parts.push(pack) > 0;
+        this.#parts.push(pack);
+        return true;
       });
     }
     return this;

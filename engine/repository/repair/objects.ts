@@ -47,9 +47,11 @@ export function* mendLoose(site: Site): Generator<Task> {
 
 /** Gathers possible copies of these objects in a temporary store: checked-out files, staged trees and misnamed files. */
 async function scrapsOf(site: Site, ids: readonly string[]): Promise<Git> {
-  const [store, wanted] = [temporaryFolder(site.store), new Set(ids)];
+  const store = temporaryFolder(site.store);
+  const wanted = new Set(ids);
   for (const { need, lookalike } of site.of('link')) {
-    const [from, to] = [need.invisibleCopy ?? lookalike, loosePath(store, need.oid)];
+    const from = need.invisibleCopy ?? lookalike;
+    const to = loosePath(store, need.oid);
     if (!from || from.endsWith('.pack')) continue;
     makeFolder(dirname(to));
     copyFileSync(from, to);

@@ -38,7 +38,8 @@ async function salvage(
   inUse: boolean,
   needed: readonly string[] = [],
 ): Promise<boolean> {
-  const [index, sources] = [indexAt(stem), [...site.sources, site.objects]];
+  const index = indexAt(stem);
+  const sources = [...site.sources, site.objects];
   const pack = statIfThere(`${stem}.pack`) && new OpenFile(`${stem}.pack`);
   try {
     let wanted = idsListedIn(index, site.format.objects);
@@ -106,7 +107,8 @@ export function* mendPacks(site: Site): Generator<Task> {
   // Indexes come first: until a pack is replaced, a multi-pack index may do a damaged one's work.
   const packs = unindexedPacks(site).filter((pack) => !damaged.includes(pack));
   for (const pack of [...packs, ...damaged]) {
-    const [stem, store] = [pack.slice(0, -5), dirname(dirname(pack))];
+    const stem = pack.slice(0, -5);
+    const store = dirname(dirname(pack));
     const opens = !site.missing.some(({ need }) => need.lostCopy === pack);
     const needed = opens && !site.context.giveUp ? oidsOf(site.unreadable) : [];
     const replace = (): Promise<boolean> => salvage(site, stem, store, true, needed);

@@ -10,7 +10,7 @@ import { evidenceFor, isBranch, logOf } from './evidence.ts';
 import { idsOf, lacking, updateRefs } from './git.ts';
 import { hold, isNoted, notingLoss } from './hold.ts';
 import { making } from './layout.ts';
-import { Names } from './names.ts';
+import { type Claim, nameClaimer } from './names.ts';
 import { bring } from './objects.ts';
 import type { Site, Task } from './site.ts';
 
@@ -32,7 +32,7 @@ function troublesOf(site: Site): Map<string, Trouble> {
   const lostFolder = lostFolderOf(site);
   for (const { name, id } of [...site.main.refs].filter(isBranch)) {
     const others = lostFolder
-      ? [logOf(site.main, name)?.last?.to, ...site.witnesses.map(({ refs }) => refs.get(name))]
+      ? [logOf(site.main, name)?.last?.to, ...site.testimonies.map(({ refs }) => refs.get(name))]
       : [];
     if (others.some((other) => other && other !== id)) troubles.set(name, 'uncovered');
     if (mistyped.some(({ need }) => need.oid === id)) troubles.set(name, 'mistyped');
@@ -50,10 +50,11 @@ function troublesOf(site: Site): Map<string, Trouble> {
 }
 
 /** The tasks that mend one ref. It is read again here, and gets none if it is sound by now. */
-async function tasksFor(site: Site, ref: string, trouble: Trouble, names: Names): Promise<Task[]> {
+async function tasksFor(site: Site, ref: string, trouble: Trouble, claim: Claim): Promise<Task[]> {
   const [worktree, name] = site.placeOf(ref);
   const file = join(worktree.refsFolder, name);
-  const [seen, now] = [contentOf(file), findRef(worktree.refs, name)];
+  const seen = contentOf(file);
+  const now = findRef(worktree.refs, name);
   const text = pathFromBytes(seen ?? Buffer.alloc(0));
   const { id, target } = parseLooseRef(text, site.format.objects);
   const aside = [
@@ -61,7 +62,7 @@ async function tasksFor(site: Site, ref: string, trouble: Trouble, names: Names)
   ];
   if (trouble === 'misnamed') return aside;
   if (id && !isNullId(id) && (trouble !== 'mistyped' || id !== now?.id)) return [];
-  if (trouble === 'lost' && (now || !names.admits(name))) return [];
+  if (trouble === 'lost' && (now || !claim(name))) return [];
   // A dangling ref is kept while `--take-refs` may yet bring its target back.
   if (trouble === 'dangling') return isNoted(site.home) && !site.context.takeRefs ? [] : aside;
 
@@ -96,14 +97,15 @@ async function tasksFor(site: Site, ref: string, trouble: Trouble, names: Names)
 }
 
 export async function* mendRefs(site: Site): AsyncGenerator<Task> {
-  const [troubles, names] = [[...troublesOf(site)], new Names([...site.main.refs])];
+  const troubles = troublesOf(site);
+  const claim = nameClaimer(site.main.refs);
   const tasks: Task[] = [];
   for (const isSymbolic of [false, true]) {
     // A symbolic ref waits for the cycle after its target is set.
     if (!site.context.dryRun && tasks.some(({ id }) => id && site.stored.has(id))) break;
     for (const [ref, trouble] of troubles) {
       if (isSymbolic === (ref.endsWith('HEAD') || trouble === 'dangling'))
-        tasks.push(...(await tasksFor(site, ref, trouble, names)));
+        tasks.push(...(await tasksFor(site, ref, trouble, claim)));
     }
   }
   const folder = lostFolderOf(site);

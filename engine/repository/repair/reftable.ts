@@ -26,9 +26,12 @@ export async function restack(
   edit: (git: Git) => Promise<void>,
   some?: string[],
 ): Promise<void> {
-  const [folder, GIT_DIR] = [join(refsFolder, 'reftable'), temporaryFolder(site.home)];
-  const [file, copy] = [join(folder, 'tables.list'), join(GIT_DIR, 'reftable')];
-  const [seen, old] = [contentOf(file), namesIn(folder)];
+  const folder = join(refsFolder, 'reftable');
+  const GIT_DIR = temporaryFolder(site.home);
+  const file = join(folder, 'tables.list');
+  const copy = join(GIT_DIR, 'reftable');
+  const seen = contentOf(file);
+  const old = namesIn(folder);
   const git = gitWith({ GIT_DIR, GIT_OBJECT_DIRECTORY: site.store }, site.context.signal);
   const format = ['--ref-format=reftable', `--object-format=${site.format.objects}`];
   await must(git(['init', '-q', '--bare', '--template=', ...format]));
@@ -42,6 +45,7 @@ export async function restack(
   const unlisted = old.filter((name) => name.endsWith('.ref') && !tables.includes(name));
   site.disk.setAside(...unlisted.map((name) => join(folder, name)));
 }
+
 /** Makes the list of stashes anew from these, which are newest first. A stash's subject is its entry's message. */
 export async function listStashes(git: Git, ids: readonly string[]): Promise<void> {
   await must(git(['update-ref', '-d', STASH]));
@@ -77,8 +81,10 @@ async function* rebuilding(
   kept: string[],
   before: RefStorage,
 ): AsyncGenerator<Task> {
-  const [format, git] = [site.format.objects, site.gitIn(worktree)];
-  const [values, old] = [valuesIn(found), valuesIn(before)];
+  const format = site.format.objects;
+  const git = site.gitIn(worktree);
+  const values = valuesIn(found);
+  const old = valuesIn(before);
   // git may read on past damage at which our parser stops.
   const { lines } = await git(['for-each-ref', '--format=%(refname) %(objectname) %(symref)']);
   const listed = new Set(lines);
@@ -100,7 +106,7 @@ async function* rebuilding(
     else values.delete(name);
   }
   const last = worktree.prefix && logOf(found, 'HEAD')?.last?.to;
-  const head = values.get('HEAD') || last || (site.witnesses[0]?.head ?? 'refs/heads/main');
+  const head = values.get('HEAD') || last || (site.testimonies[0]?.head ?? 'refs/heads/main');
   const logged = worktree.prefix ? [] : (await git(['rev-list', '-g', STASH, '--'])).lines;
   const stashes = [...new Set([values.get(STASH) ?? [], logged, stashesIn(found)].flat())];
 
@@ -109,22 +115,14 @@ async function* rebuilding(
       ? []
       : [`${isId(value, format) ? '' : 'symref-'}update ${name} ${value}`];
   const edit = async (copy: Git): Promise<void> => {
-    if (stashes.join() !== stashesIn(before).join())
-      await listStashes(
-        copy,
-        stashes.filter((id) => !unreadable.includes(id)),
-      );
+    const readable = stashes.filter((id) => !unreadable.includes(id));
+    if (stashes.join() !== stashesIn(before).join()) await listStashes(copy, readable);
     const gone = [...old.keys()].filter((name) => !values.has(name) && name !== 'HEAD');
-    await updateRefs(
-      copy,
-      gone.map((name) => `delete ${name}`),
-    );
-    await updateRefs(
-      copy,
-      [...values].filter(([name]) => name !== STASH && name !== 'HEAD').flatMap(setting),
-    );
-    // git refuses HEAD and its branch in one transaction.
-    await updateRefs(copy, setting(['HEAD', head]));
+    const deletions = gone.map((name) => `delete ${name}`);
+    const others = [...values].filter(([name]) => name !== STASH && name !== 'HEAD');
+    // HEAD has a transaction of its own, because git refuses it and its branch in one.
+    for (const commands of [deletions, others.flatMap(setting), setting(['HEAD', head])])
+      await updateRefs(copy, commands);
   };
   yield* notingLoss(site);
   yield* hold(site, ids);
@@ -137,8 +135,10 @@ async function* rebuilding(
  * moved or deleted there, so that takes `--take-refs`, and a table of what else can be read is added.
  */
 export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator<Task> {
-  const [folder, notes] = [join(worktree.refsFolder, 'reftable'), new Notes()];
-  const [file, all] = [join(folder, 'tables.list'), namesIn(folder).filter((at) => TABLE.test(at))];
+  const folder = join(worktree.refsFolder, 'reftable');
+  const notes = new Notes();
+  const file = join(folder, 'tables.list');
+  const all = namesIn(folder).filter((at) => TABLE.test(at));
   const read = (names: string[]): RefStorage =>
     readTables(
       names.map((name) => join(folder, name)),

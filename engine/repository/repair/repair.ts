@@ -45,7 +45,9 @@ function stagesFor(site: Site, isPool: boolean) {
 /** Does the first stage that changes anything, and says whether there was one. A dry run lists all. */
 async function mend(site: Site, isPool: boolean, { steps, left }: Work): Promise<boolean> {
   const { dryRun, signal, onStep } = site.context;
-  const [repository, stepsBefore, leftBefore] = [site.home, steps.length, left.length];
+  const repository = site.home;
+  const stepsBefore = steps.length;
+  const leftBefore = left.length;
   const done = new Set(steps.map((step) => step.repository === repository && step.message));
   for (const stage of stagesFor(site, isPool)) {
     for await (const { message, run, command } of stage(site)) {
@@ -60,20 +62,19 @@ async function mend(site: Site, isPool: boolean, { steps, left }: Work): Promise
     if (steps.length > stepsBefore && !dryRun) return true;
   }
   const fault = site.faults.find(({ type }) => type !== 'stray-reflog');
-  if (fault && !isPool && steps.length === stepsBefore && left.length === leftBefore)
-    left.push({
-      repository,
-      message: `a repair cannot mend what the report says of ${fault.file}`,
-    });
+  if (fault && !isPool && steps.length === stepsBefore && left.length === leftBefore) {
+    const message = `a repair cannot mend what the report says of ${fault.file}`;
+    left.push({ repository, message });
+  }
   return false;
 }
 
-async function run(paths: readonly string[], context: Context): Promise<RepairResult> {
+async function runCycles(paths: readonly string[], context: Context): Promise<RepairResult> {
   const { all, dryRun, signal, onProgress } = context;
   const work: Work = { steps: [], left: [] };
-  /** Every repository that was seen, what the last verification found, and the repository at hand. */
-  const homes = new Set<string>();
-  let [surveys, current] = [[] as Survey[], ''];
+  const homes = new Set<string>(); // Every repository that was seen.
+  let surveys: Survey[] = []; // What the last verification found.
+  let current = ''; // The repository at hand.
 
   /** Verifies. A search passes over the verified repositories that have no `lost-refs` file. */
   function look(places: Places): Promise<ServerReport> {
@@ -152,8 +153,9 @@ export async function repair(
     (options.from ?? []).map((at) => readClones(at, options.signal)),
   );
   const scratch = await mkdtemp(join(tmpdir(), 'sha1scope-repair-'));
+  const context = { ...options, clones: clones.flat(), scratch, started: new Date() };
   try {
-    return await run(paths, { ...options, clones: clones.flat(), scratch, started: new Date() });
+    return await runCycles(paths, context);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

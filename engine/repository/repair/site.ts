@@ -11,7 +11,7 @@ import type { RepositoryFormat } from '../snapshot/format.ts';
 import type { Repository } from '../snapshot/graph.ts';
 import { readWorktrees, type Worktree } from '../snapshot/worktrees.ts';
 import type { VerifyAllOptions } from '../verify.ts';
-import type { Clone, Witness } from './clones.ts';
+import type { Clone, Testimony } from './clones.ts';
 import { contentOf, Disk } from './disk.ts';
 import { type Git, gitWith, idsOf } from './git.ts';
 import { idsIn, isSoundIndex } from './listed.ts';
@@ -65,7 +65,7 @@ export class Site {
   readonly objects: Git;
   /** A git for each clone that shares the repository's history, and the clones' evidence about its refs. */
   sources: Git[] = [];
-  witnesses: Witness[] = [];
+  testimonies: Testimony[] = [];
   readonly repository: Repository;
   readonly faults: readonly Fault[];
   /** The packs with no index that hold a needed object, or that are its own and may hold what its faults hide. */
@@ -74,7 +74,9 @@ export class Site {
   #stored: Set<string> | undefined;
 
   constructor(repository: Repository, format: RepositoryFormat, survey: Survey, context: Context) {
-    [this.repository, this.format, this.context] = [repository, format, context];
+    this.repository = repository;
+    this.format = format;
+    this.context = context;
     this.faults = faultsOf(repository, survey);
     this.home = repository.path;
     this.store = repository.stores[0] ?? join(this.home, 'objects');
@@ -178,7 +180,7 @@ export class Site {
     const quarters = [0, 1, 2, 3].map((n) => text.slice(n * size, (n + 1) * size).padEnd(size));
     const isNear = (id: string): boolean =>
       id.startsWith(start) ||
-      quarters.reduce((sum, part, n) => sum + Number(id.startsWith(part, n * size)), 0) > 1;
+      quarters.filter((part, n) => id.startsWith(part, n * size)).length > 1;
     const near = new Set(start.length < 8 ? [] : [...this.stored, ...others].filter(isNear));
     return near.size === 1 ? [...near][0] : undefined;
   }

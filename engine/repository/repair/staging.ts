@@ -60,7 +60,9 @@ export async function* newIndex(
       inTop(['-C', top, '-c', 'index.sparse=false', '--literal-pathspecs', ...args], input);
     const reset = async (paths: string[]): Promise<boolean> =>
       paths.length === 0 || (await git(['reset', '-q', '--pathspec-from-file=-'], paths)).ok;
-    const [kept, skipped, lost]: [string[], string[], string[]] = [[], [], []];
+    const kept: string[] = [];
+    const skipped: string[] = [];
+    const lost: string[] = [];
     // The order is reversed because git keeps the later of two clashing paths, and damaged entries follow the sound ones.
     for (const [, tag, mode, spelt = '', stage, path = ''] of entries.toReversed()) {
       const id = absent.includes(spelt) ? site.nearest(spelt) : spelt;
