@@ -13,7 +13,7 @@ export interface Equation {
   readonly xor: 0 | 1;
 }
 
-/** What a test does for one DV: it ties two entries of one of its chains. All three are given by entry numbers. */
+/** What a test does for one DV: it ties two entries of one of its chains. Entries are given by their numbers in ENTRIES. */
 export interface Link {
   readonly dv: number;
   readonly chain: readonly number[];
@@ -21,30 +21,25 @@ export interface Link {
   readonly to: number;
 }
 
-/** An equation with a before b. A block that fails it rules out the DVs in `mask`. */
+/** A condition, with all the DVs that share it: a block that fails it rules out those in `mask`. Its bit a comes before b. */
 export interface Test extends Equation {
   readonly id: number;
   readonly mask: number;
   readonly links: readonly Link[];
 }
 
-/** Every entry of the table, with the name of its chain. */
+/** Every entry of the table, such as "~40.29". Its number is its place in this list. */
 export const ENTRIES = DVS.flatMap(({ name, index: dv }) =>
   CONDITION_TABLE[name]!.split(' | ').flatMap((chain) =>
-    chain.split(' ').map((text) => {
-      const [word = 0, bit = 0] = text.replace('~', '').split('.').map(Number);
-      return {
-        dv,
-        chain: `${name} ${chain}`,
-        at: [word, bit] as const,
-        complement: text[0] === '~',
-      };
-    }),
+    chain.split(' ').map((text) => ({ dv, chain, text })),
   ),
-).map((entry, id) => ({ ...entry, id }));
+).map((entry, id) => {
+  const [word = 0, bit = 0] = entry.text.replace('~', '').split('.').map(Number);
+  return { ...entry, id, at: [word, bit] as const, complement: entry.text[0] === '~' };
+});
 
 /** Any two entries of a chain give an equation. */
-const PAIRS = splitBy(ENTRIES, ({ chain }) => chain).flatMap((entries) => {
+const PAIRS = splitBy(ENTRIES, ({ dv, chain }) => `${dv} ${chain}`).flatMap((entries) => {
   const chain = entries.map(({ id }) => id);
   return entries.flatMap((from, at) =>
     entries.slice(at + 1).map((to): Equation & Link => {
@@ -63,7 +58,7 @@ export function formatCondition({ a, b, xor }: Equation): string {
   return `W${a[0]}[${a[1]}] ^ W${b[0]}[${b[1]}] = ${xor}`;
 }
 
-/** DVs share equations, so one test can serve several. */
+/** Every test that a plan can choose from. DVs share equations, so one test can serve several. */
 export const TESTS: readonly Test[] = splitBy(PAIRS, testName).map((links, id) => {
   const [{ a, b, xor }] = links;
   return { id, a, b, xor, mask: sum(links, ({ dv }) => 2 ** dv), links };

@@ -42,8 +42,8 @@ function forNarrowUnits<Spec extends KernelSpec>(kernels: readonly Spec[]): Spec
 }
 
 /**
- * The order for one message and for many, given the kernels in the order for one. For many messages
- * the chosen wide kernels come first, and one of width 1 takes its pair's usual place.
+ * The dispatch orders for one message and for many, given the kernels in the order for one. For many messages the
+ * wide kernels that the user chose come first, and all the others follow in the order of KERNEL_PAIRS.
  */
 export function preferencesAmong<Spec extends KernelSpec>(
   kernels: readonly Spec[],

@@ -14,10 +14,10 @@ export type Shape = 'shared-bits' | 'per-lane-bits';
 /** One position of a group's two loads, given as the tests that each lane could make there. */
 export type Window = readonly (readonly Test[])[];
 
-/** Kernels keep these schedule words of each block. Conditions lie on words 35 to 64. */
+/** Kernels keep these schedule words of each block. They are the words with conditions, 35 to 64, rounded out to vectors of four. */
 export const KEPT_WORDS = { first: 32, last: 67 } as const;
 
-/** Puts tests of one gap into their lanes, so that neither load leaves the kept words. */
+/** Puts tests whose two words are equally far apart into their lanes, so that neither load leaves the kept words. */
 export function placeInLanes(tests: readonly Test[], lanes: number): Group {
   const { a, b } = tests[0]!;
   const lastStart = KEPT_WORDS.last + 1 - lanes - (b[0] - a[0]);

@@ -1,15 +1,15 @@
 /**
  * The solver, in reading order:
  *
- *   condition-table, vectors   the two things that come from the literature
+ *   condition-table, vectors   the published conditions, and the DVs that they belong to
  *   conditions, coverage       the tests that a filter could make, and what each is worth
- *   packing, groups, search    packing them into vector loads
- *   bitslice/, terms           packing them into bit planes instead, and the operations that this takes
+ *   packing, groups, search    packing tests into vector loads, and searching for the best prefix
+ *   bitslice/, terms           packing tests into bit planes instead, and the operations that this takes
  *   tail-entry, padding        how often a prefix lets a block through
  *   plan, plan-file, shipped   the results, and how they are kept
  *   plan-check, own-plan       plans that a user changes or writes
  *   predictions                what a plan should do on whole messages
- *   witness, witness-set       blocks that exercise them
+ *   witness, witness-set       blocks that meet the conditions of chosen DVs, for tests
  *   recompression              a block and its partner step by step, for the lesson to draw
  *   dispatch, zero-tests       the order in which a build tries its kernels, and its shortcut for zeros
  *   emit/                      code, operations, prefix and tables describe a kernel; the rest print it

@@ -1,5 +1,6 @@
 /** The names that make up a kernel id, `COMPRESS+ISA@BUDGET`. */
 
+/** The ways to run SHA-1's compression function. */
 export const COMPRESSIONS = [
   'portable',
   'shani',
@@ -19,10 +20,11 @@ export function widthOf(compress: Compress): number {
   return Number(/x(\d+)$/.exec(compress)?.[1] ?? 1);
 }
 
+/** The instruction sets that a prefix can be written in. */
 export const ISAS = ['scalar', 'sse2', 'avx2', 'neon', 'bitslice', 'simd128'] as const;
 export type Isa = (typeof ISAS)[number];
 
-/** How many conditions one group can test. */
+/** How many conditions one group can test. A bit-sliced group has a lane for each K that a DV has, from 43 to 56. */
 export const LANES: Readonly<Record<Isa, number>> = {
   scalar: 1,
   sse2: 4,

@@ -18,7 +18,7 @@ export type IsaPlan = Plan & { isa: Isa };
 /** What a plan file holds. `tailEntryPadded` is for the padded last blocks of messages under 512 bytes. */
 export type PlanDocument = IsaPlan & { tailEntryPadded: number };
 
-/** The ISAs that can run a what-if plan of this many lanes. */
+/** The ISAs that can run a plan whose groups are vector loads of this many lanes. */
 export function isasWithLanes(lanes: number): Isa[] {
   return ISAS.filter((isa) => isa !== 'bitslice' && LANES[isa] === lanes);
 }

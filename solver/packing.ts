@@ -16,7 +16,7 @@ export interface Packing {
   parse: (name: string) => Group;
 }
 
-/** The searches call this very often, and `concat` is much faster than `flat`. */
+/** The tests of all groups. The searches call this very often, and `concat` is much faster than `flat`. */
 export function testsOf(prefix: Prefix): Test[] {
   return ([] as Group).concat(...prefix).filter((test) => test !== null);
 }
@@ -36,7 +36,7 @@ export function inLoadOrder(prefix: Prefix): Group[] {
   });
 }
 
-/** The order of the groups' names, so that the search goes on alike from a prefix that was read from a file. */
+/** Sorts groups by name, as reading a file of plans does, so that a search resumed from that file finds the same prefixes. */
 export function inOrder(prefix: Prefix, { name }: Packing): Prefix {
   return prefix.toSorted((one, other) => (name(one) < name(other) ? -1 : 1));
 }

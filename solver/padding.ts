@@ -10,13 +10,13 @@ import type { Survival } from './plan.ts';
 import { STEPS } from './schedule.ts';
 import { seededRandom } from './random.ts';
 
-/** A block as its fixed bytes, after some random ones. */
+/** A block whose first `randomBytes` are random, and whose others are as in `bytes`. */
 interface BlockShape {
   readonly randomBytes: number;
   readonly bytes: Uint8Array;
 }
 
-/** For each schedule bit, its value in each sampled block. */
+/** For each schedule bit, at index 32 * word + bit, its value in each sampled block. */
 export type Sample = readonly Int32Array[];
 
 /** The one or two blocks that end a message. */
@@ -74,7 +74,7 @@ export function survivalIn(tests: readonly Test[], sample: Sample): Survival {
 /** The size under which a message counts as small. In some real packs, half of the objects are smaller than this. */
 const SMALL_BYTES = 512;
 
-/** The weight of a padded block in a search, relative to a random one: a 1 KiB message has one to 16 whole blocks. */
+/** The weight of a padded block in a search, relative to a random one: a 1 KiB message has one padded block for 16 whole ones. */
 export const PADDED_WEIGHT = 1 / 16;
 
 let smallMessages: Sample | undefined;

@@ -55,7 +55,7 @@ export function conditionOf({ a, b, xor, mask }: Test): Condition {
   return { a: [...a], b: [...b], xor, dvs: dvNames(mask) };
 }
 
-/** The figures are slow to compute, so a caller that has them passes them in. */
+/** Completes a prefix to a plan. Its survival figures are slow to compute, so a caller that has them passes them in. */
 export function planOf(prefix: Prefix, lanes: number, known = survivalOf(testsOf(prefix))): Plan {
   return {
     lanes,

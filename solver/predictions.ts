@@ -21,10 +21,10 @@ export interface Basis {
 }
 
 const SAMPLED_BLOCKS = 2 ** 17;
-/** The number of ragged lengths. It is odd, so that the middle length is the mean. */
+/** How many different lengths a workload of many messages has. The number is odd, so that the middle length is the mean. */
 const RAGGED_LENGTHS = 127;
 
-/** The lengths that ragged messages take in turn: from half of `mean` to half as much again. */
+/** The lengths that many messages take in turn, from 0.5 to 1.5 times `mean`. */
 export function raggedLengths(mean: number): number[] {
   const reach = Math.floor(mean / 2);
   const middle = (RAGGED_LENGTHS - 1) / 2;

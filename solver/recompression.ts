@@ -5,21 +5,10 @@
 import { countBits, range, rotateLeft, sum } from './bits.ts';
 import { hexDigits } from './emit/text.ts';
 import { scheduleOf, STEPS } from './schedule.ts';
-import type { DisturbanceVector } from './vectors.ts';
+import { type DisturbanceVector, LOCAL_COLLISION } from './vectors.ts';
 
 /** The registers A to E. */
 type State = readonly [number, number, number, number, number];
-
-/** One bit of the message difference that a local collision asks for. */
-export interface Move {
-  readonly step: number;
-  readonly bit: number;
-  /** False where a neighbouring local collision asks for the same bit, and the two flips cancel. */
-  readonly flipped: boolean;
-}
-
-/** The disturbance, then its correction as it passes through A, B, C, D and E. */
-const MOVE_ROTATIONS = [0, 5, 0, 30, 30, 30];
 
 export const bytesOf = (hex: string): Uint8Array =>
   Uint8Array.from(hex.match(/../g) ?? [], (byte) => parseInt(byte, 16));
@@ -31,7 +20,7 @@ const hexOfWords = (words: ArrayLike<number>): string => Array.from(words, hexDi
 
 export const bitsIn = (words: readonly number[] = []): number => sum(words, countBits);
 
-/** The round's function of B, C and D, plus its constant. */
+/** A step's function of B, C and D, plus its constant. */
 function mix(step: number, b: number, c: number, d: number): number {
   if (step < 20) return ((b & c) | (~b & d)) + 0x5a827999;
   if (step < 40) return (b ^ c ^ d) + 0x6ed9eba1;
@@ -48,7 +37,7 @@ function backwards([next, a, rotated, c, d]: State, step: number, word: number):
   return [a, b, c, d, (next - rotateLeft(a, 5) - mix(step, b, c, d) - word) >>> 0];
 }
 
-/** All 81 states, from the one before step `from`. */
+/** All 81 states of a compression, given the one before step `from`. */
 function statesThrough(state: State, from: number, words: Uint32Array): State[] {
   const states: State[] = [];
   states[from] = state;
@@ -95,12 +84,16 @@ export function recompress(block: { data: string; chainingIn: string }, dv: Dist
   };
 }
 
+/** One bit of the message difference that a local collision asks for. */
+export type Move = ReturnType<typeof lastLocalCollision>[number];
+
 /** The last local collision before the two states become equal. No later one overlaps its end, so it can be seen to cancel. */
-export function lastLocalCollision({ dv, middle }: Recompression): Move[] {
+export function lastLocalCollision({ dv, middle }: Recompression) {
   const start = dv.disturbance.findLastIndex((word, t) => t < middle && word !== 0);
   const disturbed = 31 - Math.clz32(dv.disturbance[start]!);
-  return MOVE_ROTATIONS.map((rotation, later) => {
+  return LOCAL_COLLISION.map((rotation, later) => {
     const [step, bit] = [start + later, (disturbed + rotation) % 32];
+    // The bit is not flipped if a neighbouring local collision asks for it too, since the two flips cancel.
     return { step, bit, flipped: ((dv.difference[step]! >>> bit) & 1) === 1 };
   });
 }

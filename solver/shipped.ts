@@ -26,8 +26,9 @@ export const PLAN_SETS: Record<Isa, ReturnType<typeof vectorPlans>> = {
   simd128: vectorPlans(LANES.simd128, fourLanes),
 };
 
-export interface ShippedPair extends KernelPair {
+interface ShippedPair extends KernelPair {
   readonly architecture: 'any' | 'x64' | 'arm64' | 'wasm';
+  /** Chosen from sweeps of real and simulated CPUs: see docs/performance.md. */
   readonly defaultBudget: number;
 }
 
@@ -59,6 +60,7 @@ export function shippedPair(pair: KernelPair): ShippedPair | undefined {
   return KERNEL_PAIRS.find((candidate) => pairId(candidate) === pairId(pair));
 }
 
+/** A scalar group is a single test, so scalar kernels are compiled at only every tenth budget. */
 const SCALAR_STEP = 10;
 
 /** Wide kernels are compiled at only these budgets and the full one, since each takes the compiler several times as long. */

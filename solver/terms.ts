@@ -36,7 +36,7 @@ export type Operation =
   | 'whole'
   | 'halves'
   | 'inNoLane'
-  /** A round of SHA-1 by its number, to be run once the given variable is computed. */
+  /** A round of SHA instructions by its number, or in vector lanes a step. It runs once the given variable is computed. */
   | 'round'
   /** The lines of a comment. With none, it is an empty line. */
   | 'comment';
@@ -53,7 +53,7 @@ export interface Assignment {
   readonly declares?: boolean;
 }
 
-/** For each operation that a prefix uses, its operator or what makes its text. */
+/** For each operation that a prefix uses, its operator, or a function that writes it out. */
 export type Spelling = Partial<Record<Operation, string | ((...operands: string[]) => string)>>;
 
 /** How an operation is spelled unless a language has another way. */

@@ -25,12 +25,21 @@ export interface DisturbanceVector {
   readonly pivot: number;
 }
 
-/** The candidate pivots, best first. Kernels keep the state before step 60, which suits all the DVs that survive often. */
-const PIVOTS = [60, 59, 58, 61, 62, 63, 64, 65];
+/** The step before which kernels keep a block's state. It is the pivot of all the DVs that survive often. */
+export const MIDDLE = 60;
+/** The possible pivots, best first. */
+const PIVOTS = [MIDDLE, 59, 58, 61, 62, 63, 64, 65];
+
+/**
+ * How far a local collision's bit is rotated in each of its six schedule words. The first word disturbs A. The
+ * others cancel that bit as the steps read it again: in A rotated by 5, in B, and in C, D and E rotated by 30.
+ */
+export const LOCAL_COLLISION = [0, 5, 0, 30, 30, 30];
 
 function derive(name: string, index: number): DisturbanceVector {
   const type = name.startsWith('II') ? 'II' : 'I';
   const [k = 0, bit = 0] = name.match(/\d+/g)!.map(Number);
+  // Words K to K + 15 are zero but for one bit in type I, and three in type II.
   const window = new Uint32Array(16);
   window[15] = 1 << bit;
   if (type === 'II') window[1] = window[3] = rotateLeft(2 ** 31, bit);
@@ -38,10 +47,8 @@ function derive(name: string, index: number): DisturbanceVector {
   // Step 0 corrects disturbances from up to five steps before it.
   const words = extendSchedule(window, k, -5);
   const d = (t: number): number => words[t + 5]!;
-  const difference = Uint32Array.from(
-    range(STEPS),
-    (t) =>
-      d(t) ^ rotateLeft(d(t - 1), 5) ^ d(t - 2) ^ rotateLeft(d(t - 3) ^ d(t - 4) ^ d(t - 5), 30),
+  const difference = Uint32Array.from(range(STEPS), (t) =>
+    LOCAL_COLLISION.reduce((word, by, ago) => word ^ rotateLeft(d(t - ago), by), 0),
   );
 
   // The states agree wherever no local collision is open: five steps after the last disturbance.

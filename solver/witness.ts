@@ -11,11 +11,11 @@ import { type Random, seededRandom, shuffled } from './random.ts';
 import { messageBitsOf } from './schedule.ts';
 import { dvNamed, DVS } from './vectors.ts';
 
-/** The XOR of these bits of the block is `value`. No later row contains its `pivot` bit. */
+/** An equation of a system in echelon form: the XOR of these bits of the block is `value`. No later row has its `leading` bit. */
 interface Row {
   readonly bits: Uint32Array;
   readonly value: number;
-  readonly pivot: { readonly word: number; readonly mask: number };
+  readonly leading: { readonly word: number; readonly mask: number };
 }
 
 /** Each DV's conditions, with none implied by the others. */
@@ -29,12 +29,12 @@ function extend(system: readonly Row[], equations: readonly Equation[]): Row[] |
     const bits = messageBitsOf(...a).map((word, t) => word ^ other[t]!);
     let value: number = xor;
     for (const row of rows) {
-      if ((bits[row.pivot.word]! & row.pivot.mask) === 0) continue;
+      if ((bits[row.leading.word]! & row.leading.mask) === 0) continue;
       for (let t = 0; t < 16; t++) bits[t]! ^= row.bits[t]!;
       value ^= row.value;
     }
     const word = bits.findIndex((mask) => mask !== 0);
-    if (word >= 0) rows.push({ bits, value, pivot: { word, mask: bits[word]! & -bits[word]! } });
+    if (word >= 0) rows.push({ bits, value, leading: { word, mask: bits[word]! & -bits[word]! } });
     else if (value !== 0) return undefined;
   }
   return rows;
@@ -43,10 +43,10 @@ function extend(system: readonly Row[], equations: readonly Equation[]): Row[] |
 function solve(system: readonly Row[], random: Random): Uint8Array {
   const words = new Uint32Array(16).map(random);
   for (let at = system.length - 1; at >= 0; at--) {
-    const { bits, value, pivot } = system[at]!;
+    const { bits, value, leading } = system[at]!;
     let sum = 0;
     for (let t = 0; t < 16; t++) sum ^= words[t]! & bits[t]!;
-    if (countBits(sum) % 2 !== value) words[pivot.word]! ^= pivot.mask;
+    if (countBits(sum) % 2 !== value) words[leading.word]! ^= leading.mask;
   }
   const block = new DataView(new ArrayBuffer(64));
   words.forEach((word, t) => block.setUint32(4 * t, word));

@@ -2,7 +2,7 @@
  * The zero tests: a few tests that between them rule out every DV on a block of zeros.
  *
  * Most conditions want two bits to be equal, so padding and stretches of zeros can keep many DVs alive
- * through a prefix that is best for random blocks. The tail would take those one by one.
+ * through a prefix that is best for random blocks. Without these tests, the tail would take those DVs one by one.
  */
 import { countBits } from './bits.ts';
 import { type Test, TESTS } from './conditions.ts';

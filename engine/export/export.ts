@@ -13,9 +13,9 @@ export const exportOptions = z.object({
   lang: z.enum(LANGUAGES).optional(),
   /** The path of a Go module. */
   module: z.string().optional(),
-  /** One or several. With plans, each names only a pair, which runs the plan for its ISA. */
+  /** One kernel id or several. With plans, each names only a pair, which runs the plan for its ISA. */
   kernel: z.string().or(z.string().array()).optional(),
-  /** One, or an array with at most one for each ISA. */
+  /** One plan, or an array with at most one for each ISA. */
   plan: z.unknown().optional(),
   /** One C file and one header, in place of a library with a Makefile. */
   single: z.boolean().optional(),

@@ -20,7 +20,7 @@ const defaultsIn = (lang: Language): Code[] => defaultKernelsIn(lang).map(codeOf
 const narrowFirst = (kernels: Code[]): Code[] =>
   bestFirst(kernels).sort((one, other) => Number(one.wide) - Number(other.wide));
 
-/** The kernel that the user has made this machine's default, or else the best that runs natively here. */
+/** The kernel that the user has made this machine's default, or else the best one for this CPU, even if WebAssembly is running. */
 export function nativeDefault(lang: Language): Code {
   const [native, usual] = [core().name === 'native', resolveKernel()];
   if (native && existsIn(lang, usual) && (lang === 'c' || usual.id !== builtInKernel().id))
@@ -57,7 +57,7 @@ function exportableKernel(id: string, lang: Language): Code {
   throw new UserError(`${pairId(wanted)} has no kernel for budget ${budget}; ${hint}`);
 }
 
-/** Each plan on the pairs that are named for its ISA; or else on this machine's, or the best one. */
+/** Compiles each plan for the named pairs of its ISA. With none named, it takes this machine's pair if that fits, or else the best that does. */
 function kernelsForPlans(plans: IsaPlan[], ids: string[], lang: Language): Code[] {
   const isas = plans.map(({ isa }) => isa);
   const twice = isas.find((isa, at) => isas.indexOf(isa) !== at);
@@ -101,7 +101,7 @@ export function withFallbacks(chosen: Code[], lang: Language = 'c'): Code[] {
       (code.wide || !shadowedAmong(defaults).includes(code)) &&
       !chosen.some((each) => pairId(each) === pairId(code)) &&
       (code.architecture !== 'wasm' || homes.includes('wasm')) &&
-      // If a plain C kernel was chosen, only other architectures get fallbacks, so that this one runs the choice.
+      // Plain C comes last. So if it was chosen, this machine's architecture gets no fallbacks, which would run in its place.
       (code.architecture !== process.arch || !homes.includes('any')),
   );
   const all = [...narrowFirst(chosen), ...fallbacks];

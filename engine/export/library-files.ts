@@ -8,7 +8,7 @@ import { asFile } from '../../solver/emit/text.ts';
 import { LANES } from '../../solver/index.ts';
 import { filesIn, ownFiles, shambles } from './templates.ts';
 
-/** Whether these kernels need a file of the core. Those for WebAssembly are seldom among them. */
+/** Whether an export of these kernels needs this file of the core. Only sha1scope itself uses pacing.h. */
 function isNeeded(path: string, codes: readonly Code[], minimal: boolean): boolean {
   if (path === 'pacing.h') return false;
   if (path.startsWith('wasm/') && !codes.some(({ folder }) => folder === 'wasm')) return false;

@@ -44,7 +44,7 @@ function testData(kernels: readonly Code[]): string {
   return fillTemplate('witnesses.txt', { lines });
 }
 
-/** What builds the module. The kernels come best first. */
+/** A module's files, without its test data. The kernels come best first. */
 export function moduleSources(lang: ModuleLanguage, kernels: Code[]): Map<string, string> {
   const about = fillTemplate('about.md', { kernels: kernels.map(({ id }) => `- \`${id}\``) });
   return new Map([

@@ -59,7 +59,7 @@
 #ifdef VECTOR_REGISTER
 #define READY(value) __asm__ volatile("" : VECTOR_REGISTER(value))
 #else
-#define READY(value) ((void)0) /* A WebAssembly engine chooses its own. */
+#define READY(value) ((void)0) /* A WebAssembly engine orders the work by itself. */
 #endif
 
 /* A jump to the next instruction. On Zen 5 a long unrolled loop with no branch can lose a tenth of

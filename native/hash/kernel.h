@@ -1,4 +1,4 @@
-/* What a kernel is made of: the contract between the written code and what the solver emits. */
+/* What a kernel is made of: the contract between the core and the code that the solver emits. */
 #pragma once
 
 #include "compiler.h"
@@ -8,7 +8,7 @@
  * state in the middle of the 80 steps.
  *
  * The schedule and the states are mirrored, last word first, because that is how SHA-NI holds them
- * in its registers. The other compression functions follow suit, so all share one filter. */
+ * in its registers. The other compression functions follow suit, so all share the check. */
 typedef struct sha1scope_slot {
   ALIGNED(16) uint32_t words[36]; /* schedule words 67 down to 32 */
   uint32_t states[2][4];          /* d, c, b, a before steps MIDDLE - 4 and MIDDLE */
@@ -84,8 +84,8 @@ typedef struct sha1scope_hit {
 
 #define MOST_HITS 32
 
-/* The fused loop. Compresses and filters blocks from `data` on, until it reaches `end` or has
- * MOST_HITS hits. Returns the end of the hits. */
+/* The fused loop. Compresses blocks from `data` on and runs their prefixes, until it reaches `end`
+ * or has MOST_HITS hits. Returns the end of the hits. */
 typedef sha1scope_hit *sha1scope_fused(uint32_t chaining[5], const uint8_t *data,
                                        const uint8_t *end, sha1scope_hit hits[MOST_HITS]);
 
@@ -123,7 +123,7 @@ sha1scope_chooser sha1scope_choose_scalar, sha1scope_choose_x86, sha1scope_choos
 struct sha1scope_code {
   unsigned needs; /* SHA1SCOPE_CPU_ features */
 
-  /* For one message. On SHA instructions, one of the two loops runs the prefix among them. */
+  /* For one message. Code on SHA instructions also has one of the two loops. */
   const sha1scope_compressor *compressor;
   uint32_t (*prefix)(const sha1scope_slot *slot);
   sha1scope_overlapped *overlapped;
@@ -174,7 +174,7 @@ extern const sha1scope_kernel *const sha1scope_preferred_without_full_avx2[]; /*
  * let through. Returns the DVs that survive. */
 uint32_t sha1scope_zero_tests(const sha1scope_slot *slot);
 
-/* For scalar filters: all ones if two bits of the schedule differ, and zero if not. */
+/* For scalar prefixes: all ones if two bits of the schedule differ, and zero if not. */
 INLINE uint32_t bits_differ(const sha1scope_slot *slot, int a_word, int a_bit, int b_word,
                             int b_bit) {
   const uint32_t a = slot->words[WORD_INDEX(a_word)], b = slot->words[WORD_INDEX(b_word)];

@@ -106,8 +106,8 @@ typedef struct sha1scope_scratch {
 void sha1scope_update_many(const sha1scope_piece pieces[], size_t count,
                            sha1scope_scratch *scratch);
 
-/* Whether the default for many would put pieces of these lengths into its lanes. If not, the
- * default for one message is faster, since its budget suits a lone chain. */
+/* Whether the default kernel for many messages would put pieces of these lengths into its lanes.
+ * If not, the default for one message is faster, since its budget is tuned for that case. */
 bool sha1scope_lanes_pay(const size_t lengths[], size_t count);
 #endif /* SHA1SCOPE_MINIMAL */
 
@@ -121,7 +121,7 @@ typedef struct sha1scope_partner {
 } sha1scope_partner;
 
 typedef struct sha1scope_report {
-  uint32_t chaining_out[5]; /* what the next block starts from, safe-hash rounds included */
+  uint32_t chaining_out[5]; /* what the next block starts from, after any safe-hash passes */
   uint32_t prefix_mask;     /* the DVs that survive the kernel's prefix */
   uint32_t mask;            /* the DVs that survive its tail too */
   size_t partner_count;     /* one for each bit of mask, lowest first */
@@ -134,7 +134,7 @@ void sha1scope_inspect(const sha1scope_kernel *kernel, unsigned modes,
                        const uint32_t chaining_in[5], const uint8_t block[SHA1SCOPE_BLOCK_BYTES],
                        sha1scope_report *report);
 
-/* CPU features that both the processor and the operating system support. */
+/* CPU features that both the processor and the OS support. The last four only affect speed. */
 enum {
   SHA1SCOPE_CPU_SSE2 = 1,
   SHA1SCOPE_CPU_SHANI = 2,  /* with SSSE3 and SSE4.1 */
@@ -143,10 +143,10 @@ enum {
   SHA1SCOPE_CPU_NEON = 16,
   SHA1SCOPE_CPU_ARMV8_SHA1 = 32,
   SHA1SCOPE_CPU_SIMD128 = 64,        /* of WebAssembly */
-  SHA1SCOPE_CPU_FULL_AVX2 = 128,     /* not split into 128-bit halves; only a matter of speed */
-  SHA1SCOPE_CPU_NEOVERSE_V = 256,    /* has the vector pipes for two SHA chains; likewise */
-  SHA1SCOPE_CPU_FAST_SHA1MSG2 = 512, /* that instruction beats plain vector code; likewise */
-  SHA1SCOPE_CPU_FAST_LANES = 1024    /* AVX2 beats SHA-NI even on short messages; likewise */
+  SHA1SCOPE_CPU_FULL_AVX2 = 128,     /* AVX2 is not run as two 128-bit halves */
+  SHA1SCOPE_CPU_NEOVERSE_V = 256,    /* has the vector pipes for two SHA chains */
+  SHA1SCOPE_CPU_FAST_SHA1MSG2 = 512, /* that instruction beats plain vector code */
+  SHA1SCOPE_CPU_FAST_LANES = 1024    /* AVX2 beats SHA-NI even on short messages */
 };
 unsigned sha1scope_cpu_features(void);
 /* From now on acts as if the CPU lacked these features, to test or time what other CPUs run. Call

@@ -7,8 +7,8 @@
 
 #include "compiler.h"
 
-/* The bitwise operations, as C. Code for AVX-512, which has an instruction for each, points BITWISE
- * at its own for a while. */
+/* The bitwise operations, in plain C. AVX-512 has an instruction for each, so its code redefines
+ * BITWISE around the templates that it includes. */
 #define BITWISE(name) C_##name
 #define C_ROL(x, n) (((x) << (n)) | ((x) >> (32 - (n))))
 #define C_CHOOSE(x, y, z) ((z) ^ ((x) & ((y) ^ (z))))
@@ -30,7 +30,7 @@
 #define WORD_FROM_LATER(w, t) \
   (PARITY(ROL((w)[(t) + 16], 31), (w)[(t) + 13], (w)[(t) + 8]) ^ (w)[(t) + 2])
 
-/* Fixes the order of the work on vectors. On words, compilers choose it well. */
+/* Fixes the order in which vectors are computed. For plain words, compilers choose it well. */
 #define IN_ORDER(value) \
   if (sizeof(value) > sizeof(uint32_t)) READY(value)
 

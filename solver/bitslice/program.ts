@@ -10,10 +10,10 @@ import { testsOf } from '../packing.ts';
 import type { Assignment, Term } from '../terms.ts';
 import { FAMILIES, FIRST_K, type Slice } from './slices.ts';
 
-export interface Statement extends Assignment {
-  /** Its length in integer code, by which the search weighs plans. A negated operand is free. */
+interface SliceAssignment extends Assignment {
+  /** Its length in integer code, by which the search weighs prefixes. A negated operand is free. */
   readonly instructions: number;
-  /** The slices that this statement completes. */
+  /** The slices that it completes. */
   readonly slices?: readonly Slice[];
 }
 
@@ -70,14 +70,15 @@ function bundlesOf(slices: readonly Slice[]) {
   return splitBy(ordered, ({ family, offset, lanes }) => `${family} ${offset} ${lanes}`);
 }
 
-export const lengthOf = (statements: readonly Statement[]): number =>
-  sum(statements, ({ instructions }) => instructions);
+export const lengthOf = (program: readonly SliceAssignment[]): number =>
+  sum(program, ({ instructions }) => instructions);
 
-export function compileSlices(slices: readonly Slice[], planes = INTEGER_PLANES): Statement[] {
-  const statements: Statement[] = [];
+export function compileSlices(slices: readonly Slice[], planes = INTEGER_PLANES) {
+  const program: SliceAssignment[] = [];
   const declare = (variable: string, term: Term, instructions: number): void =>
-    void statements.push({ variable, term, declares: true, instructions });
+    void program.push({ variable, term, declares: true, instructions });
 
+  // Each plane is gathered just before its first use.
   const unread = halvesRead(slices);
   const plane = (bit: number): string => {
     const halves = [0, 1].filter((half) => (unread[bit]! >> half) & 1);
@@ -124,8 +125,8 @@ export function compileSlices(slices: readonly Slice[], planes = INTEGER_PLANES)
       const partial: Term = passed ? ['or', moved, ['not', mask]] : ['not', ['and', moved, mask]];
       const term: Term = ['and', variable, masked ? partial : whole];
       const instructions = 1 + Number(moved !== name) + Number(masked);
-      statements.push({ variable, term, instructions, slices: bundle });
+      program.push({ variable, term, instructions, slices: bundle });
     }
   }
-  return statements;
+  return program;
 }

@@ -1,6 +1,6 @@
 /**
- * Finds a plan of one more slice than the last: adds the best slice, and then tries random swaps.
- * Slices share planes and expressions, so what one costs depends on the others. A plan's score is
+ * Finds a prefix of one more slice than the last: adds the best slice, and then tries random swaps.
+ * Slices share planes and expressions, so what one costs depends on the others. A prefix's score is
  * therefore the length of its compiled program, plus a penalty for the DVs that it leaves alive.
  */
 import { TESTS } from '../conditions.ts';

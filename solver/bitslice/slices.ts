@@ -11,7 +11,7 @@ import { LANES } from '../kernel-id.ts';
 import { type Group, testsOf } from '../packing.ts';
 import { type DisturbanceVector, DVS } from '../vectors.ts';
 
-/** Lane n belongs to the family's DV with K = FIRST_K + n. */
+/** The lowest K of any DV. Lane n of a slice belongs to the family's DV with K = FIRST_K + n. */
 export const FIRST_K = 43;
 
 const familyOf = ({ type, bit }: DisturbanceVector): string => `${type}(K,${bit})`;
@@ -31,7 +31,7 @@ export function familyBitOf(dv: DisturbanceVector): number {
   return 16 * FAMILIES.findIndex(({ name }) => name === familyOf(dv)) + dv.k - FIRST_K;
 }
 
-/** A list such as "45-53,56". Consecutive numbers are equally far from their places in the list. */
+/** The DVs' values of K, as in "45-53,56". Along a stretch of consecutive values, K minus its index stays the same. */
 function listOfK(dvs: readonly DisturbanceVector[]): string {
   const stretches = splitBy(dvs, ({ k }, at) => k - at);
   return stretches.map(([{ k }, ...rest]) => (rest[0] ? `${k}-${k + rest.length}` : k)).join();

@@ -1,13 +1,13 @@
 /** How C spells a prefix on each ISA. */
 import { call, spell, spellAssignment, type Spelling } from '../terms.ts';
 import type { Code } from './code.ts';
-import { bodyOf, type Step } from './prefix.ts';
+import { bodyOf, type Statement } from './prefix.ts';
 import { hex } from './text.ts';
 
 interface Dialect extends Spelling {
   /** The first line, and one that only a prefix with groups needs. */
   readonly opening: readonly [first?: string, ifAnyGroups?: string];
-  /** The type of the variables that the steps declare. */
+  /** The type of the variables that the statements declare. */
   readonly type?: string;
   /** A macro that follows each change to a variable. */
   readonly afterChange?: string;
@@ -96,11 +96,11 @@ function dialectOf({ isa, loop }: Code): Dialect {
 }
 
 /** The lines of a prefix's body, each with the groups that it belongs to. */
-export function prefixInC(code: Code): { text: string; groups?: Step['groups'] }[] {
+export function prefixInC(code: Code): { text: string; groups?: Statement['groups'] }[] {
   const dialect = { ...dialectOf(code), comment };
   const [first, ifAnyGroups] = dialect.opening;
-  const { steps, result } = bodyOf(code);
-  const print = ({ variable, term, declares }: Step): string => {
+  const { statements, result } = bodyOf(code);
+  const print = ({ variable, term, declares }: Statement): string => {
     if (!variable) return spell(term, dialect);
     const statement = `${spellAssignment(variable, term, dialect)};`;
     if (declares) return `${dialect.type} ${statement}`;
@@ -109,7 +109,7 @@ export function prefixInC(code: Code): { text: string; groups?: Step['groups'] }
   const unused = code.prefix.length === 0 && code.loop !== 'lanes';
   const pieces = [
     ...[first, unused ? '(void)slot;' : ifAnyGroups].flatMap((text) => (text ? { text } : [])),
-    ...steps.map((step) => ({ text: print(step), groups: step.groups })),
+    ...statements.map((each) => ({ text: print(each), groups: each.groups })),
     { text: `return ${spell(result, dialect)};` },
   ];
   return pieces.flatMap((piece) => piece.text.split('\n').map((text) => ({ ...piece, text })));

@@ -1,4 +1,4 @@
-/** What a piece of emitted code is made from, and what it is called. */
+/** A *code* is one plan as the emitters see it: its prefix, its compression, the CPU features that it needs, and its names. */
 import { type Compress, kernelId, type KernelSpec, LANES, widthOf } from '../kernel-id.ts';
 import { checkedGroups } from '../plan-check.ts';
 import type { Plan } from '../plan.ts';
@@ -64,7 +64,7 @@ export const idOf = (spec: CodeSpec): string => kernelId(spec) + copyOf(spec);
 
 export type Code = ReturnType<typeof codeOf>;
 
-/** Adds to a spec all that follows from it. */
+/** Completes a spec with all that can be derived from it. */
 export function codeOf(spec: CodeSpec) {
   const { compress, isa, planes, budget, groups } = spec;
   const [{ sha }, vectors] = [COMPRESSIONS[compress], vectorsOf(spec)];

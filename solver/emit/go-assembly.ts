@@ -6,6 +6,7 @@ import { declaredBodyOf } from './prefix.ts';
 import { describeKernel } from './tables.ts';
 import { hex, source } from './text.ts';
 
+type Arch = 'amd64' | 'arm64';
 type Instruction = (to: string, ...operands: string[]) => string;
 
 /** One kind of register: those that the macros leave free for a prefix, and the instructions for each operation. */
@@ -77,7 +78,7 @@ const MACHINES = {
   arm64: { integers: ARM64_INTEGERS, vectors: ARM64_VECTORS },
 };
 
-/** The bytes of a frame that the macros use, and the registers that one assignment may need. */
+/** The bytes of the stack frame that the macros use, and how many free registers one assignment may need. */
 const RESERVED = { bytes: 16, registers: 2 };
 
 const isCall = (term: Term | undefined, name: Operation): term is readonly [Operation, Term] =>
@@ -102,15 +103,15 @@ const readsIn = (term: Term, name: string): number =>
  * Compiles one prefix, and adds its vector constants to `constants`. A variable holds a register from its assignment to its
  * last read. If that would leave too few registers free, it is spilled to the stack frame, where x86 can read it as cheaply.
  */
-function compile(code: Code, arch: keyof typeof MACHINES, constants: string[]) {
-  const { steps, result } = declaredBodyOf(code);
+function compile(code: Code, arch: Arch, constants: string[]) {
+  const { statements, result } = declaredBodyOf(code);
   const machine = MACHINES[arch][isCall(result, 'inNoLane') ? 'vectors' : 'integers'];
   const free = [...machine.registers];
   const variables = new Map<string, { place: string; reads: number }>();
   const lines: string[] = [];
   let frame = RESERVED.bytes;
 
-  /** Writes an operation's instructions, but for a move of its result's register to itself. */
+  /** Writes an operation's instructions, leaving out any move of a register to itself. */
   const write = (name: Operation | 'move', operands: string[], to = free.shift()!): string => {
     const instructions = machine[name]!(to, ...operands).split('; ');
     lines.push(...instructions.filter((line) => !/^MOV\w (\w+), \1$/.test(line)));
@@ -142,13 +143,13 @@ function compile(code: Code, arch: keyof typeof MACHINES, constants: string[]) {
     for (const at of range(places.length - 1, 1)) release(operands[at]!, places[at]!);
     return to;
   };
-  /** How often a variable is read from this step on, until it is assigned again. */
+  /** How often a variable is read from this statement on, until it is assigned again. */
   const readsFrom = (at: number, name: string): number => {
-    const { variable, term } = steps[at] ?? { variable: name, term: result };
+    const { variable, term } = statements[at] ?? { variable: name, term: result };
     return (variable ? readsIn(term, name) : 0) + (variable === name ? 0 : readsFrom(at + 1, name));
   };
 
-  for (const [at, { variable, term }] of steps.entries()) {
+  for (const [at, { variable, term }] of statements.entries()) {
     if (!variable) {
       lines.push(spell(term, { round: (number) => `ROUND_${number}` }));
       continue;
@@ -165,8 +166,14 @@ function compile(code: Code, arch: keyof typeof MACHINES, constants: string[]) {
   return { lines, frame: arch === 'amd64' ? 8 * Math.ceil(frame / 8) : 0 };
 }
 
+/** A kernel's function name, such as "shaniSse2At26". */
+export const functionOf = ({ name }: Code): string =>
+  name.replaceAll(/_(?=\d)/g, 'At').replaceAll(/_./g, (pair) => pair[1]!.toUpperCase());
+
 /** A kernel's function: the whole block loop if it uses SHA instructions, and otherwise only its prefix. */
-function kernelFunction({ loop }: Code, name: string, lines: string[], frame: number): string {
+function kernelFunction(code: Code, arch: Arch, constants: string[]): string {
+  const [{ loop }, name] = [code, functionOf(code)];
+  const { lines, frame } = compile(code, arch, constants);
   if (!loop)
     return source`
     TEXT ·${name}(SB), $0-16
@@ -199,16 +206,11 @@ function kernelFunction({ loop }: Code, name: string, lines: string[], frame: nu
 }
 
 /** The kernels of one architecture, and their table of vector constants. With no constants, the table holds one zero. */
-export function assemble(
-  arch: keyof typeof MACHINES,
-  kernels: Code[],
-  nameOf: (code: Code) => string,
-) {
+export function assemble(arch: Arch, kernels: Code[]): string {
   const constants: string[] = [];
-  const functions = kernels.map((code) => {
-    const { lines, frame } = compile(code, arch, constants);
-    return `// ${describeKernel(code)}\n${kernelFunction(code, nameOf(code), lines, frame)}\n`;
-  });
+  const functions = kernels.map(
+    (code) => `// ${describeKernel(code)}\n${kernelFunction(code, arch, constants)}\n`,
+  );
   const words = (constants.join() || '0').split(',');
   return source`
     #include "${arch}.h"

@@ -3,8 +3,9 @@ import { range } from '../bits.ts';
 import { KEPT_WORDS } from '../groups.ts';
 import { STEPS } from '../schedule.ts';
 import { call, spell, spellAssignment, type Spelling } from '../terms.ts';
+import { MIDDLE } from '../vectors.ts';
 import type { Code } from './code.ts';
-import { assemble } from './go-assembly.ts';
+import { assemble, functionOf } from './go-assembly.ts';
 import { declaredBodyOf } from './prefix.ts';
 import { describeKernel, dvRows, tailRows } from './tables.ts';
 import { asFile, GENERATED_NOTE, hex, source, type Text } from './text.ts';
@@ -22,10 +23,6 @@ const SPELLING: Spelling = {
 const SCAN = '(chaining *[5]uint32, blocks []byte, pool []slot) int';
 const PREFIX = '(s *slot) uint64';
 
-/** A kernel's function name, such as "shaniSse2At26". */
-const functionOf = ({ name }: Code): string =>
-  name.replaceAll(/_(?=\d)/g, 'At').replaceAll(/_./g, (pair) => pair[1]!.toUpperCase());
-
 /** The templates here indent by two spaces, which become Go's tabs. */
 function goFile(body: Text, constraint?: string): string {
   return asFile(source`
@@ -42,15 +39,15 @@ function step(t: number): string {
   const [a, b, c, d, e] = range(5).map((at) => 'abcde'[(at + 4 * t) % 5]);
   const earlier = [16, 14, 8, 3].map((back) => `w[${t - back}]`).join('^');
   return source`
-    ${t === 60 && 's.keepMiddle(a, b, c, d, e)'}
+    ${t === MIDDLE && 's.keepMiddle(a, b, c, d, e)'}
     w[${t}] = ${t < 16 ? `binary.BigEndian.Uint32(block[${4 * t}:])` : `bits.RotateLeft32(${earlier}, 1)`}
     ${t >= KEPT_WORDS.first && t <= KEPT_WORDS.last && `*s.at(${t} - firstWord) = w[${t}]`}
     ${e}, ${b} = step(${a}, ${b}, ${e}+w[${t}]+mix${Math.floor(t / 20)}(${b}, ${c}, ${d}))`;
 }
 
 function plainPrefix(code: Code): string {
-  const { steps, result } = declaredBodyOf(code);
-  const lines = steps.map(({ variable, term, declares }) =>
+  const { statements, result } = declaredBodyOf(code);
+  const lines = statements.map(({ variable, term, declares }) =>
     variable
       ? (declares ? 'var ' : '') + spellAssignment(variable, term, SPELLING)
       : spell(term, SPELLING),
@@ -145,7 +142,7 @@ export function emitGo(kernels: readonly Code[]): Record<string, string> {
     'kernels_other.go': goFile(kernelList(on('any')), 'purego || !(amd64 || arm64)'),
     'kernels_amd64.go': goFile(kernelList([...on('x64'), ...on('any')]), '!purego'),
     'kernels_arm64.go': goFile(kernelList([...on('arm64'), ...on('any')]), '!purego'),
-    'kernels_amd64.s': goFile(assemble('amd64', on('x64'), functionOf), '!purego'),
-    'kernels_arm64.s': goFile(assemble('arm64', on('arm64'), functionOf), '!purego'),
+    'kernels_amd64.s': goFile(assemble('amd64', on('x64')), '!purego'),
+    'kernels_arm64.s': goFile(assemble('arm64', on('arm64')), '!purego'),
   };
 }

@@ -2,6 +2,7 @@
 import { splitBy } from '../bits.ts';
 import { familyBitOf } from '../bitslice/slices.ts';
 import { defaultKernelsIn, preferencesAmong } from '../dispatch.ts';
+import { KEPT_WORDS } from '../groups.ts';
 import { type KernelSpec, widthOf } from '../kernel-id.ts';
 import { compiledBudgets, KERNEL_PAIRS, shippedPair } from '../shipped.ts';
 import { DVS } from '../vectors.ts';
@@ -54,7 +55,7 @@ function vectorTable(): string {
     const downFrom = (t: number): string[] =>
       Array.from(difference.slice(t - 15, t + 1).reverse(), hex);
     return source`
-      {{${downFrom(67)}},
+      {{${downFrom(KEPT_WORDS.last)}},
        {${downFrom(15)}}, ${pivot}}, /* ${name} */`;
   });
   const purpose = 'The message difference and pivot of each disturbance vector.';

@@ -23,7 +23,7 @@ function shared(group: Group, value: (test: Test) => number): number | undefined
   return values.size === 1 ? [...values][0] : undefined;
 }
 
-/** What every vector ISA builds a group from. `distance` is how far each lane's bit a is above its bit b, if that is the same in all. */
+/** The operands that every vector ISA builds a group from. `distance` is how far each lane's bit a is above its bit b, if that is the same in all. */
 function partsOf(group: Group) {
   const [first, second] = loadsOf(group);
   return {

@@ -1,4 +1,4 @@
-/** A prefix in no language yet: a list of its operations, with SHA-1's rounds among them. */
+/** A prefix, before it is printed in a language: a list of its operations, with SHA-1's rounds among them. */
 import { range } from '../bits.ts';
 import { compileSlices, INTEGER_PLANES, lengthOf, LIVING } from '../bitslice/program.ts';
 import { sliceOf } from '../bitslice/slices.ts';
@@ -9,33 +9,33 @@ import { dvNames } from '../vectors.ts';
 import type { Code } from './code.ts';
 import { OPERATIONS } from './operations.ts';
 
-/** An assignment, or with no variable a round or a comment. */
-export interface Step extends Partial<Assignment> {
+/** An assignment. If it has no variable, it is a round or a comment. */
+export interface Statement extends Partial<Assignment> {
   readonly term: Term;
   /** The numbers of the groups that it belongs to. */
   readonly groups?: readonly number[];
 }
 
 interface Body {
-  readonly steps: readonly Step[];
+  readonly statements: readonly Statement[];
   readonly result: Term;
 }
 
 /** The SHA instructions run four of SHA-1's steps in a round. */
 const ALL_ROUNDS = range(20);
-/** The rounds that are left when the schedule has reached word 67, the last that a prefix reads. */
+/** The rounds that are left when the schedule, which runs 16 words ahead, has reached word 67, the last that is kept. */
 const LAST_ROUNDS = ALL_ROUNDS.slice(13);
-/** The steps of SHA-1 that are still to run after gather_planes of native/hash/templates/planes-lanes.h. */
+/** The steps that are left in vector lanes: 36 run beside the schedule, and 18 in native/hash/templates/planes-lanes.h. */
 const LAST_STEPS = range(80).slice(54);
 
-/** How the wide kernels hold planes: one block's in each lane of a vector. */
+/** How the wide kernels hold planes: one block's in each lane of a vector, from the first word that has a condition. */
 const VECTOR_PLANES: typeof INTEGER_PLANES = {
   firstWord: 35,
   plane: (bit) => ['plane', bit],
   moved: (name, by) => (by === 0 ? name : shifted(name, by)),
 };
 
-const EMPTY_LINE: Step = { term: ['comment'] };
+const EMPTY_LINE: Statement = { term: ['comment'] };
 
 function groupComment(group: Group, number: number): Term {
   const lanes = testsOf([group]).map(
@@ -47,59 +47,61 @@ function groupComment(group: Group, number: number): Term {
 }
 
 /** Runs group after group, and spreads `rounds` evenly among them. */
-function groupSteps(prefix: Prefix, isa: keyof typeof OPERATIONS, rounds: number[]): Step[] {
+function groupBody(prefix: Prefix, isa: keyof typeof OPERATIONS, rounds: number[]): Body {
   // SHA-NI is slow when mixed with 256-bit code, so beside it a group of AVX2 runs as two 128-bit VEX halves.
   const piecesOf = (group: Group): Group[] =>
     isa === 'avx2' && rounds.length > 0
       ? [group.slice(0, 4), group.slice(4)].filter((half) => half.some(Boolean))
       : [group];
   const pieces = prefix.flatMap((group, index) =>
-    piecesOf(group).map((piece, at): Step[] => [
+    piecesOf(group).map((piece, at): Statement[] => [
       ...(group.length > 1 ? [EMPTY_LINE] : []),
       ...(at === 0 ? [{ term: groupComment(group, index), groups: [index] }] : []),
       ...OPERATIONS[isa](piece).map((assignment) => ({ ...assignment, groups: [index] })),
     ]),
   );
-  const waiting = rounds.map((round): Step => ({ term: ['round', round, 'dead'] }));
-  const steps = pieces.flatMap((piece, at) => {
+  const waiting = rounds.map((round): Statement => ({ term: ['round', round, 'dead'] }));
+  const statements = pieces.flatMap((piece, at) => {
     const due = Math.floor((at * rounds.length) / pieces.length) + 1;
     return [...waiting.splice(0, due - (rounds.length - waiting.length)), ...piece];
   });
-  return [...steps, ...waiting];
+  const result: Term =
+    isa === 'scalar' ? ['whole', ['not', ['or', 'dead', ['not', 'alive']]]] : ['inNoLane', 'dead'];
+  return { statements: [...statements, ...waiting], result };
 }
 
 /** Runs the compiled slices, and spreads `rounds` evenly among their instructions. */
 function sliceBody(prefix: Prefix, rounds: readonly number[], planes = INTEGER_PLANES): Body {
   const slices = prefix.map(sliceOf);
-  const statements = compileSlices(slices, planes);
-  const [steps, total]: [Step[], number] = [[], lengthOf(statements)];
+  const program = compileSlices(slices, planes);
+  const [statements, total]: [Statement[], number] = [[], lengthOf(program)];
   let [next, done] = [0, 0];
-  for (const statement of statements) {
-    const groups = statement.slices?.map((slice) => slices.indexOf(slice)) ?? [];
+  for (const assignment of program) {
+    const groups = assignment.slices?.map((slice) => slices.indexOf(slice)) ?? [];
     for (const at of groups)
-      steps.push({ term: ['comment', `Group ${at}: ${slices[at]!.name}`], groups: [at] });
-    steps.push({ ...statement, groups });
-    done += statement.instructions;
+      statements.push({ term: ['comment', `Group ${at}: ${slices[at]!.name}`], groups: [at] });
+    statements.push({ ...assignment, groups });
+    done += assignment.instructions;
     for (; next < Math.ceil((done * rounds.length) / total); next++)
-      steps.push({ term: ['round', rounds[next]!, statement.variable] });
-    if (groups.length > 0) steps.push(EMPTY_LINE);
+      statements.push({ term: ['round', rounds[next]!, assignment.variable] });
+    if (groups.length > 0) statements.push(EMPTY_LINE);
   }
-  return { steps, result: ['halves', ['or', ...LIVING.slice(0, 2)], ['or', ...LIVING.slice(2)]] };
+  const result: Term = ['halves', ['or', ...LIVING.slice(0, 2)], ['or', ...LIVING.slice(2)]];
+  return { statements, result };
 }
 
 export function bodyOf({ isa, loop, prefix }: Code): Body {
   if (loop === 'lanes') return sliceBody(prefix, LAST_STEPS, VECTOR_PLANES);
   if (isa === 'bitslice') return sliceBody(prefix, loop ? LAST_ROUNDS : []);
-  const steps = groupSteps(prefix, isa, loop ? ALL_ROUNDS : []);
-  if (isa !== 'scalar') return { steps, result: ['inNoLane', 'dead'] };
-  return { steps, result: ['whole', ['not', ['or', 'dead', ['not', 'alive']]]] };
+  return groupBody(prefix, isa, loop ? ALL_ROUNDS : []);
 }
 
-/** A body for Go or Rust, which begins with the declarations that C has in its own words. */
+/** A body for Go or Rust, which begins by declaring `dead` and `alive`. In C, c-prefix.ts declares them. */
 export function declaredBodyOf(code: Code): Body {
-  const { steps, result } = bodyOf(code);
+  if (code.isa === 'bitslice') return bodyOf(code);
+  const { statements, result } = bodyOf(code);
   const scalars: Record<string, Term> = { dead: ['mask', 0], alive: ['mask', -1] };
   const initial = Object.entries<Term>(code.isa === 'scalar' ? scalars : { dead: ['zero'] });
   const declared = initial.map(([variable, term]) => ({ variable, term, declares: true }));
-  return { steps: code.isa === 'bitslice' ? steps : [...declared, ...steps], result };
+  return { statements: [...declared, ...statements], result };
 }

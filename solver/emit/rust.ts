@@ -49,12 +49,12 @@ const BY_ISA: Record<string, Spelling> = {
 
 function kernelModule(code: Code): string {
   const { isa, loop, architecture } = code;
-  const { steps, result } = declaredBodyOf(code);
+  const { statements, result } = declaredBodyOf(code);
   const spelling = { ...COMMON, ...BY_ISA[isa] };
   const type = spelling.zero ? '' : ': u32';
   const features = code.features.flatMap((need) => FEATURES[need] ?? []);
   const detected = `is_${architecture === 'x64' ? 'x86' : 'aarch64'}_feature_detected`;
-  const lines = steps.map(({ variable, term }) =>
+  const lines = statements.map(({ variable, term }) =>
     variable ? `let ${variable}${type} = ${spell(term, spelling)};` : spell(term, spelling),
   );
   return source`
@@ -98,10 +98,10 @@ export function emitRust(kernels: readonly Code[]): Record<string, string> {
       //! Each disturbance vector's pivot, and its difference in words 0 to 15.
       //! ${GENERATED_NOTE}
 
-      use crate::check::Dv;
+      use crate::{check::Dv, kernel::portable::expand};
 
       pub static DVS: [Dv; 32] = [
-          ${dvRows((pivot, words) => `Dv::new(${pivot}, [${words}])`)}
+          ${dvRows((pivot, words) => `Dv { pivot: ${pivot}, difference: expand([${words}]) }`)}
       ];`),
     'src/kernel/emitted.rs': asFile(source`
       //! The kernels. W44[29] is bit 29 of schedule word 44.

@@ -1,4 +1,4 @@
-/** What is written beside a prefix, in no language yet. */
+/** The tails, the DVs' tables and a kernel's description, as far as they are the same in every language. */
 import { range } from '../bits.ts';
 import { familyBitOf } from '../bitslice/slices.ts';
 import { kernelId } from '../kernel-id.ts';

@@ -119,7 +119,7 @@ func collides(s *slot, block *[BlockSize]byte, v *dv) bool {
 	return output == s.output()
 }
 
-// Assembly cannot be pre-empted, so one scan takes no more than this.
+// Assembly cannot be pre-empted, so one scan takes no more than this many bytes.
 const mostInScan = 64 << 10
 
 // hash hashes whole blocks, and checks each. A large pool interrupts the kernel less often, but a

@@ -1,4 +1,4 @@
-/* Moving words about in NEON registers. */
+/* The loads and shuffles that all NEON code shares. */
 #pragma once
 
 #include <arm_neon.h>
@@ -14,7 +14,7 @@ INLINE uint32x4_t mirror(uint32x4_t words) {
   return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(words), order));
 }
 
-/* For filters: schedule words t to t + 3, and a constant with its lanes in that same order. */
+/* For prefixes: schedule words t to t + 3, and a constant with its lanes in that same order. */
 INLINE uint32x4_t words4(const sha1scope_slot *slot, int t) {
   return vld1q_u32(&slot->words[WORD_INDEX(t + 3)]);
 }

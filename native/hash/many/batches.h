@@ -1,7 +1,7 @@
 /* The tail of a wide kernel, which runs a batch behind its prefix.
  *
- * No predictor can guess the tail's branches. A batch later they wait for no result, and so cost
- * little while the vector units have other work. */
+ * No predictor can guess the tail's branches. A batch later their inputs are long since computed,
+ * so a miss is settled quickly, while the vector units still have other work. */
 #pragma once
 
 #include "many/lanes.h"

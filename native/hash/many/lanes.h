@@ -5,7 +5,7 @@
  *   load_columns(rows, at, columns)    COLUMNS words from byte `at` of each row, one vector a word
  *   equal_lanes(x, y)                  a bit for each lane in which they are equal
  *   swap_bytes(x)                      each word from big-endian
- *   gather_ends(words, bottoms, tops)  as byte n of a lane, the lowest and highest of words[n]
+ *   gather_ends(words, bottoms, tops)  puts the lowest and highest byte of words[n] in byte n
  * and then includes the template compress-lanes.h, which builds SHA-1 on them. */
 #pragma once
 
@@ -41,14 +41,14 @@ struct sha1scope_lanes {
 /* The measured limits below which wide code loses to narrower code. */
 typedef struct lane_limits {
   unsigned busy_lanes;
-  unsigned overlap;     /* the bytes that a call has beside its longest piece */
-  unsigned mean_length; /* of its pieces */
+  unsigned overlap;     /* the bytes of a call's pieces, without the longest one */
+  unsigned mean_length; /* of a call's pieces */
 } lane_limits;
 
 /* SHA-1 on several messages at once. */
 typedef struct sha1scope_wide_compressor {
   unsigned width;
-  lane_limits against_portable, against_sha; /* by what the narrower code runs on */
+  lane_limits against_portable, against_sha; /* against code without and with SHA instructions */
   /* On a CPU with FAST_LANES, these take the place of against_sha if they are given. */
   lane_limits against_sha_if_fast;
   sha1scope_advance *plain; /* with no check */

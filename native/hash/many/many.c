@@ -91,7 +91,7 @@ INLINE void serve_lane(scheduler *s, size_t lane, size_t now) {
   aim_lane(s, lane, now % LAP);
 }
 
-/* Runs wide code for as long as `fewest` of its lanes are busy. By then the backlog is empty. */
+/* Runs wide code until fewer than `fewest` lanes are busy, by when the backlog is empty. */
 static void run_lanes(scheduler *s, const sha1scope_code *code, size_t fewest) {
   const size_t width = code->wide->width;
   sha1scope_advance *advance = s->modes & SHA1SCOPE_PLAIN ? code->wide->plain : code->advance;

@@ -5,8 +5,8 @@
  * state: backwards to its chaining input, and forwards to its output. If that output is this
  * block's too, they collide.
  *
- * A fast *screen* rules out candidates by as little of that as proves them innocent. Only the
- * general routine, on all 160 bits, ever declares an attack. */
+ * A fast *screen* does only part of that work, which is enough to rule out nearly every innocent
+ * candidate. Only the general routine, on all 160 bits, ever declares an attack. */
 #pragma once
 
 #include <string.h>

@@ -4,8 +4,8 @@
  * reached word 67. Nothing is left over when a message ends, which is what makes short ones fast.
  * To avoid a branch, every block is written as a hit, and overwritten if no DV survived.
  *
- * The including file defines TARGET, NAMED(part), and NAMED(filter)(slot, rounds), which returns
- * the DVs as dvs_in_families takes them. */
+ * The including file defines TARGET, NAMED(part), and the prefix as NAMED(filter)(slot, rounds),
+ * which returns the DVs as dvs_in_families takes them. */
 
 TARGET static uint32_t NAMED(prefix)(const sha1scope_slot *slot) {
   return dvs_in_families(NAMED(filter)(slot, NULL));
@@ -32,7 +32,7 @@ TARGET INLINE sha1scope_hit *NAMED(loop)(rounds_state state, uint32_t chaining[5
   return hit;
 }
 
-#ifndef SHA1SCOPE_X64 /* which has fused-x86.h */
+#ifndef SHA1SCOPE_X64 /* On x86, fused-x86.h defines this function. */
 TARGET static sha1scope_hit *NAMED(fused)(uint32_t chaining[5], const uint8_t *block,
                                           const uint8_t *end, sha1scope_hit hits[MOST_HITS]) {
   rounds_state state;

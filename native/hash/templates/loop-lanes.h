@@ -1,7 +1,7 @@
 /* A template for a kernel with one message in each lane of a vector.
  *
- * The including file defines ISA, TARGET, NAMED(part), and NAMED(filter)(state), which returns the
- * lanes whose block survives. */
+ * The including file defines ISA, TARGET, NAMED(part), and the prefix as NAMED(filter)(state),
+ * which returns the lanes whose block survives. */
 #include "many/batches.h"
 
 TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t blocks) {

@@ -4,8 +4,8 @@
  * landed. So they are spread between the next block's rounds, and survivors are listed without a
  * branch.
  *
- * The including file defines TARGET, NAMED(part), and NAMED(filter)(slot, rounds), which returns a
- * mask of DVs. */
+ * The including file defines TARGET, NAMED(part), and the prefix as NAMED(filter)(slot, rounds),
+ * which returns a mask of DVs. */
 
 TARGET static uint32_t NAMED(prefix)(const sha1scope_slot *slot) {
   return NAMED(filter)(slot, NULL);

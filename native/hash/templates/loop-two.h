@@ -5,8 +5,8 @@
  * message's block and begins the other's; the last turn begins a block that is thrown away.
  * Turns go on from one batch to the next, with the earlier one's tail in between.
  *
- * The including file defines TARGET, NAMED(part), and NAMED(filter)(slot, rounds, behind), which
- * returns the DVs as dvs_in_families takes them. */
+ * The including file defines TARGET, NAMED(part), and the prefix as
+ * NAMED(filter)(slot, rounds, behind), which returns the DVs as dvs_in_families takes them. */
 #include "many/batches.h"
 
 TARGET static void NAMED(advance)(sha1scope_lanes *lanes, size_t at, size_t blocks) {

@@ -2,7 +2,7 @@
  * words, gathered into one integer: its bit t mod 32 comes from word t, for words 35 to 66.
  * Conditions touch only the bottom and top byte of a word, so those are gathered first.
  *
- * NEON has another way. Each other architecture's planes-*.h defines:
+ * arm/planes-neon.h has its own macros. Each other architecture's planes-*.h defines:
  *   sixteen_words                 the bottom and top bytes of sixteen words
  *   sixteen_bits(words, bit)      their half of a plane
  *   ISA(gather_sixteen)(slot, t)  those of words t to t + 15, with 64 to 66 in place of 32 to 34

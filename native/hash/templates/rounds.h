@@ -10,15 +10,15 @@
 
 #include "kernel.h"
 
-/* After this many rounds, the schedule has been computed as far as the filter reads it. */
+/* After this many rounds, the schedule has been computed as far as a prefix reads it. */
 #define ROUNDS_TO_WORD_67 13
 /* How far ahead of the block that is being hashed the loops prefetch. */
 #define PREFETCH_BYTES 1024
 
 #define FIRST_ROUNDS(state, count) UNROLLED for (int n = 0; n < (count); n++) four_steps(state, n)
 
-/* Within a filter: runs steps 4n to 4n + 3 of the block that is being compressed, if there is one.
- * Naming the filter's latest result keeps the compiler from gathering the filter in one place. */
+/* Within a prefix: runs steps 4n to 4n + 3 of the block that is being compressed, if there is one.
+ * Naming the prefix's latest result makes the compiler leave its work spread among the rounds. */
 #define ROUND(n, result)                                          \
   if (rounds) {                                                   \
     __asm__ volatile("" : result, VECTOR_REGISTER(rounds->abcd)); \

@@ -1,4 +1,4 @@
-/* What WebAssembly filters load and combine their lanes with. A slot is mirrored, so the word that
+/* The loads and constants of WebAssembly's vector prefixes. A slot is mirrored, so the word that
  * a plan gives to lane 0 lands in the highest lane; LANES4 puts constants in that same order. */
 #pragma once
 

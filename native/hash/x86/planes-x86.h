@@ -14,7 +14,7 @@ INLINE __m128i kept_words(const sha1scope_slot *slot, int t) {
   return _mm_load_si128((const __m128i *)&slot->words[WORD_INDEX(t + 3)]);
 }
 
-/* In assembly, or clang merges it with a plane's two halves into shld, which is slow on AMD. */
+/* A rotation in assembly, or clang joins two half planes with shld, which is slow on AMD. */
 #define avx2_ror(x, n)                                           \
   __extension__({                                                \
     uint32_t rotated;                                            \

@@ -1,4 +1,4 @@
-/* What x86 filters load and combine their lanes with. A slot is mirrored, so the word that a plan
+/* The loads and constants of x86's vector prefixes. A slot is mirrored, so the word that a plan
  * gives to lane 0 lands in the highest lane; LANES4 and LANES8 put constants in that same order. */
 #pragma once
 

@@ -1,6 +1,6 @@
 //! What follows a kernel's prefix: the tail, recompression, and the safe hash.
 
-use crate::kernel::portable::{backwards, compress, expand, forwards, schedule};
+use crate::kernel::portable::{backwards, compress, forwards, schedule};
 use crate::kernel::{Chaining, Kernel, Slot, MIDDLE};
 use crate::{tables::DVS, BLOCK};
 
@@ -10,13 +10,6 @@ pub struct Dv {
     pub pivot: usize,
     /// What their schedules differ by.
     pub difference: [u32; 80],
-}
-
-impl Dv {
-    pub const fn new(pivot: usize, first_words: [u32; 16]) -> Self {
-        let difference = expand(first_words);
-        Self { pivot, difference }
-    }
 }
 
 /// A condition: a word and bit of the schedule, another word and bit, and the XOR of the two bits.

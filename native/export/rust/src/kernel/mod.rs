@@ -127,7 +127,7 @@ unsafe fn in_turn<P: Prefix>(chaining: &mut Chaining, blocks: &[u8], pool: &mut 
 
 type Screen = unsafe fn(&Slot, &[u8], &Dv) -> bool;
 
-/// Outside this module there are only those that this CPU can run.
+/// A kernel. Code outside this module can only get those that this CPU can run.
 pub struct Kernel {
     pub id: &'static str,
     can_run: fn() -> bool,
@@ -138,7 +138,7 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// Best first.
+    /// The kernels that this CPU can run, best first.
     pub fn all() -> impl Iterator<Item = &'static Self> {
         emitted::KERNELS.iter().filter(|kernel| (kernel.can_run)())
     }
