@@ -11,17 +11,12 @@ const WORK = 'build/wasm';
 const MODULE = 'native/wasm/core.wasm';
 const MOST_BYTES = 300_000;
 const COMPILING = ['-std=c11', '-O2', '-Wall', '-Wextra', '-Werror', '-Inative', '-Inative/hash'];
-const CORE_EXPORTS = [
-  'init',
-  'update',
-  'final',
-  'kernel_at',
-  'kernel_supported',
-  'kernel_default',
-  'kernel_default_many',
-  'cpu_features',
-  'hide_cpu_features',
-];
+/** The module exports the functions that the interface in instance.ts declares, so linking fails if the C lacks one. */
+const INTERFACE = /^interface Exports[^]*?^}/m.exec(
+  readFileSync('native/wasm/instance.ts', 'utf8'),
+);
+const FUNCTIONS =
+  INTERFACE?.[0].match(/(?<=^ {2})\w+(?=\()/gm) ?? fail('instance.ts has no Exports');
 
 await build('typescript');
 await emitKernels('wasm', WORK);
@@ -31,8 +26,8 @@ run(WASM_CC, [
   ...COMPILING,
   `-I${WORK}`,
   '-nostartfiles',
-  '-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first,--export=__stack_pointer',
-  ...CORE_EXPORTS.map((name) => `-Wl,--export=sha1scope_${name}`),
+  '-Wl,--no-entry,--strip-all,--compress-relocations,--stack-first',
+  ...['__stack_pointer', '__heap_base', ...FUNCTIONS].map((name) => `-Wl,--export=${name}`),
   ...files.filter((path) => path.endsWith('.c')),
   `--output=${WORK}/core.wasm`,
 ]);

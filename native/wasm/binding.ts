@@ -17,12 +17,12 @@ function listKernels({ call, kernels }: Instance): Kernel[] {
       supported: call.sha1scope_kernel_supported(kernel) !== 0,
       default: kernel === call.sha1scope_kernel_default(),
       defaultMany: kernel === call.sha1scope_kernel_default_many(),
-      pairDefault: call.isPairDefault(kernel) !== 0,
+      pairDefault: call.is_pair_default(kernel) !== 0,
     };
   });
 }
 
-/** `notice` is why the native core does not run, where there could be one. */
+/** Compiles the module, or throws with a remedy. `notice` says why the native core does not run; a browser has none. */
 function instantiate(module: Uint8Array, notice?: string): Instance {
   try {
     return new Instance(module);
@@ -38,7 +38,7 @@ function instantiate(module: Uint8Array, notice?: string): Instance {
 
 export function wasmBinding(module: Uint8Array, notice?: string): Binding {
   const core = instantiate(module, notice);
-  const version = core.call.compilerVersion();
+  const version = core.call.compiler_version();
   return {
     compiler: `clang ${Math.floor(version / 100)}.${version % 100} for WebAssembly`,
     hideCpuFeatures(features) {

@@ -19,7 +19,7 @@ export function wasmHasher(core: Instance): HasherBinding {
   const copyOut = (at: number, to: Uint8Array): void =>
     to.set(core.bytes.subarray(at, at + to.length));
 
-  /** Copies a context in and has it take the data. Returns its address, which a slice's worth of room follows. */
+  /** Copies a context into the module, and hashes the data into it. Returns its address. SLICE_BYTES after it are free to use. */
   function enter(context: Context, given?: Data): number {
     const data = typeof given === 'string' ? decode(given) : given;
     const at = core.reserve(CONTEXT_BYTES + SLICE_BYTES);
@@ -67,10 +67,10 @@ export function wasmHasher(core: Instance): HasherBinding {
         const digest = ends ? digestsAt + index * DIGEST_BYTES : 0;
         const context = contexts + index * CONTEXT_BYTES;
         core.bytes.set(slice, data + used);
-        call.setPiece(pieces + n * PIECE_BYTES, context, data + used, slice.length, digest);
+        call.set_piece(pieces + n * PIECE_BYTES, context, data + used, slice.length, digest);
         used += slice.length;
       }
-      call.updateMany(pieces, open.length);
+      call.update_many(pieces, open.length);
       open = open.filter(({ index, done }) => done < messages[index]!.length);
     }
     if (digests) copyOut(digestsAt, digests);
@@ -104,7 +104,7 @@ export function wasmHasher(core: Instance): HasherBinding {
       const data = contextsAndData.filter((_, i) => i % 2 === 1);
       const first = updateMany(data, (at, index) => {
         core.bytes.set(contexts[index]!, at);
-        call.setKernel(at, core.runnableKernel(kernel));
+        call.set_kernel(at, core.runnableKernel(kernel));
       });
       contexts.forEach((context, i) => copyOut(first + i * CONTEXT_BYTES, context));
     },

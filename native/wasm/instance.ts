@@ -2,10 +2,12 @@
 
 type Address = number;
 
-/** The module's exports, from hash/sha1scope.h and glue.c. A `bool` is 0 or 1. */
+/** The module's exports, from hash/sha1scope.h and glue.c. A `bool` is 0 or 1. scripts/wasm.mjs reads the functions' names here. */
 interface Exports {
   readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): void };
   readonly __stack_pointer: { value: Address };
+  /** Where C's data ends. The memory from here on is JavaScript's. */
+  readonly __heap_base: { value: Address };
   sha1scope_init(context: Address, kernel: Address, modes: number): void;
   sha1scope_update(context: Address, data: Address, length: number): void;
   sha1scope_final(context: Address, digest: Address): number;
@@ -15,14 +17,13 @@ interface Exports {
   sha1scope_kernel_default_many(): Address;
   sha1scope_cpu_features(): number;
   sha1scope_hide_cpu_features(features: number): void;
-  freeMemory(): Address;
-  compilerVersion(): number;
-  kernelId(kernel: Address): Address;
-  isPairDefault(kernel: Address): number;
+  compiler_version(): number;
+  kernel_id(kernel: Address): Address;
+  is_pair_default(kernel: Address): number;
   attacks(context: Address): number;
-  setKernel(context: Address, kernel: Address): void;
-  setPiece(piece: Address, context: Address, data: Address, length: number, digest: Address): void;
-  updateMany(pieces: Address, count: number): void;
+  set_kernel(context: Address, kernel: Address): void;
+  set_piece(piece: Address, context: Address, data: Address, length: number, digest: Address): void;
+  update_many(pieces: Address, count: number): void;
   inspect(context: Address, block: Address, report: Address): Address;
   feed(
     kernel: Address,
@@ -44,9 +45,9 @@ const PAGE_BYTES = 65_536;
 
 export class Instance {
   readonly call: Exports;
-  /** By id. */
+  /** Each kernel's address, by its id. */
   readonly kernels = new Map<string, Address>();
-  /** It is replaced when the memory grows. */
+  /** A view of the whole memory, which is replaced when that grows. */
   bytes: Uint8Array;
   readonly #free: Address;
   readonly #stackTop: Address;
@@ -54,10 +55,10 @@ export class Instance {
   constructor(module: Uint8Array) {
     this.call = new WebAssembly.Instance(new WebAssembly.Module(module)).exports;
     this.bytes = new Uint8Array(this.call.memory.buffer);
-    this.#free = (this.call.freeMemory() + 63) & ~63;
+    this.#free = (this.call.__heap_base.value + 63) & ~63;
     this.#stackTop = this.call.__stack_pointer.value;
     for (let kernel; (kernel = this.call.sha1scope_kernel_at(this.kernels.size));) {
-      const id = this.call.kernelId(kernel);
+      const id = this.call.kernel_id(kernel);
       const name = this.bytes.subarray(id, this.bytes.indexOf(0, id));
       this.kernels.set(String.fromCharCode(...name), kernel);
     }

@@ -8,7 +8,7 @@ const TALLY_BYTES = 56;
 
 export const wallSeconds = (): number => performance.now() / 1000;
 
-function run(core: Instance, { kernel, modes, feed, data, lengths }: EncodedTrial) {
+function runTrial(core: Instance, { kernel, modes, feed, data, lengths }: EncodedTrial) {
   const at = core.reserve(lengths.byteLength + data.length);
   new Uint32Array(core.bytes.buffer, at).set(lengths);
   core.bytes.set(data, at + lengths.byteLength);
@@ -32,7 +32,7 @@ export async function runRound(
       turnEnds = wallSeconds() + SECONDS_A_TURN;
     }
     if (signal.aborted) break;
-    outcomes.push(run(core, trial));
+    outcomes.push(runTrial(core, trial));
   }
   return { outcomes, fault: '', crashed: false };
 }
