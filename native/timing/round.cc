@@ -113,8 +113,8 @@ void BringToThisCore(const std::vector<uint8_t> &bytes) {
   _exit(0);
 }
 
-// Waits for the child's end, and returns the cause in case that came too soon. Patience is counted
-// in polls, so that time spent suspended, as by Ctrl-Z, is not taken for a hang.
+// Waits for the child to end, and returns the cause to report if it left trials undone. Time is
+// counted in polls, so that being suspended, as by Ctrl-Z, is not taken for a hang.
 std::string Await(pid_t child, const std::vector<Trial> &trials, const Status &status,
                   const std::atomic<bool> &stopped) {
   int how = 0;

@@ -1,5 +1,3 @@
-#include "timing/trial.h"
-
 #include <cstring>
 #include <memory>
 #include <stdexcept>
@@ -7,11 +5,13 @@
 
 #include "timing/clock.h"
 #include "timing/library.h"
+#include "timing/round.h"
 
 namespace timing {
 namespace {
 
-// The reference library and OpenSSL differ only in their names, and in what `finish` returns.
+// A rival's functions. Those of the reference library and OpenSSL differ only in their names, and
+// in what `finish` returns.
 struct Rival {
   void (*init)(void *context);
   void (*update)(void *context, const void *data, size_t length);
