@@ -53,7 +53,9 @@ export function fillWindow(window: Window, coverage: Coverage): { tests: Test[];
     let bestGain = 0;
     for (const test of choices) {
       const gain = scratch.gain(test);
-      if (gain > bestGain) [best, bestGain] = [test, gain];
+      if (gain <= bestGain) continue;
+      best = test;
+      bestGain = gain;
     }
     if (!best) continue;
     scratch.add(best);

@@ -53,7 +53,8 @@ function possibleGroups({ isa, lanes }: OwnPlan, coverage: Coverage): Group[] {
  * DVs that it makes less likely to survive, and with the plan's expected survivors once it is added.
  */
 export function rankAdditions(plan: OwnPlan, most = 12) {
-  const [coverage, scratch] = [new Coverage(testsOf(checkedGroups(plan))), new Coverage()];
+  const coverage = new Coverage(testsOf(checkedGroups(plan)));
+  const scratch = new Coverage();
   const additions = possibleGroups(plan, coverage).map((lanes) => {
     scratch.copyFrom(coverage);
     const dvs = dvNames(testsOf([lanes]).reduce((mask, test) => mask | scratch.add(test), 0));

@@ -95,7 +95,8 @@ export function checkedGroups(plan: { isa?: Isa; lanes: number; groups: unknown 
     return group.map((condition, lane) => checkedTest(condition, `group ${index}, lane ${lane}`));
   });
   return tested.flatMap((group, index) => {
-    const [tests, where] = [testsOf([group]), `group ${index}`];
+    const tests = testsOf([group]);
+    const where = `group ${index}`;
     if (tests.length === 0) return [];
     if (tests.length > lanes) throw new PlanError(`${where} has more conditions than lanes`);
     return [isa === 'bitslice' ? asSlice(tests, where) : asLoads(group, lanes, where)];

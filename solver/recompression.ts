@@ -92,7 +92,8 @@ export function lastLocalCollision({ dv, middle }: Recompression) {
   const start = dv.disturbance.findLastIndex((word, t) => t < middle && word !== 0);
   const disturbed = 31 - Math.clz32(dv.disturbance[start]!);
   return LOCAL_COLLISION.map((rotation, later) => {
-    const [step, bit] = [start + later, (disturbed + rotation) % 32];
+    const step = start + later;
+    const bit = (disturbed + rotation) % 32;
     // The bit is not flipped if a neighbouring local collision asks for it too, since the two flips cancel.
     return { step, bit, flipped: ((dv.difference[step]! >>> bit) & 1) === 1 };
   });

@@ -39,7 +39,8 @@ function nextPrefix(smaller: Prefix, { lanes, shape, effort }: SearchOptions): P
   const budget = smaller.length + 1;
   const windows = windowsOf(lanes, shape);
   const grow = (from: Prefix, random?: Random) => {
-    const [prefix, coverage] = [[...from], new Coverage(testsOf(from))];
+    const prefix = [...from];
+    const coverage = new Coverage(testsOf(from));
     while (prefix.length < budget) {
       const tests = bestGroup(windows, coverage, random);
       if (tests.length === 0) break;

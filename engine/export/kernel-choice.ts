@@ -11,18 +11,20 @@ import {
   parseKernelId,
 } from '../../solver/kernel-id.ts';
 import type { IsaPlan } from '../../solver/own-plan.ts';
-import { compiledBudgets, KERNEL_PAIRS } from '../../solver/shipped.ts';
+import { compiledBudgets, shippedPair } from '../../solver/shipped.ts';
 import { UserError } from '../errors.ts';
 import { builtInKernel, compiledKernels, resolveKernel } from '../kernels.ts';
 
 const defaultsIn = (lang: Language): Code[] => defaultKernelsIn(lang).map(codeOf);
+const pairsIn = (lang: Language): string => defaultKernelsIn(lang).map(pairId).join(', ');
 
 const narrowFirst = (kernels: Code[]): Code[] =>
   bestFirst(kernels).sort((one, other) => Number(one.wide) - Number(other.wide));
 
 /** The kernel that the user has made this machine's default, or else the best one for this CPU, even if WebAssembly is running. */
 export function nativeDefault(lang: Language): Code {
-  const [native, usual] = [core().name === 'native', resolveKernel()];
+  const native = core().name === 'native';
+  const usual = resolveKernel();
   if (native && existsIn(lang, usual) && (lang === 'c' || usual.id !== builtInKernel().id))
     return codeOf(usual);
   const runsHere = (code: Code): boolean =>
@@ -34,23 +36,23 @@ export function nativeDefault(lang: Language): Code {
 
 export function needLanguage(lang: Language, pair: KernelPair): void {
   if (existsIn(lang, pair)) return;
-  const pairs = defaultKernelsIn(lang).map(pairId).join(', ');
   throw new UserError(
-    `there is no ${pairId(pair)} kernel in ${LANGUAGE_NAMES[lang]}; choose one of ${pairs}`,
+    `there is no ${pairId(pair)} kernel in ${LANGUAGE_NAMES[lang]}; choose one of ${pairsIn(lang)}`,
   );
 }
 
 /** The named kernel, of any architecture. */
 function exportableKernel(id: string, lang: Language): Code {
-  const [wanted, pairs] = [parseKernelId(id), KERNEL_PAIRS.map(pairId)];
-  if (!wanted || !pairs.includes(pairId(wanted))) {
+  const wanted = parseKernelId(id);
+  if (!wanted || !shippedPair(wanted)) {
     throw new UserError(
-      `there is no kernel ${JSON.stringify(id)}; give one of ${pairs.join(', ')}, with or without @BUDGET`,
+      `there is no kernel ${JSON.stringify(id)}; give one of ${pairsIn('c')}, with or without @BUDGET`,
     );
   }
   needLanguage(lang, wanted);
   const usual = defaultKernelsIn(lang).find((spec) => pairId(spec) === pairId(wanted))!;
-  const [{ budget = usual.budget }, budgets] = [wanted, compiledBudgets(wanted)];
+  const budget = wanted.budget ?? usual.budget;
+  const budgets = compiledBudgets(wanted);
   if (budgets.includes(budget)) return codeOf({ ...wanted, budget });
   const below = budgets.findLast((compiled) => compiled < budget);
   const hint = below === undefined ? `the lowest is ${budgets[0]}` : `the next below is ${below}`;
@@ -94,7 +96,8 @@ export function chooseKernels(ids: string[], plans: IsaPlan[], lang: Language): 
  * width 1, the chosen wide ones, and the defaults of other pairs. Plain C is always last.
  */
 export function withFallbacks(chosen: Code[], lang: Language = 'c'): Code[] {
-  const [defaults, homes] = [defaultsIn(lang), chosen.map(({ architecture }) => architecture)];
+  const defaults = defaultsIn(lang);
+  const homes = chosen.map(({ architecture }) => architecture);
   const fallbacks = defaults.filter(
     (code) =>
       // Every wide kernel is kept, since some CPUs try them in another order.

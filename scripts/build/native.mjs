@@ -56,7 +56,7 @@ export async function buildNative() {
   });
 }
 
-/** Only warns if the build fails, since the product can run on WebAssembly instead. */
+/** For an install and `npm start`, which only warn if the build fails, since the product can run on WebAssembly instead. */
 export async function tryBuildingNative() {
   await buildNative().catch((error) => {
     if (!(error instanceof Failure)) throw error;

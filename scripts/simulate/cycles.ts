@@ -55,7 +55,8 @@ export function cyclesOf(trace: Stretch[], { triple, options }: Target, core: Co
   // For each block loop, the turns that are not scheduled.
   const skipped = new Map<string, number>();
   const shortened = trace.map((stretch) => {
-    const [text, { instructions, times }] = [textOf(stretch), stretch];
+    const { instructions, times } = stretch;
+    const text = textOf(stretch);
     if (instructions.length < SHORTEST_LOOP || times <= SETTLING_TURNS) return text.repeat(times);
     skipped.set(text, (skipped.get(text) ?? 0) + times - SETTLING_TURNS);
     return text.repeat(SETTLING_TURNS);

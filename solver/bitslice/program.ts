@@ -113,7 +113,8 @@ export function compileSlices(slices: readonly Slice[], planes = INTEGER_PLANES)
 
   const bundles = bundlesOf(slices);
   for (const [index, family] of FAMILIES.entries()) {
-    const [variable, firstBit] = [LIVING[index]!, 16 * (index % 2)];
+    const variable = LIVING[index]!;
+    const firstBit = 16 * (index % 2);
     declare(variable, ['mask', family.lanes << firstBit], 1);
     for (const bundle of bundles.filter(([slice]) => slice.family === family.name)) {
       const [first, ...others] = bundle;

@@ -45,12 +45,16 @@ export function sliceOf(tests: Group) {
   const group = Array<Test | null>(LANES.bitslice).fill(null);
   for (const test of tests) if (test) group[dvOf(test).k - FIRST_K] = test;
   const placed = testsOf([group]);
-  const [{ a, b, xor }, dvs] = [placed[0]!, placed.map(dvOf)];
+  const dvs = placed.map(dvOf);
+  const family = familyOf(dvs[0]!);
+  const lanes = lanesOf(dvs);
   // Each lane tests word K + offset against the word `gap` after it.
-  const [family, offset, gap] = [familyOf(dvs[0]!), a[0] - dvs[0]!.k, b[0] - a[0]];
+  const { a, b, xor } = placed[0]!;
+  const offset = a[0] - dvs[0]!.k;
+  const gap = b[0] - a[0];
   const word = (at: number): string => `W(K${at > 0 ? '+' : ''}${at || ''})`;
   const condition = `${word(offset)}[${a[1]}] ^ ${word(offset + gap)}[${b[1]}] = ${xor} for ${family}`;
-  const [name, lanes] = [`${condition}, K = ${listOfK(dvs)}`, lanesOf(dvs)];
+  const name = `${condition}, K = ${listOfK(dvs)}`;
   return { name, condition, group, family, lanes, offset, gap, aBit: a[1], bBit: b[1], xor };
 }
 

@@ -45,6 +45,7 @@ export const HOMES = [
 ] as const;
 const ANYWHERE = { architecture: 'any', folder: undefined, guard: undefined } as const;
 
+/** The vectors that the prefix works in. A bit-sliced prefix for one message gathers its planes with them. */
 function vectorsOf({ compress, isa, planes }: CodeSpec): Vectors | undefined {
   const { sha, lanes } = COMPRESSIONS[compress];
   if (isa === 'bitslice') return lanes ?? planes ?? (sha === 'armv8' ? 'neon' : 'avx2');
@@ -67,7 +68,8 @@ export type Code = ReturnType<typeof codeOf>;
 /** Completes a spec with all that can be derived from it. */
 export function codeOf(spec: CodeSpec) {
   const { compress, isa, planes, budget, groups } = spec;
-  const [{ sha }, vectors] = [COMPRESSIONS[compress], vectorsOf(spec)];
+  const { sha } = COMPRESSIONS[compress];
+  const vectors = vectorsOf(spec);
   const features = [sha === 'armv8' ? 'armv8_sha1' : sha, vectors].flatMap((need) => need ?? []);
   const home = HOMES.find((each) => each.features.test(features.join())) ?? ANYWHERE;
   // Code with the same stem includes the same headers, and so can share a translation unit.
@@ -77,7 +79,9 @@ export function codeOf(spec: CodeSpec) {
   const prefix = groups
     ? checkedGroups({ isa, lanes: LANES[isa], groups })
     : shippedGroups(isa, budget);
-  const [id, loop, wide] = [idOf(spec), loopOf(spec), widthOf(compress) > 1];
+  const id = idOf(spec);
+  const loop = loopOf(spec);
+  const wide = widthOf(compress) > 1;
   return { ...spec, ...home, id, name, stem, prefix, sha, vectors, features, loop, wide };
 }
 

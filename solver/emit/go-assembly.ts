@@ -172,22 +172,21 @@ export const functionOf = ({ name }: Code): string =>
 
 /** A kernel's function: the whole block loop if it uses SHA instructions, and otherwise only its prefix. */
 function kernelFunction(code: Code, arch: Arch, constants: string[]): string {
-  const [{ loop }, name] = [code, functionOf(code)];
   const { lines, frame } = compile(code, arch, constants);
-  if (!loop)
+  if (!code.loop)
     return source`
-    TEXT ·${name}(SB), $0-16
+    TEXT ·${functionOf(code)}(SB), $0-16
       ENTER_PREFIX
       ${lines}
       LEAVE_PREFIX`;
-  const fused = loop === 'fused';
+  const fused = code.loop === 'fused';
   const last = [
     "// The last block's prefix, with no rounds among its groups.",
     lines.filter((line) => !line.startsWith('ROUND_')),
     'KEEP_RESULT',
   ];
   return source`
-    TEXT ·${name}(SB), $${frame}-64
+    TEXT ·${functionOf(code)}(SB), $${frame}-64
       ENTER
       ${!fused && ['BEGIN_BLOCK', 'FIRST_ROUNDS', 'LAST_ROUNDS', 'END_BLOCK', 'BEGIN_TURNS']}
 

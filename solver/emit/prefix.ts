@@ -74,8 +74,10 @@ function groupBody(prefix: Prefix, isa: keyof typeof OPERATIONS, rounds: number[
 function sliceBody(prefix: Prefix, rounds: readonly number[], planes = INTEGER_PLANES): Body {
   const slices = prefix.map(sliceOf);
   const program = compileSlices(slices, planes);
-  const [statements, total]: [Statement[], number] = [[], lengthOf(program)];
-  let [next, done] = [0, 0];
+  const total = lengthOf(program);
+  const statements: Statement[] = [];
+  let next = 0;
+  let done = 0;
   for (const assignment of program) {
     const groups = assignment.slices?.map((slice) => slices.indexOf(slice)) ?? [];
     for (const at of groups)

@@ -5,7 +5,7 @@ import { kernelId } from '../kernel-id.ts';
 import { testsOf } from '../packing.ts';
 import { survivalOf, tailOf } from '../plan.ts';
 import { shippedCurve } from '../shipped.ts';
-import { type DisturbanceVector, DVS } from '../vectors.ts';
+import { DVS } from '../vectors.ts';
 import type { Code } from './code.ts';
 import { hex } from './text.ts';
 
@@ -33,7 +33,6 @@ export function tailRows(code: Code, row: (dv: number, tests: string[]) => strin
 
 /** The DVs in Go or Rust. `row` gets one's pivot, and the first sixteen words of its difference. */
 export function dvRows(row: (pivot: number, words: string) => string): string[] {
-  const wordsOf = ({ difference }: DisturbanceVector): string =>
-    Array.from(difference.subarray(0, 16), hex).join(', ');
-  return DVS.map((dv) => `/* ${dv.name} */ ${row(dv.pivot, wordsOf(dv))},`);
+  const listed = (words: Uint32Array): string => Array.from(words.subarray(0, 16), hex).join(', ');
+  return DVS.map((dv) => `/* ${dv.name} */ ${row(dv.pivot, listed(dv.difference))},`);
 }
