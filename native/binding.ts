@@ -39,7 +39,7 @@ export interface HasherBinding {
   inspect(context: Context, block: Uint8Array, report: Uint8Array): number;
   /** Lets a pipe hold this many bytes, where the system allows it. WebAssembly cannot. */
   widenPipe?(descriptor: number, bytes: number): void;
-  /** See binding/short-files.h. WebAssembly cannot open files. */
+  /** See HashShortFiles in binding/modules.h. WebAssembly cannot open files. */
   finishFiles?(
     context: Context,
     paths: Uint8Array,

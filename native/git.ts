@@ -1,8 +1,9 @@
 import { addonFor } from './core.ts';
 import { pathFromBytes, pathToBytes } from './path-bytes.ts';
+import type { Delivery, Receiver } from './receiver.ts';
 
 export type ObjectFormat = 'sha1' | 'sha256';
-export type ObjectType = 'commit' | 'tree' | 'blob' | 'tag';
+type ObjectType = 'commit' | 'tree' | 'blob' | 'tag';
 export type Inflater = 'libdeflate' | 'zlib';
 
 /** git/settings.h says what each of these means. */
@@ -129,7 +130,7 @@ export interface Checked {
   readonly unlisted: number;
 }
 
-export interface Walked extends Checked {
+interface Walked extends Checked {
   readonly needs: Need[];
   readonly unlistedNeeds: number;
   /** A needed commit, tree or tag is unreadable, so what no tip leads to may yet be needed. */
@@ -204,6 +205,7 @@ export interface GitReader {
 
 interface Addon {
   GitReader: new (settings: ReaderSettings) => GitReader;
+  PackReceiver: new (settings: ReaderSettings, delivery: Delivery) => Receiver;
   ObjectTable: new () => ObjectTable;
   absentFrom: typeof absentFrom;
   convertPathsWith(toBytes: typeof pathToBytes, fromBytes: typeof pathFromBytes): void;

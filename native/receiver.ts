@@ -1,4 +1,4 @@
-/** A pack that arrives on a stream. git/receiving/reception.h says what each of these means. */
+/** Receives a pack that arrives on a stream. git/receiving/reception.h explains each field and step. */
 import {
   type Checked,
   gitAddon,
@@ -22,7 +22,10 @@ export interface Delivery {
   readonly shallow: readonly string[];
 }
 
-export interface Completed extends Checked {
+/** How far a step has come. */
+export type Reading = [done: number, total: number, bytes?: number];
+
+interface Completed extends Checked {
   /** The pack's checksum, in hex. */
   readonly name: string;
   readonly bases: number;
@@ -41,18 +44,12 @@ export interface Receiver {
     reverse: string,
     rehearsal: string,
   ): Promise<Completed>;
-  revise(
-    mentioned: readonly string[],
-    rehearsal: string,
-  ): Promise<Checked & { isRevised: boolean }>;
-  receiving(): { done: number; total: number; bytes: number };
-  resolving(): { done: number; total: number };
-}
-
-interface Addon {
-  PackReceiver: new (settings: ReaderSettings, delivery: Delivery) => Receiver;
+  /** Writes the rehearsal's pack anew, if the ids that git has mentioned call for that. */
+  revise(mentioned: readonly string[]): Promise<Checked & { isRevised: boolean }>;
+  receiving(): Reading;
+  resolving(): Reading;
 }
 
 /** Opens the file at `delivery.path`, and reads nothing yet. */
 export const createReceiver = (settings: ReaderSettings, delivery: Delivery): Receiver =>
-  new (gitAddon('standing in for git') as unknown as Addon).PackReceiver(settings, delivery);
+  new (gitAddon('standing in for git').PackReceiver)(settings, delivery);

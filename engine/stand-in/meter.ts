@@ -1,4 +1,5 @@
 /** One of git's progress lines, such as "Receiving objects:  45% (9/20), 1.20 MiB | 3.00 MiB/s". */
+import type { Reading } from '../../native/receiver.ts';
 import { say } from './launcher.ts';
 
 const REDRAW_MILLISECONDS = 100;
@@ -12,7 +13,7 @@ function size(bytes: number): string {
 /** Shows the line while `work` runs, if it has a title, and ends it with the words that `ending` gives. */
 export async function metered<Result>(
   title: string | undefined,
-  read: () => { done: number; total: number; bytes?: number },
+  read: () => Reading,
   work: Promise<Result>,
   ending: (result: Result) => string = () => 'done',
 ): Promise<Result> {
@@ -20,7 +21,7 @@ export async function metered<Result>(
   const started = performance.now();
   let shown = '';
   const draw = (words: string, end: string): void => {
-    const { done, total, bytes } = read();
+    const [done, total, bytes] = read();
     if (total === 0) return;
     const percent = String(Math.floor((100 * done) / total)).padStart(3);
     const seconds = (performance.now() - started) / 1000;

@@ -77,7 +77,7 @@ async function accept(call: Call): Promise<void> {
       bases === 0 ? 'done' : `completed with ${bases} local object${bases === 1 ? '' : 's'}`,
   );
   const [{ files, warnings }] = await Promise.all([
-    hold(objects, async (mentioned) => (await sound(receiver.revise(mentioned, doubts))).isRevised),
+    hold(objects, async (mentioned) => (await sound(receiver.revise(mentioned))).isRevised),
     confirmHeld(call, outside),
     synced,
   ]);

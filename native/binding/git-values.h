@@ -9,7 +9,7 @@
 
 namespace binding {
 
-// JavaScript's own functions between a path and its bytes. native/path-bytes.ts has the rule.
+// The functions of native/path-bytes.ts that convert between a path and its bytes.
 struct PathConverters {
   Napi::FunctionReference to_bytes, from_bytes;
 };
@@ -17,13 +17,13 @@ struct PathConverters {
 // An object store's table. JavaScript and each task that uses it keep it alive.
 struct Table {
   git::ObjectTable objects;
-  std::shared_mutex mutex;  // a task that adds objects has it alone
+  std::shared_mutex mutex;  // a task that adds objects locks it exclusively
 };
 
 // ObjectTable in native/git.ts.
 struct TableHandle : Napi::ObjectWrap<TableHandle> {
   using ObjectWrap::ObjectWrap;
-  void Release(const Napi::CallbackInfo &) { table.reset(); }
+  void Release(const Info &) { table.reset(); }
 
   std::shared_ptr<Table> table = std::make_shared<Table>();
 };
@@ -65,18 +65,6 @@ inline git::Id ToId(Napi::Value value) {
   const std::optional<git::Id> id = git::Id::FromHex(ToText(value));
   if (!id) throw Napi::TypeError::New(value.Env(), "an object id must be 40 or 64 hex digits");
   return *id;
-}
-
-// An array's items, each converted, in a container of this kind.
-template <template <typename...> typename Container = std::vector>
-auto ToAll(Napi::Value value, auto convert) {
-  const auto array = value.As<Napi::Array>();
-  Container<decltype(convert(value))> all;
-  for (uint32_t i = 0, count = array.Length(); i < count; i++) {
-    const Napi::HandleScope scope(value.Env());
-    all.insert(all.end(), convert(array.Get(i)));
-  }
-  return all;
 }
 
 // Calls visit(position, id) for each of the ids that lie side by side in a Buffer.
@@ -175,13 +163,7 @@ inline Napi::Value FromBytes(Napi::Env env, const std::string &bytes) {
   return convert({Napi::Buffer<char>::Copy(env, bytes.data(), bytes.size())});
 }
 
-Napi::Array FromNumbers(Napi::Env env, const auto &numbers) {
-  Napi::Array array = Napi::Array::New(env, numbers.size());
-  for (uint32_t i = 0; i < numbers.size(); i++) array[i] = numbers[i];
-  return array;
-}
-
-inline Napi::Object FromNeed(Napi::Env env, const git::Need &need, git::ObjectFormat format) {
+inline Napi::Object FromNeed(Napi::Env env, git::ObjectFormat format, const git::Need &need) {
   constexpr std::array kReasons = {"missing", "mistyped", "unparsed", "mispeeled", "asked"};
   const git::Record &record = need.record;
   const std::string id = record.id.Hex(format);
@@ -202,22 +184,22 @@ inline Napi::Object FromNeed(Napi::Env env, const git::Need &need, git::ObjectFo
   return item;
 }
 
-inline Napi::Object FromFindings(Napi::Env env, git::Findings &findings) {
+inline Napi::Object FromFinding(Napi::Env env, const git::Finding *finding) {
   constexpr std::array kKinds = {"collision", "corrupt", "unchecked", "vanished"};
-  Napi::Array list = Napi::Array::New(env);
-  for (const git::Finding *finding : findings.Listed()) {
-    Napi::Object item = Napi::Object::New(env);
-    item["kind"] = kKinds[static_cast<size_t>(finding->kind)];
-    item["message"] = FromBytes(env, finding->message);
-    item["file"] = FromBytes(env, finding->file);
-    if (finding->offset) item["offset"] = *finding->offset;
-    if (!finding->id.empty()) item["oid"] = finding->id;
-    if (finding->limit) item["limit"] = finding->limit;
-    list[list.Length()] = item;
-  }
+  Napi::Object item = Napi::Object::New(env);
+  item["kind"] = kKinds[static_cast<size_t>(finding->kind)];
+  item["message"] = FromBytes(env, finding->message);
+  item["file"] = FromBytes(env, finding->file);
+  if (finding->offset) item["offset"] = *finding->offset;
+  if (!finding->id.empty()) item["oid"] = finding->id;
+  if (finding->limit) item["limit"] = finding->limit;
+  return item;
+}
+
+inline Napi::Object FromFindings(Napi::Env env, git::Findings &findings) {
   Napi::Object result = Napi::Object::New(env);
   if (findings.pack_is_lost) result["lost"] = true;
-  result["findings"] = list;
+  result["findings"] = FromAll(env, findings.Listed(), std::bind_front(FromFinding, env));
   result["unlisted"] = findings.unlisted();
   return result;
 }
@@ -252,8 +234,8 @@ inline Napi::Object FromStatistics(Napi::Env env, const git::Session &session) {
   result["inflations"] = counts.inflations;
   result["duplicates"] = counts.duplicates;
   result["deepestChain"] = counts.deepest_chain;
-  result["bySize"] = FromNumbers(env, counts.by_size);
-  result["byDepth"] = FromNumbers(env, counts.by_depth);
+  result["bySize"] = FromAll(env, counts.by_size);
+  result["byDepth"] = FromAll(env, counts.by_depth);
   result["types"] = by_name(git::kTypeNames, counts.by_type);
   result["threadSeconds"] = by_name(activities, session.seconds);
   return result;

@@ -5,8 +5,6 @@
 namespace binding {
 namespace {
 
-using Info = Napi::CallbackInfo;
-
 class GitReader : public Napi::ObjectWrap<GitReader> {
  public:
   explicit GitReader(const Info &info)
@@ -33,7 +31,7 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
     return session_;
   }
 
-  // Only a task shares the session with its reader.
+  // The session, unless a task is running. Only a running task holds a second reference to it.
   const std::shared_ptr<git::Session> &Idle() const {
     if (Live().use_count() > 1) throw Napi::Error::New(Env(), "the reader is still busy");
     return session_;
@@ -94,10 +92,8 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
     };
     using Lock = std::shared_lock<std::shared_mutex>;
     return StartCheck<Lock>(ToPath(given["path"]), tables, check, [=](Napi::Object result) {
-      Napi::Array list = Napi::Array::New(result.Env());
-      for (const auto &need : needs->listed)
-        list[list.Length()] = FromNeed(list.Env(), need, format);
-      result["needs"] = list;
+      const Napi::Env env = result.Env();
+      result["needs"] = FromAll(env, needs->listed, std::bind_front(FromNeed, env, format));
       result["unlistedNeeds"] = needs->unlisted;
       result["blocked"] = needs->is_blocked;
     });
@@ -111,8 +107,7 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
     const auto work = [=, offsets = ToAll<std::set>(info[2], ToSize)](git::Session &session) {
       *found = git::FindCopiedBases(session, files, *holdings, offsets);
     };
-    return Task::Start(Env(), Idle(), work,
-                       [=](Napi::Env env) { return FromNumbers(env, *found); });
+    return Task::Start(Env(), Idle(), work, [=](Napi::Env env) { return FromAll(env, *found); });
   }
 
   template <auto ToFiles, auto Take>
@@ -123,11 +118,9 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
         std::make_shared<git::Sample>(git::Sample{ToSize(info[1]), ToSize(info[2])});
     const auto work = [=](git::Session &session) { Take(session, files, *sample); };
     return Task::Start(Env(), Idle(), work, [=](Napi::Env env) {
-      Napi::Uint8Array data = Napi::Uint8Array::New(env, sample->data.size());
-      std::ranges::copy(sample->data, data.Data());
       Napi::Object result = Napi::Object::New(env);
-      result["data"] = data;
-      result["lengths"] = FromNumbers(env, sample->lengths);
+      result["data"] = Napi::Buffer<uint8_t>::Copy(env, sample->data.data(), sample->data.size());
+      result["lengths"] = FromAll(env, sample->lengths);
       return result;
     });
   }

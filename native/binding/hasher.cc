@@ -8,8 +8,6 @@
 #include <vector>
 
 #include "binding/modules.h"
-#include "binding/pool-job.h"
-#include "binding/short-files.h"
 
 namespace binding {
 namespace {
@@ -34,7 +32,7 @@ sha1scope_ctx *Context(const Napi::Value &value) {
 }
 
 // (kernel, modes) -> context
-Napi::Value Start(const Napi::CallbackInfo &info) {
+Napi::Value Start(const Info &info) {
   Napi::Uint8Array storage = Napi::Uint8Array::New(info.Env(), sizeof(sha1scope_ctx));
   sha1scope_init(Context(storage), RunnableKernel(info[0]), info[1].As<Napi::Number>());
   return storage;
@@ -57,21 +55,21 @@ void Absorb(sha1scope_ctx *context, const Napi::Value &data) {
 }
 
 // (context, data) -> attacked blocks so far
-Napi::Value Update(const Napi::CallbackInfo &info) {
+Napi::Value Update(const Info &info) {
   sha1scope_ctx *context = Context(info[0]);
   Absorb(context, info[1]);
   return Napi::Number::New(info.Env(), static_cast<double>(context->attacks));
 }
 
 // (context, digest) -> whether the message holds an attack
-Napi::Value Finish(const Napi::CallbackInfo &info) {
+Napi::Value Finish(const Info &info) {
   sha1scope_ctx *context = Context(info[0]);
   uint8_t *digest = ExactBytes(info[1], SHA1SCOPE_DIGEST_BYTES);
   return Napi::Boolean::New(info.Env(), sha1scope_final(context, digest));
 }
 
 // (context, data, digest): Update and Finish in one call, on a copy of the context.
-Napi::Value FinishCopy(const Napi::CallbackInfo &info) {
+Napi::Value FinishCopy(const Info &info) {
   sha1scope_ctx copy = *Context(info[0]);
   uint8_t *digest = ExactBytes(info[2], SHA1SCOPE_DIGEST_BYTES);
   Absorb(&copy, info[1]);
@@ -79,7 +77,7 @@ Napi::Value FinishCopy(const Napi::CallbackInfo &info) {
 }
 
 // (context, data) -> the digest that FinishCopy gives, in hex; or undefined for an attack
-Napi::Value FinishCopyAsHex(const Napi::CallbackInfo &info) {
+Napi::Value FinishCopyAsHex(const Info &info) {
   sha1scope_ctx copy = *Context(info[0]);
   uint8_t digest[SHA1SCOPE_DIGEST_BYTES];
   Absorb(&copy, info[1]);
@@ -102,7 +100,7 @@ void UpdateMany(const std::vector<sha1scope_piece> &pieces) {
 // (context, digests, ...messages) -> the indexes of the attacked ones: FinishCopy for each message.
 // They are arguments because reading an array's element through Node-API costs more than hashing a
 // block, and could run a getter that frees an earlier message.
-Napi::Value FinishCopies(const Napi::CallbackInfo &info) {
+Napi::Value FinishCopies(const Info &info) {
   constexpr size_t kFirst = 2;
   const size_t count = info.Length() > kFirst ? info.Length() - kFirst : 0;
   uint8_t *digests = ExactBytes(info[1], count * SHA1SCOPE_DIGEST_BYTES);
@@ -126,34 +124,14 @@ Napi::Value FinishCopies(const Napi::CallbackInfo &info) {
   return attacked;
 }
 
-// The counts are flat, since an object or a context for each file takes JavaScript longer to read.
-Napi::Value FromShortFiles(Napi::Env env, const ShortFiles &files) {
-  const size_t count = files.contexts.size();
-  Napi::Float64Array counts = Napi::Float64Array::New(env, count * 5);
-  double *to = counts.Data();
-  for (const sha1scope_ctx &c : files.contexts) {
-    for (uint64_t each : {c.attacks, c.length, c.blocks, c.tail_entries, c.recompressions}) {
-      *to++ = static_cast<double>(each);
-    }
-  }
-  Napi::Object result = Napi::Object::New(env);
-  result["digests"] = Napi::Buffer<ShortFiles::Digest>::Copy(env, files.digests.data(), count);
-  result["counts"] = counts;
-  result["endsInStream"] = files.ends_in_stream;
-  return result;
-}
-
-// (context, paths) -> a promise of what HashShortFiles finds on the thread pool
-Napi::Value FinishFiles(const Napi::CallbackInfo &info) {
-  const std::span<uint8_t> bytes = Bytes(info[1]);
-  const std::string paths(bytes.begin(), bytes.end());
-  return PoolJob::Start(info.Env(), [start = *Context(info[0]), paths] {
-    return std::bind(FromShortFiles, std::placeholders::_1, HashShortFiles(start, paths));
-  });
+// (context, paths) -> the promise of HashShortFiles
+Napi::Value FinishFiles(const Info &info) {
+  const std::span<uint8_t> paths = Bytes(info[1]);
+  return HashShortFiles(info.Env(), *Context(info[0]), {paths.begin(), paths.end()});
 }
 
 // (descriptor, bytes): lets a pipe hold that many, where the system allows it.
-void WidenPipe([[maybe_unused]] const Napi::CallbackInfo &info) {
+void WidenPipe([[maybe_unused]] const Info &info) {
 #ifdef F_SETPIPE_SZ
   const int pipe = info[0].As<Napi::Number>(), bytes = info[1].As<Napi::Number>();
   if (fcntl(pipe, F_GETPIPE_SZ) < bytes) fcntl(pipe, F_SETPIPE_SZ, bytes);
@@ -161,7 +139,7 @@ void WidenPipe([[maybe_unused]] const Napi::CallbackInfo &info) {
 }
 
 // (kernel, context, data, context, data, ...): Update for each pair, by that kernel.
-void UpdateEach(const Napi::CallbackInfo &info) {
+void UpdateEach(const Info &info) {
   const sha1scope_kernel *kernel = RunnableKernel(info[0]);
   std::vector<sha1scope_piece> pieces;
   for (size_t i = 1; i < info.Length(); i += 2) {
@@ -172,8 +150,9 @@ void UpdateEach(const Napi::CallbackInfo &info) {
   UpdateMany(pieces);
 }
 
-// (context, block, room) -> how much of the room the report takes, were this block the next one
-Napi::Value Inspect(const Napi::CallbackInfo &info) {
+// (context, block, room) -> the length of the report that it writes to `room`. The report says what
+// detection would make of this block if it came next.
+Napi::Value Inspect(const Info &info) {
   const sha1scope_ctx *context = Context(info[0]);
   constexpr size_t kReportRoom = 4096;
   static_assert(sizeof(sha1scope_report) <= kReportRoom);

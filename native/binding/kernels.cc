@@ -17,7 +17,7 @@ std::string CompilerName() {
 }
 
 // As JSON, since making hundreds of objects through Node-API would slow every command's start.
-Napi::Value ListKernels(const Napi::CallbackInfo &info) {
+Napi::Value ListKernels(const Info &info) {
   std::string json;
   for (size_t i = 0; i < sha1scope_kernel_count(); i++) {
     const sha1scope_kernel *kernel = sha1scope_kernel_at(i);
@@ -37,7 +37,7 @@ Napi::Value ListKernels(const Napi::CallbackInfo &info) {
 }
 
 // (features) -> those that are left
-Napi::Value HideCpuFeatures(const Napi::CallbackInfo &info) {
+Napi::Value HideCpuFeatures(const Info &info) {
   sha1scope_hide_cpu_features(info[0].As<Napi::Number>());
   return Napi::Number::New(info.Env(), sha1scope_cpu_features());
 }

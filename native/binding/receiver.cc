@@ -13,8 +13,6 @@ void binding::RegisterReceiver(Napi::Env, Napi::Object) {}
 namespace binding {
 namespace {
 
-using Info = Napi::CallbackInfo;
-
 git::Delivery ToDelivery(Napi::Value value) {
   const auto from = value.As<Napi::Object>();
   return {.path = ToPath(from["path"]),
@@ -86,26 +84,11 @@ class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
 
   Napi::Value Revise(const Info &info) {
     const std::set<git::Id> ids = ToAll<std::set>(info[0], ToId);
-    const std::string rehearsal = ToPath(info[1]);
-    return StartStep([=](auto &reception) { reception.Revise(ids, rehearsal); });
+    return StartStep([=](auto &reception) { reception.Revise(ids); });
   }
 
-  Napi::Object Reading(uint32_t done, uint32_t total) {
-    Napi::Object reading = Napi::Object::New(Env());
-    reading["done"] = done;
-    reading["total"] = total;
-    return reading;
-  }
-
-  Napi::Value Receiving(const Info &) {
-    Napi::Object reading = Reading(reception_->received, reception_->delivery.count);
-    reading["bytes"] = reception_->arrival.file().size();
-    return reading;
-  }
-
-  Napi::Value Resolving(const Info &) {
-    return Reading(reception_->resolved(), reception_->deltas);
-  }
+  Napi::Value Receiving(const Info &) { return FromAll(Env(), reception_->Receiving()); }
+  Napi::Value Resolving(const Info &) { return FromAll(Env(), reception_->Resolving()); }
 
   std::shared_ptr<git::Reception> reception_;
 };

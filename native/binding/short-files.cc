@@ -1,17 +1,23 @@
-#include "binding/short-files.h"
-
+// Reads and hashes many short files in one call, since Node's own file calls cost more than such a
+// file's hash. native/short-files.ts reads the result.
 #include <uv.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <future>
 #include <memory>
+#include <span>
+
+#include "binding/modules.h"
+#include "binding/pool-job.h"
 
 namespace binding {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Digest = std::array<uint8_t, SHA1SCOPE_DIGEST_BYTES>;
 
 constexpr size_t kShortBytes = 256 << 10;
 // One thread's buffer, which holds enough of the longest short files to fill the widest kernel.
@@ -19,11 +25,12 @@ constexpr size_t kMemoryBytes = 16 * kShortBytes;
 // Files are hashed early once they reach both these totals, while they are still in the cache.
 constexpr size_t kCachedBytes = 256 << 10;
 constexpr size_t kEnoughPieces = 128;
+// A batch takes no more files after this long, so that results and cancellation are not held up.
 constexpr std::chrono::milliseconds kTurn{20};
 // A batch of this many files gets a second thread, which halves the time spent in system calls.
 constexpr size_t kWorthSharing = 64;
 
-// One of libuv's file calls, made at once. They take the same paths as Node's on every system.
+// A synchronous file call of libuv, which takes the same paths as Node does on every system.
 struct Call : uv_fs_t {
   template <typename Function, typename... Arguments>
   explicit Call(Function function, Arguments... arguments) {
@@ -48,8 +55,8 @@ class Batch {
   Batch(const sha1scope_ctx &start, std::string_view paths) {
     for (; !paths.empty(); paths.remove_prefix(paths.find('\0') + 1))
       paths_.push_back(paths.data());
-    files_.contexts.assign(size(), start);
-    files_.digests.resize(size());
+    contexts_.assign(size(), start);
+    digests_.resize(size());
     is_stream_.resize(size());
   }
 
@@ -75,43 +82,55 @@ class Batch {
       if (used + size >= kMemoryBytes || (used >= kCachedBytes && pieces.size() >= kEnoughPieces))
         hash_pieces();
       if (!ReadWhole(paths_[i], &memory[used], size)) continue;
-      pieces.push_back({&files_.contexts[i], &memory[used], size, files_.digests[i].data()});
+      pieces.push_back({&contexts_[i], &memory[used], size, digests_[i].data()});
       used += size;
     }
     hash_pieces();
   }
 
-  // What another thread read from beyond a stream is dropped, and is read again later.
-  ShortFiles Finish() {
-    const auto stream = std::find(is_stream_.begin(), is_stream_.end(), true);
-    files_.ends_in_stream = stream != is_stream_.end();
-    const size_t reached =
-        std::min<size_t>({size_t(stream - is_stream_.begin()) + 1, next_, size()});
-    files_.contexts.resize(reached);
-    files_.digests.resize(reached);
-    return std::move(files_);
+  // The result ends at the first stream, such as a pipe, since what follows it must not be read
+  // before it is. Whatever another thread hashed beyond it is dropped, and is read again later.
+  Napi::Value Result(Napi::Env env) const {
+    const size_t stream = std::ranges::find(is_stream_, true) - is_stream_.begin();
+    const size_t reached = std::min<size_t>({stream + 1, next_, size()});
+    // The counts are flat, since an object for each file takes JavaScript longer to read.
+    Napi::Float64Array counts = Napi::Float64Array::New(env, reached * 5);
+    double *to = counts.Data();
+    for (const sha1scope_ctx &c : std::span(contexts_).first(reached)) {
+      for (uint64_t each : {c.attacks, c.length, c.blocks, c.tail_entries, c.recompressions}) {
+        *to++ = static_cast<double>(each);
+      }
+    }
+    Napi::Object result = Napi::Object::New(env);
+    result["digests"] = Napi::Buffer<Digest>::Copy(env, digests_.data(), reached);
+    result["counts"] = counts;
+    result["endsInStream"] = stream < size();
+    return result;
   }
 
  private:
   const Clock::time_point deadline_ = Clock::now() + kTurn;
   std::vector<const char *> paths_;
   std::vector<char> is_stream_;
-  ShortFiles files_;
+  std::vector<sha1scope_ctx> contexts_;  // That of a file that was not hashed counts no blocks.
+  std::vector<Digest> digests_;
   std::atomic<size_t> next_ = 0;
   std::atomic<bool> stop_ = false;
 };
 
 }  // namespace
 
-ShortFiles HashShortFiles(const sha1scope_ctx &start, std::string_view paths) {
-  Batch batch(start, paths);
-  // With both policies, the helper runs inside `get` if the system cannot start a thread.
-  const auto policy = batch.size() < kWorthSharing ? std::launch::deferred
-                                                   : std::launch::async | std::launch::deferred;
-  std::future<void> helper = std::async(policy, &Batch::Work, &batch);
-  batch.Work();
-  helper.get();
-  return batch.Finish();
+Napi::Promise HashShortFiles(Napi::Env env, const sha1scope_ctx &start, std::string paths) {
+  return PoolJob::Start(env, [start, paths = std::move(paths)] {
+    const auto batch = std::make_shared<Batch>(start, paths);
+    // With both policies, the helper runs inside `get` if the system cannot start a thread.
+    const auto policy = batch->size() < kWorthSharing ? std::launch::deferred
+                                                      : std::launch::async | std::launch::deferred;
+    std::future<void> helper = std::async(policy, &Batch::Work, batch);
+    batch->Work();
+    helper.get();
+    return std::bind_front(&Batch::Result, batch);
+  });
 }
 
 }  // namespace binding

@@ -31,38 +31,32 @@ timing::Messages ReadMessages(const Napi::Value &data, const Napi::Value &length
   return messages;
 }
 
-std::vector<timing::Trial> ReadTrials(const Napi::Array &list) {
-  std::vector<timing::Trial> trials;
-  for (uint32_t i = 0; i < list.Length(); i++) {
-    const Napi::Object trial = list.Get(i).ToObject();
-    const auto library = Elements<uint8_t>(trial.Get("library"), napi_uint8_array);
-    trials.push_back({std::string(library.begin(), library.end()), trial.Get("kernel").ToString(),
-                      trial.Get("modes").ToNumber(),
-                      static_cast<feed_style>(trial.Get("feed").ToNumber().Int32Value()),
-                      ReadMessages(trial.Get("data"), trial.Get("lengths"))});
-  }
-  return trials;
+timing::Trial ReadTrial(const Napi::Value &value) {
+  const Napi::Object trial = value.ToObject();
+  const auto library = Elements<uint8_t>(trial.Get("library"), napi_uint8_array);
+  return {std::string(library.begin(), library.end()), trial.Get("kernel").ToString(),
+          trial.Get("modes").ToNumber(),
+          static_cast<feed_style>(trial.Get("feed").ToNumber().Int32Value()),
+          ReadMessages(trial.Get("data"), trial.Get("lengths"))};
 }
 
 Napi::Value FromRound(Napi::Env env, const timing::Round &round) {
-  Napi::Array outcomes = Napi::Array::New(env);
-  for (const timing::Outcome &outcome : round.outcomes) {
+  Napi::Object result = Napi::Object::New(env);
+  result["outcomes"] = FromAll(env, round.outcomes, [env](const timing::Outcome &outcome) {
     Napi::Object item = Napi::Object::New(env);
     item["seconds"] = outcome.seconds;
     item["wallSeconds"] = outcome.wall_seconds;
     item["tally"] = Napi::Buffer<feed_tally>::Copy(env, &outcome, 1);
-    outcomes[outcomes.Length()] = item;
-  }
-  Napi::Object result = Napi::Object::New(env);
-  result["outcomes"] = outcomes;
+    return item;
+  });
   result["fault"] = round.fault;
   result["crashed"] = round.crashed;
   return result;
 }
 
 // (trials) -> {round, stop}. Stopping drops the trials that have not finished.
-Napi::Value StartTrials(const Napi::CallbackInfo &info) {
-  const auto trials = ReadTrials(info[0].As<Napi::Array>());
+Napi::Value StartTrials(const Info &info) {
+  const auto trials = ToAll(info[0], ReadTrial);
   const auto stopped = std::make_shared<std::atomic<bool>>(false);
   // The job holds this reference to keep the trials' messages alive.
   const auto held = std::make_shared<Napi::ObjectReference>(Napi::Persistent(info[0].ToObject()));
@@ -74,7 +68,7 @@ Napi::Value StartTrials(const Napi::CallbackInfo &info) {
   return handle;
 }
 
-Napi::Value ThreadSeconds(const Napi::CallbackInfo &info) {
+Napi::Value ThreadSeconds(const Info &info) {
   return Napi::Number::New(info.Env(), timing::ThreadSeconds());
 }
 

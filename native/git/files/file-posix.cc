@@ -22,11 +22,12 @@ auto Uninterrupted(auto call) {
 }  // namespace
 
 File::File(std::string path, Mode mode) : path_(std::move(path)) {
-  const int flags = mode == Mode::kRead ? O_RDONLY | O_NONBLOCK : O_RDWR | O_CREAT | O_EXCL;
+  const bool is_new = mode == Mode::kCreate || mode == Mode::kScratch;
+  const int access = mode == Mode::kRead ? O_RDONLY | O_NONBLOCK : O_RDWR;
+  const int flags = access | (is_new ? O_CREAT | O_EXCL : 0) | O_CLOEXEC | O_NOCTTY;
   const mode_t permissions = mode == Mode::kScratch ? 0600 : 0666;
-  handle_ =
-      Uninterrupted([&] { return open(path_.c_str(), flags | O_CLOEXEC | O_NOCTTY, permissions); });
-  if (handle_ < 0) Fail(mode == Mode::kRead ? "open" : "create");
+  handle_ = Uninterrupted([&] { return open(path_.c_str(), flags, permissions); });
+  if (handle_ < 0) Fail(is_new ? "create" : "open");
   if (mode == Mode::kScratch) unlink(path_.c_str());
   struct stat status;
   if (fstat(handle_, &status) != 0 || !S_ISREG(status.st_mode)) {

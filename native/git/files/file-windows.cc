@@ -45,14 +45,14 @@ std::string Describe(DWORD error) {
 
 File::File(std::string path, Mode mode) : path_(std::move(path)) {
   const std::wstring wide = LongForm(path_);
-  const bool reading = mode == Mode::kRead;
-  // A folder opens only with "backup semantics", and is then refused for what it is.
+  const bool is_new = mode == Mode::kCreate || mode == Mode::kScratch;
+  // "Backup semantics" let a folder open, so that it is refused below as not a regular file.
   const HANDLE handle = CreateFileW(
-      wide.c_str(), reading ? GENERIC_READ : GENERIC_READ | GENERIC_WRITE,
+      wide.c_str(), mode == Mode::kRead ? GENERIC_READ : GENERIC_READ | GENERIC_WRITE,
       FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-      reading ? OPEN_EXISTING : CREATE_NEW,
+      is_new ? CREATE_NEW : OPEN_EXISTING,
       mode == Mode::kScratch ? FILE_FLAG_DELETE_ON_CLOSE : FILE_FLAG_BACKUP_SEMANTICS, nullptr);
-  if (handle == INVALID_HANDLE_VALUE) Fail(reading ? "open" : "create");
+  if (handle == INVALID_HANDLE_VALUE) Fail(is_new ? "create" : "open");
   FILE_STANDARD_INFO facts;
   if (GetFileType(handle) != FILE_TYPE_DISK ||
       !GetFileInformationByHandleEx(handle, FileStandardInfo, &facts, sizeof facts) ||

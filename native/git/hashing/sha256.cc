@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "hash/compiler.h"
 #include "hash/sha1scope.h"
 
 #if defined(__x86_64__)
@@ -51,9 +52,7 @@ void CompressPortable(uint32_t state[8], const uint8_t *blocks, size_t count) {
 // Both versions below do four rounds a turn, and keep the last 16 schedule words in w[0..3].
 #if defined(__x86_64__)
 
-__attribute__((target("sha,sse4.1"))) void CompressWithInstructions(uint32_t state[8],
-                                                                    const uint8_t *blocks,
-                                                                    size_t count) {
+TARGET_SHANI void CompressWithInstructions(uint32_t state[8], const uint8_t *blocks, size_t count) {
   const __m128i big_endian = _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3);
   const auto *constants = reinterpret_cast<const __m128i *>(kRoundConstants.data());
   __m128i abef = _mm_set_epi32(state[0], state[1], state[4], state[5]);
@@ -88,12 +87,7 @@ __attribute__((target("sha,sse4.1"))) void CompressWithInstructions(uint32_t sta
 
 #elif defined(__aarch64__)
 
-#ifdef __clang__
-__attribute__((target("sha2")))
-#else
-__attribute__((target("+crypto")))
-#endif
-void CompressWithInstructions(uint32_t state[8], const uint8_t *blocks, size_t count) {
+TARGET_ARMV8 void CompressWithInstructions(uint32_t state[8], const uint8_t *blocks, size_t count) {
   uint32x4_t abcd = vld1q_u32(state), efgh = vld1q_u32(state + 4);
   for (; count > 0; count--, blocks += 64) {
     const uint32x4_t abcd_in = abcd, efgh_in = efgh;

@@ -2,12 +2,10 @@
 // file, so that its bytes outlive this process (native/launcher/index-pack.c). Not for Windows.
 #pragma once
 
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include <system_error>
+#include <filesystem>
 
 #include "git/session.h"
 
@@ -15,17 +13,11 @@ namespace git {
 
 class Arrival {
  public:
-  // `bell` is a descriptor that gets a byte each time the file grows, and ends with the growth.
+  // `bell` is a descriptor that gets a byte each time the file grows, and closes when it stops.
   Arrival(const Session &session, const std::string &path, int bell)
-      : session_(session),
-        file_(path, File::Mode::kRead),
-        bell_(bell),
-        descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC)) {
-    if (descriptor_ < 0) Fail("open the pack");
+      : session_(session), file_(path, File::Mode::kUpdate), bell_(bell) {
     file_.await = [this](uint64_t size) { Await(size); };
   }
-
-  ~Arrival() { close(descriptor_); }
 
   const File &file() const { return file_; }
 
@@ -48,37 +40,24 @@ class Arrival {
       pollfd bell{bell_, POLLIN, 0};
       char rings[4 * kKiB];
       const bool has_ended = poll(&bell, 1, wait) > 0 && read(bell_, rings, sizeof rings) == 0;
-      struct stat status;
-      if (fstat(descriptor_, &status) != 0) Fail("read the pack");
-      file_.SetSize(status.st_size);
+      file_.SetSize(std::filesystem::file_size(file_.path()));
       is_over_ = has_ended;
       wait = floor<milliseconds>(deadline - steady_clock::now()).count();
     }
   }
 
-  // These are for when the launcher has cut the file off at the pack's end, and left it to us.
+  // These two may be called only once the launcher has cut the file off at the pack's end.
   void TakeOver(uint64_t size) { file_.SetSize(size); }
 
   void Write(uint64_t offset, Bytes bytes) {
-    while (!bytes.empty()) {
-      const ssize_t count = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
-      if (count < 0 && errno == EINTR) continue;
-      if (count <= 0) Fail("write the pack");
-      bytes = bytes.subspan(count);
-      offset += count;
-    }
-    file_.SetSize(std::max(offset, file_.size()));
+    file_.Write(offset, bytes);
+    file_.SetSize(std::max<uint64_t>(offset + bytes.size(), file_.size()));
   }
 
  private:
-  [[noreturn]] void Fail(const char *action) const {
-    const std::string cause = std::generic_category().message(errno);
-    throw FileFault{Kind::kUnchecked, std::string("cannot ") + action + ": " + cause, file_.path()};
-  }
-
   const Session &session_;
   File file_;
-  const int bell_, descriptor_;
+  const int bell_;
   std::mutex mutex_;  // for the one thread that listens to the bell
   std::atomic<bool> is_over_ = false;
 };

@@ -57,11 +57,11 @@ class Reception {
 
   // Also writes the rehearsal's pack. The launcher must have cut the file off at `size`.
   void Complete(Holdings &holdings, const NewIndex &index, const std::string &rehearsal_path) {
-    arrival.TakeOver(size);
+    arrival_.TakeOver(size);
     const uint64_t received_end = pack_.end;
     const auto is_unresolved = std::not_fn(&Entry::IsHashed);
     hashed_before_deltas_ = session.progress.objects.load();
-    deltas = static_cast<uint32_t>(std::ranges::count_if(pack_.entries, is_unresolved));
+    deltas_ = std::ranges::count_if(pack_.entries, is_unresolved);
     ResolveEntries(pack_);
     if (findings.empty() && delivery.fixes_thin) AppendBases(holdings);
     if (bases > 0) ResolveEntries(pack_);
@@ -73,29 +73,28 @@ class Reception {
     const IdOrder order(pack_);
     if (order.CountDuplicates() > 0) Doubt("an object is in the pack twice");
     FollowLinks(holdings);
-    rehearsal_.emplace(pack_, doubts_, received_end, delivery.big_file_threshold)
-        .Write(rehearsal_path);
+    rehearsal_.emplace(rehearsal_path, pack_, doubts_, received_end, delivery.big_file_threshold);
     WriteIndex(order, index);
     if (!holdings.folders.empty() || !holdings.packs.empty()) CompareWithHeld(holdings, order);
   }
 
   // Writes the rehearsal's pack anew, if the ids that git has mentioned call for that.
-  void Revise(const std::set<Id> &mentioned, const std::string &rehearsal_path) {
+  void Revise(const std::set<Id> &mentioned) {
     is_revised = pack_.ledger.table && rehearsal_.value().Revise(mentioned);
-    if (is_revised) rehearsal_->Write(rehearsal_path);
   }
 
   Session session;
   Findings findings;
   const Delivery delivery;
-  Arrival arrival{session, delivery.path, delivery.bell};
 
-  // For a progress display, which may read them at any time.
-  std::atomic<uint32_t> received = 0, deltas = 0;
+  // For the progress lines, at any time: how many are done, of how many, and the bytes so far.
+  std::array<uint64_t, 3> Receiving() const {
+    return {received_, delivery.count, arrival_.file().size()};
+  }
 
-  uint32_t resolved() const {
-    const uint32_t total = deltas;
-    return std::min<uint64_t>(session.progress.objects - hashed_before_deltas_, total);
+  std::array<uint64_t, 2> Resolving() const {
+    const uint64_t total = deltas_;
+    return {std::min(session.progress.objects - hashed_before_deltas_, total), total};
   }
 
   // The results of the steps.
@@ -112,16 +111,16 @@ class Reception {
     constexpr uint64_t kShortStretch = 8 * kMiB, kLongestStretch = 64 * kMiB;
     uint64_t next = pack_.first;
     while (pack_.entries.size() < delivery.count) {
-      arrival.Await(next + 1);
-      arrival.Linger(next + kShortStretch);
-      ScanEntries(pack_, next, std::min(arrival.file().size(), next + kLongestStretch));
+      arrival_.Await(next + 1);
+      arrival_.Linger(next + kShortStretch);
+      ScanEntries(pack_, next, std::min(arrival_.file().size(), next + kLongestStretch));
       if (pack_.entries.size() > delivery.count)
         Doubt("the pack has more objects than it declares");
       next = pack_.entries.back().end;
-      received = static_cast<uint32_t>(pack_.entries.size());
+      received_ = pack_.entries.size();
     }
     size = next + IdBytes(pack_.format);
-    arrival.Await(size);
+    arrival_.Await(size);
     pack_.end = next;
     session.Run(1, [this](Worker &worker) {
       if (!pack_.FinishTrailer(worker)) Doubt("the pack does not match its checksum");
@@ -144,7 +143,7 @@ class Reception {
     session.Run(1, [&](Worker &worker) {
       Lookup lookup = holdings.LookupFor(worker);
       EntryWriter writer(Z_BEST_SPEED, [this](Bytes piece) {
-        arrival.Write(pack_.end, piece);
+        arrival_.Write(pack_.end, piece);
         pack_.end += piece.size();
       });
       for (const auto &[i, place] : places) {
@@ -162,11 +161,11 @@ class Reception {
     pack_.ConfirmEntries();
     hashed_before_deltas_ += bases;
 
-    arrival.Write(0, PackHeader(delivery.version, pack_.declared_count));
-    Trailer trailer(session.settings, arrival.file(), 0, pack_.format);
+    arrival_.Write(0, PackHeader(delivery.version, pack_.declared_count));
+    Trailer trailer(session.settings, arrival_.file(), 0, pack_.format);
     session.Run(1, [&](Worker &worker) { trailer.Finish(worker, pack_.end, findings); });
     pack_.trailer.stored = trailer.computed;
-    arrival.Write(pack_.end, pack_.trailer.stored.Raw(pack_.format));
+    arrival_.Write(pack_.end, pack_.trailer.stored.Raw(pack_.format));
   }
 
   // An object that the repository has already must be the same there, byte for byte.
@@ -243,13 +242,14 @@ class Reception {
     outside += id.Hex(pack_.format) + ' ' + NameOf(type) + '\n';
   }
 
+  Arrival arrival_{session, delivery.path, delivery.bell};
   ObjectTable table_;
   Doubts doubts_;
-  Pack pack_{session, arrival.file(), 0, delivery.format, findings};
+  Pack pack_{session, arrival_.file(), 0, delivery.format, findings};
   std::optional<RehearsalPack> rehearsal_;
   std::mutex parents_mutex_;
   std::set<Id> parents_;  // in a shallow history, the commits that a link must find
-  std::atomic<uint64_t> hashed_before_deltas_ = 0;
+  std::atomic<uint64_t> received_ = 0, deltas_ = 0, hashed_before_deltas_ = 0;
 };
 
 }  // namespace git

@@ -19,11 +19,12 @@ namespace git {
 // Every way to fail is a Fault or a FileFault.
 class RehearsalPack {
  public:
-  // `pack` is resolved. Its entries from `received_end` on are the bases of a thin pack, which git
-  // would not judge. Of a blob larger than `big_file_threshold`, git would not see the bytes.
-  RehearsalPack(const Pack &pack, Doubts &doubts, uint64_t received_end,
+  // Writes the small pack to `path`. `pack` must be resolved. Its entries from `received_end` on
+  // are the bases of a thin pack, which git would not judge. Nor would git look at the bytes of a
+  // blob that is larger than `big_file_threshold`.
+  RehearsalPack(std::string path, const Pack &pack, Doubts &doubts, uint64_t received_end,
                 uint64_t big_file_threshold)
-      : pack_(pack), received_end_(received_end) {
+      : path_(std::move(path)), pack_(pack), received_end_(received_end) {
     if (!doubts.is_complete) Doubt(Doubts::kTooMany);
     for (const Entry &entry : pack.entries) {
       if (entry.type == Type::kBlob && entry.size > big_file_threshold) big_blobs_.insert(entry.id);
@@ -39,28 +40,11 @@ class RehearsalPack {
       made_up_.push_back(
           {entry, text, IdOf(pack.session.settings, pack.format, Type::kTree, text)});
     }
-  }
-
-  void Write(const std::string &path) const {
-    const File file(path, File::Mode::kCreate);
-    WriteWithTrailer(pack_.session, file, pack_.format, [this](const Sink &put) {
-      put(PackHeader(2, static_cast<uint32_t>(real_.size() + made_up_.size())));
-      EntryWriter writer(Z_NO_COMPRESSION, put);
-      const auto add = [&](Type type, Text text) {
-        // The rehearsal would show git the bytes of a blob that it would otherwise judge by size.
-        if (type == Type::kTree && NamesBigBlob(text)) {
-          Doubt("a blob past core.bigFileThreshold is in an unusual tree");
-        }
-        writer.Add(type, text.size(), [&](const Sink &sink) { sink(BytesOf(text)); });
-      };
-      for (const auto &[offset, object] : real_) add(object.first, object.second);
-      for (const MadeUp &tree : made_up_) add(Type::kTree, tree.text);
-      writer.Flush();
-    });
+    Write();
   }
 
   // Takes the ids that git's messages mentioned, and swaps made-up trees for real ones. Returns
-  // whether the pack has changed, so that git must judge it again.
+  // whether it has written the pack anew, so that git must judge it again.
   bool Revise(const std::set<Id> &mentioned) {
     // If git mentioned a made-up tree, it must see every real tree with that mode and name. If it
     // mentioned an entry's object, such as a `.gitmodules` blob, one real tree with it is enough.
@@ -103,6 +87,7 @@ class RehearsalPack {
     std::erase_if(made_up_, [&](const MadeUp &tree) {
       return labels.contains(LabelOf(tree.entry)) || entries.contains(tree.entry);
     });
+    Write();
     return true;
   }
 
@@ -112,6 +97,24 @@ class RehearsalPack {
     Id id;
     bool is_attested = false;  // a real tree with the entry is in the rehearsal too
   };
+
+  void Write() const {
+    const File file(path_, File::Mode::kCreate);
+    WriteWithTrailer(pack_.session, file, pack_.format, [this](const Sink &put) {
+      put(PackHeader(2, static_cast<uint32_t>(real_.size() + made_up_.size())));
+      EntryWriter writer(Z_NO_COMPRESSION, put);
+      const auto add = [&](Type type, Text text) {
+        // The rehearsal would show git the bytes of a blob that it would otherwise judge by size.
+        if (type == Type::kTree && NamesBigBlob(text)) {
+          Doubt("a blob past core.bigFileThreshold is in an unusual tree");
+        }
+        writer.Add(type, text.size(), [&](const Sink &sink) { sink(BytesOf(text)); });
+      };
+      for (const auto &[offset, object] : real_) add(object.first, object.second);
+      for (const MadeUp &tree : made_up_) add(Type::kTree, tree.text);
+      writer.Flush();
+    });
+  }
 
   // An entry's mode and name, with the zero byte that ends them.
   static Text LabelOf(Text entry) { return entry.substr(0, entry.find('\0') + 1); }
@@ -150,6 +153,7 @@ class RehearsalPack {
     return false;
   }
 
+  const std::string path_;
   const Pack &pack_;
   const uint64_t received_end_;
   std::set<Id> big_blobs_;
