@@ -83,13 +83,13 @@ export interface Binding {
 export interface Core {
   readonly name: 'native' | 'wasm';
   readonly binding: Binding;
-  /** Of the WebAssembly core: why it runs, and how to get the native one. */
+  /** Why the WebAssembly core runs, if it does, and how to get the native one. */
   readonly notice?: string;
-  /** The CPU features that it uses. A browser does not ask. */
+  /** The CPU features that it uses. In a browser they are not listed. */
   readonly features?: string[];
 }
 
-/** In the order of their bits in hash/sha1scope.h. */
+/** The names of the CPU features, in the order of their bits in hash/sha1scope.h. */
 export const FEATURES = [
   'sse2',
   'shani',

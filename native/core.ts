@@ -74,7 +74,7 @@ export function core(): Core {
   return (loaded = { ...chosen, features: FEATURES.filter((_, bit) => (bits >>> bit) & 1) });
 }
 
-/** For what WebAssembly cannot do. `task` is what the error says needs it, such as "verifying". */
+/** Returns the addon, or throws an error that says which `task`, such as "verifying", needs it. */
 export function addonFor(task: string): unknown {
   const { name, binding, notice } = core();
   if (name !== 'native') throw new Error(`${task} needs the native core, but ${notice}`);

@@ -23,7 +23,7 @@ export interface ReaderSettings {
 
 /**
  * The ids that an object store holds and links to. It belongs to no reader: once one has filled it,
- * any number may walk it at once, and none changes it. A task that adds to it waits for those.
+ * any number may walk it at once. A task that adds objects to it waits until those walks have ended.
  */
 export interface ObjectTable {
   /** Frees it, as soon as the tasks that use it have ended. */
@@ -45,7 +45,7 @@ export interface PackFiles {
   readonly promisor?: boolean;
 }
 
-/** Files to create. */
+/** The .idx and .rev files to create. */
 export interface NewIndex {
   readonly path: string;
   readonly reversePath?: string | undefined;
@@ -141,7 +141,7 @@ export interface ReaderProgress {
   readonly phase: 'scanning' | 'resolving' | 'index' | 'loose' | 'refs';
   readonly objects: number;
   readonly bytesHashed: number;
-  /** Of the present task. */
+  /** How much of the present task is done. */
   readonly fraction: number;
 }
 
@@ -184,7 +184,7 @@ export interface GitReader {
   /** With `newIndex`, also creates those files, if the pack is sound. */
   checkPack(files: PackFiles, newIndex?: NewIndex): Promise<Checked>;
   checkLoose(files: LooseFiles): Promise<Checked>;
-  /** Once every file of the history's tables has been checked. */
+  /** Finds what the tips need and lack. Every file of the history's tables must have been checked. */
   findNeeds(history: History): Promise<Walked>;
   /** Those of a pushed pack's objects, by offset, that git copied in to complete a thin pack. */
   findCopiedBases(
@@ -194,7 +194,7 @@ export interface GitReader {
   ): Promise<number[]>;
   samplePack(files: PackFiles, bytes: number, largestObject: number): Promise<ObjectSample>;
   sampleLoose(files: LooseFiles, bytes: number, largestObject: number): Promise<ObjectSample>;
-  /** The sums over all tasks so far. Only between tasks. */
+  /** The sums over all tasks so far. It may be called only between tasks. */
   statistics(): ReaderStatistics;
   progress(): ReaderProgress;
   /** Stops the present task and all later ones. */
@@ -224,8 +224,8 @@ export const createGitReader = (settings: ReaderSettings): GitReader =>
   new (gitAddon().GitReader)(settings);
 
 /**
- * Of some ids, which are in order and side by side, the first that git cannot find and how many
- * there are. Undefined if it finds them all, or if an index cannot be read.
+ * Looks up raw ids, which are sorted and concatenated. Returns the first that git cannot find and the
+ * number of such ids, or undefined if it finds them all or an index cannot be read.
  */
 export const absentFrom = (
   holdings: Holdings,

@@ -47,7 +47,7 @@ export class Hasher {
     this.#context = context;
   }
 
-  /** One that starts from a given chaining value has lost the length, so it cannot `finish`. */
+  /** A hasher that starts from a given chaining value does not know the message's length, so it cannot `finish`. */
   static start(kernel: string, modes: Modes = {}, chaining?: string): Hasher {
     const context = binding().start(kernel, modeBits(modes));
     if (chaining) structs.writeChaining(context, chaining);

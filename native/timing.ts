@@ -11,7 +11,7 @@ const MODES = { detect: 0, 'no-filter': 4, plain: 8, 'to-prefix': 16, 'to-tail':
 const FEEDS = { 'in-turn': 0, whole: 1, sliced: 2 };
 export type Feed = keyof typeof FEEDS;
 
-/** A kernel of this build or of another one's shared library; or a library alone, a rival. */
+/** What is timed: a kernel of this build, a kernel in another build's shared `library`, or a rival's `library` alone. */
 export interface Timed {
   readonly kernel?: string;
   readonly library?: string;

@@ -24,7 +24,8 @@ const ENVIRONMENT = `
 Environment:
   GIT_EXEC_PATH              set to what "sha1scope git --exec-path" prints, makes a server's git use us
   SHA1SCOPE_GIT_MIN_OBJECTS  take just the packs with this many objects, whatever their work; 0 takes all
-  SHA1SCOPE_GIT_LOG          a file that gets a line of JSON for each pack, with who indexed it`;
+  SHA1SCOPE_GIT_LOG          the full path of a file that gets a line of JSON for each pack: "by" whom it
+                             was indexed and, where known, "objects", "reason", "status" and "seconds"`;
 
 export const EXAMPLES = [
   'sha1scope git clone https://example.com/large.git',
@@ -36,10 +37,12 @@ export function define(command: Command): void {
   command
     .summary('run git, with faster clones, fetches and pushes')
     .description(
-      'Run the installed git with sha1scope as its index-pack. Every argument is for git, and so ' +
-        'are the streams, signals and exit code. A pack that is not plainly sound is left to git.',
+      'Run the installed git with sha1scope as its index-pack. Every argument is for git, even ' +
+        '--help and --version, and so are the streams, signals and exit code. A pack that is not ' +
+        'plainly sound is left to git. Where sha1scope cannot stand in, as on Windows, plain git runs.',
     )
     .helpOption(false)
+    .configureHelp({ visibleOptions: () => [] })
     .argument('[arguments...]', "git's arguments")
     .addHelpText('after', ENVIRONMENT)
     .action(run);

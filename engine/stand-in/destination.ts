@@ -32,7 +32,7 @@ function readShallow({ globals, env }: Call, usual: string, format: ObjectFormat
   return ids;
 }
 
-/** `objects` is the store that gets the pack, which may be a quarantine. `threads` is 0 for one on each core. */
+/** Asks git about the repository. `objects`, which gets the pack, may be a quarantine. `threads` is 0 for one on each core. */
 export async function findDestination(call: Call, flags: Flags) {
   const paths = ['objects', 'info/grafts', 'shallow'].flatMap((name) => ['--git-path', name]);
   const [{ output: facts, errors }, settings] = await Promise.all([

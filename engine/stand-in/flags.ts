@@ -14,7 +14,7 @@ const PATH_LIMIT = /^--(strict|fsck-objects)=.*largepathname[=:][a-z]*:/is;
 const isKnown = (word: string): boolean =>
   [FOR_REHEARSAL, FOR_LAUNCHER, FOR_US].some((kind) => kind.test(word)) && !PATH_LIMIT.test(word);
 
-/** `words` follow "index-pack", and hold --stdin. */
+/** `words` are the arguments after "index-pack". The launcher has seen --stdin among them. */
 export function parseFlags(words: readonly string[]) {
   const rest = [...words];
   const titleAt = rest.slice(0, -1).indexOf('--progress-title');

@@ -23,8 +23,8 @@ export const isOurs = (folder: string): boolean =>
   [REAL, NODE].some((name) => linkTarget(join(folder, name)));
 
 /**
- * Undefined if the program does not answer as git does. `chosen` is a value of GIT_EXEC_PATH, which
- * stands unless it is ours or gone.
+ * Asks a program for its exec path. Returns undefined if it does not answer as git does. `chosen` is
+ * the user's GIT_EXEC_PATH, which is obeyed unless that folder is ours or is gone.
  */
 export function askGit(program: string, chosen?: string): InstalledGit | undefined {
   const GIT_EXEC_PATH = chosen && existsSync(chosen) && !isOurs(chosen) ? chosen : undefined;

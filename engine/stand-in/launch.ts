@@ -28,7 +28,7 @@ function inheritedDescriptors(): (number | 'ignore')[] {
   return Array.from(stdio, (fd) => fd ?? 'ignore');
 }
 
-/** Starts a program with this process's descriptors and its exact variables, but for `changed`. */
+/** Starts a program with this process's descriptors and its exact variables, except those that are `changed`. */
 function spawnExactly(words: string[], changed: Record<string, string> = {}): ChildProcess {
   if (process.platform === 'win32') return spawn(words[0]!, words.slice(1), { stdio: 'inherit' });
   const env = { ...process.env, ...changed };
@@ -45,7 +45,7 @@ function spawnExactly(words: string[], changed: Record<string, string> = {}): Ch
   return spawn(words[0]!, words.slice(1), { env, stdio: inheritedDescriptors() });
 }
 
-/** Starts git on this process's streams. Where we cannot stand in, `tell` hears why. */
+/** Starts git on this process's streams. If we cannot stand in, it gives `tell` the reason and starts plain git. */
 export function launchGit(args: string[], tell: (notice: string) => void): ChildProcess {
   const isForExecPath = args[0] === '--exec-path';
   const git = findGit(isForExecPath ? process.env.GIT_EXEC_PATH : undefined);

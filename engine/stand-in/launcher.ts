@@ -6,7 +6,7 @@ import { errorCode } from '../errors.ts';
 /** The protocol's version, which the launcher passes first. After an upgrade, a folder may still hold an old launcher. */
 export const PROTOCOL = 'protocol-2';
 
-/** What Node may say. The last three end the talk. */
+/** The messages that Node may send to the launcher. The last three are final. */
 type Word =
   | 'alive' // Node has not stalled.
   | 'spool' // PATH: copy the input to this new file.

@@ -24,7 +24,7 @@ const AS_INDEX_PACK = {
 const textOf = async (stream: Readable, encoding: BufferEncoding): Promise<string> =>
   (await stream.setEncoding(encoding).toArray()).join('');
 
-/** `input` is text, or a descriptor. `errors` has a character for each byte, so that it can be passed on as it is. */
+/** Runs git on some text or a descriptor. `errors` has a character for each byte, so that it can be passed on unchanged. */
 export async function run(
   { git, globals, env }: Call,
   args: string[],
@@ -42,7 +42,7 @@ export async function run(
   return { status: child.exitCode, output, errors };
 }
 
-/** What git prints, if it has no complaint. */
+/** Returns what git prints, or throws a `Doubt` if it fails. */
 export async function ask(call: Call, args: string[], input?: string): Promise<string> {
   const { status, output, errors } = await run(call, args, input);
   if (status === 0) return output;

@@ -1,8 +1,9 @@
 /**
  * The real git indexes a small pack of what the triage had doubts about, under the same flags and
- * settings, in an object store of its own from which it can see our pack and the repository.
+ * settings, in an object store of its own from which it can see our pack and the repository,
+ * and so can read the `.gitmodules` or `.gitattributes` that a tree names.
  *
- * That is its verdict on those objects, and on the flags and settings too. And the files that it
+ * That gives its verdict on those objects, and on the flags and settings too. And the files that it
  * leaves are the pattern for ours: which there are, their modes, and the text of a `.keep`. So the
  * rehearsal also runs when its pack is empty, and we need to know none of git's rules or defaults.
  */

@@ -71,7 +71,7 @@ class Findings {
     return Of(kCollision).unlisted + Of(kCorrupt).unlisted + Of(kUnchecked).unlisted;
   }
 
-  // Gravest first, and then by place. Only the ids may be changed.
+  // The listed findings, gravest first and then by place. A caller may change only their ids.
   std::vector<Finding *> Listed() {
     std::vector<Finding *> all;
     for (OfOneKind &kind : kinds_) {
@@ -80,7 +80,7 @@ class Findings {
     return all;
   }
 
-  // Nothing is withdrawn once the list has overflowed, since an unlisted finding may be true.
+  // Removes the findings that proved wrong, unless some are unlisted, since those may be true.
   void Withdraw(Kind kind, auto is_wrong) {
     if (Of(kind).unlisted > 0) return;
     std::erase_if(Of(kind).listed, [&](const auto &item) { return is_wrong(item.second); });

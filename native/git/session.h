@@ -85,7 +85,8 @@ struct Worker {
   Inflater inflater{session.settings.libdeflate};
   Counts counts = {};
   bool is_first = false;  // The first thread to start takes the work that cannot be split.
-  std::optional<Activity> sole_activity = {};  // if set, gets all the time, and drops the counts
+  // For a task that only reads objects again: all its time goes here, and its counts are dropped.
+  std::optional<Activity> sole_activity = {};
   std::array<Clock::duration, kActivityCount> spent{};
   Clock::time_point lap_start = Clock::now();
 };

@@ -21,7 +21,7 @@ static int64_t start;
 // Why we do not accept the pack, as it stands in a JSON string.
 static const char *reason;
 
-// A log that cannot be written must not fail a push.
+// Appends a line to SHA1SCOPE_GIT_LOG. An error is ignored, since it must not fail a push.
 static void write_log(const char *by, int status) {
   const char *path = getenv("SHA1SCOPE_GIT_LOG");
   const int fd = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : -1;
@@ -222,7 +222,7 @@ static _Noreturn void conclude(void) {
   _exit(node.status);
 }
 
-// Returns if the pack is for git, with the `reason`.
+// Ends the process if Node accepts or refuses the pack. Otherwise it sets `reason`, and returns.
 static void offer_to_node(const char *folder, const char *git, char **argv, int position) {
   // SHA1SCOPE_GIT_MIN_OBJECTS, if it is a number, overrides both the estimate and the slots.
   const char *least = getenv("SHA1SCOPE_GIT_MIN_OBJECTS");

@@ -26,7 +26,7 @@
 #define NODE "/.node"        // Node
 #define PROGRAM "/.program"  // our command line
 
-// The second argument of `sha1scope stand-in`. engine/stand-in/launcher.ts has the other end.
+// The first argument of `sha1scope stand-in`. engine/stand-in/launcher.ts has the other end.
 #define PROTOCOL "protocol-2"
 
 // Node counts as stalled once it has been silent for this long.
@@ -83,7 +83,7 @@ _Noreturn void index_pack(const char *folder, const char *git, char **argv, int 
 
 // input.c
 
-// The buffer holds MOST_BUFFERED bytes and one GULP.
+// A GULP is the most that one read() takes. The buffer holds MOST_BUFFERED bytes and one GULP.
 enum { HEADER_BYTES = 12, LONGEST_ID = 32, MOST_BUFFERED = 32 << 20, GULP = 1 << 20 };
 
 // The pack on standard input. git gets the header through --pack_header. The other bytes read so

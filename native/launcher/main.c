@@ -52,7 +52,7 @@ static bool renew(const char *folder, const char *git) {
   return true;
 }
 
-// Whether an exec folder links all of git's commands. It gains those that an upgrade has brought.
+// Gives an exec folder the commands that an upgrade of git has added. Returns false if it cannot.
 static bool keep_current(const char *folder) {
   struct stat ours, real;
   if (stat(folder, &ours) != 0 || stat(text("%s" REAL, folder), &real) != 0) return false;

@@ -43,7 +43,7 @@ class HashQueue {
         initial_(settings_, format),
         width_(format == ObjectFormat::kSha1 ? settings_.kernel->width : 1) {}
 
-  // The object must be in memory. Its first `unchanged_prefix` bytes are those of `base`.
+  // Queues an object that is in memory. Its first `unchanged_prefix` bytes are those of `base`.
   void Add(const std::shared_ptr<Base> &object, bool is_base, const Base *base,
            uint64_t unchanged_prefix, Done done) {
     static_assert(ObjectHeader::kMaxBytes <= Content::kHeadroom);
@@ -144,7 +144,7 @@ class HashQueue {
     Done done;
     Message with_header;
     std::optional<Message> contents = {};  // of a blob, if the settings ask for that
-    size_t checkpoint_step = 0;            // 0 if it leaves none
+    size_t checkpoint_step = 0;            // 0 if it leaves no checkpoints
     std::shared_ptr<const Checkpoint> waits_for = {};
   };
 

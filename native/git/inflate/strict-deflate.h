@@ -2,7 +2,7 @@
 // inflates with zlib.
 //
 // libdeflate lets pass some things that zlib refuses: the length symbols 286 and 287, the distance
-// symbols 30 and 31, the unused half of a code of one symbol, and a run of code lengths that
+// symbols 30 and 31, the unused half of a code of one symbol, and a repeat of code lengths that
 // overshoots. A block's header shows whether any of these can occur in it. So libdeflate is given
 // one block at a time, and only blocks with a harmless header. Any other stream is left to zlib.
 #pragma once
@@ -52,7 +52,7 @@ class StrictDeflate {
     bool operator==(const Sizes &) const = default;
   };
 
-  // libdeflate alone, on a whole deflate stream. Both sizes are 0 if it fails.
+  // Inflates a whole deflate stream with libdeflate alone. Both sizes are 0 if it fails.
   static Sizes Leniently(const Decompressor &decompressor, Bytes stream, std::span<uint8_t> room) {
     if (!decompressor) throw std::bad_alloc();
     Sizes sizes;

@@ -5,7 +5,7 @@
 
 namespace git {
 
-// Without a table it notes nothing.
+// A ledger has no table if the task does not check links, and then it notes nothing.
 struct Ledger {
   ObjectTable *table = nullptr;
   const Container *container = nullptr;
@@ -65,7 +65,7 @@ class LinkWriter {
     worker_.Lap(kLinks);
   }
 
-  // Hands over what it has gathered. This does not throw.
+  // Adds all the pending notes to the table. This does not throw.
   void Flush() {
     if (objects_ == 0) return;
     for (size_t shard = 0; shard < pending_.size(); shard++) Flush(shard);

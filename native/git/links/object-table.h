@@ -61,10 +61,10 @@ struct Record {
 
 using RecordSet = std::unordered_set<const Record *>;
 
-// The threads of one task at a time may add to it. Between tasks, any number may read it.
+// Only one task's threads may add to the table at once. Between such tasks, any thread may read it.
 class ObjectTable {
  public:
-  // Starts a task. The container lives as long as the table.
+  // Adds the container that a task is about to check. It lives as long as the table.
   const Container &AddContainer(Container container) {
     survey_.reset();
     return containers_.emplace_back(std::move(container));
@@ -94,7 +94,7 @@ class ObjectTable {
     return number == 0 ? nullptr : &shard.records[number - 1];
   }
 
-  // Whether it has a sound copy.
+  // Whether the store has a sound copy of the object.
   bool Holds(const Id &id) const {
     const Record *const record = Find(id);
     return record && record->state == Record::State::kSound;
@@ -193,7 +193,7 @@ class ObjectTable {
     RecordSet complete = {};
   };
 
-  // Call it with `mutex_` held.
+  // The survey of the loose ends, which is made on first use. `mutex_` must be held.
   Survey &Surveyed() const {
     if (survey_) return *survey_;
     Survey survey{{}, unparsed.empty()};

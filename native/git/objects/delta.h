@@ -10,7 +10,7 @@ struct DeltaHeader {
   uint64_t base_size = 0, result_size = 0;
   size_t length = 0;
 
-  // Nothing if a size overflows or is cut short.
+  // Returns nothing if a size overflows or is cut short.
   static std::optional<DeltaHeader> Parse(Bytes start) {
     DeltaHeader header;
     for (uint64_t *size : {&header.base_size, &header.result_size}) {

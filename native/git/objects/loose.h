@@ -40,7 +40,7 @@ class LooseObject final : public Source {
   Type type() const { return type_; }
   uint64_t size() const override { return size_; }
 
-  // It can be read only once.
+  // The object can be streamed only once, since its zlib stream cannot be rewound.
   void Stream(const Sink &sink) override {
     // The sizes of the files were not known when the task began.
     uint64_t reported = stream_.offset();

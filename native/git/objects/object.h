@@ -35,7 +35,7 @@ struct Id {
     return id;
   }
 
-  // Takes either case. Nothing unless it is all hex digits, and of an id's length.
+  // Parses hex digits of either case. Returns nothing for any other text, or for a wrong length.
   static std::optional<Id> FromHex(Text hex) {
     static constexpr auto kValues = [] {
       std::array<int8_t, 256> values{};

@@ -18,7 +18,7 @@ inline void CheckEnd(uint64_t found, uint64_t expected) {
   ThrowCorrupt(std::to_string(expected - found) + " stray bytes follow the object's data");
 }
 
-// A worker reads one at a time.
+// A worker has one zlib state, so it can read only one ZlibStream at a time.
 class ZlibStream {
  public:
   ZlibStream(Worker &worker, Window &window, uint64_t offset, uint64_t limit)

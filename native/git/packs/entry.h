@@ -127,7 +127,7 @@ class EntryData final : public Source {
     EndAt(stream.offset());
   }
 
-  // An entry that has a place to be kept is inflated into it, once.
+  // An entry that has room in the pack's cache is inflated there, and only once.
   std::optional<Content> InMemory(Worker &worker) override {
     if (!entry_.kept) return Source::InMemory(worker);
     if (!HasPassed()) Fill(entry_.kept);

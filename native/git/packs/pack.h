@@ -77,7 +77,7 @@ struct Pack {
   Trailer trailer{session.settings, file, start, format};
   EntryCache cache{session};
   std::atomic<uint64_t> expanded_bytes = 0;
-  bool is_confirmed = false;  // the entries are the true ones
+  bool is_confirmed = false;  // the first pass has ended, so no entry is a mere guess
 
   // Reads the header of a pack that is all there. Throws if the file is too short to hold one.
   void ReadHeader() {

@@ -4,7 +4,7 @@
 // the file is cut into segments. A thread guesses where its segment's first entry starts and reads
 // on from there. The true chain is then joined up in order. Where it arrives exactly at a guessed
 // start, everything read from that start is right and is adopted; where it does not, the guess is
-// thrown away and the chain reads the segment itself. So a guess can cost time, but never truth.
+// thrown away and the chain reads the segment itself. So a wrong guess costs only time.
 #include "git/packs/entry-reader.h"
 #include "git/packs/guess.h"
 #include "git/packs/passes.h"

@@ -55,7 +55,8 @@ class Reception {
     pack_.ConfirmEntries();
   }
 
-  // Also writes the rehearsal's pack. The launcher must have cut the file off at `size`.
+  // Resolves the deltas, and writes the index and the rehearsal's pack. The launcher must have cut
+  // the file off at `size`.
   void Complete(Holdings &holdings, const NewIndex &index, const std::string &rehearsal_path) {
     arrival_.TakeOver(size);
     const uint64_t received_end = pack_.end;
@@ -106,7 +107,8 @@ class Reception {
 
  private:
   // Scans all the bytes that have arrived as one stretch, again and again. When the sender is
-  // faster than the scan, the stretches grow until every thread has a share of each.
+  // faster than the scan, the stretches grow until every thread has a share of each. A pusher never
+  // closes its end, so only inflating the last entry shows where the pack ends.
   void ReadEntries() {
     constexpr uint64_t kShortStretch = 8 * kMiB, kLongestStretch = 64 * kMiB;
     uint64_t next = pack_.first;

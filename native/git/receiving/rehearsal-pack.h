@@ -16,7 +16,7 @@
 
 namespace git {
 
-// Every way to fail is a Fault or a FileFault.
+// Every failure is thrown as a Fault or a FileFault.
 class RehearsalPack {
  public:
   // Writes the small pack to `path`. `pack` must be resolved. Its entries from `received_end` on

@@ -33,7 +33,7 @@ struct LooseFiles {
 void CheckLoose(Session &session, const LooseFiles &files, Findings &findings);
 
 // git completes a thin pack by copying its deltas' bases from the repository to the pack's end, so
-// those were not pushed. This keeps such copies among the objects at `offsets` of an indexed pack.
+// those were not pushed. This returns the `offsets` at which an indexed pack has such a copy.
 // A pusher can lay a pack out like a completed one, and an attack gives two objects one id. So an
 // object counts only if the repository holds the same bytes.
 std::vector<uint64_t> FindCopiedBases(Session &session, const PackFiles &files, Holdings &holdings,

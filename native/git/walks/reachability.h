@@ -48,7 +48,7 @@ struct Needs {
   bool is_blocked = false;  // a needed commit, tree or tag is unreadable, and may hide more
 };
 
-// Any number of these may run on the same tables at once.
+// Finds a history's needs. Any number of calls may use the same tables at once.
 // `findings` gets what could not be read a second time.
 void FindNeeds(Session &session, const History &history, Needs &needs, Findings &findings);
 

@@ -9,7 +9,7 @@ class Stores {
  public:
   explicit Stores(const History &history) : history_(history) {}
 
-  // The record of the best copy, and among equals the first. An id always gives the same one.
+  // The record of an id's best copy, the first among equals. An id always gives the same record.
   const Record &Best(const Id &id) {
     const Record *best = nullptr;
     for (const ObjectTable *table : history_.tables) {

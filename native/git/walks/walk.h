@@ -1,5 +1,5 @@
 // One walk along the links from a repository's tips, which knows the commit and path that it is at.
-// It enters each object at most once, and shares none of that memory with another walk.
+// It enters each object at most once, and each walk keeps its own set of what it has entered.
 #pragma once
 
 #include <unordered_map>

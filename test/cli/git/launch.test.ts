@@ -32,6 +32,7 @@ const behind = (...folders) => ({ ...PLAIN, PATH: [...folders, PLAIN.PATH].join(
 
 test('help for git is ours only as "help git"', () => {
   expect(sha1scope(['help', 'git']).stdout).toMatch(/SHA1SCOPE_GIT_LOG[^]*Examples/);
+  expect(sha1scope(['help', 'git']).stdout).not.toContain('Options:');
   expect(sha1scope(['--help']).stdout).toMatch(/^ {2}git /m);
 });
 
