@@ -3,6 +3,7 @@ import {
   type Checked,
   gitAddon,
   type Holdings,
+  type NewIndex,
   type ObjectFormat,
   type ReaderSettings,
 } from './git.ts';
@@ -37,13 +38,8 @@ interface Completed extends Checked {
 export interface Receiver {
   /** Gives the pack's size, which the file may exceed. */
   receive(): Promise<Checked & { size: number }>;
-  /** The paths are files to create. */
-  complete(
-    holdings: Holdings,
-    index: string,
-    reverse: string,
-    rehearsal: string,
-  ): Promise<Completed>;
+  /** Resolves the deltas, and creates the index and the rehearsal's pack. */
+  complete(holdings: Holdings, index: NewIndex, rehearsal: string): Promise<Completed>;
   /** Writes the rehearsal's pack anew, if the ids that git has mentioned call for that. */
   revise(mentioned: readonly string[]): Promise<Checked & { isRevised: boolean }>;
   receiving(): Reading;

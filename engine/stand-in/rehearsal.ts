@@ -24,8 +24,8 @@ const idsIn = (words: string): string[] => words.match(/\b([\da-f]{40}|[\da-f]{6
 /** Makes the store in `folder`, with a link to our `pack`. The reader is to write the files whose paths this returns. */
 export async function prepareRehearsal(call: Call, flags: Flags, folder: string, pack: string) {
   const [packs, doubts] = [join(folder, 'pack'), join(folder, 'doubts')];
-  const [index, reverse] = [join(packs, 'ours.idx'), join(packs, 'ours.rev')];
-  const ours: Record<string, string> = { pack, idx: index, rev: reverse };
+  const index = { path: join(packs, 'ours.idx'), reversePath: join(packs, 'ours.rev') };
+  const ours: Record<string, string> = { pack, idx: index.path, rev: index.reversePath };
   await mkdir(folder);
   await mkdir(packs);
   await symlink(pack, join(packs, 'ours.pack'));
@@ -80,5 +80,5 @@ export async function prepareRehearsal(call: Call, flags: Flags, folder: string,
     return { files: await filesLike(name), warnings: Buffer.from(errors, 'latin1') };
   }
 
-  return { doubts, index, reverse, hold };
+  return { doubts, index, hold };
 }

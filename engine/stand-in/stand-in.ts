@@ -58,7 +58,7 @@ async function accept(call: Call): Promise<void> {
     { ...flags.forReader, ...destination, path: spool, bell: BELL },
   );
 
-  const [{ size }, stores, { index, reverse, doubts, hold }] = await Promise.all([
+  const [{ size }, stores, { index, doubts, hold }] = await Promise.all([
     metered(flags.receiving, () => receiver.receiving(), sound(receiver.receive())),
     findStores(call, objects),
     prepareRehearsal(call, flags, scratch, spool),
@@ -72,7 +72,7 @@ async function accept(call: Call): Promise<void> {
   const { name, bases, outside } = await metered(
     flags.resolving,
     () => receiver.resolving(),
-    sound(receiver.complete(holdings, index, reverse, doubts)),
+    sound(receiver.complete(holdings, index, doubts)),
     ({ bases }) =>
       bases === 0 ? 'done' : `completed with ${bases} local object${bases === 1 ? '' : 's'}`,
   );

@@ -5,7 +5,9 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   binding::RegisterHasher(env, exports);
   binding::RegisterTiming(env, exports);
   binding::RegisterGit(env, exports);
+#ifndef _WIN32
   binding::RegisterReceiver(env, exports);
+#endif
   return exports;
 }
 

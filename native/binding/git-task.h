@@ -3,25 +3,22 @@
 // The thread is not one of libuv's. Those are few, and a process cannot exit while one is busy.
 #pragma once
 
-#include <napi.h>
-
 #include <thread>
 
+#include "binding/modules.h"
 #include "git/session.h"
 
 namespace binding {
 
 inline constexpr char kOutOfMemory[] = "there is too little memory; lower --memory or --threads";
 
-// It holds on to its session until the promise is settled, and then deletes itself.
+// A task holds on to its session until the promise is settled, and then deletes itself.
 class Task {
  public:
-  using Result = std::function<Napi::Value(Napi::Env)>;
-
   // A cancelled task still resolves, with what it has.
   static Napi::Promise Start(Napi::Env env, std::shared_ptr<git::Session> session, auto work,
-                             Result result) {
-    Task *task = new Task{std::move(session), std::move(result), env};
+                             Reply reply) {
+    Task *task = new Task{std::move(session), std::move(reply), env};
     const auto signal = Signal::New(env, "GitReader", 0, 1, task,
                                     [](Napi::Env, void *, Task *self) { delete self; });
     try {
@@ -38,8 +35,8 @@ class Task {
   }
 
  private:
-  Task(std::shared_ptr<git::Session> session, Result result, Napi::Env env)
-      : session_(std::move(session)), result_(std::move(result)), deferred_(env) {}
+  Task(std::shared_ptr<git::Session> session, Reply reply, Napi::Env env)
+      : session_(std::move(session)), reply_(std::move(reply)), deferred_(env) {}
 
   // The promise is unsettled only if a worker thread is being ended in the middle of the task.
   ~Task() {
@@ -51,7 +48,7 @@ class Task {
     try {
       work(*session_);
     } catch (const git::Cancelled &) {
-      // The result says what was done until then.
+      // The reply says what was done until then.
     } catch (const std::bad_alloc &) {
       error_ = kOutOfMemory;
     } catch (const std::exception &error) {
@@ -62,7 +59,7 @@ class Task {
   static void Settle(Napi::Env env, Napi::Function, Task *self, void *) try {
     if (env == nullptr) return;
     self->session_.reset();
-    if (self->error_.empty()) return self->deferred_.Resolve(self->result_(env));
+    if (self->error_.empty()) return self->deferred_.Resolve(self->reply_(env));
     self->deferred_.Reject(Napi::Error::New(env, self->error_).Value());
   } catch (const Napi::Error &) {
     // JavaScript can no longer run here, so nobody is waiting.
@@ -71,7 +68,7 @@ class Task {
   using Signal = Napi::TypedThreadSafeFunction<Task, void, Settle>;
 
   std::shared_ptr<git::Session> session_;
-  const Result result_;
+  const Reply reply_;
   const Napi::Promise::Deferred deferred_;
   std::thread thread_;
   std::string error_;

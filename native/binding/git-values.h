@@ -103,6 +103,12 @@ inline git::PackFiles ToPackFiles(Napi::Value value, Tables &tables) {
           .is_promisor = from.Get("promisor").ToBoolean()};
 }
 
+inline git::NewIndex ToNewIndex(Napi::Value value) {
+  if (value.IsUndefined()) return {};
+  const auto from = value.As<Napi::Object>();
+  return {ToPath(from["path"]), ToPath(from["reversePath"])};
+}
+
 inline git::LooseFiles ToLooseFiles(Napi::Value value, Tables &tables) {
   const auto from = value.As<Napi::Object>();
   return {ToPath(from["directory"]), ToFormat(from["format"]), ToAll(from["ids"], ToText),

@@ -64,8 +64,7 @@ class GitReader : public Napi::ObjectWrap<GitReader> {
   Napi::Value CheckPack(const Info &info) {
     Tables tables;
     const git::PackFiles files = ToPackFiles(info[0], tables);
-    const auto given = info[1].IsUndefined() ? Napi::Object::New(Env()) : info[1].ToObject();
-    const git::NewIndex new_index{ToPath(given["path"]), ToPath(given["reversePath"])};
+    const git::NewIndex new_index = ToNewIndex(info[1]);
     return StartCheck(files.path, tables, [=](git::Session &session, git::Findings &findings) {
       return git::CheckPack(session, files, new_index, findings);
     });

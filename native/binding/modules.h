@@ -11,6 +11,8 @@
 namespace binding {
 
 using Info = Napi::CallbackInfo;
+// Makes a promise's value. It runs on JavaScript's thread, once the work on another is done.
+using Reply = std::function<Napi::Value(Napi::Env)>;
 
 void RegisterKernels(Napi::Env env, Napi::Object exports);
 void RegisterHasher(Napi::Env env, Napi::Object exports);

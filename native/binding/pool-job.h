@@ -1,19 +1,13 @@
 // Work on Node's thread pool, with a promise of its result.
 #pragma once
 
-#include <napi.h>
-
-#include <functional>
+#include "binding/modules.h"
 
 namespace binding {
 
 class PoolJob final : Napi::AsyncWorker {
  public:
-  // Makes the promise's value. It runs on JavaScript's thread, once the work is done.
-  using Reply = std::function<Napi::Value(Napi::Env)>;
-
-  // An exception from `work` rejects the promise. What `work` holds is freed on JavaScript's
-  // thread.
+  // An exception from `work` rejects the promise. Its captures are freed on JavaScript's thread.
   static Napi::Promise Start(Napi::Env env, std::function<Reply()> work) {
     PoolJob *const job = new PoolJob(env, std::move(work));
     job->Queue();  // It deletes itself.

@@ -1,13 +1,8 @@
 // PackReceiver: a git::Reception, whose steps each settle a promise. Windows has none.
+#ifndef _WIN32
+
 #include "binding/git-values.h"
 #include "binding/pool-job.h"
-
-#ifdef _WIN32
-
-void binding::RegisterReceiver(Napi::Env, Napi::Object) {}
-
-#else
-
 #include "git/receiving/reception.h"
 
 namespace binding {
@@ -61,7 +56,7 @@ class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
  private:
   // A step's failures become findings, so its promise always resolves.
   Napi::Value StartStep(std::function<void(git::Reception &)> step) {
-    return PoolJob::Start(Env(), [step, reception = reception_]() -> PoolJob::Reply {
+    return PoolJob::Start(Env(), [step, reception = reception_]() -> Reply {
       try {
         step(*reception);
       } catch (const git::Finding &fault) {
@@ -77,8 +72,8 @@ class PackReceiver : public Napi::ObjectWrap<PackReceiver> {
 
   Napi::Value Complete(const Info &info) {
     const auto holdings = ToHoldings(info[0], reception_->delivery.format);
-    const git::NewIndex index{ToPath(info[1]), ToPath(info[2])};
-    const std::string rehearsal = ToPath(info[3]);
+    const git::NewIndex index = ToNewIndex(info[1]);
+    const std::string rehearsal = ToPath(info[2]);
     return StartStep([=](auto &reception) { reception.Complete(*holdings, index, rehearsal); });
   }
 

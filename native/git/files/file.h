@@ -19,9 +19,9 @@ class File {
  public:
   enum class Mode {
     kRead,     // an existing regular file: a pipe or a device is refused without blocking
-    kUpdate,   // an existing regular file, which may be written too
     kCreate,   // a new file
     kScratch,  // a new private file that is gone once it is closed
+    kUpdate,   // an existing regular file, which may be written too
   };
 
   // The path is the bytes that the system takes; on Windows, UTF-8.
