@@ -10,7 +10,8 @@ import { standIn } from '../engine/stand-in/stand-in.ts';
 export async function run(words: string[]): Promise<void> {
   const [protocol = '', task, folder = '', git = '', position, ...args] = words;
   if (protocol === PROTOCOL && task === 'index-pack') {
-    const [globals, flags] = [args.slice(0, Number(position)), args.slice(Number(position) + 1)];
+    const globals = args.slice(0, Number(position));
+    const flags = args.slice(Number(position) + 1);
     keepAlive();
     return standIn({ git, globals, words: flags, env: process.env });
   }

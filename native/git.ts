@@ -212,12 +212,11 @@ interface Addon {
   builtWithLibdeflate: boolean;
 }
 
-let loaded: Addon | undefined;
-
 /** The addon, ready to take and give paths that are not UTF-8. `task` is for the error if there is none. */
 export function gitAddon(task = 'reading a repository'): Addon {
-  if (!loaded) (loaded = addonFor(task) as Addon).convertPathsWith(pathToBytes, pathFromBytes);
-  return loaded;
+  const addon = addonFor(task) as Addon;
+  addon.convertPathsWith(pathToBytes, pathFromBytes);
+  return addon;
 }
 
 export const createGitReader = (settings: ReaderSettings): GitReader =>

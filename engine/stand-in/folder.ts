@@ -60,7 +60,8 @@ function replace(path: string, make: (temporary: string) => void): void {
 }
 
 function placeLauncher(folder: string): void {
-  const [path, bytes] = [join(folder, 'git'), fs.readFileSync(LAUNCHER)];
+  const path = join(folder, 'git');
+  const bytes = fs.readFileSync(LAUNCHER);
   const status = fs.lstatSync(path, { throwIfNoEntry: false });
   const isSafe = status?.isFile() && isTrusted(status) && (status.mode & 0o777) === 0o755;
   if (!isSafe || !fs.readFileSync(path).equals(bytes)) {
@@ -118,7 +119,8 @@ function makeExecFolder(home: string, { execPath }: InstalledGit): string {
 }
 
 function makeShim(home: string, git: InstalledGit): string {
-  const [shim, execFolder] = [join(home, 'shim'), makeExecFolder(home, git)];
+  const shim = join(home, 'shim');
+  const execFolder = makeExecFolder(home, git);
   const { size, mtimeMs } = fs.statSync(git.program);
   const leadsToOurs = (name: string): boolean =>
     name.startsWith('.git-') && dirname(linkTarget(join(shim, name)) ?? '') === dirname(execFolder);

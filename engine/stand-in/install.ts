@@ -33,7 +33,8 @@ async function place(from: string, to: string): Promise<boolean> {
 /** `stem` is the final path up to the extension, by which `files` are keyed. Returns whether the `.keep` is this call's own. */
 export async function install(stem: string, files: Map<string, string>): Promise<boolean> {
   for (const [extension, path] of files) {
-    const [to, mayDiffer] = [`${stem}.${extension}`, ['keep', 'promisor'].includes(extension)];
+    const to = `${stem}.${extension}`;
+    const mayDiffer = ['keep', 'promisor'].includes(extension);
     if (!mayDiffer && existsSync(to) && !(await areEqual(path, to))) {
       throw new Doubt(`${to} exists, with other contents`);
     }

@@ -6,7 +6,8 @@ import { existsSync, readlinkSync, realpathSync } from '../file-system.ts';
 import { resolve } from '../paths.ts';
 
 /** The links in our folders that lead to git's own exec path, and to Node. */
-export const [REAL, NODE] = ['.real', '.node'];
+export const REAL = '.real';
+export const NODE = '.node';
 
 /** Set while a `git` is asked for its exec path, so that a wrapper that leads back to sha1scope fails and does not loop. */
 const ASKING = 'SHA1SCOPE_GIT_ASKING';

@@ -20,9 +20,10 @@ type Word =
 /** We do not accept this pack, and git is to judge it. The message is the reason, for the log. */
 export class Doubt extends Error {}
 
-const [CONTROL, ERRORS] = [3, 5];
-/** The descriptor that tells the reader when the spool has grown. */
+/** The descriptors that the launcher gives Node. The bell tells the reader when the spool has grown. */
+const CONTROL = 3;
 export const BELL = 4;
+const ERRORS = 5;
 
 const HEARTBEAT_MILLISECONDS = 500;
 

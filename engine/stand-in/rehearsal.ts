@@ -23,7 +23,8 @@ const idsIn = (words: string): string[] => words.match(/\b([\da-f]{40}|[\da-f]{6
 
 /** Makes the store in `folder`, with a link to our `pack`. The reader is to write the files whose paths this returns. */
 export async function prepareRehearsal(call: Call, flags: Flags, folder: string, pack: string) {
-  const [packs, doubts] = [join(folder, 'pack'), join(folder, 'doubts')];
+  const packs = join(folder, 'pack');
+  const doubts = join(folder, 'doubts');
   const index = { path: join(packs, 'ours.idx'), reversePath: join(packs, 'ours.rev') };
   const ours: Record<string, string> = { pack, idx: index.path, rev: index.reversePath };
   await mkdir(folder);

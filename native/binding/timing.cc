@@ -21,23 +21,17 @@ std::span<const Element> Elements(const Napi::Value &value, napi_typedarray_type
   return {array.Data(), array.ElementLength()};
 }
 
-timing::Messages ReadMessages(const Napi::Value &data, const Napi::Value &lengths) {
-  const timing::Messages messages{Elements<uint8_t>(data, napi_uint8_array),
-                                  Elements<uint32_t>(lengths, napi_uint32_array)};
-  if (std::accumulate(messages.lengths.begin(), messages.lengths.end(), uint64_t{0}) >
-      messages.data.size()) {
-    throw Napi::RangeError::New(data.Env(), "the messages are longer than their data");
-  }
-  return messages;
-}
-
-timing::Trial ReadTrial(const Napi::Value &value) {
+timing::Trial ToTrial(const Napi::Value &value) {
   const Napi::Object trial = value.ToObject();
   const auto library = Elements<uint8_t>(trial.Get("library"), napi_uint8_array);
+  const auto data = Elements<uint8_t>(trial.Get("data"), napi_uint8_array);
+  const auto lengths = Elements<uint32_t>(trial.Get("lengths"), napi_uint32_array);
+  if (std::accumulate(lengths.begin(), lengths.end(), uint64_t{0}) > data.size()) {
+    throw Napi::RangeError::New(value.Env(), "the messages are longer than their data");
+  }
+  const auto feed = static_cast<feed_style>(trial.Get("feed").ToNumber().Int32Value());
   return {std::string(library.begin(), library.end()), trial.Get("kernel").ToString(),
-          trial.Get("modes").ToNumber(),
-          static_cast<feed_style>(trial.Get("feed").ToNumber().Int32Value()),
-          ReadMessages(trial.Get("data"), trial.Get("lengths"))};
+          trial.Get("modes").ToNumber(), feed, timing::Messages{data, lengths}};
 }
 
 Napi::Value FromRound(Napi::Env env, const timing::Round &round) {
@@ -56,7 +50,7 @@ Napi::Value FromRound(Napi::Env env, const timing::Round &round) {
 
 // (trials) -> {round, stop}. Stopping drops the trials that have not finished.
 Napi::Value StartTrials(const Info &info) {
-  const auto trials = ToAll(info[0], ReadTrial);
+  const auto trials = ToAll(info[0], ToTrial);
   const auto stopped = std::make_shared<std::atomic<bool>>(false);
   // The job holds this reference to keep the trials' messages alive.
   const auto held = std::make_shared<Napi::ObjectReference>(Napi::Persistent(info[0].ToObject()));
