@@ -33,6 +33,9 @@ function promised<Name extends keyof typeof fs.promises>(name: Name, wrap = taki
 
 export const { closeSync, constants, fstatSync, fsyncSync, readSync } = fs;
 
+/** Opens a pipe without waiting for a writer. Windows has no such flag and needs none. */
+export const READ_WITHOUT_WAITING = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0);
+
 export const chmod = promised('chmod');
 export const mkdir = promised('mkdir');
 export const open = promised('open');
@@ -69,9 +72,6 @@ export const mkdtemp = async (prefix: string): Promise<string> =>
 
 export const readlinkSync = (path: string): string =>
   pathFromBytes(fs.readlinkSync(exact(path), 'buffer'));
-
-export const realpath = async (path: string): Promise<string> =>
-  pathFromBytes(await fs.promises.realpath(exact(path), 'buffer'));
 
 export const realpathSync = (path: string): string =>
   pathFromBytes(fs.realpathSync.native(exact(path), 'buffer'));

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { COPY_FOLDER_PREFIX, MOST_COPY_BYTES } from '../../engine/api/drop.ts';
-import { createWriteStream, mkdtemp, realpath, rm } from '../../engine/file-system.ts';
+import { createWriteStream, mkdtemp, realpathSync, rm } from '../../engine/file-system.ts';
 import { tmpdir } from '../../engine/paths.ts';
 import { limitedBody, Refusal } from './guard.ts';
 
@@ -37,7 +37,7 @@ export class Uploads {
     let folder = this.#folders.find((each) => drop && each.drop === drop && !each.names.has(key));
     if (!folder) {
       // The path is resolved because reports give real paths, and the page strips this folder from them.
-      const path = mkdtemp(join(tmpdir(), COPY_FOLDER_PREFIX)).then(realpath);
+      const path = mkdtemp(join(tmpdir(), COPY_FOLDER_PREFIX)).then(realpathSync);
       folder = { drop, names: new Set(), path };
       this.#folders.push(folder);
     }

@@ -10,6 +10,7 @@ import {
   isTopLevelRef,
   lazyList,
   type List,
+  mayBeInside,
   type Root,
   type StoredRef,
 } from '../formats/ref.ts';
@@ -23,10 +24,6 @@ const MOST_HOPS = 4;
 /** Whether a ref protects objects from `git gc`. ORIG_HEAD and its kin do not, nor does a shared ref in a linked worktree. */
 const keepsAlive = (name: string, prefix: string): boolean =>
   name === 'HEAD' || (name.startsWith('refs/') && (prefix === '' || isPerWorktree(name)));
-
-/** Whether `name`, or one that sorts after it, may start with `earlier` and a slash. */
-const mayBeInside = (name: string, earlier: string): boolean =>
-  name.charCodeAt(earlier.length) <= '/'.charCodeAt(0) && name.startsWith(earlier);
 
 /** Orders branches, then tags, then the rest. A fault names the first ref that needs its object, and a branch is clearest. */
 export function rankOf(name: string): 0 | 1 | 2 {
@@ -107,13 +104,17 @@ export class RefCheck {
       starts.push(name);
       const flaw = this.#flawOf(ref, prefix) ?? (folder && (['inside-ref', folder] as const));
       if (flaw) this.#blame(ref, prefix, flaw);
-      if (prefix === '' && name.startsWith('refs/replace/')) this.#addReplacement(ref);
+      const isReplacement = prefix === '' && name.startsWith('refs/replace/');
+      if (isReplacement) this.#addReplacement(ref);
       if (flaw || id === undefined || !keepsAlive(name, prefix)) continue;
-      this.count++;
-      // A ref with the id of the one before it needs nothing more, so it takes no memory as a root.
+      // A ref with the same id as the one before it needs the same objects, so it is no root of its own.
       const rank = ranks[rankOf(name)]!;
       if (id !== rank.lastId || ref.peeled) rank.positions.push(at);
       rank.lastId = id;
+      // The refs that only repeat this one are as sound as it is, unless an earlier name may enclose them.
+      const skipped = isReplacement || starts.length > 1 ? 0 : (refs.repeats?.get(at) ?? 0);
+      this.count += 1 + skipped;
+      at += skipped;
     }
     const order = Array<number>().concat(...ranks.map(({ positions }) => positions));
     return lazyList(order.length, (at) => {

@@ -6,7 +6,7 @@ import { ID_BYTES } from './bytes.ts';
 /** The kind of file that holds a ref. 'ref' is a loose file of its own. */
 export type RefSource = 'ref' | 'packed-refs' | 'reftable';
 
-/** With neither `id` nor `target`, it is a loose file that holds something else. */
+/** A ref as a file stores it. With neither `id` nor `target`, it is a loose file that cannot be parsed. */
 export interface StoredRef {
   readonly name: string;
   readonly file: string;
@@ -36,6 +36,12 @@ export interface Root {
 /** An array, or a list that is too long to keep an object for each item. */
 export type List<Item> = Pick<readonly Item[], 'length' | 'at'> & Iterable<Item>;
 
+/** Refs, sorted by name. */
+export type RefList = List<StoredRef> & {
+  /** For some positions, how many of the next refs have the same id and namespace, a sound name, and no ref inside. */
+  readonly repeats?: ReadonlyMap<number, number>;
+};
+
 export const lazyList = <Item>(length: number, at: (position: number) => Item): List<Item> => ({
   length,
   at,
@@ -60,7 +66,7 @@ export const isTopLevelRef = (name: string): boolean =>
 export const isPerWorktree = (name: string): boolean =>
   /^([A-Z_-]+$|refs\/(bisect|rewritten|worktree)\/)/.test(name);
 
-/** The text of a ref's own file, one character a byte. */
+/** Parses a loose ref's file, given with one character a byte. */
 export function parseLooseRef(
   text: string,
   format: ObjectFormat,
@@ -72,6 +78,10 @@ export function parseLooseRef(
   const id = /^[\da-f]+(?=[ \t\r\n\0]|$)/i.exec(text)?.[0];
   return id?.length === 2 * ID_BYTES[format] ? { id: id.toLowerCase() } : {};
 }
+
+/** Whether `name`, or one that sorts after it, may start with `earlier` and a slash. */
+export const mayBeInside = (name: string, earlier: string): boolean =>
+  name.charCodeAt(earlier.length) <= '/'.charCodeAt(0) && name.startsWith(earlier);
 
 /** Sorts refs by name, keeps the last of each name, and drops the deleted ones. */
 export function merged(refs: StoredRef[]): StoredRef[] {

@@ -9,9 +9,9 @@ import { parsePackedRefs } from '../formats/packed-refs.ts';
 import {
   isRefName,
   isTopLevelRef,
-  type List,
   merged,
   parseLooseRef,
+  type RefList,
   type StoredRef,
 } from '../formats/ref.ts';
 import { parseReflog, Reflog } from '../formats/reflog.ts';
@@ -22,7 +22,6 @@ import {
   lstatIfThere,
   noteOldLock,
   type OpenFile,
-  READ_FLAGS,
   readBytes,
   readText,
   statIfThere,
@@ -30,8 +29,7 @@ import {
 } from './files.ts';
 
 export interface RefStorage {
-  /** Sorted by name. */
-  readonly refs: List<StoredRef>;
+  readonly refs: RefList;
   readonly reflogs: readonly Reflog[];
 }
 
@@ -42,7 +40,7 @@ const start = Buffer.allocUnsafeSlow(8192);
 
 /** Reads the start of a file in three system calls, since there may be 100,000 loose refs. */
 function startOf(file: string): string {
-  const descriptor = fs.openSync(file, READ_FLAGS);
+  const descriptor = fs.openSync(file, fs.READ_WITHOUT_WAITING);
   try {
     return start.toString('latin1', 0, fs.readSync(descriptor, start, 0, start.length, 0));
   } finally {
@@ -50,7 +48,7 @@ function startOf(file: string): string {
   }
 }
 
-/** Undefined if there is no such ref. */
+/** Reads a loose ref, which may be a symbolic link. Undefined if there is no such ref. */
 export function readLooseRef(
   file: string,
   name: string,
@@ -74,13 +72,14 @@ type Visit = (file: string, name: string, kind: Kind) => void;
 const entriesOf = (folder: string, notes: Notes): fs.Entry[] =>
   notes.reading(folder, () => ifThere(() => fs.readEntriesSync(folder))) ?? [];
 
-/** Visits all but folders and locks. Each is named by `prefix` and its path from `top`. */
+/** Visits the files below `top`, except locks and dot files. Each is named by `prefix` and its path from `top`. */
 function walk(top: string, prefix: string, notes: Notes, visit: Visit): void {
   const linked = new Set<string>();
   const folders = [{ folder: top, prefix }];
   for (const { folder, prefix } of folders) {
     for (const entry of entriesOf(folder, notes)) {
-      const [file, name] = [folder + sep + entry.name, prefix + entry.name];
+      const file = folder + sep + entry.name;
+      const name = prefix + entry.name;
       if (entry.name.startsWith('.') || noteOldLock(file, notes)) continue;
       notes.reading(file, () => {
         if (entry.isSymbolicLink() && statIfThere(file)?.isDirectory()) {
@@ -135,7 +134,7 @@ export function readRefFiles(
   return { refs: packed?.refs ?? sorted, reflogs };
 }
 
-/** Later tables override earlier ones. A damaged table gives the records that can be read. */
+/** Reads and merges reftables. Later tables override earlier ones. A damaged table gives the records that can be read. */
 export function readTables(files: string[], format: ObjectFormat, notes: Notes): RefStorage {
   const records: Records = { refs: [], logs: [] };
   // All are read before any is parsed, which gives a writer less time to merge them.
@@ -148,7 +147,8 @@ export function readTables(files: string[], format: ObjectFormat, notes: Notes):
   const changes = new Map(records.logs.map(({ key, change }) => [key, change]));
   const reflogs: Reflog[] = [];
   for (const key of [...changes.keys()].sort().reverse()) {
-    const [name, change] = [pathFromLatin1(key.slice(0, -9)), changes.get(key)];
+    const name = pathFromLatin1(key.slice(0, -9));
+    const change = changes.get(key);
     if (!change) continue;
     if (reflogs.at(-1)?.name !== name) reflogs.push(new Reflog(name, change.file));
     reflogs.at(-1)?.add(change);

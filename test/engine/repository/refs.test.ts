@@ -2,6 +2,8 @@ import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync } from 'n
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { RefCheck } from '../../../engine/repository/check/refs.ts';
+import { Notes } from '../../../engine/repository/faults.ts';
 import { parsePackedRefs } from '../../../engine/repository/formats/packed-refs.ts';
 import { isRefName } from '../../../engine/repository/formats/ref.ts';
 import { parseReflog } from '../../../engine/repository/formats/reflog.ts';
@@ -206,6 +208,35 @@ describe('packed-refs', () => {
     };
     fc.assert(fc.property(change, property), { seed: 1, numRuns: 40 });
     expect(outcomes.size).toBe(2);
+  });
+
+  test('gives the same faults and count whether or not its refs repeat an id', () => {
+    const ends = ['/a', '/a-', '/a-b', '/a/b', '/a/c', '/b', '/c', '/d', '/d/e', '/e', '/f'];
+    const id = (digit) => digit.repeat(40);
+    const names = ['refs/heads', 'refs/pull', 'refs/tags']
+      .flatMap((top) => [top, ...ends.map((end) => top + end)])
+      .concat(['1', '2', '3', '4'].map((digit) => `refs/replace/${id(digit)}`))
+      .sort();
+    const judge = (refs) => {
+      const [notes, worktree] = [new Notes(), { prefix: '', refs }];
+      const check = new RefCheck([worktree], { objects: 'sha1' }, notes);
+      const roots = [...check.rootsOf(worktree)];
+      check.checkReplacements();
+      return { roots, count: check.count, faults: notes.faults };
+    };
+    let repeats = 0;
+    const property = (packedNames, looseNames, digits) => {
+      const text = packedNames.map((name, at) => `${id(digits[at >> 3])} ${name}\n`).join('');
+      const loose = looseNames.map((name) => ({ name, source: 'ref', id: id('c') }));
+      const { refs } = parsePackedRefs(asFile(Buffer.from(text)), 'file', 'sha1', loose);
+      repeats += Math.max(0, ...refs.repeats.values());
+      expect(judge(refs)).toEqual(judge([...refs]));
+    };
+    const digits = fc.array(fc.constantFrom('0', '2', '2', '2'), { minLength: 5 });
+    const packedNames = fc.noBias(fc.subarray(names));
+    const all = fc.property(packedNames, fc.subarray(names, { maxLength: 3 }), digits, property);
+    fc.assert(all, { seed: 1, numRuns: 500 });
+    expect(repeats).toBeGreaterThan(500);
   });
 
   test('is read whole where it is longer than one piece', () => {
