@@ -1,12 +1,8 @@
-export const EXIT = { clean: 0, failure: 1, collision: 3, incomplete: 4 } as const;
+/** The exit codes, from the mildest to the gravest. */
+export const EXIT = { clean: 0, incomplete: 4, failure: 1, collision: 3 } as const;
 type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-const MILDEST_FIRST: readonly unknown[] = [
-  EXIT.clean,
-  EXIT.incomplete,
-  EXIT.failure,
-  EXIT.collision,
-];
+const MILDEST_FIRST: readonly unknown[] = Object.values(EXIT);
 
 /** Sets the process's exit code, unless a graver one is set already. */
 export function raiseExitCode(code: ExitCode): void {

@@ -3,11 +3,8 @@ import { printable } from './output.ts';
 
 /** Aligned columns, figures to the right, ending in a newline. Cells may hold users' text. */
 export function formatTable(header: readonly string[], rows: readonly string[][]): string {
-  const lines = plainTable(
-    header.map(printable),
-    rows.map((cells) => cells.map(printable)),
-  );
-  return `${lines.join('\n')}\n`;
+  const shown = (cells: readonly string[]): string[] => cells.map(printable);
+  return `${plainTable(shown(header), rows.map(shown)).join('\n')}\n`;
 }
 
 /** Rising numbers, with even steps folded: "0-3, 8, 10-30 by 5". */

@@ -3,8 +3,8 @@ import { closeSync, fstatSync, readFileSync, statSync } from 'node:fs';
 import { orElse } from './errors.ts';
 
 /**
- * For a process that outlives SIGHUP. Node restores its terminal's modes as it exits, and aborts if
- * that terminal has gone, unless the descriptors are closed.
+ * Closes the terminal's descriptors at exit, for a process that outlives SIGHUP. Otherwise Node tries
+ * to restore the terminal's modes, and aborts because the terminal has gone.
  */
 export function releaseTerminalAtExit(): void {
   process.once('exit', () => {
@@ -12,7 +12,7 @@ export function releaseTerminalAtExit(): void {
   });
 }
 
-/** Only Linux tells. SIGHUP is the lowest bit of the mask. */
+/** Reads the parent's mask of ignored signals, which only Linux shows. SIGHUP is its lowest bit. */
 function parentIgnoresHangUp(): boolean {
   const status = orElse('', () => readFileSync(`/proc/${process.ppid}/status`, 'latin1'));
   return /^SigIgn:.*[13579bdf]$/m.test(status);

@@ -36,7 +36,10 @@ export function listOf<Item extends z.ZodType>(item: Item, max: number, min = 0)
 
 /** Why this text would cost too much to parse, if it would. Parts are lists, objects and keys. */
 function excessOf(text: string): string | undefined {
-  let [depth, values, parts, quoted] = [0, 0, 0, false];
+  let depth = 0;
+  let values = 0;
+  let parts = 0;
+  let quoted = false;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '"') quoted = !quoted;
@@ -51,32 +54,27 @@ function excessOf(text: string): string | undefined {
   return undefined;
 }
 
-/** The position of the syntax error, or the text's length if it is valid so far. Undefined if the error gives no position. */
-function positionOfFault(text: string): number | undefined {
+/** Whether the text is JSON, or the start of some. */
+function isValidSoFar(text: string): boolean {
   try {
     JSON.parse(text);
-    return text.length;
+    return true;
   } catch (error) {
-    const message = describeError(error);
-    const position = /JSON at position (\d+)[^"]*$/.exec(message)?.[1];
-    if (position) return Number(position);
-    return message.startsWith('Unexpected end') ? text.length : undefined;
+    const atEnd = RegExp(`^Unexpected end|JSON at position ${text.length}\\b[^"]*$`);
+    return atEnd.test(describeError(error));
   }
 }
 
-/** The line of the syntax error. If JSON.parse gives no position, this bisects for the shortest start that is invalid. */
+/** The line of the syntax error. JSON.parse does not always say where that is, so this bisects for the longest valid start. */
 function lineOfFault(text: string): number {
-  let position = positionOfFault(text);
-  if (position === undefined) {
-    position = 0;
-    for (let wrong = text.length; wrong - position > 1;) {
-      const middle: number = (position + wrong) >> 1;
-      if (positionOfFault(text.slice(0, middle)) === middle) position = middle;
-      else wrong = middle;
-    }
+  let valid = 0;
+  for (let invalid = text.length + 1; invalid - valid > 1;) {
+    const middle = (valid + invalid) >> 1;
+    if (isValidSoFar(text.slice(0, middle))) valid = middle;
+    else invalid = middle;
   }
   let line = 1;
-  for (let at = 0; at < position; at++) if (text[at] === '\n') line++;
+  for (let at = 0; at < valid; at++) if (text[at] === '\n') line++;
   return line;
 }
 

@@ -46,12 +46,6 @@ export function findKernel(id: string): Kernel {
   return kernel;
 }
 
-/** The user's chosen kernel, unless this CPU cannot run it, as when one home folder serves many machines. */
-function chosenKernel(use: Use = 'one'): Kernel | undefined {
-  const id = readSetting(SETTINGS[use]);
-  return compiledKernels().find((kernel) => kernel.id === id && kernel.supported);
-}
-
 /** Sets this machine's default, or with null clears it. Returns a notice if that was not saved. */
 export function chooseKernel(id: string | null, use: Use = 'one'): string | undefined {
   return writeSetting(SETTINGS[use], id === null ? null : findKernel(id).id);
@@ -59,5 +53,9 @@ export function chooseKernel(id: string | null, use: Use = 'one'): string | unde
 
 /** The named kernel, or this machine's default. Without a name it reads a file, so keep the answer. */
 export function resolveKernel(id?: string, use: Use = 'one'): Kernel {
-  return id === undefined ? (chosenKernel(use) ?? builtInKernel(use)) : findKernel(id);
+  if (id !== undefined) return findKernel(id);
+  // The user's choice is ignored if this CPU cannot run it, as when one home folder serves many machines.
+  const chosen = readSetting(SETTINGS[use]);
+  const kernel = compiledKernels().find((each) => each.id === chosen && each.supported);
+  return kernel ?? builtInKernel(use);
 }

@@ -12,7 +12,7 @@ function explained<Result>(path: string, step: () => Result): Result {
   }
 }
 
-/** The file that writing would replace, past any link. Call it before any long work, too. */
+/** Throws if the path cannot be written, and returns the file that it leads to. Call it before any long work. */
 export function checkDestination(path: string): string {
   return explained(path, () => {
     const stats = statSync(path, { throwIfNoEntry: false });

@@ -13,7 +13,7 @@ export { pathFromBytes, pathFromLatin1, pathToBytes, pathToLatin1 } from '../nat
 /** A path as Node or Electron would have decoded it. */
 export const lossy = (path: string): string => pathToBytes(path).toString();
 
-/** Only Linux has these lists, and macOS and Windows allow no names that would need them. */
+/** This process's arguments or variables, with every byte. Only Linux has these, and only it allows names that need them. */
 function originals(list: 'cmdline' | 'environ'): string[] {
   const text = orElse('', () => pathFromBytes(readFileSync(`/proc/self/${list}`)));
   return text.split('\0').slice(0, -1);
@@ -33,7 +33,7 @@ const EXACT = 'SHA1SCOPE_EXACT_ENVIRONMENT';
 const exactEntries = (): string[] =>
   process.env[EXACT] ? (JSON.parse(process.env[EXACT]) as string[]) : originals('environ');
 
-/** For a child process that runs this program. */
+/** The environment for a child process that runs this program. */
 export function childEnvironment(): NodeJS.ProcessEnv {
   return { ...process.env, [EXACT]: JSON.stringify(exactEntries().filter(hasEscapes)) };
 }

@@ -9,10 +9,9 @@ import { existsSync, readFileSync } from './file-system.ts';
 import { environment, homedir, resolve } from './paths.ts';
 import { replaceFile } from './replace-file.ts';
 
-export type SettingName =
-  'kernel' | 'kernel-many' | 'views' | 'window' | 'open-folder' | 'save-folder';
+type SettingName = 'kernel' | 'kernel-many' | 'views' | 'window' | 'open-folder' | 'save-folder';
 
-/** By path: what could not be written, and so lasts only as long as this process. */
+/** The settings that could not be written, by path. They last only as long as this process. */
 const unsaved = new Map<string, unknown>();
 
 /** The platform's data folder. env-paths is not used: it imports `node:process`, which opens stdin and slows start-up. */

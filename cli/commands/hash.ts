@@ -62,7 +62,7 @@ export function define(command: Command): void {
     .option('--reduced-round', 'also detect attacks on reduced-round SHA-1')
     .option('--json', 'print a JSON array, with the counts of blocks and filter survivors')
     .optionsGroup(WRITING)
-    .option('-r, --recursive', 'hash every file under a folder')
+    .option('-r, --recursive', 'hash every file under each folder, or under "."')
     .option('-b, --binary', 'put "*" before each name; data is never converted either way')
     .option('-t, --text', 'put a space before each name (the default)')
     .option('--tag', 'write "SHA1 (name) = HEX"')

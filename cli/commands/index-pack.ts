@@ -46,7 +46,7 @@ export function define(command: Command): void {
     .argument('<pack>', 'a pack file')
     .option('-o, --output <file>', "the index to write (default: the pack's name, with .idx)")
     .option('--rev-index', 'also write the reverse index, with .rev for .idx')
-    .option('--no-rev-index', 'write no reverse index, which is the default')
+    .option('--no-rev-index', 'write none: the default here, though not since git 2.41')
     .addOption(format.choices(['sha1', 'sha256']))
     .option('-v, --verbose', 'report progress on standard error, even if that is no terminal')
     .action(async (pack: string, flags: Flags & IndexPackOptions & { output?: string }) => {

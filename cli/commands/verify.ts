@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { UserError } from '../../engine/errors.ts';
-import { verify, verifyAll, verifyHere } from '../../engine/repository/verify.ts';
+import { verify, verifyAll } from '../../engine/repository/verify.ts';
 import { addReaderOptions } from '../repository/options.ts';
 import { type Flags, runAndReport } from '../repository/report.ts';
 
@@ -32,8 +32,7 @@ export function define(command: Command): void {
     .option('--repair-script <file>', 'write a script to be run as "sh FILE CLONE"')
     .option('--metrics <file>', "write the verdicts in Prometheus's text format")
     .action(async (paths: string[], flags: Flags & { all?: boolean; exclude?: string[] }) => {
-      const [path] = paths;
-      if (flags.all && path === undefined) {
+      if (flags.all && paths.length === 0) {
         throw new UserError('--all needs a folder, as in "sha1scope verify --all /srv/git"');
       }
       if (flags.exclude && !flags.all) {
@@ -43,8 +42,7 @@ export function define(command: Command): void {
       }
       await runAndReport(flags, (options) => {
         if (flags.all) return verifyAll({ folders: paths }, options);
-        if (paths.length > 1) return verifyAll({ paths }, options);
-        return path === undefined ? verifyHere(options) : verify(path, options);
+        return paths.length > 1 ? verifyAll({ paths }, options) : verify(paths[0], options);
       });
     });
 }

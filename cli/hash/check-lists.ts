@@ -20,7 +20,7 @@ const VERDICTS = {
 };
 type Status = keyof typeof VERDICTS;
 
-/** `spaced` counts the missing files whose name ends in white space. */
+/** One list's counts. `spaced` is of the missing files whose name ends in white space, and `seems` explains a malformed line. */
 type Tally = Record<Status | 'malformed' | 'spaced', number> & { seems?: string | undefined };
 
 function statusOf(file: Hashed<ListedFile>): Status {

@@ -18,7 +18,7 @@ function describe({ kind, file, offset, oid, message, ref, commit, path }: Probl
   return `${kind}: ${place.filter(Boolean).join(', ')}: ${message}${why}`;
 }
 
-/** Each remedy is given once, after the last of the problems that it cures, unless a `diagnosis` has given the one for all. */
+/** A line for each problem, and for each remedy after the last problem that it cures. A `diagnosis` replaces the remedies. */
 function problemLines(problems: Problem[], unlisted: number, diagnosis?: string): string[] {
   const seen = { collision: 0, corrupt: 0, unchecked: 0 };
   const shown = problems.filter(({ kind }) => ++seen[kind] <= MOST_SHOWN_OF_A_KIND[kind]);

@@ -50,7 +50,8 @@ function linesOf(result: Result, script?: string): string[] {
   if ('repositories' in result)
     return [...detailLines(result, script), `${result.verdict}: ${result.summary}`];
   // The quarantine's path is removed from each line, so that a pusher does not learn the server's layout.
-  const [lines, { quarantine }] = [reportLines(result, script), result];
+  const lines = reportLines(result, script);
+  const { quarantine } = result;
   return quarantine ? lines.map((line) => line.replaceAll(quarantine + sep, '')) : lines;
 }
 

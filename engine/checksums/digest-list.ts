@@ -1,5 +1,6 @@
 /** The digests of dropped files and folders, as one list for the app. */
 import { basename, dirname, relative, sep } from 'node:path';
+import { splitBy } from '../../solver/bits.ts';
 import type { JobContext } from '../api/job.ts';
 import { describeError, errorCode } from '../errors.ts';
 import { stat } from '../file-system.ts';
@@ -78,17 +79,14 @@ function rowOf(found: Hashed<Found>, folder: string | undefined): DigestRow {
 /** Sets `otherHalf` on attacked files. The safe hash differs between the halves of a collision, but not between copies. */
 async function pairHalves(rows: readonly DigestRow[], hasher: FileHasher): Promise<void> {
   const attacked = rows.flatMap((row) => (row.status === 'attack' ? { input: row.path, row } : []));
-  const pairs = new Map<string, { safeHash: string; first: string; second?: string }>();
-  for await (const batch of hasher.hashAll(attacked)) {
-    for (const { row, digest } of batch.filter((item) => 'digest' in item)) {
-      const pair = pairs.get(row.sha1) ?? { safeHash: digest.sha1, first: row.path };
-      pairs.set(row.sha1, pair);
-      if (digest.sha1 === pair.safeHash) continue;
-      pair.second ??= row.path;
-      row.otherHalf = pair.first;
-    }
+  const hashed = [];
+  for await (const batch of hasher.hashAll(attacked))
+    hashed.push(...batch.filter((item) => 'digest' in item));
+  for (const colliding of splitBy(hashed, ({ row }) => row.sha1)) {
+    const halves = splitBy(colliding, ({ digest }) => digest.sha1).map(([first]) => first);
+    for (const { row, digest } of colliding)
+      row.otherHalf = halves.find((half) => half.digest.sha1 !== digest.sha1)?.row.path;
   }
-  for (const { row } of attacked) row.otherHalf ??= pairs.get(row.sha1)?.second;
 }
 
 /** Hashes the dropped files and folders. With `copies`, they are uploads with no known folder, and are listed by name. */

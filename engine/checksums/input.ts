@@ -3,7 +3,7 @@ import { closeSync, constants, fstatSync, read } from 'node:fs';
 import { promisify } from 'node:util';
 import { core } from '../../native/core.ts';
 import { errorCode, UserError } from '../errors.ts';
-import { openSync } from '../file-system.ts';
+import { openSync, READ_WITHOUT_WAITING } from '../file-system.ts';
 import { PIECE_BYTES, readAhead } from './read-ahead.ts';
 
 /** The descriptor of standard input. */
@@ -11,9 +11,6 @@ export const STDIN = 0;
 
 /** A path, or standard input. */
 export type Input = string | typeof STDIN;
-
-/** Opens a pipe without waiting for a writer. Windows has no such flag and needs none. */
-export const READ_WITHOUT_WAITING = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0);
 
 const readAsync = promisify(read);
 
@@ -27,13 +24,11 @@ export class OpenInput {
   bytes = 0;
   ended = false;
   readonly #descriptor: number;
-  readonly #owned: boolean;
   #stream: AsyncIterator<Buffer, undefined> | undefined;
 
   /** `regularOnly` refuses pipes and devices, which may never end. */
   constructor(input: Input, regularOnly = false) {
     const flags = regularOnly ? READ_WITHOUT_WAITING : constants.O_RDONLY;
-    this.#owned = input !== STDIN;
     this.#descriptor = input === STDIN ? STDIN : openSync(input, flags);
     const status = fstatSync(this.#descriptor);
     this.size = status.isFile() ? status.size : undefined;
@@ -65,13 +60,13 @@ export class OpenInput {
       return room.subarray(0, bytesRead);
     } catch (error) {
       // Standard input may be a non-blocking pipe or terminal, which only its stream can wait for.
-      if (this.#owned || errorCode(error) !== 'EAGAIN') throw error;
+      if (this.#descriptor !== STDIN || errorCode(error) !== 'EAGAIN') throw error;
       this.#stream = process.stdin[Symbol.asyncIterator]();
       return this.#readSome(room);
     }
   }
 
   close(): void {
-    if (this.#owned) closeSync(this.#descriptor);
+    if (this.#descriptor !== STDIN) closeSync(this.#descriptor);
   }
 }

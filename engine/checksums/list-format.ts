@@ -79,21 +79,15 @@ export class LineParser {
   }
 }
 
-const ALGORITHM_BY_DIGITS = new Map([
-  [32, 'MD5'],
-  [56, 'SHA-224'],
-  [64, 'SHA-256'],
-  [96, 'SHA-384'],
-  [128, 'SHA-512'],
-]);
-
-/** What a line that did not parse seems to be, if that would help its reader. */
+/** A guess at why a line did not parse, worded to follow "this list has". */
 export function diagnoseLine(line: string): string | undefined {
   const tag = /^[ \t]*\\?([A-Za-z][\w/-]{1,15}) ?\(.*\)[ \t]*=[ \t]*[\w+/=]{8,}$/s.exec(line)?.[1];
   if (tag && !/^sha-?1$/i.test(tag)) return `${tag} checksums, not SHA-1`;
   const digits = /^[ \t]*\\?([\da-fA-F]+)(?:[ \t]|$)/.exec(line)?.[1]?.length ?? 0;
-  const algorithm = ALGORITHM_BY_DIGITS.get(digits);
-  if (algorithm) return `${digits}-digit checksums such as ${algorithm}'s, not SHA-1`;
+  if ([32, 56, 64, 96, 128].includes(digits)) {
+    const algorithm = digits === 32 ? 'MD5' : `SHA-${4 * digits}`;
+    return `${digits}-digit checksums such as ${algorithm}'s, not SHA-1`;
+  }
   if (TAGGED.test(line.trimEnd())) return 'blanks after a checksum; remove them';
   if (/[\da-f]{40}/i.test(line) && line.includes('\0')) {
     return 'lines that end in NUL; write it without --zero';

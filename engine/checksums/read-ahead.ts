@@ -9,7 +9,7 @@ export const PIECE_BYTES = 1 << 20;
 /** The largest piece of a long input. Waking a thread for every MiB costs up to a tenth of the time on a virtual machine. */
 export const LONG_PIECE_BYTES = 8 * PIECE_BYTES;
 
-/** Buffers of readers that have ended. Fresh memory costs more than a small file's hash. */
+/** The buffers of finished calls, kept because fresh memory takes longer than hashing a small file. */
 const spare: Buffer[] = [];
 
 /**

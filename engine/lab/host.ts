@@ -2,9 +2,8 @@
 import { createHash, type Hash } from 'node:crypto';
 import { basename } from 'node:path';
 import { packageFile } from '../../native/package-root.ts';
-import { READ_WITHOUT_WAITING } from '../checksums/input.ts';
 import { cannot, UserError } from '../errors.ts';
-import { type BigIntStats, type FileHandle, open } from '../file-system.ts';
+import { type BigIntStats, type FileHandle, open, READ_WITHOUT_WAITING } from '../file-system.ts';
 import { changedError, type Content, type ExampleFile, type Work } from './content.ts';
 
 export { readAhead as inPieces } from '../checksums/read-ahead.ts';

@@ -1,4 +1,4 @@
-/** The first argument of node:crypto's own calls. */
+/** Recognizes the algorithm names that node:crypto's calls take as their first argument. */
 
 /** Every name by which OpenSSL knows SHA-1. It reads a name only as far as a NUL. */
 const SHA1 = /^(sha-?1|ssl3-sha1|rsa-sha1(-2)?|sha1WithRSAEncryption|1\.3\.14\.3\.2\.26)(\0|$)/i;

@@ -7,7 +7,7 @@ import { Message } from './message.ts';
 import { LazyTransform, nodeCrypto } from './runtime.ts';
 
 /** What node:crypto's `createHash` and `copy` take. */
-export interface StreamOptions extends TransformOptions {
+interface StreamOptions extends TransformOptions {
   outputLength?: number | undefined;
 }
 
@@ -79,7 +79,7 @@ export class Hash extends LazyTransform {
 
 /** Starts a SHA-1. */
 export function createHash(options?: HashOptions): Hash;
-/** As in node:crypto, which is handed any algorithm but SHA-1. */
+/** As in node:crypto. Any other algorithm than SHA-1 is handed to that module. */
 export function createHash(algorithm: string, options?: HashOptions & StreamOptions): Hash;
 export function createHash(first?: HashOptions | string, options?: StreamOptions): Hash {
   if (typeof first !== 'string') return new Hash(new Message(unusedHasher(first)));

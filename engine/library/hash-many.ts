@@ -18,14 +18,16 @@ function* batchesOfList(list: readonly unknown[]): Generator<Uint8Array[]> {
 
 /** Batches any other iterable. It may refill one buffer, so each message is hashed or copied before the next is asked for. */
 function* batchesOfIterable(messages: Iterable<unknown>): Generator<Uint8Array[]> {
-  let [batch, held] = [[] as Uint8Array[], 0];
+  let batch: Uint8Array[] = [];
+  let held = 0;
   let room = allocate(0);
   for (const message of messages) {
     const bytes = toBytes(message);
     const end = held + bytes.length;
     if (end >= MOST_HELD_BYTES || batch.length + 1 === MAX_MESSAGES) {
       yield [...batch, bytes];
-      [batch, held] = [[], 0];
+      batch = [];
+      held = 0;
       continue;
     }
     // A full buffer is replaced, not grown, because earlier messages of the batch still point into it.

@@ -44,7 +44,7 @@ function isData(second: unknown, text: string): boolean {
  * @throws {CollisionError} if they are part of a collision attack.
  */
 export function hash(data: HashInput, options?: HashOptions): Buffer;
-/** As in node:crypto, which is handed any algorithm but SHA-1. The digest is in hex by default. */
+/** As in node:crypto, in hex by default. Any other algorithm than SHA-1 is handed to that module. */
 export function hash(algorithm: string, data: HashInput, output?: Output<BufferEncoding>): string;
 export function hash(algorithm: string, data: HashInput, output: Output<'buffer'>): Buffer;
 export function hash(

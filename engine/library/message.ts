@@ -77,7 +77,7 @@ export class Message {
     return new Message(this.#hasher.copy());
   }
 
-  /** Ends the message, and may then be asked again. Without an encoding, a Buffer of the caller's own. */
+  /** Ends the message and gives its digest, as a new Buffer or in an encoding. It may be called again. */
   digest(encoding?: BufferEncoding): Buffer | string {
     const { digest, collision } = (this.#outcome ??= this.#finish());
     if (collision) throw new CollisionError(copyOf(digest));

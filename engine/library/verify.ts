@@ -12,13 +12,13 @@ type Path = string | Uint8Array;
 const named = (path: Path): string => (types.isUint8Array(path) ? pathFromBytes(path) : path);
 
 /**
- * Re-hashes every object that a git repository, pack or bundle stores. Damage and attacks are in
- * the report's verdict, as is an abort; it rejects for a wrong argument, a path that cannot be opened or
- * is of another kind, a missing native core, or an exception from `onProgress`.
+ * Re-hashes every object that a git repository, pack or bundle stores. Damage, attacks and an abort
+ * are in the report. It rejects for a wrong argument, a path that cannot be opened or is of another
+ * kind, a kernel or inflater that cannot run, a missing native core, or an exception from `onProgress`.
  */
 export async function verify(path: Path, options: VerifyOptions = {}): Promise<VerifyReport> {
   // A program that only hashes does not pay for setting up the reader.
-  (await import('../repository/options-schema.ts')).checkOptions(options);
+  (await import('../repository/options-schema.ts')).checkArguments([named(path)], options);
   return (await import('../repository/verify.ts')).verify(named(path), options);
 }
 
@@ -28,9 +28,6 @@ export async function verifyAll(
   options: VerifyAllOptions = {},
 ): Promise<ServerReport> {
   const names = [folders].flat().map(named);
-  const { checkFolders, checkOptions } = await import('../repository/options-schema.ts');
-  checkFolders(names);
-  checkOptions(options);
-  const { verifyAll: run } = await import('../repository/verify.ts');
-  return run({ folders: names }, options);
+  (await import('../repository/options-schema.ts')).checkArguments(names, options);
+  return (await import('../repository/verify.ts')).verifyAll({ folders: names }, options);
 }

@@ -43,7 +43,7 @@ interface Details {
   config: { flaw: Flaw };
   /** The repository has SHA-256 objects or reftables, and its config does not say so. */
   'unstated-format': { exists: boolean; sha256: boolean; reftable: boolean };
-  /** With reftables the file does not hold the ref, and only marks the folder as git's. */
+  /** The file HEAD is lost or damaged. With reftables it holds no ref, and only marks the folder as git's. */
   'head-file': { ref: string; exists: boolean; holdsRef: boolean };
   'head-unlisted': { ref: string; source: RefSource };
   commondir: { exists: boolean };
@@ -61,14 +61,14 @@ interface Details {
   // The file is where the reflog is stored, and `id` is the one that it ends with.
   /** The branch that a worktree's HEAD names is gone, and its reflog remains. */
   'lost-branch': { ref: string; id: string | undefined; holder: string };
-  /** Another ref is gone, or any ref is `now` behind its reflog. Some git libraries leave both. */
+  /** Another ref is gone, or a ref's id `now` is behind its reflog. This is a notice, since go-git leaves both states. */
   'stray-reflog': { ref: string; id: string | undefined; now: string | undefined };
   /** The repository stores commits, and has no ref or reflog at all. */
   unreferenced: unknown;
 
   /** What the reader found in a loose object, or in a `pack` of a `store` or in its index. */
   stored: { finding: Finding; store: string; pack?: string | undefined; use?: Use };
-  /** An object is missing, mistyped, mispeeled or past parsing, as `need.reason` says. */
+  /** An object is missing, mistyped, mispeeled or cannot be parsed, as `need.reason` says. */
   link: Use & { lookalike: string | undefined };
   /** This many needed objects may be in what could not be read. `uses` has the first thousand. */
   unfound: { count: number; uses: Use[] };
@@ -114,7 +114,7 @@ type Flawed =
   | { type: 'config' | 'reftable' | 'reftable-list' | 'staging-index'; file: string }
   | Omit<Fault<'derived'>, 'flaw'>;
 
-/** What one step has found so far. */
+/** The faults and observations that one step of a verification has collected. */
 export class Notes {
   readonly faults: Fault[] = [];
   readonly observations: Observation[] = [];

@@ -13,14 +13,14 @@ import { verifyAt, type VerifyReport } from './verify.ts';
 export interface IndexPackOptions extends VerifyOptions {
   /** By default, the format is inferred from the pack's checksum. */
   objectFormat?: ObjectFormat | undefined;
-  /** Also write the reverse index, whose name has ".rev" for the index's ".idx". */
+  /** Also write the reverse index, named like the index but ending in ".rev". */
   revIndex?: boolean | undefined;
 }
 
 /** git gives an index this mode whatever the umask. */
 const READ_ONLY = 0o444;
 
-/** A file that is written as `temporary`, and only when it is complete and synced replaces the `target` that `name` leads to. */
+/** A file to write. The user's `name` leads to `target`, which `temporary` replaces once it is whole and synced. */
 type Output = Record<'name' | 'target' | 'temporary', string>;
 
 const cannotWrite = (name: string, reason: string): UserError =>

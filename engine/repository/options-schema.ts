@@ -1,6 +1,6 @@
-/** Checks options that come from a page or from untyped code. The command line checks its own. */
+/** Checks arguments that come from a page or from untyped code. The command line checks its own. */
 import { z } from 'zod';
-import { checkPath, LEAST_MEMORY, MOST_OBJECTS, MOST_THREADS } from './options.ts';
+import { LEAST_MEMORY, MOST_OBJECTS, MOST_THREADS } from './options.ts';
 
 /** The options that are plain JSON. */
 export const settingsSchema = z
@@ -25,12 +25,12 @@ const optionsSchema = settingsSchema.extend({
   onReport: z.function().optional(),
 });
 
-export function checkFolders(folders: readonly unknown[]): void {
-  if (folders.length === 0) throw new RangeError('folders must name at least one');
-  for (const folder of folders) checkPath('each folder', folder);
-}
-
-export function checkOptions(options: unknown): void {
+/** Throws a TypeError or a RangeError for a wrong argument of the library's `verify` or `verifyAll`. */
+export function checkArguments(paths: readonly unknown[], options: unknown): void {
+  if (paths.length === 0) throw new RangeError('folders must name at least one');
+  if (paths.some((path) => typeof path !== 'string' || path === '' || path.includes('\0'))) {
+    throw new TypeError('a path must be a string that names a file or folder');
+  }
   const issue = optionsSchema.safeParse(options).error?.issues[0];
   if (issue) {
     const Failure = issue.code === 'too_small' || issue.code === 'too_big' ? RangeError : TypeError;

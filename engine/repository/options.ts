@@ -46,12 +46,6 @@ export interface VerifyOptions {
   onProgress?: ((progress: VerifyProgress) => void) | undefined;
 }
 
-export function checkPath(name: string, path: unknown): void {
-  if (typeof path !== 'string' || path === '' || path.includes('\0')) {
-    throw new TypeError(`${name} must be a string that names a file or folder`);
-  }
-}
-
 /** Fills in the defaults. */
 export function readerSettings(options: VerifyOptions): ReaderSettings {
   const inflater = options.inflater ?? inflaters()[0];

@@ -3,7 +3,7 @@ import type { VerifyProgress } from './check/progress.ts';
 import type { Survey } from './check/repository.ts';
 import { Verification } from './check/verification.ts';
 import { checkAll } from './check/server.ts';
-import { checkPath, type VerifyOptions } from './options.ts';
+import type { VerifyOptions } from './options.ts';
 import type { VerifyReport } from './report/shape.ts';
 import { reportOf } from './report/report.ts';
 import { type Member, memberOf, type ServerReport, serverReportOf } from './report/server.ts';
@@ -29,7 +29,7 @@ export interface VerifyAllOptions extends Omit<VerifyOptions, 'onProgress'> {
   onReport?: ((report: VerifyReport) => void) | undefined;
 }
 
-/** Callers make the `Verification` before they locate, so that a missing native core is the first error. */
+/** Verifies one place. Callers make the `Verification` before they look for it, so that a missing native core is the first error. */
 export async function verifyAt(verification: Verification, place: Location): Promise<VerifyReport> {
   let report!: VerifyReport;
   const done = (survey: Survey): unknown => (report = reportOf(survey, verification));
@@ -39,16 +39,12 @@ export async function verifyAt(verification: Verification, place: Location): Pro
 
 /**
  * Re-hashes every object that a repository, pack or bundle stores, checks every checksum and CRC,
- * and looks for every object that its refs need. Damage is in the report.
+ * and looks for every object that its refs need. Damage is in the report. With no path, it checks
+ * the repository that git would work on here, or in a hook the pushed objects.
  */
-export async function verify(path: string, options: VerifyOptions = {}): Promise<VerifyReport> {
-  checkPath('path', path);
+export async function verify(path?: string, options: VerifyOptions = {}): Promise<VerifyReport> {
   return verifyAt(new Verification(options), locate(path));
 }
-
-/** The same for the repository that git would work on here, or in a hook for the pushed objects. */
-export const verifyHere = async (options: VerifyOptions): Promise<VerifyReport> =>
-  verifyAt(new Verification(options), locate(undefined));
 
 /** For callers that act on the typed faults. */
 type SurveyOptions = { onSurvey?: (survey: Survey, report: VerifyReport) => void };

@@ -18,6 +18,14 @@ test.each(['x', 'nul ', "'a'", '// note', '<<<<<<<', '\u00a0', '“a”'])(
   },
 );
 
+test('a fault is not blamed on an earlier number, escape or word', () => {
+  const values = ['-1.5e+10', '"\\u00e9\\n\\""', 'false', 'null', '{"a": []}'];
+  for (let spaces = 0; spaces < 64; spaces++) {
+    const all = ['[', ...values.map((value) => `${value},`), `${' '.repeat(spaces)}]`];
+    expect(parsing(all)).toThrow(`(line ${all.length})`);
+  }
+});
+
 test('a file that is cut short names its last line', () => {
   for (let kept = 1; kept < lines.length; kept++) {
     expect(parsing([...lines.slice(0, kept), ''])).toThrow(`(line ${kept})`);

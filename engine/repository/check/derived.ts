@@ -34,7 +34,8 @@ async function checked(
   const file = files.ifThere(() => new files.OpenFile(path));
   if (!file) return undefined;
   try {
-    const [hash, checksum] = [createHash(format), trailerOf(file, format)];
+    const hash = createHash(format);
+    const checksum = trailerOf(file, format);
     for (const piece of bodyOf(file, signature, format)) {
       hash.update(piece);
       await files.pauseIfDue();
@@ -121,7 +122,7 @@ async function checkMultiPackChain(folder: string, where: Surroundings): Promise
   }
 }
 
-/** A pack's checksum is taken both from its trailer and from its index, so that damage to either is not blamed on this file. */
+/** Checks a pack's companion against the checksum in either the pack or its index, so that damage to one is not blamed on it. */
 async function checkPackCompanion(path: string, where: Surroundings): Checksum {
   const checksumIn = (ending: string, place: number): string =>
     files.withFile(path.replace(/\w+$/, ending), (bytes) => trailerOf(bytes, where.format, place));

@@ -7,7 +7,7 @@ import type { StoreCheck } from './store.ts';
 
 const NONE = { tips: [], ids: Buffer.alloc(0) };
 
-/** What is missing or mistyped, and what could not be read a second time. */
+/** The result of the connectivity check: the objects that are missing or mistyped, or that a walk could not read. */
 export class Links extends Notes {
   /** The stores' faults, now with what needs each object. */
   stored: Fault[] = [];

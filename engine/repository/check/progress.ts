@@ -57,8 +57,10 @@ export class ProgressMeter {
     const totals = { ...this.totals };
     for (const [reader, share] of this.tasks) this.#add(totals, reader.progress(), share);
     const { expected, weight, objects, bytesHashed } = totals;
-    this.#fraction = Math.max(this.#fraction, isFinished ? 1 : weight / (expected || 1));
-    const [phase, fraction, seconds] = [this.#phase, this.#fraction, this.seconds];
+    const fraction = Math.max(this.#fraction, isFinished ? 1 : weight / (expected || 1));
+    this.#fraction = fraction;
+    const { seconds } = this;
+    const phase = this.#phase;
     const mibPerSec = bytesHashed / 2 ** 20 / seconds;
     const progress = { phase, label: LABELS[phase], objects, bytesHashed, mibPerSec, fraction };
     if (fraction === 0 || seconds <= 0.5) return progress;

@@ -39,10 +39,10 @@ export function rootAt({ roots }: Holder, position: number): Root | undefined {
 
 function stagedRoots({ staged, prefix, folder }: Worktree, idBytes: number): List<Root> {
   if (!staged) return [];
-  const [source, name, file] = ['staging-index', `${prefix}index`, join(folder, 'index')] as const;
+  const file = join(folder, 'index');
   return lazyList(staged.types.length, (at) => {
     const id = staged.ids.toString('hex', at * idBytes, (at + 1) * idBytes);
-    return { source, name, id, file, path: staged.pathAt(at) };
+    return { source: 'staging-index', name: `${prefix}index`, id, file, path: staged.pathAt(at) };
   });
 }
 

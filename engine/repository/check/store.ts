@@ -36,7 +36,7 @@ const packBytesIn = (folder: string): number =>
     .filter((name) => name.endsWith('.pack'))
     .reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
 
-/** Its own faults are those of the bytes that were read, which no later snapshot can change. */
+/** The check of one store. Its `faults` are in bytes that it has hashed, so no later snapshot can undo them. */
 export class StoreCheck extends Notes {
   readonly store: Store;
   readonly formats = new Set<ObjectFormat>();
@@ -56,12 +56,13 @@ export class StoreCheck extends Notes {
 
   constructor(store: Store, verification: Verification) {
     super();
-    [this.store, this.#verification] = [store, verification];
+    this.store = store;
+    this.#verification = verification;
     this.#estimate = orElse(0, () => packBytesIn(join(store.path, 'pack')));
     verification.meter.totals.expected += this.#estimate;
   }
 
-  /** Lists the store and hashes what is new in it. Without `again`, an earlier call's work will do. */
+  /** Lists the store and hashes what is new in it. Without `again`, it only waits for the latest call, if there was one. */
   update(again: boolean): Promise<void> {
     this.#updated = again ? this.#updated?.then(() => this.#update()) : this.#updated;
     return (this.#updated ??= this.#update());
@@ -96,7 +97,8 @@ export class StoreCheck extends Notes {
         }
       };
       if (tasks.length > 0) await this.#verification.withReader(weight, this.account, hash);
-      [this.listing, this.vanished] = [listing, vanished];
+      this.listing = listing;
+      this.vanished = vanished;
     } catch (error) {
       this.faults.push(stoppedAt(this.store.path, error));
     }

@@ -17,7 +17,7 @@ type Scheduler = (weight: number, job: (threads: number) => Promise<void>) => Pr
 const BYTES_PER_THREAD = 4 * 2 ** 20;
 const PROGRESS_MILLISECONDS = 100;
 
-/** Shares threads by weight. A walk has none and goes first, since its end frees an object table and hashing adds one. */
+/** Shares threads by weight. A walk of links has weight 0 and goes first, since its end lets an object table be freed. */
 export function sharing(threads: number): Scheduler {
   const free = new Semaphore(threads);
   return (weight, job) => {

@@ -1,9 +1,10 @@
 /** The list of other object stores that a repository borrows from. */
 import { pathFromLatin1, pathToLatin1 } from '../../paths.ts';
 
-const [LETTERS, CONTROLS] = ['abfnrtv', '\x07\b\f\n\r\t\v'];
+const LETTERS = 'abfnrtv';
+const CONTROLS = '\x07\b\f\n\r\t\v';
 
-/** What an escape of C stands for. Three octal digits are a byte. */
+/** Decodes one backslash escape of a C string. Three octal digits are a byte. */
 function unescaped(_: string, code: string): string {
   if (code.length === 3) return String.fromCharCode(Number.parseInt(code, 8));
   return CONTROLS[LETTERS.indexOf(code)] ?? code;

@@ -45,16 +45,19 @@ export function parseMultiPackIndex(bytes: Bytes): { names: string[]; chunk: Chu
   return { names: pathFromBytes(chunk('PNAM')).split('\0').filter(Boolean), chunk };
 }
 
-/** An offset whose top bit is set is the number of one in the table of `large` ones. */
+/** Decodes an offset in a pack. A word whose top bit is set is a position in the table of `large`, 64-bit offsets. */
 function offsetOf(word: number, large: Buffer): number {
   const at = 8 * (word - 2 ** 31);
   return at >= 0 && at + 8 <= large.length ? Number(large.readBigUInt64BE(at)) : word;
 }
 
-/** The numbers of the packs whose `indexes` lack an object where a multi-pack index has it. Version 1 is not compared. */
+/** The numbers of the packs whose index and the multi-pack index disagree on an object's offset. A version 1 index is skipped. */
 export function disagreeing(chunk: Chunks, indexes: Buffer[], format: ObjectFormat): Set<number> {
-  const [size, first] = [ID_BYTES[format], 8 + 1024];
-  const [ids, places, large] = [chunk('OIDL'), chunk('OOFF'), chunk('LOFF')];
+  const size = ID_BYTES[format];
+  const first = 8 + 1024;
+  const ids = chunk('OIDL');
+  const places = chunk('OOFF');
+  const large = chunk('LOFF');
   check(ids.length * 8 === places.length * size && places.length % 8 === 0, 'contents');
   const packs = indexes.map((index) => {
     const count = index.length >= first ? index.readUInt32BE(first - 4) : Infinity;
@@ -87,7 +90,7 @@ export type Companion = keyof typeof COMPANIONS;
 export const companionOf = (path: string): Companion | undefined =>
   (['bitmap', 'rev', 'mtimes'] as const).find((kind) => path.endsWith(`.${kind}`));
 
-/** The checksum of the pack or multi-pack index that it describes. */
+/** Reads from a companion file the checksum of the pack or multi-pack index that it describes. */
 export function parseCompanion(bytes: Bytes, kind: Companion, format: ObjectFormat): string {
   const idBytes = ID_BYTES[format];
   check(bytes.size >= 12 + 2 * idBytes, 'cut-short');

@@ -24,7 +24,7 @@ export class Reflog {
     this.file = file;
   }
 
-  /** The oldest change comes first. */
+  /** Adds an entry. Entries must be added oldest first. */
   add(change: Change): void {
     if (change.from !== this.last?.to) this.#note(change.from, change.file, false);
     this.#length++;

@@ -34,7 +34,7 @@ interface Table extends Records {
   keyBytesLeft: number;
 }
 
-/** A block, as an index lists it. The first starts at 0, and counts the file's header as its own. */
+/** A block, as an index lists it. The first block starts at 0, and its length includes the file's header. */
 type Block = { readonly start: number; readonly lastKey: string };
 type ReadBlock = Block & { readonly next: number };
 
@@ -48,7 +48,9 @@ function typeAt({ bytes, headerBytes, end }: Table, start: number): string | und
 function readRef(table: Table, key: string, valueType: number, records: Cursor): void {
   check(valueType <= 3, 'ref-type');
   const update = records.varint();
-  const [name, source, { file, refs, idBytes }] = [pathFromLatin1(key), 'reftable', table] as const;
+  const { file, refs, idBytes } = table;
+  const name = pathFromLatin1(key);
+  const source = 'reftable';
   if (valueType === 0) {
     refs.push({ name, file, source, deleted: true });
   } else if (valueType === 3) {
@@ -83,10 +85,12 @@ function readBlock(table: Table, start: number, after = '', indexed: Block[] = [
   let body = bytes.subarray(start + head, start + length);
   let next = start + length;
   if (type === 'g') {
-    const [stream, size] = [bytes.subarray(start + head, table.end), length - head];
+    const stream = bytes.subarray(start + head, table.end);
+    const size = length - head;
     const block = orElse(undefined, () => inflated(stream, size));
     check(block?.data.length === size, 'log-block');
-    [body, next] = [block.data, start + head + block.used];
+    body = block.data;
+    next = start + head + block.used;
     table.keyBytesLeft += 16 * length;
   } else {
     check(next <= table.end, 'block-header');
@@ -98,11 +102,14 @@ function readBlock(table: Table, start: number, after = '', indexed: Block[] = [
   check(restartCount > 0 && recordsEnd > 0, 'restart-count');
   const restarts = new Cursor(body, recordsEnd, body.length - 2);
   const nextRestart = (): number => (restarts.done ? Infinity : restarts.integer(3) - head);
-  let [key, restart, inOrder] = ['', nextRestart(), true];
+  let key = '';
+  let restart = nextRestart();
+  let inOrder = true;
   const startsAtFirst = restart === 0;
   for (const records = new Cursor(body, 0, recordsEnd); !records.done;) {
     const isRestart = records.at === restart;
-    const [shared, lengthAndType] = [records.varint(), records.varint()];
+    const shared = records.varint();
+    const lengthAndType = records.varint();
     check(shared <= key.length, 'shared-prefix');
     if (isRestart && shared === 0) restart = nextRestart();
     const previous = key || after;
@@ -124,7 +131,8 @@ function readBlock(table: Table, start: number, after = '', indexed: Block[] = [
 
 /** Reads the section that starts `at`, and returns where the next does. The footer says where its blocks and index are. */
 function readSection(table: Table, type: string, at: number, first: number, index: number): number {
-  const [blocks, indexed]: [Block[], Block[]] = [[], []];
+  const blocks: Block[] = [];
+  const indexed: Block[] = [];
   for (const wanted of [type, 'i']) {
     while (typeAt(table, at) === wanted && (wanted === type || blocks.length > 0)) {
       const block = readBlock(table, at, wanted === type ? blocks.at(-1)?.lastKey : '', indexed);
@@ -174,7 +182,7 @@ function salvage(table: Table): void {
   }
 }
 
-/** Throws a `Malformed` for a damaged table, after it has given `into` all that can be read. */
+/** Adds a table's records to `into`. For a damaged table it adds those that can be read, and then throws a `Malformed`. */
 export function parseReftable(bytes: Buffer, file: string, format: ObjectFormat, into: Records) {
   // Until its header is read, a table is taken to be as git writes one, with blocks to its end.
   const assumed = { headerBytes: format === 'sha1' ? 24 : 28, end: bytes.length };

@@ -5,7 +5,7 @@ import { check } from './flaw.ts';
 
 /**
  * Each row has a section, some of its keys, and the values that they may have: a kind, a range of
- * integers, or a word. A test gives git every setting that it lists, to find any that this lacks.
+ * integers, or a word. To find missing rows, a test tries each setting that git documents with a wrong value.
  */
 const TABLE = `
   core bare fileMode ignoreCase ignoreStat symlinks precomposeUnicode trustctime quotePath = BOOLEAN
@@ -87,7 +87,7 @@ function integerOf(value = ''): number {
   );
 }
 
-/** `value` is in lower case, and undefined for a key with no "=". */
+/** Whether a value is of one kind, range or word of the table. `value` is in lower case, and undefined for a key with no "=". */
 function fits(allowed: string, value: string | undefined): boolean {
   const [, least, most] = /^(-?\d+)\.\.(\d*)$/.exec(allowed) ?? [];
   const number = integerOf(value);
@@ -149,7 +149,7 @@ export function parseExtensions(config: readonly ConfigEntry[]): RepositoryForma
       check(version === 0 || needs >= 0, 'extension', key);
       values.set(key, value);
     }
-    // git dies of an unknown value all the same, and also if a later entry overrides it.
+    // git refuses an unknown value of these even without a version, and even if a later entry overrides it.
     if (/^(compat)?objectformat$/.test(key))
       check(/^sha(1|256)$/.test(value), 'object-format', JSON.stringify(value));
     if (key === 'refstorage') check(REF_STORAGE.test(value), 'ref-storage', JSON.stringify(value));

@@ -5,28 +5,36 @@ import { pathFromLatin1 } from '../../paths.ts';
 import { type Bytes, Cursor, bodyOf, ID_BYTES, isNullId, PIECE_BYTES, trailerOf } from './bytes.ts';
 import { check } from './flaw.ts';
 
-/** `path` has a character for each byte. */
+/** Takes an object that the index names. `path` has a character for each byte. */
 type Visit = (mode: number, id: Buffer, path: string) => void;
 
-/** A split index has only its changes to the shared one with this checksum. */
+/** The link extension of a split index, which holds only its changes to the shared index with this checksum. */
 type Link = { readonly checksum: string; readonly bitmaps: Cursor };
 
-const [KIND, FOLDER, FILE, SUBMODULE] = [0o170000, 0o040000, 0o100000, 0o160000];
-const [IS_EXTENDED, STAGE, NAME_LENGTH] = [0x4000, 0x3000, 0x0fff];
+const KIND = 0o170000;
+const FOLDER = 0o040000;
+const FILE = 0o100000;
+const SUBMODULE = 0o160000;
+const IS_EXTENDED = 0x4000;
+const STAGE = 0x3000;
+const NAME_LENGTH = 0x0fff;
 /** Intent to add, and skip the working tree. */
 const KNOWN_EXTENDED_FLAGS = 0x6000;
 
-/** A bound on an entry's length, so that one which starts this far from the end of a piece lies within it. */
+/** The longest entry that is sure to be read. The next piece of the file is read once fewer bytes than this are left. */
 const LONGEST_ENTRY_BYTES = PIECE_BYTES / 4;
 
 /** Returns where the entries end, and whether they are in order. */
 function readEntries(bytes: Bytes, idBytes: number, visit: Visit): [end: number, inOrder: boolean] {
   const pieceAt = (at: number): Cursor =>
     new Cursor(bytes.read(at, Math.min(PIECE_BYTES, bytes.size - idBytes - at)));
-  let [offset, cursor] = [4, pieceAt(4)];
+  let offset = 4;
+  let cursor = pieceAt(4);
   const version = cursor.integer(4);
   check(version >= 2 && version <= 4, 'version');
-  let [path, stage, inOrder] = ['', -1, true];
+  let path = '';
+  let stage = -1;
+  let inOrder = true;
   // The budget for paths' bytes, because prefix compression could expand a small file into gigabytes of them.
   let pathBytesLeft = 256 * bytes.size;
   for (let left = cursor.integer(4); left > 0; left--) {
@@ -68,7 +76,7 @@ function readCacheTree(cursor: Cursor, idBytes: number, visit: Visit): void {
   }
 }
 
-/** The sides of resolved conflicts. `git gc` keeps only those that are plain files. */
+/** Visits the sides of resolved conflicts. `git gc` keeps only those that are plain files. */
 function readResolveUndo(cursor: Cursor, idBytes: number, visit: Visit): void {
   while (!cursor.done) {
     const path = cursor.textUntil('\0');
@@ -138,8 +146,10 @@ const PATHS_PER_PAGE = 1024;
 /** Gathers what `read` visits in files of `size` bytes. */
 function gather(size: number, idBytes: number, read: (visit: Visit) => void): Staged {
   // These are sized for the worst case, but the system commits only the pages that are written.
-  const [ids, types] = [Buffer.allocUnsafe(size), new Uint8Array(Math.floor(size / idBytes))];
-  const [pages, paths]: [string[], string[]] = [[], []];
+  const ids = Buffer.allocUnsafe(size);
+  const types = new Uint8Array(Math.floor(size / idBytes));
+  const pages: string[] = [];
+  const paths: string[] = [];
   let count = 0;
   read((mode, id, path) => {
     if ((mode & KIND) === SUBMODULE) return;
@@ -158,14 +168,16 @@ function gather(size: number, idBytes: number, read: (visit: Visit) => void): St
 
 /** A split index has first the entries that replace shared ones, in order, and then its new ones. */
 function readSplit(bytes: Bytes, shared: Bytes, idBytes: number, visit: Visit): void {
-  const [own, remembered]: [Parameters<Visit>[], Parameters<Visit>[]] = [[], []];
+  const own: Parameters<Visit>[] = [];
+  const remembered: Parameters<Visit>[] = [];
   const keep: Visit = (...entry) => own.push(entry);
   const { bitmaps } = readFile(bytes, idBytes, keep, (...entry) => remembered.push(entry))!;
   const next = (): number[] =>
     bitmaps.done ? [] : onesOf(bitmaps, shared.read(8, 4).readUInt32BE());
   const [deleted, replaced] = [new Set(next()), new Set(next())];
   check(replaced.size <= own.length, 'shared-replaced');
-  let [position, used] = [0, 0];
+  let position = 0;
+  let used = 0;
   const join: Visit = (mode, id, path) => {
     if (replaced.has(position)) [mode, id] = own[used++]!;
     if (!deleted.has(position++)) visit(mode, id, path);
@@ -174,7 +186,7 @@ function readSplit(bytes: Bytes, shared: Bytes, idBytes: number, visit: Visit): 
   for (const entry of own.slice(used).concat(remembered)) visit(...entry);
 }
 
-/** `withShared` opens the file of that name beside a split index, if it is there. */
+/** Parses a staging index. `withShared` opens the file of that name beside a split index, if it is there. */
 export function parseStagingIndex(
   bytes: Bytes,
   format: ObjectFormat,

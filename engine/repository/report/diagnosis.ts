@@ -11,7 +11,7 @@ const MOST_CAUSES = 3;
 const state = (file: string, exists: boolean): string =>
   `${file} is ${exists ? 'damaged' : 'gone'}`;
 
-/** `missing` is what the repository needs and lacks. */
+/** The damaged or lost files of one store, in words. `missing` is what the repository needs and lacks. */
 function causesInStore(store: string, { stores, faults }: Survey, missing: Use[]): string[] {
   const { packs, litter } = stores.get(store)!.listing;
   const damage = faults.filter(isDamage).filter((fault) => fault.store === store);

@@ -7,7 +7,7 @@ import { type Flaw, FLAWS } from '../formats/flaw.ts';
 import { type Cause, REMEDIES } from './causes.ts';
 import type { Problem } from './shape.ts';
 
-/** For each kind of derived file: its name, and git's arguments that remake it. Repacking keeps what a fork may need. */
+/** For each kind of derived file: its name, and git's arguments that remake it. A repack keeps unreachable objects, which a fork may need. */
 const DERIVED: Record<Derived, [name: string, rebuild: string]> = {
   'commit-graph': ['commit-graph', 'commit-graph write --reachable'],
   'commit-graph-chain': ['chain of commit-graphs', 'commit-graph write --reachable --split'],
@@ -22,7 +22,7 @@ const DERIVED: Record<Derived, [name: string, rebuild: string]> = {
 /** git's arguments that make a derived file again, once it is moved aside. */
 export const rebuildOf = ({ part }: Fault<'derived'>): string[] => DERIVED[part][1].split(' ');
 
-const findingTips = (gitDir: string): string =>
+const howToFindTips = (gitDir: string): string =>
   `"git --git-dir=${quoted(gitDir)} fsck --no-reflogs --dangling" lists the tips, and "git branch NAME ID" keeps one`;
 
 const inWords = ([code, ...quotes]: Flaw): string =>
@@ -44,13 +44,13 @@ type Table<Types extends FaultType> = { [Type in Types]: (fault: Fault<Type>) =>
 /** The faults that leave something unchecked, which may well be sound. */
 const UNCHECKED = {
   unreadable: ({ reason }) => [`cannot read this: ${reason}`],
-  stopped: ({ reason }) => [`the run could not go on: ${reason}`],
-  cancelled: () => ['the run was cancelled before everything was checked'],
+  stopped: ({ reason }) => [`verifying could not go on: ${reason}`],
+  cancelled: () => ['verifying was cancelled before everything was checked'],
   'not-located': ({ reason }) => [reason],
   'no-repository': () => ['there is no git repository in this folder'],
   'empty-repository': () => ['the folder is named like a repository, and is empty'],
   'broken-link': () => ['the link leads nowhere'],
-  'search-cancelled': () => ['the run was cancelled during the search'],
+  'search-cancelled': () => ['verifying was cancelled during the search'],
   'refs-folder': () => [
     'the refs folder is missing, and git does not open a repository without it',
     'refs-folder',
@@ -70,7 +70,7 @@ const UNCHECKED = {
   unreferenced: ({ file }) => [
     'no ref or reflog leads to any of the stored commits, so "git gc" would delete everything',
     undefined,
-    findingTips(file),
+    howToFindTips(file),
   ],
   unfound: ({ count }) => [
     `${withCommas(count)} of the objects that the refs need may be in what could not be checked, and ${count === 1 ? 'is' : 'are'} nowhere else`,
@@ -118,7 +118,7 @@ const WORDS: Table<FileFaultType> = {
     'ref',
     id
       ? `put it back with "git --git-dir=${quoted(holder)} update-ref ${quoted(ref)} ${id}"`
-      : findingTips(holder),
+      : howToFindTips(holder),
   ],
 };
 
@@ -160,7 +160,7 @@ export function noticeOf(told: Observation | Fault<'stray-reflog'>): string {
     case 'lfs':
       return `The Git LFS content in ${told.file} was not checked. "git lfs fsck" does that.`;
     case 'no-refs':
-      return `${told.file} holds objects but no ref. If its refs were lost, ${findingTips(told.file)}.`;
+      return `${told.file} holds objects but no ref. If its refs were lost, ${howToFindTips(told.file)}.`;
     case 'reflog-lines':
       return `git passes over ${told.count === 1 ? 'a line' : `${told.count} lines`} of the reflog ${told.file} that it cannot parse.`;
     case 'gitmodules':

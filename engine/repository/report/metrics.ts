@@ -19,7 +19,7 @@ function gauge(name: string, help: string, samples: Sample[]): string {
   return `# HELP ${full} ${help}\n# TYPE ${full} gauge\n${lines.join('')}`;
 }
 
-/** Where a repository counts under two verdicts, its attacks go with the first and the rest with the second. */
+/** A repository's number of problems. One that is both attacked and corrupt gets a sample for each verdict. */
 function problemsByVerdict(report: VerifyReport): Sample[] {
   const verdicts = verdictsOf(report);
   const all = report.problems.length + report.unlistedProblems;
@@ -37,7 +37,7 @@ export function metricsOf(reports: readonly VerifyReport[], seconds: number): st
   ]);
   const problems = reports.flatMap(problemsByVerdict);
   return [
-    gauge('last_run_timestamp_seconds', 'When the last run ended.', [['', now]]),
+    gauge('last_run_timestamp_seconds', 'When the last verification ended.', [['', now]]),
     gauge('duration_seconds', 'How long it took.', [['', Number(seconds.toFixed(3))]]),
     gauge('repositories', 'How many repositories got each verdict.', verdicts),
     gauge(

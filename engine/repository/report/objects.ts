@@ -67,7 +67,7 @@ function remedyForDamage(fault: Fault<'stored'>, damaged: ReadonlySet<string>): 
     : `${fetching(use)}; then ${discard}`;
 }
 
-/** The reader names the option that stopped it, and the option `maxDeltaSize` is the flag `--max-delta-size`. */
+/** The advice for a limit that was reached. The reader gives the option, such as `maxDeltaSize` for `--max-delta-size`. */
 function raising(limit: string): string {
   const flag = `--${limit.replaceAll(/[A-Z]/g, '-$&').toLowerCase()}`;
   return limit === 'memory' ? `a larger ${flag} avoids this` : `raise it with ${flag}`;

@@ -8,7 +8,8 @@ const words = (paths: readonly string[]): string =>
 
 /** A script that only runs `sha1scope repair`, so a stale one is harmless. Under Electron it relies on the PATH. */
 export function repairScript(paths: readonly string[]): string {
-  const [node, program] = [process.execPath, join(buildFolder() ?? '/', '../dist/cli/main.js')];
+  const node = process.execPath;
+  const program = join(buildFolder() ?? '/', '../dist/cli/main.js');
   const direct = `[ -x ${words([node])} ] && [ -f ${words([program])} ] && exec ${words([node, program])} "$@"\n`;
   return `#!/bin/sh
 # Run this as "sh FILE CLONE...". It also takes the flags of "sha1scope repair".

@@ -58,11 +58,9 @@ const scriptFor = (members: readonly Member[]): { repairScript?: string } => {
 
 /** Finds the damage that a pool and its forks share, and gives only the first affected one a repair script for all. */
 function shareIn(store: string, family: Member[]): SharedDamage[] {
-  const [first, shared] = [new Map<string, Problem>(), new Map<string, Problem>()];
-  for (const [key, problem] of family.flatMap(({ problems }) => [...problems])) {
-    if (first.has(key)) shared.set(key, first.get(key) ?? problem);
-    else first.set(key, problem);
-  }
+  const all = family.flatMap(({ problems }) => [...problems]);
+  const copies = splitBy(all, ([key]) => key).filter(({ length }) => length > 1);
+  const shared = new Map(copies.map(([first]) => first));
   const affected = family.filter(({ problems }) =>
     [...problems.keys()].some((key) => shared.has(key)),
   );
@@ -84,7 +82,7 @@ function summarize(reports: readonly VerifyReport[]): string {
   const parts = [`${counted(reports.length, 'repository', 'repositories')}: ${counts.join(', ')}`];
   const both = reports.filter((report) => verdictsOf(report).length > 1).length;
   if (both > 0) parts.push(`${counted(both, 'is', 'are')} both attacked and corrupt`);
-  if (reports.some(({ cancelled }) => cancelled)) parts.push('the run was cancelled early');
+  if (reports.some(({ cancelled }) => cancelled)) parts.push('verifying was cancelled early');
   return `${parts.join('; ')}.`;
 }
 
@@ -97,6 +95,7 @@ export function serverReportOf(members: Member[], seconds: number): ServerReport
     .sort((a, b) => (a.store < b.store ? -1 : 1));
   const repositories = members.map(({ report }) => report);
   repositories.sort((a, b) => byGravity(a.verdict, b.verdict) || (a.path < b.path ? -1 : 1));
-  const [verdict, summary] = [repositories[0]?.verdict ?? 'incomplete', summarize(repositories)];
+  const verdict = repositories[0]?.verdict ?? 'incomplete';
+  const summary = summarize(repositories);
   return { verdict, summary, seconds, repositories, sharedDamage, ...scriptFor(members) };
 }

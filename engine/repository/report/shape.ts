@@ -61,7 +61,7 @@ const GRAVEST_FIRST = ['collision', 'corrupt', 'incomplete', 'verified'] as cons
 export const byGravity = (a: Verdict, b: Verdict): number =>
   GRAVEST_FIRST.indexOf(a) - GRAVEST_FIRST.indexOf(b);
 
-/** The verdict is the gravest. A repository that holds an attack and is damaged too counts as both. */
+/** The verdicts that a repository counts under: its own, and also `corrupt` if it is both attacked and damaged. */
 export const verdictsOf = ({ verdict, problems }: VerifyReport): Verdict[] =>
   verdict === 'collision' && problems.some(({ kind }) => kind === 'corrupt')
     ? [verdict, 'corrupt']

@@ -5,7 +5,7 @@ import type { Problem, VerifyReport } from './shape.ts';
 
 type Facts = Omit<VerifyReport, 'summary'>;
 
-function findingsIn(facts: Facts, { stores }: Survey): string {
+function outcomeOf(facts: Facts, { stores }: Survey): string {
   const found = (kind: Problem['kind'], one: string, many?: string): string[] => {
     const { length } = facts.problems.filter((problem) => problem.kind === kind);
     const atLeast = facts.unlistedProblems > 0 ? 'at least ' : '';
@@ -43,8 +43,8 @@ function linksIn({ refs, verdict, quarantine }: Facts, { holders }: Survey): str
 export function summarize(facts: Facts, survey: Survey): string {
   const { objects, problems, cancelled, statistics } = facts;
   const hashed = counted(objects, 'stored object was hashed', 'stored objects were hashed');
-  const parts = [hashed + findingsIn(facts, survey)];
-  if (cancelled) parts.push('the run was cancelled early');
+  const parts = [hashed + outcomeOf(facts, survey)];
+  if (cancelled) parts.push('verifying was cancelled early');
   else if (problems.some(({ kind }) => kind === 'unchecked'))
     parts.push('some data could not be checked');
   parts.push(...linksIn(facts, survey));

@@ -39,7 +39,7 @@ function holds(condition: string, file: string, urls: string[], where: Circumsta
   return path !== undefined && matchesGlob(fold(anywhere), fold(slashed(path)));
 }
 
-/** Names `file` in a parser's complaint, unless that names an included file already. */
+/** Sets `file` on a `Malformed` that `read` throws, unless that names an included file already. */
 function blaming<Result>(file: string, read: () => Result): Result {
   try {
     return read();

@@ -14,9 +14,6 @@ const LARGEST_TEXT_BYTES = 64 * 2 ** 20;
 /** The most that Node reads in one call. */
 const LARGEST_FILE_BYTES = 2 ** 31 - 1;
 
-/** Opening a pipe must not wait for a writer. */
-export const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK;
-
 /** Joins paths, and leaves ".." to the system, which unlike `resolve` applies it after following symbolic links. */
 export const relativeTo = (folder: string, path: string): string =>
   isAbsolute(path) ? path : `${folder}${sep}${path}`;
@@ -46,7 +43,7 @@ export function isSameFile(...paths: [string, string]): boolean {
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 }
 
-/** Sorted, and empty where there is nothing of that name. A broken link to a folder is an error. */
+/** A folder's names, sorted, or none if it does not exist. A broken link to a folder is an error. */
 export function namesIn(folder: string): string[] {
   try {
     return fs.readdirSync(folder).sort();
@@ -58,13 +55,13 @@ export function namesIn(folder: string): string[] {
 
 export const namesIfThere = (folder: string): string[] => orElse([], () => namesIn(folder));
 
-/** A regular file, which stays the same one if git replaces or deletes it meanwhile. */
+/** An open regular file. It can still be read if git replaces or deletes it meanwhile. */
 export class OpenFile implements Bytes {
   readonly size: number;
   readonly #descriptor: number;
 
   constructor(path: string) {
-    this.#descriptor = fs.openSync(path, READ_FLAGS);
+    this.#descriptor = fs.openSync(path, fs.READ_WITHOUT_WAITING);
     const stats = fs.fstatSync(this.#descriptor);
     this.size = stats.size;
     if (stats.isFile()) return;
@@ -105,7 +102,7 @@ export const withFileIfThere = <Result>(
   read: (file: OpenFile) => Result,
 ): Result | undefined => statIfThere(path) && ifThere(() => withFile(path, read));
 
-/** Undefined if the file is not there. */
+/** A whole file, or undefined if it is not there. */
 export const readBytes = (path: string, mostBytes = LARGEST_FILE_BYTES): Buffer | undefined =>
   withFileIfThere(path, (file) => {
     if (file.size > mostBytes) throw new Error('too large for a file of its kind');

@@ -29,7 +29,7 @@ function holdsSha256(store: string): boolean {
   return ids.length > packs.length || packs.some(endsInName);
 }
 
-/** What the files show, for when the config is lost or says otherwise. */
+/** Infers the format from the repository's files, for when the config is lost or wrong. */
 export function guessFormat(gitDir: string): { objects: ObjectFormat; reftable: boolean } {
   const hasReftables = (): boolean =>
     existsSync(join(gitDir, 'reftable', 'tables.list')) &&
@@ -42,7 +42,7 @@ const isPromisor = ({ name, value }: ConfigEntry): boolean =>
   /^remote\..*\.partialclonefilter$/s.test(name) ||
   (/^remote\..*\.promisor$/s.test(name) && isTrue(value));
 
-/** The format that the config states. Throws if git refuses the repository. `workTree` is the one it was found by. */
+/** The format that the config states. Throws if git refuses the repository. `workTree` is the working tree that led to it. */
 function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string): RepositoryFormat {
   const stated = parseExtensions(config);
   const { objects, reftable, worktreeConfig } = stated;
@@ -61,7 +61,8 @@ function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string):
     };
     const checkout = (): string | undefined => {
       if (worktree !== '') return realFolder(dirname(pathIn(folder, 'gitdir') ?? folder));
-      const [bare, named] = [last('core.bare'), last('core.worktree')?.value];
+      const bare = last('core.bare');
+      const named = last('core.worktree')?.value;
       if (bare && isTrue(bare.value)) return undefined;
       if (named) return realFolder(relativeTo(gitDir, named));
       return basename(gitDir) === '.git' ? dirname(gitDir) : workTree;
@@ -78,7 +79,7 @@ function statedFormat(gitDir: string, config: ConfigEntry[], workTree?: string):
   return { ...stated, refsFolder, partial: stated.partial || settings.some(isPromisor) };
 }
 
-/** Undefined for a repository that git does not open. */
+/** Reads a repository's format. If git would not open the repository, it notes why and returns undefined. */
 export function readFormat(
   gitDir: string,
   notes: Notes,

@@ -23,7 +23,7 @@ export interface Repository {
   readonly stores: readonly string[];
 }
 
-/** The layout alone. Refs and the stores' files are many and change often, so they are read only when they are checked. */
+/** The layout of one path. It leaves out refs and the stores' files, which are many and change often, and are read when checked. */
 export class Graph extends Notes {
   readonly target: Target;
   /** Submodules come after the repository that has them. */
@@ -62,7 +62,8 @@ export class Graph extends Notes {
     if (flaw) return void this.faults.push({ type: 'bundle', file, flaw, offset });
     if (prerequisites > 0)
       this.faults.push({ type: 'incremental-bundle', file, count: prerequisites, offset: 0 });
-    [this.bundle, this.format] = [header, format];
+    this.bundle = header;
+    this.format = format;
     // A filtered or incremental bundle must hold its tips, but not all that they link to.
     const pack = { path: file, start: offset, format, promisor: isFiltered || prerequisites > 0 };
     this.stores.set(file, { path: file, format, pack, hasRefs: true });
@@ -111,7 +112,7 @@ export class Graph extends Notes {
     return this.reading(folder, list)?.map((name) => join(folder, name)) ?? [];
   }
 
-  /** A submodule's name may hold slashes, so its store can be at any depth. */
+  /** Adds the submodules below a `modules` folder. A name may hold slashes, so they can be at any depth. */
   #modules(folder: string): void {
     this.reading(folder, () => {
       if (!statIfThere(folder)?.isDirectory()) return;
@@ -121,7 +122,7 @@ export class Graph extends Notes {
     });
   }
 
-  /** A submodule's store is usually under `modules`, but may be in its working tree. */
+  /** Adds the submodules that .gitmodules lists, since a git folder may be in the working tree and not under `modules`. */
   #modulesInWorkTree(workTree: string): void {
     const file = join(workTree, '.gitmodules');
     if (!this.#isNew(file)) return;

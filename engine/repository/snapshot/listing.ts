@@ -12,7 +12,7 @@ export interface Store {
   readonly path: string;
   readonly format: ObjectFormat | undefined;
   readonly pack?: PackFiles;
-  /** Whether refs lead into it. git has checked the links of a push before it runs a hook. */
+  /** Whether its links are checked. A quarantine's are not, since git checks them before it runs a hook. */
   readonly hasRefs?: true;
   /** The stores that git searches from this one, itself first. Left out if they are not all known. */
   readonly sees?: readonly string[];
@@ -84,7 +84,8 @@ async function listLoose(store: string, names: string[], listing: Listing, signa
       continue;
     }
     for (const rest of listing.reading(path, () => namesIn(path), store) ?? []) {
-      const [id, lowerCase] = [name + rest, (name + rest).toLowerCase()];
+      const id = name + rest;
+      const lowerCase = id.toLowerCase();
       // git asks for the name in lower case, which finds a file with capitals only where case is ignored.
       const isSeen = id === lowerCase || isSameFile(join(path, rest), loosePath(store, lowerCase));
       const group = groups.find(

@@ -27,8 +27,6 @@ export type Location = RepositoryLocation | PackLocation | BundleLocation;
 /** Something to verify, or a place that may hide something and why it could not be looked into. */
 export type Target = Location | { readonly path: string; readonly fault: Fault };
 
-const firstLine = (text: string): string => text.split(/\r?\n/, 1)[0] ?? '';
-
 /** Whether a folder called `objects` is one of git's, and not some project's source. */
 function isObjectStore(folder: string): boolean {
   const names = namesIfThere(folder);
@@ -61,12 +59,12 @@ export function isGitFolder(folder: string): boolean {
 export function followGitFolder(dotGit: string, workTree?: string): RepositoryLocation {
   let folder = dotGit;
   if (!statSync(dotGit).isDirectory()) {
-    const target = /^gitdir: (.+)/.exec(firstLine(readText(dotGit) ?? ''))?.[1];
+    const target = /^gitdir: ([^\r\n]+)/.exec(readText(dotGit) ?? '')?.[1];
     if (target === undefined) throw new Error(`${dotGit} has no "gitdir:" line`);
     folder = relativeTo(dirname(dotGit), target);
   }
-  const common = readText(relativeTo(folder, 'commondir'));
-  if (common !== undefined) folder = relativeTo(folder, firstLine(common));
+  const common = readText(relativeTo(folder, 'commondir'))?.split(/\r?\n/, 1)[0];
+  if (common !== undefined) folder = relativeTo(folder, common);
   if (!statIfThere(folder)) throw new Error(`its git folder ${resolve(folder)} is missing`);
   return { kind: 'repository', path: realpathSync(folder), workTree };
 }
@@ -128,7 +126,7 @@ function locateByEnvironment(): Location | undefined {
   };
 }
 
-/** Undefined for a file or folder of some other kind. With no path, git's environment decides. */
+/** What a path is, or undefined if it is no repository, pack or bundle. With no path, git's environment decides. */
 export function tryLocate(path: string | undefined): Location | undefined {
   try {
     if (path === undefined) return locateByEnvironment();

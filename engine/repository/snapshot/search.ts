@@ -38,7 +38,7 @@ class Search {
 
   #add(target: Target): void {
     this.#found++;
-    // Of a repository's working trees, the main one has the submodules.
+    // Of a repository's working trees the main one is preferred, since the submodules are found through it.
     const isMain = 'workTree' in target && target.workTree === dirname(target.path);
     if (isMain || 'fault' in target || !this.targets.has(target.path))
       this.targets.set(target.path, target);
@@ -48,7 +48,7 @@ class Search {
     this.#add({ path: fault.file, fault });
   }
 
-  /** As in gitignore(5), a pattern with no slash is for a name at any depth. One may also be a full path. */
+  /** As in gitignore(5), a pattern with no slash matches a name at any depth. Any other matches from `top`, or the whole path. */
   #isExcluded(path: string, given: string, top: string): boolean {
     return this.#exclude.some((glob) => {
       if (!glob.includes('/')) return matchesGlob(glob, basename(path));

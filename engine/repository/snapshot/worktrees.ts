@@ -96,7 +96,7 @@ export function readWorktrees(gitDir: string, format: RepositoryFormat, notes: N
   });
 }
 
-/** Each graft is a commit and its parents, and overrides earlier ones. `store` is the repository's own. */
+/** Reads `info/grafts` and `shallow`, as rows of a commit and its parents. Later rows win. `store` is the repository's own. */
 export function readGrafts(
   gitDir: string,
   format: ObjectFormat,

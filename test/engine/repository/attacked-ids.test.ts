@@ -9,7 +9,7 @@ import { expect, test, vi } from 'vitest';
 import { compiledKernels } from '../../../engine/kernels.ts';
 import { indexPack } from '../../../engine/repository/index-pack.ts';
 import { readerSettings } from '../../../engine/repository/options.ts';
-import { verify, verifyHere } from '../../../engine/repository/verify.ts';
+import { verify } from '../../../engine/repository/verify.ts';
 import { createGitReader } from '../../../native/git.ts';
 import { collisionFile, scratch, write } from '../../tools.ts';
 import { seededBytes } from '../known-answers.ts';
@@ -89,7 +89,7 @@ testWithGit("a pushed attack cannot pass for a thin pack's base", async () => {
     vi.stubEnv('GIT_DIR', join(folder, '.git'));
     vi.stubEnv('GIT_QUARANTINE_PATH', quarantine);
     vi.stubEnv('GIT_ALTERNATE_OBJECT_DIRECTORIES', forGit(quarantine));
-    return (await verifyHere({}).finally(() => vi.unstubAllEnvs())).verdict;
+    return (await verify().finally(() => vi.unstubAllEnvs())).verdict;
   };
   const base = { data: shambles };
   expect(await verdictOn([change, base], shambles)).toBe('verified');

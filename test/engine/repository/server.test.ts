@@ -207,7 +207,7 @@ testWithGit('an abort keeps what was found, and the rest is incomplete', async (
   const options = { threads: 1, signal: controller.signal, onReport: () => controller.abort() };
   expect(await verifyAll({ folders: [families()] }, options)).toMatchObject({
     verdict: 'incomplete',
-    summary: '9 repositories: 8 incomplete, 1 verified; the run was cancelled early.',
+    summary: '9 repositories: 8 incomplete, 1 verified; verifying was cancelled early.',
   });
 });
 
