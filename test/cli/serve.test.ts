@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { CLI, sha1scope, testOnUnix, testWith } from '../tools.ts';
+import { CLI, scratch, sha1scope, testOnUnix, testWith } from '../tools.ts';
 
 async function serve(...prefix) {
   const [program, ...args] = [
@@ -19,7 +19,10 @@ async function serve(...prefix) {
     '0',
     '--no-open',
   ];
-  const child = spawn(program, args);
+  // On Windows `kill` gives the server no chance to remove its uploads, so they go to a scratch folder.
+  const temporary = scratch();
+  const env = { ...process.env, TMPDIR: temporary, TEMP: temporary };
+  const child = spawn(program, args, { env });
   const [line] = await once(createInterface(child.stdout), 'line');
   const url = new URL(line);
   const exited = once(child, 'exit');
