@@ -1,5 +1,5 @@
 /**
- * The jobs of the lesson, which also run in the one-file page.
+ * The jobs of the lab, which is the engine's half of the lesson. They also run in the one-file page.
  *
  * The lab keeps nothing between jobs. A scan hands the window its checkpoints, and the window hands
  * one back with each page that it asks for, so an open file outlives a restart of the engine.

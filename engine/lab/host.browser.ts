@@ -4,7 +4,7 @@ import { decode } from '../../native/bytes.ts';
 import { UserError } from '../errors.ts';
 import { type Content, type ExampleFile, inMemory, type Work } from './content.ts';
 
-/** In base64. scripts/build/lesson.mjs defines it. */
+/** Each example's bytes, in base64. scripts/build/lesson.mjs defines it. */
 declare const EXAMPLE_BYTES: Readonly<Record<ExampleFile, string>>;
 
 const PIECE_BYTES = 1 << 20;
@@ -23,7 +23,7 @@ export async function* inPieces<Piece>(
 
 const given: File[] = [];
 
-/** Returns the path by which the lab can open it. */
+/** Keeps a file that the page was given, and returns the path by which the lab can open it. */
 export const adopt = (file: File): string => String(given.push(file) - 1);
 
 export function withFile<Result>(path: string, work: Work<Result>): Promise<Result> {

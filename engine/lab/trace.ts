@@ -19,7 +19,7 @@ export interface Trace extends Counters {
 const MAX_LISTED_ATTACKS = 1000;
 const MAX_CHECKPOINTS = 1024;
 
-/** Takes a message with its padding, so that an attack in a last block is located like any other. */
+/** Builds a Trace. It takes a message with its padding, so that an attack in a last block is located like any other. */
 export class Tracer {
   readonly #hasher: Hasher;
   readonly #blocksPerCheckpoint: number;

@@ -81,8 +81,7 @@ function toRows(cells: readonly Cell[]): Row[] {
   });
 }
 
-export const estimateBench = ({ seconds, effort }: BenchOptions): number =>
-  seconds ?? BENCH_SECONDS[effort];
+const secondsOf = ({ seconds, effort }: BenchOptions): number => seconds ?? BENCH_SECONDS[effort];
 
 /** Finds each pair's best budget, and then times those kernels afresh, so that lucky samples do not bias the rows. */
 async function benchWith(
@@ -90,7 +89,7 @@ async function benchWith(
   options: BenchOptions,
   { signal, progress }: Context,
 ): Promise<BenchRun> {
-  const total = estimateBench(options);
+  const total = secondsOf(options);
   const command = benchCommand({ ...options, rivals: await byShortestNames(options.rivals) });
   const failures = failuresOf(rivals);
   const sound = ({ subject }: { subject: Subject }): boolean =>
@@ -169,6 +168,6 @@ async function benchWith(
 }
 
 export const bench = (options: BenchOptions, context: Context): Promise<BenchRun> =>
-  inWorkshop({}, estimateBench(options), context, async (workshop) =>
+  inWorkshop({}, secondsOf(options), context, async (workshop) =>
     benchWith(await workshop.rivals(options.rivals), options, context),
   );

@@ -23,7 +23,7 @@ const SPARSE_STEPS = [0, 4, 8, 16, 29];
 /** The fewest distances, for kernels that have to be compiled first. */
 const FEW_STEPS = [0, 4];
 
-/** Lists of one pair each, by rising budget. */
+/** Splits kernels into one list for each pair, by rising budget. */
 export const byPair = (kernels: readonly Kernel[]): Kernel[][] =>
   splitBy(kernels, pairId).map((pair) => pair.sort((a, b) => a.budget - b.budget));
 
@@ -42,7 +42,7 @@ function budgetsOf(pair: Kernel[], options: SweepOptions, many: boolean): Kernel
   const { effort, isa, kernels, compiler } = options;
   const narrow = pair[0]!.width === 1;
   const lang = languageOf(options);
-  // One ISA alone is few enough kernels to time them all. Only C is slow to compile.
+  // With --isa there are few enough kernels to time them all, unless they must first be compiled as C, which is slow.
   if (kernels || (!compiler && effort === 'thorough') || (isa && (!compiler || lang !== 'c')))
     return pair;
   if (lang !== 'c') return nearDefault(pair, effort === 'quick' ? SPARSE_STEPS : QUICK_STEPS, lang);

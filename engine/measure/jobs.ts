@@ -8,14 +8,14 @@ import { benchCsv, benchMarkdown } from '../runs/bench-table.ts';
 import { runsJobs } from '../runs/jobs.ts';
 import type { Run } from '../runs/schema.ts';
 import { loadRun, type SavedRun, saveRun } from '../runs/store.ts';
-import { bench, estimateBench } from './bench.ts';
+import { bench, BENCH_SECONDS } from './bench.ts';
 import { listKernels } from './machine.ts';
 import { benchOptions, type MeasureProgress, sweepOptions } from './options.ts';
-import { HOW_TO_INSTALL, machineCompiler } from './outside/compiler.ts';
+import { findCompiler, HOW_TO_INSTALL } from './outside/compiler.ts';
 import { installedRivals } from './outside/rivals.ts';
 import { race, type RaceProgress } from './repository/race.ts';
 import { alone } from './rounds.ts';
-import { estimateSweep, sweep } from './sweep.ts';
+import { sweep, SWEEP_SECONDS } from './sweep.ts';
 
 /** Wraps a measurement so that no other runs beside it, and so that its run is saved even if it is cancelled. */
 function saved<Options, Result extends Run>(
@@ -25,9 +25,9 @@ function saved<Options, Result extends Run>(
     alone(async () => saveRun(await measure(...call)));
 }
 
-/** What this machine offers for timing plans and rivals. */
+/** Finds this machine's C compiler, if it has one, and the rivals that are installed. */
 async function findTools(_: object, { signal }: JobContext<never>) {
-  const found = await machineCompiler({ signal });
+  const found = await findCompiler('c', {}, { signal }).catch(() => signal.throwIfAborted());
   return {
     compiler: found ? { command: found.command.join(' '), name: found.name } : null,
     install: HOW_TO_INSTALL,
@@ -45,9 +45,8 @@ export const measureJobs = {
     },
   ),
   'measure.tools': defineJob(z.object({}), findTools),
-  'measure.estimate': defineJob(sweepOptions, estimateSweep),
+  'measure.seconds': defineJob(z.object({}), () => ({ tune: SWEEP_SECONDS, bench: BENCH_SECONDS })),
   'measure.tune': defineJob(sweepOptions, saved(sweep)),
-  'measure.estimateBench': defineJob(benchOptions, estimateBench),
   'measure.bench': defineJob(benchOptions, saved(bench)),
   'measure.benchText': defineJob(
     z.object({ id: z.string(), format: z.enum(['markdown', 'csv']) }),

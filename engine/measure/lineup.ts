@@ -47,6 +47,7 @@ export function select(options: SweepOptions, many: boolean) {
   const preferred = [...named, ...also, ...usual].map((at) => at.compress).concat(COMPRESSIONS);
   const plans = (options.plans ?? []).map(({ name, plan: given, compress = options.compress }) => {
     const plan = soundPlan(given, name);
+    // A wide compression that the plan's file names counts only for many messages.
     const saved = plan.compress && (many || widthOf(plan.compress) === 1) ? [plan.compress] : [];
     const beside = kernelBeside(plan, compress ? [compress] : [...saved, ...preferred]);
     if (beside) return { name, plan, beside };
@@ -69,7 +70,7 @@ const factsOf = (spec: KernelSpec, predicted: { tailEntry: number }): Entrant['f
   tailEntryPredicted: rounded(predicted.tailEntry),
 });
 
-/** Compiles and checks whatever is not part of the app. */
+/** Makes a series for all that was selected, after compiling and checking whatever the app does not ship. */
 export async function lineUp(
   { many, kernels, pinned, plans }: Selection,
   options: SweepOptions,

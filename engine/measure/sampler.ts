@@ -22,14 +22,15 @@ import { CUTS, type CutShares } from './stages.ts';
 import { median } from './statistics.ts';
 import type { Workload } from './workload.ts';
 
-/** Long enough for a sleeping core to reach its working clock. */
+/** The warm-up is long enough for a sleeping core to reach its working clock. */
 const WARM_UP_MILLISECONDS = 150;
 /** The length of a sample. It is short because a median's error falls with the number of samples, not their length. */
 export const SAMPLE_SECONDS = 0.0007;
 /** The fewest messages in a sample of many. With fewer, a wide kernel would spend much of it with lanes empty. */
 const MESSAGES_A_SAMPLE = 256;
+/** The rounds that time everything once, before the contenders are picked. */
 const FIRST_LOOK_ROUNDS = 3;
-/** A contender's best sample in the first look is at least this much of its library's best. */
+/** A series is a contender if its best sample in those rounds reaches this share of the best in its library. */
 const CONTENDING = 0.8;
 /** The rounds that the time is divided into. They are few, so that most of the time is left for the contenders. */
 const PLANNED_ROUNDS = 10;
@@ -45,6 +46,7 @@ const STAGED_VISITS = { first: 16, every: 2 };
 /** Native code, or with `algorithm` one of the runtime's hash functions. */
 export type Code = Timed & { readonly algorithm?: string };
 
+/** The samples of one kernel, plan, rival or hash function. */
 export interface Series {
   readonly timed: Code;
   /** Gives the messages of its next sample, in place of a stretch of the workload. */
@@ -53,7 +55,7 @@ export interface Series {
   readonly pinned: boolean;
   /** MiB/s. */
   readonly samples: number[];
-  /** Only if its stages are to be timed. */
+  /** The times of its cuts. Undefined unless its stages are to be timed. */
   readonly cuts: CutShares[] | undefined;
   /** Counted over one whole pass of the workload. */
   blocks: number;

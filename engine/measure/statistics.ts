@@ -7,7 +7,7 @@ import type { Noise, Throughput } from '../runs/schema.ts';
 const CONFIDENCE = 0.95;
 /** With fewer samples than this, even their whole range is short of that confidence. */
 export const FEWEST_USEFUL_SAMPLES = 6;
-/** The most that each level of noise allows. */
+/** The largest spread of samples that counts as each level of noise. */
 const SPREAD = { low: 0.01, moderate: 0.03 };
 const MOST_WAITING = 0.1;
 

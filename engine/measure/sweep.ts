@@ -17,7 +17,7 @@ import { nanosecondsABlock, splitStages, withNextGroups } from './stages.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
 import { feedOf, loadWorkload, wantsMany, type Workload } from './workload.ts';
 
-/** The end-to-end tests shorten a quick sweep, which the app gives no control for. */
+/** How long a sweep of each effort takes. The variable lets the end-to-end tests shorten one, which no control in the app can. */
 export const SWEEP_SECONDS = {
   quick: Number(process.env.SHA1SCOPE_QUICK_SECONDS) || 14,
   thorough: 60,
@@ -28,11 +28,6 @@ const LEAST_TIMING_SHARE = 0.6;
 type Context = JobContext<MeasureProgress<TuneRun>>;
 
 const secondsOf = ({ seconds, effort }: SweepOptions): number => seconds ?? SWEEP_SECONDS[effort];
-
-export async function estimateSweep(options: SweepOptions) {
-  const { kernels, plans, many } = select(options, await wantsMany(options));
-  return { seconds: secondsOf(options), kernels: kernels.length + plans.length, many };
-}
 
 const usable = <Some extends Series>(series: Some | undefined): series is Some =>
   series !== undefined && !series.fault && series.samples.length > 0;

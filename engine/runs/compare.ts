@@ -1,4 +1,7 @@
-/** One kernel for a whole fleet, and whether two runs really differ. */
+/**
+ * Chooses one kernel for a whole fleet, and judges whether two runs really differ. A voter is a run that takes part
+ * in a choice, which needs samples enough for a result.
+ */
 import { splitBy } from '../../solver/bits.ts';
 import { type Isa, ISAS, kernelId, pairId } from '../../solver/kernel-id.ts';
 import { median } from '../measure/statistics.ts';

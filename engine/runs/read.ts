@@ -7,7 +7,7 @@ import { benchCommand, tuneCommand } from './command.ts';
 import { recommend, recommendedPoint, shippedPoints } from './meaning/index.ts';
 import { type Run, RUN_FORMAT, RUN_VERSION, runSchema } from './schema.ts';
 
-const envelope = z.object({ format: z.literal(RUN_FORMAT), version: z.int().positive() });
+const envelope = z.looseObject({ format: z.literal(RUN_FORMAT), version: z.int().positive() });
 
 function refusal(label: string): Refusal {
   return (cause, remedy = '"sha1scope tune -o FILE" makes one') =>
@@ -40,14 +40,14 @@ function withFoundedClaims(run: Run): Run {
 /** `label` is how errors name the file. */
 export function parseRun(bytes: Uint8Array, label: string): Run {
   const unusable = refusal(label);
-  const document = parseJson(bytes, unusable);
-  const version = envelope.safeParse(document).data?.version;
-  if (!version) throw unusable(`it lacks the format "${RUN_FORMAT}" and a version number`);
+  const document = envelope.safeParse(parseJson(bytes, unusable)).data;
+  if (!document) throw unusable(`it lacks the format "${RUN_FORMAT}" and a version number`);
+  const { version, command = '' } = document;
   if (version > RUN_VERSION) {
     const cause = `its format version, ${version}, is newer than the ${RUN_VERSION} that this release reads`;
     throw unusable(cause, 'upgrade sha1scope');
   }
-  const parsed = runSchema.safeParse(document);
+  const parsed = runSchema.safeParse({ ...document, command });
   if (parsed.success) return withFoundedClaims(withLaterFields(parsed.data));
   const { path, message } = parsed.error.issues[0]!;
   const cause = `it is damaged at ${z.core.toDotPath(path)} (${message})`;

@@ -5,7 +5,7 @@ import { figure, formatPercent, ownPoints, recommendedPoint, STAGES } from './me
 import type { BenchRun, Point, Run, Throughput } from './schema.ts';
 
 export const REPORT_FORMATS = ['text', 'markdown'] as const;
-export type ReportFormat = (typeof REPORT_FORMATS)[number];
+type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 const COLUMNS = 72;
 /** With more kernels than this, only each pair's best is listed. */

@@ -5,7 +5,7 @@ import { MOST_GROUPS } from '../../solver/plan-check.ts';
 import { listOf } from '../json.ts';
 
 export const RUN_FORMAT = 'sha1scope-run';
-/** A change that old files would fail adds one to this, an upgrade to read.ts, and a file to the tests' fixtures. */
+/** If a change would make old files fail, raise this, add an upgrade to read.ts, and add a file to the tests' fixtures. */
 export const RUN_VERSION = 1;
 const MOST_TEXT = 500;
 
@@ -114,7 +114,7 @@ const tuneRun = z.object({
   createdAt: z.iso.datetime({ offset: true }).overwrite((time) => new Date(time).toJSON() ?? time),
   productVersion: text,
   /** The command line that repeats it, with base names in place of paths. */
-  command: z.string().max(20_000).default(''),
+  command: z.string().max(20_000),
   effort: z.enum(['quick', 'thorough']),
   cancelled: z.boolean(),
   /** The language of the timed kernels, if it is not C. */
@@ -166,7 +166,7 @@ const row = z.object({
   ...throughput.shape,
 });
 
-/** Its points are the short sweep that found each pair's best budget for one message. */
+/** A benchmark. Its points are the short sweep that found each pair's best budget for one message. */
 const benchRun = tuneRun.extend({
   kind: z.literal('bench'),
   subjects: listOf(subject, 200),

@@ -14,7 +14,7 @@ export function BenchmarkView(): ReactElement {
   const { status, progress, error } = benchmark.useState();
   const running = status === 'running';
   const { effort, scale, id: wanted } = useOptions();
-  const seconds = useQuery('measure.estimateBench', { effort }).data;
+  const seconds = useQuery('measure.seconds', {}).data?.bench[effort];
   const list = useQuery('runs.list', {});
   const saved = list.data?.runs.filter((run) => run.kind === 'bench') ?? [];
   const usual = saved.find((run) => run.recommended) ?? saved[0];

@@ -19,8 +19,8 @@ export const FAMOUS_DV = 'II(52,0)';
 const NEAR_BITS = 40;
 
 /**
- * Only an attack's last block is flagged. The `first` and `earlier` ones are known by their partners,
- * each of which ends where the next one starts. A `near` collision leads to no flagged block. A
+ * The part that a block plays. Only an attack's last block is flagged. The `first` and `earlier` ones are known by
+ * their partners, each of which ends where the next one starts. A `near` collision leads to no flagged block. A
  * `shortened` one starts where its partner does and ends far from it: reduced-round mode flags it.
  */
 export type Role = 'attack' | 'first' | 'earlier' | 'near' | 'shortened' | 'survivor' | 'ordinary';

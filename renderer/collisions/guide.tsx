@@ -8,7 +8,7 @@ import { STEP_IDS, type StepId, STEPS } from './story.ts';
 const KEYS = (
   <dl className="pairs collisions-keys">
     {Object.entries({
-      'Page Down, Page Up': 'Next or previous step',
+      'Page Down, Page Up': 'Next or previous step; also N, P',
       '←, →': 'Previous or next block',
       '↑, ↓': 'Move through the 80 steps, or scroll',
       'A, B': 'Look at that file',

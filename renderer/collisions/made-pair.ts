@@ -14,7 +14,8 @@ export async function pdfsFor(captions: Captions): Promise<{ name: string; base6
 
 /**
  * Saves both PDFs. They are made afresh from the captions, since the scene may lag behind the typing. A file
- * that is on show is saved with its flipped bytes, so that it has the digest that is shown.
+ * that is on show is saved with its flipped bytes, so that it has the digest that is shown. A browser may ask
+ * whether to allow two downloads.
  */
 export function savePair(captions: Captions): Promise<void> {
   const shown = useLab.getState().scene?.opened.files.map(({ source }) => source) ?? [];

@@ -5,6 +5,7 @@ import type { BlockFacts, Candidate } from '../../engine/lab/inspect.ts';
 import type { Framing } from '../../engine/lab/message.ts';
 import type { Scan } from '../../engine/lab/scan.ts';
 import type { Trace } from '../../engine/lab/trace.ts';
+import { range } from '../../solver/bits.ts';
 import { counted } from '../kit/format.ts';
 import type { StepId } from './story.ts';
 
@@ -68,8 +69,7 @@ export function flipCount({ files }: Opened): number {
 }
 
 export function pageIndices({ from, page }: Scene): number[] {
-  const length = Math.max(...page.map((blocks) => blocks.length));
-  return Array.from({ length }, (_, offset) => from + offset);
+  return range(Math.max(...page.map((blocks) => blocks.length)), from);
 }
 
 /** One block of each file; undefined for a file that has ended. */
@@ -114,9 +114,9 @@ export function witnessDv({ files: [file] }: Opened): string | undefined {
 }
 
 /** Two different files with one SHA-1, in the framing that is shown. */
-export function collides({ opened, framing }: Place): boolean {
-  const sameSha1 = agree(opened, (file) => file.traces[framing].digest);
-  return Boolean(sameSha1) && !agree(opened, (file) => file.sha256);
+export function collides(place: Place): boolean {
+  const sameSha1 = agree(place.opened, (file) => file.traces[place.framing].digest);
+  return Boolean(sameSha1) && !identical(place);
 }
 
 export function differingBits(a: string, b: string): number {

@@ -132,7 +132,7 @@ export function DigestsView(): ReactElement {
   const toolbar = status !== 'idle' && (
     <>
       <Choosers />
-      <span className="spacer" />
+      <span className="grow" />
       {result && <Exports list={result} />}
     </>
   );

@@ -1,4 +1,4 @@
-/** Native form controls in the app's style. Each has a visible label, which is also its accessible name. */
+/** Native form controls in the app's style. Each has a label, which is also its accessible name. */
 import { ChevronLeft, ChevronRight, type LucideIcon, Play, Square } from 'lucide-react';
 import {
   type ComponentProps,
@@ -89,65 +89,56 @@ interface ChoiceProps<Value extends string> extends Omit<ControlProps<Value>, 'o
 export const choicesOf = (values: readonly string[]): Record<string, string> =>
   Object.fromEntries(values.map((value) => [value, value]));
 
-function Field(props: {
-  label: ReactNode;
-  hideLabel?: boolean;
-  children: (labelId: string) => ReactNode;
-}): ReactElement {
-  const id = useId();
+/** The text that stands above a control, and names it. */
+function Caption(props: { id?: string; label: ReactNode; hideLabel?: boolean }): ReactElement {
   return (
-    <div className="field column">
-      <span id={id} className={props.hideLabel ? 'visually-hidden' : 'small muted nowrap'}>
-        {props.label}
-      </span>
-      {props.children(id)}
-    </div>
+    <span id={props.id} className={props.hideLabel ? 'visually-hidden' : 'small muted nowrap'}>
+      {props.label}
+    </span>
   );
 }
 
 /** A few choices side by side. They are radio buttons, so arrow keys move between them. */
 export function Segmented<Value extends string>(props: ChoiceProps<Value>): ReactElement {
+  const id = useId();
   return (
-    <Field {...props}>
-      {(id) => (
-        <div className="segmented" role="radiogroup" aria-labelledby={id}>
-          {Object.entries<ReactNode>(props.choices).map(([value, label]) => (
-            <label key={value} className="line muted nowrap">
-              <input
-                type="radio"
-                name={id}
-                checked={value === props.value}
-                disabled={props.disabled}
-                onChange={() => props.onChange(value as Value)}
-              />
-              {label}
-            </label>
-          ))}
-        </div>
-      )}
-    </Field>
+    <div className="field column">
+      <Caption id={id} {...props} />
+      <div className="segmented" role="radiogroup" aria-labelledby={id}>
+        {Object.entries<ReactNode>(props.choices).map(([value, label]) => (
+          <label key={value} className="line muted nowrap">
+            <input
+              type="radio"
+              name={id}
+              checked={value === props.value}
+              disabled={props.disabled}
+              onChange={() => props.onChange(value as Value)}
+            />
+            {label}
+          </label>
+        ))}
+      </div>
+    </div>
   );
 }
 
 export function Select<Value extends string>(props: ChoiceProps<Value>): ReactElement {
   return (
-    <Field {...props}>
-      {(id) => (
-        <select
-          className="input"
-          aria-labelledby={id}
-          value={props.value}
-          disabled={props.disabled}
-          onChange={({ target }) => props.onChange(target.value as Value)}
-        >
-          {Object.entries<ReactNode>(props.choices).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
-      )}
-    </Field>
+    <label className="field column">
+      <Caption {...props} />
+      <select
+        className="input"
+        value={props.value}
+        disabled={props.disabled}
+        onChange={({ target }) => props.onChange(target.value as Value)}
+      >
+        {Object.entries<ReactNode>(props.choices).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </label>
   );
 }
 
@@ -162,22 +153,20 @@ export function Slider(props: SliderProps): ReactElement {
   const { min, max, value, valueText, disabled } = props;
   const style = { '--filled': `${(100 * (value - min)) / (max - min || 1)}%` } as CSSProperties;
   return (
-    <Field {...props}>
-      {(id) => (
-        <div className="slider line">
-          <input
-            type="range"
-            aria-labelledby={id}
-            aria-valuetext={valueText}
-            {...{ min, max, value, disabled, style }}
-            onChange={({ target }) => props.onChange(target.valueAsNumber)}
-          />
-          <span aria-hidden className="figures nowrap">
-            {valueText ?? value}
-          </span>
-        </div>
-      )}
-    </Field>
+    <label className="field column">
+      <Caption {...props} />
+      <span className="slider line">
+        <input
+          type="range"
+          aria-valuetext={valueText}
+          {...{ min, max, value, disabled, style }}
+          onChange={({ target }) => props.onChange(target.valueAsNumber)}
+        />
+        <span aria-hidden className="figures nowrap">
+          {valueText ?? value}
+        </span>
+      </span>
+    </label>
   );
 }
 
@@ -185,19 +174,17 @@ type InputProps = ControlProps<string> & Omit<ComponentProps<'input'>, 'value' |
 
 export function TextInput({ label, hideLabel, onChange, ...rest }: InputProps): ReactElement {
   return (
-    <Field label={label} hideLabel={hideLabel}>
-      {(id) => (
-        <input
-          className="input"
-          aria-labelledby={id}
-          placeholder={hideLabel && typeof label === 'string' ? label : undefined}
-          autoComplete="off"
-          spellCheck={false}
-          onChange={({ target }) => onChange(target.value)}
-          {...rest}
-        />
-      )}
-    </Field>
+    <label className="field column">
+      <Caption label={label} hideLabel={hideLabel} />
+      <input
+        className="input"
+        placeholder={hideLabel && typeof label === 'string' ? label : undefined}
+        autoComplete="off"
+        spellCheck={false}
+        onChange={({ target }) => onChange(target.value)}
+        {...rest}
+      />
+    </label>
   );
 }
 

@@ -1,5 +1,4 @@
 import { CircleCheck, Info, type LucideIcon, OctagonX, TriangleAlert } from 'lucide-react';
-import { Tabs as RadixTabs } from 'radix-ui';
 import { type PropsWithChildren, type ReactElement, type ReactNode, useId } from 'react';
 
 export type Tone = 'neutral' | 'info' | 'good' | 'warning' | 'bad';
@@ -107,30 +106,5 @@ export function EmptyState(props: {
       {props.children && <p className="muted">{props.children}</p>}
       {props.actions && <div className="row">{props.actions}</div>}
     </div>
-  );
-}
-
-/** Shows its children as the panel of the chosen tab. */
-export function Tabs<Value extends string>(props: {
-  label: string;
-  tabs: Record<Value, string>;
-  value: Value;
-  onChange: (value: NoInfer<Value>) => void;
-  children: ReactNode;
-}): ReactElement {
-  const choose = (value: string): void => props.onChange(value as Value);
-  return (
-    <RadixTabs.Root className="tabs column" value={props.value} onValueChange={choose}>
-      <RadixTabs.List className="tab-list" aria-label={props.label}>
-        {Object.entries<string>(props.tabs).map(([value, label]) => (
-          <RadixTabs.Trigger key={value} value={value}>
-            {label}
-          </RadixTabs.Trigger>
-        ))}
-      </RadixTabs.List>
-      <RadixTabs.Content className="tab-panel stack" value={props.value}>
-        {props.children}
-      </RadixTabs.Content>
-    </RadixTabs.Root>
   );
 }

@@ -10,12 +10,12 @@ export function aboutRun(run: Run): Record<string, string | undefined> {
   return { Run: run.name === run.machine.cpu ? undefined : run.name, ...factsOf(run) };
 }
 
-/** For a title or a label, such as "Throughput, simulated". */
+/** Marks a title or a label if the run is simulated, as in "Throughput, simulated". */
 export function marked(label: string, run: Run): string {
   return run.machine.simulated ? `${label}, simulated` : label;
 }
 
-/** For the status bar. */
+/** Describes a job's progress for the status bar. */
 export function describeProgress(progress: Partial<MeasureProgress<Run>>) {
   const { fraction, secondsLeft, step, stepSeconds } = progress;
   const left = secondsLeft === undefined ? undefined : formatTimeLeft(secondsLeft);

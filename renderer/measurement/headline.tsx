@@ -43,8 +43,8 @@ export function RunHeadline({ id, run, title, actions, children }: Props): React
     <>
       <Headline title={badged}>
         {children}
-        <div className="byline">
-          <p>
+        <div className="byline row">
+          <p className="small muted">
             {name !== machine.cpu && !simulated && <strong>{name} · </strong>}
             {facts.map((fact) => fact && [<span key={fact}>{fact} ·</span>, ' '])}
             <time dateTime={createdAt}>{formatDate(createdAt)}</time>

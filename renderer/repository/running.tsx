@@ -3,11 +3,9 @@ import type { ServerProgress, VerifyProgress } from '../../engine/repository/ver
 import { formatBytes, formatCount, formatNumber, formatTimeLeft } from '../kit/format.ts';
 import { Panel, ProgressBar, Stat, Stats } from '../kit/index.ts';
 
-export function Running({
-  progress,
-}: {
-  progress?: VerifyProgress | ServerProgress;
-}): ReactElement {
+type Progress = VerifyProgress | ServerProgress;
+
+export function Running({ progress }: { progress?: Progress }): ReactElement {
   const { objects = 0, bytesHashed = 0, mibPerSec = 0, fraction = 0, secondsLeft } = progress ?? {};
   const time = secondsLeft === undefined ? 'estimating' : formatTimeLeft(secondsLeft);
   return (

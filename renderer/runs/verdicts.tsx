@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import type { JobResult } from '../api/index.ts';
 import { formatChange, formatPercent } from '../kit/format.ts';
 import { Badge, GLOSSARY, Headline, numeric, Panel, Table, Term } from '../kit/index.ts';
-import { describeFleet, FLEET_TIE_RULE, SIMULATED_BADGE } from '../measurement/index.ts';
+import { describeFleet, FLEET_TIE_RULE, SIMULATED_BADGE, TIE } from '../measurement/index.ts';
 
 /** `labels` names the runs. */
 export type Compared = JobResult<'runs.compare'> & { labels: string[] };
@@ -26,8 +26,7 @@ const VERDICTS = {
   ),
 };
 
-const REAL =
-  'Each run’s recommended kernel as a share of its own plain SHA-1, in percentage points. A difference is real when the two 95% intervals are further apart than either machine’s noise.';
+const REAL = `Each run’s recommended kernel as a share of its own plain SHA-1, in percentage points. A difference is real when the two 95% intervals are further apart than both ${formatPercent(TIE)} and each run’s noise.`;
 const OVERALL = 'The worst loss against each machine’s own best kernel of any ISA.';
 const LOSS =
   'The speed that a machine gives up by running this kernel in place of its own best one of the same ISA.';

@@ -36,8 +36,8 @@ function Invitation(): ReactElement {
         git checks what it hashes for attacks like SHAttered. This times many builds of that check,
         or <Term meaning={GLOSSARY.kernel}>kernels</Term>.
       </p>
-      <div className="byline">
-        <p>{USES[useShown().mode]} Nothing is measured yet.</p>
+      <div className="byline row">
+        <p className="small muted">{USES[useShown().mode]} Nothing is measured yet.</p>
         <div>{SETUP}</div>
       </div>
     </Headline>

@@ -1,4 +1,4 @@
-/** The solver's predictions. All that are shown together assume the same data, or basis: the shown run's workload. */
+/** The solver's predictions. A basis is the data that a prediction assumes, and all on show share that of the shown run. */
 import type { Run } from '../../engine/runs/schema.ts';
 import * as solver from '../../solver/index.ts';
 import { formatBytes } from '../kit/index.ts';

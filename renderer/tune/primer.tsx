@@ -45,12 +45,8 @@ function Stages(): ReactElement {
 
 export function Primer(): ReactElement {
   const effort = useSettings((settings) => settings.effort);
-  const { mode, busy } = useShown();
-  const estimate = useQuery('measure.estimate', {
-    effort,
-    many: mode === 'many',
-    stages: true,
-  }).data;
+  const { busy } = useShown();
+  const seconds = useQuery('measure.seconds', {}).data?.tune[effort];
   return (
     <Panel title="How detection works" className="tune-speed">
       <Stages />
@@ -61,7 +57,7 @@ export function Primer(): ReactElement {
           measurement finds the balance.
         </p>
         <Button variant="primary" icon={Play} disabled={busy} onClick={() => void measure()}>
-          Measure this CPU{estimate && ` (about ${formatDuration(Math.ceil(estimate.seconds))})`}
+          Measure this CPU{seconds && ` (about ${formatDuration(seconds)})`}
         </Button>
       </div>
     </Panel>

@@ -8,7 +8,7 @@ export const formatSurvival = (rate: number): string => formatPercent(rate, 2);
 export const TERMS = {
   messages:
     'One: a single stream, such as a large file. Many: independent messages, such as a repository’s objects, which wide kernels hash side by side. Each has its own default kernel.',
-  plateau: `${tieRule()} A standing moves that far between runs. The list also has those within 5% whose interval reaches the fastest one’s. Any of them is a sound choice.`,
+  plateau: `${tieRule()} A kernel’s speed beside the others moves that far between runs. The list also has those within 5% whose interval reaches the fastest one’s. Any of them is a sound choice.`,
   interval:
     'The range that holds the true median of this kernel’s timings with 95% confidence. It needs six samples, and describes this run only.',
   modelOnly:

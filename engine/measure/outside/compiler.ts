@@ -6,16 +6,13 @@ import { splitWords, withoutFolders } from '../../runs/command.ts';
 import type { CompilerChoice } from '../options.ts';
 import { complaintOf, runProgram, type Supervision } from './program.ts';
 
-interface Compiler {
+/** A compiler at work on the files of one temporary folder. */
+export interface Builder extends Supervision {
   /** The program and its first arguments, as in "ccache gcc". */
   readonly command: readonly string[];
   readonly flags: readonly string[];
   /** Such as "clang 16.0 -O3". */
   readonly name: string;
-}
-
-/** A compiler at work on the files of one temporary folder. */
-export interface Builder extends Compiler, Supervision {
   readonly folder: string;
   /** The object of each of the core's own files, which are compiled once for all libraries. */
   readonly coreObjects: Map<string, string>;
@@ -50,8 +47,8 @@ gcc __GNUC__ __GNUC_MINOR__
 `;
 const VERSION = /^(clang|gcc|go|rustc) (?:version \D*)?(\d+)[. ](\d+)/m;
 
-/** The named compiler, or else the first usual one that works, with $CC first for C. If there is none, the error to show. */
-async function search(lang: Language, choice: CompilerChoice, watch: Supervision) {
+/** Finds the named compiler, or else the first usual one that works, with $CC first for C. Throws if there is none. */
+export async function findCompiler(lang: Language, choice: CompilerChoice, watch: Supervision) {
   const { programs, ask, install } = TOOLCHAINS[lang];
   const given = (text = ''): string[] => (splitWords(text)[0] ? [text.trim()] : []);
   const [[named], flags] = [given(choice.command), splitWords(choice.flags ?? '')];
@@ -69,20 +66,9 @@ async function search(lang: Language, choice: CompilerChoice, watch: Supervision
   }
   const needed = lang === 'c' ? 'a C compiler' : LANGUAGE_NAMES[lang];
   const lack = candidates[1] ? 'none was found' : `"${candidates[0]}" cannot be run: ${cause}`;
-  return new UserError(
+  throw new UserError(
     `this needs ${needed}, and ${lack}; ${named ? 'name another, or ' : ''}${install}`,
   );
-}
-
-export async function machineCompiler(watch: Supervision): Promise<Compiler | undefined> {
-  const found = await search('c', {}, watch);
-  return found instanceof UserError ? undefined : found;
-}
-
-export async function findCompiler(...wanted: Parameters<typeof search>): Promise<Compiler> {
-  const found = await search(...wanted);
-  if (found instanceof UserError) throw found;
-  return found;
 }
 
 /** Runs the compiler, and strips the folder's path from its errors. `what` names the thing being built. */

@@ -18,7 +18,7 @@ export interface ReadyRival {
   readonly fault?: string;
 }
 
-/** The compiler is asked for only if a rival comes as sources. */
+/** What preparing a rival needs. `builderOfC` is called only for one that comes as sources, so that no other needs a compiler. */
 type Means = { builderOfC: () => Promise<Builder>; signal: AbortSignal };
 
 const LIBRARY_FOLDERS = [

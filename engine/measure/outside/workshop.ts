@@ -1,4 +1,4 @@
-/** Everything that one measurement needs from outside the app, for as long as it runs. */
+/** A workshop compiles kernels and prepares rivals for one measurement, in a temporary folder that lasts as long. */
 import { join } from 'node:path';
 import { needLibraries } from '../../../native/timing.ts';
 import { codeOf, type CodeSpec } from '../../../solver/emit/code.ts';
@@ -14,7 +14,7 @@ import { prepareRivals, type ReadyRival } from './rivals.ts';
 
 export interface Workshop {
   compilerName(): Promise<string>;
-  /** `what` is how an error names them. */
+  /** Builds and tests a library of these kernels. `what` is how an error names them. */
   kernels(what: string, kernels: readonly CodeSpec[]): Promise<Built>;
   rivals(paths?: readonly string[]): Promise<ReadyRival[]>;
 }

@@ -1,4 +1,4 @@
-/** How figures are rounded and written, on the screen, in the terminal and in saved files. */
+/** How figures are rounded and written, in the app, in the terminal and in saved files. */
 
 const WHOLE = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const THREE_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });

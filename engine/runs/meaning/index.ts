@@ -1,6 +1,6 @@
 /**
  * What a run means: which kernel it recommends, and what may be said of its figures. The app, the
- * command line, reports and exports all ask here. It is pure, so the renderer imports it too.
+ * command line, reports and exports all use these functions. They are pure, so the renderer imports them too.
  */
 export * from './figures.ts';
 export * from './points.ts';

@@ -53,7 +53,7 @@ export function shareCurve(run: Run): Record<string, number> {
   return Object.fromEntries(shares) as Record<string, number>;
 }
 
-/** Whether a run's CPU is of the same kind as `here`. A run need not give the model. */
+/** Whether a run's CPU is of the same kind as `here`. The model is optional, and counts only if the run gives it. */
 export function sameCpu({ simulated, cpu, cpuModel }: Machine, here: Machine | undefined): boolean {
   return !simulated && cpu === here?.cpu && (cpuModel ?? here.cpuModel) === here.cpuModel;
 }

@@ -35,7 +35,7 @@ export function caveatsOf({ failures = [], warnings }: Run): string[] {
   return [...failures.map(({ name, reason }) => `${name} was not timed: ${reason}.`), ...warnings];
 }
 
-export interface Ratio {
+interface Ratio {
   value: number;
   /** The widest ratio that the two speeds' intervals allow. */
   interval: [number, number];

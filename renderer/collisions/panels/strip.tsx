@@ -19,7 +19,7 @@ const NEAR = { Icon: TriangleAlert, text: 'near-collision', tone: 'warning' };
 const ATTACK = { Icon: OctagonX, text: 'attack', tone: 'bad' };
 const DIFFERS = { Icon: EqualNot, text: 'differs' };
 
-/** The strip has fewer marks than a block has roles. */
+/** The mark that the strip shows for a block's role. Several roles share one. */
 function markOf(role: Role) {
   if (role === 'ordinary') return ORDINARY;
   if (role === 'attack') return ATTACK;
@@ -145,7 +145,7 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
             <Icon aria-hidden /> {text}
           </span>
         ))}
-        <span className="spacer" />
+        <span className="grow" />
         {paged && jumps(differing.more ? 'First to differ' : 'Differing', differing.blocks)}
         {jumps('Attacked', attackedBlocks(scene))}
       </div>

@@ -67,7 +67,7 @@ export function CloseUp(props: {
       <Stepper of="block" onStep={skipBlocks} />
       <Select label="DV" hideLabel value={dvOf(scene)} choices={DV_CHOICES} onChange={choose} />
       {props.slider && <Slider hideLabel min={0} {...props.slider} />}
-      <span className="spacer" />
+      <span className="grow" />
     </>
   );
   return <BlockPanel {...props} title={title} actions={actions} className="collisions-close-up" />;

@@ -12,7 +12,7 @@ const X_LABEL = { ...TEXT, position: 'insideBottom', offset: 2 } as const;
 const Y_LABEL = { ...TEXT, position: 'insideLeft', offset: 6, textAnchor: 'middle' } as const;
 const CURSOR = { stroke: 'var(--line-strong)', fill: 'var(--ink)', fillOpacity: 0.06 };
 
-/** The label names the quantity and its unit. Two SVG attributes give way to props of `LinesChart`. */
+/** An axis, whose label names the quantity and its unit. SVG's `values` and `format` are left out, for `LinesChart` to define. */
 type Axis<Props> = Omit<Props, 'label' | 'values' | 'format'> & { label: string };
 
 export interface Tooltip {

@@ -1,5 +1,5 @@
 /**
- * Turns a chart on the screen into a file that looks the same in a slide: the title and
+ * Turns a chart in the page into a file that looks the same in a slide: the title and
  * background become SVG, and every style is written out, since the file has no style sheet.
  */
 

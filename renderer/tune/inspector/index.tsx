@@ -1,9 +1,10 @@
 /** Everything about the selected kernel. */
 import { Maximize2, Minimize2 } from 'lucide-react';
+import { Tabs } from 'radix-ui';
 import type { ReactElement } from 'react';
-import { IconButton, Tabs } from '../../kit/index.ts';
+import { IconButton } from '../../kit/index.ts';
 import { PlanPanel } from '../plan/panel.tsx';
-import { useSettings } from '../settings.ts';
+import { type Settings, useSettings } from '../settings.ts';
 import { WhatIfPanel } from '../what-if/panel.tsx';
 import { DvSurvival } from './dv-survival.tsx';
 import { PlanBrowser } from './plan-browser.tsx';
@@ -12,16 +13,19 @@ import { Summary } from './summary.tsx';
 import { Time } from './time.tsx';
 
 const TABS = {
-  time: 'Time',
-  dvs: 'DVs',
-  plan: 'Code',
-  samples: 'Samples',
-  'own-plan': 'Your plan',
-  'what-if': 'What-if',
+  time: { label: 'Time', Content: Time },
+  dvs: { label: 'DVs', Content: DvSurvival },
+  plan: { label: 'Code', Content: PlanBrowser },
+  samples: { label: 'Samples', Content: Samples },
+  'own-plan': { label: 'Your plan', Content: PlanPanel },
+  'what-if': { label: 'What-if', Content: WhatIfPanel },
 };
+
+const showTab = (tab: string): void => useSettings.setState({ tab: tab as Settings['tab'] });
 
 export function Inspector(): ReactElement {
   const { tab, wide } = useSettings();
+  const { Content } = TABS[tab];
   return (
     <section className="panel tune-inspector" aria-label="Selected kernel" data-wide={wide}>
       <Summary />
@@ -30,19 +34,18 @@ export function Inspector(): ReactElement {
         label={wide ? 'Narrow the inspector' : 'Widen the inspector'}
         onClick={() => useSettings.setState({ wide: !wide })}
       />
-      <Tabs
-        label="Inspector"
-        tabs={TABS}
-        value={tab}
-        onChange={(tab) => useSettings.setState({ tab })}
-      >
-        {tab === 'time' && <Time />}
-        {tab === 'dvs' && <DvSurvival />}
-        {tab === 'plan' && <PlanBrowser />}
-        {tab === 'samples' && <Samples />}
-        {tab === 'own-plan' && <PlanPanel />}
-        {tab === 'what-if' && <WhatIfPanel />}
-      </Tabs>
+      <Tabs.Root className="tabs column" value={tab} onValueChange={showTab}>
+        <Tabs.List className="tab-list" aria-label="Inspector">
+          {Object.entries(TABS).map(([value, { label }]) => (
+            <Tabs.Trigger key={value} value={value}>
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content className="tab-panel stack" value={tab}>
+          <Content />
+        </Tabs.Content>
+      </Tabs.Root>
     </section>
   );
 }

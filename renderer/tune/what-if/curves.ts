@@ -29,7 +29,7 @@ export function useWhatIf() {
   const { pair, model } = useShown();
   const answers = useAnswers();
   const wanted = useMemo((): Question => {
-    // Bit planes have a search of their own, and budgets on about the scale of four vector lanes.
+    // This search cannot make bit-sliced plans. Their budgets are on about the scale of SSE2's, so its lanes stand in.
     const lanes = whatIf.lanes ?? LANES[pair.isa === 'bitslice' ? 'sse2' : pair.isa];
     return {
       ...whatIf,
