@@ -3,7 +3,7 @@ import { symlink } from 'node:fs/promises';
 import { machine } from 'node:os';
 import { basename, join } from 'node:path';
 import { packageFile } from '../../../native/package-root.ts';
-import { LibraryFault, timeTrials } from '../../../native/timing.ts';
+import { LibraryFault, needLibraries, timeTrials } from '../../../native/timing.ts';
 import { describeError, UserError } from '../../errors.ts';
 import { existsSync, mkdtemp, readdir, readFile, stat } from '../../file-system.ts';
 import { environment, pathToBytes, resolve } from '../../paths.ts';
@@ -94,6 +94,7 @@ export async function detectsShattered(
 
 /** `given` is a shared library, a folder of sources, an installed rival's name or one for the loader. */
 async function prepareRival(given: string, { builderOfC, signal }: Means): Promise<ReadyRival> {
+  needLibraries();
   const installed = existsSync(given) ? [] : await installedRivals();
   const path = installed.find(({ name }) => name === given)?.path ?? given;
   const name = rivalName(path);

@@ -86,3 +86,10 @@ test('what is not a sound SHA-1 library is refused by cause', async () => {
     await expect(prepare(path)).rejects.toThrow(cause);
   }
 });
+
+test('without the native core, a rival is refused with that one remedy', () => {
+  const env = { ...process.env, SHA1SCOPE_CORE: 'wasm' };
+  const { status, stderr } = sha1scope(['tune', '--quick', '--rival', 'libcrypto.so.3'], { env });
+  expect(stderr).toMatch(/^sha1scope: timing .* a rival needs .* unset it for the native core\n$/);
+  expect(status).toBe(1);
+});
