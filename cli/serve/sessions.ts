@@ -32,10 +32,8 @@ export class Sessions {
     });
     const message = requestSchema.safeParse(body);
     if (!message.success) {
-      throw new Refusal(
-        400,
-        `the body is not a request to the engine (${faultsOf(message.error)})`,
-      );
+      const faults = faultsOf(message.error);
+      throw new Refusal(400, `the body is not a request to the engine (${faults})`);
     }
     const session = this.#open.get(String(request.headers['sha1scope-session']));
     if (!session) throw new Refusal(410, 'the session has ended; reload the page');

@@ -26,7 +26,8 @@ export async function* rounds(
     const roundStart = now();
     await round(done++);
     if (signal.aborted) return;
-    const [elapsed, secondsEach] = [now() - start, now() - roundStart];
+    const elapsed = now() - start;
+    const secondsEach = now() - roundStart;
     const fitting = Math.floor((seconds - elapsed) / secondsEach);
     left = Math.min(Math.max(fitting, FEWEST_ROUNDS - done, 0), MOST_ROUNDS - done);
     const secondsLeft = left * secondsEach;

@@ -114,10 +114,8 @@ async function sweepIn(
   const mixed = lineup.plans.length > 0 && lineup.rebuilt.length === 0;
   const notes = cautions(selection, mixed ? await workshop.compilerName() : undefined);
   const total = secondsOf(options);
-  const seconds = Math.max(
-    total - (performance.now() - started) / 1000,
-    total * LEAST_TIMING_SHARE,
-  );
+  const compiling = (performance.now() - started) / 1000;
+  const seconds = Math.max(total - compiling, total * LEAST_TIMING_SHARE);
   const sampler = new Sampler(lineup.all, seconds, signal);
 
   const snapshot = (): TuneRun => {

@@ -50,7 +50,8 @@ export function benchMarkdown(run: BenchRun): string {
 
 /** Each row carries its source, so that rows of several machines can go into one sheet. */
 export function benchCsv(run: BenchRun): string {
-  const [cpu, compiler] = [cpuOf(run.machine), run.machine.compiler];
+  const cpu = cpuOf(run.machine);
+  const { compiler } = run.machine;
   const source = { workload: 'random data', cpu, compiler, stoppedEarly: run.cancelled };
   const records = run.subjects.flatMap((subject): object[] => {
     const detects = /kernel|no-filter/.test(subject.family);

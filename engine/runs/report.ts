@@ -136,7 +136,8 @@ function factLines(run: Run, { fact, literal }: Style): string[] {
 
 /** The headline, and the blocks that follow the facts. */
 function sweepBlocks(run: Run, style: Style): string[][] {
-  const [shipped, best] = [meaning.shippedPoints(run), recommendedPoint(run)];
+  const shipped = meaning.shippedPoints(run);
+  const best = recommendedPoint(run);
   const leaders = meaning
     .pairsOf(run)
     .map((pair) => meaning.bestOf(run, pair) ?? meaning.fastest(meaning.pointsOf(run, pair)));
@@ -158,8 +159,9 @@ function sweepBlocks(run: Run, style: Style): string[][] {
 /** A benchmark's blocks. Eight sizes would not fit, so the table has only the one at which the kernels were chosen. */
 function benchBlocks(run: BenchRun, style: Style): string[][] {
   const rows = run.subjects.map((each) => meaning.rowAt(run, each, run.workload.messageBytes));
+  const [plain] = rows;
   const cells = run.subjects.flatMap((subject, at) => {
-    const [row, plain] = [rows[at], rows[0]];
+    const row = rows[at];
     const label = `${meaning.rivalLabel(subject)}${subject.many ? ' (many)' : ''}`;
     return row && plain ? [[label, ...speedCells(row, plain)]] : [];
   });

@@ -14,7 +14,8 @@ export function BenchmarkHeadline({ id, run }: Shown): ReactElement {
   const rivals = rowsOf(run, ({ family, detects }) => family === 'rival' && detects);
   const [plain] = rowsOf(run, ({ family }) => family === 'plain');
   const ways = [true, false].flatMap((many) => {
-    const [way, row] = [many ? 'Many at once' : 'One at a time', leadingRow(run, many)];
+    const way = many ? 'Many at once' : 'One at a time';
+    const row = leadingRow(run, many);
     return row ? { way, row, claims: claimsOf(row, rivals, plain) } : [];
   });
   const lead = ways[0]?.claims.shift();

@@ -6,7 +6,7 @@ import type { Scene } from './scene.ts';
 import { STEP_IDS, type StepId, STEPS } from './story.ts';
 
 const KEYS = (
-  <dl className="pairs collisions-keys">
+  <dl className="pairs">
     {Object.entries({
       'Page Down, Page Up': 'Next or previous step; also N, P',
       '←, →': 'Previous or next block',

@@ -24,7 +24,9 @@ export function Dialog(props: {
   return (
     <dialog ref={showModal} className="dialog wrap" aria-labelledby={id} onCancel={props.onClose}>
       <Form className="stack" onSubmit={props.onSubmit}>
-        <h2 id={id}>{props.title}</h2>
+        <h2 id={id} className="large">
+          {props.title}
+        </h2>
         {props.children}
         <footer className="row">
           <Button onClick={props.onClose}>Cancel</Button>

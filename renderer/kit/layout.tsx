@@ -61,7 +61,7 @@ export function Stat(props: {
   return (
     <div>
       <dt className="small muted">{props.label}</dt>
-      <dd>
+      <dd className="large">
         {props.value}
         {props.unit && <small> {props.unit}</small>}
       </dd>
@@ -102,7 +102,7 @@ export function EmptyState(props: {
   return (
     <div className="empty stack">
       <props.icon aria-hidden />
-      <h2>{props.title}</h2>
+      <h2 className="large">{props.title}</h2>
       {props.children && <p className="muted">{props.children}</p>}
       {props.actions && <div className="row">{props.actions}</div>}
     </div>

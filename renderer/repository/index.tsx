@@ -60,7 +60,8 @@ function Toolbar({ running }: { running: boolean }): ReactElement {
 }
 
 export function RepositoryView(): ReactElement {
-  const [one, many] = [verification.useState(), survey.useState()];
+  const one = verification.useState();
+  const many = survey.useState();
   const { status, input, progress, result, error } = many.status === 'idle' ? one : many;
   const outdated = useOptions(({ contents }) => contents) && result && !input?.contents;
   const unavailable = useQuery('repository.reader', {}).error;

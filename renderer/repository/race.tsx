@@ -8,7 +8,8 @@ import { race } from './state.ts';
 const LEAST_SECONDS = 0.2;
 
 function headline({ racers }: Race): string {
-  const [ours, git] = [racers[0]!, racers.find(({ width }) => !width)];
+  const ours = racers[0]!;
+  const git = racers.find(({ width }) => !width);
   if ((git ?? ours).seconds < LEAST_SECONDS) return 'This pack is too small for a ratio.';
   if (!git) return '';
   const [faster, slower] = ours.seconds <= git.seconds ? [ours, git] : [git, ours];

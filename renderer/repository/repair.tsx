@@ -20,7 +20,8 @@ function RepairDialog({ paths }: { paths: string[] }): ReactElement {
   const [choices, setChoices] = useState({ from: [] as string[], giveUp: false, takeRefs: false });
   const choose = (change: Partial<typeof choices>): void => setChoices({ ...choices, ...change });
   const { status, result, error } = repairing.useState();
-  const [isIdle, isRunning] = [status === 'idle', status === 'running'];
+  const isIdle = status === 'idle';
+  const isRunning = status === 'running';
   const request = { paths, ...choices, dryRun: true };
   const dryRun = useQuery('repository.repair', isIdle ? request : undefined);
   const shown = result ?? (dryRun.loading ? undefined : dryRun.data);

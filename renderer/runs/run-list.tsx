@@ -95,7 +95,7 @@ export function RunList({ runs, selected }: Props): ReactElement {
       isCurrent={(run) => selected.includes(run)}
       columns={[
         { header: tick('Compare all', runs), cell: (run) => tick(`Compare ${run.name}`, [run]) },
-        { header: 'Run', className: 'runs-name', cell: describe },
+        { header: 'Run', className: 'runs-name wrap', cell: describe },
         { header: 'Measured', cell: (run) => formatDate(run.createdAt) },
         { header: 'Workload', cell: (run) => run.workload },
         { header: 'Recommended', cell: kernelOf },

@@ -44,7 +44,7 @@ export function Differences({ runs, differences, labels }: Compared): ReactEleme
         label="Differences"
         rows={rows}
         columns={[
-          { header: 'Run', className: 'runs-name', cell: ({ label }) => label },
+          { header: 'Run', className: 'runs-name wrap', cell: ({ label }) => label },
           numeric('Of plain', ({ ofPlain }) => percent(ofPlain)),
           numeric(<Term meaning={REAL}>Change</Term>, ({ change = null, against = 0 }) =>
             change === null ? '' : `${formatChange(change)} on run ${against + 1}`,

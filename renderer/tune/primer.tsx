@@ -14,10 +14,13 @@ import { measure } from './sweep.ts';
 function Stages(): ReactElement {
   const { spec, model } = useSelected();
   const entering = model.shipped(spec).tailEntry;
-  const [groups, cleared] = [counted(spec.budget, 'group'), formatPercent(1 - entering)];
+  const cleared = formatPercent(1 - entering);
   const steps: Record<Stage, [share: number, job: string]> = {
     compress: [1, 'SHA-1 itself hashes a block of 64 bytes.'],
-    prefix: [1, `Quick bit tests, in ${groups}, clear ${cleared} of blocks.`],
+    prefix: [
+      1,
+      `Quick bit tests, in ${counted(spec.budget, 'group')}, clear ${cleared} of blocks.`,
+    ],
     tail: [entering, 'The remaining tests, which are slow, try the survivors.'],
     recompress: [model.floor, 'SHA-1 runs again, and says if it is an attack.'],
   };

@@ -86,8 +86,10 @@ function workOut(before?: Shown): Shown {
     ? workloadOf(run, set.source?.id === (id ?? saved?.[mode]?.id) ? set.source?.path : undefined)
     : { kind: 'random', messageBytes: mode === 'many' ? 16_384 : 2 ** 20 };
   const workload = kept(before?.workload, set.next ?? timed);
-  const [measuring, busy] = [live?.mode === mode, live !== undefined];
-  const [pair, model] = [shippedPair(useSelection.getState())!, modelOf(run)];
+  const measuring = live?.mode === mode;
+  const busy = live !== undefined;
+  const pair = shippedPair(useSelection.getState())!;
+  const model = modelOf(run);
   const pending = !shallow(workload, timed);
   return kept(before, { mode, run, id, standsIn, measuring, busy, pair, model, workload, pending });
 }
@@ -104,7 +106,8 @@ for (const store of [useSettings, useRuns, useMachine]) {
 
 /** What is shown, with the selected kernel and its point in the run. */
 export function useSelected() {
-  const [shown, spec] = [useShown(), useSelection()];
+  const shown = useShown();
+  const spec = useSelection();
   return { ...shown, spec, point: pointOf(shown.run, spec) };
 }
 

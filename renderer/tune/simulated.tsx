@@ -24,7 +24,8 @@ function chooseCore(simulatedCpu: string): void {
 export function SimulatedResult({ id, run }: Saved): ReactElement {
   const { mode, pair, standsIn } = useShown();
   const { cpu } = run.machine;
-  const [best, overall] = [bestOf(run, pair), recommendedPoint(run)];
+  const best = bestOf(run, pair);
+  const overall = recommendedPoint(run);
   const ofPlain = ({ mibPerSec }: Point): string =>
     `${formatRatio(mibPerSec / run.plain.mibPerSec)} as fast as`;
   const title = best && (

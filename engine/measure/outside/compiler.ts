@@ -51,7 +51,8 @@ const VERSION = /^(clang|gcc|go|rustc) (?:version \D*)?(\d+)[. ](\d+)/m;
 export async function findCompiler(lang: Language, choice: CompilerChoice, watch: Supervision) {
   const { programs, ask, install } = TOOLCHAINS[lang];
   const given = (text = ''): string[] => (splitWords(text)[0] ? [text.trim()] : []);
-  const [[named], flags] = [given(choice.command), splitWords(choice.flags ?? '')];
+  const [named] = given(choice.command);
+  const flags = splitWords(choice.flags ?? '');
   const candidates = named ? [named] : [...given(lang === 'c' ? process.env.CC : ''), ...programs];
   let cause = '';
   for (const command of candidates.map(splitWords)) {

@@ -63,7 +63,8 @@ export async function buildInC(builder: Builder, what: string, kernels: Code[]):
   });
   await compileAll(builder, what, queue);
 
-  const [selfTest, library] = [join(root, 'self-test.exe'), join(root, 'kernels.so')];
+  const selfTest = join(root, 'self-test.exe');
+  const library = join(root, 'kernels.so');
   const inputs = [join(root, 'test/self-test.c'), ...objects];
   await compileC(builder, what, [...flags, ...inputs, '-o', selfTest]);
   const verdict = await runProgram([selfTest], { ...builder, seconds: SELF_TEST_SECONDS });

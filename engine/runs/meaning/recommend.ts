@@ -48,7 +48,8 @@ export function lossAmong(points: readonly Point[]): (point: Point) => number {
 /** There is no advice until every kernel has samples enough for an interval. */
 export function recommend(points: readonly Point[], usual: string): Run['recommended'] {
   if (points.length === 0 || points.some(({ interval }) => !interval)) return null;
-  const [leader, loss] = [fastest(points), lossAmong(points)];
+  const leader = fastest(points);
+  const loss = lossAmong(points);
   const withinNoise = (point: Point): boolean =>
     loss(point) <= TIE || (loss(point) <= MOST_ALIKE && point.interval![1] >= leader.interval![0]);
   return {

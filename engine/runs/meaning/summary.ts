@@ -32,7 +32,8 @@ export function resultOf(run: Run): Result | undefined {
     const best = recommendedPoint(run);
     return best && { ...best, plain: run.plain };
   }
-  const [row, [plain]] = [leadingRow(run, false), rowsOf(run, ({ family }) => family === 'plain')];
+  const row = leadingRow(run, false);
+  const [plain] = rowsOf(run, ({ family }) => family === 'plain');
   return row && plain && { ...row, kernel: row.name, plain };
 }
 

@@ -74,7 +74,8 @@ const LIST = new Intl.ListFormat('en-GB');
  * kernel ties with `best`. It gives the gap, since tied kernels need not be within each other's noise.
  */
 export function describePlateau(run: Run, best: Point): string | undefined {
-  const [all, own] = [shippedPoints(run), pairId(specOf(best.kernel))];
+  const all = shippedPoints(run);
+  const own = pairId(specOf(best.kernel));
   const tied = all.filter(({ kernel }) => run.recommended?.plateau.includes(kernel));
   if (tied.length < 2) return undefined;
   const gap = Math.max(1, Math.ceil(Math.max(...tied.map(lossAmong(all))) * 1000)) / 1000;

@@ -107,7 +107,8 @@ export const filter: Narrator = (scene) => {
 const REDUCED = 'The inputs are equal, which reduced-round mode counts as an attack.';
 
 export const partner: Narrator = (scene) => {
-  const [block, candidate] = [chosenBlock(scene), facts.candidateOf(scene)];
+  const block = chosenBlock(scene);
+  const candidate = facts.candidateOf(scene);
   if (!block) return ended(scene);
   if (!candidate) return ['No partner is tried for this block', BACKGROUND.filter];
   const cleared = 'The outputs differ, so this DV is not flagged.';

@@ -35,7 +35,8 @@ export const digests: Narrator = (scene) => {
 export const blocks: Narrator = (scene) => {
   const { blocks: differing, more } = scene.opened.differing[scene.framing];
   const counts = traces(scene).map((trace) => trace.blocks);
-  const [shared, total] = [Math.min(...counts), blockTotal(scene)];
+  const shared = Math.min(...counts);
+  const total = blockTotal(scene);
   const header = scene.framing === 'blob' && 'Here git’s header comes first.';
   if (counts.length === 1)
     return [`A file of ${counted(total, 'block')}`, BACKGROUND.blocks, header];

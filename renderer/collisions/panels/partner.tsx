@@ -39,7 +39,9 @@ function Compression(props: PropsWithChildren<{ of: Ends; beside: Ends }>): Reac
 }
 
 function Comparison({ scene }: { scene: Scene }): ReactElement {
-  const [file, block, candidate] = [chosenFile(scene), chosenBlock(scene), candidateOf(scene)];
+  const file = chosenFile(scene);
+  const block = chosenBlock(scene);
+  const candidate = candidateOf(scene);
   if (!block || !candidate)
     return <Absent>No DV passes the filter here, so no partner is tried.</Absent>;
   const { partnerIn: chainingIn, partnerBlock: data, partnerOut: chainingOut } = candidate;

@@ -118,7 +118,8 @@ export function StripPanel({ scene }: { scene: Scene }): ReactElement {
     if (!strip.current || !chosen) return;
     if (strip.current.matches(':focus-within')) chosen.focus();
     // On a phone the strip scrolls. The page itself must stay where it is.
-    const [all, one] = [strip.current.getBoundingClientRect(), chosen.getBoundingClientRect()];
+    const all = strip.current.getBoundingClientRect();
+    const one = chosen.getBoundingClientRect();
     strip.current.scrollBy({ left: one.x + one.width / 2 - (all.x + all.width / 2) });
   }, [block, from, scene.step]);
 

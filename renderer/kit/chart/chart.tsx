@@ -47,7 +47,7 @@ function TooltipCard({ title, rows }: Tooltip): ReactElement {
       <dl className="pairs figures">
         {known.map(([label, value], index) => (
           <Fragment key={index}>
-            <dt className="muted">{label}</dt>
+            <dt className="small muted">{label}</dt>
             <dd>{value}</dd>
           </Fragment>
         ))}

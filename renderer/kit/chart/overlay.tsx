@@ -11,7 +11,9 @@ export const useCanvas = (): Canvas => use(CanvasContext)!;
 
 /** The layer over a chart's marks. It is drawn once the plot has a size. */
 export function Overlay({ children }: { children: ReactNode }): ReactElement | null {
-  const [plot, toX, toY] = [usePlotArea(), useXAxisScale(), useYAxisScale()];
+  const plot = usePlotArea();
+  const toX = useXAxisScale();
+  const toY = useYAxisScale();
   if (!plot || !toX || !toY) return null;
   const { x: left, y: top, width, height } = plot;
   const [right, bottom] = [left + width, top + height];

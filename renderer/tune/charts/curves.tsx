@@ -35,7 +35,8 @@ function CurveLine({ points, style, strong, peak }: Curve): ReactElement {
   const at = (speedOf: (point: Point) => number | undefined): Place[] =>
     points.filter(speedOf).map((point) => placeOf(point, speedOf(point)));
   const edge = (end: 0 | 1): Place[] => at(({ interval }) => interval?.[end]);
-  const [band, line] = [[...edge(0), ...edge(1).reverse()], at(({ mibPerSec }) => mibPerSec)];
+  const band = [...edge(0), ...edge(1).reverse()];
+  const line = at(({ mibPerSec }) => mibPerSec);
   const size = strong ? 2.5 : 1.9;
   return (
     <>

@@ -12,7 +12,8 @@ const RING = 7;
 /** A vertical line with its label above the plot, and a ring on it if there is a value to mark. */
 export function Marker(props: { at: number; value?: number; label?: string }): ReactElement | null {
   const { top, bottom, left, right, ...to } = useCanvas();
-  const [x, y] = [to.x(props.at), props.value === undefined ? NaN : to.y(props.value)];
+  const x = to.x(props.at);
+  const y = props.value === undefined ? NaN : to.y(props.value);
   if (x < left || x > right) return null;
   const ringed = y >= top && y <= bottom;
   const gap = ringed ? `V${Math.max(top, y - RING)}M${x} ${y + RING}` : '';

@@ -22,7 +22,8 @@ import { LEAST_RATE, overBudgets, rateAxis } from './scales.ts';
 const FLOOR_STYLE = { colour: 'var(--ink-muted)', dash: '1 3' };
 
 function DraftMark(): ReactElement | null {
-  const [draft, canvas] = [useDraftOnChart(), useCanvas()];
+  const draft = useDraftOnChart();
+  const canvas = useCanvas();
   if (!draft) return null;
   const [x, y] = [canvas.x(draft.plan.groups.length), canvas.y(draft.survival)];
   return (

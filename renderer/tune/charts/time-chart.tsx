@@ -37,15 +37,17 @@ function timeAxis(points: Split[]) {
 function namesOf(last: Split, axisStart: number) {
   let below = 0;
   return LAYERS.map((stage) => {
-    const [from, to] = [Math.max(below, axisStart), (below += last.stages[stage])];
+    const from = Math.max(below, axisStart);
+    below += last.stages[stage];
     const style = { colour: stageColour(stage), shape: 'square' } as const;
-    return { label: STAGE_NAMES[stage], style, value: (from + to) / 2 };
+    return { label: STAGE_NAMES[stage], style, value: (from + below) / 2 };
   });
 }
 
 /** Brackets the budgets that cannot be told from the run's fastest, or else points at the best. */
 function Valley({ points }: { points: Split[] }): ReactElement | null {
-  const [canvas, { run, pair, measuring }] = [useCanvas(), useShown()];
+  const canvas = useCanvas();
+  const { run, pair, measuring } = useShown();
   const best = bestOf(run, pair)?.budget;
   if (!run || best === undefined || measuring) return null;
   const plateau = plateauRanges(run, pair).find(([low, high]) => low <= best && best <= high);

@@ -10,7 +10,8 @@ function piecesOf(spec: KernelSpec) {
   const owners = new Map(groupLines.flatMap((lines, group) => lines.map((line) => [line, group])));
   const pieces: { text: string; group?: number }[] = [];
   for (const [number, line] of source.split('\n').entries()) {
-    const [group, last] = [owners.get(number), pieces.at(-1)];
+    const group = owners.get(number);
+    const last = pieces.at(-1);
     if (last && last.group === group) last.text += `${line}\n`;
     else pieces.push({ text: `${line}\n`, group });
   }

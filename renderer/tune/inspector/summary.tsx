@@ -28,7 +28,8 @@ function Standing(): ReactElement | null {
 
 function Actions(): ReactElement {
   const { run, spec, point, mode, measuring, busy } = useSelected();
-  const [id, many] = [kernelId(spec), mode === 'many'];
+  const id = kernelId(spec);
+  const many = mode === 'many';
   const list = useMachine((machine) => machine.list);
   const [active, builtIn] = many
     ? [list?.activeMany, list?.builtInMany]
@@ -70,7 +71,7 @@ export function Summary(): ReactElement {
   const survival = `${GLOSSARY.tailEntry} This is the prediction for ${model.name}.`;
   return (
     <div className="tune-summary">
-      <h2 className="row">
+      <h2 className="row large">
         <code>{kernelId(spec)}</code>
         <Standing />
       </h2>

@@ -40,7 +40,7 @@ function NoStages(): ReactElement {
         later ones cut off. It then says what one more group of the{' '}
         <Term meaning={GLOSSARY.budget}>budget</Term> would cost and save.
       </p>
-      <dl className="tune-why stack tight">
+      <dl className="stack tight">
         {STAGES.map((stage) => (
           <div key={stage}>
             <dt>

@@ -76,12 +76,8 @@ export const GroupsToRemove = memo(function GroupsToRemove({ draft, model }: Pro
 export const GroupsToAdd = memo(function GroupsToAdd({ draft, model }: Props): ReactElement {
   const offers = rankAdditions(draft.plan, MOST_OFFERED).map(({ group, dvs }) => {
     const plan = withGroup(draft.plan, group);
-    return {
-      group,
-      dvs,
-      add: () => setDraft({ ...draft, plan }),
-      survival: model.survivalOf(plan),
-    };
+    const add = (): void => setDraft({ ...draft, plan });
+    return { group, dvs, add, survival: model.survivalOf(plan) };
   });
   if (offers.length === 0) return <p className="muted">The prefix holds every condition.</p>;
   return (

@@ -31,12 +31,8 @@ export function useWhatIf() {
   const wanted = useMemo((): Question => {
     // This search cannot make bit-sliced plans. Their budgets are on about the scale of SSE2's, so its lanes stand in.
     const lanes = whatIf.lanes ?? LANES[pair.isa === 'bitslice' ? 'sse2' : pair.isa];
-    return {
-      ...whatIf,
-      lanes,
-      largestBudget: shippedCurve(pair.isa).length - 1,
-      basis: model.basis,
-    };
+    const largestBudget = shippedCurve(pair.isa).length - 1;
+    return { ...whatIf, lanes, largestBudget, basis: model.basis };
   }, [whatIf, pair.isa, model]);
   const curves = stepsTo(wanted).map(([label, question], step, { length }) => {
     const { points = [], done = false } = answers[keyOf(question)] ?? {};

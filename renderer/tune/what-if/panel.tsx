@@ -33,11 +33,8 @@ function change(part: Partial<Settings['whatIf']>): void {
 function adopt(plan: Plan, wanted: Compress): void {
   const pairs = isasWithLanes(plan.lanes).map((isa) => pairFor(isa, wanted));
   const { isa, compress = wanted } = pairs.find(canRun) ?? pairs[0] ?? {};
-  editPlan({
-    origin: `the what-if for ${counted(plan.lanes, 'lane')}`,
-    compress,
-    plan: { ...plan, isa },
-  });
+  const origin = `the what-if for ${counted(plan.lanes, 'lane')}`;
+  editPlan({ origin, compress, plan: { ...plan, isa } });
 }
 
 export function WhatIfPanel(): ReactElement {
@@ -53,7 +50,8 @@ export function WhatIfPanel(): ReactElement {
     ({ points, done }) => points[spec.budget] ?? (done ? points.at(-1) : undefined),
   );
   const steps = curves.map((curve, step) => {
-    const [before, rate] = [found[step - 1]?.tailEntry, found[step]?.tailEntry];
+    const before = found[step - 1]?.tailEntry;
+    const rate = found[step]?.tailEntry;
     const gain = rate === undefined || before === undefined ? '' : formatChange(rate - before, 2);
     return { ...curve, rate, gain };
   });
