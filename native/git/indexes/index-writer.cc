@@ -44,6 +44,8 @@ std::vector<Piece> ForwardIndex(const IdOrder &order) {
     Piece &crcs = table(1, from) = Piece((to - from) * 4);
     Piece &offsets = table(2, from) = Piece((to - from) * 4);
     for (size_t i = 0; i < to - from; i++) {
+      constexpr size_t kAhead = 16;  // In the order of their ids, the entries lie all over memory.
+      if (from + i + kAhead < to) Prefetch(&pack.entries[keys[from + i + kAhead].position]);
       const Entry &entry = pack.entries[keys[from + i].position];
       std::ranges::copy(entry.id.Raw(pack.format), &ids[i * id_bytes]);
       Store32(&crcs[4 * i], entry.crc);

@@ -8,7 +8,7 @@ namespace git {
 class DeltaForest {
  public:
   // Fails the offset deltas whose base is not an entry.
-  explicit DeltaForest(Pack &pack) : entries_(pack.entries), nodes_(pack.entries.size()) {
+  explicit DeltaForest(Pack &pack) : nodes_(pack.entries.size()) {
     std::vector<uint64_t> offsets;
     offsets.reserve(nodes_.size());
     for (const Entry &entry : pack.entries) {
@@ -92,7 +92,6 @@ class DeltaForest {
     return found != refs_.end() && found->base == id ? found - refs_.begin() : refs_.size();
   }
 
-  const std::deque<Entry> &entries_;
   std::vector<Node> nodes_;
   std::deque<Ref> refs_;  // by base
   std::vector<std::atomic<bool>> taken_;
