@@ -1,11 +1,10 @@
 /** The repository that a pack is for, as git describes it. */
 import { isAbsolute } from 'node:path';
-import type { Holdings, ObjectFormat } from '../../native/git.ts';
+import type { ObjectFormat } from '../../native/git.ts';
 import { mayHaveLostBytes } from '../../native/path-bytes.ts';
 import { existsSync, readFileSync } from '../file-system.ts';
 import { parseAlternates } from '../repository/formats/alternates.ts';
 import { parseShallow } from '../repository/formats/grafts.ts';
-import { holdingsOf, listStore } from '../repository/snapshot/listing.ts';
 import type { Flags } from './flags.ts';
 import { Doubt } from './launcher.ts';
 import { ask, type Call, run } from './real-git.ts';
@@ -64,14 +63,6 @@ export async function findStores(call: Call, objects: string): Promise<string[]>
   const counted = await ask(call, ['-c', 'core.quotePath=true', 'count-objects', '-v']);
   const alternates = Array.from(counted.matchAll(/^alternate: (.*)$/gm), ([, path]) => path!);
   return [objects, ...parseAlternates(alternates.join('\n'))];
-}
-
-/**
- * Lists the repository's object files, in which the reader looks ids up itself. Asking git would be slow, since
- * it lists its packs again for each id that it lacks.
- */
-export async function listHoldings(stores: string[], format: ObjectFormat): Promise<Holdings> {
-  return holdingsOf(await Promise.all(stores.map((path) => listStore({ path, format }))));
 }
 
 /** Throws a `Doubt` unless the repository has each object of `wanted`, which is lines of "ID TYPE". */

@@ -11,7 +11,8 @@ import { createReceiver } from '../../native/receiver.ts';
 import { describeError } from '../errors.ts';
 import { open } from '../file-system.ts';
 import { MOST_THREADS, readerSettings } from '../repository/options.ts';
-import { confirmHeld, findDestination, findStores, listHoldings } from './destination.ts';
+import { listHoldings } from '../repository/snapshot/listing.ts';
+import { confirmHeld, findDestination, findStores } from './destination.ts';
 import { parseFlags } from './flags.ts';
 import { install } from './install.ts';
 import { BELL, Doubt, say, tell } from './launcher.ts';
@@ -68,6 +69,7 @@ async function accept(call: Call): Promise<void> {
   const synced = sync(spool);
   synced.catch(() => {});
 
+  // The reader looks ids up itself. Asking git would be slow, since it lists its packs again for each id that it lacks.
   const holdings = await listHoldings(stores, destination.format);
   const { name, bases, outside } = await metered(
     flags.resolving,

@@ -52,6 +52,9 @@ export const holdingsOf = (listings: readonly Listing[]): Holdings => ({
   packs: listings.flatMap(({ packs }) => packs).filter(({ index }) => index !== undefined),
 });
 
+export const listHoldings = async (stores: readonly string[], format: Store['format']) =>
+  holdingsOf(await Promise.all(stores.map((path) => listStore({ path, format }))));
+
 /** The names that git gives a file while it is writing it. */
 const UNFINISHED = /^(tmp_|\.tmp-)/;
 const DERIVED = /^(multi-pack-index|commit-graph)|^(?!\._).*\.(bitmap|rev|mtimes)$/s;
