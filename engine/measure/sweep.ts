@@ -17,7 +17,7 @@ import { nanosecondsABlock, splitStages, withNextGroups } from './stages.ts';
 import { measureNoise, noiseWarnings, rounded, summarize } from './statistics.ts';
 import { feedOf, loadWorkload, wantsMany, type Workload } from './workload.ts';
 
-/** How long a sweep of each effort takes. The variable lets the end-to-end tests shorten one, which no control in the app can. */
+/** How long a sweep of each effort takes. The variable lets tests shorten one, which no control in the app can. */
 export const SWEEP_SECONDS = {
   quick: Number(process.env.SHA1SCOPE_QUICK_SECONDS) || 14,
   thorough: 60,

@@ -126,7 +126,7 @@ test('by keyboard alone: measure, change a plan, race the reference, report and 
   await press(app, app.button('Export plan…'));
   await app.pick([folder], () => press(app, app.button('Choose a folder…')));
   await expect(page.getByText(/^Wrote \d+ files/)).toBeVisible();
-  execFileSync('make', ['check'], { cwd: folder, stdio: 'pipe' });
+  execFileSync('make', ['-j2', 'check'], { cwd: folder, stdio: 'pipe' });
 });
 
 test('a plan is saved and opened, and one that could miss an attack is refused', async ({
@@ -159,7 +159,7 @@ test('a plan is saved and opened, and one that could miss an attack is refused',
   await expect(reopened).toContainText('From mine.json');
 });
 
-test('a wide plan opens at its own width, and a removed plan’s name is not used again @packaged', async ({
+test('a wide plan opens at its own width, and a removed plan’s name is not used again', async ({
   app,
 }) => {
   test.setTimeout(240_000);
@@ -183,7 +183,9 @@ test('a wide plan opens at its own width, and a removed plan’s name is not use
   expect(points.flatMap(({ name }) => name ?? [])).toEqual(['Plan 2']);
 });
 
-test('kernels are timed under the user’s compiler, whose errors are shown', async ({ app }) => {
+test('kernels are timed under the user’s compiler, whose errors are shown @packaged', async ({
+  app,
+}) => {
   test.setTimeout(240_000);
   const { headline, stat } = parts(app);
   const compileWith = async (flags) => {

@@ -14,6 +14,7 @@ export const env = {
   DENO_NO_UPDATE_CHECK: '1',
   DO_NOT_TRACK: '1',
   SHA1SCOPE_BUDGETS: process.env.SHA1SCOPE_BUDGETS ?? 'few',
+  SHA1SCOPE_QUICK_SECONDS: '1',
 };
 
 export function run(cwd, program, ...args) {
