@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { verify } from '../../../engine/repository/verify.ts';
+import { verify } from '../../../engine/library/verify.ts';
 import { scratch, testWith, write } from '../../tools.ts';
 import {
   copyOf,
@@ -102,7 +102,8 @@ describe('what is no repository is refused', () => {
   });
 
   testWithGit('and so are wrong arguments', async () => {
-    await expect(verify(7)).rejects.toThrow(TypeError);
+    for (const path of [7, undefined, '', 'a\0b'])
+      await expect(verify(path)).rejects.toThrow(TypeError);
     await expect(verify(original(), { kernel: 'fast' })).rejects.toThrow(/not a kernel id/);
   });
 });
