@@ -92,12 +92,15 @@ test('a run on a file takes its name, and a skipped budget is timed on request',
   const { headline, workload, inspector, slider, selected, stat } = parts(app);
   const file = join(app.folder, 'disk.img');
   writeFileSync(file, randomBytes(5 << 20));
+  // Each sample is a pass over 4 MiB of the file, and a sweep of many messages has the fewest kernels.
+  await app.page.getByRole('radio', { name: 'Many' }).check();
   await app.pick([file], () => workload.selectOption({ label: 'A file…' }));
   await expect(workload.locator(':checked')).toHaveText('disk.img');
   const first = await sweepToEnd(app, () => app.button('Measure').click());
   expect(first.name).toBe('disk.img');
   expect(JSON.stringify(first)).not.toContain(app.folder);
 
+  await app.page.getByRole('radio', { name: '1', exact: true }).check();
   await slider.press('Home');
   const timed = new Set(first.points.map(({ kernel }) => kernel));
   while (timed.has(await selected())) await slider.press('ArrowRight');
