@@ -1,6 +1,7 @@
 /** The one line of progress that a long command shows on a terminal. */
 import { createRequire } from 'node:module';
 import type * as CliProgress from 'cli-progress';
+import { formatTimeLeft } from '../engine/text.ts';
 import { interruptible } from './interrupt.ts';
 import { printable } from './output.ts';
 
@@ -21,13 +22,6 @@ const QUIET_MILLISECONDS = 250;
 
 /** The time in milliseconds. `performance` is avoided, as its first use loads a dozen of Node's modules. */
 const now = (): number => process.uptime() * 1000;
-
-function timeLeft(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} s left`;
-  return seconds < 5400
-    ? `${Math.round(seconds / 60)} min left`
-    : `${(seconds / 3600).toFixed(1)} h left`;
-}
 
 /** A line on stderr, drawn only if that is a terminal. */
 export class ProgressLine {
@@ -51,7 +45,7 @@ export class ProgressLine {
       const gained = done - this.#phase.fraction;
       if (gained > 0) secondsLeft ??= (((time - this.#phase.time) / 1000) * (1 - done)) / gained;
     }
-    if (secondsLeft !== undefined) parts.push(timeLeft(secondsLeft));
+    if (secondsLeft !== undefined) parts.push(formatTimeLeft(secondsLeft));
     if (detail) parts.push(detail);
     this.#text = printable(parts.join('  '));
     (this.#bar ??= this.#start()).update(0);

@@ -90,7 +90,7 @@ function largestSets(b: number, random: Random): Equation[][] {
     .map((set) => set.flatMap(({ index }) => CONDITIONS[index]!));
 }
 
-/** The worst input there is: distinct blocks, in each of which as many DVs as possible survive. */
+/** The worst input known: distinct blocks, in each of which as many DVs survive as that search can find. */
 export function crowdedBlocks(count: number, seed: number): Uint8Array {
   const random = seededRandom(seed);
   // DVs with b = 0 never contradict those with b = 2, so each kind is searched apart.

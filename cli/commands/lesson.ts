@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { cannot } from '../../engine/errors.ts';
-import { writeFile } from '../../engine/file-system.ts';
 import { lessonPage } from '../../engine/lab/lesson.ts';
+import { writeOutput } from '../../engine/output-file.ts';
 import { printable } from '../output.ts';
 
 export const EXAMPLES = ['sha1scope lesson -o lesson.html'];
@@ -17,7 +16,7 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON document')
     .action(async ({ output, json }: { output: string; json?: boolean }) => {
       const page = await lessonPage();
-      await writeFile(output, page).catch(cannot(`write ${output}`, 'give another -o'));
+      writeOutput(output, page);
       const report = json
         ? JSON.stringify({ path: output, bytes: Buffer.byteLength(page) })
         : `Wrote ${printable(output)}. Open it in a browser.`;

@@ -1,24 +1,22 @@
-import type { z } from 'zod';
 import { describeError, UserError } from '../errors.ts';
-import type { JobContext } from './job.ts';
+import type { Job, JobContext } from './job.ts';
 import { faultsOf, type JobReply, type Request } from './protocol.ts';
 
 /** A request and the page that sent it, since each page numbers its jobs from 1. A cancel with no id is for all of them. */
 export type PageRequest = (Request | { type: 'cancel'; id?: never }) & { page: number };
 export type PageReply = { page: number; reply: JobReply };
 
-type AnyJob = { input: z.ZodType; run: (input: never, context: JobContext<unknown>) => unknown };
 type Start = Extract<PageRequest, { type: 'run' }>;
 
 const BUSY = 'another window is running a job that needs the CPU; wait for it, or stop it there';
 
 /** Runs the jobs that requests name, and answers each job with exactly one result or error. */
 export class Dispatcher {
-  readonly #jobs: ReadonlyMap<string, AnyJob>;
+  readonly #jobs: ReadonlyMap<string, Job>;
   readonly #post: (message: PageReply) => void;
   readonly #running = new Map<Start, { controller: AbortController; done: Promise<void> }>();
 
-  constructor(jobs: Record<string, AnyJob>, post: (message: PageReply) => void) {
+  constructor(jobs: Record<string, Job>, post: (message: PageReply) => void) {
     this.#jobs = new Map(Object.entries(jobs));
     this.#post = post;
   }

@@ -6,18 +6,13 @@ export interface JobContext<Progress> {
   readonly progress: (update: Progress) => void;
 }
 
-/** One thing that a front end can ask of the engine. Everything in and out is plain JSON. */
-export interface Job<Schema extends z.ZodType, Result, Progress> {
-  readonly input: Schema;
-  readonly run: (
-    input: z.output<Schema>,
-    context: JobContext<Progress>,
-  ) => Result | Promise<Result>;
-}
-
+/** Defines one thing that a front end can ask of the engine. Everything in and out is plain JSON. */
 export function defineJob<Schema extends z.ZodType, Result, Progress = never>(
   input: Schema,
-  run: Job<Schema, Result, Progress>['run'],
-): Job<Schema, Result, Progress> {
+  run: (input: z.output<Schema>, context: JobContext<Progress>) => Result | Promise<Result>,
+) {
   return { input, run };
 }
+
+/** A job that a request has named, whose own types are not known. */
+export type Job = { input: z.ZodType; run(input: never, context: JobContext<unknown>): unknown };

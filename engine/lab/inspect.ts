@@ -6,25 +6,9 @@ import type { Content } from './content.ts';
 import { blockPieces, type Framing } from './message.ts';
 import type { Checkpoint } from './trace.ts';
 
+export type BlockFacts = ReturnType<typeof factsOf>;
 /** A DV that survived the whole check, and the partner block that it stands for. */
-export interface Candidate {
-  readonly dv: string;
-  readonly partnerIn: string;
-  readonly partnerOut: string;
-  readonly attack: boolean;
-  /** The partner block's bytes, in hex. */
-  readonly partnerBlock: string;
-}
-
-export interface BlockFacts {
-  readonly index: number;
-  readonly chainingIn: string;
-  readonly chainingOut: string;
-  readonly prefixSurvivors: readonly string[];
-  readonly candidates: readonly Candidate[];
-  /** The block's bytes, in hex. */
-  readonly data: string;
-}
+export type Candidate = BlockFacts['candidates'][number];
 
 interface InspectOptions extends Modes {
   readonly kernel: string;
@@ -37,7 +21,8 @@ interface InspectOptions extends Modes {
   readonly onProgress?: (blocks: number) => void;
 }
 
-function factsOf(hasher: Hasher, block: Uint8Array, index: number): BlockFacts {
+/** Describes the next block of a hasher, with all bytes and chaining values in hex. */
+function factsOf(hasher: Hasher, block: Uint8Array, index: number) {
   const { chainingOut, prefixMask, partners } = hasher.inspect(block);
   return {
     index,

@@ -2,21 +2,17 @@
 import { join } from 'node:path';
 import { orElse } from '../errors.ts';
 import { existsSync, stat } from '../file-system.ts';
-import { withFile } from '../repository/snapshot/files.ts';
+import { firstBytes } from '../repository/snapshot/files.ts';
 import { isGitFolder } from '../repository/snapshot/locate.ts';
 import { findTargets } from '../repository/snapshot/search.ts';
 
 type PathKind = 'repository' | 'run' | 'folder' | 'file';
 
-const HEAD_BYTES = 512;
 const GIT_FILE = /^(PACK\0\0\0|# v\d git bundle\n|gitdir: )/;
 const RUN_FILE = /"format"\s*:\s*"sha1scope-run"/;
 
 const isRepository = (folder: string): boolean =>
   existsSync(join(folder, '.git')) || orElse(false, () => isGitFolder(folder));
-
-const readHead = (path: string): string =>
-  withFile(path, (file) => file.read(0, HEAD_BYTES).toString('latin1'));
 
 /** What cannot be read counts as a file: the view that gets it then says what is wrong. */
 export async function classifyPath(path: string): Promise<PathKind> {
@@ -24,7 +20,7 @@ export async function classifyPath(path: string): Promise<PathKind> {
   if (status?.isDirectory()) return isRepository(path) ? 'repository' : 'folder';
   // A pipe or a device is never opened, since reading one may block or consume it.
   if (!status?.isFile()) return 'file';
-  const head = orElse('', () => readHead(path));
+  const head = orElse('', () => firstBytes(path));
   if (GIT_FILE.test(head) || /\.(pack|bundle)$/.test(path)) return 'repository';
   // Without its zero bytes, ASCII in UTF-16 reads like UTF-8.
   return RUN_FILE.test(head.replaceAll('\0', '')) ? 'run' : 'file';

@@ -2,7 +2,7 @@
 import { formatNumber } from '../../engine/runs/meaning/figures.ts';
 
 export * from '../../engine/runs/meaning/figures.ts';
-export { counted } from '../../engine/text.ts';
+export { counted, formatDuration, formatTimeLeft } from '../../engine/text.ts';
 
 const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -22,21 +22,6 @@ export function asShown(
 /** 1,552–1,574 */
 export function formatRange(range: readonly number[]): string {
   return range.map(formatNumber).join('–');
-}
-
-/** 40 ms, 3.2 s, 45 s, 2 min 5 s, 1 h 12 min */
-export function formatDuration(seconds: number): string {
-  if (seconds < 0.9995) return `${Math.round(seconds * 1000)} ms`;
-  if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
-  const whole = Math.round(seconds);
-  if (whole < 60) return `${whole} s`;
-  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
-  return `${Math.floor(whole / 3600)} h ${Math.floor(whole / 60) % 60} min`;
-}
-
-/** "12 s left". Whole seconds, since an estimate is no finer than that. */
-export function formatTimeLeft(seconds: number): string {
-  return `${seconds < 10 ? `${Math.max(1, Math.ceil(seconds))} s` : formatDuration(seconds)} left`;
 }
 
 /** 3 Mar 2026, 14:05, in local time. */

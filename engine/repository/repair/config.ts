@@ -4,7 +4,7 @@ import { orElse } from '../../errors.ts';
 import { quoted } from '../../shell-words.ts';
 import { type ConfigEntry, parseConfig } from '../formats/config.ts';
 import { EXTENSIONS, isSoundSetting } from '../formats/settings.ts';
-import { namesIfThere, statIfThere, withFile } from '../snapshot/files.ts';
+import { firstBytes, namesIfThere, statIfThere } from '../snapshot/files.ts';
 import { guessFormat, type RepositoryFormat } from '../snapshot/format.ts';
 import type { Repository } from '../snapshot/graph.ts';
 import { resembles } from './evidence.ts';
@@ -19,8 +19,7 @@ export function formatOf({ path, format }: Repository): RepositoryFormat {
     namesIfThere(join(path, name)).map((each) => join(path, name, each));
   const tables = filesIn('reftable');
   const branches = filesIn('refs/heads');
-  const startOf = (file: string): string =>
-    orElse('', () => withFile(file, (bytes) => bytes.read(0, 500).toString('latin1')));
+  const startOf = (file: string): string => orElse('', () => firstBytes(file));
   const [, stated] = /^\tobjectformat = (.{6})$/m.exec(startOf(join(path, 'config'))) ?? [];
   const isSha256 =
     (!format && resembles(stated ?? '?', 'sha256')) ||

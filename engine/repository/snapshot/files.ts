@@ -94,7 +94,7 @@ export function withFile<Result>(path: string, read: (file: OpenFile) => Result)
 
 /** A file's first bytes as Latin-1, enough to tell its kind. */
 export const firstBytes = (path: string): string =>
-  withFile(path, (file) => file.read(0, 80).toString('latin1'));
+  withFile(path, (file) => file.read(0, 512).toString('latin1'));
 
 /** Like `withFile`, for a file that may be absent. Most are, and a stat costs less than an exception. */
 export const withFileIfThere = <Result>(
