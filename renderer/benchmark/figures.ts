@@ -1,7 +1,8 @@
 /** A benchmark's rows as the charts and the table both read them. */
 import type { BenchRun, Subject } from '../../engine/runs/schema.ts';
 import { parseKernelId } from '../../solver/index.ts';
-import { formatNumber, formatPercent, type SeriesStyle, seriesStyle } from '../kit/index.ts';
+import { formatNumber, formatPercent } from '../kit/format.ts';
+import { type SeriesStyle, seriesStyle } from '../kit/index.ts';
 import { pairStyle, PLAIN_STYLE, rivalLabel, rivalStyle } from '../measurement/index.ts';
 
 export function labelOf(subject: Subject): string {

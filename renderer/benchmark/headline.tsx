@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
-import { formatBytes, formatSpeed, Headline } from '../kit/index.ts';
+import { formatBytes, formatSpeed } from '../kit/format.ts';
+import { Headline } from '../kit/index.ts';
 import { claimsOf, leadingRow, rowsOf, RunHeadline } from '../measurement/index.ts';
 import type { Shown } from './state.ts';
 

@@ -1,7 +1,8 @@
 /** A benchmark's subjects by message size, in charts that each have plain SHA-1 for reference. */
 import type { ReactElement } from 'react';
 import type { BenchRun, Subject } from '../../engine/runs/schema.ts';
-import { formatBytes, LinesChart } from '../kit/index.ts';
+import { formatBytes } from '../kit/format.ts';
+import { LinesChart } from '../kit/index.ts';
 import { aboutRun, rowAt, sizesOf } from '../measurement/index.ts';
 import { labelOf, SCALES, styleOf } from './figures.ts';
 import { useOptions } from './state.ts';

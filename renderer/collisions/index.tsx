@@ -1,7 +1,8 @@
 import { GitCompareArrows } from 'lucide-react';
 import { type ReactElement, useEffect, useLayoutEffect } from 'react';
 import type { ScanProgress } from '../../engine/lab/scan.ts';
-import { Button, EmptyState, formatBytes, Notice, ProgressBar, View } from '../kit/index.ts';
+import { formatBytes } from '../kit/format.ts';
+import { Button, EmptyState, Notice, ProgressBar, View } from '../kit/index.ts';
 import { useShortcuts } from '../shell/shortcuts.ts';
 import * as actions from './actions.ts';
 import { Narration } from './guide.tsx';

@@ -4,8 +4,16 @@ import type { ReactElement } from 'react';
 import type { DigestList } from '../../engine/checksums/digest-list.ts';
 import { createTask, isCopy, useQuery } from '../api/index.ts';
 import { baseName, counted, formatBytes, formatCount } from '../kit/format.ts';
-import { Button, EmptyState, Notice, ProgressBar, View } from '../kit/index.ts';
-import { latin1Bytes, saveCsv, saveText } from '../kit/save.ts';
+import {
+  Button,
+  EmptyState,
+  latin1Bytes,
+  Notice,
+  ProgressBar,
+  saveCsv,
+  saveText,
+  View,
+} from '../kit/index.ts';
 import { openRepositories } from '../repository/index.tsx';
 import { pickPaths, showView } from '../shell/index.ts';
 import { gitAmong } from './git-objects.ts';

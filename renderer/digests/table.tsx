@@ -4,8 +4,16 @@ import type { DigestRow } from '../../engine/checksums/digest-list.ts';
 import { asDropped } from '../api/index.ts';
 import { openFiles } from '../collisions/index.tsx';
 import { formatBytes, formatCount } from '../kit/format.ts';
-import { Badge, Button, Panel, Stepper, TextInput } from '../kit/index.ts';
-import { type Column, numeric, Table } from '../kit/table.tsx';
+import {
+  Badge,
+  Button,
+  type Column,
+  numeric,
+  Panel,
+  Stepper,
+  Table,
+  TextInput,
+} from '../kit/index.ts';
 import { showView } from '../shell/index.ts';
 
 const PAGE_ROWS = 200;

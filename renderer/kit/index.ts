@@ -8,7 +8,6 @@ export * from './chart/series.tsx';
 export * from './controls.tsx';
 export * from './dialog-button.tsx';
 export * from './dialog.tsx';
-export * from './format.ts';
 export * from './layout.tsx';
 export * from './save.ts';
 export * from './table.tsx';

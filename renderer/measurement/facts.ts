@@ -3,7 +3,8 @@ import type { MeasureProgress } from '../../engine/measure/options.ts';
 import { factsOf } from '../../engine/runs/meaning/index.ts';
 import type { Run, Throughput } from '../../engine/runs/schema.ts';
 import { sentence } from '../api/index.ts';
-import { formatRange, formatTimeLeft, notify } from '../kit/index.ts';
+import { formatRange, formatTimeLeft } from '../kit/format.ts';
+import { notify } from '../kit/index.ts';
 import { refreshRuns, reportNoise } from '../shell/index.ts';
 
 export function aboutRun(run: Run): Record<string, string | undefined> {

@@ -4,7 +4,8 @@ import type { ReactElement, ReactNode } from 'react';
 import { caveatsOf, cpuOf, sameCpu } from '../../engine/runs/meaning/index.ts';
 import type { Run } from '../../engine/runs/schema.ts';
 import { attempt, call, sentence } from '../api/index.ts';
-import { Badge, Button, formatDate, Headline, Notice, notify, Term } from '../kit/index.ts';
+import { formatDate } from '../kit/format.ts';
+import { Badge, Button, Headline, Notice, notify, Term } from '../kit/index.ts';
 import { useMachine } from '../shell/index.ts';
 import { RenameButton } from './rename.tsx';
 

@@ -3,7 +3,8 @@ import { FilePlus, FolderPlus, Swords } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { z } from 'zod';
 import { remembered, useQuery } from '../api/index.ts';
-import { baseName, Button, Checkbox, Dialog, DialogButton, Notice } from '../kit/index.ts';
+import { baseName } from '../kit/format.ts';
+import { Button, Checkbox, Dialog, DialogButton, Notice } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 
 export const useRivals = remembered('rivals', { paths: z.array(z.string()).catch([]) });

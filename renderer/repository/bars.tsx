@@ -1,7 +1,8 @@
 /** The two kinds of bar chart in this view. */
 import type { ReactElement } from 'react';
 import { Bar, BarChart, LabelList } from 'recharts';
-import { Chart, formatCount, formatPercent, type FrameProps, seriesStyle } from '../kit/index.ts';
+import { formatCount, formatPercent } from '../kit/format.ts';
+import { Chart, type FrameProps, seriesStyle } from '../kit/index.ts';
 
 /** `category` says what the bars are of. */
 type Common = FrameProps & { category: string };

@@ -1,8 +1,16 @@
 import { FileArchive, FolderGit2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { asDropped, useQuery } from '../api/index.ts';
-import { Badge, Button, Checkbox, StartButton, Term } from '../kit/index.ts';
-import { EmptyState, Notice, View } from '../kit/layout.tsx';
+import {
+  Badge,
+  Button,
+  Checkbox,
+  EmptyState,
+  Notice,
+  StartButton,
+  Term,
+  View,
+} from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { Repairing } from './repair.tsx';
 import { Report } from './report.tsx';

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Race } from '../../engine/measure/repository/race.ts';
-import { baseName, counted, formatDuration, Notice } from '../kit/index.ts';
+import { baseName, counted, formatDuration } from '../kit/format.ts';
+import { Notice } from '../kit/index.ts';
 import { TimeBars } from './bars.tsx';
 import { race } from './state.ts';
 

@@ -4,7 +4,8 @@ import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import type { Entry } from '../../engine/repository/repair/repair.ts';
 import { createTask, sentence, useQuery } from '../api/index.ts';
-import { Button, Checkbox, counted, Dialog, Notice, ScrollBox } from '../kit/index.ts';
+import { counted } from '../kit/format.ts';
+import { Button, Checkbox, Dialog, Notice, ScrollBox } from '../kit/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { verifyAgain } from './state.ts';
 

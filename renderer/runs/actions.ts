@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { attempt, call, type JobResult, remembered } from '../api/index.ts';
 import { showBenchmark } from '../benchmark/state.ts';
-import { counted, fileNameOf, notify, saveText } from '../kit/index.ts';
+import { counted, fileNameOf } from '../kit/format.ts';
+import { notify, saveText } from '../kit/index.ts';
 import { pickPaths, refreshRuns } from '../shell/index.ts';
 import { showRun } from '../tune/shown.ts';
 

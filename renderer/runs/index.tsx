@@ -1,7 +1,8 @@
 import { History, Upload } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { sentence, useQuery } from '../api/index.ts';
-import { Button, counted, EmptyState, Notice, Panel, View } from '../kit/index.ts';
+import { counted } from '../kit/format.ts';
+import { Button, EmptyState, Notice, Panel, View } from '../kit/index.ts';
 import { chooseRunsToImport, type ListedRun, useOptions } from './actions.ts';
 import { OverlayChart } from './overlay-chart.tsx';
 import { RunList, ShippedRuns } from './run-list.tsx';

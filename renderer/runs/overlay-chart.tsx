@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { pairId } from '../../solver/kernel-id.ts';
-import { choicesOf, formatPercent, LinesChart, Select, seriesStyle } from '../kit/index.ts';
+import { formatPercent } from '../kit/format.ts';
+import { choicesOf, LinesChart, Select, seriesStyle } from '../kit/index.ts';
 import { cpuOf, specOf } from '../measurement/index.ts';
 import { useOptions } from './actions.ts';
 import type { Compared } from './verdicts.tsx';

@@ -5,7 +5,8 @@ import { create } from 'zustand';
 import type { PickOptions } from '../../engine/api/desktop.ts';
 import { call, errorText, useQuery } from '../api/index.ts';
 import { desktop } from '../api/transport.ts';
-import { Button, Checkbox, counted, Dialog, Notice, TextInput } from '../kit/index.ts';
+import { counted } from '../kit/format.ts';
+import { Button, Checkbox, Dialog, Notice, TextInput } from '../kit/index.ts';
 import { dismissWarnings, notify } from '../kit/toasts.tsx';
 
 type Question = PickOptions & { answer: (paths: string[]) => void };

@@ -1,7 +1,8 @@
 import { Cpu, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { cancelRunningTask, useRunningTask } from '../api/task.ts';
-import { Button, formatPercent, GLOSSARY, ProgressBar, Term } from '../kit/index.ts';
+import { formatPercent } from '../kit/format.ts';
+import { Button, GLOSSARY, ProgressBar, Term } from '../kit/index.ts';
 import { useMachine } from './machine.ts';
 import { useShortcuts } from './shortcuts.ts';
 

@@ -9,7 +9,8 @@ import {
   type Plan,
 } from '../../solver/index.ts';
 import { attempt, call } from '../api/index.ts';
-import { counted, Dialog, DialogButton, Notice, notify, Segmented } from '../kit/index.ts';
+import { counted } from '../kit/format.ts';
+import { Dialog, DialogButton, Notice, notify, Segmented } from '../kit/index.ts';
 import { simulatedOn } from '../measurement/index.ts';
 import { pickPaths } from '../shell/index.ts';
 import { useShown } from './shown.ts';

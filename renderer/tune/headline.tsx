@@ -2,7 +2,8 @@
 import type { ReactElement } from 'react';
 import { describePlateau, recommendedPoint } from '../../engine/runs/meaning/index.ts';
 import type { Run } from '../../engine/runs/schema.ts';
-import { counted, formatSpeed, GLOSSARY, Headline, Notice, Term } from '../kit/index.ts';
+import { counted, formatSpeed } from '../kit/format.ts';
+import { GLOSSARY, Headline, Notice, Term } from '../kit/index.ts';
 import {
   claimsOf,
   describeProgress,

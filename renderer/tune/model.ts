@@ -1,7 +1,7 @@
 /** The solver's predictions. A basis is the data that a prediction assumes, and all on show share that of the shown run. */
 import type { Run } from '../../engine/runs/schema.ts';
 import * as solver from '../../solver/index.ts';
-import { formatBytes } from '../kit/index.ts';
+import { formatBytes } from '../kit/format.ts';
 
 export type Model = ReturnType<typeof createModel>;
 

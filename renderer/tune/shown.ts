@@ -7,7 +7,7 @@ import { shallow } from 'zustand/shallow';
 import type { Run } from '../../engine/runs/schema.ts';
 import type { KernelPair, KernelSpec } from '../../solver/index.ts';
 import { shippedPair } from '../../solver/shipped.ts';
-import { baseName, formatBytes } from '../kit/index.ts';
+import { baseName, formatBytes } from '../kit/format.ts';
 import { MOST_NAME_LETTERS, pointOf, specOf } from '../measurement/index.ts';
 import { showView, useMachine } from '../shell/index.ts';
 import { budgetsOf } from './kernels.ts';

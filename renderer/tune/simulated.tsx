@@ -1,7 +1,8 @@
 /** The answer in words for a simulated run, which has a best budget but no intervals or noise. */
 import type { ReactElement } from 'react';
 import type { Point } from '../../engine/runs/schema.ts';
-import { choicesOf, formatSpeed, Segmented } from '../kit/index.ts';
+import { formatSpeed } from '../kit/format.ts';
+import { choicesOf, Segmented } from '../kit/index.ts';
 import {
   bestOf,
   formatRatio,

@@ -1,4 +1,4 @@
-import { formatPercent } from '../kit/index.ts';
+import { formatPercent } from '../kit/format.ts';
 import { tieRule } from '../measurement/index.ts';
 
 /** The one name of the share of blocks in which a DV survives the prefix. */

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
-import { Button, formatCount, Panel, Stepper } from '../../kit/index.ts';
+import { formatCount } from '../../kit/format.ts';
+import { Button, Panel, Stepper } from '../../kit/index.ts';
 import { flip } from '../actions.ts';
 import { blocksAt, fileOffset, type LabFile, type Scene } from '../scene.ts';
 import { move, skipBlocks, useLab } from '../store.ts';

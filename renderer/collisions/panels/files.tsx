@@ -1,6 +1,7 @@
 import { FilePlus, OctagonX } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { Badge, Button, counted, formatCount, GLOSSARY, Panel, Term } from '../../kit/index.ts';
+import { counted, formatCount } from '../../kit/format.ts';
+import { Badge, Button, GLOSSARY, Panel, Term } from '../../kit/index.ts';
 import { chooseSecondFile } from '../actions.ts';
 import type { LabFile, Scene } from '../scene.ts';
 import { FileName } from './parts.tsx';

@@ -1,7 +1,8 @@
 /** Two captions, and the colliding PDFs that show them. Each picture is decoded from its file's bytes. */
 import { Download } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Button, formatCount, TextInput } from '../../kit/index.ts';
+import { formatCount } from '../../kit/format.ts';
+import { Button, TextInput } from '../../kit/index.ts';
 import { keepPair, makePair } from '../actions.ts';
 import { MAX_CAPTION } from '../card.ts';
 import { savePair } from '../made-pair.ts';

@@ -1,7 +1,8 @@
 import { CircleCheck } from 'lucide-react';
 import type { PropsWithChildren, ReactElement } from 'react';
 import type { BlockFacts } from '../../../engine/lab/inspect.ts';
-import { Badge, choicesOf, formatCount, Select } from '../../kit/index.ts';
+import { formatCount } from '../../kit/format.ts';
+import { Badge, choicesOf, Select } from '../../kit/index.ts';
 import { candidateOf } from '../facts.ts';
 import { blocksAt, chosenBlock, chosenFile, type Scene } from '../scene.ts';
 import { move } from '../store.ts';

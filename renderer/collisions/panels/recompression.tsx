@@ -1,6 +1,6 @@
 /** Two recompressions side by side, drawn outwards from the middle step. */
 import type { ReactElement } from 'react';
-import { counted } from '../../kit/index.ts';
+import { counted } from '../../kit/format.ts';
 import { FULL_REACH, type Attempt, attemptsOf } from '../facts.ts';
 import { apart, type Scene } from '../scene.ts';
 import { move } from '../store.ts';

@@ -1,6 +1,7 @@
 import { CircleDot, Dot, EqualNot, OctagonX, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import { Button, counted, Form, formatCount, Panel, Stepper, TextInput } from '../../kit/index.ts';
+import { counted, formatCount } from '../../kit/format.ts';
+import { Button, Form, Panel, Stepper, TextInput } from '../../kit/index.ts';
 import { type Role, roleOf } from '../facts.ts';
 import {
   attackedBlocks,

@@ -1,8 +1,16 @@
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
 import { DVS } from '../../../solver/index.ts';
 import { formatCount } from '../../kit/format.ts';
-import { Button, choicesOf, Select, Slider, Stepper } from '../../kit/controls.tsx';
-import { Badge, Panel, type Tone } from '../../kit/layout.tsx';
+import {
+  Badge,
+  Button,
+  choicesOf,
+  Panel,
+  Select,
+  Slider,
+  Stepper,
+  type Tone,
+} from '../../kit/index.ts';
 import { dvOf, type Role } from '../facts.ts';
 import { chosenBlock, chosenFile, type Scene } from '../scene.ts';
 import { move, skipBlocks } from '../store.ts';

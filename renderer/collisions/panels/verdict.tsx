@@ -1,6 +1,7 @@
 import { RotateCcw } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Button, counted, Notice } from '../../kit/index.ts';
+import { counted } from '../../kit/format.ts';
+import { Button, Notice } from '../../kit/index.ts';
 import { resetFlips } from '../actions.ts';
 import { verdictOf } from '../narration/verdict.ts';
 import { flipCount, type Scene } from '../scene.ts';

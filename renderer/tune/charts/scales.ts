@@ -1,7 +1,7 @@
 /** Axes with round ticks. Their ranges move seldom, so a chart holds still while points fill in. */
 import type { MouseHandlerDataParam } from 'recharts';
 import type { KernelPair } from '../../../solver/index.ts';
-import { formatNumber } from '../../kit/index.ts';
+import { formatNumber } from '../../kit/format.ts';
 import { select } from '../settings.ts';
 
 const AXIS = { type: 'number', allowDataOverflow: true, tickFormatter: formatNumber } as const;

@@ -4,7 +4,8 @@ import type { ReactElement } from 'react';
 import { Scatter, ScatterChart } from 'recharts';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
 import { kernelId, type KernelPair, pairId, widthOf } from '../../../solver/index.ts';
-import { Button, Chart, fileNameOf, formatSpeed } from '../../kit/index.ts';
+import { fileNameOf, formatSpeed } from '../../kit/format.ts';
+import { Button, Chart } from '../../kit/index.ts';
 import {
   aboutRun,
   bestOf,

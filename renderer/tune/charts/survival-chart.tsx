@@ -1,14 +1,8 @@
 /** The model: how the budget brings survival down, beside what the kernels counted. */
 import type { ReactElement } from 'react';
 import { shippedCurve, widthOf } from '../../../solver/index.ts';
-import {
-  counted,
-  formatPercent,
-  LinesChart,
-  Mark,
-  type Series,
-  useCanvas,
-} from '../../kit/index.ts';
+import { counted, formatPercent } from '../../kit/format.ts';
+import { LinesChart, Mark, type Series, useCanvas } from '../../kit/index.ts';
 import { aboutRun, pointOf, pointsOf } from '../../measurement/index.ts';
 import { ISA_NAMES, OWN_PLAN_STYLE, pairStyle } from '../../measurement/names.ts';
 import { budgetsOf } from '../kernels.ts';

@@ -10,7 +10,8 @@ import {
   totalTime,
 } from '../../../engine/runs/meaning/stages.ts';
 import { pairId } from '../../../solver/index.ts';
-import { asShown, Chart, formatNanoseconds, type Tooltip, useCanvas } from '../../kit/index.ts';
+import { asShown, formatNanoseconds } from '../../kit/format.ts';
+import { Chart, type Tooltip, useCanvas } from '../../kit/index.ts';
 import { aboutRun, bestOf, pairName, plateauRanges, pointsOf } from '../../measurement/index.ts';
 import { canRun } from '../kernels.ts';
 import { TimeSketch } from '../primer.tsx';

@@ -1,6 +1,7 @@
 import type { CSSProperties, ReactElement } from 'react';
 import { DVS, FULL_RANKS, shippedPlan } from '../../../solver/index.ts';
-import { formatNumber, formatPercent, GLOSSARY, Term } from '../../kit/index.ts';
+import { formatNumber, formatPercent } from '../../kit/format.ts';
+import { GLOSSARY, Term } from '../../kit/index.ts';
 import { useSelected } from '../shown.ts';
 
 const TYPES = ['I', 'II'];

@@ -2,7 +2,8 @@
 import { type CSSProperties, type ReactElement, useDeferredValue, useMemo } from 'react';
 import { create } from 'zustand';
 import { type KernelSpec, shippedPlan, widthOf } from '../../../solver/index.ts';
-import { counted, GLOSSARY, Term } from '../../kit/index.ts';
+import { counted } from '../../kit/format.ts';
+import { GLOSSARY, Term } from '../../kit/index.ts';
 import { select, useSettings } from '../settings.ts';
 import { useSelection } from '../shown.ts';
 import { TERMS } from '../terms.ts';

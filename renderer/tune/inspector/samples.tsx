@@ -2,7 +2,8 @@
 import { Timer } from 'lucide-react';
 import { memo, type ReactElement, useDeferredValue } from 'react';
 import type { Point, Run } from '../../../engine/runs/schema.ts';
-import { counted, EmptyState, formatNumber, LinesChart } from '../../kit/index.ts';
+import { counted, formatNumber } from '../../kit/format.ts';
+import { EmptyState, LinesChart } from '../../kit/index.ts';
 import { aboutRun, pairStyle, PLAIN_STYLE, pointOf, specOf } from '../../measurement/index.ts';
 import { countAxis, fitsAbove, speedAxis } from '../charts/scales.ts';
 import { canRun } from '../kernels.ts';

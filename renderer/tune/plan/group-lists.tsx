@@ -8,7 +8,8 @@ import {
   withGroup,
   withoutGroup,
 } from '../../../solver/index.ts';
-import { counted, IconButton, numeric, Table, Term } from '../../kit/index.ts';
+import { counted } from '../../kit/format.ts';
+import { IconButton, numeric, Table, Term } from '../../kit/index.ts';
 import type { Model } from '../model.ts';
 import { formatSurvival, SURVIVAL, TERMS } from '../terms.ts';
 import { type Draft, setDraft } from './store.ts';
