@@ -40,9 +40,9 @@ function troublesOf(site: Site): Map<string, Trouble> {
   for (const { ref, id, now } of site.of('stray-reflog')) if (id && !now) troubles.set(ref, 'lost');
   for (const { ref } of site.of('lost-branch')) troubles.set(ref, 'lost');
   for (const { ref, source, flaw } of site.of('ref')) {
-    if (source !== 'ref' || /inside|replace/.test(flaw[0])) continue;
-    if (flaw[0] === 'ref-name') troubles.set(ref, 'misnamed');
-    else troubles.set(ref, flaw[0] === 'lost-target' ? 'dangling' : 'damaged');
+    if (flaw[0] === 'lost-target') troubles.set(ref, 'dangling');
+    else if (source === 'ref' && !/inside|replace/.test(flaw[0]))
+      troubles.set(ref, flaw[0] === 'ref-name' ? 'misnamed' : 'damaged');
   }
   for (const { ref } of site.format.reftable ? [] : site.of('head-file', 'head-unlisted'))
     troubles.set(ref, 'damaged');
@@ -64,7 +64,15 @@ async function tasksFor(site: Site, ref: string, trouble: Trouble, claim: Claim)
   if (id && !isNullId(id) && (trouble !== 'mistyped' || id !== now?.id)) return [];
   if (trouble === 'lost' && (now || !claim(name))) return [];
   // A dangling ref is kept while `--take-refs` may yet bring its target back.
-  if (trouble === 'dangling') return isNoted(site.home) && !site.context.takeRefs ? [] : aside;
+  if (trouble === 'dangling') {
+    if (isNoted(site.home) && !site.context.takeRefs) return [];
+    if (now?.source !== 'reftable') return aside;
+    const run = (): Promise<void> => {
+      site.disk.keep(now.file);
+      return updateRefs(site.gitIn(worktree), [`symref-delete ${name} ${now.target}`]);
+    };
+    return [{ message: `delete ${ref}, which pointed to the missing ${now.target}`, run }];
+  }
 
   const { value, candidates } = await evidenceFor(site, worktree, name, id ? '' : text);
   const lineOf = (each: string): string =>

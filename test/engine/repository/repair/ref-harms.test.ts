@@ -270,3 +270,15 @@ test('a branch does not go back to the old value that refs out of order make git
   await repair([folder], { takeRefs: true });
   expect(git(folder, 'show-ref', 'main')).toBe(`${newer} refs/heads/main`);
 });
+
+test('a symbolic ref that points nowhere is removed, and no other ref', async () => {
+  const folder = working();
+  if (gitIsAtLeast(2, 48)) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+  git(folder, 'symbolic-ref', 'refs/heads/alias', 'refs/heads/main');
+  const refs = git(folder, 'show-ref');
+  git(folder, 'symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/gone');
+  const { left, report } = await repair([folder]);
+  expect([left, report.verdict]).toEqual([[], 'verified']);
+  expect(gitRun(folder, ['symbolic-ref', 'refs/remotes/origin/HEAD']).status).not.toBe(0);
+  expect(git(folder, 'show-ref')).toBe(refs);
+});
