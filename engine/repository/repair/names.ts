@@ -6,7 +6,7 @@ import { isBranch, logOf, newestOf } from './evidence.ts';
 import { lacking, updateRefs } from './git.ts';
 import { hold, isNoted, noteIn, notingLoss } from './hold.ts';
 import { bring } from './objects.ts';
-import { gitCommand, type Site, type Task } from './site.ts';
+import { gitCommand, oidsOf, type Site, type Task } from './site.ts';
 
 const foldersOf = (name: string): string[] =>
   Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index + 1));
@@ -59,7 +59,8 @@ async function differences(site: Site, mayBeLost: boolean) {
 /** Makes those of the refs whose objects can be had. */
 async function create(site: Site, values: Map<string, string>): Promise<unknown> {
   await bring(site, await lacking(site.objects, [...values.values()]));
-  const absent = new Set(await lacking(site.objects, [...values.values()]));
+  const missing = await lacking(site.objects, [...values.values()]);
+  const absent = new Set([...missing, ...oidsOf(site.unreadable)]);
   const lines = [...values].flatMap(([name, id]) => (absent.has(id) ? [] : `create ${name} ${id}`));
   return lines.length > 0 && updateRefs(site.gitIn(site.main), lines);
 }

@@ -282,3 +282,19 @@ test('a symbolic ref that points nowhere is removed, and no other ref', async ()
   expect(gitRun(folder, ['symbolic-ref', 'refs/remotes/origin/HEAD']).status).not.toBe(0);
   expect(git(folder, 'show-ref')).toBe(refs);
 });
+
+test("a clone's ref to an object that nobody can read does not keep the others from being made", async () => {
+  const folder = working();
+  const sound = git(folder, 'rev-parse', 'main');
+  const newer = commit(folder, 'newer');
+  const clone = cloneOf(folder, '--bare', '--local', '--no-hardlinks');
+  git(clone, 'branch', 'unreadable', newer);
+  git(clone, 'branch', 'readable', sound);
+  // The flip is in zlib's checksum, so git still reads the object's type.
+  const file = loosePath(folder, newer);
+  for (const each of [file, file.replace(join(folder, '.git'), clone)])
+    change(each, (bytes) => flipped(bytes, bytes.length - 1, 1));
+  const { left } = await repair([folder], { from: [clone], takeRefs: true });
+  expect(left.map(({ message }) => message).join()).not.toContain('the repair stopped');
+  expect(git(folder, 'rev-parse', 'readable')).toBe(sound);
+});
