@@ -236,6 +236,7 @@ test("the server's picker takes a typed path as well as a ticked file @serve", a
   const field = app.page.getByLabel('Path on the server');
   await app.show('Collisions');
   await button('Open…').click();
+  await expect(field).not.toHaveValue('.');
   await field.fill(asset(''));
   await field.press('Enter');
   await app.page.getByLabel('sha-mbles-1.bin').check();

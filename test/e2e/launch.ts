@@ -114,6 +114,8 @@ async function launchServe(env): Promise<Launched> {
       await trigger();
       const dialog = page.getByRole('dialog');
       const field = dialog.getByLabel('Path on the server');
+      // The first listing puts its full path into the field, which must not happen while that is filled.
+      await dialog.locator('[aria-busy=false]').waitFor();
       await field.fill(paths.length > 1 ? dirname(paths[0]) : paths[0]);
       await field.press('Enter');
       if (paths.length === 1) return;
