@@ -54,23 +54,26 @@ function excessOf(text: string): string | undefined {
   return undefined;
 }
 
-/** Whether the text is JSON, or the start of some. */
-function isValidSoFar(text: string): boolean {
+/** The position of the syntax error, or the text's length if it is valid so far. Undefined if the error gives no position. */
+function positionOfFault(text: string): number | undefined {
   try {
     JSON.parse(text);
-    return true;
+    return text.length;
   } catch (error) {
-    const atEnd = RegExp(`^Unexpected end|JSON at position ${text.length}\\b[^"]*$`);
-    return atEnd.test(describeError(error));
+    const message = describeError(error);
+    const position = /JSON at position (\d+)[^"]*$/.exec(message)?.[1];
+    if (position) return Number(position);
+    return message.startsWith('Unexpected end') ? text.length : undefined;
   }
 }
 
-/** The line of the syntax error. JSON.parse does not always say where that is, so this bisects for the longest valid start. */
+/** The line of the syntax error. Only if JSON.parse states no position does this bisect for the longest valid start. */
 function lineOfFault(text: string): number {
-  let valid = 0;
-  for (let invalid = text.length + 1; invalid - valid > 1;) {
+  const stated = positionOfFault(text);
+  let valid = stated ?? 0;
+  for (let invalid = stated ?? text.length; invalid - valid > 1;) {
     const middle = (valid + invalid) >> 1;
-    if (isValidSoFar(text.slice(0, middle))) valid = middle;
+    if (positionOfFault(text.slice(0, middle)) === middle) valid = middle;
     else invalid = middle;
   }
   let line = 1;
