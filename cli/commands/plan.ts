@@ -86,7 +86,7 @@ export function define(command: Command): void {
     .argument('[FILE]', 'a plan of your own, to check and score')
     .addOption(new Option('--isa <ISA>', 'for any CPU').choices(solver.ISAS))
     .option('--budget <N>', 'the most groups that the prefix may have', wholeNumber(0))
-    .option('-o, --output <FILE>', 'write it as a file to edit, and then to give to --plan')
+    .option('-o, --output <FILE>', 'write it as a file to edit, for --plan of tune and export')
     .option('--json', 'print the plan or the list as JSON')
     .action(async (file: string | undefined, flags: Flags) => {
       const { isa, budget, output, json = false } = flags;
