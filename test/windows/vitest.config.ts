@@ -13,7 +13,5 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
-    // On a busy machine Wine now and then fails to start a program at all. No other failure is tried again.
-    retry: { count: 1, condition: /^spawn(Sync)? .*UNKNOWN$/ },
   },
 });
