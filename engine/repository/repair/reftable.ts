@@ -11,6 +11,7 @@ import { contentOf, temporaryFolder } from './disk.ts';
 import { logOf } from './evidence.ts';
 import { type Git, gitWith, idsOf, lacking, must, updateRefs } from './git.ts';
 import { hold, notingLoss } from './hold.ts';
+import { respelling } from './misspelt.ts';
 import { oidsOf, type Site, type Task } from './site.ts';
 
 export const STASH = 'refs/stash';
@@ -163,5 +164,7 @@ export async function* mendStack(site: Site, worktree: Worktree): AsyncGenerator
   const kept = sound.filter((table) =>
     [...read([table]).refs].every(({ name }) => /^(refs\/|[A-Z_]+$)/.test(name) && isRefName(name)),
   );
-  yield* rebuilding(site, worktree, found, kept, read(kept));
+  // git would copy a misspelt id into a reflog, which is compressed and so cannot be corrected later.
+  for (const { id, ...ref } of read(kept).refs) if (id) yield* respelling(site, { ...ref, id });
+  yield* rebuilding(site, worktree, read(tables), kept, read(kept));
 }

@@ -17,13 +17,14 @@ import { sweep } from './disk.ts';
 import { giveUp } from './give-up.ts';
 import { isNoted } from './hold.ts';
 import { mendAlternates, mendDerived, mendLayout } from './layout.ts';
+import { mendIds } from './misspelt.ts';
 import { compareRefs } from './names.ts';
 import { mendLoose, mendMissing } from './objects.ts';
 import { mendLostPacks, mendPacks } from './packs.ts';
 import { mendRefs } from './refs.ts';
 import { type Context, type Entry, type RepairOptions, Site } from './site.ts';
 import { mendIndexes } from './staging.ts';
-import { mendIds, mendStorage } from './storage.ts';
+import { mendStorage } from './storage.ts';
 
 export type { Entry, RepairOptions };
 export type RepairResult = { steps: Entry[]; left: Entry[]; report: VerifyReport | ServerReport };

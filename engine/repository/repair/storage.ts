@@ -1,51 +1,12 @@
-/** The files that hold many refs, and ids that are misspelt in any file. */
+/** The files that hold many refs: `packed-refs` and reftables. */
 import { dirname, join } from 'node:path';
-import { pathFromLatin1, pathToLatin1 } from '../../paths.ts';
+import { pathToLatin1 } from '../../paths.ts';
 import { ID_BYTES, isId, isNullId } from '../formats/bytes.ts';
-import { isRefName, type Root } from '../formats/ref.ts';
-import { idsInClones } from './evidence.ts';
+import { isRefName } from '../formats/ref.ts';
 import { hold, notingLoss } from './hold.ts';
-import { bring } from './objects.ts';
+import { mispeeled } from './misspelt.ts';
 import { mendStack } from './reftable.ts';
 import type { Site, Task } from './site.ts';
-
-/** The task that corrects an id, which follows the ids `before` it. A reftable holds ids as bytes, under no checksum. */
-function correcting(site: Site, { file }: Root, id: string, right: string, before = ''): Task[] {
-  const raw = (hex: string): string => Buffer.from(before + hex, 'hex').toString('latin1');
-  return site.rewriting(file, `correct ${id} to ${right} in ${file}`, (text) =>
-    site.format.reftable
-      ? pathFromLatin1(pathToLatin1(text).split(raw(id)).join(raw(right)))
-      : text.replaceAll(RegExp(id, 'gi'), right),
-  );
-}
-
-/** A ref or a reflog may name no object because the id itself is damaged, and a tag may have a damaged peeled id. */
-export async function* mendIds(site: Site): AsyncGenerator<Task> {
-  for (const { need, root } of site.missing) {
-    if (root?.id !== need.oid || root.source === 'staging-index') continue;
-    const { id, file, source } = root;
-    const theirs = await idsInClones(site);
-    const right = site.meantBy(
-      id,
-      source === 'reflog' ? [...theirs, id.replace(/./g, '0')] : theirs,
-    );
-    if (!right || right === id) continue;
-    const message = `copy ${right}, which ${file} misspells, from the clones`;
-    if (site.stored.has(right) || isNullId(right)) yield* correcting(site, root, id, right);
-    else yield { message, run: () => bring(site, [right]) };
-  }
-  for (const root of mispeeled(site, 'reftable')) {
-    const [right] = (await site.objects(['rev-parse', '-q', '--verify', `${root.id}^{}`])).lines;
-    if (right && root.peeled) yield* correcting(site, root, root.peeled, right, root.id);
-  }
-}
-
-const mispeeled = (site: Site, source: Root['source']): Root[] =>
-  site
-    .of('link')
-    .flatMap(({ need, root }) =>
-      need.reason === 'mispeeled' && root?.source === source ? root : [],
-    );
 
 /** Rewrites `packed-refs` with the lines that can be read or mended. Peeled ids are dropped, since git can do without. */
 async function* mendPacked(site: Site, file: string): AsyncGenerator<Task> {

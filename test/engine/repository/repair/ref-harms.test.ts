@@ -257,6 +257,28 @@ for (const [name, ref, skip, isCurrent] of [
   });
 }
 
+test('a misspelt id is set right though the older refs, and HEAD with them, are damaged too', async () => {
+  const folder = working();
+  const isReftable = gitIsAtLeast(2, 48);
+  if (isReftable) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+  // So many refs keep git from merging the next small table into theirs.
+  for (let at = 0; at < 30; at++) git(folder, 'tag', `tag-${at}`);
+  git(folder, 'pack-refs', '--all');
+  const id = commit(folder, 'newer');
+  const [refs, clone] = [refsOf(folder), cloneOf(folder)];
+  const [older, newer] = filesIn(join(folder, '.git'))
+    .filter((each) => /(\.ref|packed-refs|git\/refs\/heads\/main)$/.test(each))
+    .sort();
+  change(older, (bytes) => bytes.fill(0, 0, 40));
+  change(newer, (bytes) =>
+    isReftable
+      ? flipped(bytes, bytes.indexOf(id, 'hex') + 5, 1)
+      : bytes.fill(bytes[10] === 0x30 ? '1' : '0', 10, 11),
+  );
+  await mend(folder, { from: [clone], takeRefs: true });
+  expect(refsOf(folder)).toBe(refs);
+});
+
 test('a branch does not go back to the old value that refs out of order make git list', async () => {
   const folder = working();
   const isReftable = gitIsAtLeast(2, 48);
