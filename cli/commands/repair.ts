@@ -3,8 +3,7 @@ import { repair, type RepairOptions } from '../../engine/repository/repair/repai
 import { EXIT, raiseExitCode } from '../exit-code.ts';
 import { printJson } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { detailLines, reportLines } from '../repository/lines.ts';
-import { EXIT_CODES, print, updateOf } from '../repository/report.ts';
+import { EXIT_CODES, linesOf, print, updateOf } from '../repository/report.ts';
 
 export const EXAMPLES = [
   'sha1scope repair /srv/git/app.git --from ~/src/app --dry-run',
@@ -52,14 +51,11 @@ export function define(command: Command): void {
       const isOnlyLeft = report.verdict === 'verified' && left.length > 0;
       raiseExitCode(isOnlyLeft ? EXIT.failure : EXIT_CODES[report.verdict]);
       if (flags.json) return printJson(result);
-      const verdict = `${report.verdict}: ${report.summary}`;
-      const lines =
-        'repositories' in report ? [...detailLines(report), verdict] : reportLines(report);
+      const lines = flags.dryRun ? [`${report.verdict}: ${report.summary}`] : linesOf(report);
+      const hasCommands = left.some(({ command }) => command);
       print([
         // The report's remedies are dropped when the "left:" lines have commands, which are more exact.
-        ...(flags.dryRun ? [verdict] : lines).filter(
-          (line) => !left.some(({ command }) => command) || !line.startsWith('remedy: '),
-        ),
+        ...lines.filter((line) => !hasCommands || !line.startsWith('remedy: ')),
         ...left.flatMap(({ repository, message, command }) => [
           `left: ${where(repository)}${message}`,
           ...(command ? [`  ${command}`] : []),

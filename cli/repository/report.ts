@@ -46,7 +46,7 @@ function updateOfMany({ repositories, done, ...progress }: ServerProgress): Prog
   return { ...updateOf(progress), label: `${count(done)} of ${count(repositories)} repositories` };
 }
 
-function linesOf(result: Result, script?: string): string[] {
+export function linesOf(result: Result, script?: string): string[] {
   if ('repositories' in result)
     return [...detailLines(result, script), `${result.verdict}: ${result.summary}`];
   // The quarantine's path is removed from each line, so that a pusher does not learn the server's layout.

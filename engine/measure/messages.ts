@@ -2,6 +2,7 @@
 import { createCipheriv } from 'node:crypto';
 import type { Messages } from '../../native/timing.ts';
 import { raggedLengths } from '../../solver/index.ts';
+import { blockCount } from '../lab/message.ts';
 import { formatCount } from '../runs/meaning/index.ts';
 import { MIB } from './options.ts';
 
@@ -41,10 +42,8 @@ export function primer({ data }: Messages): Messages {
   return cut(data.subarray(0, 16 * 1024), 512);
 }
 
-export function countBlocks({ lengths }: Messages): number {
-  // Padding is one byte or more, and then eight for the length.
-  return lengths.reduce((sum, length) => sum + Math.ceil((length + 9) / 64), 0);
-}
+export const countBlocks = ({ lengths }: Messages): number =>
+  lengths.reduce((sum, length) => sum + blockCount(length), 0);
 
 export const repeat = ({ data, lengths }: Messages, times: number): Messages => ({
   data: Buffer.alloc(data.length * times, data),

@@ -5,7 +5,7 @@ import type { BlockFacts, Candidate } from '../../engine/lab/inspect.ts';
 import type { Framing } from '../../engine/lab/message.ts';
 import type { Scan } from '../../engine/lab/scan.ts';
 import type { Trace } from '../../engine/lab/trace.ts';
-import { range } from '../../solver/bits.ts';
+import { range, sum } from '../../solver/bits.ts';
 import { counted } from '../kit/format.ts';
 import type { StepId } from './story.ts';
 
@@ -64,9 +64,7 @@ export function attackedBlocks(place: Place): number[] {
   return [...blocks].sort((a, b) => a - b);
 }
 
-export function flipCount({ files }: Opened): number {
-  return files.reduce((count, { source }) => count + source.flips.length, 0);
-}
+export const flipCount = ({ files }: Opened): number => sum(files, (it) => it.source.flips.length);
 
 export function pageIndices({ from, page }: Scene): number[] {
   return range(Math.max(...page.map((blocks) => blocks.length)), from);

@@ -7,6 +7,7 @@ import {
   type ObjectFormat,
   type ObjectTable,
 } from '../../../native/git.ts';
+import { sum } from '../../../solver/bits.ts';
 import { orElse } from '../../errors.ts';
 import { statSync } from '../../file-system.ts';
 import { type Fault, Notes, stoppedAt } from '../faults.ts';
@@ -32,9 +33,7 @@ const keyOf = ({ path, index }: SizedPack): string => index ?? path;
 const isVisible = ({ inRepository, index }: SizedPack): boolean => !inRepository || !!index;
 
 const packBytesIn = (folder: string): number =>
-  namesIn(folder)
-    .filter((name) => name.endsWith('.pack'))
-    .reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+  sum(namesIn(folder), (name) => (name.endsWith('.pack') ? statSync(join(folder, name)).size : 0));
 
 /** The check of one store. Its `faults` are in bytes that it has hashed, so no later snapshot can undo them. */
 export class StoreCheck extends Notes {
@@ -84,7 +83,7 @@ export class StoreCheck extends Notes {
     try {
       const listing = await this.account.spend(() => listStore(this.store, signal));
       const tasks = this.#notYetHashed(listing);
-      const weight = tasks.reduce((sum, files) => sum + weightOf(files), 0);
+      const weight = sum(tasks, weightOf);
       meter.totals.expected += weight - this.#estimate;
       this.#estimate = 0;
       const hash = async (reader: GitReader): Promise<void> => {

@@ -29,12 +29,10 @@ export async function* respelling(site: Site, root: Root): AsyncGenerator<Task> 
 }
 
 /** The tags in one kind of file whose peeled id is wrong. */
-export const mispeeled = (site: Site, source: Root['source']): Root[] =>
-  site
-    .of('link')
-    .flatMap(({ need, root }) =>
-      need.reason === 'mispeeled' && root?.source === source ? root : [],
-    );
+export function mispeeled(site: Site, source: Root['source']): Root[] {
+  const links = site.of('link').filter(({ need }) => need.reason === 'mispeeled');
+  return links.flatMap(({ root }) => (root?.source === source ? root : []));
+}
 
 export async function* mendIds(site: Site): AsyncGenerator<Task> {
   for (const { need, root } of site.missing)
