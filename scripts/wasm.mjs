@@ -11,12 +11,10 @@ const WORK = 'build/wasm';
 const MODULE = 'native/wasm/core.wasm';
 const MOST_BYTES = 300_000;
 const COMPILING = ['-std=c11', '-O2', '-Wall', '-Wextra', '-Werror', '-Inative', '-Inative/hash'];
+const SOURCE = readFileSync('native/wasm/instance.ts', 'utf8');
 /** The module exports the functions that the interface in instance.ts declares, so linking fails if the C lacks one. */
-const INTERFACE = /^interface Exports[^]*?^}/m.exec(
-  readFileSync('native/wasm/instance.ts', 'utf8'),
-);
-const FUNCTIONS =
-  INTERFACE?.[0].match(/(?<=^ {2})\w+(?=\()/gm) ?? fail('instance.ts has no Exports');
+const [INTERFACE] = /^interface Exports[^]*?^}/m.exec(SOURCE) ?? fail('instance.ts has no Exports');
+const FUNCTIONS = INTERFACE.match(/(?<=^ {2})\w+(?=\()/gm) ?? [];
 
 await build('typescript');
 await emitKernels('wasm', WORK);
