@@ -127,8 +127,11 @@ function evidenceForHead(site: Site, worktree: Worktree, text: string, last?: st
     .map((name) => findRef(branches, name))
     .find((ref) => ref && (!last || ref.id === last));
   const unborn = branches.length === 0 ? (hints[0] ?? 'refs/heads/main') : undefined;
-  const candidates = branches
-    .map(({ name }) => name)
-    .sort((a, b) => Number(/\/(main|master)$/.test(b)) - Number(/\/(main|master)$/.test(a)));
-  return { value: branch?.name ?? last ?? unborn, candidates: candidates.slice(0, 9) };
+  // git lets only one worktree be on a branch, so a branch that is taken is offered as its commit.
+  const others = worktree.prefix || worktree.staged ? site.worktrees : [];
+  const taken = others.map(({ refs }) => findRef(refs, 'HEAD')?.target);
+  const isUsual = ({ name }: StoredRef): number => Number(/\/(main|master)$/.test(name));
+  const likely = branches.toSorted((a, b) => isUsual(b) - isUsual(a)).slice(0, 9);
+  const candidates = present(likely.map(({ name, id }) => (taken.includes(name) ? id : name)));
+  return { value: branch?.name ?? last ?? unborn, candidates };
 }

@@ -167,6 +167,17 @@ test('values that have parted ways are listed, and the advice sets one', async (
   await mend(folder, { from: [clone] });
 });
 
+test("the advice for a worktree's lost HEAD does not put it on another worktree's branch", async () => {
+  const [folder, linked] = [working(), join(scratch(), 'linked')];
+  git(folder, 'worktree', 'add', '-q', '--detach', linked);
+  const before = git(folder, 'worktree', 'list');
+  for (const name of ['HEAD', 'logs/HEAD']) rmSync(join(folder, '.git/worktrees/linked', name));
+  const { left } = await repair([folder]);
+  git(folder, '-c', `alias.follow=!${left[0].command}`, 'follow');
+  await mend(folder);
+  expect(git(folder, 'worktree', 'list')).toBe(before);
+});
+
 test('on a server, each of two forks is mended from its own clone', async () => {
   const top = scratch();
   const made = ['ann/app.git', 'bob/app.git'].map((name) => {
