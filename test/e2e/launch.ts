@@ -2,7 +2,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -25,14 +24,14 @@ export interface Launched {
 
 const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-gpu'];
 
-async function launchElectron(executablePath: string, args: string[], env) {
+async function launchElectron(executablePath: string | undefined, args: string[], env) {
   const options = {
     executablePath,
     args: [...args, ...OFFLINE, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
     env,
     timeout: 40_000,
   };
-  // On a loaded machine Playwright now and then never attaches. A second failure fails the test.
+  // Playwright now and then never attaches to an app that starts without it, as the packaged one must.
   const electron = await _electron.launch(options).catch((error) => {
     console.warn(`Starting Electron again, after: ${error.message}`);
     return _electron.launch(options);
@@ -135,5 +134,6 @@ async function launchServe(env): Promise<Launched> {
 export async function launch(project: string, env): Promise<Launched> {
   if (project === 'serve') return launchServe(env);
   if (project === 'packaged') return launchElectron(await inspectableApp(), [], env);
-  return launchElectron(createRequire(import.meta.url)('electron'), [ROOT], env);
+  // Given no path, Playwright finds Electron itself, and holds the app back until it has attached.
+  return launchElectron(undefined, [ROOT], env);
 }
