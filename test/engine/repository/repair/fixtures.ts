@@ -10,6 +10,7 @@ import {
   flipped,
   git,
   gitAccepts,
+  gitIsAtLeast,
   gitRun,
   lazily,
   loosePath,
@@ -26,6 +27,19 @@ export const original = lazily(() => {
 });
 
 export const working = () => copyOf(original());
+
+/** Moves the refs into a reftable where this git can, and says whether it did. */
+export function migrateIfPossible(folder) {
+  const isPossible = gitIsAtLeast(2, 48);
+  if (isPossible) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+  return isPossible;
+}
+
+/** Packs the refs with so many new tags that git does not merge the next small reftable into theirs. */
+export function packManyRefs(folder) {
+  for (let at = 0; at < 30; at++) git(folder, 'tag', `tag-${at}`);
+  git(folder, 'pack-refs', '--all');
+}
 
 export function cloneOf(folder, ...flags) {
   const clone = join(scratch(), flags.length > 0 ? 'app.git' : 'app');

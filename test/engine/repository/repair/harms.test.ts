@@ -8,14 +8,7 @@ import { expect, vi } from 'vitest';
 import * as fs from '../../../../engine/file-system.ts';
 import { repair } from '../../../../engine/repository/repair/repair.ts';
 import { write } from '../../../tools.ts';
-import {
-  flipped,
-  git,
-  gitIsAtLeast,
-  loosePath,
-  objectIds,
-  testWithGitOnUnix as test,
-} from '../git.ts';
+import { flipped, git, loosePath, objectIds, testWithGitOnUnix as test } from '../git.ts';
 import {
   change,
   contentsOf,
@@ -23,6 +16,7 @@ import {
   idOf,
   lose,
   mend,
+  migrateIfPossible,
   original,
   outlastsGc,
   packOf,
@@ -111,7 +105,7 @@ for (const [count, lost] of [
 ]) {
   test(`giving up the commit of stash ${lost} of ${count} leaves the others`, async () => {
     const folder = working();
-    if (gitIsAtLeast(2, 48)) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+    migrateIfPossible(folder);
     const stashes = Array.from({ length: count }, (_, at) => stash(folder, `${at}`)).reverse();
     lose(folder, `stash@{${lost}}`);
     await mend(folder, { giveUp: true });

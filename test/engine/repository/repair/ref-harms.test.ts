@@ -8,7 +8,6 @@ import {
   copyOf,
   flipped,
   git,
-  gitIsAtLeast,
   gitRun,
   loosePath,
   objectIds,
@@ -21,8 +20,10 @@ import {
   flipIn,
   idOf,
   mend,
+  migrateIfPossible,
   original,
   outlastsGc,
+  packManyRefs,
   packOf,
   refsOf,
   server,
@@ -245,8 +246,7 @@ for (const [name, ref, skip, isCurrent] of [
     const folder = working();
     git(folder, 'tag', '-am', 'Old', 'old', 'HEAD^');
     git(folder, 'branch', 'spare', git(folder, 'commit-tree', '-m', 'Spare', 'HEAD^{tree}'));
-    const isReftable = gitIsAtLeast(2, 48);
-    if (isReftable) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+    const isReftable = migrateIfPossible(folder);
     if (isCurrent) git(folder, 'switch', '-q', 'spare');
     git(folder, 'pack-refs', '--all');
     const [refs, id] = [git(folder, 'show-ref', '-d'), idOf(folder, ref)];
@@ -270,11 +270,8 @@ for (const [name, ref, skip, isCurrent] of [
 
 test('a misspelt id is set right though the older refs, and HEAD with them, are damaged too', async () => {
   const folder = working();
-  const isReftable = gitIsAtLeast(2, 48);
-  if (isReftable) git(folder, 'refs', 'migrate', '--ref-format=reftable');
-  // So many refs keep git from merging the next small table into theirs.
-  for (let at = 0; at < 30; at++) git(folder, 'tag', `tag-${at}`);
-  git(folder, 'pack-refs', '--all');
+  const isReftable = migrateIfPossible(folder);
+  packManyRefs(folder);
   const id = commit(folder, 'newer');
   const [refs, clone] = [refsOf(folder), cloneOf(folder)];
   const [older, newer] = filesIn(join(folder, '.git'))
@@ -292,11 +289,9 @@ test('a misspelt id is set right though the older refs, and HEAD with them, are 
 
 test('a branch does not go back to the old value that refs out of order make git list', async () => {
   const folder = working();
-  const isReftable = gitIsAtLeast(2, 48);
-  if (isReftable) git(folder, 'refs', 'migrate', '--ref-format=reftable');
-  for (let at = 0; at < 30; at++) git(folder, 'tag', `tag-${at}`);
+  migrateIfPossible(folder);
   git(folder, 'branch', 'first');
-  git(folder, 'pack-refs', '--all');
+  packManyRefs(folder);
   const [file] = filesIn(join(folder, '.git')).filter((each) => /(\.ref|packed-refs)$/.test(each));
   const newer = commit(folder, 'newer');
   change(file, (bytes) => flipped(bytes, bytes.indexOf('first'), 0x10));
@@ -306,7 +301,7 @@ test('a branch does not go back to the old value that refs out of order make git
 
 test('a symbolic ref that points nowhere is removed, and no other ref', async () => {
   const folder = working();
-  if (gitIsAtLeast(2, 48)) git(folder, 'refs', 'migrate', '--ref-format=reftable');
+  migrateIfPossible(folder);
   git(folder, 'symbolic-ref', 'refs/heads/alias', 'refs/heads/main');
   const refs = git(folder, 'show-ref');
   git(folder, 'symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/gone');
